@@ -1,0 +1,10 @@
+/* Writing files so that no failure leaves half of one. */
+#pragma once
+
+#include "base/error.h"
+
+/* Replaces the file in one step, or leaves it as it was. A link is followed, not replaced. */
+bool file_write(const char *path, const void *data, size_t size, GError **error);
+
+/* Makes the folder that `path` is in, with its parents. */
+bool file_make_folder_for(const char *path, GError **error);

@@ -1,0 +1,17 @@
+/* Large arrays, and how much room there is for them. */
+#pragma once
+
+#include "base/error.h"
+
+/* Like g_new and g_new0, aligned to a cache line and on huge pages if large. Free with g_free. */
+#define array_new(type, count) ((type *)memory_allocate((count), sizeof(type), false))
+#define array_new0(type, count) ((type *)memory_allocate((count), sizeof(type), true))
+
+void *memory_allocate(size_t count, size_t size, bool zeroed);
+
+/* Bytes that this process can still take: the least that the machine, its control group and its
+ * resource limits allow. */
+size_t memory_available(void);
+
+/* Fails with "`what` needs about N, and M is free; `remedy`" unless `bytes` are available. */
+bool memory_require(size_t bytes, const char *what, const char *remedy, GError **error);

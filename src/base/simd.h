@@ -1,0 +1,93 @@
+/* Eight-lane vectors for the hot loops. A function marked KERNEL is compiled once for each kind of
+ * processor and picked when the program loads; what it calls in a hot loop must be INLINE. */
+#pragma once
+
+#include "config.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef KERNEL_TARGETS
+#define KERNEL __attribute__((target_clones(KERNEL_TARGETS)))
+#else
+#define KERNEL
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16")
+
+#define VEC_LANES ((size_t)8)
+
+typedef float Vec __attribute__((vector_size(32), aligned(4), may_alias));
+typedef int32_t VecMask __attribute__((vector_size(32), aligned(4), may_alias));
+
+INLINE size_t round_up(size_t count, size_t multiple)
+{
+    return (count + multiple - 1) / multiple * multiple;
+}
+
+INLINE Vec vec_load(const float *values)
+{
+    return *(const Vec *)values;
+}
+
+INLINE void vec_store(float *values, Vec vector)
+{
+    *(Vec *)values = vector;
+}
+
+INLINE Vec vec_all(float x)
+{
+    return (Vec){x, x, x, x, x, x, x, x};
+}
+
+/* C has no ?: on vectors. GCC turns these loops into one instruction only with the pragma. */
+#ifdef __clang__
+#define EACH_LANE(lane)                                                                            \
+    UNROLL                                                                                         \
+    for (size_t lane = 0; (lane) < VEC_LANES; (lane)++)
+#else
+#define EACH_LANE(lane) _Pragma("omp simd") for (size_t lane = 0; lane < VEC_LANES; lane++)
+#endif
+
+INLINE Vec vec_min(Vec a, Vec b)
+{
+    Vec least;
+    EACH_LANE (lane)
+        least[lane] = a[lane] < b[lane] ? a[lane] : b[lane];
+    return least;
+}
+
+INLINE Vec vec_max(Vec a, Vec b)
+{
+    Vec most;
+    EACH_LANE (lane)
+        most[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
+    return most;
+}
+
+#define VEC_SWAP_HALVES(v) __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3)
+#define VEC_SWAP_PAIRS(v) __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5)
+#define VEC_SWAP_LANES(v) __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6)
+
+INLINE float vec_sum(Vec v)
+{
+    v += VEC_SWAP_HALVES(v);
+    v += VEC_SWAP_PAIRS(v);
+    return (v + VEC_SWAP_LANES(v))[0];
+}
+
+INLINE float vec_least(Vec v)
+{
+    v = vec_min(v, VEC_SWAP_HALVES(v));
+    v = vec_min(v, VEC_SWAP_PAIRS(v));
+    return vec_min(v, VEC_SWAP_LANES(v))[0];
+}
+
+INLINE uint32_t vec_or(VecMask mask)
+{
+    mask |= VEC_SWAP_HALVES(mask);
+    mask |= VEC_SWAP_PAIRS(mask);
+    return (uint32_t)(mask | VEC_SWAP_LANES(mask))[0];
+}

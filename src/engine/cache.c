@@ -1,0 +1,133 @@
+#include "engine/cache.h"
+
+#include <string.h>
+
+Key key_for(const Stage *stage, const Settings *settings, const Task *task)
+{
+    Key key;
+    memset(&key, 0, sizeof key); /* keys are compared as bytes, padding too */
+    key.stage = stage;
+    key.part = stage->depends & BY_PART ? task->part : 0;
+    key.variant = stage->depends & BY_VARIANT ? task->variant : 0;
+    key.method = stage->depends & BY_METHOD ? task->method : 0;
+    settings_copy_groups(&key.settings, settings, stage->depends & ~task->ignores);
+    if (stage->coarsen)
+        stage->coarsen(&key.settings);
+    return key;
+}
+
+static gboolean keys_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Key)) == 0;
+}
+
+static unsigned key_hash(const void *key)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(key, sizeof(Key));
+    return g_bytes_hash(bytes);
+}
+
+bool key_fits(const Key *key, const Settings *settings, const Task *task)
+{
+    if ((key->stage->depends & BY_PART) && key->part != task->part)
+        return false;
+    const Key wanted = key_for(key->stage, settings, task);
+    return keys_equal(key, &wanted);
+}
+
+static void entry_free(Entry *entry)
+{
+    if (entry->value)
+        entry->key.stage->free(entry->value);
+    g_ptr_array_unref(entry->inputs);
+    g_free(entry);
+}
+
+void entry_release(Entry *entry)
+{
+    if (--entry->holders == 0 && !entry->value)
+        entry_free(entry);
+}
+
+void entry_release_inputs(Entry *entry)
+{
+    while (entry->inputs->len > 0)
+        entry_release(g_ptr_array_steal_index(entry->inputs, entry->inputs->len - 1));
+}
+
+Cache cache_new(size_t spare_limit)
+{
+    return (Cache){g_hash_table_new(key_hash, keys_equal), spare_limit, 0};
+}
+
+void cache_clear(Cache *cache)
+{
+    g_list_free_full(g_hash_table_get_values(cache->entries), (GDestroyNotify)entry_free);
+    g_hash_table_unref(cache->entries);
+}
+
+Entry *cache_find(Cache *cache, const Key *key)
+{
+    Entry *entry = g_hash_table_lookup(cache->entries, key);
+    if (entry) {
+        entry->holders++;
+        entry->last_use = cache->clock++;
+    }
+    return entry;
+}
+
+Entry *cache_add(Cache *cache, const Key *key)
+{
+    Entry *entry = g_new0(Entry, 1);
+    memcpy(&entry->key, key, sizeof *key);
+    entry->inputs = g_ptr_array_new();
+    g_hash_table_insert(cache->entries, &entry->key, entry);
+    return cache_find(cache, key);
+}
+
+void cache_abandon(Cache *cache, Entry *entry)
+{
+    g_hash_table_remove(cache->entries, &entry->key);
+}
+
+void cache_cancel_unwanted(const Cache *cache, KeyTest *is_wanted, void *context)
+{
+    g_autoptr(GList) entries = g_hash_table_get_values(cache->entries);
+    for (const GList *link = entries; link; link = link->next) {
+        Entry *entry = link->data;
+        if (!entry->is_settled && !is_wanted(&entry->key, context))
+            entry->cancel = true;
+    }
+}
+
+static int by_falling_burden(const void *a, const void *b, void *data)
+{
+    const Entry *first = a, *second = b;
+    const size_t now = ((const Cache *)data)->clock;
+    const double lead = (double)first->bytes * (double)(now - first->last_use) -
+                        (double)second->bytes * (double)(now - second->last_use);
+    return (lead < 0) - (lead > 0);
+}
+
+void cache_trim(Cache *cache, KeyTest *is_wanted, void *context)
+{
+    g_autoptr(GList) entries = g_hash_table_get_values(cache->entries);
+    g_autoptr(GList) spare = NULL;
+    size_t bytes = 0;
+    for (const GList *link = entries; link; link = link->next) {
+        const Entry *entry = link->data;
+        if (entry->holders == 0 && !is_wanted(&entry->key, context)) {
+            spare = g_list_prepend(spare, link->data);
+            bytes += entry->bytes;
+        }
+    }
+    if (bytes > cache->spare_limit)
+        spare = g_list_sort_with_data(spare, by_falling_burden, cache);
+    for (const GList *link = spare; link && bytes > cache->spare_limit; link = link->next) {
+        Entry *entry = link->data;
+        bytes -= entry->bytes;
+        g_hash_table_remove(cache->entries, &entry->key);
+        entry_release_inputs(entry);
+        entry_free(entry);
+    }
+}

@@ -1,0 +1,58 @@
+/* The stage cache. It is private to the engine, whose lock guards everything here. */
+#pragma once
+
+#include "engine/activity.h"
+#include "engine/stage.h"
+
+typedef struct Key {
+    const Stage *stage;
+    size_t part, variant, method;
+    Settings settings; /* zero but for those that the stage depends on */
+} Key;
+
+Key key_for(const Stage *stage, const Settings *settings, const Task *task);
+
+/* Whether key_for(key->stage, settings, task) gives `key`. */
+bool key_fits(const Key *key, const Settings *settings, const Task *task);
+
+/* A stage's value, or the making of it. A job's own progress is an entry too, outside the cache. */
+struct Entry {
+    Key key;
+    void *value;
+    size_t bytes, holders, last_use;
+    GPtrArray *inputs; /* entries that this one holds */
+
+    atomic_bool is_settled; /* it has its value, or never will */
+    atomic_bool cancel;
+    Entry *busy_with; /* the input that it is computing or waiting for */
+    Activity *activity;
+    int64_t phase_start_us;
+    size_t reserved;
+};
+
+typedef struct Cache {
+    GHashTable *entries;
+    size_t spare_limit; /* on the bytes that nobody holds or needs */
+    size_t clock;
+} Cache;
+
+Cache cache_new(size_t spare_limit);
+void cache_clear(Cache *cache);
+
+/* These two return a held entry; cache_find returns NULL if there is none. */
+Entry *cache_find(Cache *cache, const Key *key);
+Entry *cache_add(Cache *cache, const Key *key);
+
+/* Hides an entry that will never have a value. It is freed with its last holder. */
+void cache_abandon(Cache *cache, Entry *entry);
+
+void entry_release(Entry *entry);
+void entry_release_inputs(Entry *entry);
+
+typedef bool KeyTest(const Key *key, void *context);
+
+/* Cancels the entries in the making that are not wanted. */
+void cache_cancel_unwanted(const Cache *cache, KeyTest *is_wanted, void *context);
+
+/* Frees spare values, large and old ones first, until they are within the limit. */
+void cache_trim(Cache *cache, KeyTest *is_wanted, void *context);

@@ -1,0 +1,82 @@
+#include "engine/engine_private.h"
+
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <string.h>
+
+Engine *engine_new(const Dataset *dataset, size_t threads, size_t spare_bytes)
+{
+    Engine *engine = g_new0(Engine, 1);
+    if (!g_unix_open_pipe(engine->wake_pipe, FD_CLOEXEC, NULL) ||
+        !g_unix_set_fd_nonblocking(engine->wake_pipe[0], true, NULL))
+        g_error("cannot open a pipe");
+    engine->dataset = dataset;
+    pthread_mutex_init(&engine->lock, NULL);
+    engine->cache = cache_new(spare_bytes);
+    engine->runs = g_ptr_array_new();
+    engine->times = g_array_new(false, false, sizeof(PhaseTime));
+    engine->pool = pool_new(threads);
+    return engine;
+}
+
+void engine_free(Engine *engine)
+{
+    pool_free(engine->pool);
+    cache_clear(&engine->cache);
+    g_ptr_array_unref(engine->runs);
+    g_array_unref(engine->times);
+    pthread_mutex_destroy(&engine->lock);
+    close(engine->wake_pipe[0]);
+    close(engine->wake_pipe[1]);
+    g_free(engine);
+}
+
+const Dataset *engine_dataset(const Engine *engine)
+{
+    return engine->dataset;
+}
+
+size_t engine_thread_count(const Engine *engine)
+{
+    return pool_thread_count(engine->pool);
+}
+
+int engine_descriptor(const Engine *engine)
+{
+    return engine->wake_pipe[0];
+}
+
+/* The flag keeps at most one byte in the pipe, so a worker never blocks here. */
+void engine_signal(Engine *engine)
+{
+    if (!atomic_exchange(&engine->is_signalled, true) && write(engine->wake_pipe[1], "", 1) != 1)
+        engine->is_signalled = false;
+}
+
+void engine_acknowledge(Engine *engine)
+{
+    char byte;
+    if (read(engine->wake_pipe[0], &byte, 1) == 1)
+        engine->is_signalled = false;
+}
+
+void engine_add_time(Engine *engine, const char *phase, double seconds)
+{
+    for (size_t i = 0; i < engine->times->len; i++) {
+        PhaseTime *time = &g_array_index(engine->times, PhaseTime, i);
+        if (strcmp(time->phase, phase) == 0) {
+            time->seconds += seconds;
+            return;
+        }
+    }
+    const PhaseTime first = {phase, seconds};
+    g_array_append_val(engine->times, first);
+}
+
+GArray *engine_times(Engine *engine)
+{
+    pthread_mutex_lock(&engine->lock);
+    GArray *times = g_array_copy(engine->times);
+    pthread_mutex_unlock(&engine->lock);
+    return times;
+}

@@ -1,0 +1,28 @@
+/* The worker threads and the stage cache for one dataset. The screen and the batch commands both
+ * start their runs here. */
+#pragma once
+
+#include "engine/stage.h"
+
+/* `threads` of 0 means one a core. Up to `spare_bytes` of values that no run needs are kept for
+ * later ones. The dataset must outlive the engine. */
+Engine *engine_new(const Dataset *dataset, size_t threads, size_t spare_bytes);
+
+/* Free its runs first. Waits for cancelled work to stop. */
+void engine_free(Engine *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
+
+const Dataset *engine_dataset(const Engine *engine);
+size_t engine_thread_count(const Engine *engine);
+
+/* A descriptor that becomes readable when any run makes progress, until engine_acknowledge. */
+int engine_descriptor(const Engine *engine);
+void engine_acknowledge(Engine *engine);
+
+typedef struct PhaseTime {
+    const char *phase;
+    double seconds;
+} PhaseTime;
+
+/* The time spent in each phase so far, summed over the jobs. */
+GArray *engine_times(Engine *engine);

@@ -1,0 +1,25 @@
+/* Shared by the engine, its stages and its runs. */
+#pragma once
+
+#include "engine/cache.h"
+#include "engine/engine.h"
+
+#include <pthread.h>
+
+struct Engine {
+    const Dataset *dataset;
+    Pool *pool;
+    int wake_pipe[2];
+    atomic_bool is_signalled;
+    atomic_size_t reserved_bytes;
+
+    pthread_mutex_t lock; /* guards what follows, and all entries and runs */
+    Cache cache;
+    GPtrArray *runs;
+    GArray *times;
+};
+
+void engine_signal(Engine *engine);
+
+/* With the lock held. */
+void engine_add_time(Engine *engine, const char *phase, double seconds);

@@ -1,0 +1,139 @@
+#include "engine/engine_private.h"
+
+/* With the lock held: books the time since the last call to the entry's phase. */
+static void book_time(Engine *engine, Entry *entry)
+{
+    const int64_t now_us = g_get_monotonic_time();
+    if (entry->activity)
+        engine_add_time(engine, entry->activity->phase,
+                        (double)(now_us - entry->phase_start_us) / 1e6);
+    entry->phase_start_us = now_us;
+}
+
+static void note_progress(void *listener, const Progress *progress)
+{
+    const Call *call = listener;
+    Activity *activity = call->entry->activity;
+    pthread_mutex_lock(&call->engine->lock);
+    if (progress->phase) {
+        book_time(call->engine, call->entry);
+        *activity = (Activity){.phase = progress->phase};
+    }
+    activity->fraction = progress->fraction;
+    if (progress->step > 0 && progress->step <= ACTIVITY_MAX_STEPS) {
+        activity->steps = progress->step;
+        activity->training_error[progress->step - 1] = (float)progress->training_error;
+        activity->validation_error[progress->step - 1] = (float)progress->validation_error;
+    }
+    pthread_mutex_unlock(&call->engine->lock);
+    engine_signal(call->engine);
+}
+
+/* Called and left with the lock held, like the two functions below. */
+static void compute(const Call *caller, Entry *entry, GError **error)
+{
+    Engine *engine = caller->engine;
+    const Stage *stage = entry->key.stage;
+    Call call = *caller;
+    call.entry = entry;
+    call.work = (Work){engine->pool, &entry->cancel, note_progress, &call};
+    entry->activity = g_new0(Activity, 1);
+    entry->activity->phase = stage->phase;
+    entry->phase_start_us = g_get_monotonic_time();
+    pthread_mutex_unlock(&engine->lock);
+
+    engine_signal(engine);
+    size_t bytes = 0;
+    void *value = stage->compute(&call, &bytes, error);
+
+    pthread_mutex_lock(&engine->lock);
+    book_time(engine, entry);
+    g_clear_pointer(&entry->activity, g_free);
+    entry->value = value;
+    entry->bytes = sizeof *entry + bytes;
+    if (!value)
+        cache_abandon(&engine->cache, entry);
+    if (!value || !stage->points_into_inputs)
+        entry_release_inputs(entry);
+    engine->reserved_bytes -= entry->reserved;
+    entry->is_settled = true;
+    pool_wake(engine->pool);
+}
+
+static bool can_stop_waiting(void *context)
+{
+    const Call *call = context;
+    return call->entry->busy_with->is_settled || work_is_cancelled(&call->work);
+}
+
+static void await(const Call *call)
+{
+    pthread_mutex_unlock(&call->engine->lock);
+    pool_help_until(call->engine->pool, can_stop_waiting, (void *)call);
+    pthread_mutex_lock(&call->engine->lock);
+}
+
+/* NULL with no error means that the attempt was cancelled, or was another thread's and failed. */
+static const void *attempt(const Call *call, const Key *key, GError **error)
+{
+    Entry *entry = cache_find(&call->engine->cache, key);
+    const bool is_new = !entry;
+    call->entry->busy_with = entry = is_new ? cache_add(&call->engine->cache, key) : entry;
+    if (is_new)
+        compute(call, entry, error);
+    else if (!entry->is_settled)
+        await(call);
+    call->entry->busy_with = NULL;
+    if (entry->value) {
+        g_ptr_array_add(call->entry->inputs, entry);
+        return entry->value;
+    }
+    if (error_is(*error, ERROR_CANCELLED))
+        g_clear_error(error);
+    entry_release(entry);
+    return NULL;
+}
+
+const void *stage_get(const Call *call, const Stage *stage, GError **error)
+{
+    const Key key = key_for(stage, call->settings, &call->task);
+    const void *value = NULL;
+    GError *failure = NULL;
+    pthread_mutex_lock(&call->engine->lock);
+    book_time(call->engine, call->entry);
+    while (!value && !failure && work_continues(&call->work, &failure))
+        value = attempt(call, &key, &failure);
+    call->entry->phase_start_us = g_get_monotonic_time();
+    pthread_mutex_unlock(&call->engine->lock);
+    if (failure)
+        g_propagate_error(error, failure);
+    return value;
+}
+
+typedef struct Claim {
+    const Call *call;
+    size_t bytes;
+} Claim;
+
+/* The pool's lock is held here, so two claims never both take the last room. */
+static bool is_granted_or_cancelled(void *context)
+{
+    const Claim *claim = context;
+    Engine *engine = claim->call->engine;
+    const size_t taken = engine->reserved_bytes;
+    if (taken > 0 && taken + claim->bytes > STAGE_SHARED_BYTES)
+        return work_is_cancelled(&claim->call->work);
+    engine->reserved_bytes += claim->bytes;
+    claim->call->entry->reserved = claim->bytes;
+    return true;
+}
+
+bool stage_reserve(const Call *call, size_t bytes, GError **error)
+{
+    Claim claim = {call, bytes};
+    pool_help_until(call->engine->pool, is_granted_or_cancelled, &claim);
+    pthread_mutex_lock(&call->engine->lock);
+    call->entry->phase_start_us = g_get_monotonic_time();
+    pthread_mutex_unlock(&call->engine->lock);
+    return work_continues(&call->work, error);
+}

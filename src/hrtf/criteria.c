@@ -1,0 +1,243 @@
+#include "hrtf/criteria.h"
+
+#include "base/memory.h"
+#include "manifold/adjacency.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Of the eight surrounding directions, the four that come later. The rest link to us. */
+enum { LATER_STEPS = 4, CORNER_DEGREE = 3, INNER_DEGREE = 8 };
+static const int AZIMUTH_STEPS[LATER_STEPS] = {0, 1, 1, 1},
+                 ELEVATION_STEPS[LATER_STEPS] = {1, -1, 0, 1};
+
+/* SIZE_MAX past the edge of the grid. */
+INLINE size_t step_from(const Grid *grid, size_t direction, size_t step)
+{
+    const size_t azimuth = direction / grid->elevation_count + (size_t)AZIMUTH_STEPS[step];
+    const size_t elevation = direction % grid->elevation_count + (size_t)ELEVATION_STEPS[step];
+    if (azimuth >= grid->azimuth_count || elevation >= grid->elevation_count)
+        return SIZE_MAX;
+    return azimuth * grid->elevation_count + elevation;
+}
+
+/* Ears are numbered 2 * subject + side. This maps a site to a direction, and also back. */
+INLINE size_t seen_by_ear(const Grid *grid, size_t ear, size_t site)
+{
+    return ear % EAR_COUNT == EAR_LEFT ? site : grid_mirror(grid, site);
+}
+
+/* The pairs whose higher ear is below `ear`. */
+INLINE size_t pairs_before(size_t ear)
+{
+    return ear * (ear - 1) / 2;
+}
+
+size_t criteria_full_degree(size_t subject_count)
+{
+    return 2 * subject_count - 1 + INNER_DEGREE;
+}
+
+size_t criteria_least_degree(unsigned criteria, size_t subject_count)
+{
+    return (criteria & CRITERION_SUBJECTS ? subject_count - 1 : 0) +
+           (criteria & CRITERION_MIRROR ? subject_count : 0) +
+           (criteria & CRITERION_SPATIAL ? CORNER_DEGREE : 0);
+}
+
+bool criteria_connect(unsigned criteria)
+{
+    return (criteria & CRITERION_MIRROR) && (criteria & CRITERION_SPATIAL);
+}
+
+unsigned criterion_between(const Grid *grid, size_t row, size_t other_row)
+{
+    const size_t size = grid_size(grid), ear = row / size, other_ear = other_row / size;
+    const size_t first = MIN(row, other_row) % size, second = MAX(row, other_row) % size;
+    for (size_t step = 0; step < LATER_STEPS && ear == other_ear; step++) {
+        if (step_from(grid, first, step) == second)
+            return CRITERION_SPATIAL;
+    }
+    if (seen_by_ear(grid, ear, row % size) != seen_by_ear(grid, other_ear, other_row % size))
+        return 0;
+    return ear % EAR_COUNT == other_ear % EAR_COUNT ? CRITERION_SUBJECTS : CRITERION_MIRROR;
+}
+
+size_t links_bytes(const Grid *grid, size_t subject_count)
+{
+    const size_t ears = EAR_COUNT * subject_count;
+    return grid_size(grid) * (pairs_before(ears) + ears * LATER_STEPS) * sizeof(float);
+}
+
+void links_free(Links *links)
+{
+    g_free(links->within_sites);
+    g_free(links->spatial);
+    g_free(links);
+}
+
+typedef struct Measuring {
+    const Links *links;
+    Matrix spectra_db;
+} Measuring;
+
+KERNEL static void measure_sites(void *context, size_t first, size_t end)
+{
+    const Measuring *job = context;
+    const Grid *grid = &job->links->grid;
+    const size_t ears = EAR_COUNT * job->links->subject_count, stride = job->spectra_db.stride;
+    g_auto(Matrix) members = matrix_new_unset(ears, job->spectra_db.cols);
+    for (size_t site = first; site < end; site++) {
+        float *pairs = job->links->within_sites + site * pairs_before(ears);
+        for (size_t ear = 0; ear < ears; ear++) {
+            const Matrix own = matrix_rows(job->spectra_db, ear * grid_size(grid), grid_size(grid));
+            const size_t direction = seen_by_ear(grid, ear, site);
+            const float *point = memcpy(matrix_row(members, ear), matrix_row(own, direction),
+                                        stride * sizeof(float));
+            for (size_t other = 0; other < ear; other++)
+                *pairs++ = squared_distance(point, matrix_row(members, other), stride);
+            float *spatial =
+                job->links->spatial + (ear * grid_size(grid) + direction) * LATER_STEPS;
+            for (size_t step = 0; step < LATER_STEPS; step++) {
+                const size_t next = step_from(grid, direction, step);
+                spatial[step] = next == SIZE_MAX
+                                    ? INFINITY
+                                    : squared_distance(point, matrix_row(own, next), stride);
+            }
+        }
+    }
+}
+
+Links *links_measure(const Grid *grid, Matrix spectra_db, const Work *work, GError **error)
+{
+    const size_t ears = spectra_db.rows / grid_size(grid);
+    g_autoptr(Links) links = g_new(Links, 1);
+    *links =
+        (Links){*grid, ears / EAR_COUNT, array_new(float, grid_size(grid) * pairs_before(ears)),
+                array_new(float, spectra_db.rows *LATER_STEPS)};
+    Measuring job = {links, spectra_db};
+    if (!work_for_ranges(work, grid_size(grid), 25, measure_sites, &job, error))
+        return NULL;
+    return g_steal_pointer(&links);
+}
+
+static void add_spatial_edges(Graph *graph, const Links *links, const Points *points)
+{
+    const size_t size = grid_size(&links->grid);
+    for (size_t direction = 0; direction < size; direction++) {
+        for (size_t step = 0; step < LATER_STEPS; step++) {
+            const size_t next = step_from(&links->grid, direction, step);
+            for (size_t first = 0; first < points->count && next != SIZE_MAX; first += size) {
+                const size_t row = points_row(points, first) + direction;
+                graph_add(graph, first + direction, first + next,
+                          sqrtf(links->spatial[row * LATER_STEPS + step]));
+            }
+        }
+    }
+}
+
+static void add_site_edges(Graph *graph, const Links *links, unsigned criteria,
+                           const Points *points)
+{
+    const Grid *grid = &links->grid;
+    const size_t size = grid_size(grid), ears = points->count / size;
+    g_autofree uint32_t *nodes = g_new(uint32_t, ears);
+    g_autofree size_t *linked_ears = g_new(size_t, ears);
+    for (size_t ear = 0; ear < ears; ear++)
+        linked_ears[ear] = points_row(points, ear * size) / size;
+    Edge *edge = graph->edges + graph->edge_count;
+    for (size_t site = 0; site < size; site++) {
+        const float *pairs =
+            links->within_sites + site * pairs_before(EAR_COUNT * links->subject_count);
+        for (size_t ear = 0; ear < ears; ear++) {
+            const uint32_t node = nodes[ear] =
+                (uint32_t)(ear * size + seen_by_ear(grid, ear, site));
+            const float *squared = pairs + pairs_before(linked_ears[ear]);
+            for (size_t other = 0; other < ear; other++) {
+                *edge = (Edge){node, nodes[other], sqrtf(squared[linked_ears[other]])};
+                edge +=
+                    (criteria & ((ear ^ other) & 1 ? CRITERION_MIRROR : CRITERION_SUBJECTS)) != 0;
+            }
+        }
+    }
+    graph->edge_count = (size_t)(edge - graph->edges);
+}
+
+static void mark_sites(Graph *graph, const Grid *grid)
+{
+    graph->clusters = array_new(uint32_t, graph->node_count);
+    for (size_t node = 0, ear = 0; node < graph->node_count; ear++) {
+        for (size_t direction = 0; direction < grid_size(grid); direction++)
+            graph->clusters[node++] = (uint32_t)seen_by_ear(grid, ear, direction);
+    }
+}
+
+Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points)
+{
+    const size_t subjects = points->count / grid_size(&links->grid) / EAR_COUNT;
+    Graph *graph =
+        graph_new(points->count, points->count * (criteria_full_degree(subjects) + 1) / 2);
+    graph->is_metric = true;
+    if (criteria & CRITERION_SPATIAL)
+        add_spatial_edges(graph, links, points);
+    if (criteria & (CRITERION_SUBJECTS | CRITERION_MIRROR))
+        add_site_edges(graph, links, criteria, points);
+    mark_sites(graph, &links->grid);
+    return graph;
+}
+
+typedef struct Picking {
+    Adjacency links;
+    size_t node_count, count;
+    Ranked *picks; /* holds the nearest points beforehand, if any node needs them */
+} Picking;
+
+static void pick_links(void *context, size_t first, size_t end)
+{
+    const Picking *job = context;
+    g_autofree uint32_t *linked_to = array_new0(uint32_t, job->node_count);
+    g_autofree Ranked *chosen = array_new(Ranked, job->node_count);
+    for (size_t node = first; node < end; node++) {
+        Ranked *picks = job->picks + node * job->count;
+        size_t count = 0;
+        for (size_t i = job->links.starts[node]; i < job->links.starts[node + 1]; i++) {
+            const Arc arc = job->links.arcs[i];
+            chosen[count++] = ranked(arc.length * arc.length, arc.to);
+            linked_to[arc.to] = (uint32_t)node + 1;
+        }
+        if (count > job->count)
+            rank_select(chosen, count, job->count - 1);
+        for (size_t i = 0; count < job->count; i++) {
+            chosen[count] = picks[i];
+            count += linked_to[ranked_index(picks[i])] != node + 1;
+        }
+        memcpy(picks, chosen, job->count * sizeof *picks);
+    }
+}
+
+static bool prefer_links(Picking *job, const Links *links, unsigned criteria, const Points *points,
+                         const Work *work, GError **error)
+{
+    g_autoptr(Graph) all = criteria_graph(links, criteria, points);
+    if (!work_continues(work, error))
+        return false;
+    g_auto(Adjacency) adjacency = adjacency_of(all->edges, all->edge_count, all->node_count);
+    job->links = adjacency;
+    return work_for_ranges(work, points->count, 4096, pick_links, job, error);
+}
+
+Graph *criteria_graph_of_nearest(const Links *links, unsigned criteria,
+                                 const Neighbours *neighbours, const Points *points, size_t count,
+                                 const Work *work, GError **error)
+{
+    g_autofree Ranked *picks = neighbours
+                                   ? neighbours_within(neighbours, points, count, work, error)
+                                   : array_new(Ranked, points->count * count);
+    Picking job = {.node_count = points->count, .count = count, .picks = picks};
+    if (!picks || (criteria && !prefer_links(&job, links, criteria, points, work, error)))
+        return NULL;
+    Graph *graph = graph_from_picks(picks, points->count, count, work, error);
+    if (graph && criteria)
+        mark_sites(graph, &links->grid);
+    return graph;
+}

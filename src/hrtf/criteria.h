@@ -1,0 +1,56 @@
+/* The graph that links HRTFs by what is known of them (Grijalva et al. 2016, section IV-B).
+ *
+ * Criteria 1 and 2 link only within a site: the left ears at one direction with the right ears at
+ * its mirror image. */
+#pragma once
+
+#include "hrtf/grid.h"
+#include "manifold/graph.h"
+#include "manifold/neighbours.h"
+
+enum {
+    CRITERION_SUBJECTS = 1 << 0, /* same direction and ear, other subjects */
+    CRITERION_MIRROR = 1 << 1,   /* mirrored direction and other ear, every subject */
+    CRITERION_SPATIAL = 1 << 2,  /* surrounding directions, same subject and ear */
+    CRITERIA_COUNT = 3,
+    CRITERIA_ALL = 7,
+};
+
+/* The length of every link that a criterion can make. A link's length depends on its two ends
+ * alone, so all folds share these. */
+typedef struct Links {
+    Grid grid;
+    size_t subject_count;
+    float *within_sites; /* squared: [site][pair of its ears] */
+    float *spatial;      /* squared: [row][later surrounding direction] */
+} Links;
+
+/* `spectra_db` is [subject, ear and direction][bin]. */
+Links *links_measure(const Grid *grid, Matrix spectra_db, const Work *work, GError **error);
+void links_free(Links *links);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Links, links_free)
+
+size_t links_bytes(const Grid *grid, size_t subject_count);
+
+/* 2P + 7: the links that all three criteria give a point inside the grid. */
+size_t criteria_full_degree(size_t subject_count);
+
+/* The least that `criteria` give any point. */
+size_t criteria_least_degree(unsigned criteria, size_t subject_count);
+
+/* Whether their links alone connect all points. */
+bool criteria_connect(unsigned criteria);
+
+/* Which criterion links two different rows of the spectra, or 0. */
+unsigned criterion_between(const Grid *grid, size_t row, size_t other_row);
+
+/* The functions below number nodes as `points`, which are whole subjects in rising order. */
+
+/* Every link that the criteria give. */
+Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points);
+
+/* Each point picks its `count` shortest links, and tops them up with its nearest other points.
+ * `links` is read only if there are criteria, and `neighbours` only if some point has too few. */
+Graph *criteria_graph_of_nearest(const Links *links, unsigned criteria,
+                                 const Neighbours *neighbours, const Points *points, size_t count,
+                                 const Work *work, GError **error);

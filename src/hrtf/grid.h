@@ -1,0 +1,54 @@
+/* Directions, and the interaural grid that study 1 works on. */
+#pragma once
+
+#include "base/simd.h"
+
+typedef enum { EAR_LEFT, EAR_RIGHT, EAR_COUNT } Ear;
+
+extern const char *const EAR_NAMES[EAR_COUNT];
+
+/* A unit vector: x ahead, y to the left, z up. */
+typedef struct Direction {
+    double x, y, z;
+} Direction;
+
+/* Interaural angles: azimuth is positive to the right; elevation is 0 ahead, 90 above, 180 behind.
+ */
+Direction direction_from_interaural(double azimuth_deg, double elevation_deg);
+
+enum { GRID_MAX_AZIMUTHS = 25, GRID_MAX_ELEVATIONS = 50 };
+
+/* Directions are numbered with elevation changing fastest. Azimuths are symmetric about zero. */
+typedef struct Grid {
+    size_t azimuth_count, elevation_count;
+    double azimuths_deg[GRID_MAX_AZIMUTHS], elevations_deg[GRID_MAX_ELEVATIONS];
+} Grid;
+
+/* The full grid, which is the one that CIPIC measured. */
+Grid grid_full(void);
+
+INLINE size_t grid_size(const Grid *grid)
+{
+    return grid->azimuth_count * grid->elevation_count;
+}
+
+INLINE double grid_azimuth_deg(const Grid *grid, size_t direction)
+{
+    return grid->azimuths_deg[direction / grid->elevation_count];
+}
+
+INLINE double grid_elevation_deg(const Grid *grid, size_t direction)
+{
+    return grid->elevations_deg[direction % grid->elevation_count];
+}
+
+/* The same elevation at the opposite azimuth. */
+INLINE size_t grid_mirror(const Grid *grid, size_t direction)
+{
+    const size_t azimuth = direction / grid->elevation_count;
+    return (grid->azimuth_count - 1 - azimuth) * grid->elevation_count +
+           direction % grid->elevation_count;
+}
+
+/* Every direction of the grid. Free with g_free. */
+Direction *grid_directions(const Grid *grid);

@@ -1,0 +1,41 @@
+#include "hrtf/responses.h"
+
+#include <math.h>
+
+Responses *responses_new(Direction *directions, size_t direction_count, size_t length,
+                         double rate_hz)
+{
+    Responses *responses = g_new(Responses, 1);
+    *responses = (Responses){rate_hz, direction_count, directions,
+                             matrix_new(EAR_COUNT * direction_count, length)};
+    return responses;
+}
+
+void responses_free(Responses *responses)
+{
+    g_free(responses->directions);
+    matrix_clear(&responses->samples);
+    g_free(responses);
+}
+
+KERNEL static float energy(const float *samples, size_t stride)
+{
+    Vec sum = {0};
+    for (size_t i = 0; i < stride; i += VEC_LANES)
+        sum += vec_load(samples + i) * vec_load(samples + i);
+    return vec_sum(sum);
+}
+
+bool responses_check(const Responses *responses, const char *source, GError **error)
+{
+    for (size_t row = 0; row < responses->samples.rows; row++) {
+        const float total = energy(matrix_row(responses->samples, row), responses->samples.stride);
+        if (!(total > 0 && total < 1e30F))
+            return fail(error, ERROR_DATA,
+                        "%s: response %zu of the %s ear %s; replace or remove the file", source,
+                        row % responses->direction_count + 1,
+                        EAR_NAMES[row / responses->direction_count],
+                        total == 0 ? "is silent" : "holds a value that is not a finite number");
+    }
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Means with their intervals, paired tests and correlations. */
+#pragma once
+
+#include "base/matrix.h"
+
+typedef struct Estimate {
+    size_t count;
+    double mean;
+    double margin; /* half of the 95% confidence interval; NAN with fewer than two values */
+    double t, p;   /* Student's two-sided test that the true mean is zero; NAN likewise */
+} Estimate;
+
+/* Values that are NAN are left out. With none left, the mean is NAN. */
+Estimate estimate_mean(const double *values, size_t count);
+
+/* The same for a - b, which is the paired t-test. */
+Estimate estimate_difference(const double *a, const double *b, size_t count);
+
+/* Sets r[column] to Pearson's r between that coordinate of the points and `values`, or to 0 if
+ * either is constant. */
+void correlate_columns(const Points *points, const float *values, double *r);

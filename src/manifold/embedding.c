@@ -1,0 +1,59 @@
+#include "manifold/embedding.h"
+
+#include "base/random.h"
+
+#include <math.h>
+
+void embedding_clear(Embedding *embedding)
+{
+    matrix_clear(&embedding->coordinates);
+}
+
+/* Pearson's, from sums in one pass. NAN if either side is constant. */
+static double squared_correlation(const PairDistance *pairs, const float *squared, size_t count)
+{
+    double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double wanted = pairs[i].distance, placed = sqrtf(squared[i]);
+        x += wanted;
+        y += placed;
+        xx += wanted * wanted;
+        yy += placed * placed;
+        xy += wanted * placed;
+    }
+    const double n = (double)count, covariance = n * xy - x * y;
+    return covariance * covariance / ((n * xx - x * x) * (n * yy - y * y));
+}
+
+void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t count)
+{
+    const Matrix coordinates = embedding->coordinates;
+    g_auto(Matrix) squared = matrix_new_unset(EMBEDDING_DIMS, count + VEC_LANES);
+    for (size_t i = 0; i < count; i++) {
+        const float *from = matrix_row(coordinates, pairs[i].from);
+        const float *to = matrix_row(coordinates, pairs[i].to);
+        float sum = 0;
+        for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++) {
+            const float gap = dim < coordinates.cols ? from[dim] - to[dim] : 0;
+            matrix_row(squared, dim)[i] = sum += gap * gap;
+        }
+    }
+    for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++) {
+        const double explained = squared_correlation(pairs, matrix_row(squared, dim), count);
+        embedding->residual_variance[dim] = isfinite(explained) ? MAX(1 - explained, 0) : 0;
+    }
+}
+
+void embedding_assess_euclidean(Embedding *embedding, const Points *points)
+{
+    g_autoptr(gsl_rng) random = random_new(0);
+    g_autofree PairDistance *pairs = g_new(PairDistance, EMBEDDING_SAMPLE_PAIRS);
+    for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
+        const uint32_t from = (uint32_t)gsl_rng_uniform_int(random, points->count);
+        const uint32_t to = (uint32_t)gsl_rng_uniform_int(random, points->count);
+        const float squared =
+            squared_distance(points_at(points, from), points_at(points, to), points->matrix.stride);
+        pairs[i] = (PairDistance){from, to, sqrtf(squared)};
+    }
+    embedding_assess(embedding, pairs, EMBEDDING_SAMPLE_PAIRS);
+}

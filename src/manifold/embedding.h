@@ -1,0 +1,31 @@
+/* Points placed in a few dimensions, and how faithful the placing is. */
+#pragma once
+
+#include "base/matrix.h"
+
+/* Every embedding keeps this many components, so that choosing d needs no new work. */
+#define EMBEDDING_DIMS ((size_t)20)
+
+typedef struct Embedding {
+    Matrix coordinates; /* a row a point; centred, uncorrelated columns by falling variance */
+
+    /* With the first 1, 2, ... components: one less the squared correlation between distances in
+     * the embedding and those it stands for (Tenenbaum et al. 2000). */
+    double residual_variance[EMBEDDING_DIMS];
+} Embedding;
+
+void embedding_clear(Embedding *embedding);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Embedding, embedding_clear)
+
+typedef struct PairDistance {
+    uint32_t from, to;
+    float distance;
+} PairDistance;
+
+enum { EMBEDDING_SAMPLE_PAIRS = 16384 };
+
+/* Sets the residual variance from a sample of the distances that the embedding stands for. */
+void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t count);
+
+/* The same, where those are the Euclidean distances between `points`. */
+void embedding_assess_euclidean(Embedding *embedding, const Points *points);

@@ -1,0 +1,195 @@
+/* The distances are kept as a triangle of 16-bit integers, in panels of consecutive sources that
+ * each have their own scale. That is a quarter of a full single-precision matrix, and rounds a
+ * distance by less than a hundred-thousandth of the graph's diameter. */
+#include "manifold/exact_mds.h"
+
+#include "base/lanczos.h"
+#include "base/memory.h"
+
+#include <math.h>
+
+#define BAND_BATCHES ((size_t)16)
+#define BAND_WIDTH (BAND_BATCHES * GEODESIC_LANES)
+
+/* Products are summed in this many fixed parts, whatever the number of threads. */
+enum { PARTS = 8 };
+
+typedef struct Triangle {
+    const Geodesics *geodesics;
+    const Work *work;
+    size_t size, band_count;
+    uint16_t *entries; /* [band][batch][place up to the band's end][lane] */
+    float *scales;     /* for each batch */
+
+    Matrix vectors; /* of the product in hand: [place][LANCZOS_BLOCK] */
+    Matrix sums[PARTS];
+} Triangle;
+
+static size_t band_start(size_t band)
+{
+    return band * (band + 1) / 2 * BAND_WIDTH * BAND_WIDTH;
+}
+
+static uint16_t *batch_entries(const Triangle *triangle, size_t batch)
+{
+    const size_t band = batch / BAND_BATCHES, height = (band + 1) * BAND_WIDTH;
+    return triangle->entries + band_start(band) + batch % BAND_BATCHES * height * GEODESIC_LANES;
+}
+
+size_t exact_mds_bytes(size_t node_count)
+{
+    const size_t padded = round_up(node_count, BAND_WIDTH);
+    return band_start(padded / BAND_WIDTH) * sizeof(uint16_t) + lanczos_bytes(node_count) +
+           (PARTS + 1) * padded * LANCZOS_BLOCK * sizeof(float);
+}
+
+KERNEL static float quantize(const float *distances, size_t count, uint16_t *entries)
+{
+    Vec longest = {0};
+    for (size_t i = 0; i < count; i += VEC_LANES)
+        longest = vec_max(longest, vec_load(distances + i));
+    const float scale = MAX(-vec_least(-longest) / UINT16_MAX, G_MINFLOAT), inverse = 1 / scale;
+    for (size_t i = 0; i < count; i++)
+        entries[i] = (uint16_t)(int32_t)(distances[i] * inverse + 0.49F);
+    return scale;
+}
+
+static void measure_batch(void *context, size_t batch)
+{
+    const Triangle *triangle = context;
+    const size_t first = batch * GEODESIC_LANES;
+    const size_t height = (batch / BAND_BATCHES + 1) * BAND_WIDTH;
+    uint16_t *entries = batch_entries(triangle, batch);
+    size_t filled = 0;
+    if (first < triangle->size) {
+        uint32_t sources[GEODESIC_LANES];
+        for (size_t lane = 0; lane < GEODESIC_LANES; lane++)
+            sources[lane] = (uint32_t)MIN(first + lane, triangle->size - 1);
+        g_autofree float *distances = array_new(float, triangle->size *GEODESIC_LANES);
+        geodesics_search(triangle->geodesics, sources, GEODESIC_LANES, triangle->work, distances);
+        if (work_is_cancelled(triangle->work))
+            return;
+        filled = MIN(height, triangle->size) * GEODESIC_LANES;
+        triangle->scales[batch] = quantize(distances, filled, entries);
+    }
+    memset(entries + filled, 0, (height * GEODESIC_LANES - filled) * sizeof *entries);
+}
+
+/* The squared distances from a band's sources to the places of another, [place][source]. */
+KERNEL static void unpack_square(const Triangle *triangle, size_t band, size_t other, Matrix square)
+{
+    for (size_t i = 0; i < BAND_BATCHES; i++) {
+        const size_t batch = band * BAND_BATCHES + i;
+        const uint16_t *entries =
+            batch_entries(triangle, batch) + other * BAND_WIDTH * GEODESIC_LANES;
+        const float scale = triangle->scales[batch];
+        for (size_t place = 0; place < BAND_WIDTH; place++) {
+            float *out = matrix_row(square, place) + i * GEODESIC_LANES;
+#pragma omp simd
+            for (size_t lane = 0; lane < GEODESIC_LANES; lane++) {
+                const float distance = scale * (float)entries[place * GEODESIC_LANES + lane];
+                out[lane] = distance * distance;
+            }
+        }
+    }
+}
+
+static Matrix band_rows(Matrix matrix, size_t band)
+{
+    return matrix_rows(matrix, band * BAND_WIDTH, BAND_WIDTH);
+}
+
+static void multiply_part(void *context, size_t part)
+{
+    Triangle *triangle = context;
+    const Matrix sums = triangle->sums[part], vectors = triangle->vectors;
+    memset(sums.data, 0, matrix_bytes(sums));
+    g_auto(Matrix) square = matrix_new_unset(BAND_WIDTH, BAND_WIDTH);
+    for (size_t band = part; band < triangle->band_count; band += PARTS) {
+        for (size_t other = 0; other <= band && !work_is_cancelled(triangle->work); other++) {
+            unpack_square(triangle, band, other, square);
+            matrix_multiply(PRODUCT_AT_B, 1, square, band_rows(vectors, other), 1,
+                            band_rows(sums, band));
+            if (other < band)
+                matrix_multiply(PRODUCT_AB, 1, square, band_rows(vectors, band), 1,
+                                band_rows(sums, other));
+        }
+    }
+}
+
+static void remove_mean(float *values, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    const float mean = (float)(sum / (double)count);
+    for (size_t i = 0; i < count; i++)
+        values[i] -= mean;
+}
+
+/* -H S H / 2 times the vectors, where H removes the mean. */
+static bool apply_centred(void *context, Matrix vectors, Matrix products, GError **error)
+{
+    Triangle *triangle = context;
+    g_auto(Matrix) centred = matrix_copy(vectors);
+    for (size_t k = 0; k < LANCZOS_BLOCK; k++)
+        remove_mean(matrix_row(centred, k), triangle->size);
+    for (size_t place = 0; place < triangle->size; place++) {
+        for (size_t k = 0; k < LANCZOS_BLOCK; k++)
+            matrix_row(triangle->vectors, place)[k] = matrix_row(centred, k)[place];
+    }
+    if (!work_for(triangle->work, PARTS, multiply_part, triangle, error))
+        return false;
+    for (size_t place = 0; place < triangle->size; place++) {
+        float *sum = matrix_row(triangle->sums[0], place);
+        for (size_t part = 1; part < PARTS; part++)
+            row_add(sum, 1, matrix_row(triangle->sums[part], place), LANCZOS_BLOCK);
+        for (size_t k = 0; k < LANCZOS_BLOCK; k++)
+            matrix_row(products, k)[place] = -0.5F * sum[k];
+    }
+    for (size_t k = 0; k < LANCZOS_BLOCK; k++)
+        remove_mean(matrix_row(products, k), triangle->size);
+    return true;
+}
+
+static bool solve(Triangle *triangle, Matrix coordinates, GError **error)
+{
+    g_auto(Matrix) guess = matrix_new(EMBEDDING_DIMS, triangle->size);
+    for (size_t place = 0; place < triangle->size; place++) {
+        for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++)
+            matrix_row(guess, dim)[place] = matrix_row(coordinates, place)[dim];
+    }
+    const Operator centred = {triangle->size, apply_centred, triangle};
+    g_auto(Eigen) eigen = {0};
+    if (!lanczos(&centred, EMBEDDING_DIMS, guess, triangle->work, &eigen, error))
+        return false;
+    for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++) {
+        const float scale = (float)sqrt(MAX(eigen.values[dim], 0));
+        for (size_t place = 0; place < triangle->size; place++)
+            matrix_row(coordinates, place)[dim] = scale * matrix_row(eigen.vectors, dim)[place];
+    }
+    return true;
+}
+
+bool exact_mds(const Geodesics *geodesics, const Work *work, Matrix coordinates, GError **error)
+{
+    const size_t padded = round_up(geodesics->node_count, BAND_WIDTH);
+    g_autofree uint16_t *entries = array_new(uint16_t, band_start(padded / BAND_WIDTH));
+    g_autofree float *scales = array_new0(float, padded / GEODESIC_LANES);
+    g_auto(Matrix) room = matrix_new((PARTS + 1) * padded, LANCZOS_BLOCK);
+    Triangle triangle = {.geodesics = geodesics,
+                         .work = work,
+                         .size = geodesics->node_count,
+                         .band_count = padded / BAND_WIDTH,
+                         .entries = entries,
+                         .scales = scales,
+                         .vectors = matrix_rows(room, PARTS * padded, padded)};
+    for (size_t part = 0; part < PARTS; part++)
+        triangle.sums[part] = matrix_rows(room, part * padded, padded);
+
+    work_begin(work, "geodesics");
+    if (!work_for(work, padded / GEODESIC_LANES, measure_batch, &triangle, error))
+        return false;
+    work_begin(work, "embedding");
+    return solve(&triangle, coordinates, error);
+}

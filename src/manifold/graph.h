@@ -1,0 +1,53 @@
+/* An undirected graph as a list of edges, and its connected components. */
+#pragma once
+
+#include "base/rank.h"
+#include "base/work.h"
+
+typedef struct Edge {
+    uint32_t from, to;
+    float length;
+} Edge;
+
+typedef struct Graph {
+    size_t node_count, edge_count;
+    Edge *edges; /* with room for the edges that joining adds */
+
+    /* True if no path is shorter than an edge between its ends, as with Euclidean lengths. */
+    bool is_metric;
+
+    /* Optional, and only for speed: a label below node_count for each node, shared by nodes that
+     * are densely linked. */
+    uint32_t *clusters;
+} Graph;
+
+/* An empty graph with room for `capacity` edges. */
+Graph *graph_new(size_t node_count, size_t capacity);
+void graph_free(Graph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
+
+INLINE void graph_add(Graph *graph, size_t from, size_t to, float length)
+{
+    graph->edges[graph->edge_count++] = (Edge){(uint32_t)from, (uint32_t)to, length};
+}
+
+/* Links two nodes if either picks the other. `picks` is [node][count], ranked by squared Euclidean
+ * distance. */
+Graph *graph_from_picks(const Ranked *picks, size_t node_count, size_t count, const Work *work,
+                        GError **error);
+
+/* Disjoint sets of nodes. */
+typedef struct Components {
+    size_t count;
+    uint32_t *parents;
+} Components;
+
+Components components_of(const Graph *graph);
+void components_clear(Components *components);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Components, components_clear)
+
+/* The lowest node of the component. */
+uint32_t components_find(Components *components, uint32_t node);
+
+/* False if they were one component already. */
+bool components_unite(Components *components, uint32_t a, uint32_t b);

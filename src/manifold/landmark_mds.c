@@ -1,0 +1,91 @@
+#include "manifold/landmark_mds.h"
+
+#include "manifold/pca.h"
+
+#include <math.h>
+
+/* Smaller eigenvalues, beside the largest, are single-precision noise. */
+static const double NEGLIGIBLE = 1e-6;
+
+/* -H S H / 2 for the squared distances S between landmarks; also the mean of each row of S. */
+static Matrix inner_products(const LandmarkDistances *distances, float *row_means)
+{
+    const size_t count = distances->landmark_count;
+    const Matrix products = matrix_new(count, count);
+    double grand_mean = 0;
+    for (size_t i = 0; i < count; i++) {
+        double sum = 0;
+        for (size_t j = 0; j < count; j++)
+            sum += matrix_row(products, i)[j] =
+                landmark_squared(distances, j, distances->landmarks[i]);
+        row_means[i] = (float)(sum / (double)count);
+        grand_mean += row_means[i] / (double)count;
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            float *entry = &matrix_row(products, i)[j];
+            *entry = (float)(-0.5 * ((double)*entry - row_means[i] - row_means[j] + grand_mean));
+        }
+    }
+    matrix_mirror(products);
+    return products;
+}
+
+typedef struct Triangulation {
+    const LandmarkDistances *distances;
+    const float *row_means;
+    Matrix weights; /* [landmark][component] */
+    Matrix placed;
+} Triangulation;
+
+KERNEL static void triangulate(void *context, size_t first, size_t end)
+{
+    const Triangulation *job = context;
+    const size_t count = job->distances->landmark_count;
+    g_auto(Matrix) centred = matrix_new_unset(end - first, round_up(count, GEODESIC_LANES));
+    for (size_t batch = 0; batch < count; batch += GEODESIC_LANES) {
+        const float *squared = job->distances->squared + batch * job->distances->point_count;
+        for (size_t point = first; point < end; point++) {
+            for (size_t lane = 0; lane < GEODESIC_LANES; lane += VEC_LANES)
+                vec_store(matrix_row(centred, point - first) + batch + lane,
+                          vec_load(squared + point * GEODESIC_LANES + lane) -
+                              vec_load(job->row_means + batch + lane));
+        }
+    }
+    matrix_multiply(PRODUCT_AB, 1, matrix_cols(centred, 0, count), job->weights, 1,
+                    matrix_rows(job->placed, first, end - first));
+}
+
+static Matrix triangulation_weights(const Eigen *eigen)
+{
+    const Matrix weights = matrix_new(eigen->vectors.cols, EMBEDDING_DIMS);
+    for (size_t dim = 0; dim < eigen->vectors.rows; dim++) {
+        if (eigen->values[dim] <= NEGLIGIBLE * fabs(eigen->values[0]))
+            break;
+        const float scale = (float)(-0.5 / sqrt(eigen->values[dim]));
+        for (size_t i = 0; i < weights.rows; i++)
+            matrix_row(weights, i)[dim] = scale * matrix_row(eigen->vectors, dim)[i];
+    }
+    return weights;
+}
+
+bool landmark_mds(const LandmarkDistances *distances, const Work *work, Matrix *coordinates,
+                  GError **error)
+{
+    const size_t count = distances->landmark_count;
+    g_autofree float *row_means = g_new0(float, round_up(count, GEODESIC_LANES));
+    g_auto(Matrix) products = inner_products(distances, row_means);
+    g_auto(Eigen) eigen = {0};
+    if (!eigen_of_matrix(products, MIN(EMBEDDING_DIMS, count), work, &eigen, error))
+        return false;
+
+    g_auto(Matrix) weights = triangulation_weights(&eigen);
+    g_auto(Matrix) placed = matrix_new(distances->point_count, EMBEDDING_DIMS);
+    Triangulation job = {distances, row_means, weights, placed};
+    if (!work_for_ranges(work, placed.rows, 256, triangulate, &job, error))
+        return false;
+
+    const Points points = points_of(placed);
+    g_autoptr(Pca) axes = pca_fit(&points, EMBEDDING_DIMS, work, error);
+    return axes && pca_project(axes, &points, work, coordinates, error);
+}

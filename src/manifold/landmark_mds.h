@@ -1,0 +1,23 @@
+/* Classical multidimensional scaling from the distances to a few landmarks (de Silva and Tenenbaum
+ * 2004). With every point a landmark it is exact. */
+#pragma once
+
+#include "manifold/embedding.h"
+#include "manifold/geodesic.h"
+
+typedef struct LandmarkDistances {
+    size_t point_count, landmark_count;
+    const uint32_t *landmarks;
+    const float *squared; /* [landmark / GEODESIC_LANES][point][landmark % GEODESIC_LANES] */
+} LandmarkDistances;
+
+INLINE float landmark_squared(const LandmarkDistances *distances, size_t landmark, size_t point)
+{
+    const size_t row = landmark / GEODESIC_LANES * distances->point_count + point;
+    return distances->squared[row * GEODESIC_LANES + landmark % GEODESIC_LANES];
+}
+
+/* A new matrix of EMBEDDING_DIMS columns on principal axes. Those that the distances do not
+ * support are zero. */
+bool landmark_mds(const LandmarkDistances *distances, const Work *work, Matrix *coordinates,
+                  GError **error);

@@ -1,0 +1,34 @@
+/* The cohort of study 1 and its folds. Whatever a fold fits is given only `Fold.training`. */
+#pragma once
+
+#include "engine/stage.h"
+#include "hrtf/cohort.h"
+
+enum { FOLD_DEPENDS = FEEDS_SUBJECTS | FEEDS_FOLDS | FEEDS_SEED | BY_PART };
+
+typedef struct Fold {
+    const Cohort *cohort;
+    size_t training_count, test_count;
+    uint32_t *training, *test; /* subjects, in rising order */
+    uint32_t *training_rows;   /* of the cohort's spectra */
+    uint64_t seed;
+} Fold;
+
+/* What a fold's seed is used for. */
+typedef enum { STREAM_LANDMARKS, STREAM_VALIDATION, STREAM_WEIGHTS, STREAM_DIMENSION } Stream;
+
+uint64_t fold_seed(const Fold *fold, Stream stream);
+Points fold_training_points(const Fold *fold, SpectraKind kind);
+
+/* For each of `count` subjects, its fold from 0. Free with g_free. */
+uint32_t *folds_assign(size_t count, const Settings *settings);
+
+extern const Stage STAGE_COHORT; /* Cohort */
+extern const Stage STAGE_FOLD;   /* Fold; the task's part says which */
+
+/* The training subjects' mean at each ear and direction. */
+typedef struct Means {
+    Matrix spectra_db[SPECTRA_KINDS];
+} Means;
+
+extern const Stage STAGE_MEANS;
