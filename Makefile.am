@@ -1,0 +1,160 @@
+AM_CPPFLAGS = -D_DEFAULT_SOURCE -DNCURSES_WIDECHAR -I$(srcdir) -I$(srcdir)/src \
+	$(LIBRARIES_CFLAGS:-I%=-isystem %) $(CMOCKA_CFLAGS)
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
+	-Wformat=2 -Wundef -Wvla -Wno-psabi
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=fast -fno-math-errno -fopenmp-simd $(WARNINGS)
+
+bin_PROGRAMS = earmap
+earmap_SOURCES = cli/main.c
+earmap_LDADD = libfaces.a libcore.a -lgsl -lcsv $(LIBRARIES_LIBS) -lm
+
+noinst_LIBRARIES = libcore.a libfaces.a
+
+libcore_a_SOURCES = \
+	src/base/cholesky.c src/base/cholesky.h \
+	src/base/eigen.c src/base/eigen.h \
+	src/base/error.c src/base/error.h \
+	src/base/files.c src/base/files.h \
+	src/base/fourier.c src/base/fourier.h \
+	src/base/lanczos.c src/base/lanczos.h \
+	src/base/matrix.c src/base/matrix.h \
+	src/base/memory.c src/base/memory.h \
+	src/base/pool.c src/base/pool.h \
+	src/base/random.c src/base/random.h \
+	src/base/rank.c src/base/rank.h \
+	src/base/simd.h \
+	src/base/work.c src/base/work.h \
+	src/manifold/adjacency.c src/manifold/adjacency.h \
+	src/manifold/dimension.c src/manifold/dimension.h \
+	src/manifold/embedding.c src/manifold/embedding.h \
+	src/manifold/exact_mds.c src/manifold/exact_mds.h \
+	src/manifold/geodesic.c src/manifold/geodesic.h \
+	src/manifold/geodesic_search.c \
+	src/manifold/graph.c src/manifold/graph.h \
+	src/manifold/isomap.c src/manifold/isomap.h \
+	src/manifold/join.c src/manifold/join.h \
+	src/manifold/kd_order.c src/manifold/kd_order.h \
+	src/manifold/kd_tree.c src/manifold/kd_tree.h \
+	src/manifold/landmark_mds.c src/manifold/landmark_mds.h \
+	src/manifold/neighbours.c src/manifold/neighbours.h \
+	src/manifold/pca.c src/manifold/pca.h \
+	src/manifold/reconstruct.c src/manifold/reconstruct.h \
+	src/manifold/search.c src/manifold/search.h \
+	src/manifold/tiling.c src/manifold/tiling.h \
+	src/learn/curvature.c src/learn/curvature.h \
+	src/learn/network.c src/learn/network.h \
+	src/learn/statistics.c src/learn/statistics.h \
+	src/learn/training.c src/learn/training.h \
+	src/hrtf/anthropometry.c src/hrtf/anthropometry.h \
+	src/hrtf/cohort.c src/hrtf/cohort.h \
+	src/hrtf/criteria.c src/hrtf/criteria.h \
+	src/hrtf/dataset.c src/hrtf/dataset.h \
+	src/hrtf/decomposition.c src/hrtf/decomposition.h \
+	src/hrtf/distortion.c src/hrtf/distortion.h \
+	src/hrtf/grid.c src/hrtf/grid.h \
+	src/hrtf/responses.c src/hrtf/responses.h \
+	src/hrtf/spectrum.c src/hrtf/spectrum.h \
+	src/engine/activity.h \
+	src/engine/cache.c src/engine/cache.h \
+	src/engine/engine.c src/engine/engine.h \
+	src/engine/engine_private.h \
+	src/engine/run.c src/engine/run.h \
+	src/engine/settings.c src/engine/settings.def src/engine/settings.h \
+	src/engine/stage.c src/engine/stage.h \
+	src/study/condition.c src/study/condition.h \
+	src/study/fold.c src/study/fold.h \
+	src/study/fold_graph.c src/study/fold_graph.h \
+	src/study/paper.c src/study/paper.h \
+	src/study/reduction.c src/study/reduction.h \
+	src/study/regression.c src/study/regression.h \
+	src/study/result.c src/study/result.h \
+	src/study/score.c src/study/score.h \
+	src/study/setting.c src/study/setting.h \
+	src/study/setting_kinds.c \
+	src/study/shape.c src/study/shape.h \
+	src/study/study.c src/study/study.h
+
+libfaces_a_SOURCES = \
+	datasets/anthro_mat.c datasets/anthro_mat.h \
+	datasets/cipic.c datasets/cipic.h \
+	datasets/cipic_manifest.c datasets/cipic_manifest.h \
+	datasets/fetch.c datasets/fetch.h \
+	datasets/locate.c datasets/locate.h \
+	datasets/matfile.c datasets/matfile.h \
+	datasets/simulated.c datasets/simulated.h \
+	report/json.c report/json.h \
+	report/palette.c report/palette.h \
+	report/plot.c report/plot.h \
+	report/study_json.c report/study_json.h \
+	report/study_plots.c report/study_plots.h \
+	report/study_tables.c report/study_tables.h \
+	report/table.c report/table.h \
+	report/table_formats.c report/table_formats.h \
+	report/text.c report/text.h \
+	tui/app.c tui/app.h \
+	tui/canvas.c tui/canvas.h \
+	tui/explorer.c tui/explorer.h \
+	tui/folds_widget.c tui/folds_widget.h \
+	tui/frame.c tui/frame.h \
+	tui/keys.c tui/keys.h \
+	tui/layout.c tui/layout.h \
+	tui/plot_widget.c tui/plot_widget.h \
+	tui/progress_widget.c tui/progress_widget.h \
+	tui/prompt.c tui/prompt.h \
+	tui/raster.c tui/raster.h \
+	tui/settings_pane.c tui/settings_pane.h \
+	tui/study_session.c tui/study_session.h \
+	tui/table_widget.c tui/table_widget.h \
+	tui/terminal.c tui/terminal.h \
+	tui/view.c tui/view.h \
+	tui/view_study.c \
+	tui/welcome.c tui/welcome.h \
+	cli/command.c cli/command.h \
+	cli/explore.c \
+	cli/fetch.c \
+	cli/info.c \
+	cli/invocation.c cli/invocation.h \
+	cli/output.c cli/output.h \
+	cli/run.c
+
+dist_man_MANS = man/earmap.1
+dist_doc_DATA = README.md NEWS.md COPYING
+EXTRA_DIST = bootstrap bench docs .clang-format .clang-tidy
+
+# The tests read real data from the folder in EARMAP_TEST_DATA, and skip what needs it otherwise.
+TESTS = $(check_PROGRAMS)
+AM_TESTS_ENVIRONMENT = EARMAP_PROGRAM='$(abs_builddir)/earmap' EARMAP_SOURCE='$(abs_srcdir)'; \
+	export EARMAP_PROGRAM EARMAP_SOURCE;
+LDADD = tests/libsupport.a $(earmap_LDADD) $(CMOCKA_LIBS) -lutil
+check_LIBRARIES = tests/libsupport.a
+
+check_PROGRAMS = \
+	tests/base \
+	tests/cipic_files \
+	tests/cipic_study \
+	tests/criteria \
+	tests/embedding \
+	tests/engine \
+	tests/fetch \
+	tests/geodesic \
+	tests/leakage \
+	tests/neighbours \
+	tests/network \
+	tests/screen_faults \
+	tests/screen_study \
+	tests/spectra \
+	tests/statistics \
+	tests/usage
+
+tests_libsupport_a_SOURCES = \
+	tests/support/pty.c tests/support/pty.h \
+	tests/support/server.c tests/support/server.h \
+	tests/support/shell.c tests/support/shell.h \
+	tests/support/test.c tests/support/test.h \
+	tests/support/tmux.c tests/support/tmux.h
+
+# What clang-tidy needs to read a file, when it is run from the top of the source.
+lint-flags:
+	@echo -std=c11 -I. -Isrc -I$(abs_builddir) $(filter-out -I%,$(AM_CPPFLAGS))
+
+.PHONY: lint-flags

@@ -1,0 +1,67 @@
+#include "cli/command.h"
+
+#include "cli/invocation.h"
+#include "config.h"
+#include "report/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#define EACH_COMMAND(X) X(EXPLORE) X(RUN) X(INFO) X(FETCH)
+
+#define DECLARE(name) extern const Command COMMAND_##name;
+EACH_COMMAND(DECLARE)
+#define LIST(name) &COMMAND_##name,
+static const Command *const COMMANDS[] = {EACH_COMMAND(LIST)};
+
+enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
+
+const Option OPTION_DATA = {"data", "DIR",
+                            .help = "The database; by default $EARMAP_DATA, then the download"};
+const Option OPTION_SIMULATED = {"simulated", .help = "Use the built-in simulated cohort"};
+const Option OPTION_THREADS = {"threads", "N",
+                               .help = "Worker threads, from 1 to 64; by default one a core"};
+const Option OPTION_FORMAT = {"format", "NAME", .help = "table, csv or json"};
+const Option OPTION_NO_CACHE = {"no-cache", .help = "Ignore saved runs"};
+const Option OPTION_VERSION = {"version", .help = "Show the version"};
+
+const Command *command_at(size_t index)
+{
+    return index < G_N_ELEMENTS(COMMANDS) ? COMMANDS[index] : NULL;
+}
+
+static const Command *find_command(const char *word, GError **error)
+{
+    const char *name = word && *word != '-' ? word : "";
+    for (size_t i = 0; command_at(i); i++) {
+        if (strcmp(command_at(i)->name, name) == 0)
+            return command_at(i);
+    }
+    return fail_null(error, ERROR_USAGE, "there is no command '%s'; earmap --help lists them",
+                     word);
+}
+
+static bool run(char **arguments, GError **error)
+{
+    const Command *command = find_command(arguments[0] ? arguments[1] : NULL, error);
+    g_autoptr(Invocation) invocation = command ? invocation_parse(command, arguments, error) : NULL;
+    if (!invocation)
+        return false;
+    if (invocation_text(invocation, OPTION_VERSION.name))
+        puts(PACKAGE_STRING);
+    else if (!command->run(invocation, error))
+        return false;
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(error, ERROR_OUTPUT, "cannot write the output: %s", g_strerror(errno));
+}
+
+int command_main(char **arguments)
+{
+    g_autoptr(GError) error = NULL;
+    if (run(arguments, &error))
+        return 0;
+    g_autofree char *message = text_printable(error->message);
+    fprintf(stderr, "earmap: %s\n", message);
+    return error_is(error, ERROR_USAGE) ? STATUS_USAGE : STATUS_FAILURE;
+}

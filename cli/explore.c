@@ -1,0 +1,37 @@
+#include "cli/invocation.h"
+#include "datasets/cipic_manifest.h"
+#include "tui/explorer.h"
+
+static const Option OPTION_ASCII = {"ascii", .help = "Draw with ASCII characters only"};
+static const Option OPTION_MOUSE = {"mouse", .help = "Take clicks and the wheel"};
+static const Option OPTION_URL = {"url", "BASE",
+                                  .help = "The mirror to offer when there is no data"};
+
+static bool explore(const Invocation *invocation, GError **error)
+{
+    const char *url = invocation_text(invocation, OPTION_URL.name);
+    ExplorerOptions options = {
+        .settings = settings_default(),
+        .threads = invocation->threads,
+        .mirror = url ? url : CIPIC_MIRROR,
+        .terminal = {invocation_text(invocation, OPTION_ASCII.name),
+                     invocation_text(invocation, OPTION_MOUSE.name)},
+    };
+    if (!invocation_settings(invocation, &options.settings, error))
+        return false;
+    g_autofree char *folder = invocation_folder(invocation);
+    const bool has_data = folder || invocation_text(invocation, OPTION_SIMULATED.name);
+    g_autoptr(Dataset) dataset =
+        has_data ? invocation_dataset(invocation, &options.settings, error) : NULL;
+    return (dataset || !has_data) && explorer_run(dataset, &options, error);
+}
+
+const Command COMMAND_EXPLORE = {
+    "",
+    "Explore how head-related transfer functions can be personalized",
+    "[COMMAND]",
+    .purposes = FOR_STUDY,
+    .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_NO_CACHE, &OPTION_ASCII,
+                &OPTION_MOUSE, &OPTION_URL, &OPTION_VERSION},
+    .run = explore,
+};

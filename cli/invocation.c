@@ -1,0 +1,170 @@
+#include "cli/invocation.h"
+
+#include "base/pool.h"
+#include "datasets/locate.h"
+#include "datasets/simulated.h"
+
+#include <math.h>
+
+void invocation_free(Invocation *invocation)
+{
+    g_hash_table_unref(invocation->given);
+    g_strfreev(invocation->operands);
+    g_free(invocation);
+}
+
+const char *invocation_text(const Invocation *invocation, const char *name)
+{
+    return g_hash_table_lookup(invocation->given, name);
+}
+
+static gboolean note_option(const char *spelling, const char *value, void *data,
+                            G_GNUC_UNUSED GError **error)
+{
+    const Invocation *invocation = data;
+    const char *name = spelling + 2;
+    for (const Option *const *option = invocation->command->options; *option; option++)
+        name = (*option)->letter == spelling[1] ? (*option)->name : name;
+    g_hash_table_insert(invocation->given, g_strdup(name), g_strdup(value ? value : "on"));
+    return true;
+}
+
+static void add_option(GOptionGroup *group, const Option *option)
+{
+    /* As a file name, a value reaches us as it was typed, whatever the locale. */
+    const int flags = option->placeholder ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG;
+    const GOptionEntry entries[] = {{option->name, option->letter, flags, G_OPTION_ARG_CALLBACK,
+                                     (void *)note_option, option->help, option->placeholder},
+                                    G_OPTION_ENTRY_NULL};
+    g_option_group_add_entries(group, entries);
+}
+
+static char *list_commands(void)
+{
+    GString *list = g_string_new("Commands, each with its own --help:\n");
+    for (size_t i = 1; command_at(i); i++)
+        g_string_append_printf(list, "  %-13s%s\n", command_at(i)->name, command_at(i)->summary);
+    return g_string_free(g_string_append(list, "\nThe manual is: man earmap"), false);
+}
+
+static GOptionContext *describe_options(Invocation *invocation)
+{
+    const Command *command = invocation->command;
+    g_autofree char *program = g_strchomp(g_strconcat("earmap ", command->name, NULL));
+    g_set_prgname(program);
+    GOptionContext *context = g_option_context_new(command->operands);
+    GOptionGroup *group = g_option_group_new("earmap", "", "", invocation, NULL);
+    g_option_context_set_main_group(context, group);
+    g_option_context_set_summary(context, command->summary);
+    g_autofree char *commands = *command->name ? NULL : list_commands();
+    g_option_context_set_description(context, commands);
+    for (const Option *const *option = command->options; *option; option++)
+        add_option(group, *option);
+    EACH_SETTING (setting, command->purposes)
+        add_option(group, &(Option){setting->name, setting->kind->placeholder, setting->help, 0});
+    return context;
+}
+
+static bool take_operands(Invocation *invocation, char **left_over, GError **error)
+{
+    const Command *command = invocation->command;
+    g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
+    for (char **word = left_over + (*command->name ? 2 : 1); *word; word++) {
+        if (!g_str_equal(*word, "--"))
+            g_strv_builder_add(operands, *word);
+    }
+    invocation->operands = g_strv_builder_end(operands);
+    const size_t count = g_strv_length(invocation->operands);
+    if (count > command->max_operands)
+        return fail(error, ERROR_USAGE, "'%s' is one argument too many; see %s --help",
+                    invocation->operands[command->max_operands], g_get_prgname());
+    return count >= command->min_operands ||
+           fail(error, ERROR_USAGE, "%s needs %s; see %s --help", command->name, command->operands,
+                g_get_prgname());
+}
+
+static bool read_common_options(Invocation *invocation, GError **error)
+{
+    static const char *const formats[] = {"table", "csv", "json", NULL};
+    size_t format = FORMAT_TABLE;
+    const char *threads = invocation_text(invocation, OPTION_THREADS.name);
+    guint64 count = 0;
+    if (threads && !g_ascii_string_to_unsigned(threads, 10, 1, POOL_MAX_THREADS, &count, NULL))
+        return fail(error, ERROR_USAGE,
+                    "--threads cannot be '%s'; give a whole number from 1 to %d", threads,
+                    POOL_MAX_THREADS);
+    if (invocation_text(invocation, OPTION_DATA.name) &&
+        invocation_text(invocation, OPTION_SIMULATED.name))
+        return fail(error, ERROR_USAGE, "give --data or --simulated, not both");
+    invocation->threads = count;
+    const bool is_known = invocation_word(invocation, OPTION_FORMAT.name, formats, &format, error);
+    invocation->format = (Format)format;
+    return is_known;
+}
+
+Invocation *invocation_parse(const Command *command, char **arguments, GError **error)
+{
+    g_autoptr(Invocation) invocation = g_new0(Invocation, 1);
+    invocation->command = command;
+    invocation->given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GOptionContext) context = describe_options(invocation);
+    g_auto(GStrv) words = g_strdupv(arguments);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &words, &cause))
+        return fail_null(error, ERROR_USAGE, "%s; see %s --help", cause->message, g_get_prgname());
+    if (!take_operands(invocation, words, error) || !read_common_options(invocation, error))
+        return NULL;
+    return g_steal_pointer(&invocation);
+}
+
+bool invocation_number(const Invocation *invocation, const char *name, double min, double max,
+                       double *value, GError **error)
+{
+    const char *text = invocation_text(invocation, name);
+    if (!text)
+        return true;
+    char *end = NULL;
+    *value = g_ascii_strtod(text, &end);
+    return (end != text && !*end && *value >= min && *value <= max) ||
+           fail(error, ERROR_USAGE, "--%s cannot be '%s'; give a number from %g to %g", name, text,
+                min, max);
+}
+
+bool invocation_word(const Invocation *invocation, const char *name, const char *const *words,
+                     size_t *index, GError **error)
+{
+    const char *text = invocation_text(invocation, name);
+    for (size_t i = 0; text && words[i]; i++) {
+        if (g_ascii_strcasecmp(text, words[i]) == 0) {
+            *index = i;
+            return true;
+        }
+    }
+    g_autofree char *known = g_strjoinv(", ", (char **)words);
+    return !text ||
+           fail(error, ERROR_USAGE, "--%s cannot be '%s'; give one of %s", name, text, known);
+}
+
+bool invocation_settings(const Invocation *invocation, Settings *settings, GError **error)
+{
+    EACH_SETTING (setting, invocation->command->purposes) {
+        const char *text = invocation_text(invocation, setting->name);
+        if (text && !setting_parse(setting, text, settings, error))
+            return false;
+    }
+    return true;
+}
+
+char *invocation_folder(const Invocation *invocation)
+{
+    if (invocation_text(invocation, OPTION_SIMULATED.name))
+        return NULL;
+    return locate_folder(invocation_text(invocation, OPTION_DATA.name));
+}
+
+Dataset *invocation_dataset(const Invocation *invocation, const Settings *settings, GError **error)
+{
+    g_autofree char *folder = invocation_folder(invocation);
+    return folder ? locate_open(folder, error)
+                  : simulated_open((size_t)MAX(settings->subjects, SIMULATED_SUBJECTS));
+}

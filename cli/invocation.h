@@ -1,0 +1,40 @@
+/* A parsed command line. */
+#pragma once
+
+#include "cli/command.h"
+#include "hrtf/dataset.h"
+
+typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON } Format;
+
+struct Invocation {
+    const Command *command;
+    GHashTable *given; /* the text of each option, by name */
+    char **operands;   /* ends with NULL */
+    Format format;
+    size_t threads; /* 0 for one a core */
+};
+
+/* Prints help and exits if it is asked for. */
+Invocation *invocation_parse(const Command *command, char **arguments, GError **error);
+void invocation_free(Invocation *invocation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
+
+/* What was given for an option or setting: NULL if nothing, and "on" for a switch. */
+const char *invocation_text(const Invocation *invocation, const char *name);
+
+/* Overwrites *value only if the option was given. */
+bool invocation_number(const Invocation *invocation, const char *name, double min, double max,
+                       double *value, GError **error);
+
+/* The same with the index of one of `words`, which ends with NULL. */
+bool invocation_word(const Invocation *invocation, const char *name, const char *const *words,
+                     size_t *index, GError **error);
+
+/* Overwrites the settings that were given. */
+bool invocation_settings(const Invocation *invocation, Settings *settings, GError **error);
+
+/* The folder that the options lead to, or NULL for the simulated cohort. */
+char *invocation_folder(const Invocation *invocation);
+
+/* Opens that. The simulated cohort grows to as many subjects as the settings ask for. */
+Dataset *invocation_dataset(const Invocation *invocation, const Settings *settings, GError **error);

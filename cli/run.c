@@ -1,0 +1,70 @@
+#include "cli/invocation.h"
+#include "cli/output.h"
+#include "report/study_json.h"
+#include "report/study_tables.h"
+#include "study/study.h"
+
+static const Option OPTION_PAPER = {"paper", .help = "Show the paper's figures beside ours"};
+
+static void print_tables(const Dataset *dataset, const StudyResult *result, bool shows_paper)
+{
+    const Settings *settings = &result->settings;
+    g_autofree char *folds =
+        settings->only_fold ? g_strdup_printf("fold %d of %d", settings->only_fold, settings->folds)
+                            : g_strdup_printf("%d folds", settings->folds);
+    print_dataset_line(dataset, result->subject_names->len, folds);
+    const StudyReport report = {.result = result, .shows_paper = shows_paper};
+    StudyReport with_margins = report;
+    with_margins.shows_margins = true;
+    print_table(study_distortion_table(&with_margins, METRIC_SD));
+    print_table(study_distortion_table(&report, METRIC_MIDDLEBROOKS));
+    if (!settings->conditions)
+        return;
+    for (size_t i = 0; i < condition_count(); i++) {
+        if (result->conditions[i].folds_embedded > 0)
+            print_table(study_correlation_table(&report, i));
+    }
+    print_table(study_model_table(&report));
+    print_table(study_verdict_table(&report));
+    print_table(study_p_value_table(&report));
+    g_autofree char *findings = study_findings(result);
+    if (findings)
+        print_paragraph(findings);
+}
+
+static bool run_study(const Invocation *invocation, GError **error)
+{
+    const int64_t start_us = g_get_monotonic_time();
+    Settings settings = settings_default();
+    if (!invocation_settings(invocation, &settings, error))
+        return false;
+    g_autoptr(Dataset) dataset = invocation_dataset(invocation, &settings, error);
+    if (!dataset)
+        return false;
+    remark_on_dataset(dataset);
+    g_autoptr(Engine) engine = engine_new(dataset, invocation->threads, 0);
+    g_autoptr(Run) run = study_start(engine, &settings, error);
+    if (!run || !await_run(run, "study", error))
+        return false;
+    g_autoptr(StudyResult) result = result_of_run(dataset, run);
+    g_autoptr(GArray) times = engine_times(engine);
+    g_autoptr(json_t) json = study_as_json(result);
+    json_object_set_new(json, "seconds",
+                        json_seconds(times, (double)(g_get_monotonic_time() - start_us) / 1e6));
+    if (invocation->format == FORMAT_JSON)
+        print_json(json);
+    else if (invocation->format == FORMAT_CSV)
+        print_csv(json_as_tidy_table(json, "condition"));
+    else
+        print_tables(dataset, result, invocation_text(invocation, OPTION_PAPER.name));
+    return true;
+}
+
+const Command COMMAND_RUN = {
+    "run",
+    "Predict HRTFs from body measures, and cross-validate (study 1)",
+    .purposes = FOR_STUDY,
+    .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
+                &OPTION_PAPER},
+    .run = run_study,
+};

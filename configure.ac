@@ -1,0 +1,36 @@
+AC_INIT([earmap], [0.1])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([cli/main.c])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-O3 -g}"
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+
+dnl GSL's own pkg-config entry would bring in gslcblas; it is linked to OpenBLAS instead.
+PKG_CHECK_MODULES([LIBRARIES],
+  [glib-2.0 >= 2.70 openblas lapacke fftw3f matio libcurl jansson >= 2.13 ncursesw])
+AC_CHECK_HEADER([gsl/gsl_cdf.h], [], [AC_MSG_ERROR([GSL is missing])])
+AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is missing])])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
+
+AC_ARG_ENABLE([kernel-clones],
+  [AS_HELP_STRING([--disable-kernel-clones], [compile the vector kernels for one processor only])])
+AC_MSG_CHECKING([which processors get their own kernels])
+kernel_targets=none
+AS_IF([test "$enable_kernel_clones" != no], [
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[
+      #ifdef __clang__
+      #error Before version 16, Clang miscompiles clones that other files call.
+      #endif
+      __attribute__((target_clones("arch=x86-64-v3", "default"))) int one(void) { return 1; }
+    ]], [[return one();]])], [
+    kernel_targets=x86-64-v3
+    AC_DEFINE([KERNEL_TARGETS], ["arch=x86-64-v3", "default"], [The clones of each vector kernel.])])])
+AC_MSG_RESULT([$kernel_targets])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,85 @@
+#include "datasets/cipic.h"
+
+#include "datasets/anthro_mat.h"
+#include "datasets/matfile.h"
+
+enum { RATE_HZ = 44100, LENGTH = 200 };
+
+static bool check_shape(const MatArray *array, const char *path, GError **error)
+{
+    return (array->dims[0] == GRID_MAX_AZIMUTHS && array->dims[1] == GRID_MAX_ELEVATIONS &&
+            array->dims[2] == LENGTH) ||
+           fail(error, ERROR_DATA, "%s: '%s' is %zux%zux%zu, but CIPIC's responses are %dx%dx%d",
+                path, array->name, array->dims[0], array->dims[1], array->dims[2],
+                GRID_MAX_AZIMUTHS, GRID_MAX_ELEVATIONS, LENGTH);
+}
+
+/* Eight times at once, so that each cache line on either side is used whole. */
+static void transpose_ear(const double *values, Ear ear, const Responses *responses)
+{
+    const size_t directions = responses->direction_count;
+    for (size_t first = 0; first < LENGTH; first += VEC_LANES) {
+        for (size_t stored = 0; stored < directions; stored++) {
+            const size_t azimuth = stored % GRID_MAX_AZIMUTHS,
+                         elevation = stored / GRID_MAX_AZIMUTHS;
+            float *samples =
+                responses_at(responses, ear, azimuth * GRID_MAX_ELEVATIONS + elevation);
+            for (size_t time = first; time < first + VEC_LANES; time++)
+                samples[time] = (float)values[time * directions + stored];
+        }
+    }
+}
+
+Responses *cipic_read_responses(const char *path, GError **error)
+{
+    MatArray ears[EAR_COUNT] = {{.name = "hrir_l"}, {.name = "hrir_r"}};
+    Responses *responses = NULL;
+    if (matfile_read(path, ears, EAR_COUNT, error) && check_shape(&ears[EAR_LEFT], path, error) &&
+        check_shape(&ears[EAR_RIGHT], path, error)) {
+        const Grid grid = grid_full();
+        responses = responses_new(grid_directions(&grid), grid_size(&grid), LENGTH, RATE_HZ);
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
+            transpose_ear(ears[ear].values, ear, responses);
+    }
+    matfile_clear(ears, EAR_COUNT);
+    return responses;
+}
+
+static Responses *read_subject(const Subject *subject, GError **error)
+{
+    return cipic_read_responses(subject->source, error);
+}
+
+static void add_subject(Dataset *dataset, const MeasuredSubject *row)
+{
+    g_autofree char *name = g_strdup_printf("subject_%03d", row->id);
+    g_autofree char *folder =
+        g_build_filename(dataset->folder, "standard_hrir_database", name, NULL);
+    g_autofree char *path = g_build_filename(folder, "hrir_final.mat", NULL);
+    if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
+        g_ptr_array_add(dataset->absent, g_steal_pointer(&name));
+        return;
+    }
+    Subject *subject = dataset_add(dataset, name, path, &row->measures);
+    const size_t gaps = anthropometry_gaps(&row->measures);
+    if (gaps > 0)
+        subject->left_out = g_strdup_printf("lacks %zu of the %d measures", gaps, MEASURE_COUNT);
+}
+
+Dataset *cipic_open(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, CIPIC_ANTHROPOMETRY, NULL);
+    g_autoptr(GArray) table = anthro_mat_read(path, error);
+    if (!table)
+        return NULL;
+    g_autoptr(Dataset) dataset = dataset_new("CIPIC", folder);
+    dataset->read = read_subject;
+    for (size_t i = 0; i < table->len; i++)
+        add_subject(dataset, &g_array_index(table, MeasuredSubject, i));
+    if (dataset->subjects->len == 0)
+        return fail_null(
+            error, ERROR_DATA,
+            "%s has no standard_hrir_database/subject_NNN folder; earmap fetch downloads them",
+            folder);
+    return g_steal_pointer(&dataset);
+}

@@ -1,0 +1,19 @@
+/* Downloading a list of files whose checksums are known. */
+#pragma once
+
+#include "base/work.h"
+
+typedef struct ManifestFile {
+    const char *path, *sha256;
+} ManifestFile;
+
+typedef struct Manifest {
+    const ManifestFile *files;
+    size_t count;
+    size_t max_file_bytes; /* a longer answer is cut off and refused */
+} Manifest;
+
+/* Gets, in order, each file that `folder` does not already hold with the right checksum, and counts
+ * them in *downloaded. A file appears under its name only when it is whole and verified. */
+bool fetch_files(const Manifest *manifest, const char *base_url, const char *folder,
+                 const Work *work, size_t *downloaded, GError **error);

@@ -1,0 +1,53 @@
+/* A table is data. The screen, the commands and the exports each draw it in their own way. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* What a piece of text means, which each back end shows as it can. */
+typedef enum {
+    TONE_PLAIN,
+    TONE_STRONG,
+    TONE_FAINT,
+    TONE_GOOD,
+    TONE_BAD,
+    TONE_ACCENT,
+    TONE_COUNT
+} Tone;
+
+typedef struct Cell {
+    char *text;
+    Tone tone;
+    bool is_figure; /* ours, so it needs no guarding from spreadsheets */
+} Cell;
+
+typedef struct Table {
+    char *title;
+    GPtrArray
+        *rows; /* of arrays of Cell. The first is the header, and later ones may be shorter. */
+    GPtrArray *notes;
+    size_t text_columns; /* the first so many are flush left, and the rest flush right */
+} Table;
+
+Table *table_new(const char *title_format, ...) G_GNUC_PRINTF(1, 2);
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+/* Starts a row with its first cell. */
+void table_row(Table *table, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+void table_text(Table *table, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* NAN leaves the cell empty. A change always has its sign. */
+void table_figure(Table *table, Tone tone, int decimals, double value);
+void table_change(Table *table, Tone tone, int decimals, double value);
+
+void table_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+size_t table_columns(const Table *table);
+
+/* An empty cell past the end of a row. */
+const Cell *table_cell(const Table *table, size_t row, size_t column);
+
+/* In terminal columns. */
+size_t table_column_width(const Table *table, size_t column);

@@ -1,0 +1,14 @@
+/* Tables as text. Each function appends to `out`. */
+#pragma once
+
+#include "report/table.h"
+
+void table_as_text(const Table *table, GString *out);
+void table_as_markdown(const Table *table, GString *out);
+void table_as_latex(const Table *table, GString *out);
+
+/* The header and rows alone. */
+void table_as_csv(const Table *table, GString *out);
+
+/* One field. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
+void csv_append_text(GString *out, const char *text);

@@ -1,0 +1,92 @@
+#include "hrtf/criteria.h"
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+
+enum {
+    AZIMUTHS = 5,
+    ELEVATIONS = 4,
+    SIZE = AZIMUTHS * ELEVATIONS,
+    SUBJECTS = 4,
+    DIMS = 30,
+    NODES = 3 * 2 * SIZE
+};
+static const Grid GRID = {.azimuth_count = AZIMUTHS, .elevation_count = ELEVATIONS};
+
+/* The paper's wording, pair by pair. */
+static unsigned criterion_by_definition(int a, int b)
+{
+    const int ear_a = a / SIZE, ear_b = b / SIZE, azimuth_a = a % SIZE / ELEVATIONS,
+              azimuth_b = b % SIZE / ELEVATIONS;
+    const int rise = abs(a % ELEVATIONS - b % ELEVATIONS);
+    if (ear_a == ear_b)
+        return a != b && rise <= 1 && abs(azimuth_a - azimuth_b) <= 1 ? CRITERION_SPATIAL : 0;
+    if (ear_a % 2 == ear_b % 2)
+        return rise == 0 && azimuth_a == azimuth_b ? CRITERION_SUBJECTS : 0;
+    return rise == 0 && azimuth_a + azimuth_b == AZIMUTHS - 1 ? CRITERION_MIRROR : 0;
+}
+
+static bool is_linked(const Points *points, unsigned criteria, size_t a, size_t b)
+{
+    return criteria & criterion_by_definition((int)points->rows[a], (int)points->rows[b]);
+}
+
+/* Whether `b` is among the first k that `a` prefers: links before other points, and near before
+ * far. */
+static bool picks(const Points *points, unsigned criteria, size_t k, size_t a, size_t b)
+{
+    double costs[NODES];
+    size_t ahead = 0;
+    for (size_t i = 0; i < NODES; i++)
+        costs[i] = distance_between(points_at(points, a), points_at(points, i), DIMS) +
+                   (is_linked(points, criteria, a, i) ? 0 : 1000);
+    for (size_t i = 0; i < NODES; i++)
+        ahead += i != a && costs[i] < costs[b];
+    return ahead < k;
+}
+
+static void check_edges(const Graph *graph, const Points *points, unsigned criteria, size_t k)
+{
+    g_autofree int *counts = g_new0(int, (size_t)NODES *NODES);
+    for (const Edge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
+        counts[MAX(edge->from, edge->to) * NODES + MIN(edge->from, edge->to)]++;
+        check_near(
+            edge->length,
+            distance_between(points_at(points, edge->from), points_at(points, edge->to), DIMS),
+            1e-4);
+    }
+    for (size_t a = 0; a < NODES; a++) {
+        for (size_t b = 0; b < a; b++) {
+            const bool wanted =
+                k ? picks(points, criteria, k, a, b) || picks(points, criteria, k, b, a)
+                  : is_linked(points, criteria, a, b);
+            check(counts[a * NODES + b] == wanted, "criteria %u, K %zu: %zu-%zu", criteria, k, a,
+                  b);
+            assert_int_equal(criterion_between(&GRID, a, b),
+                             criterion_by_definition((int)a, (int)b));
+        }
+    }
+}
+
+TEST(graphs_match_the_definition_for_every_set_of_criteria)
+{
+    g_autoptr(gsl_rng) random = random_new(1);
+    g_auto(Matrix) spectra = random_matrix(random, (size_t)SUBJECTS * 2 * SIZE, DIMS);
+    uint32_t rows[NODES];
+    for (uint32_t i = 0; i < NODES; i++)
+        rows[i] = i < 2 * SIZE ? i : i + 2 * SIZE; /* the second subject is left out */
+    const Points points = {spectra, rows, NODES};
+    g_autoptr(Links) links = links_measure(&GRID, spectra, &ALONE, NULL);
+    g_autoptr(Neighbours) neighbours = neighbours_new(spectra, 12, &ALONE, NULL);
+    for (unsigned criteria = 0; criteria <= CRITERIA_ALL; criteria++) {
+        g_autoptr(Graph) whole = criteria_graph(links, criteria, &points);
+        check_edges(whole, &points, criteria, 0);
+        const size_t k = criteria % 2 ? 10 : 3;
+        const bool tops_up = k > criteria_least_degree(criteria, 3);
+        g_autoptr(Graph) limited = criteria_graph_of_nearest(
+            links, criteria, tops_up ? neighbours : NULL, &points, k, &ALONE, NULL);
+        check_edges(limited, &points, criteria, k);
+    }
+}
+
+RUN_TESTS(CASE(graphs_match_the_definition_for_every_set_of_criteria))

@@ -1,0 +1,21 @@
+/* A small web server on the loopback interface that can misbehave. */
+#pragma once
+
+#include "tests/support/test.h"
+
+#include <pthread.h>
+
+typedef enum { FAULT_NONE, FAULT_NOT_FOUND, FAULT_CUT_OFF, FAULT_ERROR_PAGE, FAULT_ENDLESS } Fault;
+
+typedef struct Server {
+    char *url, *folder;
+    int socket;
+    pthread_t thread;
+    atomic_int requests;
+    _Atomic Fault fault; /* it applies to paths that contain `faulty` */
+    const char *faulty;
+} Server;
+
+Server *server_start(const char *folder, const char *faulty);
+void server_stop(Server *server);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_stop)

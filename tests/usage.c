@@ -1,0 +1,59 @@
+#include "tests/support/shell.h"
+
+#define SMALL "--subjects 4 --folds 2 --hidden 4 --landmarks 16"
+
+TEST(wrong_usage_names_what_is_wrong)
+{
+    static const char *const cases[][2] = {
+        {"--k 0", "--k"},
+        {"--k 501", "from 1 to 500"},
+        {"--dims 21", "--dims"},
+        {"--dims 2.5", "--dims"},
+        {"--hidden -3", "--hidden"},
+        {"--landmarks 5", "--landmarks"},
+        {"--criteria 1,4", "--criteria"},
+        {"--criteria ''", "--criteria"},
+        {"--conditions best", "intra-iso"},
+        {"--folds 36", "--folds"},
+        {"--folds 2 --subjects 3", "--folds"},
+        {"--only-fold 6", "--only-fold"},
+        {"--threads 0", "--threads"},
+        {"--seed 99999999999", "--seed"},
+        {"--format xml", "--format"},
+        {"--colour", "--colour"},
+        {"extra", "extra"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        check_refused(2, cases[i][1], "earmap run %s", cases[i][0]);
+    check_refused(2, "dance", "earmap dance");
+    check_refused(2, "needs a terminal", "earmap </dev/null");
+}
+
+TEST(every_format_says_when_data_is_simulated)
+{
+    g_autofree char *table = shell_output("earmap run " SMALL), *info = shell_output("earmap info");
+    g_autofree char *csv = shell_output("earmap run --format csv " SMALL " | cut -d, -f1 | uniq");
+    g_autoptr(json_t) json = shell_json("earmap run --format json " SMALL);
+    check_contains(table, "simulated");
+    check_contains(info, "simulated cohort");
+    assert_string_equal(csv, "dataset\nsimulated\n");
+    check_that(json_is_true(json_at(json, "dataset/simulated")));
+    check_near(number_at(json, "settings/hidden"), 4, 0);
+    check_between(number_at(json, "seconds/network"), 1e-9, 1000);
+}
+
+TEST(a_named_folder_that_cannot_be_read_is_never_replaced)
+{
+    check_refused(1, "nowhere", "earmap run --data nowhere");
+    check_refused(1, "nowhere", "EARMAP_DATA=nowhere earmap run");
+    check_refused(1, "empty", "mkdir empty && earmap run --data empty");
+}
+
+TEST(a_failed_write_is_a_failure)
+{
+    check_refused(1, "cannot write", "earmap --version >/dev/full");
+}
+
+RUN_TESTS(CASE(wrong_usage_names_what_is_wrong), CASE(every_format_says_when_data_is_simulated),
+          CASE(a_named_folder_that_cannot_be_read_is_never_replaced),
+          CASE(a_failed_write_is_a_failure))

@@ -1,0 +1,62 @@
+/* A grid of characters that views draw on. It knows nothing of curses, and clips all drawing. */
+#pragma once
+
+#include "report/palette.h"
+#include "report/table.h"
+#include "tui/layout.h"
+
+enum { STYLE_BOLD = 1 << 0, STYLE_REVERSE = 1 << 1 };
+
+typedef struct Style {
+    uint8_t ink, background, flags;
+} Style;
+
+Style style_of(Tone tone);
+
+typedef struct Glyph {
+    gunichar character; /* 0 under the right half of a wide one */
+    Style style;
+} Glyph;
+
+/* What the terminal can show. */
+typedef struct Display {
+    bool is_ascii;
+    int colours; /* 0, 8 or 256 */
+} Display;
+
+typedef struct Canvas {
+    Rect area;
+    Display display;
+    Glyph *glyphs;
+    GArray *buttons;
+} Canvas;
+
+Canvas *canvas_new(int width, int height, Display display);
+void canvas_free(Canvas *canvas);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
+
+/* One narrow character, or its stand-in on an ASCII display. */
+void canvas_put(const Canvas *canvas, int x, int y, gunichar character, Style style);
+void canvas_fill(const Canvas *canvas, Rect rect, gunichar character, Style style);
+
+/* Writes at the left of `line` and cuts what it used off it. Text that does not fit ends in dots.
+ */
+void canvas_write(const Canvas *canvas, Rect *line, Style style, const char *text);
+void canvas_print(const Canvas *canvas, Rect *line, Tone tone, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* The same at the right. */
+void canvas_write_right(const Canvas *canvas, Rect *line, Style style, const char *text);
+
+/* Wraps the text at the top of `area`, and cuts those rows off it. */
+void canvas_paragraph(const Canvas *canvas, Rect *area, Tone tone, const char *text);
+int paragraph_height(const char *text, int width);
+
+/* Draws a pane's title on a rule, and returns the area below it. */
+Rect canvas_pane(const Canvas *canvas, Rect rect, const char *title, bool has_focus);
+
+void canvas_bar(const Canvas *canvas, Rect *line, int width, double fraction);
+
+/* A click in `rect` is to count as `key`. */
+void canvas_add_button(const Canvas *canvas, Rect rect, int key);
+int canvas_key_at(const Canvas *canvas, int x, int y);

@@ -1,0 +1,56 @@
+#include "tui/explorer.h"
+
+#include "datasets/simulated.h"
+#include "tui/frame.h"
+#include "tui/welcome.h"
+
+/* Progress redraws no oftener than this, which spares a slow connection. A key redraws at once. */
+enum { PROGRESS_INTERVAL_MS = 100, MAX_KEYS_PER_FRAME = 64 };
+
+static void redraw(App *app, Terminal *terminal)
+{
+    engine_acknowledge(app->engine);
+    app_update(app);
+    Canvas *canvas = terminal_canvas(terminal);
+    frame_draw(app, canvas);
+    terminal_show(terminal, canvas);
+}
+
+/* Sleeps until there is something new to draw. False if it is time to stop. */
+static bool await_change(App *app, Terminal *terminal)
+{
+    Event event = terminal_wait(terminal, -1, PROGRESS_INTERVAL_MS);
+    if (event.kind == EVENT_TIMEOUT)
+        event = terminal_wait(terminal, engine_descriptor(app->engine), -1);
+    /* Keys that have piled up share one drawing. */
+    for (int keys = 1; event.kind == EVENT_KEY; keys++) {
+        app_press(app, event.key);
+        if (app->wants_to_quit || keys == MAX_KEYS_PER_FRAME)
+            break;
+        event = terminal_wait(terminal, -1, 0);
+    }
+    return event.kind != EVENT_END && !app->wants_to_quit;
+}
+
+bool explorer_run(const Dataset *dataset, const ExplorerOptions *options, GError **error)
+{
+    g_autoptr(Dataset) chosen = NULL;
+    g_autoptr(App) app = NULL;
+    /* Declared last so that it is restored first, before the wait for the workers. */
+    g_autoptr(Terminal) terminal = terminal_open(options->terminal, error);
+    if (!terminal)
+        return false;
+    if (!dataset)
+        dataset = chosen = welcome_choose_data(
+            terminal, options->mirror, (size_t)MAX(options->settings.subjects, SIMULATED_SUBJECTS));
+    if (!dataset)
+        return true;
+    app = app_new(dataset, &options->settings, options->threads, error);
+    if (!app)
+        return false;
+    do
+        redraw(app, terminal);
+    while (await_change(app, terminal));
+    app_update(app);
+    return true;
+}

@@ -1,0 +1,168 @@
+#include "tui/frame.h"
+
+#include "report/text.h"
+
+enum { HELP_WIDTH = 78 };
+
+bool frame_refuse_small(const Canvas *canvas)
+{
+    Rect area = canvas->area;
+    if (!layout_screen(area.width, area.height, false).is_too_small)
+        return false;
+    g_autofree char *text = g_strdup_printf(
+        "Too small: earmap needs %dx%d, and this window is %dx%d. Please enlarge it; q quits.",
+        LAYOUT_MIN_WIDTH, LAYOUT_MIN_HEIGHT, area.width, area.height);
+    canvas_paragraph(canvas, &area, TONE_PLAIN, text);
+    return true;
+}
+
+static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
+{
+    g_autofree char *data =
+        g_strdup_printf(" %.12s, %u", app->dataset->name, app->study.result->subject_names->len);
+    const Style style = {app->dataset->is_simulated ? INK_BAD : INK_DEFAULT, INK_DEFAULT,
+                         STYLE_BOLD};
+    canvas_write_right(canvas, &line, style, data);
+    int needed = 0;
+    for (size_t i = 0; view_at(i); i++)
+        needed += (int)text_width(view_at(i)->name) + 3;
+    if (line.width >= needed + 10)
+        canvas_print(canvas, &line, TONE_ACCENT, " earmap ");
+    const bool is_roomy = line.width >= needed + 2;
+    for (size_t i = 0; view_at(i); i++) {
+        const bool is_current = i == app->view;
+        g_autofree char *tab = is_current
+                                   ? g_strdup_printf("[%zu %s]", i + 1, view_at(i)->name)
+                                   : g_strdup_printf("%s%zu %.*s", i == app->view + 1 ? "" : " ",
+                                                     i + 1, is_roomy ? 16 : 3, view_at(i)->name);
+        canvas_add_button(canvas, (Rect){line.x, line.y, (int)text_width(tab), 1}, '1' + (int)i);
+        canvas_write(canvas, &line, (Style){.flags = is_current ? STYLE_REVERSE | STYLE_BOLD : 0},
+                     tab);
+    }
+}
+
+char *action_key_names(const Action *action)
+{
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < ACTION_MAX_KEYS && action->keys[i]; i++) {
+        g_autofree char *name = key_label(action->keys[i]);
+        const bool is_arrow = action->keys[i] >= PRESS_UP && action->keys[i] <= PRESS_RIGHT;
+        g_string_append_printf(names, "%s%s", i == 0 || is_arrow ? "" : " ", name);
+    }
+    return g_string_free(names, false);
+}
+
+static bool is_taken(const Action *table, int key)
+{
+    for (const Action *action = table; action->help; action++) {
+        if (action->keys[0] == key)
+            return true;
+    }
+    return false;
+}
+
+/* Returns the width that they take, and draws those that fit if there is a canvas. */
+static int draw_keys(const Canvas *canvas, Rect *line, const Action *table,
+                     const Action *overriding)
+{
+    int total = 0;
+    for (const Action *action = table; action->help; action++) {
+        if (!action->label || (overriding != table && is_taken(overriding, action->keys[0])))
+            continue;
+        g_autofree char *keys = action_key_names(action);
+        const int width = (int)(text_width(keys) + text_width(action->label)) + 3;
+        total += width;
+        if (canvas && width <= line->width) {
+            canvas_add_button(canvas, (Rect){line->x, line->y, width, 1}, action->keys[0]);
+            canvas_print(canvas, line, TONE_ACCENT, " %s", keys);
+            canvas_print(canvas, line, TONE_PLAIN, " %s ", action->label);
+        }
+    }
+    return total;
+}
+
+static void draw_footer(App *app, const Canvas *canvas, Rect line)
+{
+    const Action *tables[APP_ACTION_TABLES];
+    const size_t count = app_actions(app, tables);
+    Rect global = rect_cut_right(&line, draw_keys(NULL, NULL, GLOBAL_ACTIONS, GLOBAL_ACTIONS));
+    draw_keys(canvas, &global, GLOBAL_ACTIONS, GLOBAL_ACTIONS);
+    for (size_t i = 0; i + 1 < count; i++)
+        draw_keys(canvas, &line, tables[i], tables[0]);
+}
+
+static char *hint_text(App *app)
+{
+    if (app->message || app->prompt)
+        return g_strdup(app->message ? app->message : app->prompt->advice);
+    if (app_slot(app)->focus == FOCUS_SETTINGS)
+        return g_strdup(settings_pane_help(app));
+    return app_view(app)->hint(app, app_slot(app)->state);
+}
+
+/* A long message grows upwards over the view. */
+static void draw_hint(App *app, const Canvas *canvas, Rect line)
+{
+    g_autofree char *text = hint_text(app);
+    if (!text)
+        return;
+    const int rows = app->message ? paragraph_height(text, line.width - 1) : 1;
+    Rect area = {line.x, line.y + 1 - rows, line.width, rows};
+    canvas_fill(canvas, area, ' ', style_of(TONE_PLAIN));
+    rect_cut_left(&area, 1);
+    if (app->message)
+        canvas_paragraph(canvas, &area, app->message_tone, text);
+    else
+        canvas_write(canvas, &area, style_of(TONE_PLAIN), text);
+}
+
+static void add_help(Table *table, const char *heading, const Action *actions)
+{
+    table_row(table, TONE_STRONG, "%s", heading);
+    for (const Action *action = actions; action->help; action++) {
+        g_autofree char *keys = action_key_names(action);
+        table_row(table, TONE_ACCENT, "  %s", keys);
+        table_text(table, TONE_PLAIN, "%s", action->help);
+    }
+}
+
+static void draw_help(App *app, const Canvas *canvas, Rect body)
+{
+    g_autoptr(Table) table = table_new("Help: arrows scroll, any other key closes");
+    table->text_columns = 2;
+    table_row(table, TONE_PLAIN, "Key");
+    table_text(table, TONE_PLAIN, "Digits change the view, and h j k l act as arrows");
+    add_help(table, app_view(app)->name, app_view(app)->actions);
+    if (app_view(app)->purposes)
+        add_help(table, "Settings", SETTINGS_ACTIONS);
+    add_help(table, "Anywhere", GLOBAL_ACTIONS);
+    table_widget_draw(canvas,
+                      rect_centred(body, HELP_WIDTH, table_widget_height(table, HELP_WIDTH)), table,
+                      &app->help_scroll, true);
+}
+
+void frame_draw(App *app, const Canvas *canvas)
+{
+    if (frame_refuse_small(canvas))
+        return;
+    const View *view = app_view(app);
+    const bool shows_settings =
+        view->purposes && !app->shows_help &&
+        (view->keeps_settings_open || app_slot(app)->focus == FOCUS_SETTINGS ||
+         canvas->area.width >= LAYOUT_WIDE);
+    const ScreenLayout layout =
+        layout_screen(canvas->area.width, canvas->area.height, shows_settings);
+    draw_tabs(app, canvas, layout.tabs);
+    if (app->shows_help) {
+        draw_help(app, canvas, (Rect){0, layout.body.y, layout.body.width, layout.body.height + 2});
+        return;
+    }
+    if (shows_settings)
+        settings_pane_draw(app, canvas, layout.settings);
+    view->draw(app, app_slot(app)->state, canvas, layout.body);
+    draw_hint(app, canvas, layout.hint);
+    if (app->prompt)
+        prompt_draw(app->prompt, canvas, layout.keys);
+    else
+        draw_footer(app, canvas, layout.keys);
+}

@@ -1,0 +1,13 @@
+/* What surrounds every view: the tabs, the hint, the keys and the help. */
+#pragma once
+
+#include "tui/app.h"
+
+/* Draws the whole screen. */
+void frame_draw(App *app, const Canvas *canvas);
+
+/* If the window is too small, says so and returns true. */
+bool frame_refuse_small(const Canvas *canvas);
+
+/* The action's keys, as help shows them. Free with g_free. */
+char *action_key_names(const Action *action);

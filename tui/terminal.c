@@ -1,0 +1,251 @@
+#include "tui/terminal.h"
+
+#include "tui/keys.h"
+
+#include <curses.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+
+enum { ESCAPE_DELAY_MS = 25 };
+
+struct Terminal {
+    SCREEN *screen;
+    Display display;
+    Canvas *shown;
+    bool has_mouse;
+};
+
+static const int SIGNALS[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+/* A handler only writes the signal's number here. */
+static int signal_pipe[2] = {-1, -1};
+
+static void note_signal(int number)
+{
+    const int saved_errno = errno;
+    G_GNUC_UNUSED const ssize_t written = write(signal_pipe[1], &(char){(char)number}, 1);
+    errno = saved_errno;
+}
+
+static void handle_signals(void (*handler)(int))
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
+        sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART},
+                  NULL);
+}
+
+static int start_colours(void)
+{
+    const char *refusal = g_getenv("NO_COLOR");
+    if ((refusal && *refusal) || !has_colors() || start_color() == ERR ||
+        use_default_colors() == ERR)
+        return 0;
+    /* Direct-colour terminals read a colour's number as red, green and blue. */
+    return COLORS == 256 ? 256 : COLORS >= 8 ? 8 : 0;
+}
+
+static void set_mouse(const Terminal *terminal, bool is_on)
+{
+    if (terminal->has_mouse)
+        mousemask(is_on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
+}
+
+Terminal *terminal_open(TerminalOptions options, GError **error)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return fail_null(error, ERROR_USAGE,
+                         "the explorer needs a terminal; use ssh -t, or earmap run in a script");
+    if (signal_pipe[0] < 0 && (!g_unix_open_pipe(signal_pipe, FD_CLOEXEC, error) ||
+                               !g_unix_set_fd_nonblocking(signal_pipe[0], true, error) ||
+                               !g_unix_set_fd_nonblocking(signal_pipe[1], true, error)))
+        return NULL;
+    /* First, since curses installs its own handlers only where there are none. */
+    handle_signals(note_signal);
+    g_autoptr(Terminal) terminal = g_new0(Terminal, 1);
+    terminal->screen = newterm(NULL, stdout, stdin);
+    /* A terminal that this machine has not heard of is newer than a VT100, and can act as one. */
+    terminal->screen = terminal->screen ? terminal->screen : newterm("vt100", stdout, stdin);
+    if (!terminal->screen || !tigetstr("cup"))
+        return fail_null(error, ERROR_USAGE,
+                         "TERM=%s cannot move the cursor; set TERM=xterm, or use earmap run",
+                         g_getenv("TERM"));
+    cbreak();
+    noecho();
+    keypad(stdscr, true);
+    nodelay(stdscr, true);
+    set_escdelay(ESCAPE_DELAY_MS);
+    mouseinterval(0);
+    curs_set(0);
+    leaveok(stdscr, true);
+    terminal->display = (Display){options.is_ascii || !g_get_charset(NULL), start_colours()};
+    terminal->has_mouse = options.has_mouse;
+    set_mouse(terminal, true);
+    return g_steal_pointer(&terminal);
+}
+
+void terminal_close(Terminal *terminal)
+{
+    if (terminal->screen) {
+        set_mouse(terminal, false);
+        endwin();
+        delscreen(terminal->screen);
+    }
+    handle_signals(SIG_DFL);
+    g_clear_pointer(&terminal->shown, canvas_free);
+    g_free(terminal);
+}
+
+Canvas *terminal_canvas(const Terminal *terminal)
+{
+    return canvas_new(COLS, LINES, terminal->display);
+}
+
+static void draw_glyph(const Terminal *terminal, int x, int y, Glyph glyph)
+{
+    const Colour *ink = &PALETTE[glyph.style.ink], *background = &PALETTE[glyph.style.background];
+    const int colours = terminal->display.colours;
+    const bool is_coloured = colours && (glyph.style.ink || glyph.style.background);
+    const int pair = !is_coloured     ? 0
+                     : colours == 256 ? alloc_pair(ink->of_256, background->of_256)
+                                      : alloc_pair(ink->of_8, background->of_8);
+    const attr_t attributes = (glyph.style.flags & STYLE_BOLD ? A_BOLD : 0) |
+                              (glyph.style.flags & STYLE_REVERSE ? A_REVERSE : 0) |
+                              (glyph.style.ink == INK_GREY && colours < 256 ? A_DIM : 0);
+    cchar_t cell;
+    setcchar(&cell, (wchar_t[]){(wchar_t)glyph.character, 0}, attributes, (short)MAX(pair, 0),
+             NULL);
+    mvadd_wch(y, x, &cell);
+}
+
+void terminal_show(Terminal *terminal, Canvas *canvas)
+{
+    const Glyph *glyph = canvas->glyphs;
+    erase();
+    for (int y = 0; y < canvas->area.height; y++) {
+        for (int x = 0; x < canvas->area.width; x++, glyph++) {
+            if (glyph->character && (glyph->character != ' ' || glyph->style.flags & STYLE_REVERSE))
+                draw_glyph(terminal, x, y, *glyph);
+        }
+    }
+    refresh();
+    g_clear_pointer(&terminal->shown, canvas_free);
+    terminal->shown = canvas;
+}
+
+/* Whatever is on the screen now may not be what curses last sent. */
+static Event start_afresh(const Terminal *terminal)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
+        resize_term(size.ws_row, size.ws_col);
+    reset_prog_mode();
+    keypad(stdscr, true);
+    set_mouse(terminal, true);
+    clearok(curscr, true);
+    return (Event){EVENT_REDRAW, PRESS_NONE};
+}
+
+static void suspend(const Terminal *terminal)
+{
+    set_mouse(terminal, false);
+    endwin();
+    signal(SIGTSTP, SIG_DFL);
+    raise(SIGTSTP);
+    handle_signals(note_signal);
+}
+
+static Event take_signal(const Terminal *terminal, int number)
+{
+    if (number == SIGTSTP)
+        suspend(terminal);
+    else if (number != SIGWINCH && number != SIGCONT)
+        return (Event){EVENT_END, PRESS_NONE};
+    return start_afresh(terminal);
+}
+
+static int key_for_mouse(const Terminal *terminal)
+{
+    MEVENT mouse;
+    if (getmouse(&mouse) != OK || !terminal->shown)
+        return PRESS_NONE;
+    if (mouse.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
+        return mouse.bstate & BUTTON4_PRESSED ? PRESS_UP : PRESS_DOWN;
+    return mouse.bstate & BUTTON1_PRESSED ? canvas_key_at(terminal->shown, mouse.x, mouse.y)
+                                          : PRESS_NONE;
+}
+
+static int key_for_code(const Terminal *terminal, wint_t code)
+{
+    static const int keys[][2] = {
+        {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},
+        {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},
+        {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
+        {KEY_BTAB, PRESS_BACK_TAB}, {KEY_BACKSPACE, PRESS_BACKSPACE},
+        {KEY_ENTER, PRESS_ENTER},   {KEY_F(1), '?'},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (keys[i][0] == (int)code)
+            return keys[i][1];
+    }
+    return code == KEY_MOUSE ? key_for_mouse(terminal) : PRESS_NONE;
+}
+
+/* An escape sequence that terminfo does not list must not be taken for Esc and some letters. */
+static bool skip_sequence(void)
+{
+    const int introducer = getch();
+    if (introducer != '[' && introducer != 'O') {
+        if (introducer != ERR)
+            ungetch(introducer);
+        return false;
+    }
+    for (int next = getch(); next != ERR && next < '@';)
+        next = getch();
+    return true;
+}
+
+static bool read_key(const Terminal *terminal, int *key)
+{
+    wint_t code = 0;
+    const int kind = get_wch(&code);
+    if (kind == KEY_CODE_YES)
+        *key = key_for_code(terminal, code);
+    else if (code == PRESS_ESCAPE && skip_sequence())
+        *key = PRESS_NONE;
+    else
+        *key = code == '\b' || code == 0x7f ? PRESS_BACKSPACE
+               : code == '\r'               ? PRESS_ENTER
+                                            : (int)code;
+    return kind != ERR;
+}
+
+/* Readable with nothing to read is the end of input, and polling again would spin. */
+static bool is_gone(short events)
+{
+    int waiting = 0;
+    return (events & (POLLHUP | POLLERR | POLLNVAL)) ||
+           ((events & POLLIN) && (ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || waiting == 0));
+}
+
+Event terminal_wait(Terminal *terminal, int descriptor, int timeout_ms)
+{
+    struct pollfd watched[] = {
+        {STDIN_FILENO, POLLIN, 0}, {signal_pipe[0], POLLIN, 0}, {descriptor, POLLIN, 0}};
+    for (;;) {
+        char number = 0;
+        int key = PRESS_NONE;
+        if (read(signal_pipe[0], &number, 1) == 1)
+            return take_signal(terminal, number);
+        if (read_key(terminal, &key))
+            return key == PRESS_REPAINT ? start_afresh(terminal) : (Event){EVENT_KEY, key};
+        const int ready = poll(watched, G_N_ELEMENTS(watched), timeout_ms);
+        if (ready == 0)
+            return (Event){EVENT_TIMEOUT, PRESS_NONE};
+        if (ready > 0 && is_gone(watched[0].revents))
+            return (Event){EVENT_END, PRESS_NONE};
+        if (ready > 0 && !watched[0].revents && watched[2].revents)
+            return (Event){EVENT_READY, PRESS_NONE};
+    }
+}

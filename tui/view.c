@@ -1,0 +1,33 @@
+#include "tui/view.h"
+
+#include <string.h>
+
+#define EACH_VIEW(X) X(STUDY)
+
+#define DECLARE(name) extern const View VIEW_##name;
+EACH_VIEW(DECLARE)
+#define LIST(name) &VIEW_##name,
+static const View *const VIEWS[] = {EACH_VIEW(LIST)};
+
+const View *view_at(size_t index)
+{
+    return index < G_N_ELEMENTS(VIEWS) ? VIEWS[index] : NULL;
+}
+
+int key_direction(int key)
+{
+    const bool is_back = key == PRESS_UP || key == PRESS_LEFT || key == PRESS_PAGE_UP ||
+                         key == PRESS_BACK_TAB ||
+                         (key > 0 && key < 0x80 && (g_ascii_isupper(key) || strchr("-[<,", key)));
+    return is_back ? -1 : 1;
+}
+
+size_t cycle(size_t value, size_t count, int key)
+{
+    return count ? (value + (key_direction(key) < 0 ? count - 1 : 1)) % count : 0;
+}
+
+GPtrArray *plots_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)plot_free);
+}

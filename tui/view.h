@@ -1,0 +1,56 @@
+/* A view is one of the explorer's numbered screens. */
+#pragma once
+
+#include "report/plot.h"
+#include "study/setting.h"
+#include "tui/canvas.h"
+#include "tui/keys.h"
+
+typedef struct App App;
+
+enum { ACTION_MAX_KEYS = 4 };
+
+/* Tables of these drive the keys, the footer, the help and the manual's check. They end with zeros.
+ */
+typedef struct Action {
+    int keys[ACTION_MAX_KEYS];
+    const char *label; /* for the footer, or NULL to keep it out of there */
+    const char *help;
+    void (*run)(App *app, void *state, int key);
+} Action;
+
+typedef struct View {
+    const char *name;
+    const Action *actions;
+    size_t pane_count;        /* that Tab visits, besides the settings */
+    unsigned purposes;        /* of the settings in its pane; 0 for no pane */
+    bool keeps_settings_open; /* in a narrow window too, where others show them only on Tab */
+
+    size_t state_size;                    /* its state starts as zeros */
+    void (*start)(App *app, void *state); /* optional, like clear, update and settings */
+    void (*clear)(void *state);
+
+    /* Starts or stops its background work to suit the settings. Called before each drawing. */
+    void (*update)(App *app, void *state, bool is_shown);
+
+    /* If it has settings of its own. */
+    Settings *(*settings)(void *state);
+
+    void (*draw)(App *app, void *state, const Canvas *canvas, Rect body);
+    char *(*hint)(App *app, void *state); /* a line for below it, or NULL */
+
+    /* What it shows now, for export. Either may be NULL or give NULL. */
+    Table *(*table)(App *app, void *state);
+    GPtrArray *(*plots)(App *app, void *state);
+} View;
+
+/* NULL past the last. */
+const View *view_at(size_t index);
+
+/* -1 for the keys that go up, left or back, and 1 for any other. */
+int key_direction(int key);
+
+/* The next of `count` values in the key's direction, wrapping round. */
+size_t cycle(size_t value, size_t count, int key);
+
+GPtrArray *plots_new(void);
