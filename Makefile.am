@@ -41,6 +41,7 @@ libcore_a_SOURCES = \
 	src/manifold/reconstruct.c src/manifold/reconstruct.h \
 	src/manifold/search.c src/manifold/search.h \
 	src/manifold/tiling.c src/manifold/tiling.h \
+	src/manifold/unfolding.c src/manifold/unfolding.h \
 	src/learn/curvature.c src/learn/curvature.h \
 	src/learn/network.c src/learn/network.h \
 	src/learn/statistics.c src/learn/statistics.h \
@@ -81,7 +82,11 @@ libfaces_a_SOURCES = \
 	datasets/fetch.c datasets/fetch.h \
 	datasets/locate.c datasets/locate.h \
 	datasets/matfile.c datasets/matfile.h \
+	datasets/point_file.c datasets/point_file.h \
+	datasets/records.c datasets/records.h \
+	datasets/sheet.c datasets/sheet.h \
 	datasets/simulated.c datasets/simulated.h \
+	report/coordinates.c report/coordinates.h \
 	report/json.c report/json.h \
 	report/palette.c report/palette.h \
 	report/plot.c report/plot.h \
@@ -110,6 +115,7 @@ libfaces_a_SOURCES = \
 	tui/view_study.c \
 	tui/welcome.c tui/welcome.h \
 	cli/command.c cli/command.h \
+	cli/embed.c \
 	cli/explore.c \
 	cli/fetch.c \
 	cli/info.c \
@@ -155,6 +161,13 @@ tests_libsupport_a_SOURCES = \
 
 # What clang-tidy needs to read a file, when it is run from the top of the source.
 lint-flags:
-	@echo -std=c11 -I. -Isrc -I$(abs_builddir) $(filter-out -I%,$(AM_CPPFLAGS))
+	@echo -std=c11 -I. -Isrc -I$(abs_builddir) $(AM_CPPFLAGS)
 
-.PHONY: lint-flags
+
+
+# See docs/performance.md.
+PYTHON = /usr/bin/python3
+bench: earmap
+	$(PYTHON) -B $(srcdir)/bench/bench.py '$(abs_builddir)/earmap' $(SECTIONS)
+
+.PHONY: bench lint-flags

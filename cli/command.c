@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define EACH_COMMAND(X) X(EXPLORE) X(RUN) X(INFO) X(FETCH)
+#define EACH_COMMAND(X) X(EXPLORE) X(RUN) X(EMBED) X(INFO) X(FETCH)
 
 #define DECLARE(name) extern const Command COMMAND_##name;
 EACH_COMMAND(DECLARE)

@@ -1,10 +1,37 @@
+#include "base/files.h"
 #include "cli/invocation.h"
 #include "cli/output.h"
+#include "report/coordinates.h"
 #include "report/study_json.h"
 #include "report/study_tables.h"
+#include "report/table_formats.h"
 #include "study/study.h"
 
 static const Option OPTION_PAPER = {"paper", .help = "Show the paper's figures beside ours"};
+
+static const Option OPTION_COORDINATES = {
+    "coordinates", "FILE",
+    .help = "Write the first fold's embedding by the first condition as CSV"};
+
+static bool write_coordinates(Engine *engine, const Settings *settings, const char *path,
+                              GError **error)
+{
+    size_t condition = 0;
+    while (!condition_is_chosen(settings, condition))
+        condition++;
+    if (!condition_at(condition)->reducer)
+        return fail(error, ERROR_USAGE, "--coordinates needs a condition that has an embedding");
+    const Job job = study_embedding_job(condition, (size_t)MAX(settings->only_fold, 1) - 1);
+    g_autoptr(Run) run = run_start(engine, settings, &job, 1, false);
+    if (!await_run(run, "embedding", error))
+        return false;
+    g_autoptr(Table) table =
+        coordinates_table(run_value(run, 0, job.stages[0]), run_value(run, 0, job.stages[1]),
+                          run_value(run, 0, job.stages[2]), (size_t)settings->dims);
+    g_autoptr(GString) text = g_string_new(NULL);
+    table_as_csv(table, text);
+    return file_write(path, text->str, text->len, error);
+}
 
 static void print_tables(const Dataset *dataset, const StudyResult *result, bool shows_paper)
 {
@@ -42,9 +69,14 @@ static bool run_study(const Invocation *invocation, GError **error)
     if (!dataset)
         return false;
     remark_on_dataset(dataset);
-    g_autoptr(Engine) engine = engine_new(dataset, invocation->threads, 0);
+    g_autoptr(Engine) engine =
+        engine_new(dataset, invocation->threads,
+                   invocation_text(invocation, OPTION_COORDINATES.name) ? SIZE_MAX : 0);
     g_autoptr(Run) run = study_start(engine, &settings, error);
     if (!run || !await_run(run, "study", error))
+        return false;
+    const char *coordinates = invocation_text(invocation, OPTION_COORDINATES.name);
+    if (coordinates && !write_coordinates(engine, &settings, coordinates, error))
         return false;
     g_autoptr(StudyResult) result = result_of_run(dataset, run);
     g_autoptr(GArray) times = engine_times(engine);
@@ -65,6 +97,6 @@ const Command COMMAND_RUN = {
     "Predict HRTFs from body measures, and cross-validate (study 1)",
     .purposes = FOR_STUDY,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_PAPER},
+                &OPTION_PAPER, &OPTION_COORDINATES},
     .run = run_study,
 };

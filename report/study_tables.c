@@ -205,10 +205,8 @@ static void add_contrast_row(Table *table, Contrast contrast)
 Table *study_verdict_table(const StudyReport *report)
 {
     Table *table = table_new("Paired t-tests, 0.2-15 kHz");
-    table_row(table, TONE_PLAIN, "%s", "");
-    static const char *const headings[] = {"dB", "+/-", "p ", "n", ""};
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
-        table_text(table, TONE_PLAIN, "%s", headings[i]);
+    static const char *const headings[] = {"", "dB", "+/-", "p ", "n", ""};
+    table_headings(table, headings, G_N_ELEMENTS(headings));
     Contrast contrasts[CONTRAST_LIMIT];
     for (size_t i = 0, count = result_contrasts(report->result, contrasts); i < count; i++) {
         const Estimate test = result_contrast(report->result, contrasts[i], METRIC_SD, BAND_ALL);
@@ -261,11 +259,9 @@ Table *study_model_table(const StudyReport *report)
 {
     const Settings *settings = &report->result->settings;
     Table *table = table_new("Graph, embedding and network");
-    table_row(table, TONE_PLAIN, "%s", "");
-    static const char *const headings[] = {"edges", "pieces", "dim.", "resid.",
-                                           "kept",  "R2",     "steps"};
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
-        table_text(table, TONE_PLAIN, "%s", headings[i]);
+    static const char *const headings[] = {"",       "edges", "pieces", "dim.",
+                                           "resid.", "kept",  "R2",     "steps"};
+    table_headings(table, headings, G_N_ELEMENTS(headings));
     for (size_t i = 0; i < condition_count(); i++) {
         const ConditionResult *result = &report->result->conditions[i];
         if (!condition_is_chosen(settings, i) || !condition_at(i)->reducer)

@@ -38,11 +38,28 @@ static void add_cell(const Table *table, Cell cell)
     g_array_append_val(table->rows->pdata[table->rows->len - 1], cell);
 }
 
-void table_row(Table *table, Tone tone, const char *format, ...)
+void table_start_row(Table *table)
 {
     GArray *row = g_array_new(false, false, sizeof(Cell));
     g_array_set_clear_func(row, cell_clear);
     g_ptr_array_add(table->rows, row);
+}
+
+void table_headings(Table *table, const char *const *headings, size_t count)
+{
+    table_start_row(table);
+    for (size_t i = 0; i < count; i++)
+        table_text(table, TONE_PLAIN, "%s", headings[i]);
+}
+
+void table_exact(Table *table, double value)
+{
+    add_cell(table, (Cell){g_strdup_printf("%.8g", value), TONE_PLAIN, true});
+}
+
+void table_row(Table *table, Tone tone, const char *format, ...)
+{
+    table_start_row(table);
     Cell cell = {.tone = tone};
     FORMATTED(cell.text, format);
     add_cell(table, cell);

@@ -33,6 +33,9 @@ Table *table_new(const char *title_format, ...) G_GNUC_PRINTF(1, 2);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
+void table_start_row(Table *table);
+void table_headings(Table *table, const char *const *headings, size_t count);
+
 /* Starts a row with its first cell. */
 void table_row(Table *table, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
@@ -41,6 +44,9 @@ void table_text(Table *table, Tone tone, const char *format, ...) G_GNUC_PRINTF(
 /* NAN leaves the cell empty. A change always has its sign. */
 void table_figure(Table *table, Tone tone, int decimals, double value);
 void table_change(Table *table, Tone tone, int decimals, double value);
+
+/* With all the digits of single precision. */
+void table_exact(Table *table, double value);
 
 void table_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

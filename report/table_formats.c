@@ -11,7 +11,7 @@ void table_as_text(const Table *table, GString *out)
 {
     g_autofree char *title = text_printable(table->title);
     g_string_append_printf(out, "%s\n", title);
-    g_autofree size_t *widths = g_new(size_t, table_columns(table));
+    g_autofree size_t *widths = g_new0(size_t, table_columns(table));
     for (size_t column = 0; column < table_columns(table); column++)
         widths[column] = table_column_width(table, column);
     for (size_t row = 0; row < table->rows->len; row++) {

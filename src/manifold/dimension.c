@@ -63,7 +63,8 @@ bool dimension_estimate(const Points *points, size_t samples, uint64_t seed, con
     double log_ratios = 0, terms = 0;
     for (Probe *probe = probes; probe < probes + samples; probe++) {
         keep_nearest(probe);
-        for (size_t j = 0; j + 1 < probe->count; j++, terms++)
+        terms += (double)MAX(probe->count, 1) - 1;
+        for (size_t j = 0; j + 1 < probe->count; j++)
             log_ratios += 0.5 * log((double)ranked_value(probe->nearest[probe->count - 1]) /
                                     ranked_value(probe->nearest[j]));
     }

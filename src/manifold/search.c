@@ -159,7 +159,7 @@ static void search_group(void *context, size_t first, size_t end)
     const Search *search = walk->search;
     const size_t capacity = 2 * search->count + KD_LEAF_SIZE;
     g_autofree Ranked *candidates = array_new(Ranked, GROUP_SIZE * capacity);
-    Query queries[GROUP_SIZE], *group[GROUP_SIZE];
+    Query queries[GROUP_SIZE], *group[GROUP_SIZE] = {0};
     for (size_t i = 0; i < end - first; i++) {
         const size_t index = walk->query_order[first + i];
         queries[i] = (Query){.point = points_at(&search->queries, index),

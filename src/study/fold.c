@@ -15,6 +15,12 @@ static void *load_cohort(const Call *call, size_t *bytes, GError **error)
 const Stage STAGE_COHORT = {"load", FEEDS_SUBJECTS, load_cohort,
                             .free = (GDestroyNotify)cohort_free};
 
+FoldPoint fold_point(const Fold *fold, size_t node)
+{
+    const uint32_t size = (uint32_t)grid_size(&fold->cohort->grid), row = fold->training_rows[node];
+    return (FoldPoint){row / size / EAR_COUNT, row / size % EAR_COUNT, row % size};
+}
+
 uint64_t fold_seed(const Fold *fold, Stream stream)
 {
     return random_stream(fold->seed, stream);

@@ -17,6 +17,15 @@ typedef struct Fold {
 /* What a fold's seed is used for. */
 typedef enum { STREAM_LANDMARKS, STREAM_VALIDATION, STREAM_WEIGHTS, STREAM_DIMENSION } Stream;
 
+/* Who and where a training point is. */
+typedef struct FoldPoint {
+    size_t subject; /* of the cohort */
+    Ear ear;
+    size_t direction;
+} FoldPoint;
+
+FoldPoint fold_point(const Fold *fold, size_t node);
+
 uint64_t fold_seed(const Fold *fold, Stream stream);
 Points fold_training_points(const Fold *fold, SpectraKind kind);
 

@@ -41,9 +41,12 @@ struct Setting {
 
 /* The next setting that serves any of `purposes`, starting from NULL; NULL after the last. */
 const Setting *setting_next(const Setting *previous, unsigned purposes);
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define EACH_SETTING(setting, purposes)                                                            \
     for (const Setting *setting = setting_next(NULL, purposes); (setting);                         \
          (setting) = setting_next(setting, purposes))
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 const Setting *setting_named(const char *name);
 

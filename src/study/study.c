@@ -98,6 +98,12 @@ bool study_check(const Engine *engine, const Settings *settings, GError **error)
     return memory_require(bytes, "this study", remedy, error);
 }
 
+Job study_embedding_job(size_t condition, size_t fold)
+{
+    return (Job){condition_task(condition, fold),
+                 {&STAGE_FOLD, condition_at(condition)->reducer->stage, &STAGE_SHAPE}};
+}
+
 static void add_jobs(GArray *jobs, const Settings *settings, size_t fold)
 {
     for (size_t i = 0; i < condition_count(); i++) {
