@@ -12,7 +12,8 @@ AC_PROG_RANLIB
 
 dnl GSL's own pkg-config entry would bring in gslcblas; it is linked to OpenBLAS instead.
 PKG_CHECK_MODULES([LIBRARIES],
-  [glib-2.0 >= 2.70 openblas lapacke fftw3f matio libcurl jansson >= 2.13 ncursesw])
+  [glib-2.0 >= 2.72 openblas lapacke fftw3f matio libcurl jansson >= 2.13 ncursesw
+   cairo hdf5 netcdf sndfile soxr])
 AC_CHECK_HEADER([gsl/gsl_cdf.h], [], [AC_MSG_ERROR([GSL is missing])])
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is missing])])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])

@@ -8,7 +8,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#define EACH_COMMAND(X) X(EXPLORE) X(RUN) X(EMBED) X(INFO) X(FETCH)
+#define EACH_COMMAND(X)                                                                            \
+    X(EXPLORE)                                                                                     \
+    X(RUN) X(SPARSE) X(SWEEP) X(EMBED) X(PERSONALIZE) X(RENDER) X(COMPARE) X(INFO) X(FETCH)
 
 #define DECLARE(name) extern const Command COMMAND_##name;
 EACH_COMMAND(DECLARE)
@@ -22,8 +24,9 @@ const Option OPTION_DATA = {"data", "DIR",
 const Option OPTION_SIMULATED = {"simulated", .help = "Use the built-in simulated cohort"};
 const Option OPTION_THREADS = {"threads", "N",
                                .help = "Worker threads, from 1 to 64; by default one a core"};
-const Option OPTION_FORMAT = {"format", "NAME", .help = "table, csv or json"};
+const Option OPTION_FORMAT = {"format", "NAME", .help = "table, csv, json, markdown or latex"};
 const Option OPTION_NO_CACHE = {"no-cache", .help = "Ignore saved runs"};
+const Option OPTION_OUTPUT = {"output", "FILE", "The file to write", 'o'};
 const Option OPTION_VERSION = {"version", .help = "Show the version"};
 
 const Command *command_at(size_t index)

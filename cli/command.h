@@ -12,7 +12,7 @@ typedef struct Option {
 } Option;
 
 extern const Option OPTION_DATA, OPTION_SIMULATED, OPTION_THREADS, OPTION_FORMAT, OPTION_NO_CACHE,
-    OPTION_VERSION;
+    OPTION_OUTPUT, OPTION_VERSION;
 
 typedef struct Invocation Invocation;
 

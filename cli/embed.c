@@ -113,13 +113,13 @@ static void print_embedding(const Invocation *invocation, const Embedder *job,
         remark("the graph was in %zu pieces, now joined by their shortest links; a higher --k may "
                "connect it",
                job->unfolding->components);
-    g_autoptr(json_t) json = invocation->format == FORMAT_JSON ? as_json(job, settings) : NULL;
+    const Format format =
+        invocation_text(invocation, OPTION_FORMAT.name) ? invocation->format : FORMAT_CSV;
+    g_autoptr(json_t) json = format == FORMAT_JSON ? as_json(job, settings) : NULL;
     if (json)
         print_json(json);
-    else if (invocation->format == FORMAT_TABLE && invocation_text(invocation, OPTION_FORMAT.name))
-        print_table(as_table(job, true));
     else
-        print_csv(as_table(job, file->header_rows));
+        print_table(format, as_table(job, format != FORMAT_CSV || file->header_rows));
 }
 
 static bool embed(const Invocation *invocation, GError **error)

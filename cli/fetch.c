@@ -19,8 +19,9 @@ static bool fetch(const Invocation *invocation, GError **error)
     g_autofree char *summary =
         g_strdup_printf("%zu files downloaded and %zu already there, all verified, in %s",
                         downloaded, CIPIC_MANIFEST.count - downloaded, folder);
-    print_paragraph(summary);
-    print_paragraph("CIPIC is copyright (c) 2001 The Regents of the University of California; its "
+    print_paragraph(FORMAT_TABLE, summary);
+    print_paragraph(FORMAT_TABLE,
+                    "CIPIC is copyright (c) 2001 The Regents of the University of California; its "
                     "read_me.txt has the terms.");
     return true;
 }

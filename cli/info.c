@@ -4,7 +4,7 @@
 
 /* What reading one subject showed. */
 typedef struct Finding {
-    size_t directions, length;
+    size_t length;
     double rate_hz;
     GError *fault;
 } Finding;
@@ -22,8 +22,7 @@ static void inspect_subject(void *context, size_t index)
     g_autoptr(Responses) responses = dataset_read(
         inspection->dataset, dataset_subject(inspection->dataset, index), &finding->fault);
     if (responses)
-        *finding = (Finding){responses->direction_count, responses->samples.cols,
-                             responses->rate_hz, NULL};
+        *finding = (Finding){responses->samples.cols, responses->rate_hz, NULL};
 }
 
 static void inspect_all(void *context)
@@ -32,86 +31,82 @@ static void inspect_all(void *context)
     pool_for(inspection->pool, inspection->dataset->subjects->len, inspect_subject, context, NULL);
 }
 
-static char *status_of(const Subject *subject, const Finding *finding)
+static char *status_of(const Dataset *dataset, size_t index, const Finding *finding)
 {
+    const Subject *subject = dataset_subject(dataset, index);
     if (finding->fault)
         return g_strconcat("unreadable: ", finding->fault->message, NULL);
-    return subject->left_out ? g_strconcat("not in study 1: ", subject->left_out, NULL)
-                             : g_strdup("used");
+    GString *status = g_string_new(subject->left_out ? "not in study 1: " : "used");
+    g_string_append(status, subject->left_out ? subject->left_out : "");
+    if (subject->person != index)
+        g_string_append_printf(status, "; the same listener as %s",
+                               dataset_subject(dataset, subject->person)->name);
+    if (subject->remark)
+        g_string_append_printf(status, "; %s", subject->remark);
+    return g_string_free(status, false);
+}
+
+static void add_row(Table *table, const char *name, size_t directions, const Finding *finding,
+                    const char *status)
+{
+    table_row(table, TONE_PLAIN, "%s", name);
+    table_figure(table, TONE_PLAIN, 0, (double)directions);
+    table_figure(table, TONE_PLAIN, 0, (double)finding->length);
+    table_figure(table, TONE_PLAIN, 0, finding->rate_hz);
+    table_text(table, TONE_PLAIN, "%s", status);
 }
 
 static Table *as_table(const Inspection *inspection)
 {
-    static const char *const headings[] = {"directions", "samples", "Hz", "status"};
+    static const char *const headings[] = {"subject", "directions", "samples", "rate_hz", "status"};
     const Dataset *dataset = inspection->dataset;
     Table *table = table_new("Subjects");
-    table->text_columns = 1 + G_N_ELEMENTS(headings);
-    table_row(table, TONE_PLAIN, "subject");
-    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
-        table_text(table, TONE_PLAIN, "%s", headings[i]);
+    table->text_columns = G_N_ELEMENTS(headings);
+    table_headings(table, headings, G_N_ELEMENTS(headings));
     for (size_t i = 0; i < dataset->subjects->len; i++) {
-        const Finding *finding = &inspection->findings[i];
-        g_autofree char *status = status_of(dataset_subject(dataset, i), finding);
-        table_row(table, TONE_PLAIN, "%s", dataset_subject(dataset, i)->name);
-        table_figure(table, TONE_PLAIN, 0, (double)finding->directions);
-        table_figure(table, TONE_PLAIN, 0, (double)finding->length);
-        table_figure(table, TONE_PLAIN, 0, finding->rate_hz);
-        table_text(table, TONE_PLAIN, "%s", status);
+        g_autofree char *status = status_of(dataset, i, &inspection->findings[i]);
+        add_row(table, dataset_subject(dataset, i)->name, dataset->direction_count,
+                &inspection->findings[i], status);
     }
     for (size_t i = 0; i < dataset->absent->len; i++) {
-        table_row(table, TONE_PLAIN, "%s", (const char *)dataset->absent->pdata[i]);
-        for (size_t j = 1; j < G_N_ELEMENTS(headings); j++)
-            table_figure(table, TONE_PLAIN, 0, 0);
-        table_text(table, TONE_PLAIN, "absent: it has measures but no responses");
+        const Subject *subject = dataset->absent->pdata[i];
+        g_autofree char *status = g_strconcat("left out: ", subject->left_out, NULL);
+        add_row(table, subject->name, 0, &(Finding){0}, status);
     }
     return table;
-}
-
-static json_t *as_json(const Dataset *dataset, size_t measured, const Table *table)
-{
-    json_t *subjects = json_array();
-    for (size_t row = 1; row < table->rows->len; row++) {
-        json_t *subject = json_object();
-        for (size_t column = 0; column < table_columns(table); column++) {
-            const Cell *cell = table_cell(table, row, column);
-            json_object_set_new(subject, table_cell(table, 0, column)->text,
-                                cell->is_figure ? json_loads(cell->text, JSON_DECODE_ANY, NULL)
-                                                : json_text(cell->text));
-        }
-        json_array_append_new(subjects, subject);
-    }
-    return json_pack("{s{so sb so? si si} so}", "dataset", "name", json_text(dataset->name),
-                     "simulated", dataset->is_simulated, "folder",
-                     dataset->folder ? json_text(dataset->folder) : NULL, "subjects",
-                     (int)dataset->subjects->len, "subjects_in_study_1", (int)measured, "subjects",
-                     subjects);
 }
 
 static void print_inspection(const Inspection *inspection, Format format)
 {
     const Dataset *dataset = inspection->dataset;
     g_autoptr(GPtrArray) measured = dataset_measured_subjects(dataset, 0);
+    g_auto(Origin) origin = origin_new(dataset, &(Settings){0}, dataset->subjects);
     g_autoptr(Table) table = as_table(inspection);
-    g_autoptr(json_t) json = as_json(dataset, measured->len, table);
-    g_autofree char *detail =
-        g_strdup_printf("%u with the complete measures that study 1 needs%s%s", measured->len,
-                        dataset->folder ? ", in " : "", dataset->folder ? dataset->folder : "");
     if (format == FORMAT_JSON) {
+        g_autoptr(json_t) json =
+            json_pack("{so so}", "dataset", json_dataset(&origin), "subjects", json_rows(table));
+        json_object_update_new(json_object_get(json, "dataset"),
+                               json_pack("{so? si si}", "folder",
+                                         dataset->folder ? json_text(dataset->folder) : NULL,
+                                         "subjects_in_study_1", (int)measured->len,
+                                         "directions_in_study_1", (int)grid_size(&dataset->grid)));
         print_json(json);
-    } else if (format == FORMAT_CSV) {
-        print_csv(g_steal_pointer(&table));
-    } else {
-        print_dataset_line(dataset, dataset->subjects->len, detail);
-        print_table(g_steal_pointer(&table));
+        return;
     }
+    g_autofree char *detail = g_strdup_printf(
+        "%u with the measures that study 1 needs; it can use %zu directions of its grid%s%s",
+        measured->len, grid_size(&dataset->grid), dataset->folder ? ". The folder is " : "",
+        dataset->folder ? dataset->folder : "");
+    if (format != FORMAT_CSV)
+        print_origin(format, &origin, detail);
+    print_table(format, g_steal_pointer(&table));
 }
 
 static bool describe(const Invocation *invocation, GError **error)
 {
     const char *path = invocation->operands[0];
-    const Settings settings = settings_default();
     g_autoptr(Dataset) dataset =
-        path ? locate_open_any(path, error) : invocation_dataset(invocation, &settings, error);
+        path ? locate_open_any(path, error) : invocation_dataset(invocation, &(Settings){0}, error);
     if (!dataset)
         return false;
     g_autoptr(Pool) pool = pool_new(invocation->threads);

@@ -1,15 +1,17 @@
 #include "cli/invocation.h"
 
-#include "base/pool.h"
+#include "base/files.h"
+#include "datasets/layout_file.h"
 #include "datasets/locate.h"
 #include "datasets/simulated.h"
 
-#include <math.h>
+#include <string.h>
 
 void invocation_free(Invocation *invocation)
 {
     g_hash_table_unref(invocation->given);
     g_strfreev(invocation->operands);
+    g_free(invocation->program);
     g_free(invocation);
 }
 
@@ -85,18 +87,15 @@ static bool take_operands(Invocation *invocation, char **left_over, GError **err
 
 static bool read_common_options(Invocation *invocation, GError **error)
 {
-    static const char *const formats[] = {"table", "csv", "json", NULL};
+    static const char *const formats[] = {"table", "csv", "json", "markdown", "latex", NULL};
     size_t format = FORMAT_TABLE;
-    const char *threads = invocation_text(invocation, OPTION_THREADS.name);
-    guint64 count = 0;
-    if (threads && !g_ascii_string_to_unsigned(threads, 10, 1, POOL_MAX_THREADS, &count, NULL))
-        return fail(error, ERROR_USAGE,
-                    "--threads cannot be '%s'; give a whole number from 1 to %d", threads,
-                    POOL_MAX_THREADS);
+    if (!invocation_count(invocation, OPTION_THREADS.name, POOL_MAX_THREADS, &invocation->threads,
+                          error))
+        return false;
     if (invocation_text(invocation, OPTION_DATA.name) &&
         invocation_text(invocation, OPTION_SIMULATED.name))
         return fail(error, ERROR_USAGE, "give --data or --simulated, not both");
-    invocation->threads = count;
+
     const bool is_known = invocation_word(invocation, OPTION_FORMAT.name, formats, &format, error);
     invocation->format = (Format)format;
     return is_known;
@@ -106,6 +105,8 @@ Invocation *invocation_parse(const Command *command, char **arguments, GError **
 {
     g_autoptr(Invocation) invocation = g_new0(Invocation, 1);
     invocation->command = command;
+    invocation->program = strchr(arguments[0], '/') ? g_canonicalize_filename(arguments[0], NULL)
+                                                    : g_strdup(arguments[0]);
     invocation->given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GOptionContext) context = describe_options(invocation);
     g_auto(GStrv) words = g_strdupv(arguments);
@@ -130,6 +131,33 @@ bool invocation_number(const Invocation *invocation, const char *name, double mi
                 min, max);
 }
 
+bool invocation_count(const Invocation *invocation, const char *name, size_t max, size_t *count,
+                      GError **error)
+{
+    const char *text = invocation_text(invocation, name);
+    guint64 number = *count;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, max, &number, NULL))
+        return fail(error, ERROR_USAGE, "--%s cannot be '%s'; give a whole number from 1 to %zu",
+                    name, text, max);
+    *count = number;
+    return true;
+}
+
+const char *invocation_output(const Invocation *invocation, const char *const *inputs, size_t count,
+                              GError **error)
+{
+    const char *path = invocation_text(invocation, OPTION_OUTPUT.name);
+    if (!path)
+        return fail_null(error, ERROR_USAGE, "%s needs -o and the file to write",
+                         invocation->command->name);
+    for (size_t i = 0; i < count; i++) {
+        if (file_is_same(path, inputs[i]))
+            return fail_null(error, ERROR_USAGE, "-o %s would replace an input; give another name",
+                             path);
+    }
+    return path;
+}
+
 bool invocation_word(const Invocation *invocation, const char *name, const char *const *words,
                      size_t *index, GError **error)
 {
@@ -149,7 +177,7 @@ bool invocation_settings(const Invocation *invocation, Settings *settings, GErro
 {
     EACH_SETTING (setting, invocation->command->purposes) {
         const char *text = invocation_text(invocation, setting->name);
-        if (text && !setting_parse(setting, text, settings, error))
+        if (text && !setting_take(setting, text, settings, error))
             return false;
     }
     return true;

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "cli/command.h"
-#include "hrtf/dataset.h"
-
-typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON } Format;
+#include "cli/output.h"
 
 struct Invocation {
     const Command *command;
+    char *program;     /* how to call it again, from any folder */
     GHashTable *given; /* the text of each option, by name */
     char **operands;   /* ends with NULL */
     Format format;
@@ -26,9 +25,17 @@ const char *invocation_text(const Invocation *invocation, const char *name);
 bool invocation_number(const Invocation *invocation, const char *name, double min, double max,
                        double *value, GError **error);
 
+/* The same for a whole number from 1. */
+bool invocation_count(const Invocation *invocation, const char *name, size_t max, size_t *count,
+                      GError **error);
+
 /* The same with the index of one of `words`, which ends with NULL. */
 bool invocation_word(const Invocation *invocation, const char *name, const char *const *words,
                      size_t *index, GError **error);
+
+/* The path given with -o, which must not be one of `inputs`. Those may be NULL. */
+const char *invocation_output(const Invocation *invocation, const char *const *inputs, size_t count,
+                              GError **error);
 
 /* Overwrites the settings that were given. */
 bool invocation_settings(const Invocation *invocation, Settings *settings, GError **error);

@@ -8,44 +8,66 @@
 
 enum { JSON_DIGITS = 9, PARAGRAPH_WIDTH = 79, BAR_WIDTH = 25 };
 
-static void print_as(Table *table, void (*format)(const Table *, GString *))
+void print_table(Format format, Table *table)
 {
+    static void (*const writers[])(const Table *,
+                                   GString *) = {[FORMAT_TABLE] = table_as_text,
+                                                 [FORMAT_CSV] = table_as_csv,
+                                                 [FORMAT_MARKDOWN] = table_as_markdown,
+                                                 [FORMAT_LATEX] = table_as_latex};
+    g_autoptr(Table) owned = table;
+    if (format == FORMAT_JSON) {
+        g_autoptr(json_t) rows = json_rows(owned);
+        print_json(rows);
+        return;
+    }
     g_autoptr(GString) text = g_string_new(NULL);
-    format(table, text);
-    fputs(text->str, stdout);
-    table_free(table);
-}
-
-void print_table(Table *table)
-{
-    print_as(table, table_as_text);
-    putchar('\n');
-}
-
-void print_csv(Table *table)
-{
-    print_as(table, table_as_csv);
+    writers[format](owned, text);
+    printf("%s%s", text->str, format == FORMAT_CSV ? "" : "\n");
 }
 
 void print_json(const json_t *json)
 {
-    g_autofree char *text = json_to_text(json, JSON_DIGITS);
-    fputs(text, stdout);
+    json_dumpf(json, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(JSON_DIGITS));
+    putchar('\n');
 }
 
-void print_paragraph(const char *text)
+bool print_as_data(Format format, json_t *report, json_t *seconds, const char *heading)
 {
-    g_autoptr(GPtrArray) lines = text_wrap(text, PARAGRAPH_WIDTH);
-    for (size_t i = 0; i < lines->len; i++)
-        puts(lines->pdata[i]);
+    if (seconds)
+        json_object_set(report, "seconds", seconds);
+    if (format == FORMAT_JSON)
+        print_json(report);
+    else if (format == FORMAT_CSV)
+        print_table(format, json_as_tidy_table(report, heading));
+    json_decref(report);
+    return format == FORMAT_JSON || format == FORMAT_CSV;
 }
 
-void print_dataset_line(const Dataset *dataset, size_t subjects, const char *detail)
+static void append_plainly(GString *out, const char *text)
 {
-    g_autofree char *line =
-        g_strdup_printf("%s%s, %zu subjects, %s", dataset->name,
-                        dataset->is_simulated ? " cohort (not real ears)" : "", subjects, detail);
-    print_paragraph(line);
+    g_string_append(out, text);
+}
+
+void print_paragraph(Format format, const char *text)
+{
+    g_autoptr(GPtrArray) lines = text_wrap(text ? text : "", PARAGRAPH_WIDTH);
+    for (size_t i = 0; i < lines->len; i++) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        (format == FORMAT_MARKDOWN ? markdown_append_text
+         : format == FORMAT_LATEX  ? latex_append_text
+                                   : append_plainly)(line, lines->pdata[i]);
+        puts(line->str);
+    }
+}
+
+void print_origin(Format format, const Origin *origin, const char *detail)
+{
+    g_autofree char *line = g_strdup_printf("%s%s, %u subject%s, %s", origin->dataset_name,
+                                            origin->is_simulated ? " cohort (not real ears)" : "",
+                                            origin->subject_names->len,
+                                            origin->subject_names->len == 1 ? "" : "s", detail);
+    print_paragraph(format, line);
     putchar('\n');
 }
 
@@ -57,15 +79,6 @@ void remark(const char *format, ...)
     va_end(arguments);
     g_autofree char *printable = text_printable(text);
     fprintf(stderr, "earmap: %s\n", printable);
-}
-
-void remark_on_dataset(const Dataset *dataset)
-{
-    if (dataset->is_simulated)
-        remark("using the simulated cohort; earmap fetch downloads real data");
-    else if (dataset->absent->len > 0)
-        remark("%u listed subjects, such as %s, are not in %s; earmap info names them",
-               dataset->absent->len, (const char *)dataset->absent->pdata[0], dataset->folder);
 }
 
 void progress_show(ProgressLine *line, double fraction)

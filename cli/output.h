@@ -3,21 +3,25 @@
 
 #include "engine/run.h"
 #include "report/json.h"
-#include "report/table.h"
 
-/* Prints the table and a blank line, and frees it. */
-void print_table(Table *table);
-void print_csv(Table *table);
+typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_LATEX } Format;
+
+/* Frees the table. */
+void print_table(Format format, Table *table);
+
 void print_json(const json_t *json);
-void print_paragraph(const char *text);
+
+/* Prints a report, with `seconds` if those are given, when the format is JSON or CSV, and returns
+ * whether it was. Takes the report. `heading` says what has its results. */
+bool print_as_data(Format format, json_t *report, json_t *seconds, const char *heading);
+
+/* Nothing for NULL. */
+void print_paragraph(Format format, const char *text);
 
 /* The line that says which data the figures come from. */
-void print_dataset_line(const Dataset *dataset, size_t subjects, const char *detail);
+void print_origin(Format format, const Origin *origin, const char *detail);
 
 void remark(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/* Says so if the data is simulated or some of its subjects are absent. */
-void remark_on_dataset(const Dataset *dataset);
 
 /* A line that is redrawn in place, if standard error is a terminal. */
 typedef struct ProgressLine {

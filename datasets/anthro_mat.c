@@ -11,17 +11,29 @@ static double cell(const MatArray *array, size_t row, size_t col)
     return array->values[col * array->dims[0] + row];
 }
 
+/* CIPIC's angles are in radians. No pinna stands out by pi or more, so such a table is in degrees.
+ */
+static double degrees_per_unit(const MatArray *angles)
+{
+    ptrdiff_t lead = 0;
+    for (size_t i = 0; i < angles->dims[0] * angles->dims[1]; i++)
+        lead += (fabs(angles->values[i]) >= G_PI) - (fabs(angles->values[i]) < G_PI);
+    return lead > 0 ? 1 : 180 / G_PI;
+}
+
 static Anthropometry measures_in_row(const MatArray *arrays, size_t row)
 {
     Anthropometry measures;
+    const double degrees = degrees_per_unit(&arrays[ANGLES]);
     for (size_t i = 0; i < BODY_MEASURES; i++)
-        measures.body[i] = cell(&arrays[BODY], row, i);
-    for (size_t ear = 0; ear < EAR_COUNT; ear++) {
+        measures.slots[i] = cell(&arrays[BODY], row, i);
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         for (size_t i = 0; i < PINNA_LENGTHS; i++)
-            measures.pinna[ear][i] = cell(&arrays[LENGTHS], row, ear * PINNA_LENGTHS + i);
+            measures.slots[measure_slot(BODY_MEASURES + i, ear)] =
+                cell(&arrays[LENGTHS], row, (size_t)ear * PINNA_LENGTHS + i);
         for (size_t i = 0; i < PINNA_ANGLES; i++)
-            measures.pinna[ear][PINNA_LENGTHS + i] =
-                cell(&arrays[ANGLES], row, ear * PINNA_ANGLES + i);
+            measures.slots[measure_slot(PINNA_ROTATION + i, ear)] =
+                degrees * cell(&arrays[ANGLES], row, (size_t)ear * PINNA_ANGLES + i);
     }
     return measures;
 }
@@ -48,7 +60,7 @@ static GArray *tabulate(const MatArray *arrays, const char *path, GError **error
         if (!(id >= 0 && id <= MAX_ID && id == floor(id)))
             return fail_null(error, ERROR_DATA, "%s: id %g in row %zu is not a subject's number",
                              path, id, row + 1);
-        const MeasuredSubject subject = {(int)id, measures_in_row(arrays, row)};
+        const MeasuredSubject subject = {.id = (int)id, .measures = measures_in_row(arrays, row)};
         g_array_append_val(table, subject);
     }
     g_array_sort(table, by_id);

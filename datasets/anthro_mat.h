@@ -1,13 +1,7 @@
 /* An anthropometry table in a MATLAB file with CIPIC's variables: id, X, D and theta. */
 #pragma once
 
-#include "base/error.h"
-#include "hrtf/anthropometry.h"
-
-typedef struct MeasuredSubject {
-    int id;
-    Anthropometry measures;
-} MeasuredSubject;
+#include "datasets/measure_table.h"
 
 /* An array of MeasuredSubject by rising id. */
 GArray *anthro_mat_read(const char *path, GError **error);

@@ -53,17 +53,16 @@ static Responses *read_subject(const Subject *subject, GError **error)
 static void add_subject(Dataset *dataset, const MeasuredSubject *row)
 {
     g_autofree char *name = g_strdup_printf("subject_%03d", row->id);
-    g_autofree char *folder =
-        g_build_filename(dataset->folder, "standard_hrir_database", name, NULL);
+    g_autofree char *folder = g_build_filename(dataset->folder, CIPIC_RESPONSES, name, NULL);
     g_autofree char *path = g_build_filename(folder, "hrir_final.mat", NULL);
     if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
-        g_ptr_array_add(dataset->absent, g_steal_pointer(&name));
+        dataset_add_absent(dataset, name, "it has measures but no folder");
         return;
     }
     Subject *subject = dataset_add(dataset, name, path, &row->measures);
     const size_t gaps = anthropometry_gaps(&row->measures);
     if (gaps > 0)
-        subject->left_out = g_strdup_printf("lacks %zu of the %d measures", gaps, MEASURE_COUNT);
+        subject->left_out = g_strdup_printf("lacks %zu of the %d measures", gaps, MEASURE_SLOTS);
 }
 
 Dataset *cipic_open(const char *folder, GError **error)
@@ -72,7 +71,13 @@ Dataset *cipic_open(const char *folder, GError **error)
     g_autoptr(GArray) table = anthro_mat_read(path, error);
     if (!table)
         return NULL;
-    g_autoptr(Dataset) dataset = dataset_new("CIPIC", folder);
+    if (table->len > DATASET_MAX_SUBJECTS)
+        return fail_null(error, ERROR_DATA, "%s lists %u subjects; the limit is %d", path,
+                         table->len, DATASET_MAX_SUBJECTS);
+    const Grid grid = grid_full();
+    g_autoptr(Dataset) dataset =
+        dataset_new("CIPIC", folder, grid_directions(&grid), grid_size(&grid));
+    dataset->table = g_steal_pointer(&path);
     dataset->read = read_subject;
     for (size_t i = 0; i < table->len; i++)
         add_subject(dataset, &g_array_index(table, MeasuredSubject, i));
@@ -81,5 +86,6 @@ Dataset *cipic_open(const char *folder, GError **error)
             error, ERROR_DATA,
             "%s has no standard_hrir_database/subject_NNN folder; earmap fetch downloads them",
             folder);
+    dataset_seal(dataset);
     return g_steal_pointer(&dataset);
 }

@@ -3,6 +3,7 @@
 
 #include "hrtf/dataset.h"
 
+#define CIPIC_RESPONSES "standard_hrir_database"
 #define CIPIC_ANTHROPOMETRY "anthropometry/anthro.mat"
 
 /* A subject with no folder is absent. One whose folder is there must have a sound file, which is

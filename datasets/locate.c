@@ -1,6 +1,8 @@
 #include "datasets/locate.h"
 
+#include "audio/sofa_read.h"
 #include "datasets/cipic.h"
+#include "datasets/sofa_folder.h"
 
 const char *locate_named_folder(const char *option)
 {
@@ -29,23 +31,36 @@ Dataset *locate_open(const char *folder, GError **error)
         return fail_null(
             error, ERROR_DATA,
             "%s is not a folder; name one that holds the database, or run earmap fetch", folder);
-    return cipic_open(folder, error);
+    g_autofree char *responses = g_build_filename(folder, CIPIC_RESPONSES, NULL);
+    return g_file_test(responses, G_FILE_TEST_EXISTS) ? cipic_open(folder, error)
+                                                      : sofa_folder_open(folder, error);
 }
 
-static Responses *read_file(const Subject *subject, GError **error)
+Responses *locate_read_file(const char *path, GError **error)
 {
-    return cipic_read_responses(subject->source, error);
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    g_autoptr(Responses) responses =
+        (g_str_has_suffix(lower, ".mat") ? cipic_read_responses : sofa_read)(path, error);
+    return responses && responses_check(responses, path, error) ? g_steal_pointer(&responses)
+                                                                : NULL;
+}
+
+static Responses *read_source(const Subject *subject, GError **error)
+{
+    return locate_read_file(subject->source, error);
 }
 
 Dataset *locate_open_any(const char *path, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return locate_open(path, error);
+    g_autoptr(Responses) responses = locate_read_file(path, error);
+    if (!responses)
+        return NULL;
     g_autofree char *name = g_path_get_basename(path), *folder = g_path_get_dirname(path);
-    const Anthropometry unknown = anthropometry_unknown();
-    Dataset *dataset = dataset_new(name, folder);
-    dataset->read = read_file;
-    dataset_add(dataset, name, path, &unknown)->left_out =
-        g_strdup("a single file has no measures");
+    Dataset *dataset = dataset_new(name, folder, g_steal_pointer(&responses->directions),
+                                   responses->direction_count);
+    dataset->read = read_source;
+    dataset_add(dataset, name, path, NULL)->left_out = g_strdup("a single file has no measures");
     return dataset;
 }

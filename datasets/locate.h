@@ -17,3 +17,6 @@ Dataset *locate_open(const char *folder, GError **error);
 
 /* The same, or one file of responses as a dataset of one subject. */
 Dataset *locate_open_any(const char *path, GError **error);
+
+/* One listener's responses, checked: a SOFA file, or one of CIPIC's .mat files. */
+Responses *locate_read_file(const char *path, GError **error);

@@ -1,17 +1,15 @@
 #include "datasets/matfile.h"
 
+#include "base/library_lock.h"
 #include "base/memory.h"
 
 #include <errno.h>
 #include <matio.h>
-#include <pthread.h>
+
 #include <stdio.h>
 #include <sys/stat.h>
 
 enum { HEADER_BYTES = 128, TAG_BYTES = 8, MAX_ELEMENTS = 1 << 24 };
-
-/* matio makes no promise about threads. */
-static pthread_mutex_t matio_lock = PTHREAD_MUTEX_INITIALIZER;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mat_t, Mat_Close)
@@ -84,13 +82,19 @@ static bool read_arrays(const char *path, MatArray *arrays, size_t count, GError
     return true;
 }
 
+/* Failures come back as statuses, and a message would land in the middle of the screen. */
+static void ignore_message(G_GNUC_UNUSED int level, G_GNUC_UNUSED char *message)
+{
+}
+
 bool matfile_read(const char *path, MatArray *arrays, size_t count, GError **error)
 {
     if (!check_whole(path, error))
         return false;
-    pthread_mutex_lock(&matio_lock);
+    hdf5_lock();
+    Mat_LogInitFunc("earmap", ignore_message);
     const bool is_read = read_arrays(path, arrays, count, error);
-    pthread_mutex_unlock(&matio_lock);
+    hdf5_unlock();
     return is_read;
 }
 

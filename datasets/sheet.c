@@ -1,7 +1,7 @@
 #include "datasets/sheet.h"
 
 #include "base/files.h"
-#include "datasets/records.h"
+#include "datasets/csv_records.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,7 +68,7 @@ bool sheet_find_column(const Sheet *sheet, const char *word, size_t *column, GEr
     return true;
 }
 
-static const char *field_of(const Records *records, const Record *record, size_t column)
+static const char *field_of(const CsvRecords *records, const CsvRecord *record, size_t column)
 {
     return column < record->count ? records->fields->pdata[record->first + column] : "";
 }
@@ -89,7 +89,7 @@ static double parse_number(const char *text)
 }
 
 /* A title or a remark above the table has words, and leaves most of the table's columns empty. */
-static bool is_title(const Records *records, const Record *record, size_t width)
+static bool is_title(const CsvRecords *records, const CsvRecord *record, size_t width)
 {
     size_t first_filled = 0, last_filled = record->count - 1;
     while (!*field_of(records, record, first_filled))
@@ -104,22 +104,22 @@ static bool is_title(const Records *records, const Record *record, size_t width)
 }
 
 /* The end of the filled fields that most records reach, which leaves out trailing separators. */
-static size_t filled_width(const Records *records)
+static size_t filled_width(const CsvRecords *records)
 {
-    size_t agreeing = 0, width = records_usual_width(records, &agreeing);
+    size_t agreeing = 0, width = csv_records_usual_width(records, &agreeing);
     for (;; width--) {
         for (size_t i = 0; i < records->records->len; i++) {
-            if (*field_of(records, &g_array_index(records->records, Record, i), width - 1))
+            if (*field_of(records, &g_array_index(records->records, CsvRecord, i), width - 1))
                 return width;
         }
     }
 }
 
 /* A row may end early only if the header does not: spreadsheets drop trailing empty cells. */
-static bool take_rows(Sheet *sheet, const Records *records, GError **error)
+static bool take_rows(Sheet *sheet, const CsvRecords *records, GError **error)
 {
-    const Record *first = (const void *)records->records->data,
-                 *end = first + records->records->len;
+    const CsvRecord *first = (const void *)records->records->data,
+                    *end = first + records->records->len;
     const size_t usual = filled_width(records);
     while (first + 1 < end && is_title(records, first, usual))
         first++;
@@ -204,7 +204,7 @@ Sheet *sheet_parse(const char *text, size_t size, const char *path, GError **err
                          line);
     }
     const size_t mark = size > 0 && g_utf8_get_char(text) == 0xfeff ? strlen("\ufeff") : 0;
-    g_autoptr(Records) records = records_split(text + mark, size - mark, path, error);
+    g_autoptr(CsvRecords) records = csv_records_split(text + mark, size - mark, path, error);
     if (!records)
         return NULL;
     if (records->records->len == 0)

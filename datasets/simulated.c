@@ -22,13 +22,11 @@ static Anthropometry draw_measures(gsl_rng *random)
 {
     Anthropometry measures;
     const double size = gsl_ran_ugaussian(random);
-    for (size_t i = 0; i < BODY_MEASURES; i++)
-        measures.body[i] = draw_measure(&BODY_MEASURE_TABLE[i], size, random);
-    for (size_t i = 0; i < PINNA_MEASURES; i++) {
-        const double both = draw_measure(&PINNA_MEASURE_TABLE[i], size, random);
-        for (size_t ear = 0; ear < EAR_COUNT; ear++)
-            measures.pinna[ear][i] =
-                both + gsl_ran_gaussian(random, 0.2 * PINNA_MEASURE_TABLE[i].spread);
+    for (size_t i = 0; i < EAR_MEASURES; i++) {
+        const double both = draw_measure(&MEASURES[i], size, random);
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
+            measures.slots[measure_slot(i, ear)] =
+                both + gsl_ran_gaussian(random, 0.2 * MEASURES[i].spread);
     }
     return measures;
 }
@@ -41,12 +39,13 @@ typedef struct Model {
 
 static Model model_of(const Anthropometry *measures, Ear ear, gsl_rng *random)
 {
-    const double *body = measures->body, *pinna = measures->pinna[ear];
+    const double *body = measures->slots,
+                 *pinna = body + measure_slot(BODY_MEASURES, ear) - BODY_MEASURES;
     Model model = {
         .head_radius_cm = 0.26 * body[HEAD_WIDTH] + 0.09 * body[HEAD_DEPTH] + 3.2,
         .shoulder_cm = body[NECK_HEIGHT] + body[SHOULDER_WIDTH] / 4,
-        .rotation = pinna[PINNA_ROTATION],
-        .flare = pinna[PINNA_FLARE],
+        .rotation = pinna[PINNA_ROTATION] * G_PI / 180,
+        .flare = pinna[PINNA_FLARE] * G_PI / 180,
         .path_cm = {0.42 * pinna[PINNA_HEIGHT], 0.6 * pinna[PINNA_WIDTH], 0.8 * pinna[CAVUM_WIDTH]},
         .strength = {0.5, 0.25, -0.2},
         .resonance_hz = 34300 / (3 * pinna[CAVUM_DEPTH] + 1.5 * pinna[CAVUM_WIDTH] + 2.5),
@@ -134,7 +133,8 @@ static Responses *simulate(const Subject *subject, G_GNUC_UNUSED GError **error)
 
 Dataset *simulated_open(size_t subject_count)
 {
-    Dataset *dataset = dataset_new("simulated", NULL);
+    const Grid grid = grid_full();
+    Dataset *dataset = dataset_new("simulated", NULL, grid_directions(&grid), grid_size(&grid));
     dataset->read = simulate;
     g_autoptr(gsl_rng) random = random_new(COHORT_SEED);
     for (size_t i = 0; i < subject_count; i++) {
@@ -142,5 +142,6 @@ Dataset *simulated_open(size_t subject_count)
         const Anthropometry measures = draw_measures(random);
         dataset_add(dataset, name, name, &measures);
     }
+    dataset_seal(dataset);
     return dataset;
 }

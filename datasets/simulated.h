@@ -4,7 +4,7 @@
 
 #include "hrtf/dataset.h"
 
-enum { SIMULATED_SUBJECTS = 35, SIMULATED_MAX_SUBJECTS = 1000 };
+enum { SIMULATED_SUBJECTS = 35 };
 
 /* The same subjects every time; a longer cohort begins with a shorter one. */
 Dataset *simulated_open(size_t subject_count);

@@ -33,6 +33,20 @@ void plot_free(Plot *plot)
     g_free(plot);
 }
 
+GPtrArray *plots_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)plot_free);
+}
+
+GPtrArray *plots_of(Plot *first, Plot *second)
+{
+    GPtrArray *plots = plots_new();
+    g_ptr_array_add(plots, first);
+    if (second)
+        g_ptr_array_add(plots, second);
+    return plots;
+}
+
 Series *plot_add(Plot *plot, const char *name, Mark mark, size_t style)
 {
     Series *series = g_new(Series, 1);
@@ -143,4 +157,10 @@ size_t axis_ticks(const Axis *axis, size_t wanted, Tick *ticks)
         value = by_ratio ? round_step(value * ratio) : value + step;
     }
     return count;
+}
+
+char *scale_end_text(const Axis *scale, bool is_high)
+{
+    return scale->names[is_high] ? g_strdup(scale->names[is_high])
+                                 : g_strdup_printf("%.3g", is_high ? scale->max : scale->min);
 }

@@ -60,6 +60,12 @@ Plot *plot_new(char *title, const char *x_label, const char *y_label);
 void plot_free(Plot *plot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plot, plot_free)
 
+/* An array that frees its plots. */
+GPtrArray *plots_new(void);
+
+/* The same with one or two; `second` may be NULL. */
+GPtrArray *plots_of(Plot *first, Plot *second);
+
 /* `style` picks the colour and the symbol. */
 Series *plot_add(Plot *plot, const char *name, Mark mark, size_t style);
 void plot_set_scale(Plot *plot, const char *label, double min, double max);
@@ -92,3 +98,6 @@ typedef struct Tick {
 
 /* At most about `wanted` round values. Returns how many. */
 size_t axis_ticks(const Axis *axis, size_t wanted, Tick *ticks);
+
+/* The name or the value at one end of a scale. Free with g_free. */
+char *scale_end_text(const Axis *scale, bool is_high);

@@ -39,7 +39,7 @@ static json_t *scores_as_json(const StudyResult *result, size_t condition)
                             metric_by_band(result, condition, METRIC_SD_RIGHT, mean)),
                      "sd_by_subject_db",
                      json_figures(result_scores(result, condition, METRIC_SD, BAND_ALL),
-                                  result->subject_names->len),
+                                  result->origin.subject_names->len),
                      "sd_by_azimuth_db",
                      by_ear(json_figures(directions->by_azimuth_db[EAR_LEFT], azimuths),
                             json_figures(directions->by_azimuth_db[EAR_RIGHT], azimuths)),
@@ -85,26 +85,24 @@ static json_t *test_as_json(const StudyResult *result, Contrast contrast)
 
 static json_t *dataset_as_json(const StudyResult *result)
 {
-    json_t *names = json_array();
-    for (size_t i = 0; i < result->subject_names->len; i++)
-        json_array_append_new(names, json_text(result->subject_names->pdata[i]));
-    return json_pack(
-        "{so si sb so so so}", "name", json_text(result->dataset_name), "subjects",
-        (int)result->subject_names->len, "simulated", result->is_simulated, "subject_names", names,
-        "azimuths_deg", json_figures(result->grid.azimuths_deg, result->grid.azimuth_count),
-        "elevations_deg", json_figures(result->grid.elevations_deg, result->grid.elevation_count));
+    json_t *dataset = json_dataset(&result->origin);
+    json_object_set_new(dataset, "azimuths_deg",
+                        json_figures(result->grid.azimuths_deg, result->grid.azimuth_count));
+    json_object_set_new(dataset, "elevations_deg",
+                        json_figures(result->grid.elevations_deg, result->grid.elevation_count));
+    return dataset;
 }
 
 json_t *study_as_json(const StudyResult *result)
 {
     json_t *results = json_object(), *tests = json_object();
     for (size_t i = 0; i < condition_count(); i++) {
-        if (!condition_is_chosen(&result->settings, i))
+        if (!condition_is_chosen(&result->origin.settings, i))
             continue;
         json_t *condition = scores_as_json(result, i);
         if (condition_at(i)->reducer)
-            json_object_update_new(
-                condition, model_as_json(&result->conditions[i], (size_t)result->settings.dims));
+            json_object_update_new(condition, model_as_json(&result->conditions[i],
+                                                            (size_t)result->origin.settings.dims));
         json_object_set_new(results, condition_at(i)->choice.name, condition);
     }
     Contrast contrasts[CONTRAST_LIMIT];
@@ -113,61 +111,7 @@ json_t *study_as_json(const StudyResult *result)
                                             condition_at(contrasts[i].second)->choice.name, NULL);
         json_object_set_new(tests, name, test_as_json(result, contrasts[i]));
     }
-    return json_pack("{so so so so}", "settings", json_settings(&result->settings, FOR_STUDY),
-                     "dataset", dataset_as_json(result), "results", results, "tests", tests);
-}
-
-json_t *json_seconds(const GArray *times, double total_seconds)
-{
-    json_t *seconds = json_pack("{sf}", "total", total_seconds);
-    for (size_t i = 0; i < times->len; i++) {
-        const PhaseTime *time = &g_array_index(times, PhaseTime, i);
-        json_object_set_new(seconds, time->phase, json_real(time->seconds));
-    }
-    return seconds;
-}
-
-typedef struct Tidying {
-    Table *table;
-    const char *dataset, *owner;
-} Tidying;
-
-static void add_numbers(const Tidying *tidying, const char *path, json_t *json)
-{
-    if (json_is_number(json)) {
-        table_row(tidying->table, TONE_PLAIN, "%s", tidying->dataset);
-        table_text(tidying->table, TONE_PLAIN, "%s", tidying->owner);
-        table_text(tidying->table, TONE_PLAIN, "%s", path + 1);
-        table_text(tidying->table, TONE_PLAIN, "%.9g", json_number_value(json));
-    }
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        g_autofree char *inner = g_strdup_printf("%s.%zu", path, i + 1);
-        add_numbers(tidying, inner, json_array_get(json, i));
-    }
-    for (void *member = json_object_iter(json); member;
-         member = json_object_iter_next(json, member)) {
-        g_autofree char *inner = g_strconcat(path, ".", json_object_iter_key(member), NULL);
-        add_numbers(tidying, inner, json_object_iter_value(member));
-    }
-}
-
-Table *json_as_tidy_table(const json_t *report, const char *heading)
-{
-    static const char *const parts[] = {"results", "tests"};
-    Tidying tidying = {
-        table_new("Figures"),
-        json_string_value(json_object_get(json_object_get(report, "dataset"), "name")), NULL};
-    table_row(tidying.table, TONE_PLAIN, "dataset");
-    table_text(tidying.table, TONE_PLAIN, "%s", heading);
-    table_text(tidying.table, TONE_PLAIN, "figure");
-    table_text(tidying.table, TONE_PLAIN, "value");
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        json_t *part = json_object_get(report, parts[i]);
-        for (void *member = json_object_iter(part); member;
-             member = json_object_iter_next(part, member)) {
-            tidying.owner = json_object_iter_key(member);
-            add_numbers(&tidying, "", json_object_iter_value(member));
-        }
-    }
-    return tidying.table;
+    return json_pack("{so so so so}", "settings",
+                     json_settings(&result->origin.settings, FOR_STUDY), "dataset",
+                     dataset_as_json(result), "results", results, "tests", tests);
 }

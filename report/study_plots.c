@@ -31,9 +31,9 @@ Plot *study_band_plot(const StudyResult *result)
 static Plot *direction_plot(const StudyResult *result, Ear ear, bool by_azimuth)
 {
     const Grid *grid = &result->grid;
-    Plot *plot = plot_new(g_strdup_printf("Spectral distortion by %s, %s ear",
-                                          by_azimuth ? "azimuth" : "elevation", EAR_NAMES[ear]),
-                          by_azimuth ? "azimuth, degrees" : "elevation, degrees", "dB");
+    Plot *plot = plot_new(
+        g_strdup_printf("SD by %s, %s ear", by_azimuth ? "azimuth" : "elevation", EAR_NAMES[ear]),
+        by_azimuth ? "azimuth, degrees" : "elevation, degrees", "dB");
     for (size_t i = 0; i < condition_count(); i++) {
         const Series *series = add_condition(plot, result, i, MARK_LINE);
         const DirectionScore *score = &result->conditions[i].directions;
@@ -45,26 +45,33 @@ static Plot *direction_plot(const StudyResult *result, Ear ear, bool by_azimuth)
     return plot;
 }
 
-Plot *study_azimuth_plot(const StudyResult *result, Ear ear)
+static GPtrArray *by_band(const StudyResult *result)
 {
-    return direction_plot(result, ear, true);
+    return plots_of(study_band_plot(result), NULL);
 }
 
-Plot *study_elevation_plot(const StudyResult *result, Ear ear)
+static GPtrArray *by_azimuth(const StudyResult *result)
 {
-    return direction_plot(result, ear, false);
+    return plots_of(direction_plot(result, EAR_LEFT, true),
+                    direction_plot(result, EAR_RIGHT, true));
 }
 
-Plot *study_subject_plot(const StudyResult *result)
+static GPtrArray *by_elevation(const StudyResult *result)
+{
+    return plots_of(direction_plot(result, EAR_LEFT, false),
+                    direction_plot(result, EAR_RIGHT, false));
+}
+
+static GPtrArray *by_subject(const StudyResult *result)
 {
     Plot *plot = plot_new(g_strdup("Spectral distortion by subject"), "subject, in order", "dB");
     for (size_t i = 0; i < condition_count(); i++) {
         const Series *series = add_condition(plot, result, i, MARK_SYMBOLS);
-        for (size_t subject = 0; series && subject < result->subject_names->len; subject++)
+        for (size_t subject = 0; series && subject < result->origin.subject_names->len; subject++)
             series_add(series, (double)subject + 1,
                        result_scores(result, i, METRIC_SD, BAND_ALL)[subject], 0);
     }
-    return plot;
+    return plots_of(plot, NULL);
 }
 
 Plot *study_residual_plot(const StudyResult *result)
@@ -85,6 +92,15 @@ Plot *study_residual_plot(const StudyResult *result)
     }
     return plot;
 }
+
+static GPtrArray *of_residual(const StudyResult *result)
+{
+    return plots_of(study_residual_plot(result), NULL);
+}
+
+const StudyPlots STUDY_PLOTS[] = {{"bands", by_band},          {"azimuth", by_azimuth},
+                                  {"elevation", by_elevation}, {"subjects", by_subject},
+                                  {"residual", of_residual},   {NULL, NULL}};
 
 Plot *training_plot(const char *subject, const float *training, const float *validation,
                     size_t steps)

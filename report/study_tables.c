@@ -60,7 +60,7 @@ static char *standing(const StudyResult *result, bool is_stale, size_t folds)
 static bool is_lowest(const StudyResult *result, Metric metric, size_t band, double value)
 {
     for (size_t i = 0; i < condition_count(); i++) {
-        if (condition_is_chosen(&result->settings, i) &&
+        if (condition_is_chosen(&result->origin.settings, i) &&
             (result->conditions[i].folds_scored < result->fold_count ||
              result_estimate(result, i, metric, band).mean < value))
             return false;
@@ -121,7 +121,7 @@ Table *study_distortion_table(const StudyReport *report, Metric metric)
     static const char *const titles[METRIC_COUNT] = {
         "Spectral distortion, dB", "Spectral distortion of the left ear, dB",
         "Spectral distortion of the right ear, dB", "Middlebrooks' metric, dB squared"};
-    const Settings *settings = &report->result->settings;
+    const Settings *settings = &report->result->origin.settings;
     const bool shows_paper = report->shows_paper && metric == METRIC_SD;
     Table *table = table_new("%s%s", titles[metric],
                              settings->score == SPECTRA_INTRACONIC ? ", intraconic part only" : "");
@@ -190,7 +190,7 @@ Table *study_correlation_table(const StudyReport *report, size_t condition)
     Table *table =
         table_new("Correlation, %s%s%s%s", label_of(condition), graph, *status ? ", " : "", status);
     table_row(table, TONE_PLAIN, "component");
-    for (int i = 1; i <= report->result->settings.dims; i++)
+    for (int i = 1; i <= report->result->origin.settings.dims; i++)
         table_figure(table, TONE_PLAIN, 0, i);
     for (Correlate with = 0; with < CORRELATE_COUNT; with++)
         add_correlation_rows(table, report, condition, with, is_stale);
@@ -257,7 +257,7 @@ static double if_known(bool is_known, double value)
 
 Table *study_model_table(const StudyReport *report)
 {
-    const Settings *settings = &report->result->settings;
+    const Settings *settings = &report->result->origin.settings;
     Table *table = table_new("Graph, embedding and network");
     static const char *const headings[] = {"",       "edges", "pieces", "dim.",
                                            "resid.", "kept",  "R2",     "steps"};
@@ -299,8 +299,8 @@ static void compare_reducers(const StudyResult *result, GString *text)
     size_t compared = 0, won = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
         const size_t isomap = condition_named(pairs[i][0]), pca = condition_named(pairs[i][1]);
-        compared += condition_is_chosen(&result->settings, isomap) &&
-                    condition_is_chosen(&result->settings, pca);
+        compared += condition_is_chosen(&result->origin.settings, isomap) &&
+                    condition_is_chosen(&result->origin.settings, pca);
         won += is_clearly_lower(result, isomap, pca);
     }
     if (compared > 0)
@@ -315,13 +315,13 @@ char *study_findings(const StudyResult *result)
     g_autoptr(GString) winners = g_string_new(NULL);
     size_t count = 0;
     for (size_t i = 0; i < condition_count(); i++) {
-        if (condition_is_chosen(&result->settings, i) &&
+        if (condition_is_chosen(&result->origin.settings, i) &&
             result->conditions[i].folds_scored < result->fold_count)
             return NULL;
         if (is_clearly_lower(result, i, condition_of_mean()))
             g_string_append_printf(winners, "%s%s", count++ ? ", " : "", label_of(i));
     }
-    if (!result->settings.conditions ||
+    if (!result->origin.settings.conditions ||
         result_estimate(result, condition_of_mean(), METRIC_SD, BAND_ALL).count < 2)
         return NULL;
     GString *text = g_string_new(NULL);

@@ -93,6 +93,21 @@ void table_change(Table *table, Tone tone, int decimals, double value)
         table_figure(table, tone, decimals, value);
 }
 
+void table_append_column(Table *table, const char *heading, const char *text)
+{
+    const size_t columns = table_columns(table);
+    for (size_t row = 0; row < table->rows->len; row++) {
+        GArray *cells = table->rows->pdata[row];
+        while (cells->len <= columns) {
+            const Cell cell = {g_strdup(cells->len < columns ? ""
+                                        : row                ? text
+                                                             : heading),
+                               TONE_PLAIN, false};
+            g_array_append_val(cells, cell);
+        }
+    }
+}
+
 void table_note(Table *table, const char *format, ...)
 {
     char *note = NULL;

@@ -48,6 +48,9 @@ void table_change(Table *table, Tone tone, int decimals, double value);
 /* With all the digits of single precision. */
 void table_exact(Table *table, double value);
 
+/* Adds a column with the same text in every row. */
+void table_append_column(Table *table, const char *heading, const char *text);
+
 void table_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 size_t table_columns(const Table *table);

@@ -74,7 +74,7 @@ void table_as_csv(const Table *table, GString *out)
     }
 }
 
-static void escape_markdown(GString *out, const char *text)
+void markdown_append_text(GString *out, const char *text)
 {
     g_autofree char *printable = text_printable(text);
     for (const char *next = printable; *next; next++) {
@@ -87,11 +87,11 @@ static void escape_markdown(GString *out, const char *text)
 void table_as_markdown(const Table *table, GString *out)
 {
     g_string_append(out, "**");
-    escape_markdown(out, table->title);
+    markdown_append_text(out, table->title);
     g_string_append(out, "**\n\n");
     for (size_t row = 0; row < table->rows->len; row++) {
         g_string_append(out, "| ");
-        append_row(out, table, row, " | ", escape_markdown);
+        append_row(out, table, row, " | ", markdown_append_text);
         g_string_append(out, " |\n");
         for (size_t column = 0; row == 0 && column < table_columns(table); column++)
             g_string_append(out, column < table->text_columns ? "|---" : "|--:");
@@ -99,12 +99,12 @@ void table_as_markdown(const Table *table, GString *out)
     }
     for (size_t i = 0; i < table->notes->len; i++) {
         g_string_append_c(out, '\n');
-        escape_markdown(out, table->notes->pdata[i]);
+        markdown_append_text(out, table->notes->pdata[i]);
         g_string_append_c(out, '\n');
     }
 }
 
-static void escape_latex(GString *out, const char *text)
+void latex_append_text(GString *out, const char *text)
 {
     static const char named[] = "\\~^<>|";
     static const char *const names[] = {"backslash", "asciitilde", "asciicircum",
@@ -124,17 +124,17 @@ static void escape_latex(GString *out, const char *text)
 void table_as_latex(const Table *table, GString *out)
 {
     g_string_append(out, "\\begin{table}\n\\centering\n\\caption{");
-    escape_latex(out, table->title);
+    latex_append_text(out, table->title);
     for (size_t i = 0; i < table->notes->len; i++) {
         g_string_append(out, i ? " " : ". ");
-        escape_latex(out, table->notes->pdata[i]);
+        latex_append_text(out, table->notes->pdata[i]);
     }
     g_string_append(out, "}\n\\begin{tabular}{");
     for (size_t column = 0; column < table_columns(table); column++)
         g_string_append_c(out, column < table->text_columns ? 'l' : 'r');
     g_string_append(out, "}\n\\hline\n");
     for (size_t row = 0; row < table->rows->len; row++) {
-        append_row(out, table, row, " & ", escape_latex);
+        append_row(out, table, row, " & ", latex_append_text);
         g_string_append(out, row == 0 ? " \\\\\n\\hline\n" : " \\\\\n");
     }
     g_string_append(out, "\\hline\n\\end{tabular}\n\\end{table}\n");

@@ -44,7 +44,7 @@ static Engine *start_engine(size_t spare_bytes, bool is_quick)
 static Run *start(Engine *engine, int k, int hidden)
 {
     const Job jobs[] = {{{.part = 0}, {&STAGE_SUM}}, {{.part = 1}, {&STAGE_SUM}}};
-    return run_start(engine, &(Settings){.k = k, .hidden = hidden}, jobs, 2, false);
+    return run_start(engine, &(Settings){.k = k, .hidden = hidden}, jobs, 2);
 }
 
 static int finish(Run *started)

@@ -55,7 +55,7 @@ static GStrv fit(const Settings *settings, size_t conditions, size_t altered_sub
     for (size_t i = 0; i < conditions; i++)
         jobs[i] = (Job){condition_task(i, 1), {&STAGE_DIGEST}};
     g_autoptr(Engine) engine = engine_new(dataset, threads, 0);
-    g_autoptr(Run) run = run_start(engine, settings, jobs, conditions, false);
+    g_autoptr(Run) run = run_start(engine, settings, jobs, conditions);
     while (run_wait(run))
         continue;
     assert_int_equal(run_state(run), RUN_FINISHED);

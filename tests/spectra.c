@@ -26,6 +26,8 @@ static void check_against_plain_transform(size_t length, double rate_hz)
 TEST(spectra_match_the_definition)
 {
     check_against_plain_transform(200, 44100);
+    check_against_plain_transform(700, 44100);
+    check_against_plain_transform(256, 48000);
 }
 
 TEST(the_intraconic_part_matches_its_definition)

@@ -1,25 +1,28 @@
 #include "tui/app.h"
 
-#include "base/memory.h"
-
-/* Stages of earlier settings are kept up to this, or a quarter of the free memory. */
-static const size_t SPARE_BYTES = (size_t)600 << 20;
-
-App *app_new(const Dataset *dataset, const Settings *settings, size_t threads, GError **error)
+App *app_new(const Dataset *dataset, const Settings *settings, size_t threads, bool uses_store,
+             GError **error)
 {
     g_autoptr(App) app = g_new0(App, 1);
-    const size_t spare_bytes = memory_available() / 4;
     app->dataset = dataset;
     app->settings = *settings;
-    app->engine = engine_new(dataset, threads, MIN(spare_bytes, SPARE_BYTES));
-    if (!study_session_start(&app->study, app->engine, settings, error))
+    app->engine = engine_new(dataset, threads, engine_spare_bytes());
+    app->study = (Track){.purpose = FOR_STUDY, .uses_store = uses_store};
+    if (!track_start(&app->study, app->engine, settings, &app->refusal) &&
+        !error_is(app->refusal, ERROR_DATA)) {
+        g_propagate_error(error, g_steal_pointer(&app->refusal));
         return NULL;
+    }
     for (size_t i = 0; view_at(i); i++) {
         app->slots[i].state = g_malloc0(view_at(i)->state_size);
         app->slots[i].focus = view_at(i)->keeps_settings_open ? FOCUS_SETTINGS : 1;
         if (view_at(i)->start)
             view_at(i)->start(app, app->slots[i].state);
     }
+    if (dataset->absent->len > 0)
+        app_tell(app, TONE_PLAIN, "Subjects left out: %u. earmap info says why.",
+                 dataset->absent->len);
+    app_update(app);
     return g_steal_pointer(&app);
 }
 
@@ -30,7 +33,9 @@ void app_free(App *app)
             view_at(i)->clear(app->slots[i].state);
         g_free(app->slots[i].state);
     }
-    study_session_clear(&app->study);
+    track_clear(&app->study);
+    g_clear_error(&app->refusal);
+    g_free(app->path_to_replace);
     engine_free(app->engine);
     g_clear_pointer(&app->prompt, prompt_free);
     g_free(app->message);
@@ -52,15 +57,24 @@ Settings *app_settings(App *app)
     return app_view(app)->settings ? app_view(app)->settings(app_slot(app)->state) : &app->settings;
 }
 
+const StudyResult *app_study(const App *app)
+{
+    return app->study.session->record->study;
+}
+
+bool app_view_can_work(const App *app)
+{
+    return app->study.session || !app_view(app)->needs_study;
+}
+
 bool app_change_settings(App *app, const Settings *settings, GError **error)
 {
-    Settings *current = app_settings(app);
-    if (current == &app->settings &&
-        (app->is_paused || !settings_equal(settings, current, FOR_STUDY)) &&
-        !study_session_start(&app->study, app->engine, settings, error))
+    Settings changed = *settings;
+    const View *view = app_view(app);
+    if (!(view->accept ? view->accept(app, app_slot(app)->state, &changed, error)
+                       : track_start(&app->study, app->engine, &changed, error)))
         return false;
-    *current = *settings;
-    app->is_paused = false;
+    *app_settings(app) = changed;
     return true;
 }
 
@@ -74,13 +88,44 @@ void app_tell(App *app, Tone tone, const char *format, ...)
     app->message_tone = tone;
 }
 
+void app_follow(App *app, Session *session)
+{
+    session_update(session);
+    if (!session->is_over || session->is_reported)
+        return;
+    session->is_reported = true;
+    app->saves += run_state(session->run) == RUN_FINISHED && !session->was_saved_before;
+    g_autofree char *remarks = app->has_told_remarks ? NULL : dataset_remarks(app->dataset);
+    app->has_told_remarks |= remarks != NULL;
+    if (remarks)
+        app_tell(app, TONE_PLAIN, "%s", remarks);
+    if (session->save_error)
+        app_tell(app, TONE_BAD, "The run was not saved: %s", session->save_error->message);
+}
+
+static void follow_study(App *app)
+{
+    g_autoptr(GError) error = NULL;
+    const Session *session = app->study.session;
+    if (app->order == ORDER_CANCEL)
+        run_cancel(session->run);
+    const bool is_stopped =
+        run_state(session->run) == RUN_CANCELLED || run_state(session->run) == RUN_FAILED;
+    if (app->order == ORDER_RESUME && is_stopped &&
+        !track_start(&app->study, app->engine, &app->settings, &error))
+        app_tell(app, TONE_BAD, "%s", error->message);
+    app_follow(app, app->study.session);
+}
+
 void app_update(App *app)
 {
-    study_session_update(&app->study, app->dataset);
+    if (app->study.session)
+        follow_study(app);
     for (size_t i = 0; view_at(i); i++) {
         if (view_at(i)->update)
             view_at(i)->update(app, app->slots[i].state, i == app->view);
     }
+    app->order = ORDER_NONE;
 }
 
 static void change_pane(App *app, G_GNUC_UNUSED void *state, int key)
@@ -90,19 +135,9 @@ static void change_pane(App *app, G_GNUC_UNUSED void *state, int key)
     slot->focus = first + cycle(slot->focus - first, app_view(app)->pane_count + 1 - first, key);
 }
 
-static void cancel(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
+static void give_order(App *app, G_GNUC_UNUSED void *state, int key)
 {
-    run_cancel(app->study.run);
-    app->is_paused = true;
-}
-
-static void resume(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
-{
-    g_autoptr(GError) error = NULL;
-    app->is_paused = false;
-    if (run_state(app->study.run) != RUN_FINISHED &&
-        !study_session_start(&app->study, app->engine, &app->settings, &error))
-        app_tell(app, TONE_BAD, "%s", error->message);
+    app->order = key == PRESS_ESCAPE ? ORDER_CANCEL : ORDER_RESUME;
 }
 
 static void show_help(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
@@ -120,8 +155,9 @@ static void quit(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 const Action GLOBAL_ACTIONS[] = {
     {{PRESS_TAB}, "pane", "Go to the next pane", change_pane},
     {{PRESS_BACK_TAB}, NULL, "Go to the pane before", change_pane},
-    {{PRESS_ESCAPE}, NULL, "Cancel what is being computed", cancel},
-    {{'r'}, NULL, "Resume it", resume},
+    {{PRESS_ESCAPE}, NULL, "Cancel what is being computed", give_order},
+    {{'r'}, NULL, "Resume it", give_order},
+    {{'e'}, "export", "Export the table or the plot", ask_for_export},
     {{PRESS_REPAINT}, NULL, "Repaint the screen", NULL},
     {{PRESS_SUSPEND}, NULL, "Suspend to the shell", NULL},
     {{'?'}, "help", "Show this help", show_help},
@@ -132,9 +168,10 @@ const Action GLOBAL_ACTIONS[] = {
 size_t app_actions(App *app, const Action **tables)
 {
     size_t count = 0;
-    if (app_slot(app)->focus == FOCUS_SETTINGS)
+    if (app_view_can_work(app) && app_slot(app)->focus == FOCUS_SETTINGS)
         tables[count++] = SETTINGS_ACTIONS;
-    tables[count++] = app_view(app)->actions;
+    if (app_view_can_work(app))
+        tables[count++] = app_view(app)->actions;
     tables[count++] = GLOBAL_ACTIONS;
     return count;
 }

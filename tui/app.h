@@ -1,10 +1,11 @@
 /* The explorer's state. It takes keys and draws on a canvas, and knows nothing of the terminal. */
 #pragma once
 
+#include "tui/export_prompt.h"
 #include "tui/prompt.h"
 #include "tui/settings_pane.h"
-#include "tui/study_session.h"
 #include "tui/table_widget.h"
+#include "tui/track.h"
 
 enum { FOCUS_SETTINGS = 0, APP_MAX_VIEWS = 9 };
 
@@ -14,16 +15,24 @@ typedef struct ViewSlot {
     SettingsPane settings_pane;
 } ViewSlot;
 
+/* What Esc or r asks of all background work, for one update. */
+typedef enum { ORDER_NONE, ORDER_CANCEL, ORDER_RESUME } Order;
+
 struct App {
     const Dataset *dataset;
     Engine *engine;
     Settings settings;
-    StudySession study;
-    bool is_paused; /* by Esc, until a setting changes or r resumes */
+    Track study;
+    GError *refusal; /* why study 1 cannot run on this data; it then has no session */
+    Order order;
+    size_t saves; /* runs that have been stored */
+    bool has_told_remarks;
 
     size_t view;
     ViewSlot slots[APP_MAX_VIEWS];
     Prompt *prompt;
+    FileWriter *writer; /* of the prompt that asks for a file */
+    char *path_to_replace;
     bool shows_help;
     Scroll help_scroll;
     char *message; /* until the next key */
@@ -32,7 +41,8 @@ struct App {
 };
 
 /* Starts computing at once. The dataset must outlive it. */
-App *app_new(const Dataset *dataset, const Settings *settings, size_t threads, GError **error);
+App *app_new(const Dataset *dataset, const Settings *settings, size_t threads, bool uses_store,
+             GError **error);
 void app_free(App *app);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
 
@@ -40,6 +50,15 @@ void app_press(App *app, int key);
 
 /* Takes in the workers' progress, and starts what the views now need. */
 void app_update(App *app);
+
+/* Updates a session, and reports on its saving when it ends. */
+void app_follow(App *app, Session *session);
+
+/* The figures of study 1 so far. */
+const StudyResult *app_study(const App *app);
+
+/* False if the current view needs study 1, and the data does not allow that. */
+bool app_view_can_work(const App *app);
 
 const View *app_view(const App *app);
 ViewSlot *app_slot(App *app);

@@ -41,11 +41,12 @@ bool explorer_run(const Dataset *dataset, const ExplorerOptions *options, GError
     if (!terminal)
         return false;
     if (!dataset)
-        dataset = chosen = welcome_choose_data(
-            terminal, options->mirror, (size_t)MAX(options->settings.subjects, SIMULATED_SUBJECTS));
-    if (!dataset)
+        chosen = welcome_choose_data(terminal, options->mirror,
+                                     (size_t)MAX(options->settings.subjects, SIMULATED_SUBJECTS));
+    if (!dataset && !chosen)
         return true;
-    app = app_new(dataset, &options->settings, options->threads, error);
+    app = app_new(dataset ? dataset : chosen, &options->settings, options->threads,
+                  options->uses_store, error);
     if (!app)
         return false;
     do

@@ -8,6 +8,7 @@
 typedef struct ExplorerOptions {
     Settings settings;
     size_t threads;
+    bool uses_store;
     const char *mirror; /* of CIPIC */
     TerminalOptions terminal;
 } ExplorerOptions;

@@ -1,8 +1,8 @@
-/* How far the folds of study 1 have come and, when they are done, what they show. */
+/* How far a study has come and, when it is done, what it shows. */
 #pragma once
 
+#include "report/session.h"
 #include "tui/canvas.h"
-#include "tui/study_session.h"
 
-Demand folds_widget_demand(const StudySession *session, int width);
-void folds_widget_draw(const Canvas *canvas, Rect rect, const StudySession *session);
+Demand folds_widget_demand(const Session *session, int width);
+void folds_widget_draw(const Canvas *canvas, Rect rect, const Session *session);

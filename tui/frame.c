@@ -1,6 +1,7 @@
 #include "tui/frame.h"
 
 #include "report/text.h"
+#include "tui/progress_widget.h"
 
 enum { HELP_WIDTH = 78 };
 
@@ -18,11 +19,14 @@ bool frame_refuse_small(const Canvas *canvas)
 
 static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
 {
-    g_autofree char *data =
-        g_strdup_printf(" %.12s, %u", app->dataset->name, app->study.result->subject_names->len);
+    const bool counts_measured = app->study.session && app_view(app)->purposes == FOR_STUDY;
+    const unsigned subjects =
+        counts_measured ? app_study(app)->origin.subject_names->len : app->dataset->subjects->len;
+    g_autofree char *data = g_strdup_printf(" %s, %u", app->dataset->name, subjects);
     const Style style = {app->dataset->is_simulated ? INK_BAD : INK_DEFAULT, INK_DEFAULT,
                          STYLE_BOLD};
-    canvas_write_right(canvas, &line, style, data);
+    Rect corner = rect_cut_right(&line, MIN((int)text_width(data), line.width / 4));
+    canvas_write(canvas, &corner, style, data);
     int needed = 0;
     for (size_t i = 0; view_at(i); i++)
         needed += (int)text_width(view_at(i)->name) + 3;
@@ -69,7 +73,9 @@ static int draw_keys(const Canvas *canvas, Rect *line, const Action *table,
     for (const Action *action = table; action->help; action++) {
         if (!action->label || (overriding != table && is_taken(overriding, action->keys[0])))
             continue;
-        g_autofree char *keys = action_key_names(action);
+        /* A pair shows whole, and other keys by the first alone. */
+        const bool is_pair = action->keys[1] && key_direction(action->keys[0]) < 0;
+        g_autofree char *keys = is_pair ? action_key_names(action) : key_label(action->keys[0]);
         const int width = (int)(text_width(keys) + text_width(action->label)) + 3;
         total += width;
         if (canvas && width <= line->width) {
@@ -95,6 +101,8 @@ static char *hint_text(App *app)
 {
     if (app->message || app->prompt)
         return g_strdup(app->message ? app->message : app->prompt->advice);
+    if (!app_view_can_work(app))
+        return NULL;
     if (app_slot(app)->focus == FOCUS_SETTINGS)
         return g_strdup(settings_pane_help(app));
     return app_view(app)->hint(app, app_slot(app)->state);
@@ -147,7 +155,7 @@ void frame_draw(App *app, const Canvas *canvas)
         return;
     const View *view = app_view(app);
     const bool shows_settings =
-        view->purposes && !app->shows_help &&
+        view->purposes && !app->shows_help && app_view_can_work(app) &&
         (view->keeps_settings_open || app_slot(app)->focus == FOCUS_SETTINGS ||
          canvas->area.width >= LAYOUT_WIDE);
     const ScreenLayout layout =
@@ -159,7 +167,10 @@ void frame_draw(App *app, const Canvas *canvas)
     }
     if (shows_settings)
         settings_pane_draw(app, canvas, layout.settings);
-    view->draw(app, app_slot(app)->state, canvas, layout.body);
+    if (app_view_can_work(app))
+        view->draw(app, app_slot(app)->state, canvas, layout.body);
+    else
+        progress_draw_notice(canvas, layout.body, app->refusal->message);
     draw_hint(app, canvas, layout.hint);
     if (app->prompt)
         prompt_draw(app->prompt, canvas, layout.keys);

@@ -27,10 +27,7 @@ static Rect next_entry(Flow *flow, size_t width)
 static void flow_scale(Flow *flow, const Plot *plot)
 {
     const Axis *scale = &plot->scale;
-    g_autofree char *low =
-        scale->names[0] ? g_strdup(scale->names[0]) : g_strdup_printf("%.3g", scale->min);
-    g_autofree char *high =
-        scale->names[1] ? g_strdup(scale->names[1]) : g_strdup_printf("%.3g", scale->max);
+    g_autofree char *low = scale_end_text(scale, false), *high = scale_end_text(scale, true);
     Rect entry = next_entry(flow, text_width(scale->label) + text_width(low) + text_width(high) +
                                       RAMP_INKS + 3);
     if (!flow->canvas)

@@ -32,20 +32,30 @@ void progress_draw_activity(const Canvas *canvas, Rect line, const Activity *act
     }
 }
 
-void progress_draw_waiting(const Canvas *canvas, Rect area, const Run *run)
+static Rect middle_of(Rect area)
 {
     rect_cut_top(&area, area.height / 3);
-    area = rect_centred(area, WAITING_WIDTH, area.height);
-    if (!run || run_state(run) == RUN_CANCELLED) {
-        canvas_paragraph(canvas, &area, TONE_PLAIN, "Cancelled. Press r to resume.");
-    } else if (run_error(run)) {
-        canvas_paragraph(canvas, &area, TONE_BAD, run_error(run)->message);
-    } else {
-        canvas_paragraph(canvas, &area, TONE_FAINT, "Computing…");
-        for (size_t job = 0; job < run_job_count(run); job++) {
-            const Activity activity = run_activity(run, job);
-            if (activity.phase)
-                progress_draw_activity(canvas, rect_cut_top(&area, 1), &activity);
-        }
+    return rect_centred(area, WAITING_WIDTH, area.height);
+}
+
+void progress_draw_notice(const Canvas *canvas, Rect area, const char *text)
+{
+    area = middle_of(area);
+    canvas_paragraph(canvas, &area, TONE_PLAIN, text);
+}
+
+void progress_draw_waiting(const Canvas *canvas, Rect area, const Run *run)
+{
+    const bool is_cancelled = run_state(run) == RUN_CANCELLED;
+    progress_draw_notice(canvas, area,
+                         run_error(run) ? run_error(run)->message
+                         : is_cancelled ? "Cancelled. Press r to resume."
+                                        : "Computing…");
+    area = middle_of(area);
+    rect_cut_top(&area, 1);
+    for (size_t job = 0; job < run_job_count(run); job++) {
+        const Activity activity = run_activity(run, job);
+        if (activity.phase)
+            progress_draw_activity(canvas, rect_cut_top(&area, 1), &activity);
     }
 }

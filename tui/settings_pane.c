@@ -1,5 +1,6 @@
 #include "tui/settings_pane.h"
 
+#include "datasets/layout_file.h"
 #include "study/study.h"
 #include "tui/app.h"
 
@@ -31,11 +32,6 @@ static Line current_line(App *app)
     return g_array_index(lines, Line, app_slot(app)->settings_pane.cursor);
 }
 
-const Setting *settings_pane_setting(App *app)
-{
-    return current_line(app).setting;
-}
-
 const char *settings_pane_help(App *app)
 {
     const Line line = current_line(app);
@@ -61,29 +57,10 @@ static int meaning_of_word(App *app, const Setting *setting)
                                                 : 0;
 }
 
-static void adjust(App *app, G_GNUC_UNUSED void *state, int key)
-{
-    const Line line = current_line(app);
-    Settings changed = *app_settings(app);
-    int *value = setting_value(line.setting, &changed);
-    const int meant = meaning_of_word(app, line.setting);
-    if (is_flags(line.setting)) {
-        *value ^= 1 << line.flag;
-    } else if (key == ' ' && line.setting->zero_word) {
-        *value = *value ? 0 : meant ? meant : MAX(line.setting->initial, line.setting->min);
-    } else if (line.setting->kind->step) {
-        *value = meant ? meant : *value;
-        line.setting->kind->step(line.setting, value, key_direction(key));
-    }
-    g_autoptr(GError) error = NULL;
-    if (!app_change_settings(app, &changed, &error))
-        app_tell(app, TONE_BAD, "%s", error->message);
-}
-
 static bool take_value(App *app, const char *text, const void *setting, GError **error)
 {
     Settings changed = *app_settings(app);
-    return setting_parse(setting, text, &changed, error) &&
+    return setting_take(setting, text, &changed, error) &&
            app_change_settings(app, &changed, error);
 }
 
@@ -95,6 +72,29 @@ static void ask(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
     g_autofree char *advice = g_strconcat("Type ", accepted, NULL);
     prompt_open(app, setting->label ? setting->label : setting->name, advice, now, take_value,
                 setting);
+}
+
+static void adjust(App *app, G_GNUC_UNUSED void *state, int key)
+{
+    const Line line = current_line(app);
+    Settings changed = *app_settings(app);
+    int *value = setting_value(line.setting, &changed);
+    const int meant = meaning_of_word(app, line.setting);
+    if (is_flags(line.setting)) {
+        *value ^= 1 << line.flag;
+    } else if (key == ' ' && line.setting->zero_word && line.setting->kind->step) {
+        *value = *value ? 0 : meant ? meant : MAX(line.setting->initial, line.setting->min);
+    } else if (line.setting->kind->step) {
+        *value = meant ? meant : *value;
+        line.setting->kind->step(line.setting, value, key_direction(key));
+    } else {
+        ask(app, NULL, key);
+        return;
+    }
+    g_autoptr(GError) error = NULL;
+    if (!settings_equal(&changed, app_settings(app), FOR_ANY) &&
+        !app_change_settings(app, &changed, &error))
+        app_tell(app, TONE_BAD, "%s", error->message);
 }
 
 static void reset(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)

@@ -14,6 +14,3 @@ void settings_pane_draw(App *app, const Canvas *canvas, Rect rect);
 
 /* What the line under the cursor is for. */
 const char *settings_pane_help(App *app);
-
-/* The setting under the cursor. */
-const Setting *settings_pane_setting(App *app);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define EACH_VIEW(X) X(STUDY)
+#define EACH_VIEW(X) X(STUDY) X(MANIFOLD) X(SPECTRA) X(SPARSE) X(RUNS) X(LEARN) X(YOU)
 
 #define DECLARE(name) extern const View VIEW_##name;
 EACH_VIEW(DECLARE)
@@ -27,7 +27,20 @@ size_t cycle(size_t value, size_t count, int key)
     return count ? (value + (key_direction(key) < 0 ? count - 1 : 1)) % count : 0;
 }
 
-GPtrArray *plots_new(void)
+size_t view_named(const char *name)
 {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)plot_free);
+    size_t index = 0;
+    while (strcmp(VIEWS[index]->name, name) != 0)
+        index++;
+    return index;
+}
+
+size_t direction_by_key(const Grid *grid, size_t direction, int key)
+{
+    const size_t azimuth = direction / grid->elevation_count,
+                 elevation = direction % grid->elevation_count;
+    if (key == PRESS_LEFT || key == PRESS_RIGHT)
+        return cycle(azimuth, grid->azimuth_count, key) * grid->elevation_count + elevation;
+    return direction - elevation +
+           cycle(elevation, grid->elevation_count, key == PRESS_UP ? PRESS_RIGHT : PRESS_LEFT);
 }

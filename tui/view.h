@@ -1,6 +1,7 @@
 /* A view is one of the explorer's numbered screens. */
 #pragma once
 
+#include "hrtf/grid.h"
 #include "report/plot.h"
 #include "study/setting.h"
 #include "tui/canvas.h"
@@ -26,6 +27,8 @@ typedef struct View {
     unsigned purposes;        /* of the settings in its pane; 0 for no pane */
     bool keeps_settings_open; /* in a narrow window too, where others show them only on Tab */
 
+    bool needs_study; /* it has nothing to show on data that study 1 cannot use */
+
     size_t state_size;                    /* its state starts as zeros */
     void (*start)(App *app, void *state); /* optional, like clear, update and settings */
     void (*clear)(void *state);
@@ -33,19 +36,23 @@ typedef struct View {
     /* Starts or stops its background work to suit the settings. Called before each drawing. */
     void (*update)(App *app, void *state, bool is_shown);
 
-    /* If it has settings of its own. */
+    /* If it has settings of its own: where they are, and a say on each change, which it may amend.
+     */
     Settings *(*settings)(void *state);
+    bool (*accept)(App *app, void *state, Settings *changed, GError **error);
 
     void (*draw)(App *app, void *state, const Canvas *canvas, Rect body);
     char *(*hint)(App *app, void *state); /* a line for below it, or NULL */
 
-    /* What it shows now, for export. Either may be NULL or give NULL. */
+    /* What it shows now, for export. Each may give NULL, and all but `plots` may be NULL. */
+    const char *(*source)(App *app, void *state); /* if that may not be the dataset */
     Table *(*table)(App *app, void *state);
     GPtrArray *(*plots)(App *app, void *state);
 } View;
 
 /* NULL past the last. */
 const View *view_at(size_t index);
+size_t view_named(const char *name);
 
 /* -1 for the keys that go up, left or back, and 1 for any other. */
 int key_direction(int key);
@@ -53,4 +60,6 @@ int key_direction(int key);
 /* The next of `count` values in the key's direction, wrapping round. */
 size_t cycle(size_t value, size_t count, int key);
 
-GPtrArray *plots_new(void);
+/* The direction of the grid next to this one: left and right for azimuth, up and down for
+ * elevation. */
+size_t direction_by_key(const Grid *grid, size_t direction, int key);

@@ -18,8 +18,10 @@ typedef struct StudyView {
 
 static StudyReport report_for(const App *app, const StudyView *view, bool is_narrow)
 {
-    return (StudyReport){app->study.result,   app->study.previous, view->shows_paper,
-                         view->shows_changes, view->shows_margins, is_narrow};
+    return (StudyReport){
+        app_study(app),      app->study.previous ? app->study.previous->study : NULL,
+        view->shows_paper,   view->shows_changes,
+        view->shows_margins, is_narrow};
 }
 
 /* The first chosen condition with an embedding, going from `from` in the key's direction. */
@@ -63,14 +65,14 @@ static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *a
         if (pane != PANE_DISTORTION && !app->settings.conditions)
             demands[pane] = (Demand){0};
     }
-    demands[PANE_COUNT] = folds_widget_demand(&app->study, area->width);
+    demands[PANE_COUNT] = folds_widget_demand(app->study.session, area->width);
     layout_stack(area, demands, PANE_COUNT + 1, current_pane(app), rects);
     for (Pane pane = 0; pane < PANE_COUNT; pane++) {
         table_widget_draw(canvas, rects[pane], tables[pane], &view->scrolls[pane],
                           app_slot(app)->focus == pane + 1);
         table_free(tables[pane]);
     }
-    folds_widget_draw(canvas, rects[PANE_COUNT], &app->study);
+    folds_widget_draw(canvas, rects[PANE_COUNT], app->study.session);
 }
 
 static void draw_details(const App *app, const StudyView *view, const Canvas *canvas, Rect *area)
@@ -87,9 +89,7 @@ static void draw_details(const App *app, const StudyView *view, const Canvas *ca
 
 static GPtrArray *plots(App *app, G_GNUC_UNUSED void *state)
 {
-    GPtrArray *shown = plots_new();
-    g_ptr_array_add(shown, study_band_plot(app->study.result));
-    return shown;
+    return STUDY_PLOTS[PLOTS_BY_BAND].make(app_study(app));
 }
 
 static void draw_plot_if_room(const Canvas *canvas, Rect area, Plot *plot)
@@ -105,17 +105,17 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
         Rect details = rect_cut_right(&body, MAX(DETAILS_WIDTH, body.width / 2));
         rect_cut_right(&body, 2);
         draw_details(app, state, canvas, &details);
-        draw_plot_if_room(canvas, details, study_residual_plot(app->study.result));
+        draw_plot_if_room(canvas, details, study_residual_plot(app_study(app)));
     }
     draw_tables(app, state, canvas, &body);
-    draw_plot_if_room(canvas, body, study_band_plot(app->study.result));
+    draw_plot_if_room(canvas, body, study_band_plot(app_study(app)));
 }
 
 static char *hint(App *app, void *state)
 {
     const StudyView *view = state;
     const ConditionResult *shown =
-        &app->study.result
+        &app_study(app)
              ->conditions[embedded_condition(app, view->pages[PANE_CORRELATION], PRESS_RIGHT)];
     if (current_pane(app) == PANE_DISTORTION)
         return g_strdup(
@@ -182,6 +182,7 @@ const View VIEW_STUDY = {
     PANE_COUNT,
     FOR_STUDY,
     .keeps_settings_open = true,
+    .needs_study = true,
     .state_size = sizeof(StudyView),
     .draw = draw,
     .hint = hint,

@@ -70,7 +70,7 @@ static void start_download(Pool *pool, Download *download)
     g_clear_error(&download->error);
     download->cancel = false;
     download->is_running = true;
-    pool_submit(pool, run_download, download, false);
+    pool_submit(pool, run_download, (void *[]){download}, 1);
 }
 
 Dataset *welcome_choose_data(Terminal *terminal, const char *mirror, size_t simulated_subjects)

@@ -17,6 +17,8 @@ Fourier *fourier_new(size_t length)
     /* A measured plan would differ from run to run, and so would the last bits of the results. */
     fourier->forward =
         fftwf_plan_dft_r2c_1d((int)length, fourier->samples, fourier->bins, FFTW_ESTIMATE);
+    fourier->backward =
+        fftwf_plan_dft_c2r_1d((int)length, fourier->bins, fourier->samples, FFTW_ESTIMATE);
     pthread_mutex_unlock(&planner_lock);
     return fourier;
 }
@@ -25,6 +27,7 @@ void fourier_free(Fourier *fourier)
 {
     pthread_mutex_lock(&planner_lock);
     fftwf_destroy_plan(fourier->forward);
+    fftwf_destroy_plan(fourier->backward);
     pthread_mutex_unlock(&planner_lock);
     g_free(fourier->samples);
     g_free(fourier->bins);
@@ -34,4 +37,17 @@ void fourier_free(Fourier *fourier)
 void fourier_forward(const Fourier *fourier)
 {
     fftwf_execute(fourier->forward);
+}
+
+void fourier_backward(const Fourier *fourier)
+{
+    fftwf_execute(fourier->backward);
+}
+
+void fourier_delay(const Fourier *fourier, double samples)
+{
+    const double complex step = cexp(-2 * I * G_PI * samples / (double)fourier->length);
+    double complex turn = 1;
+    for (size_t bin = 0; bin <= fourier->length / 2; bin++, turn *= step)
+        fourier->bins[bin] *= (float complex)turn;
 }

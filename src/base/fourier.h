@@ -9,7 +9,7 @@ typedef struct Fourier {
     size_t length;
     float *samples;      /* `length` of them */
     float complex *bins; /* length / 2 + 1 */
-    fftwf_plan forward;
+    fftwf_plan forward, backward;
 } Fourier;
 
 /* The samples are zero. */
@@ -19,3 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fourier, fourier_free)
 
 /* Samples to bins, leaving the samples as they are. */
 void fourier_forward(const Fourier *fourier);
+
+/* Bins to `length` times the samples. It spoils the bins. */
+void fourier_backward(const Fourier *fourier);
+
+/* Delays the signal that the bins stand for by any number of samples, round the end. */
+void fourier_delay(const Fourier *fourier, double samples);

@@ -127,12 +127,14 @@ size_t pool_thread_count(const Pool *pool)
     return pool->thread_count;
 }
 
-void pool_submit(Pool *pool, TaskFunc *task, void *context, bool urgent)
+void pool_submit(Pool *pool, TaskFunc *task, void *const *contexts, size_t count)
 {
-    Task *queued = g_new(Task, 1);
-    *queued = (Task){task, context, {.data = queued}};
     pthread_mutex_lock(&pool->lock);
-    (urgent ? g_queue_push_head_link : g_queue_push_tail_link)(&pool->tasks, &queued->link);
+    while (count-- > 0) {
+        Task *queued = g_new(Task, 1);
+        *queued = (Task){task, contexts[count], {.data = queued}};
+        g_queue_push_head_link(&pool->tasks, &queued->link);
+    }
     pthread_cond_broadcast(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
 }
@@ -154,7 +156,7 @@ void pool_call(Pool *pool, TaskFunc *task, void *context)
 {
     Call call = {.task = task, .context = context};
     sem_init(&call.done, 0, 0);
-    pool_submit(pool, run_call, &call, false);
+    pool_submit(pool, run_call, (void *[]){&call}, 1);
     while (sem_wait(&call.done) != 0)
         continue;
     sem_destroy(&call.done);

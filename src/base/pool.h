@@ -1,4 +1,4 @@
-/* Worker threads that run tasks in order and help with each other's loops. */
+/* Worker threads that run tasks and help with each other's loops. */
 #pragma once
 
 #include <glib.h>
@@ -20,8 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 size_t pool_thread_count(const Pool *pool);
 
-/* Queues a task behind the others or, if `urgent`, ahead of them. */
-void pool_submit(Pool *pool, TaskFunc *task, void *context, bool urgent);
+/* Queues the task once for each context: in their order, and ahead of all that was queued before.
+ */
+void pool_submit(Pool *pool, TaskFunc *task, void *const *contexts, size_t count);
 
 /* Runs a task on a worker and waits for it. Not for use from a worker. */
 void pool_call(Pool *pool, TaskFunc *task, void *context);

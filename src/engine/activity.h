@@ -11,3 +11,8 @@ typedef struct Activity {
     size_t steps; /* if not 0, the phase goes by steps, with these errors so far */
     float training_error[ACTIVITY_MAX_STEPS], validation_error[ACTIVITY_MAX_STEPS];
 } Activity;
+
+typedef struct PhaseTime {
+    const char *phase;
+    double seconds;
+} PhaseTime;

@@ -10,6 +10,7 @@ Key key_for(const Stage *stage, const Settings *settings, const Task *task)
     key.part = stage->depends & BY_PART ? task->part : 0;
     key.variant = stage->depends & BY_VARIANT ? task->variant : 0;
     key.method = stage->depends & BY_METHOD ? task->method : 0;
+    key.input = stage->depends & BY_INPUT ? task->input : NULL;
     settings_copy_groups(&key.settings, settings, stage->depends & ~task->ignores);
     if (stage->coarsen)
         stage->coarsen(&key.settings);

@@ -7,6 +7,7 @@
 typedef struct Key {
     const Stage *stage;
     size_t part, variant, method;
+    const void *input;
     Settings settings; /* zero but for those that the stage depends on */
 } Key;
 

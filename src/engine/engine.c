@@ -1,8 +1,9 @@
 #include "engine/engine_private.h"
 
+#include "base/memory.h"
+
 #include <fcntl.h>
 #include <glib-unix.h>
-#include <string.h>
 
 Engine *engine_new(const Dataset *dataset, size_t threads, size_t spare_bytes)
 {
@@ -14,7 +15,7 @@ Engine *engine_new(const Dataset *dataset, size_t threads, size_t spare_bytes)
     pthread_mutex_init(&engine->lock, NULL);
     engine->cache = cache_new(spare_bytes);
     engine->runs = g_ptr_array_new();
-    engine->times = g_array_new(false, false, sizeof(PhaseTime));
+
     engine->pool = pool_new(threads);
     return engine;
 }
@@ -24,7 +25,7 @@ void engine_free(Engine *engine)
     pool_free(engine->pool);
     cache_clear(&engine->cache);
     g_ptr_array_unref(engine->runs);
-    g_array_unref(engine->times);
+
     pthread_mutex_destroy(&engine->lock);
     close(engine->wake_pipe[0]);
     close(engine->wake_pipe[1]);
@@ -36,9 +37,9 @@ const Dataset *engine_dataset(const Engine *engine)
     return engine->dataset;
 }
 
-size_t engine_thread_count(const Engine *engine)
+Pool *engine_pool(const Engine *engine)
 {
-    return pool_thread_count(engine->pool);
+    return engine->pool;
 }
 
 int engine_descriptor(const Engine *engine)
@@ -60,23 +61,8 @@ void engine_acknowledge(Engine *engine)
         engine->is_signalled = false;
 }
 
-void engine_add_time(Engine *engine, const char *phase, double seconds)
+size_t engine_spare_bytes(void)
 {
-    for (size_t i = 0; i < engine->times->len; i++) {
-        PhaseTime *time = &g_array_index(engine->times, PhaseTime, i);
-        if (strcmp(time->phase, phase) == 0) {
-            time->seconds += seconds;
-            return;
-        }
-    }
-    const PhaseTime first = {phase, seconds};
-    g_array_append_val(engine->times, first);
-}
-
-GArray *engine_times(Engine *engine)
-{
-    pthread_mutex_lock(&engine->lock);
-    GArray *times = g_array_copy(engine->times);
-    pthread_mutex_unlock(&engine->lock);
-    return times;
+    const size_t share = memory_available() / 4;
+    return MIN(share, (size_t)600 << 20);
 }

@@ -13,16 +13,11 @@ void engine_free(Engine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 
 const Dataset *engine_dataset(const Engine *engine);
-size_t engine_thread_count(const Engine *engine);
+Pool *engine_pool(const Engine *engine);
 
 /* A descriptor that becomes readable when any run makes progress, until engine_acknowledge. */
 int engine_descriptor(const Engine *engine);
 void engine_acknowledge(Engine *engine);
 
-typedef struct PhaseTime {
-    const char *phase;
-    double seconds;
-} PhaseTime;
-
-/* The time spent in each phase so far, summed over the jobs. */
-GArray *engine_times(Engine *engine);
+/* What to keep between runs where settings change: 600 MB, or a quarter of the free memory. */
+size_t engine_spare_bytes(void);

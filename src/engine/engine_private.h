@@ -16,10 +16,6 @@ struct Engine {
     pthread_mutex_t lock; /* guards what follows, and all entries and runs */
     Cache cache;
     GPtrArray *runs;
-    GArray *times;
 };
 
 void engine_signal(Engine *engine);
-
-/* With the lock held. */
-void engine_add_time(Engine *engine, const char *phase, double seconds);

@@ -18,6 +18,7 @@ struct Run {
     atomic_size_t stages_ready;
     atomic_bool cancel;
     GError *_Atomic error;
+    GArray *times;
     size_t job_count;
     Worker workers[];
 };
@@ -79,6 +80,7 @@ static void release(Run *run)
     }
     if (run->error)
         g_error_free(run->error);
+    g_array_unref(run->times);
     g_free(run);
 }
 
@@ -89,7 +91,8 @@ static void work_on_job(void *context)
     Engine *engine = run->engine;
     const Call call = {engine->dataset,  &run->settings,
                        worker->job.task, {.pool = engine->pool, .cancel = &run->cancel},
-                       engine,           &worker->entry};
+                       engine,           &worker->entry,
+                       run->times};
     g_autoptr(GError) error = NULL;
     while (!is_done(worker) &&
            stage_get(&call, worker->job.stages[worker->entry.inputs->len], &error)) {
@@ -125,30 +128,29 @@ static void take_cached(Worker *worker)
     }
 }
 
-Run *run_start(Engine *engine, const Settings *settings, const Job *jobs, size_t job_count,
-               bool urgent)
+Run *run_start(Engine *engine, const Settings *settings, const Job *jobs, size_t job_count)
 {
     Run *run = g_malloc0(sizeof *run + job_count * sizeof *run->workers);
     run->engine = engine;
     run->settings = *settings;
     run->holders = 1;
+    run->times = g_array_new(false, false, sizeof(PhaseTime));
     run->job_count = job_count;
     pthread_mutex_lock(&engine->lock);
     g_ptr_array_add(engine->runs, run);
-    for (size_t turn = 0; turn < job_count; turn++) {
-        /* Urgent jobs each go to the front of the queue, so the last is queued first. */
-        const size_t i = urgent ? job_count - 1 - turn : turn;
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    for (size_t i = 0; i < job_count; i++) {
         Worker *worker = &run->workers[i];
         worker->run = run;
         worker->job = jobs[i];
         worker->entry.inputs = g_ptr_array_new();
         run->stage_count += stage_count(&jobs[i]);
         take_cached(worker);
-        if (!is_done(worker)) {
-            run->holders++;
-            pool_submit(engine->pool, work_on_job, worker, urgent);
-        }
+        if (!is_done(worker))
+            g_ptr_array_add(waiting, worker);
     }
+    run->holders += waiting->len;
+    pool_submit(engine->pool, work_on_job, waiting->pdata, waiting->len);
     pthread_mutex_unlock(&engine->lock);
     return run;
 }
@@ -244,4 +246,12 @@ Activity run_activity(const Run *run, size_t job)
         activity = *entry->activity;
     pthread_mutex_unlock(&run->engine->lock);
     return activity;
+}
+
+GArray *run_times(const Run *run)
+{
+    pthread_mutex_lock(&run->engine->lock);
+    GArray *times = g_array_copy(run->times);
+    pthread_mutex_unlock(&run->engine->lock);
+    return times;
 }

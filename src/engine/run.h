@@ -16,9 +16,8 @@ typedef enum { RUN_BUSY, RUN_FINISHED, RUN_CANCELLED, RUN_FAILED } RunState;
 
 typedef struct Run Run;
 
-/* What is cached is ready when this returns. `urgent` jobs go ahead of those of other runs. */
-Run *run_start(Engine *engine, const Settings *settings, const Job *jobs, size_t job_count,
-               bool urgent);
+/* What is cached is ready when this returns. The rest goes ahead of earlier runs. */
+Run *run_start(Engine *engine, const Settings *settings, const Job *jobs, size_t job_count);
 
 /* Stops the stages that no other run needs, and does not wait for them. To change settings, start
  * the new run and then free the old: what they share goes on. */
@@ -46,3 +45,6 @@ const void *run_value(const Run *run, size_t job, const Stage *stage);
 
 bool run_job_is_done(const Run *run, size_t job);
 Activity run_activity(const Run *run, size_t job);
+
+/* An array of PhaseTime: what it has spent in each phase, summed over its jobs. */
+GArray *run_times(const Run *run);

@@ -13,9 +13,23 @@ enum {
     FEEDS_DIMS = 1 << 6,
     FEEDS_NETWORK = 1 << 7,
     FEEDS_SCORE = 1 << 8,
-    FEEDS_END = 1 << 16,
+    FEEDS_LESSON = 1 << 9,
+    FEEDS_LAYOUT = 1 << 10,
+    FEEDS_LEAK = 1 << 11,
+    FEEDS_NAIVE = 1 << 12,
+    FEEDS_SH = 1 << 13,
+    FEEDS_KNN = 1 << 14,
+    FEEDS_LMMSE = 1 << 15,
+    FEEDS_LVM = 1 << 16,
+    FEEDS_AIC = 1 << 17,
+    FEEDS_END = 1 << 24,
+    FEEDS_ALL = FEEDS_END - 1,
 };
 
+typedef enum { TOY_SWISS_ROLL, TOY_S_CURVE, TOY_HELIX, TOY_FILE } ToyShape;
+enum { AIC_PLAIN, AIC_CORRECTED };
+
+/* Texts are interned, so that equal ones are the same pointer and live for ever. */
 typedef struct Settings {
 #define SETTING(type, field, ...) type field;
 #include "engine/settings.def"

@@ -1,12 +1,27 @@
 #include "engine/engine_private.h"
 
-/* With the lock held: books the time since the last call to the entry's phase. */
-static void book_time(Engine *engine, Entry *entry)
+#include <string.h>
+
+static void add_time(GArray *times, PhaseTime spent)
 {
+    for (size_t i = 0; i < times->len; i++) {
+        PhaseTime *time = &g_array_index(times, PhaseTime, i);
+        if (strcmp(time->phase, spent.phase) == 0) {
+            time->seconds += spent.seconds;
+            return;
+        }
+    }
+    g_array_append_val(times, spent);
+}
+
+/* With the lock held: books the time since the last call to the current phase. */
+static void book_time(const Call *call)
+{
+    Entry *entry = call->entry;
     const int64_t now_us = g_get_monotonic_time();
     if (entry->activity)
-        engine_add_time(engine, entry->activity->phase,
-                        (double)(now_us - entry->phase_start_us) / 1e6);
+        add_time(call->times, (PhaseTime){entry->activity->phase,
+                                          (double)(now_us - entry->phase_start_us) / 1e6});
     entry->phase_start_us = now_us;
 }
 
@@ -16,7 +31,7 @@ static void note_progress(void *listener, const Progress *progress)
     Activity *activity = call->entry->activity;
     pthread_mutex_lock(&call->engine->lock);
     if (progress->phase) {
-        book_time(call->engine, call->entry);
+        book_time(call);
         *activity = (Activity){.phase = progress->phase};
     }
     activity->fraction = progress->fraction;
@@ -47,7 +62,7 @@ static void compute(const Call *caller, Entry *entry, GError **error)
     void *value = stage->compute(&call, &bytes, error);
 
     pthread_mutex_lock(&engine->lock);
-    book_time(engine, entry);
+    book_time(&call);
     g_clear_pointer(&entry->activity, g_free);
     entry->value = value;
     entry->bytes = sizeof *entry + bytes;
@@ -100,7 +115,7 @@ const void *stage_get(const Call *call, const Stage *stage, GError **error)
     const void *value = NULL;
     GError *failure = NULL;
     pthread_mutex_lock(&call->engine->lock);
-    book_time(call->engine, call->entry);
+    book_time(call);
     while (!value && !failure && work_continues(&call->work, &failure))
         value = attempt(call, &key, &failure);
     call->entry->phase_start_us = g_get_monotonic_time();

@@ -7,7 +7,12 @@
 #include "hrtf/dataset.h"
 
 /* Besides the groups of settings, a stage may depend on these fields of its task. */
-enum { BY_PART = FEEDS_END, BY_VARIANT = FEEDS_END << 1, BY_METHOD = FEEDS_END << 2 };
+enum {
+    BY_PART = FEEDS_END,
+    BY_VARIANT = FEEDS_END << 1,
+    BY_METHOD = FEEDS_END << 2,
+    BY_INPUT = FEEDS_END << 3
+};
 
 /* Which piece of a study is meant. */
 typedef struct Task {
@@ -15,6 +20,8 @@ typedef struct Task {
     size_t variant;   /* such as the kind of spectra */
     size_t method;    /* such as the condition */
     unsigned ignores; /* groups of settings that make no difference to this method */
+    const void
+        *input; /* known by its address, so it must not change or go while the engine lives */
 } Task;
 
 typedef struct Engine Engine;
@@ -28,6 +35,7 @@ typedef struct Call {
     Work work;
     Engine *engine;
     Entry *entry;
+    GArray *times; /* of the run that asked first */
 } Call;
 
 typedef struct Stage {

@@ -1,66 +1,141 @@
 #include "hrtf/anthropometry.h"
 
+#include "base/error.h"
+
 #include <math.h>
 
-const Measure BODY_MEASURE_TABLE[BODY_MEASURES] = {
-    {"x1", "head width", 15, 1},
-    {"x2", "head height", 21.5, 1.2},
-    {"x3", "head depth", 20, 1.2},
-    {"x4", "pinna offset down", 3, 0.6},
-    {"x5", "pinna offset back", 0.5, 0.6},
-    {"x6", "neck width", 11.5, 1},
-    {"x7", "neck height", 6.5, 1.7},
-    {"x8", "neck depth", 10.5, 1.2},
-    {"x9", "torso top width", 31, 3},
-    {"x10", "torso top height", 13, 2},
-    {"x11", "torso top depth", 24, 2.5},
-    {"x12", "shoulder width", 46, 4},
-    {"x13", "head offset forward", 3, 2},
-    {"x14", "height", 172, 11},
-    {"x15", "seated height", 89, 5},
-    {"x16", "head circumference", 57, 2.5},
-    {"x17", "shoulder circumference", 110, 10},
+const Measure MEASURES[EAR_MEASURES] = {
+    {{"x1", "head width", "Side to side, just in front of the ears"}, 15, 1, 10, 21},
+    {{"x2", "head height", "From the chin to the top of the head"}, 21.5, 1.2, 14, 30},
+    {{"x3", "head depth", "From the forehead to the back of the head"}, 20, 1.2, 13, 28},
+    {{"x4", "pinna offset down", "From the centre of the head down to the ear canal"},
+     3,
+     0.6,
+     -3,
+     8},
+    {{"x5", "pinna offset back",
+      "From the centre of the head back to the ear canal; it may be negative"},
+     0.5,
+     0.6,
+     -5,
+     5},
+    {{"x6", "neck width", "Side to side"}, 11.5, 1, 6.5, 22},
+    {{"x7", "neck height", "From the top of the shoulders up to the chin"}, 6.5, 1.7, 1, 16},
+    {{"x8", "neck depth", "Front to back"}, 10.5, 1.2, 5.5, 22},
+    {{"x9", "torso top width", "Across the chest, at the armpits"}, 31, 3, 17, 60},
+    {{"x10", "torso top height", "From the armpits up to the base of the neck"}, 13, 2, 5, 30},
+    {{"x11", "torso top depth", "Through the chest, front to back"}, 24, 2.5, 12, 45},
+    {{"x12", "shoulder width", "Between the outsides of the upper arms"}, 46, 4, 25, 80},
+    {{"x13", "head offset forward",
+      "From the centre of the torso forward to the centre of the head"},
+     3,
+     2,
+     -8,
+     15},
+    {{"x14", "height", "Standing, without shoes"}, 172, 11, 95, 240},
+    {{"x15", "seated height", "From the seat to the top of the head"}, 89, 5, 50, 130},
+    {{"x16", "head circumference", "Round the head above the eyebrows, as for a hat"},
+     57,
+     2.5,
+     42,
+     75},
+    {{"x17", "shoulder circumference", "Round the shoulders and the chest"}, 110, 10, 62, 190},
+    {{"d1", "cavum concha height", "The lower hollow at the ear canal, bottom to top"},
+     1.9,
+     0.2,
+     0.95,
+     3.5},
+    {{"d2", "cymba concha height", "The small hollow above that, bottom to top"},
+     0.7,
+     0.15,
+     0.1,
+     2.2},
+    {{"d3", "cavum concha width", "The lower hollow, front to back"}, 1.6, 0.25, 0.7, 3.5},
+    {{"d4", "fossa height", "From the top of the small hollow up to the inside of the rim"},
+     1.5,
+     0.3,
+     0.3,
+     4},
+    {{"d5", "pinna height", "The whole ear, from the lobe to the top"}, 6.4, 0.5, 3.5, 10},
+    {{"d6", "pinna width", "The whole ear, front to back"}, 2.9, 0.3, 1.5, 5.5},
+    {{"d7", "intertragal incisure width", "The notch above the lobe"}, 0.55, 0.15, 0.1, 1.8},
+    {{"d8", "cavum concha depth", "How deep the lower hollow is"}, 1, 0.15, 0.25, 2.8},
+    {{"theta1", "pinna rotation angle",
+      "How far the ear leans back from upright, seen from the side"},
+     23,
+     7,
+     -20,
+     80},
+    {{"theta2", "pinna flare angle", "How far the ear stands out from the head, seen from above"},
+     28,
+     7,
+     2,
+     90},
 };
 
-const Measure PINNA_MEASURE_TABLE[PINNA_MEASURES] = {
-    {"d1", "cavum concha height", 1.9, 0.2},
-    {"d2", "cymba concha height", 0.7, 0.15},
-    {"d3", "cavum concha width", 1.6, 0.25},
-    {"d4", "fossa height", 1.5, 0.3},
-    {"d5", "pinna height", 6.4, 0.5},
-    {"d6", "pinna width", 2.9, 0.3},
-    {"d7", "intertragal incisure width", 0.55, 0.15},
-    {"d8", "cavum concha depth", 1, 0.15},
-    {"theta1", "pinna rotation angle", 0.4, 0.12},
-    {"theta2", "pinna flare angle", 0.5, 0.12},
-};
+const size_t PAPER_MEASURES[PAPER_FEATURES] = {HEAD_DEPTH,     PINNA_OFFSET_BACK, CAVUM_WIDTH,
+                                               FOSSA_HEIGHT,   PINNA_HEIGHT,      PINNA_WIDTH,
+                                               PINNA_ROTATION, PINNA_FLARE};
+
+const Measure *slot_measure(size_t slot)
+{
+    return &MEASURES[slot < EAR_MEASURES ? slot : slot - PINNA_MEASURES];
+}
+
+const char *slot_unit(size_t slot)
+{
+    return slot_measure(slot) >= &MEASURES[PINNA_ROTATION] ? "degrees" : "cm";
+}
+
+char *slot_symbol(size_t slot)
+{
+    return g_strconcat(slot < BODY_MEASURES  ? ""
+                       : slot < EAR_MEASURES ? "L_"
+                                             : "R_",
+                       slot_measure(slot)->choice.name, NULL);
+}
+
+char *slot_name(size_t slot)
+{
+    return g_strconcat(slot < BODY_MEASURES  ? ""
+                       : slot < EAR_MEASURES ? "left "
+                                             : "right ",
+                       slot_measure(slot)->choice.label, NULL);
+}
+
+bool slot_check(size_t slot, double value, GError **error)
+{
+    const Measure *measure = slot_measure(slot);
+    if (value >= measure->least && value <= measure->most)
+        return true;
+    g_autofree char *symbol = slot_symbol(slot), *name = slot_name(slot);
+    return fail(error, ERROR_DATA,
+                "%s (%s) cannot be %g %s; it is usually %.3g to %.3g, so check the unit", symbol,
+                name, value, slot_unit(slot), measure->typical - 2.5 * measure->spread,
+                measure->typical + 2.5 * measure->spread);
+}
 
 Anthropometry anthropometry_unknown(void)
 {
     Anthropometry measures;
-    for (size_t i = 0; i < BODY_MEASURES; i++)
-        measures.body[i] = NAN;
-    for (size_t i = 0; i < PINNA_MEASURES; i++)
-        measures.pinna[EAR_LEFT][i] = measures.pinna[EAR_RIGHT][i] = NAN;
+    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++)
+        measures.slots[slot] = NAN;
     return measures;
 }
 
 size_t anthropometry_gaps(const Anthropometry *measures)
 {
     size_t gaps = 0;
-    for (size_t i = 0; i < BODY_MEASURES; i++)
-        gaps += !isfinite(measures->body[i]);
-    for (size_t i = 0; i < PINNA_MEASURES; i++)
-        gaps += !isfinite(measures->pinna[EAR_LEFT][i]) + !isfinite(measures->pinna[EAR_RIGHT][i]);
+    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++)
+        gaps += !isfinite(measures->slots[slot]);
     return gaps;
 }
 
-void anthropometry_paper_features(const Anthropometry *measures, Ear ear, double *features)
+bool anthropometry_is_same(const Anthropometry *a, const Anthropometry *b)
 {
-    static const size_t of_pinna[] = {CAVUM_WIDTH, FOSSA_HEIGHT,   PINNA_HEIGHT,
-                                      PINNA_WIDTH, PINNA_ROTATION, PINNA_FLARE};
-    features[0] = measures->body[HEAD_DEPTH];
-    features[1] = measures->body[PINNA_OFFSET_BACK];
-    for (size_t i = 2; i < PAPER_FEATURES; i++)
-        features[i] = measures->pinna[ear][of_pinna[i - 2]];
+    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
+        if (a->slots[slot] != b->slots[slot] && !(isnan(a->slots[slot]) && isnan(b->slots[slot])))
+            return false;
+    }
+    return MEASURE_SLOTS - anthropometry_gaps(a) >= PAPER_FEATURES;
 }

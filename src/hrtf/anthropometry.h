@@ -1,55 +1,79 @@
 /* A listener's body measures, as CIPIC defines them. */
 #pragma once
 
-#include "hrtf/grid.h"
+#include "base/choice.h"
+#include "hrtf/direction.h"
+
+#include <glib.h>
 
 enum { BODY_MEASURES = 17, PINNA_LENGTHS = 8, PINNA_ANGLES = 2, PINNA_MEASURES = 10 };
 
-/* Places in the arrays below. */
+/* The measures that bear on one ear: the body's, x1 to x17, and then its pinna's, d1 to d8, theta1
+ * and theta2. */
 enum {
     HEAD_WIDTH,
-    HEAD_HEIGHT,
-    HEAD_DEPTH,
+    HEAD_DEPTH = 2,
     PINNA_OFFSET_DOWN,
     PINNA_OFFSET_BACK,
-    NECK_WIDTH,
-    NECK_HEIGHT,
-    SHOULDER_WIDTH = 11
-};
-enum {
-    CAVUM_HEIGHT,
-    CYMBA_HEIGHT,
+    NECK_HEIGHT = 6,
+    SHOULDER_WIDTH = 11,
+    HEAD_CIRCUMFERENCE = 15,
+    CYMBA_HEIGHT = BODY_MEASURES + 1,
     CAVUM_WIDTH,
     FOSSA_HEIGHT,
     PINNA_HEIGHT,
     PINNA_WIDTH,
-    INCISURE_WIDTH,
-    CAVUM_DEPTH,
+    CAVUM_DEPTH = BODY_MEASURES + 7,
     PINNA_ROTATION,
-    PINNA_FLARE
+    PINNA_FLARE,
+    EAR_MEASURES,
 };
 
-/* Lengths are in centimetres and angles in radians. A gap is NAN. */
+/* A listener has a slot for each measure of the body, the left pinna and the right. */
+enum { MEASURE_SLOTS = EAR_MEASURES + PINNA_MEASURES };
+
+INLINE size_t measure_slot(size_t measure, Ear ear)
+{
+    return measure >= BODY_MEASURES && ear == EAR_RIGHT ? measure + PINNA_MEASURES : measure;
+}
+
+/* In centimetres and degrees. A gap is NAN. */
 typedef struct Anthropometry {
-    double body[BODY_MEASURES];              /* x1 to x17 */
-    double pinna[EAR_COUNT][PINNA_MEASURES]; /* d1 to d8, theta1 and theta2 */
+    double slots[MEASURE_SLOTS];
 } Anthropometry;
 
-enum { MEASURE_COUNT = BODY_MEASURES + EAR_COUNT * PINNA_MEASURES };
+INLINE double anthropometry_at(const Anthropometry *measures, size_t measure, Ear ear)
+{
+    return measures->slots[measure_slot(measure, ear)];
+}
 
 typedef struct Measure {
-    const char *symbol, *name;
+    Choice choice;          /* its symbol, its name and how to take it */
     double typical, spread; /* of adults, roughly: a mean and a standard deviation */
+    double least, most;     /* beyond these a value can only be a slip */
+
 } Measure;
 
-extern const Measure BODY_MEASURE_TABLE[BODY_MEASURES], PINNA_MEASURE_TABLE[PINNA_MEASURES];
+extern const Measure MEASURES[EAR_MEASURES];
+
+const Measure *slot_measure(size_t slot);
+const char *slot_unit(size_t slot);
+
+/* Such as x1 or L_d5, and head width or left pinna height. Free with g_free. */
+char *slot_symbol(size_t slot);
+char *slot_name(size_t slot);
+
+/* Fails, with the name and the usual range, on a value that can only be in the wrong unit. */
+bool slot_check(size_t slot, double value, GError **error);
 
 /* All gaps. */
 Anthropometry anthropometry_unknown(void);
 
 size_t anthropometry_gaps(const Anthropometry *measures);
 
-enum { PAPER_FEATURES = 8 };
+/* Whether enough is known of two listeners, and all of it equal, to take them for one. */
+bool anthropometry_is_same(const Anthropometry *a, const Anthropometry *b);
 
-/* The measures that Grijalva et al. give their network for one ear. */
-void anthropometry_paper_features(const Anthropometry *measures, Ear ear, double *features);
+/* The measures that Grijalva et al. give their network. */
+enum { PAPER_FEATURES = 8 };
+extern const size_t PAPER_MEASURES[PAPER_FEATURES];

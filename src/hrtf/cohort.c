@@ -1,6 +1,9 @@
 #include "hrtf/cohort.h"
 
 #include "hrtf/decomposition.h"
+#include "hrtf/interpolation.h"
+
+enum { RESAMPLING_NEIGHBOURS = 3 };
 
 void cohort_free(Cohort *cohort)
 {
@@ -13,6 +16,7 @@ void cohort_free(Cohort *cohort)
 typedef struct Loading {
     const Dataset *dataset;
     const Cohort *cohort;
+    const Interpolation *to_grid;
 } Loading;
 
 static bool load_subject(void *context, size_t subject, GError **error)
@@ -24,7 +28,12 @@ static bool load_subject(void *context, size_t subject, GError **error)
     if (!responses)
         return false;
     const Matrix full = cohort_spectra(cohort, SPECTRA_FULL, subject);
-    spectra_of(responses, full);
+    const size_t own_count = responses->direction_count, grid_count = grid_size(&cohort->grid);
+    g_auto(Matrix) own = matrix_new_unset(responses->samples.rows, SPECTRUM_BINS);
+    spectra_of(responses, own);
+    for (size_t ear = 0; ear < EAR_COUNT; ear++)
+        interpolation_apply(loading->to_grid, matrix_rows(own, ear * own_count, own_count),
+                            matrix_rows(full, ear * grid_count, grid_count));
     intraconic_part(&cohort->grid, full, cohort_spectra(cohort, SPECTRA_INTRACONIC, subject));
     return true;
 }
@@ -37,7 +46,11 @@ Cohort *cohort_load(const Dataset *dataset, GPtrArray *subjects, const Work *wor
     for (size_t kind = 0; kind < SPECTRA_KINDS; kind++)
         cohort->spectra_db[kind] =
             matrix_new_unset(subjects->len * cohort_rows_per_subject(cohort), SPECTRUM_BINS);
-    Loading loading = {dataset, cohort};
+    g_autofree Direction *on_grid = grid_directions(&cohort->grid);
+    g_autoptr(Interpolation) to_grid =
+        interpolation_new(dataset->directions, dataset->direction_count, on_grid,
+                          grid_size(&cohort->grid), RESAMPLING_NEIGHBOURS);
+    Loading loading = {dataset, cohort, to_grid};
     if (!work_try_each(work, subjects->len, load_subject, &loading, error))
         return NULL;
     return g_steal_pointer(&cohort);

@@ -1,4 +1,4 @@
-/* The spectra of some subjects on the interaural grid. */
+/* The spectra of some subjects, resampled to the interaural grid. */
 #pragma once
 
 #include "base/work.h"

@@ -1,23 +1,32 @@
 #include "hrtf/dataset.h"
 
+#include "hrtf/matching.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
 static void subject_free(void *data)
 {
     Subject *subject = data;
     g_free(subject->name);
     g_free(subject->source);
     g_free(subject->left_out);
+    g_free(subject->remark);
     g_free(subject);
 }
 
-Dataset *dataset_new(const char *name, const char *folder)
+Dataset *dataset_new(const char *name, const char *folder, Direction *directions,
+                     size_t direction_count)
 {
     Dataset *dataset = g_new(Dataset, 1);
     *dataset = (Dataset){.name = g_strdup(name),
                          .folder = g_strdup(folder),
                          .is_simulated = !folder,
                          .subjects = g_ptr_array_new_with_free_func(subject_free),
-                         .absent = g_ptr_array_new_with_free_func(g_free),
-                         .grid = grid_full()};
+                         .absent = g_ptr_array_new_with_free_func(subject_free),
+                         .directions = directions,
+                         .direction_count = direction_count,
+                         .grid = grid_covered_by(directions, direction_count)};
     return dataset;
 }
 
@@ -27,6 +36,9 @@ void dataset_free(Dataset *dataset)
     g_free(dataset->folder);
     g_ptr_array_unref(dataset->subjects);
     g_ptr_array_unref(dataset->absent);
+    g_free(dataset->table);
+    g_free(dataset->fingerprint);
+    g_free(dataset->directions);
     g_free(dataset);
 }
 
@@ -34,9 +46,69 @@ Subject *dataset_add(Dataset *dataset, const char *name, const char *source,
                      const Anthropometry *measures)
 {
     Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){g_strdup(name), g_strdup(source), *measures, NULL};
+    *subject =
+        (Subject){g_strdup(name), g_strdup(source), measures ? *measures : anthropometry_unknown(),
+                  .person = dataset->subjects->len};
     g_ptr_array_add(dataset->subjects, subject);
     return subject;
+}
+
+void dataset_add_absent(Dataset *dataset, const char *name, const char *reason)
+{
+    Subject *subject = g_new(Subject, 1);
+    *subject = (Subject){.name = g_strdup(name), .left_out = g_strdup(reason)};
+    g_ptr_array_add(dataset->absent, subject);
+}
+
+/* Reading every file would cost more than loading it. No edit can keep a file's change time. */
+static void digest_file(GChecksum *digest, const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
+                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    g_checksum_update(digest, (const void *)facts, sizeof facts);
+}
+
+static char *fingerprint(const Dataset *dataset)
+{
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(digest, (const void *)dataset->name, -1);
+    for (size_t i = 0; i < dataset->subjects->len; i++) {
+        g_checksum_update(digest, (const void *)dataset_subject(dataset, i)->name, -1);
+        if (!dataset->is_simulated)
+            digest_file(digest, dataset_subject(dataset, i)->source);
+    }
+    if (dataset->table)
+        digest_file(digest, dataset->table);
+    return g_strdup(g_checksum_get_string(digest));
+}
+
+static void merge_people(const GPtrArray *subjects, size_t kept, size_t dropped)
+{
+    for (size_t i = 0; i < subjects->len; i++) {
+        Subject *subject = subjects->pdata[i];
+        subject->person = subject->person == dropped ? kept : subject->person;
+    }
+}
+
+void dataset_seal(Dataset *dataset)
+{
+    for (size_t i = 0; i < dataset->subjects->len; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const Subject *later = dataset_subject(dataset, i),
+                          *earlier = dataset_subject(dataset, j);
+            if (anthropometry_is_same(&later->measures, &earlier->measures))
+                merge_people(dataset->subjects, earlier->person, later->person);
+        }
+    }
+    dataset->fingerprint = fingerprint(dataset);
+}
+
+bool dataset_is_unchanged(const Dataset *dataset)
+{
+    g_autofree char *now = fingerprint(dataset);
+    return strcmp(now, dataset->fingerprint) == 0;
 }
 
 GPtrArray *dataset_measured_subjects(const Dataset *dataset, size_t limit)
@@ -49,10 +121,59 @@ GPtrArray *dataset_measured_subjects(const Dataset *dataset, size_t limit)
     return measured;
 }
 
+size_t dataset_people(const GPtrArray *subjects, uint32_t *people)
+{
+    uint32_t numbers[DATASET_MAX_SUBJECTS] = {0}, count = 0;
+    for (size_t i = 0; i < subjects->len; i++) {
+        uint32_t *number = &numbers[((const Subject *)subjects->pdata[i])->person];
+        *number = *number ? *number : ++count;
+        if (people)
+            people[i] = *number - 1;
+    }
+    return count;
+}
+
+static void note_remark(const Subject *subject, const char *remark)
+{
+    char *none = NULL, *copy = g_strdup(remark);
+    if (!atomic_compare_exchange_strong(&((Subject *)subject)->remark, &none, copy))
+        g_free(copy);
+}
+
 Responses *dataset_read(const Dataset *dataset, const Subject *subject, GError **error)
 {
     g_autoptr(Responses) responses = dataset->read(subject, error);
     if (!responses || !responses_check(responses, subject->source, error))
         return NULL;
-    return g_steal_pointer(&responses);
+    note_remark(subject, responses->remark);
+    const size_t count = dataset->direction_count;
+    if (responses->direction_count == count &&
+        memcmp(responses->directions, dataset->directions, count * sizeof(Direction)) == 0)
+        return g_steal_pointer(&responses);
+    g_autofree uint32_t *matches =
+        directions_match(responses->directions, responses->direction_count, dataset->directions,
+                         count, DATASET_TOLERANCE_DEG);
+    for (size_t i = 0; i < count; i++) {
+        if (matches[i] == UNMATCHED)
+            return fail_null(error, ERROR_DATA,
+                             "%s lacks directions that the other files have; remove it",
+                             subject->source);
+    }
+    return responses_select(responses, matches, count);
+}
+
+char *dataset_remarks(const Dataset *dataset)
+{
+    const Subject *first = NULL;
+    size_t count = 0;
+    for (size_t i = dataset->subjects->len; i-- > 0;) {
+        if (dataset_subject(dataset, i)->remark) {
+            first = dataset_subject(dataset, i);
+            count++;
+        }
+    }
+    if (count > 1)
+        return g_strdup_printf("%s: %s; earmap info lists %zu more such files", first->name,
+                               first->remark, count - 1);
+    return first ? g_strdup_printf("%s: %s", first->name, first->remark) : NULL;
 }

@@ -1,15 +1,12 @@
 #include "hrtf/grid.h"
 
+#include "hrtf/matching.h"
+
 #include <glib.h>
 #include <math.h>
 
-const char *const EAR_NAMES[EAR_COUNT] = {"left", "right"};
-
-Direction direction_from_interaural(double azimuth_deg, double elevation_deg)
-{
-    const double azimuth = azimuth_deg * G_PI / 180, elevation = elevation_deg * G_PI / 180;
-    return (Direction){cos(azimuth) * cos(elevation), -sin(azimuth), cos(azimuth) * sin(elevation)};
-}
+/* A direction is covered if one was measured this near, and it is not below the lowest. */
+enum { COVERING_DEG = 12, LEAST_ELEVATIONS = 8 };
 
 Grid grid_full(void)
 {
@@ -30,4 +27,32 @@ Direction *grid_directions(const Grid *grid)
         directions[i] =
             direction_from_interaural(grid_azimuth_deg(grid, i), grid_elevation_deg(grid, i));
     return directions;
+}
+
+Grid grid_covered_by(const Direction *directions, size_t count)
+{
+    Grid grid = grid_full();
+    g_autofree Direction *wanted = grid_directions(&grid);
+    g_autofree uint32_t *matches =
+        directions_match(directions, count, wanted, grid_size(&grid), COVERING_DEG);
+    double lowest = 1;
+    for (size_t i = 0; i < count; i++)
+        lowest = MIN(lowest, directions[i].z);
+    size_t best_first = 0, best_count = 0;
+    for (size_t elevation = 0, first = 0; elevation < grid.elevation_count; elevation++) {
+        for (size_t i = elevation; i < grid_size(&grid); i += grid.elevation_count)
+            first = matches[i] == UNMATCHED || wanted[i].z < lowest - 1e-3 ? elevation + 1 : first;
+        best_first = elevation + 1 - first > best_count ? first : best_first;
+        best_count = MAX(best_count, elevation + 1 - first);
+    }
+    grid.elevation_count = best_count >= LEAST_ELEVATIONS ? best_count : 0;
+    for (size_t i = 0; i < grid.elevation_count; i++)
+        grid.elevations_deg[i] = grid.elevations_deg[best_first + i];
+    return grid;
+}
+
+size_t grid_ahead(const Grid *grid)
+{
+    g_autofree Direction *directions = grid_directions(grid);
+    return direction_nearest(directions, grid_size(grid), (Direction){1, 0, 0});
 }

@@ -1,20 +1,7 @@
-/* Directions, and the interaural grid that study 1 works on. */
+/* The interaural grid that study 1 works on. */
 #pragma once
 
-#include "base/simd.h"
-
-typedef enum { EAR_LEFT, EAR_RIGHT, EAR_COUNT } Ear;
-
-extern const char *const EAR_NAMES[EAR_COUNT];
-
-/* A unit vector: x ahead, y to the left, z up. */
-typedef struct Direction {
-    double x, y, z;
-} Direction;
-
-/* Interaural angles: azimuth is positive to the right; elevation is 0 ahead, 90 above, 180 behind.
- */
-Direction direction_from_interaural(double azimuth_deg, double elevation_deg);
+#include "hrtf/direction.h"
 
 enum { GRID_MAX_AZIMUTHS = 25, GRID_MAX_ELEVATIONS = 50 };
 
@@ -26,6 +13,10 @@ typedef struct Grid {
 
 /* The full grid, which is the one that CIPIC measured. */
 Grid grid_full(void);
+
+/* The elevations of the full grid that some measured directions cover at every azimuth. It has none
+ * if they cover too few. */
+Grid grid_covered_by(const Direction *directions, size_t count);
 
 INLINE size_t grid_size(const Grid *grid)
 {
@@ -52,3 +43,6 @@ INLINE size_t grid_mirror(const Grid *grid, size_t direction)
 
 /* Every direction of the grid. Free with g_free. */
 Direction *grid_directions(const Grid *grid);
+
+/* The direction nearest to straight ahead. */
+size_t grid_ahead(const Grid *grid);

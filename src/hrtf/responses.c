@@ -1,13 +1,17 @@
 #include "hrtf/responses.h"
 
-#include <math.h>
+#include <string.h>
 
 Responses *responses_new(Direction *directions, size_t direction_count, size_t length,
                          double rate_hz)
 {
     Responses *responses = g_new(Responses, 1);
-    *responses = (Responses){rate_hz, direction_count, directions,
-                             matrix_new(EAR_COUNT * direction_count, length)};
+    *responses = (Responses){rate_hz,
+                             direction_count,
+                             directions,
+                             matrix_new(EAR_COUNT * direction_count, length),
+                             g_new0(float, EAR_COUNT *direction_count),
+                             NULL};
     return responses;
 }
 
@@ -15,6 +19,8 @@ void responses_free(Responses *responses)
 {
     g_free(responses->directions);
     matrix_clear(&responses->samples);
+    g_free(responses->delays);
+    g_free(responses->remark);
     g_free(responses);
 }
 
@@ -24,6 +30,27 @@ KERNEL static float energy(const float *samples, size_t stride)
     for (size_t i = 0; i < stride; i += VEC_LANES)
         sum += vec_load(samples + i) * vec_load(samples + i);
     return vec_sum(sum);
+}
+
+double responses_energy(const Responses *responses, Ear ear, size_t direction)
+{
+    return energy(responses_at(responses, ear, direction), responses->samples.stride);
+}
+
+Responses *responses_select(const Responses *responses, const uint32_t *directions, size_t count)
+{
+    Responses *chosen =
+        responses_new(g_new(Direction, count), count, responses->samples.cols, responses->rate_hz);
+    for (size_t i = 0; i < count; i++) {
+        chosen->directions[i] = responses->directions[directions[i]];
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+            memcpy(responses_at(chosen, ear, i), responses_at(responses, ear, directions[i]),
+                   responses->samples.cols * sizeof(float));
+            chosen->delays[ear * count + i] =
+                responses->delays[ear * responses->direction_count + directions[i]];
+        }
+    }
+    return chosen;
 }
 
 bool responses_check(const Responses *responses, const char *source, GError **error)

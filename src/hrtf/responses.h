@@ -10,6 +10,8 @@ typedef struct Responses {
     size_t direction_count;
     Direction *directions;
     Matrix samples; /* [ear and direction][time] */
+    float *delays;  /* in samples, to be added to each response */
+    char *remark;   /* what was mended in reading them, or NULL */
 } Responses;
 
 /* Takes `directions`. The samples are zero. */
@@ -22,6 +24,12 @@ INLINE float *responses_at(const Responses *responses, Ear ear, size_t direction
 {
     return matrix_row(responses->samples, ear * responses->direction_count + direction);
 }
+
+/* The sum of a response's squared samples. */
+double responses_energy(const Responses *responses, Ear ear, size_t direction);
+
+/* New responses with the directions listed. */
+Responses *responses_select(const Responses *responses, const uint32_t *directions, size_t count);
 
 /* Fails, naming `source`, if a response is silent or holds a value that is not a number. */
 bool responses_check(const Responses *responses, const char *source, GError **error);

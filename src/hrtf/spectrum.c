@@ -29,8 +29,53 @@ KERNEL static void store_levels(const float *bins, float *spectrum_db)
         spectrum_db[bin] = 0;
 }
 
+size_t spectrum_bins_at(double rate_hz)
+{
+    size_t count = 0;
+    while (count < SPECTRUM_BINS && spectrum_frequency_hz(count) < rate_hz / 2)
+        count++;
+    return count;
+}
+
+bool spectrum_check_rate(double rate_hz, const char *source, GError **error)
+{
+    return spectrum_bins_at(rate_hz) == SPECTRUM_BINS ||
+           fail(error, ERROR_DATA,
+                "%s has a sampling rate of %g Hz, too low for spectra up to 15 kHz", source,
+                rate_hz);
+}
+
+/* At another rate or length no fast transform lands on our frequencies, so the sums are done whole.
+ */
+static void transform_directly(const Responses *responses, Matrix spectra_db)
+{
+    enum { CHUNK_ROWS = 256 };
+    g_auto(Matrix) waves = matrix_new(responses->samples.cols, 2 * SPECTRUM_STRIDE),
+                   bins = matrix_new(CHUNK_ROWS, waves.cols);
+    for (size_t bin = 0; bin < SPECTRUM_BINS; bin++) {
+        const double complex step =
+            cexp(-2 * I * G_PI * spectrum_frequency_hz(bin) / responses->rate_hz);
+        double complex wave = 1;
+        for (size_t time = 0; time < waves.rows; time++, wave *= step) {
+            matrix_row(waves, time)[2 * bin] = (float)creal(wave);
+            matrix_row(waves, time)[2 * bin + 1] = (float)cimag(wave);
+        }
+    }
+    for (size_t first = 0; first < spectra_db.rows; first += CHUNK_ROWS) {
+        const size_t count = MIN(CHUNK_ROWS, spectra_db.rows - first);
+        matrix_multiply(PRODUCT_AB, 1, matrix_rows(responses->samples, first, count), waves, 0,
+                        matrix_rows(bins, 0, count));
+        for (size_t i = 0; i < count; i++)
+            store_levels(matrix_row(bins, i), matrix_row(spectra_db, first + i));
+    }
+}
+
 void spectra_of(const Responses *responses, Matrix spectra_db)
 {
+    if (responses->rate_hz != SPECTRUM_RATE_HZ || responses->samples.cols > SPECTRUM_TRANSFORM) {
+        transform_directly(responses, spectra_db);
+        return;
+    }
     g_autoptr(Fourier) fourier = fourier_new(SPECTRUM_TRANSFORM);
     for (size_t row = 0; row < responses->samples.rows; row++) {
         memcpy(fourier->samples, matrix_row(responses->samples, row),

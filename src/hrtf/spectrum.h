@@ -13,5 +13,11 @@ INLINE double spectrum_frequency_hz(size_t bin)
     return (double)(SPECTRUM_FIRST_BIN + bin) * SPECTRUM_RATE_HZ / SPECTRUM_TRANSFORM;
 }
 
+/* How many bins lie below half the rate. Any others mean nothing. */
+size_t spectrum_bins_at(double rate_hz);
+
+/* Fails, naming `source`, unless that is all of them. */
+bool spectrum_check_rate(double rate_hz, const char *source, GError **error);
+
 /* Sets `spectra_db`, [ear and direction][bin], padding included. */
 void spectra_of(const Responses *responses, Matrix spectra_db);

@@ -2,6 +2,7 @@
 
 #include "hrtf/decomposition.h"
 #include "study/regression.h"
+#include "study/ridge.h"
 
 #include <string.h>
 
@@ -28,6 +29,12 @@ static const Condition CONDITIONS[] = {
      SPECTRA_FULL,
      &REDUCER_PCA,
      ISOMAP_SETTINGS},
+    {{"ridge", "Ridge",
+      "Our predictor: the difference from the mean, from all measures, shrunk hard"},
+     predict_by_ridge,
+     SPECTRA_FULL,
+     NULL,
+     ISOMAP_SETTINGS | FEEDS_DIMS | FEEDS_NETWORK},
     {{"mean", "Mean", "The training subjects' mean, with no personalization"},
      predict_mean,
      SPECTRA_FULL,
@@ -73,7 +80,7 @@ bool condition_is_chosen(const Settings *settings, size_t index)
 
 Task condition_task(size_t index, size_t fold)
 {
-    return (Task){fold, CONDITIONS[index].spectra, index, CONDITIONS[index].ignores};
+    return (Task){fold, CONDITIONS[index].spectra, index, CONDITIONS[index].ignores, NULL};
 }
 
 static bool predict_through_embedding(const Call *call, const Fold *fold,

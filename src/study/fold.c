@@ -32,14 +32,15 @@ Points fold_training_points(const Fold *fold, SpectraKind kind)
                     fold->training_count * cohort_rows_per_subject(fold->cohort)};
 }
 
-uint32_t *folds_assign(size_t count, const Settings *settings)
+uint32_t *folds_assign(const GPtrArray *subjects, const Settings *settings)
 {
+    uint32_t *folds = g_new0(uint32_t, subjects->len);
+    const size_t people = dataset_people(subjects, folds);
     g_autoptr(gsl_rng) random = random_new((uint64_t)settings->seed);
-    g_autofree uint32_t *shuffled = random_permutation(random, count);
-    uint32_t *folds = g_new(uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        folds[i] =
-            (uint32_t)((settings->shuffle ? shuffled[i] : i) * (size_t)settings->folds / count);
+    g_autofree uint32_t *shuffled = random_permutation(random, people);
+    for (size_t i = 0; i < subjects->len; i++)
+        folds[i] = (uint32_t)((settings->shuffle ? shuffled[folds[i]] : folds[i]) *
+                              (size_t)settings->folds / people);
     return folds;
 }
 
@@ -58,7 +59,8 @@ static void *split_cohort(const Call *call, size_t *bytes, GError **error)
     if (!cohort)
         return NULL;
     const size_t count = cohort->subjects->len, rows = cohort_rows_per_subject(cohort);
-    g_autofree uint32_t *folds = folds_assign(count, call->settings);
+    g_autofree uint32_t *folds = folds_assign(cohort->subjects, call->settings);
+    g_autoptr(GPtrArray) training = g_ptr_array_new();
     Fold *fold = g_new(Fold, 1);
     *fold = (Fold){.cohort = cohort,
                    .training = g_new(uint32_t, count),
@@ -74,7 +76,9 @@ static void *split_cohort(const Call *call, size_t *bytes, GError **error)
             fold->training_rows[fold->training_count * rows + row] =
                 (uint32_t)(subject * rows + row);
         fold->training[fold->training_count++] = subject;
+        g_ptr_array_add(training, cohort->subjects->pdata[subject]);
     }
+    fold->standard = standard_of(training);
     /* It keeps the cohort alive, so it must be as quick to go. */
     *bytes = count * rows * sizeof(uint32_t) + matrix_bytes(cohort->spectra_db[SPECTRA_FULL]);
     return fold;

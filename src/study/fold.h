@@ -3,6 +3,7 @@
 
 #include "engine/stage.h"
 #include "hrtf/cohort.h"
+#include "hrtf/standard.h"
 
 enum { FOLD_DEPENDS = FEEDS_SUBJECTS | FEEDS_FOLDS | FEEDS_SEED | BY_PART };
 
@@ -11,6 +12,7 @@ typedef struct Fold {
     size_t training_count, test_count;
     uint32_t *training, *test; /* subjects, in rising order */
     uint32_t *training_rows;   /* of the cohort's spectra */
+    Standard standard;         /* of the training subjects */
     uint64_t seed;
 } Fold;
 
@@ -29,8 +31,8 @@ FoldPoint fold_point(const Fold *fold, size_t node);
 uint64_t fold_seed(const Fold *fold, Stream stream);
 Points fold_training_points(const Fold *fold, SpectraKind kind);
 
-/* For each of `count` subjects, its fold from 0. Free with g_free. */
-uint32_t *folds_assign(size_t count, const Settings *settings);
+/* For each of some subjects, its fold from 0. A person is never split. Free with g_free. */
+uint32_t *folds_assign(const GPtrArray *subjects, const Settings *settings);
 
 extern const Stage STAGE_COHORT; /* Cohort */
 extern const Stage STAGE_FOLD;   /* Fold; the task's part says which */

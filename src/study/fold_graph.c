@@ -115,3 +115,23 @@ Graph *fold_graph(const Call *call, const Fold *fold, GraphSize *size, GError **
     }
     return g_steal_pointer(&graph);
 }
+
+static void adjacency_free(void *value)
+{
+    adjacency_clear(value);
+    g_free(value);
+}
+
+static void *list_arcs(const Call *call, size_t *bytes, GError **error)
+{
+    const Fold *fold = stage_get(call, &STAGE_FOLD, error);
+    g_autoptr(Graph) graph = fold ? fold_graph(call, fold, &(GraphSize){0}, error) : NULL;
+    if (!graph)
+        return NULL;
+    const Adjacency adjacency = adjacency_of(graph->edges, graph->edge_count, graph->node_count);
+    *bytes = 2 * graph->edge_count * sizeof(Arc);
+    return g_memdup2(&adjacency, sizeof adjacency);
+}
+
+const Stage STAGE_ADJACENCY = {"graph", FOLD_DEPENDS | BY_VARIANT | FEEDS_CRITERIA | FEEDS_K,
+                               list_arcs, .free = adjacency_free};

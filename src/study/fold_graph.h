@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hrtf/criteria.h"
+#include "manifold/adjacency.h"
 #include "study/fold.h"
 
 typedef struct GraphSize {
@@ -21,3 +22,6 @@ size_t fold_graph_shared_bytes(const Settings *settings, const Grid *grid, size_
 
 extern const Stage STAGE_LINKS;      /* Links */
 extern const Stage STAGE_NEIGHBOURS; /* Neighbours */
+
+/* The joined graph as an Adjacency, to look at. */
+extern const Stage STAGE_ADJACENCY;

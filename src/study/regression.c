@@ -20,20 +20,6 @@ static const Anthropometry *training_measures(const Fold *fold, size_t index)
     return &cohort_subject(fold->cohort, fold->training[index])->measures;
 }
 
-static void fit_feature_scaling(Regression *regression, const Fold *fold)
-{
-    const size_t ears = EAR_COUNT * fold->training_count;
-    g_autofree double *features = g_new(double, ears *PAPER_FEATURES);
-    for (size_t ear = 0; ear < ears; ear++)
-        anthropometry_paper_features(training_measures(fold, ear / EAR_COUNT), ear % EAR_COUNT,
-                                     features + ear * PAPER_FEATURES);
-    for (size_t i = 0; i < PAPER_FEATURES; i++) {
-        const double deviation = gsl_stats_sd(features + i, PAPER_FEATURES, ears);
-        regression->feature_means[i] = gsl_stats_mean(features + i, PAPER_FEATURES, ears);
-        regression->feature_scales[i] = deviation > 1e-9 ? 1 / deviation : 0;
-    }
-}
-
 /* One scale for all components, since reconstruction goes by plain distance in the embedding. */
 static float target_scale(Matrix coordinates, size_t dims)
 {
@@ -62,12 +48,13 @@ static Design design_for(const Regression *regression, const Grid *grid,
     standardize_axis(grid->azimuths_deg, grid->azimuth_count, design.axes[0]);
     standardize_axis(grid->elevations_deg, grid->elevation_count, design.axes[1]);
     for (size_t ear = 0; ear < design.groups.rows; ear++) {
-        double features[PAPER_FEATURES];
         float *inputs = matrix_row(design.groups, ear);
-        anthropometry_paper_features(&listeners[ear / EAR_COUNT], ear % EAR_COUNT, features);
-        for (size_t i = 0; i < PAPER_FEATURES; i++)
-            inputs[i] = (float)((features[i] - regression->feature_means[i]) *
-                                regression->feature_scales[i]);
+        for (size_t i = 0; i < PAPER_FEATURES; i++) {
+            const double score =
+                standard_score_limited(&regression->standard, &listeners[ear / EAR_COUNT],
+                                       PAPER_MEASURES[i], ear % EAR_COUNT);
+            inputs[i] = isnan(score) ? 0 : (float)score;
+        }
         inputs[PAPER_FEATURES] = ear % EAR_COUNT == EAR_LEFT ? 1 : -1;
     }
     return design;
@@ -102,7 +89,7 @@ static void *train(const Call *call, size_t *bytes, GError **error)
     regression->network = network_new(PAPER_FEATURES + 1, (size_t)call->settings->hidden,
                                       (size_t)call->settings->dims);
     regression->target_scale = target_scale(coordinates, regression->network.outputs);
-    fit_feature_scaling(regression, fold);
+    regression->standard = fold->standard;
 
     /* Whole subjects are held out: a split by rows would put every listener on both sides. */
     g_autoptr(gsl_rng) random = random_new(fold_seed(fold, STREAM_VALIDATION));

@@ -8,13 +8,14 @@ enum { REGRESSION_DEPENDS = REDUCTION_DEPENDS | FEEDS_DIMS | FEEDS_NETWORK };
 
 typedef struct Regression {
     Network network;
-    double feature_means[PAPER_FEATURES], feature_scales[PAPER_FEATURES];
+    Standard standard;
     float target_scale;
     TrainingLog log;
 } Regression;
 
 extern const Stage STAGE_REGRESSION;
 
-/* A new matrix of coordinates, [listener, ear and direction][dimension]. */
+/* A new matrix of coordinates, [listener, ear and direction][dimension]. A measure that is missing
+ * is taken to be the mean. */
 Matrix regression_predict(const Regression *regression, const Grid *grid,
                           const Anthropometry *listeners, size_t count);

@@ -1,19 +1,14 @@
 #include "study/result.h"
 
 #include <math.h>
-#include <string.h>
 
-StudyResult *result_new(const Settings *settings, const char *dataset_name, bool is_simulated,
-                        const Grid *grid, GPtrArray *subject_names)
+StudyResult *result_new(const Origin *origin, const Grid *grid)
 {
     StudyResult *result = g_new0(StudyResult, 1);
-    result->settings = *settings;
-    result->dataset_name = g_strdup(dataset_name);
-    result->is_simulated = is_simulated;
+    result->origin = origin_copy(origin);
     result->grid = *grid;
-    result->subject_names = g_ptr_array_ref(subject_names);
-    result->fold_count = settings->only_fold ? 1 : (size_t)settings->folds;
-    const size_t score_count = (size_t)METRIC_COUNT * BAND_COUNT * subject_names->len;
+    result->fold_count = origin->settings.only_fold ? 1 : (size_t)origin->settings.folds;
+    const size_t score_count = (size_t)METRIC_COUNT * BAND_COUNT * origin->subject_names->len;
     for (size_t i = 0; i < condition_count(); i++) {
         result->conditions[i].scores = g_new(double, score_count);
         for (size_t j = 0; j < score_count; j++)
@@ -26,15 +21,14 @@ void result_free(StudyResult *result)
 {
     for (size_t i = 0; i < condition_count(); i++)
         g_free(result->conditions[i].scores);
-    g_ptr_array_unref(result->subject_names);
-    g_free(result->dataset_name);
+    origin_clear(&result->origin);
     g_free(result);
 }
 
 double *result_scores(const StudyResult *result, size_t condition, Metric metric, size_t band)
 {
     return result->conditions[condition].scores +
-           ((size_t)metric * BAND_COUNT + band) * result->subject_names->len;
+           ((size_t)metric * BAND_COUNT + band) * result->origin.subject_names->len;
 }
 
 /* Takes the `nth` set of values, from 1, into their running means. */
@@ -73,7 +67,7 @@ static void add_subject(StudyResult *result, size_t condition, const SubjectScor
             result_scores(result, condition, metric, band)[score->subject] = values[metric];
     }
     size_t nth = 0;
-    for (size_t subject = 0; subject < result->subject_names->len; subject++)
+    for (size_t subject = 0; subject < result->origin.subject_names->len; subject++)
         nth += !isnan(result_scores(result, condition, METRIC_SD, BAND_ALL)[subject]);
     DirectionScore *directions = &result->conditions[condition].directions;
     for (size_t ear = 0; ear < EAR_COUNT; ear++) {
@@ -107,11 +101,8 @@ StudyResult *result_of_run(const Dataset *dataset, const Run *run)
 {
     const Settings *settings = run_settings(run);
     g_autoptr(GPtrArray) subjects = dataset_measured_subjects(dataset, (size_t)settings->subjects);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < subjects->len; i++)
-        g_ptr_array_add(names, g_strdup(((const Subject *)subjects->pdata[i])->name));
-    StudyResult *result =
-        result_new(settings, dataset->name, dataset->is_simulated, &dataset->grid, names);
+    g_auto(Origin) origin = origin_new(dataset, settings, subjects);
+    StudyResult *result = result_new(&origin, &dataset->grid);
     for (size_t job = 0; job < run_job_count(run); job++)
         add_job(result, run, job);
     return result;
@@ -120,14 +111,14 @@ StudyResult *result_of_run(const Dataset *dataset, const Run *run)
 Estimate result_estimate(const StudyResult *result, size_t condition, Metric metric, size_t band)
 {
     return estimate_mean(result_scores(result, condition, metric, band),
-                         result->subject_names->len);
+                         result->origin.subject_names->len);
 }
 
 static size_t add_contrast(const StudyResult *result, size_t first, size_t second, Contrast *next)
 {
     *next = (Contrast){first, second};
-    return condition_is_chosen(&result->settings, first) &&
-           condition_is_chosen(&result->settings, second);
+    return condition_is_chosen(&result->origin.settings, first) &&
+           condition_is_chosen(&result->origin.settings, second);
 }
 
 size_t result_contrasts(const StudyResult *result, Contrast *contrasts)
@@ -146,22 +137,12 @@ Estimate result_contrast(const StudyResult *result, Contrast contrast, Metric me
 {
     return estimate_difference(result_scores(result, contrast.first, metric, band),
                                result_scores(result, contrast.second, metric, band),
-                               result->subject_names->len);
+                               result->origin.subject_names->len);
 }
 
 Estimate result_change(const StudyResult *result, const StudyResult *before, size_t condition,
                        Metric metric, size_t band)
 {
-    const size_t count = result->subject_names->len;
-    const bool is_same_data = strcmp(result->dataset_name, before->dataset_name) == 0;
-    g_autofree double *earlier = g_new(double, count);
-    for (size_t i = 0; i < count; i++) {
-        unsigned match = 0;
-        const bool is_shared =
-            is_same_data &&
-            g_ptr_array_find_with_equal_func(before->subject_names, result->subject_names->pdata[i],
-                                             g_str_equal, &match);
-        earlier[i] = is_shared ? result_scores(before, condition, metric, band)[match] : NAN;
-    }
-    return estimate_difference(result_scores(result, condition, metric, band), earlier, count);
+    return origin_compare(&result->origin, result_scores(result, condition, metric, band),
+                          &before->origin, result_scores(before, condition, metric, band));
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/run.h"
-#include "learn/statistics.h"
 #include "study/condition.h"
+#include "study/origin.h"
 #include "study/score.h"
 #include "study/shape.h"
 
@@ -27,18 +27,14 @@ typedef struct ConditionResult {
 } ConditionResult;
 
 typedef struct StudyResult {
-    Settings settings;
-    char *dataset_name;
-    bool is_simulated;
+    Origin origin;
     Grid grid;
-    GPtrArray *subject_names;
     size_t fold_count; /* that are to be run */
     ConditionResult conditions[CONDITION_LIMIT];
 } StudyResult;
 
 /* With no figures yet. */
-StudyResult *result_new(const Settings *settings, const char *dataset_name, bool is_simulated,
-                        const Grid *grid, GPtrArray *subject_names);
+StudyResult *result_new(const Origin *origin, const Grid *grid);
 
 /* What a run from study_start has so far. */
 StudyResult *result_of_run(const Dataset *dataset, const Run *run);

@@ -2,12 +2,20 @@
 
 #include "study/condition.h"
 
+#include <math.h>
+
 bool predict_test_subjects(const Call *call, const Fold *fold, SpectraKind kind, Matrix *spectra_db,
                            GError **error)
 {
     g_autofree Anthropometry *listeners = g_new(Anthropometry, fold->test_count);
-    for (size_t i = 0; i < fold->test_count; i++)
+    for (size_t i = 0; i < fold->test_count; i++) {
         listeners[i] = cohort_subject(fold->cohort, fold->test[i])->measures;
+        for (size_t slot = 0; slot < MEASURE_SLOTS; slot++)
+            listeners[i].slots[slot] =
+                call->settings->without >> (slot_measure(slot) - MEASURES) & 1
+                    ? NAN
+                    : listeners[i].slots[slot];
+    }
     *spectra_db =
         matrix_new_unset(fold->test_count * cohort_rows_per_subject(fold->cohort), SPECTRUM_BINS);
     return condition_predict(call, fold, listeners, fold->test_count, kind, *spectra_db, error);
@@ -52,3 +60,22 @@ static void *score_fold(const Call *call, size_t *bytes, GError **error)
 }
 
 const Stage STAGE_SCORE = {"score", SCORE_DEPENDS, score_fold, .free = g_free};
+
+static void free_matrix(void *value)
+{
+    matrix_clear(value);
+    g_free(value);
+}
+
+static void *keep_predictions(const Call *call, size_t *bytes, GError **error)
+{
+    const Fold *fold = stage_get(call, &STAGE_FOLD, error);
+    Matrix *predicted_db = g_new0(Matrix, 1);
+    if (!fold || !predict_test_subjects(call, fold, SPECTRA_FULL, predicted_db, error))
+        g_clear_pointer(&predicted_db, free_matrix);
+    *bytes = predicted_db ? matrix_bytes(*predicted_db) : 0;
+    return predicted_db;
+}
+
+const Stage STAGE_PREDICTIONS = {"reconstruct", SCORE_DEPENDS, keep_predictions,
+                                 .free = free_matrix};

@@ -29,3 +29,6 @@ extern const Stage STAGE_SCORE;
  */
 bool predict_test_subjects(const Call *call, const Fold *fold, SpectraKind kind, Matrix *spectra_db,
                            GError **error);
+
+/* The same, of the full spectra, as a Matrix to look at. */
+extern const Stage STAGE_PREDICTIONS;

@@ -1,5 +1,7 @@
 #include "study/setting.h"
 
+#include "complete/layout.h"
+#include "complete/method.h"
 #include "hrtf/criteria.h"
 #include "manifold/embedding.h"
 #include "study/condition.h"
@@ -27,9 +29,29 @@ static const Choice *score_choice(size_t index)
     return CHOICE_AT(choices, index);
 }
 
+static const Choice *shape_choice(size_t index)
+{
+    static const Choice choices[] = {{"swiss-roll", "swiss-roll", NULL},
+                                     {"s-curve", "s-curve", NULL},
+                                     {"helix", "helix", NULL},
+                                     {"file", "file", NULL}};
+    return CHOICE_AT(choices, index);
+}
+
+static const Choice *aic_choice(size_t index)
+{
+    static const Choice choices[] = {{"plain", "plain", NULL}, {"corrected", "corrected", NULL}};
+    return CHOICE_AT(choices, index);
+}
+
+static const Choice *measure_choice(size_t index)
+{
+    return index < EAR_MEASURES ? &MEASURES[index].choice : NULL;
+}
+
 static const Setting SETTINGS[] = {
 #define SETTING(type, field, group, ...)                                                           \
-    {__VA_ARGS__, .offset = offsetof(Settings, field), .size = sizeof(type)},
+    {__VA_ARGS__, .feeds = (group), .offset = offsetof(Settings, field), .size = sizeof(type)},
 #include "engine/settings.def"
 #undef SETTING
 };
@@ -61,8 +83,12 @@ void *setting_value(const Setting *setting, const Settings *settings)
 Settings settings_default(void)
 {
     Settings settings = {0};
-    EACH_SETTING (setting, FOR_ANY)
-        *(int *)setting_value(setting, &settings) = setting->initial;
+    EACH_SETTING (setting, FOR_ANY) {
+        if (setting->initial_text)
+            setting->kind->parse(setting, setting->initial_text, setting_value(setting, &settings));
+        else
+            *(int *)setting_value(setting, &settings) = setting->initial;
+    }
     return settings;
 }
 

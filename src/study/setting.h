@@ -1,18 +1,19 @@
 /* What each setting is: its name, range, default and help, and how to read, show and change it. */
 #pragma once
 
+#include "base/choice.h"
 #include "base/error.h"
 #include "engine/settings.h"
 
 /* What a setting applies to. */
-typedef enum { FOR_STUDY = 1 << 0, FOR_EMBED = 1 << 1, FOR_ANY = 0xff } Purpose;
-
-/* One of the named values of a setting. */
-typedef struct Choice {
-    const char *name;  /* in options and output */
-    const char *label; /* on the screen */
-    const char *help;
-} Choice;
+typedef enum {
+    FOR_STUDY = 1 << 0,
+    FOR_EMBED = 1 << 1,
+    FOR_SPARSE = 1 << 2,
+    FOR_LEARN = 1 << 3,
+    FOR_METHODS = 1 << 4,
+    FOR_ANY = 0xff
+} Purpose;
 
 typedef struct Setting Setting;
 
@@ -25,7 +26,13 @@ typedef struct SettingKind {
     const char *placeholder; /* NULL if the option takes no value */
 } SettingKind;
 
-extern const SettingKind KIND_NUMBER, KIND_DOUBLING, KIND_SWITCH, KIND_CHOICE, KIND_FLAGS;
+/* These are ints. Flags and a list are sets of choices, shown with a line each or on one line. */
+extern const SettingKind KIND_NUMBER, KIND_DOUBLING, KIND_SWITCH, KIND_CHOICE, KIND_FLAGS,
+    KIND_LIST;
+
+/* A double from 0, and a text. */
+extern const SettingKind KIND_REAL, KIND_TEXT;
+char *setting_format_text(const Setting *setting, const void *value);
 
 struct Setting {
     const char *name;
@@ -34,8 +41,11 @@ struct Setting {
     const char *section; /* starts a section of the settings pane */
     const char *label, *help;
     int min, max, initial;
+    const char *initial_text;              /* in place of `initial` */
+    double step;                           /* of a real number; 0 to go by factors of ten */
     const char *zero_word;                 /* stands for 0, which is then allowed */
     const Choice *(*choice)(size_t index); /* NULL past the last */
+    unsigned feeds;
     size_t offset, size;
 };
 

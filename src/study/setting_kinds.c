@@ -92,13 +92,10 @@ static int choice_count(const Setting *setting)
 
 static bool parse_choice(const Setting *setting, const char *text, void *value)
 {
-    for (size_t i = 0; setting->choice(i); i++) {
-        if (g_ascii_strcasecmp(text, setting->choice(i)->name) == 0) {
-            *(int *)value = (int)i;
-            return true;
-        }
-    }
-    return false;
+    const size_t index = choice_named(setting->choice, text);
+    if (index != SIZE_MAX)
+        *(int *)value = (int)index;
+    return index != SIZE_MAX;
 }
 
 static char *format_choice(const Setting *setting, const void *value)
@@ -164,3 +161,55 @@ static char *describe_flags(const Setting *setting)
 }
 
 const SettingKind KIND_FLAGS = {parse_flags, format_flags, describe_flags, NULL, "LIST"};
+const SettingKind KIND_LIST = {parse_flags, format_flags, describe_flags, NULL, "LIST"};
+
+static bool parse_real(const Setting *setting, const char *text, void *value)
+{
+    char *end = NULL;
+    const double number = g_ascii_strtod(text, &end);
+    if (end == text || *end || !(number >= 0 && number <= setting->max))
+        return false;
+    *(double *)value = number + 0.0;
+    return true;
+}
+
+static char *format_real(G_GNUC_UNUSED const Setting *setting, const void *value)
+{
+    return g_strdup_printf("%.12g", *(const double *)value);
+}
+
+static char *describe_real(const Setting *setting)
+{
+    return g_strdup_printf("a number from 0 to %d", setting->max);
+}
+
+/* Through text, so that a step up and a step down give the same key in the cache. */
+static void step_real(const Setting *setting, void *value, int direction)
+{
+    const double now = *(double *)value;
+    const double next = setting->step   ? now + direction * setting->step
+                        : direction > 0 ? MAX(now * 10, 1e-12)
+                                        : now / 10;
+    g_autofree char *text = g_strdup_printf("%.9g", next < 1e-12 ? 0 : MIN(next, setting->max));
+    parse_real(setting, text, value);
+}
+
+const SettingKind KIND_REAL = {parse_real, format_real, describe_real, step_real, "X"};
+
+static bool parse_text(G_GNUC_UNUSED const Setting *setting, const char *text, void *value)
+{
+    *(const char **)value = g_intern_string(text);
+    return true;
+}
+
+char *setting_format_text(G_GNUC_UNUSED const Setting *setting, const void *value)
+{
+    return g_strdup(*(const char *const *)value);
+}
+
+static char *describe_text(G_GNUC_UNUSED const Setting *setting)
+{
+    return g_strdup("the name of a file");
+}
+
+const SettingKind KIND_TEXT = {parse_text, setting_format_text, describe_text, NULL, "FILE"};

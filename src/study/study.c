@@ -32,7 +32,7 @@ static size_t study_bytes(const Engine *engine, const Settings *settings)
                  graphs = isomap_conditions(settings);
     const size_t spectra =
         subjects * EAR_COUNT * grid_size(&dataset->grid) * SPECTRUM_STRIDE * sizeof(float);
-    const size_t threads = engine_thread_count(engine);
+    const size_t threads = pool_thread_count(engine_pool(engine));
     const size_t one =
         reduction_bytes(settings, &dataset->grid, study_training_count(dataset, settings), threads);
     const size_t at_once = CLAMP(STAGE_SHARED_BYTES / one, 1, threads);
@@ -59,22 +59,39 @@ static char *setting_that_fits(const Engine *engine, Settings settings)
     return g_strdup("try fewer --subjects, --landmarks and --threads");
 }
 
+static bool check_data(const Dataset *dataset, GError **error)
+{
+    g_autoptr(GPtrArray) subjects = dataset_measured_subjects(dataset, 0);
+    if (!dataset->table && !dataset->is_simulated)
+        return fail(
+            error, ERROR_DATA,
+            "study 1 needs a table of body measures, and in %s %s; earmap sparse works without one",
+            dataset->folder, dataset_subject(dataset, 0)->left_out);
+    if (dataset_people(subjects, NULL) < 3)
+        return fail(error, ERROR_DATA,
+                    "study 1 needs 3 listeners with its measures, and %s has %zu; earmap info says "
+                    "what is missing",
+                    dataset->folder, dataset_people(subjects, NULL));
+    return grid_size(&dataset->grid) > 0 || fail(error, ERROR_DATA,
+                                                 "the directions in %s cover too little of the "
+                                                 "sphere for study 1; earmap sparse works on any",
+                                                 dataset->folder);
+}
+
 static bool check_folds(const Dataset *dataset, const Settings *settings, GError **error)
 {
-    const size_t subjects = study_subject_count(dataset, settings), folds = (size_t)settings->folds;
-    if (subjects < 3)
-        return fail(error, ERROR_DATA,
-                    "%s has %zu subjects with complete measures, and this study needs 3; "
-                    "earmap info says what is missing",
-                    dataset->folder, subjects);
+    g_autoptr(GPtrArray) chosen = dataset_measured_subjects(dataset, (size_t)settings->subjects);
+    const size_t subjects = chosen->len, people = dataset_people(chosen, NULL),
+                 folds = (size_t)settings->folds;
     if ((size_t)settings->subjects > subjects)
         return fail(error, ERROR_USAGE,
                     "--subjects cannot be %d; there are only %zu with complete measures",
                     settings->subjects, subjects);
-    if (folds > subjects)
-        return fail(error, ERROR_USAGE, "--folds cannot be %zu with %zu subjects; give at most %zu",
-                    folds, subjects, subjects);
-    if (subjects - (subjects + folds - 1) / folds < 2)
+    if (folds > people)
+        return fail(error, ERROR_USAGE,
+                    "--folds cannot be %zu with %zu listeners; give at most %zu", folds, people,
+                    people);
+    if (people - (people + folds - 1) / folds < 2)
         return fail(error, ERROR_USAGE,
                     "--folds %zu leaves one training subject, and the network needs two; give more",
                     folds);
@@ -84,14 +101,19 @@ static bool check_folds(const Dataset *dataset, const Settings *settings, GError
     return true;
 }
 
-bool study_check(const Engine *engine, const Settings *settings, GError **error)
+bool study_check(const Dataset *dataset, const Settings *settings, GError **error)
 {
-    if (!check_folds(engine_dataset(engine), settings, error))
+    if (!check_data(dataset, error) || !check_folds(dataset, settings, error))
         return false;
     if (isomap_conditions(settings) && settings->landmarks && settings->landmarks <= settings->dims)
         return fail(error, ERROR_USAGE,
                     "--landmarks %d cannot span %d dimensions; give more than --dims",
                     settings->landmarks, settings->dims);
+    return true;
+}
+
+static bool check_memory(const Engine *engine, const Settings *settings, GError **error)
+{
     const size_t bytes = study_bytes(engine, settings);
     g_autofree char *remedy =
         bytes > memory_available() ? setting_that_fits(engine, *settings) : g_strdup("try again");
@@ -116,14 +138,22 @@ static void add_jobs(GArray *jobs, const Settings *settings, size_t fold)
     }
 }
 
-Run *study_start(Engine *engine, const Settings *settings, GError **error)
+GArray *study_jobs(const Dataset *dataset, const Settings *settings, GError **error)
 {
-    if (!study_check(engine, settings, error))
+    if (!study_check(dataset, settings, error))
         return NULL;
-    g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
+    GArray *jobs = g_array_new(false, false, sizeof(Job));
     for (int fold = 0; fold < settings->folds; fold++) {
         if (!settings->only_fold || settings->only_fold == fold + 1)
             add_jobs(jobs, settings, (size_t)fold);
     }
-    return run_start(engine, settings, (const void *)jobs->data, jobs->len, false);
+    return jobs;
+}
+
+Run *study_start(Engine *engine, const Settings *settings, GError **error)
+{
+    g_autoptr(GArray) jobs = study_jobs(engine_dataset(engine), settings, error);
+    return jobs && check_memory(engine, settings, error)
+               ? run_start(engine, settings, (const void *)jobs->data, jobs->len)
+               : NULL;
 }

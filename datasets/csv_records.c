@@ -1,4 +1,4 @@
-#include "datasets/records.h"
+#include "datasets/csv_records.h"
 
 #include <csv.h>
 #include <string.h>
@@ -6,13 +6,13 @@
 enum { SAMPLE_BYTES = 1 << 18 };
 
 typedef struct Splitting {
-    Records *records;
-    Record current;
+    CsvRecords *records;
+    CsvRecord current;
     size_t line;
     bool follows_return;
 } Splitting;
 
-void records_free(Records *records)
+void csv_records_free(CsvRecords *records)
 {
     g_array_unref(records->records);
     g_ptr_array_unref(records->fields);
@@ -35,7 +35,7 @@ static char *trim(char *text)
 static void take_field(void *field, size_t size, void *context)
 {
     Splitting *splitting = context;
-    Records *records = splitting->records;
+    CsvRecords *records = splitting->records;
     if (size == 0 && records->separator == ' ')
         return;
     char *text = g_string_chunk_insert_len(records->text, size ? field : "", (gssize)size);
@@ -55,16 +55,16 @@ static void end_record(int terminator, void *context)
         g_array_append_val(splitting->records->records, splitting->current);
     splitting->line += !(terminator == '\n' && splitting->follows_return);
     splitting->follows_return = terminator == '\r';
-    splitting->current = (Record){splitting->records->fields->len, 0, 0, splitting->line};
+    splitting->current = (CsvRecord){splitting->records->fields->len, 0, 0, splitting->line};
 }
 
 /* Sets *open_line if the text ends inside quotes. */
-static Records *split_by(char separator, const char *text, size_t size, size_t line,
-                         size_t *open_line)
+static CsvRecords *split_by(char separator, const char *text, size_t size, size_t line,
+                            size_t *open_line)
 {
-    Records *records = g_new(Records, 1);
-    *records = (Records){separator, g_array_new(false, false, sizeof(Record)), g_ptr_array_new(),
-                         g_string_chunk_new(1 << 16)};
+    CsvRecords *records = g_new(CsvRecords, 1);
+    *records = (CsvRecords){separator, g_array_new(false, false, sizeof(CsvRecord)),
+                            g_ptr_array_new(), g_string_chunk_new(1 << 16)};
     Splitting splitting = {records, {.line = line}, line, false};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
@@ -78,12 +78,12 @@ static Records *split_by(char separator, const char *text, size_t size, size_t l
     return records;
 }
 
-size_t records_usual_width(const Records *records, size_t *agreeing)
+size_t csv_records_usual_width(const CsvRecords *records, size_t *agreeing)
 {
     g_autofree size_t *tally = g_new0(size_t, records->fields->len + 1);
     size_t usual = 0;
     for (size_t i = 0; i < records->records->len; i++) {
-        const size_t width = g_array_index(records->records, Record, i).count;
+        const size_t width = g_array_index(records->records, CsvRecord, i).count;
         if (++tally[width] > tally[usual] || (tally[width] == tally[usual] && width > usual))
             usual = width;
     }
@@ -99,10 +99,10 @@ static char guess_separator(const char *text, size_t size)
     size_t most = 0, ignored = 0;
     for (const char *separator = "\t;|, "; *separator && !(*separator == ' ' && most > 0);
          separator++) {
-        g_autoptr(Records) sample =
+        g_autoptr(CsvRecords) sample =
             split_by(*separator, text, MIN(size, SAMPLE_BYTES), 1, &ignored);
         size_t agreeing = 0;
-        if (records_usual_width(sample, &agreeing) > 1 && agreeing > most) {
+        if (csv_records_usual_width(sample, &agreeing) > 1 && agreeing > most) {
             most = agreeing;
             best = *separator;
         }
@@ -110,13 +110,13 @@ static char guess_separator(const char *text, size_t size)
     return best;
 }
 
-Records *records_split(const char *text, size_t size, const char *path, GError **error)
+CsvRecords *csv_records_split(const char *text, size_t size, const char *path, GError **error)
 {
     /* Excel's own way of naming the separator. */
     const size_t named = size > 5 && g_ascii_strncasecmp(text, "sep=", 4) == 0 ? 5 : 0;
     size_t open_line = 0;
-    g_autoptr(Records) records = split_by(named ? text[4] : guess_separator(text, size),
-                                          text + named, size - named, 1, &open_line);
+    g_autoptr(CsvRecords) records = split_by(named ? text[4] : guess_separator(text, size),
+                                             text + named, size - named, 1, &open_line);
     if (open_line)
         return fail_null(error, ERROR_DATA, "%s, line %zu: a quotation mark is never closed", path,
                          open_line);

@@ -1,0 +1,35 @@
+#include "report/measure_form.h"
+
+#include <math.h>
+
+Table *measure_form(const Anthropometry *measures)
+{
+    static const char *const headings[] = {"measure", "value", "unit", "name", "how to take it"};
+    Table *table = table_new("Body measures");
+    table->text_columns = G_N_ELEMENTS(headings);
+    table_headings(table, headings, G_N_ELEMENTS(headings));
+    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
+        g_autofree char *symbol = slot_symbol(slot), *name = slot_name(slot);
+        table_row(table, TONE_PLAIN, "%s", symbol);
+        if (isnan(measures->slots[slot]))
+            table_figure(table, TONE_PLAIN, 0, NAN);
+        else
+            table_exact(table, measures->slots[slot]);
+        table_text(table, TONE_PLAIN, "%s", slot_unit(slot));
+        table_text(table, TONE_PLAIN, "%s", name);
+        table_text(table, TONE_PLAIN, "%s", slot_measure(slot)->choice.help);
+    }
+    return table;
+}
+
+char *missing_measures(const Anthropometry *measures)
+{
+    GString *symbols = g_string_new(NULL);
+    for (size_t i = 0; i < EAR_MEASURES; i++) {
+        if (isnan(anthropometry_at(measures, i, EAR_LEFT)) &&
+            isnan(anthropometry_at(measures, i, EAR_RIGHT)))
+            g_string_append_printf(symbols, "%s%s (%s)", symbols->len ? ", " : "",
+                                   MEASURES[i].choice.name, MEASURES[i].choice.label);
+    }
+    return g_string_free(symbols, false);
+}

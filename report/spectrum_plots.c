@@ -1,0 +1,119 @@
+#include "report/spectrum_plots.h"
+
+#include "hrtf/decomposition.h"
+#include "study/condition.h"
+#include "study/score.h"
+
+#include <math.h>
+
+enum { NOTCH_RANGE_DB = 35 };
+
+Plot *spectrum_plot(char *title)
+{
+    return plot_new(title, "kHz", "dB");
+}
+
+void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
+{
+    const Series *series = plot_add(plot, name, MARK_LINE, style);
+    for (size_t bin = 0; bin < SPECTRUM_BINS; bin++)
+        series_add(series, spectrum_frequency_hz(bin) / 1000, spectrum_db[bin], 0);
+}
+
+Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
+                 double last_elevation_deg)
+{
+    Plot *plot = plot_new(title, "kHz", "elevation");
+    plot->heat = matrix_copy(spectra_db);
+    plot->x.min = spectrum_frequency_hz(0) / 1000;
+    plot->x.max = spectrum_frequency_hz(SPECTRUM_BINS - 1) / 1000;
+    plot->y.min = first_elevation_deg;
+    plot->y.max = last_elevation_deg;
+    float peak_db = -INFINITY;
+    for (size_t i = 0; i < spectra_db.rows * SPECTRUM_BINS; i++)
+        peak_db = MAX(peak_db, matrix_row(spectra_db, i / SPECTRUM_BINS)[i % SPECTRUM_BINS]);
+    plot_set_scale(plot, "dB", ceilf(peak_db) - NOTCH_RANGE_DB, ceilf(peak_db));
+    return plot;
+}
+
+void notch_plots_share_scale(const GPtrArray *plots)
+{
+    const Plot *first = plots->pdata[0];
+    for (size_t i = 1; i < plots->len; i++)
+        plot_set_scale(plots->pdata[i], "dB", first->scale.min, first->scale.max);
+}
+
+static void add_parts(const GPtrArray *plots, const Grid *grid, const EarSpectra *ear, size_t style,
+                      size_t direction)
+{
+    const size_t elevation = direction % grid->elevation_count;
+    g_auto(Matrix) parts = matrix_new(2, SPECTRUM_BINS),
+                   cone = matrix_new(grid->elevation_count, SPECTRUM_BINS);
+    float *average = matrix_row(parts, 0), *lateral = matrix_row(parts, 1);
+    average_part(ear->spectra_db, average);
+    intraconic_part(grid, matrix_rows(ear->spectra_db, direction - elevation, cone.rows), cone);
+    for (size_t bin = 0; bin < SPECTRUM_BINS; bin++)
+        lateral[bin] = matrix_row(ear->spectra_db, direction)[bin] - average[bin] -
+                       matrix_row(cone, elevation)[bin];
+    spectrum_plot_add(plots->pdata[0], NULL, style, average);
+    spectrum_plot_add(plots->pdata[1], NULL, style, lateral);
+    spectrum_plot_add(plots->pdata[2], ear->name, style, matrix_row(cone, elevation));
+}
+
+GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, size_t direction,
+                     SpectraDisplay display)
+{
+    static const char *const part_names[] = {"Average part", "Lateral part", "Intraconic part"};
+    const size_t elevations = grid->elevation_count;
+    const double azimuth_deg = grid_azimuth_deg(grid, direction);
+    GPtrArray *plots = plots_new();
+    if (display == SPECTRA_AS_THEY_ARE)
+        g_ptr_array_add(plots,
+                        spectrum_plot(g_strdup_printf("Azimuth %g, elevation %g", azimuth_deg,
+                                                      grid_elevation_deg(grid, direction))));
+    for (size_t i = 0; display == SPECTRA_IN_PARTS && i < G_N_ELEMENTS(part_names); i++)
+        g_ptr_array_add(plots, spectrum_plot(g_strdup(part_names[i])));
+    for (size_t i = 0; i < count; i++) {
+        if (display == SPECTRA_AS_THEY_ARE)
+            spectrum_plot_add(plots->pdata[0], ears[i].name, i,
+                              matrix_row(ears[i].spectra_db, direction));
+        else if (display == SPECTRA_IN_PARTS)
+            add_parts(plots, grid, &ears[i], i, direction);
+        else
+            g_ptr_array_add(
+                plots, notch_plot(g_strdup_printf("%s, azimuth %g", ears[i].name, azimuth_deg),
+                                  matrix_rows(ears[i].spectra_db,
+                                              direction - direction % elevations, elevations),
+                                  grid->elevations_deg[0], grid->elevations_deg[elevations - 1]));
+    }
+    if (display == SPECTRA_BY_ELEVATION)
+        notch_plots_share_scale(plots);
+    return plots;
+}
+
+Job test_subject_job(size_t condition, size_t fold)
+{
+    return (Job){condition_task(condition, fold), {&STAGE_FOLD, &STAGE_MEANS, &STAGE_PREDICTIONS}};
+}
+
+GPtrArray *test_subject_plots(const Run *run, size_t subject, Ear ear, size_t direction,
+                              SpectraDisplay display)
+{
+    if (!run_job_is_done(run, 0))
+        return NULL;
+    const Fold *fold = run_value(run, 0, &STAGE_FOLD);
+    const Means *means = run_value(run, 0, &STAGE_MEANS);
+    const Matrix *predicted_db = run_value(run, 0, &STAGE_PREDICTIONS);
+    const size_t size = grid_size(&fold->cohort->grid);
+    size_t place = 0;
+    while (fold->test[place] != subject)
+        place++;
+    const EarSpectra ears[] = {
+        {"Measured",
+         matrix_rows(cohort_spectra(fold->cohort, SPECTRA_FULL, subject), ear * size, size)},
+        {condition_at(run_job(run, 0)->task.method)->choice.label,
+         matrix_rows(*predicted_db, (EAR_COUNT * place + ear) * size, size)},
+        {"Mean", matrix_rows(means->spectra_db[SPECTRA_FULL], ear * size, size)},
+    };
+    return ear_plots(&fold->cohort->grid, ears, G_N_ELEMENTS(ears), direction, display);
+}

@@ -1,0 +1,13 @@
+#include "base/choice.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+size_t choice_named(const Choice *(*choice)(size_t index), const char *name)
+{
+    for (size_t i = 0; choice(i); i++) {
+        if (g_ascii_strcasecmp(choice(i)->name, name) == 0)
+            return i;
+    }
+    return SIZE_MAX;
+}

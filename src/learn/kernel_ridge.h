@@ -1,0 +1,17 @@
+/* Ridge regression from a few features to targets of any size, which it knows only by their inner
+ * products. Rows come in pairs, a subject's two ears, that are left out together. */
+#pragma once
+
+#include "base/matrix.h"
+
+/* [row][row]: the centred targets times what stands in for them in a prediction, and those times
+ * themselves. */
+typedef struct TargetProducts {
+    Matrix cross, own;
+} TargetProducts;
+
+/* Sets a weight for each row such that the weighted sum of the stand-ins predicts the target of
+ * `query`, with the penalty whose leave-one-pair-out error is least. `features` is [row][feature],
+ * centred, and there are at least two pairs. */
+void kernel_ridge_weights(Matrix features, const float *query, const TargetProducts *targets,
+                          float *weights);

@@ -1,0 +1,92 @@
+#include "personal/listener.h"
+
+#include "complete/layout.h"
+#include "hrtf/matching.h"
+
+#include <math.h>
+
+void listener_clear(Listener *listener)
+{
+    g_clear_pointer(&listener->measured, profile_free);
+    g_clear_pointer(&listener->directions, g_array_unref);
+}
+
+void listener_set_measures(Listener *listener, const Anthropometry *measures)
+{
+    listener->measures = *measures;
+    for (size_t measure = BODY_MEASURES; measure < EAR_MEASURES; measure++) {
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+            if (isnan(anthropometry_at(measures, measure, ear)))
+                listener->measures.slots[measure_slot(measure, ear)] =
+                    anthropometry_at(measures, measure, EAR_RIGHT - ear);
+        }
+    }
+}
+
+/* For each of the dataset's directions, the nearest of the measurements that are nearest to it. */
+static uint32_t *claim_directions(const Dataset *dataset, const Responses *responses)
+{
+    g_autofree uint32_t *matches =
+        directions_match(dataset->directions, dataset->direction_count, responses->directions,
+                         responses->direction_count, LAYOUT_TOLERANCE_DEG);
+    uint32_t *owners = g_new(uint32_t, dataset->direction_count);
+    for (size_t i = 0; i < dataset->direction_count; i++)
+        owners[i] = UNMATCHED;
+    for (uint32_t i = 0; i < responses->direction_count; i++) {
+        if (matches[i] == UNMATCHED)
+            continue;
+        const Direction target = dataset->directions[matches[i]];
+        uint32_t *owner = &owners[matches[i]];
+        if (*owner == UNMATCHED || direction_cosine(responses->directions[i], target) >
+                                       direction_cosine(responses->directions[*owner], target))
+            *owner = i;
+    }
+    return owners;
+}
+
+bool listener_set_measurements(Listener *listener, const Dataset *dataset,
+                               const Responses *responses, const char *source, GError **error)
+{
+    g_autofree uint32_t *owners = claim_directions(dataset, responses);
+    g_autofree bool *is_left = g_new(bool, dataset->direction_count);
+    for (size_t i = 0; i < dataset->direction_count; i++)
+        is_left[i] = owners[i] != UNMATCHED;
+    GArray *directions = listener->directions = layout_spread(dataset, is_left);
+    if (directions->len == 0)
+        return fail(error, ERROR_DATA, "%s has no direction within %d degrees of one of %s", source,
+                    LAYOUT_TOLERANCE_DEG, dataset->name);
+    listener->fitted =
+        MIN(directions->len, MIN(LISTENER_MAX_FITTED, MAX(dataset->direction_count, 2) - 1));
+    for (size_t i = 0; i < directions->len; i++)
+        is_left[g_array_index(directions, uint32_t, i)] = false;
+    for (uint32_t i = 0; i < dataset->direction_count; i++) {
+        if (is_left[i])
+            g_array_append_val(directions, i);
+    }
+    g_autofree uint32_t *used = g_new(uint32_t, directions->len);
+    for (size_t i = 0; i < directions->len; i++)
+        used[i] = owners[g_array_index(directions, uint32_t, i)];
+    g_autoptr(Responses) chosen = responses_select(responses, used, directions->len);
+    listener->measured = profile_of(chosen);
+    /* The last tenth below half the rate is the slope of the recorder's filter. */
+    listener->valid_bins = spectrum_bins_at(0.9 * responses->rate_hz);
+    listener->unmatched = responses->direction_count - directions->len;
+    return true;
+}
+
+Settings listener_like_settings(const Listener *listener, const Dataset *dataset, Settings settings)
+{
+    for (size_t measure = 0; measure < EAR_MEASURES; measure++)
+        settings.without |= isnan(listener->measures.slots[measure]) ? 1 << measure : 0;
+    if (!listener->measured)
+        return settings;
+    g_autofree char *count = g_strdup_printf("%zu", listener->fitted);
+    g_autoptr(GString) directions = g_string_new(NULL);
+    for (size_t i = 0; i < listener->fitted; i++)
+        layout_append_direction(
+            directions, dataset->directions[g_array_index(listener->directions, uint32_t, i)]);
+    setting_parse(setting_named("layout"), "given", &settings, NULL);
+    setting_parse(setting_named("directions"), directions->str, &settings, NULL);
+    setting_parse(setting_named("measurements"), count, &settings, NULL);
+    return settings;
+}

@@ -1,0 +1,13 @@
+/* Many values for one setting, and the grid of several. */
+#pragma once
+
+#include "study/setting.h"
+
+enum { SWEEP_MAX_CELLS = 10000 };
+
+/* Replaces each of `cells`, an array of Settings, by one for each value that `text` gives: a list
+ * such as 8,16, or a range such as 1..8, 10..50+20 or 32..512x2. Sets are separated by slashes. */
+bool sweep_expand(GArray *cells, const Setting *setting, const char *text, GError **error);
+
+/* Whether the cells differ in this setting. */
+bool sweep_varies(const GArray *cells, const Setting *setting);
