@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -D_DEFAULT_SOURCE -DNCURSES_WIDECHAR -I$(srcdir) -I$(srcdir)/src \
-	$(LIBRARIES_CFLAGS:-I%=-isystem %) $(CMOCKA_CFLAGS)
+	$(LIBRARIES_CFLAGS:-I%=-isystem %) $(TESTING_CFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
 	-Wformat=2 -Wundef -Wvla -Wno-psabi
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=fast -fno-math-errno -fopenmp-simd $(WARNINGS)
@@ -211,31 +211,45 @@ EXTRA_DIST = bootstrap bench docs .clang-format .clang-tidy
 TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = EARMAP_PROGRAM='$(abs_builddir)/earmap' EARMAP_SOURCE='$(abs_srcdir)'; \
 	export EARMAP_PROGRAM EARMAP_SOURCE;
-LDADD = tests/libsupport.a $(earmap_LDADD) $(CMOCKA_LIBS) -lutil
+LDADD = tests/libsupport.a $(earmap_LDADD) $(TESTING_LIBS) -lutil
 check_LIBRARIES = tests/libsupport.a
 
 check_PROGRAMS = \
 	tests/base \
 	tests/cipic_files \
+	tests/cipic_sparse \
 	tests/cipic_study \
+	tests/completion \
 	tests/criteria \
+	tests/csv \
+	tests/embed \
 	tests/embedding \
 	tests/engine \
 	tests/fetch \
+	tests/fuzz \
 	tests/geodesic \
+	tests/layout \
 	tests/leakage \
+	tests/measure_tables \
 	tests/neighbours \
 	tests/network \
+	tests/personalize \
+	tests/render \
+	tests/saved_runs \
 	tests/screen_faults \
 	tests/screen_study \
+	tests/screen_views \
+	tests/sofa \
 	tests/spectra \
 	tests/statistics \
+	tests/storm \
 	tests/usage
 
 tests_libsupport_a_SOURCES = \
 	tests/support/pty.c tests/support/pty.h \
 	tests/support/server.c tests/support/server.h \
 	tests/support/shell.c tests/support/shell.h \
+	tests/support/sofa_files.c tests/support/sofa_files.h \
 	tests/support/test.c tests/support/test.h \
 	tests/support/tmux.c tests/support/tmux.h
 

@@ -16,7 +16,7 @@ PKG_CHECK_MODULES([LIBRARIES],
    cairo hdf5 netcdf sndfile soxr])
 AC_CHECK_HEADER([gsl/gsl_cdf.h], [], [AC_MSG_ERROR([GSL is missing])])
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is missing])])
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
+PKG_CHECK_MODULES([TESTING], [cmocka libmysofa], [], [AC_MSG_WARN([make check needs cmocka and libmysofa])])
 
 AC_ARG_ENABLE([kernel-clones],
   [AS_HELP_STRING([--disable-kernel-clones], [compile the vector kernels for one processor only])])

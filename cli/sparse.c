@@ -40,12 +40,10 @@ static bool write_figures(const Workspace *workspace, const SparseResult *result
         if (!preview ||
             !workspace_write_figure(
                 workspace, map,
-                plots_of(sparse_map_plot(workspace->dataset, preview, EAR_LEFT, settings->leak),
-                         NULL),
-                error) ||
-            !workspace_write_figure(
-                workspace, median,
-                sparse_median_plots(workspace->dataset, preview, EAR_LEFT, settings->leak), error))
+                plots_of(sparse_map_plot(workspace->dataset, preview, EAR_LEFT), NULL), error) ||
+            !workspace_write_figure(workspace, median,
+                                    sparse_median_plots(workspace->dataset, preview, EAR_LEFT),
+                                    error))
             return false;
     }
     return true;

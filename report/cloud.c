@@ -4,7 +4,7 @@
 
 Camera camera_flat(void)
 {
-    return (Camera){.axes = {0, 1, 2}, .yaw_deg = 20, .pitch_deg = 12};
+    return (Camera){.axes = {0, 1, 2}, .yaw_deg = 8, .pitch_deg = 4};
 }
 
 Camera camera_turned(void)
@@ -36,26 +36,29 @@ void series_add_row(const Series *series, const Projection *projection, size_t r
     g_array_append_val(series->points, point);
 }
 
-/* The distance to the farthest point, which turning does not change. */
-static double radius_of(const Projection *projection)
+/* How far the points reach across and up at any turn, so that turning does not rescale them. */
+static PlotPoint reach_of(const Projection *projection, double pitch_deg)
 {
-    float most = 0;
+    const float level = (float)cos(pitch_deg * G_PI / 180),
+                tilted = (float)fabs(sin(pitch_deg * G_PI / 180));
+    PlotPoint reach = {1e-20F, 1e-20F, 0};
     for (size_t row = 0; row < projection->points.rows; row++) {
         const float *point = matrix_row(projection->points, row);
-        const float x = point[projection->axes[0]], y = point[projection->axes[1]],
-                    z = point[projection->axes[2]];
-        most = MAX(most, x * x + y * y + z * z);
+        const float x = point[projection->axes[0]], z = point[projection->axes[2]],
+                    radius = sqrtf(x * x + z * z);
+        reach.x = MAX(reach.x, radius);
+        reach.y = MAX(reach.y, level * fabsf(point[projection->axes[1]]) + tilted * radius);
     }
-    return most > 0 ? sqrtf(most) : 1;
+    return reach;
 }
 
 static void add_tripod(Plot *plot, const Projection *projection, const Camera *camera,
-                       double length, const char *noun)
+                       double length)
 {
     Series *legs = plot_add(plot, NULL, MARK_SEGMENTS, 0);
     legs->ink = INK_GREY;
     for (size_t i = 0; i < 3; i++) {
-        g_autofree char *name = g_strdup_printf("%s %zu", noun, camera->axes[i] + 1);
+        g_autofree char *name = g_strdup_printf("component %zu", camera->axes[i] + 1);
         Series *tip = plot_add(plot, name, MARK_SYMBOLS, SYMBOL_PLUS + i);
         tip->ink = INK_GREY;
         series_add(legs, 0, 0, 0);
@@ -72,14 +75,10 @@ static void aim(Axis *axis, double zoom, double pan)
 }
 
 Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera,
-                 const float *shades, const char *noun)
+                 const float *shades, bool has_tripod)
 {
-    g_autofree char *x_label = camera->is_turnable
-                                   ? g_strdup_printf("turned %.0f", camera->yaw_deg)
-                                   : g_strdup_printf("%s %zu", noun, camera->axes[0] + 1);
-    g_autofree char *y_label = camera->is_turnable
-                                   ? g_strdup_printf("tilted %.0f", camera->pitch_deg)
-                                   : g_strdup_printf("%s %zu", noun, camera->axes[1] + 1);
+    g_autofree char *x_label = g_strdup_printf("component %zu", camera->axes[0] + 1),
+                    *y_label = g_strdup_printf("component %zu", camera->axes[1] + 1);
     Plot *plot = plot_new(title, x_label, y_label);
     GArray *dots = g_array_set_size(plot_add(plot, NULL, MARK_DOTS, 0)->points,
                                     (unsigned)projection->points.rows);
@@ -88,11 +87,12 @@ Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera
         g_array_index(dots, PlotPoint, row).extra = shades[row];
     }
     if (camera->is_turnable) {
-        const double radius = radius_of(projection);
-        plot->x.min = plot->y.min = -radius;
-        plot->x.max = plot->y.max = radius;
-        plot->keeps_shape = true;
-        add_tripod(plot, projection, camera, 0.9 * radius, noun);
+        const PlotPoint reach = reach_of(projection, camera->pitch_deg);
+        plot->x.min = -(plot->x.max = reach.x);
+        plot->y.min = -(plot->y.max = reach.y);
+        plot->keeps_shape = plot->hides_axes = true;
+        if (has_tripod)
+            add_tripod(plot, projection, camera, 0.9 * MIN(reach.x, reach.y));
     }
     plot_frame(plot, 1, &plot->x, &plot->y);
     aim(&plot->x, camera->zoom, camera->pan_x);

@@ -34,10 +34,10 @@ INLINE PlotPoint project(const Projection *projection, size_t row)
     return point;
 }
 
-/* Takes the title. `shades` has a value on the plot's scale for each point. The axes are called
- * `noun` and a number. */
+/* Takes the title. `shades` has a value on the plot's scale for each point. A turned view may show
+ * its three axes as a tripod. */
 Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera,
-                 const float *shades, const char *noun);
+                 const float *shades, bool has_tripod);
 
 void series_add_row(const Series *series, const Projection *projection, size_t row);
 

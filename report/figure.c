@@ -121,7 +121,8 @@ static void draw_plot(cairo_t *cairo, const Plot *plot, cairo_rectangle_t cell)
                                                         MAX(text_advance(cairo, plot->title), 1)));
     write_text(cairo, cell.x + cell.width / 2, cell.y + LINE, 0.5, plot->title);
     cairo_restore(cairo);
-    draw_axes(&panel);
+    if (!plot->hides_axes)
+        draw_axes(&panel);
     figure_draw_data(&panel, plot);
 }
 

@@ -5,13 +5,13 @@
 enum { MAX_EDGES_DRAWN = 20000 };
 
 static Plot *shaded_cloud(const Lesson *lesson, char *title, const Projection *projection,
-                          const Camera *camera, const char *noun)
+                          const Camera *camera)
 {
-    Plot *plot = cloud_plot(title, projection, camera, lesson->along, noun);
+    Plot *plot = cloud_plot(title, projection, camera, lesson->along, false);
     const float last = lesson->along[g_array_index(lesson->route, uint32_t, 0)];
     const float first =
         lesson->along[g_array_index(lesson->route, uint32_t, lesson->route->len - 1)];
-    plot_set_scale(plot, lesson->is_toy ? "true position" : "Isomap 1", first, last);
+    plot_set_scale(plot, lesson->is_toy ? "position" : "Isomap 1", first, last);
     plot->scale.names[0] = "start";
     plot->scale.names[1] = "end";
     return plot;
@@ -20,24 +20,30 @@ static Plot *shaded_cloud(const Lesson *lesson, char *title, const Projection *p
 static void add_edges(Plot *plot, const Lesson *lesson, const Projection *projection)
 {
     const Graph *graph = lesson->isomap->graph;
-    Series *links = plot_add(plot, "links", MARK_SEGMENTS, 0);
+    Series *links[RAMP_INKS];
+    for (size_t i = 0; i < RAMP_INKS; i++) {
+        links[i] = plot_add(plot, NULL, MARK_SEGMENTS, 0);
+        links[i]->ink = (Ink)(INK_RAMP + i);
+    }
     Series *joins = plot_add(plot, graph->edge_count > lesson->isomap->edges ? "joins" : NULL,
                              MARK_LINE, SYMBOL_TRIANGLE);
     Series *shorts =
         plot_add(plot, lesson->short_circuits ? "short circuits" : NULL, MARK_LINE, SYMBOL_CROSS);
-    links->symbol = SYMBOL_NONE;
-    shorts->ink = INK_BAD;
+    joins->ink = shorts->ink = INK_DEFAULT;
     for (size_t i = 0; i < graph->edge_count; i++) {
         const Edge edge = graph->edges[i];
+        const Series *own = links[ink_along(INK_RAMP, RAMP_INKS,
+                                            axis_share(&plot->scale, lesson->along[edge.from])) -
+                                  INK_RAMP];
         const Series *series = lesson_is_short_circuit(lesson, edge) ? shorts
                                : i >= lesson->isomap->edges          ? joins
-                                                                     : links;
+                                                                     : own;
         if (series->points->len > MAX_EDGES_DRAWN ||
-            (series == links && i % (graph->edge_count / (MAX_EDGES_DRAWN / 2) + 1)))
+            (series == own && i % (graph->edge_count / (MAX_EDGES_DRAWN / 2) + 1)))
             continue;
         series_add_row(series, projection, edge.from);
         series_add_row(series, projection, edge.to);
-        if (series != links)
+        if (series != own)
             series_add(series, NAN, NAN, 0);
     }
 }
@@ -46,7 +52,7 @@ static Plot *embedding_plot(const Lesson *lesson, const char *title, const Unfol
 {
     const Camera camera = camera_flat();
     const Projection projection = projection_new(unfolding->embedding.coordinates, NULL, &camera);
-    Plot *plot = shaded_cloud(lesson, g_strdup(title), &projection, &camera, "component");
+    Plot *plot = shaded_cloud(lesson, g_strdup(title), &projection, &camera);
     plot->keeps_shape = true;
     return plot;
 }
@@ -64,11 +70,10 @@ GPtrArray *lesson_plots(const Lesson *lesson, LessonStep step, const Camera *cam
     const bool is_plain = lesson->points.cols <= 3;
     const Projection projection = projection_new(
         is_plain ? lesson->points : lesson->pca->embedding.coordinates, NULL, camera);
-    Plot *plot = shaded_cloud(lesson, g_strdup(titles[step]), &projection, camera,
-                              is_plain ? "axis" : "principal axis");
+    Plot *plot = shaded_cloud(lesson, g_strdup(titles[step]), &projection, camera);
     if (step == LESSON_GRAPH) {
         g_ptr_array_remove_index(plot->series, 0);
-        g_clear_pointer(&plot->scale.label, g_free);
+
         add_edges(plot, lesson, &projection);
     } else if (step == LESSON_GEODESICS) {
         cloud_add_route(plot, &projection, lesson->route);

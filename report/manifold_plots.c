@@ -51,7 +51,7 @@ Plot *manifold_plot(const FoldEmbedding *embedding, const Camera *camera, Colour
     Plot *plot = cloud_plot(g_strdup_printf("%s, %zu points",
                                             condition_at(embedding->condition)->choice.label,
                                             projection.points.rows),
-                            &projection, camera, shades, "component");
+                            &projection, camera, shades, true);
     plot_set_scale(plot, labels[colouring], low, high);
     for (size_t ear = 0; colouring == COLOUR_EAR && ear < EAR_COUNT; ear++)
         plot->scale.names[ear] = EAR_NAMES[ear];
@@ -75,10 +75,10 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
         squares[i] += value * value;
         counts[i]++;
     }
-    g_autofree char *y_label = g_strdup_printf("%zu +/- SD", component + 1);
+
     Plot *plot = plot_new(g_strdup_printf("Component %zu, r %.2f", component + 1,
                                           embedding->shape->correlation[with][component]),
-                          CORRELATE_NAMES[with].label, y_label);
+                          CORRELATE_NAMES[with].label, "mean");
     Series *series = plot_add(plot, NULL, MARK_LINE, with);
     series->symbol = SYMBOL_NONE;
     for (size_t i = 0; i < (by_elevation ? grid->elevation_count : grid->azimuth_count); i++) {

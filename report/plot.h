@@ -50,6 +50,7 @@ typedef struct Plot {
     char *title;
     Axis x, y;
     Axis scale;       /* what colour shows, if it has a label */
+    bool hides_axes;  /* they mean nothing in a turned view */
     bool keeps_shape; /* a unit is as long on both axes */
     GPtrArray *series;
     Matrix heat; /* optional: values on the scale that fill the axes, the lowest y first */

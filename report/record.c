@@ -58,7 +58,12 @@ char *settings_as_options(const Settings *settings, Purpose purpose)
     EACH_SETTING (setting, purpose) {
         if (setting_equal(setting, settings, &defaults))
             continue;
-        g_autofree char *text = setting_format(setting, settings), *word = text_for_shell(text);
+        Settings with_all = *settings;
+        const bool is_all = setting->kind == &KIND_FLAGS &&
+                            setting_parse(setting, "all", &with_all, NULL) &&
+                            setting_equal(setting, settings, &with_all);
+        g_autofree char *text = is_all ? g_strdup("all") : setting_format(setting, settings),
+                        *word = text_for_shell(text);
         g_string_append_printf(options, " --%s", setting->name);
         if (setting->kind->placeholder)
             g_string_append_printf(options, "%c%s", *text == '-' ? '=' : ' ', word);

@@ -157,11 +157,11 @@ static void add_direction(const Series *series, Direction direction, double valu
                direction_elevation_deg(direction), value);
 }
 
-Plot *sparse_map_plot(const Dataset *dataset, const Preview *preview, Ear ear, bool is_leaked)
+Plot *sparse_map_plot(const Dataset *dataset, const Preview *preview, Ear ear)
 {
-    Plot *plot = plot_new(
-        g_strdup_printf("Error by direction, %s ear%s", EAR_NAMES[ear], leak_mark(is_leaked)),
-        "degrees to the right", "degrees up");
+    Plot *plot = plot_new(g_strdup_printf("Error%s: %s, %s ear", leak_mark(preview->is_leaked),
+                                          preview->label, EAR_NAMES[ear]),
+                          "degrees to the right", "degrees up");
     plot->x = (Axis){plot->x.label, -185, 185, false, {NULL}};
     plot->y = (Axis){plot->y.label, -92, 92, false, {NULL}};
     const Series *errors = plot_add(plot, NULL, MARK_DOTS, 0);
@@ -194,16 +194,15 @@ static Plot *median_plot(const Dataset *dataset, char *title, Matrix spectra_db)
     return notch_plot(title, plane, grid.elevations_deg[0], grid.elevations_deg[plane.rows - 1]);
 }
 
-GPtrArray *sparse_median_plots(const Dataset *dataset, const Preview *preview, Ear ear,
-                               bool is_leaked)
+GPtrArray *sparse_median_plots(const Dataset *dataset, const Preview *preview, Ear ear)
 {
-    GPtrArray *plots = plots_of(
-        median_plot(dataset, g_strdup_printf("Measured median plane, %s ear", EAR_NAMES[ear]),
-                    head_ear(preview->truth_db, ear)),
-        median_plot(
-            dataset,
-            g_strdup_printf("Predicted from %u%s", preview->measured->len, leak_mark(is_leaked)),
-            head_ear(preview->guess_db, ear)));
+    GPtrArray *plots =
+        plots_of(median_plot(dataset, g_strdup_printf("Measured, %s ear", EAR_NAMES[ear]),
+                             head_ear(preview->truth_db, ear)),
+                 median_plot(dataset,
+                             g_strdup_printf("From %u%s: %s", preview->measured->len,
+                                             leak_mark(preview->is_leaked), preview->label),
+                             head_ear(preview->guess_db, ear)));
     notch_plots_share_scale(plots);
     return plots;
 }

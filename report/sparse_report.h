@@ -18,11 +18,10 @@ char *sparse_findings(const SparseResult *result);
 Plot *sparse_curve_plot(const SparseResult *result);
 
 /* The sphere, with the measured directions and the error at the others. */
-Plot *sparse_map_plot(const Dataset *dataset, const Preview *preview, Ear ear, bool is_leaked);
+Plot *sparse_map_plot(const Dataset *dataset, const Preview *preview, Ear ear);
 
 /* The measured median plane beside the predicted (the paper's figure 2). */
-GPtrArray *sparse_median_plots(const Dataset *dataset, const Preview *preview, Ear ear,
-                               bool is_leaked);
+GPtrArray *sparse_median_plots(const Dataset *dataset, const Preview *preview, Ear ear);
 
 /* Directions of the dataset, as a table that is also a layout. */
 Table *directions_table(const Dataset *dataset, const GArray *directions, size_t count);

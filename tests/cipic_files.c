@@ -29,7 +29,7 @@ TEST(a_folder_may_hold_only_some_subjects)
     copy_four_subjects();
     g_auto(Outcome) outcome = shell(RUN);
     check_contains(outcome.output, "4 subjects");
-    check_contains(outcome.errors, "41 listed subjects");
+    check_contains(outcome.errors, "left out: 41");
     check_refused(2, "--folds", "earmap run --data part");
     check_refused(2, "--subjects", RUN " --subjects 5");
 }

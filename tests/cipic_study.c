@@ -77,6 +77,23 @@ TEST(the_intraconic_score_is_lower)
     check_between(number_at(report, "results/mean/sd_db/0.2-15"), 3.8, 4);
 }
 
-RUN_TESTS(CASE(the_default_study_reproduces), CASE(without_criteria_elevation_is_lost),
+TEST(ridge_beats_the_mean_on_these_folds_and_on_shuffled_ones)
+{
+    g_autoptr(json_t) report = study("--conditions ridge");
+    check_between(number_at(report, "tests/ridge vs mean/difference_db/0.2-15"), -0.2, -0.06);
+    check_between(number_at(report, "tests/ridge vs mean/p/0.2-15"), 0, 0.05);
+    g_autoptr(json_t) shuffled = study("--conditions ridge --shuffle --seed 7");
+    check_between(number_at(shuffled, "tests/ridge vs mean/difference_db/0.2-15"), -0.2, -0.06);
+}
+
+TEST(with_no_measures_ridge_is_the_mean_of_both_ears)
+{
+    g_autoptr(json_t) report = study("--conditions ridge --without all");
+    check_near(number_at(report, "results/ridge/sd_db/0.2-15"), 4.645, 0.002);
+}
+
+RUN_TESTS(CASE(ridge_beats_the_mean_on_these_folds_and_on_shuffled_ones),
+          CASE(with_no_measures_ridge_is_the_mean_of_both_ears), CASE(the_default_study_reproduces),
+          CASE(without_criteria_elevation_is_lost),
           CASE(every_set_of_criteria_gives_its_components), CASE(threads_change_no_figure),
           CASE(the_intraconic_score_is_lower))

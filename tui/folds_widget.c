@@ -58,7 +58,8 @@ static char *describe_folds(const Session *session)
     }
     const StudyResult *study = session->record->study;
     if (!study)
-        g_string_printf(text, "%.0f%% ", floor(100 * run_fraction(run)));
+        g_string_printf(text, session->is_over ? "Study 2 " : "Study 2 at %.0f%%, ",
+                        floor(100 * run_fraction(run)));
     else if (study->fold_count > NUMBERED_FOLDS && run_job_count(run))
         g_string_printf(text, "Folds %zu of %zu, ", done, study->fold_count);
     g_autofree char *state = describe_state(session);

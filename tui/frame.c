@@ -25,20 +25,19 @@ static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
     g_autofree char *data = g_strdup_printf(" %s, %u", app->dataset->name, subjects);
     const Style style = {app->dataset->is_simulated ? INK_BAD : INK_DEFAULT, INK_DEFAULT,
                          STYLE_BOLD};
-    Rect corner = rect_cut_right(&line, MIN((int)text_width(data), line.width / 4));
+    Rect corner = rect_cut_right(&line, MIN((int)text_width(data), line.width / 6 + 2));
     canvas_write(canvas, &corner, style, data);
     int needed = 0;
     for (size_t i = 0; view_at(i); i++)
-        needed += (int)text_width(view_at(i)->name) + 3;
-    if (line.width >= needed + 10)
+        needed += (int)text_width(view_at(i)->name) + 4;
+    if (line.width >= needed + 8)
         canvas_print(canvas, &line, TONE_ACCENT, " earmap ");
-    const bool is_roomy = line.width >= needed + 2;
+    const int letters = line.width >= needed ? 16 : 2;
     for (size_t i = 0; view_at(i); i++) {
         const bool is_current = i == app->view;
-        g_autofree char *tab = is_current
-                                   ? g_strdup_printf("[%zu %s]", i + 1, view_at(i)->name)
-                                   : g_strdup_printf("%s%zu %.*s", i == app->view + 1 ? "" : " ",
-                                                     i + 1, is_roomy ? 16 : 3, view_at(i)->name);
+        g_autofree char *tab =
+            is_current ? g_strdup_printf("[%zu %s]", i + 1, view_at(i)->name)
+                       : g_strdup_printf(" %zu %.*s ", i + 1, letters, view_at(i)->name);
         canvas_add_button(canvas, (Rect){line.x, line.y, (int)text_width(tab), 1}, '1' + (int)i);
         canvas_write(canvas, &line, (Style){.flags = is_current ? STYLE_REVERSE | STYLE_BOLD : 0},
                      tab);

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { SETTINGS_WIDTH = 21, GUTTER = 2 };
+enum { SETTINGS_WIDTH = 21, GUTTER = 2, LEAST_CELL_WIDTH = 26, MOST_COLUMNS = 3 };
 
 bool rect_contains(Rect rect, int x, int y)
 {
@@ -87,12 +87,8 @@ void layout_stack(Rect *area, const Demand *demands, size_t count, size_t favour
 
 void layout_grid(Rect area, size_t count, Rect *cells)
 {
-    /* A character is twice as high as wide, and a plot looks best somewhat wider than high. */
-    int columns = 1;
-    while (columns < (int)count &&
-           area.width / (columns + 1) * (((int)count + columns) / (columns + 1)) >=
-               area.height * 8 / 5)
-        columns++;
+    const int most = (int)MIN(count, MOST_COLUMNS),
+              columns = MAX(MIN(area.width / LEAST_CELL_WIDTH, most), 1);
     const int rows = ((int)count + columns - 1) / columns;
     Rect line = {0};
     for (int i = 0; i < (int)count; i++) {

@@ -35,5 +35,5 @@ typedef struct Demand {
  * what the favourite wants, then to the others in order. A pane may end up with none. */
 void layout_stack(Rect *area, const Demand *demands, size_t count, size_t favourite, Rect *panes);
 
-/* Equal cells, row by row, with as many columns as suit the area's shape. */
+/* Equal cells, row by row, side by side where there is room. */
 void layout_grid(Rect area, size_t count, Rect *cells);

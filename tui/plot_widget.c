@@ -64,7 +64,8 @@ static void draw_y_axis(const Canvas *canvas, Rect margin, const Axis *axis)
     const Rect rule = rect_cut_right(&margin, 1);
     canvas_fill(canvas, rule, U'│', faint);
     Tick ticks[AXIS_MAX_TICKS];
-    for (size_t i = 0, count = axis_ticks(axis, (size_t)margin.height / 2, ticks); i < count; i++) {
+    for (size_t i = 0, count = axis_ticks(axis, (size_t)margin.height * 2 / 3, ticks); i < count;
+         i++) {
         const int row = (int)((1 - axis_share(axis, ticks[i].value)) * margin.height);
         Rect line = {margin.x, margin.y + CLAMP(row, 0, margin.height - 1), margin.width, 1};
         canvas_put(canvas, rule.x, line.y, U'┤', faint);
@@ -81,7 +82,7 @@ static void draw_x_axis(const Canvas *canvas, Rect margin, const Axis *axis)
     canvas_fill(canvas, rule, U'─', faint);
     canvas_put(canvas, rule.x - 1, rule.y, U'└', faint);
     Tick ticks[AXIS_MAX_TICKS];
-    for (size_t i = 0, count = axis_ticks(axis, (size_t)rule.width / 8, ticks); i < count; i++) {
+    for (size_t i = 0, count = axis_ticks(axis, (size_t)rule.width / 6, ticks); i < count; i++) {
         const int column =
             rule.x + MIN((int)(axis_share(axis, ticks[i].value) * rule.width), rule.width - 1);
         const int width = (int)text_width(ticks[i].text);
@@ -99,19 +100,22 @@ void plot_widget_draw(const Canvas *canvas, Rect rect, const Plot *plot, bool ha
     rect_cut_left(&area, 1);
     const int legend_rows = MIN(flow_legend(NULL, area, plot), area.height / 4);
     flow_legend(canvas, rect_cut_bottom(&area, legend_rows), plot);
-    Rect labels = rect_cut_bottom(&area, 1), x_margin = rect_cut_bottom(&area, 2);
-    const Rect y_margin = rect_cut_left(&area, TICK_LABEL_WIDTH);
+    const int margin = plot->hides_axes ? 0 : 1;
+    Rect labels = rect_cut_bottom(&area, margin), x_margin = rect_cut_bottom(&area, 2 * margin);
+    const Rect y_margin = rect_cut_left(&area, TICK_LABEL_WIDTH * margin);
     rect_cut_left(&x_margin, TICK_LABEL_WIDTH);
     if (area.height < LEAST_ROWS || area.width < LEAST_COLUMNS)
+        return;
+    Axis x, y;
+    plot_frame(plot, area.width / (2.0 * area.height), &x, &y);
+    raster_draw(canvas, area, plot, &x, &y);
+    if (plot->hides_axes)
         return;
     g_autofree char *x_label = g_strconcat(" ", plot->x.label, " →", NULL);
     canvas_write_right(canvas, &labels, style_of(TONE_FAINT), x_label);
     canvas_print(canvas, &labels, TONE_FAINT, "↑ %s", plot->y.label);
-    Axis x, y;
-    plot_frame(plot, area.width / (2.0 * area.height), &x, &y);
     draw_y_axis(canvas, y_margin, &y);
     draw_x_axis(canvas, x_margin, &x);
-    raster_draw(canvas, area, plot, &x, &y);
 }
 
 void plot_widget_draw_all(const Canvas *canvas, Rect rect, const GPtrArray *plots, bool has_focus)

@@ -111,7 +111,7 @@ const Action SETTINGS_ACTIONS[] = {
     {{PRESS_UP, PRESS_DOWN}, NULL, "Pick a setting", move},
     {{' '}, "toggle", "Toggle it", adjust},
     {{PRESS_LEFT, PRESS_RIGHT}, "adjust", "Lower or raise it", adjust},
-    {{PRESS_ENTER}, "type", "Type its value", ask},
+    {{PRESS_ENTER}, NULL, "Type its value", ask},
     {{PRESS_BACKSPACE}, NULL, "Put it back to its default", reset},
     {{0}, NULL, NULL, NULL},
 };

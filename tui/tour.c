@@ -69,10 +69,11 @@ static char *graph_finding(G_GNUC_UNUSED const Dataset *dataset, G_GNUC_UNUSED c
                            const Run *run)
 {
     const Shape *shape = fold_embedding(run, 0).shape;
-    return g_strdup_printf(
-        "The graph is in %zu piece%s, and component 1 follows elevation with |r| = %.2f.",
-        shape->graph.components, shape->graph.components > 1 ? "s" : "",
-        fabs(shape->correlation[WITH_ELEVATION][0]));
+    const double *r = shape->correlation[WITH_ELEVATION];
+    return g_strdup_printf("The graph is in %zu piece%s. Components 1 and 2 follow elevation with "
+                           "|r| = %.2f and %.2f.",
+                           shape->graph.components, shape->graph.components > 1 ? "s" : "",
+                           fabs(r[0]), fabs(r[1]));
 }
 
 static GPtrArray *mean_plots(const Dataset *dataset, G_GNUC_UNUSED const Step *step, const Run *run,
@@ -107,12 +108,17 @@ static GPtrArray *sparse_plots(const Dataset *dataset, G_GNUC_UNUSED const Step 
 static char *sparse_finding(const Dataset *dataset, G_GNUC_UNUSED const Step *step, const Run *run)
 {
     g_autoptr(SparseResult) result = sparse_result_of_run(dataset, run);
-    const size_t last = result->counts.length - 1;
+    const size_t lmmse = method_named("lmmse");
+    size_t shown = result->counts.length - 1;
+    for (size_t i = 0; i < result->counts.length && !run_settings(run)->leak; i++)
+        shown = sparse_estimate(result, lmmse, i).mean > sparse_estimate(result, lmmse, shown).mean
+                    ? i
+                    : shown;
     return g_strdup_printf(
         "With %zu measurements lmmse's error is %.2f dB%s, and the mean's %.2f dB.",
-        result->counts.values[last], sparse_estimate(result, method_named("lmmse"), last).mean,
+        result->counts.values[shown], sparse_estimate(result, lmmse, shown).mean,
         run_settings(run)->leak ? " (leaked)" : "",
-        sparse_estimate(result, method_named("mean"), last).mean);
+        sparse_estimate(result, method_named("mean"), shown).mean);
 }
 
 static const Kind TOY = {toy_jobs, toy_plots, toy_finding},

@@ -106,10 +106,8 @@ static GPtrArray *plots(App *app, void *state)
         return plots_of(sparse_curve_plot(result_of(view)), NULL);
     const Preview *preview = run_value(view->run, 0, &STAGE_PREVIEW);
     if (preview && view->page == PAGE_MAP)
-        return plots_of(sparse_map_plot(app->dataset, preview, view->ear, view->settings.leak),
-                        NULL);
-    return preview ? sparse_median_plots(app->dataset, preview, view->ear, view->settings.leak)
-                   : NULL;
+        return plots_of(sparse_map_plot(app->dataset, preview, view->ear), NULL);
+    return preview ? sparse_median_plots(app->dataset, preview, view->ear) : NULL;
 }
 
 static Table *page_table(const App *app, const SparseView *view, int decimals)

@@ -205,23 +205,49 @@ static Responses *read_open_file(Reader *reader, bool wants_samples)
                                                                       : NULL;
 }
 
-/* Takes the responses. */
-static Responses *without_repeats(Responses *responses)
+/* Takes the remark. */
+static void add_remark(Responses *responses, char *remark)
 {
-    const size_t count = responses->direction_count;
-    g_autofree uint32_t *firsts =
-        directions_match(responses->directions, count, responses->directions, count, 1);
-    size_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (firsts[i] == i)
-            firsts[kept++] = i;
+    g_autofree char *earlier = responses->remark, *later = remark;
+    responses->remark = earlier ? g_strconcat(earlier, "; ", later, NULL) : g_steal_pointer(&later);
+}
+
+static void keep_directions(Responses **responses, const uint32_t *kept, size_t count,
+                            const char *kind)
+{
+    const size_t dropped = (*responses)->direction_count - count;
+    if (dropped == 0 || count == 0)
+        return;
+    g_autoptr(Responses) all = *responses;
+    *responses = responses_select(all, kept, count);
+    (*responses)->remark = g_steal_pointer(&all->remark);
+    add_remark(*responses, g_strdup_printf("%s directions dropped: %zu", kind, dropped));
+}
+
+/* A direction that is silent in both ears was never measured. */
+static void drop_silent(Responses **responses)
+{
+    g_autofree uint32_t *heard = g_new(uint32_t, (*responses)->direction_count);
+    size_t count = 0;
+    for (uint32_t i = 0; i < (*responses)->direction_count; i++) {
+        heard[count] = i;
+        count += responses_energy(*responses, EAR_LEFT, i) != 0 ||
+                 responses_energy(*responses, EAR_RIGHT, i) != 0;
     }
-    if (kept == count)
-        return responses;
-    g_autoptr(Responses) repeating = responses;
-    Responses *distinct = responses_select(repeating, firsts, kept);
-    distinct->remark = g_strdup_printf("%zu repeated directions were dropped", count - kept);
-    return distinct;
+    keep_directions(responses, heard, count, "silent");
+}
+
+static void drop_repeats(Responses **responses)
+{
+    const size_t all = (*responses)->direction_count;
+    g_autofree uint32_t *firsts =
+        directions_match((*responses)->directions, all, (*responses)->directions, all, 1);
+    size_t count = 0;
+    for (uint32_t i = 0; i < all; i++) {
+        if (firsts[i] == i)
+            firsts[count++] = i;
+    }
+    keep_directions(responses, firsts, count, "repeated");
 }
 
 static void mend_mirroring(Responses *responses)
@@ -239,9 +265,7 @@ static void mend_mirroring(Responses *responses)
         return;
     for (size_t i = 0; i < responses->direction_count; i++)
         responses->directions[i].y *= -1;
-    g_autofree char *earlier = responses->remark;
-    responses->remark = g_strconcat("left and right were mirrored, so its azimuths were negated",
-                                    earlier ? ", and " : NULL, earlier, NULL);
+    add_remark(responses, g_strdup("left and right were mirrored, so its azimuths were negated"));
 }
 
 static Responses *read_any(const char *path, bool wants_samples, GError **error)
@@ -262,7 +286,10 @@ static Responses *read_any(const char *path, bool wants_samples, GError **error)
         nc_close(reader.file);
     }
     hdf5_unlock();
-    responses = responses ? without_repeats(responses) : NULL;
+    if (responses && wants_samples)
+        drop_silent(&responses);
+    if (responses)
+        drop_repeats(&responses);
     if (responses && wants_samples)
         mend_mirroring(responses);
     return responses;

@@ -13,8 +13,8 @@ enum {
     SOFA_MOST_RATE_HZ = 384000
 };
 
-/* A repeated direction is kept once. A file that is mirrored left to right is put right. The remark
- * says if either was done. */
+/* A repeated direction is kept once, a silent one is dropped, and a file that is mirrored left to
+ * right is put right. The remark says what was done. */
 Responses *sofa_read(const char *path, GError **error);
 
 /* Only the rate and the directions, as stored; the responses have no samples. */

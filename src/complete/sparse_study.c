@@ -142,6 +142,7 @@ const Stage STAGE_SPARSE_SCORE = {"layout", GUESS_DEPENDS, score_subject, .free 
 static void preview_free(void *value)
 {
     Preview *preview = value;
+    g_free(preview->label);
     g_array_unref(preview->measured);
     matrix_clear(&preview->truth_db);
     matrix_clear(&preview->guess_db);
@@ -158,6 +159,9 @@ static void *preview_subject(const Call *call, size_t *bytes, GError **error)
     const Matrix truth = arrangement_head(arrangement, call->task.part);
     Preview *preview = g_new(Preview, 1);
     *preview = (Preview){
+        g_strconcat(((const Subject *)arrangement->subjects->pdata[call->task.part])->name, " by ",
+                    method_at(call->task.method)->choice.name, NULL),
+        call->settings->leak,
         g_array_set_size(g_array_copy(arrangement->indexes), (unsigned)counts_most(&setup->counts)),
         arrangement_restore(arrangement, truth),
         arrangement_restore(arrangement, matrix_rows(heads, heads.rows - truth.rows, truth.rows))};

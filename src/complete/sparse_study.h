@@ -23,6 +23,8 @@ extern const Stage STAGE_SPARSE_SCORE;
 
 /* The test subject at every direction of the dataset, for the highest count. */
 typedef struct Preview {
+    char *label; /* the subject and the method */
+    bool is_leaked;
     GArray *measured;
     Matrix truth_db, guess_db; /* heads, in the dataset's order */
 } Preview;

@@ -44,6 +44,14 @@ static void note_progress(void *listener, const Progress *progress)
     engine_signal(call->engine);
 }
 
+static bool has_turn_or_is_cancelled(void *context)
+{
+    const Call *call = context;
+    Entry *nobody = NULL;
+    return work_is_cancelled(&call->work) ||
+           atomic_compare_exchange_strong(&call->engine->exclusive, &nobody, call->entry);
+}
+
 /* Called and left with the lock held, like the two functions below. */
 static void compute(const Call *caller, Entry *entry, GError **error)
 {
@@ -58,8 +66,11 @@ static void compute(const Call *caller, Entry *entry, GError **error)
     pthread_mutex_unlock(&engine->lock);
 
     engine_signal(engine);
+    if (stage->is_exclusive)
+        pool_help_until(engine->pool, has_turn_or_is_cancelled, &call);
     size_t bytes = 0;
     void *value = stage->compute(&call, &bytes, error);
+    atomic_compare_exchange_strong(&engine->exclusive, &(Entry *){entry}, NULL);
 
     pthread_mutex_lock(&engine->lock);
     book_time(&call);

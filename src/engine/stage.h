@@ -52,6 +52,7 @@ typedef struct Stage {
     /* Optional: maps settings that give the same value to the same key. */
     void (*coarsen)(Settings *settings);
 
+    bool is_exclusive; /* it keeps all threads busy, so the first is done sooner if others wait */
     bool points_into_inputs; /* its value is only valid with theirs */
 } Stage;
 

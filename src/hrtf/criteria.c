@@ -163,12 +163,15 @@ static void add_site_edges(Graph *graph, const Links *links, unsigned criteria,
     graph->edge_count = (size_t)(edge - graph->edges);
 }
 
-static void mark_sites(Graph *graph, const Grid *grid)
+/* Without the mirror criterion, a site's left and right ears are far apart in the graph. */
+static void mark_sites(Graph *graph, const Grid *grid, unsigned criteria)
 {
     graph->clusters = array_new(uint32_t, graph->node_count);
     for (size_t node = 0, ear = 0; node < graph->node_count; ear++) {
         for (size_t direction = 0; direction < grid_size(grid); direction++)
-            graph->clusters[node++] = (uint32_t)seen_by_ear(grid, ear, direction);
+            graph->clusters[node++] =
+                (uint32_t)(EAR_COUNT * seen_by_ear(grid, ear, direction) +
+                           (criteria & CRITERION_MIRROR ? 0 : ear % EAR_COUNT));
     }
 }
 
@@ -182,7 +185,7 @@ Graph *criteria_graph(const Links *links, unsigned criteria, const Points *point
         add_spatial_edges(graph, links, points);
     if (criteria & (CRITERION_SUBJECTS | CRITERION_MIRROR))
         add_site_edges(graph, links, criteria, points);
-    mark_sites(graph, &links->grid);
+    mark_sites(graph, &links->grid, criteria);
     return graph;
 }
 
@@ -202,7 +205,7 @@ static void pick_links(void *context, size_t first, size_t end)
         size_t count = 0;
         for (size_t i = job->links.starts[node]; i < job->links.starts[node + 1]; i++) {
             const Arc arc = job->links.arcs[i];
-            chosen[count++] = ranked(arc.length * arc.length, arc.to);
+            chosen[count++] = ranked(arc.length * arc.length, arc.to) & ~PICK_BY_DISTANCE;
             linked_to[arc.to] = (uint32_t)node + 1;
         }
         if (count > job->count)
@@ -238,6 +241,6 @@ Graph *criteria_graph_of_nearest(const Links *links, unsigned criteria,
         return NULL;
     Graph *graph = graph_from_picks(picks, points->count, count, work, error);
     if (graph && criteria)
-        mark_sites(graph, &links->grid);
+        mark_sites(graph, &links->grid, criteria);
     return graph;
 }

@@ -155,9 +155,10 @@ Responses *dataset_read(const Dataset *dataset, const Subject *subject, GError *
                          count, DATASET_TOLERANCE_DEG);
     for (size_t i = 0; i < count; i++) {
         if (matches[i] == UNMATCHED)
-            return fail_null(error, ERROR_DATA,
-                             "%s lacks directions that the other files have; remove it",
-                             subject->source);
+            return fail_null(
+                error, ERROR_DATA,
+                "%s is silent or has nothing at directions that the other files have; remove it",
+                subject->source);
     }
     return responses_select(responses, matches, count);
 }

@@ -19,44 +19,22 @@ void graph_free(Graph *graph)
     g_free(graph);
 }
 
-typedef struct Picks {
-    const Ranked *picks;
-    size_t count;
-    bool *is_repeat; /* a lower node has picked the same edge */
-} Picks;
-
-KERNEL static void mark_repeats(void *context, size_t first, size_t end)
-{
-    const Picks *job = context;
-    for (size_t node = first; node < end; node++) {
-        for (size_t i = node * job->count; i < (node + 1) * job->count; i++) {
-            const size_t other = ranked_index(job->picks[i]);
-            const Ranked *theirs = job->picks + other * job->count;
-            const size_t compared = other < node ? job->count : 0;
-            Ranked matches = 0;
-            for (size_t j = 0; j < compared; j++)
-                matches |= (theirs[j] & UINT32_MAX) == node;
-            job->is_repeat[i] = matches;
-        }
-    }
-}
-
 Graph *graph_from_picks(const Ranked *picks, size_t node_count, size_t count, const Work *work,
                         GError **error)
 {
-    g_autofree bool *is_repeat = array_new(bool, node_count *count);
-    Picks job = {picks, count, is_repeat};
-    if (!work_for_ranges(work, node_count, 1024, mark_repeats, &job, error))
-        return NULL;
-    Graph *graph = graph_new(node_count, node_count * count);
+    g_autofree Ranked *last_picks = array_new0(Ranked, node_count);
+    g_autoptr(Graph) graph = graph_new(node_count, node_count * count);
     graph->is_metric = true;
-    for (size_t node = 0; node < node_count; node++) {
-        for (size_t i = node * count; i < (node + 1) * count; i++) {
-            graph_add(graph, node, ranked_index(picks[i]), sqrtf(ranked_value(picks[i])));
-            graph->edge_count -= is_repeat[i];
+    for (size_t node = 0; node < node_count && !work_is_cancelled(work); node++) {
+        for (const Ranked *pick = picks + node * count; pick < picks + (node + 1) * count; pick++) {
+            const size_t other = ranked_index(*pick);
+            last_picks[node] = MAX(last_picks[node], *pick);
+            graph_add(graph, node, other, sqrtf(ranked_value(*pick | PICK_BY_DISTANCE)));
+            /* A distance is the same both ways, so this is our rank with an earlier node. */
+            graph->edge_count -= (other < node) & (*pick - other + node <= last_picks[other]);
         }
     }
-    return graph;
+    return work_continues(work, error) ? g_steal_pointer(&graph) : NULL;
 }
 
 uint32_t components_find(Components *components, uint32_t node)

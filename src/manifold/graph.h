@@ -31,8 +31,12 @@ INLINE void graph_add(Graph *graph, size_t from, size_t to, float length)
     graph->edges[graph->edge_count++] = (Edge){(uint32_t)from, (uint32_t)to, length};
 }
 
-/* Links two nodes if either picks the other. `picks` is [node][count], ranked by squared Euclidean
- * distance. */
+/* Set in any Ranked of a distance. Cleared at both ends of a link, it puts that ahead of all
+ * others. */
+#define PICK_BY_DISTANCE ((Ranked)1 << 63)
+
+/* Links two nodes if either picks the other. `picks` is [node][count]: each node's least ranks of
+ * squared Euclidean distance, in any order. */
 Graph *graph_from_picks(const Ranked *picks, size_t node_count, size_t count, const Work *work,
                         GError **error);
 

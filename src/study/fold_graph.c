@@ -62,6 +62,7 @@ const Stage STAGE_NEIGHBOURS = {"neighbours",
                                 (GDestroyNotify)neighbours_free,
                                 task_needs_neighbours,
                                 round_k_up,
+                                true,
                                 true};
 
 size_t fold_graph_edges(const Settings *settings, const Grid *grid, size_t training_subjects)

@@ -95,6 +95,8 @@ int pty_await_exit(Pty *pty)
     pty->pid = 0;
     while (pty_read(pty, 0) > 0)
         continue;
-    check(!strstr(pty->output->str, "Sanitizer"), "%s", tail(pty));
+    check(
+        !g_regex_match_simple("Sanitizer|runtime error|CRITICAL", pty->output->str, G_REGEX_RAW, 0),
+        "%s", tail(pty));
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

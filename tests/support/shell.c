@@ -71,3 +71,12 @@ double number_of(const json_t *json)
     check_that(json_is_number(json));
     return json_number_value(json);
 }
+
+void link_cipic(const char *folder, const char *pattern)
+{
+    g_autofree char *cipic = real_data("cipic");
+    shell_do("rm -rf %s && mkdir -p %s/standard_hrir_database && cd %s && ln -s '%s/anthropometry' "
+             ". && for subject in '%s'/*/subject_*; do "
+             "case ${subject##*_} in %s) ln -s \"$subject\" standard_hrir_database;; esac; done",
+             folder, folder, folder, cipic, cipic, pattern);
+}

@@ -30,3 +30,7 @@ json_t *parse_json(char *text);
 json_t *json_at(json_t *json, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define number_at(...) number_of(json_at(__VA_ARGS__))
 double number_of(const json_t *json);
+
+/* Makes `folder` a CIPIC of links to the real subjects whose three-digit numbers match the shell
+ * pattern, such as "003|01?". */
+void link_cipic(const char *folder, const char *pattern);

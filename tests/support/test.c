@@ -108,3 +108,8 @@ double shape_error(Matrix a, Matrix b)
     }
     return worst / largest;
 }
+
+bool matrices_are_equal(Matrix a, Matrix b)
+{
+    return matrix_bytes(a) == matrix_bytes(b) && memcmp(a.data, b.data, matrix_bytes(a)) == 0;
+}

@@ -55,6 +55,7 @@ void write_text(const char *path, const char *text);
 extern const Work ALONE;
 
 Matrix random_matrix(gsl_rng *random, size_t rows, size_t cols);
+bool matrices_are_equal(Matrix a, Matrix b);
 double distance_between(const float *a, const float *b, size_t dims);
 
 /* The largest difference between the distances within two sets of points, over the largest. */

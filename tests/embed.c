@@ -1,0 +1,91 @@
+#include "datasets/point_file.h"
+#include "learn/statistics.h"
+#include "tests/support/shell.h"
+
+/* A spiral sheet far from the origin. Its label, which is not a coordinate, is the arc length. */
+static void write_roll(size_t count)
+{
+    g_autoptr(gsl_rng) random = random_new(count);
+    g_autoptr(GString) text = g_string_new("x,arc,y,z,name\n");
+    for (size_t i = 0; i < count; i++) {
+        const double turn = 5 + 9 * sqrt(gsl_rng_uniform(random));
+        g_string_append_printf(text, "%.5f,%.3f,%.5f,%.5f,=p%zu\n", 1e9 + turn * cos(turn),
+                               turn * turn / 2, turn * sin(turn), 15 * gsl_rng_uniform(random), i);
+    }
+    write_text("roll.csv", text->str);
+}
+
+static double follows_arc(const char *options)
+{
+    shell_do("earmap embed roll.csv --labels arc %s >out.csv", options);
+    g_autoptr(PointFile) out = point_file_read("out.csv", NULL, NULL);
+    assert_int_equal(out->points.cols, 3);
+    g_autofree float *arc = g_new(float, out->points.rows);
+    for (size_t i = 0; i < out->points.rows; i++)
+        arc[i] = matrix_row(out->points, i)[0];
+    const Points points = points_of(out->points);
+    double r[3];
+    correlate_columns(&points, arc, r);
+    return fabs(r[1]);
+}
+
+TEST(isomap_unrolls_what_pca_cannot_and_keeps_the_labels)
+{
+    write_roll(2500);
+    check_between(follows_arc(""), 0.995, 1);
+    g_autofree char *start = shell_output("head -3 out.csv | cut -d, -f2; head -1 out.csv");
+    assert_string_equal(start, "name\n'=p0\n'=p1\narc,name,isomap1,isomap2\n");
+    check_between(follows_arc("--landmarks all"), 0.995, 1);
+    check_between(follows_arc("--method pca"), 0, 0.6);
+}
+
+TEST(a_line_keeps_its_distances_and_a_file_without_a_header_gets_none)
+{
+    g_autofree char *out = shell_output("printf '0 0\\n3 4\\n6 8\\n15 20\\n' | earmap embed - "
+                                        "--dims 1 --k 1 | xargs printf '%%.3f '");
+    assert_string_equal(out, "-10.000 -5.000 0.000 15.000 ");
+}
+
+TEST(duplicates_and_far_clusters_give_finite_coordinates)
+{
+    g_auto(Outcome) outcome = shell("(yes 1,1 | head -900; yes 1000,5 | head -900) | earmap embed "
+                                    "- --landmarks all | sort -u | cut -c1-5 | sort -u | wc -l");
+    assert_string_equal(outcome.output, "2\n");
+    check_contains(outcome.errors, "2 pieces");
+    g_autofree char *same =
+        shell_output("yes 2,2 | head -700 | earmap embed - --landmarks all | sort -u");
+    assert_string_equal(same, "0,0\n");
+}
+
+TEST(limits_are_refused_with_a_remedy)
+{
+    write_roll(20);
+    check_refused(2, "--k cannot be 20", "earmap embed roll.csv --k 20");
+    check_refused(2, "no column 'w'", "earmap embed roll.csv --labels w");
+    check_refused(2, "--dims", "earmap embed roll.csv --method pca --dims 5");
+    check_refused(1, "nothing.csv", "earmap embed nothing.csv");
+    check_refused(1, "MB", "truncate -s 2G vast.csv; earmap embed vast.csv");
+    check_refused(1, "would fit", "seq 1500000 | earmap embed - --landmarks all");
+    check_refused(1, "2000000 points", "seq 2000002 | earmap embed -");
+}
+
+/* The sanitizers reserve terabytes of addresses, and cannot run under a cap. */
+#ifdef __SANITIZE_ADDRESS__
+RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
+          CASE(a_line_keeps_its_distances_and_a_file_without_a_header_gets_none),
+          CASE(duplicates_and_far_clusters_give_finite_coordinates),
+          CASE(limits_are_refused_with_a_remedy))
+#else
+TEST(a_memory_cap_is_respected)
+{
+    const char *capped = "ulimit -v 2500000; OPENBLAS_NUM_THREADS=1 earmap";
+    check_refused(1, "would fit", "%s run --simulated --landmarks all --threads 2", capped);
+    check_refused(1, "--subjects", "%s run --simulated --subjects 350 --threads 2", capped);
+    shell_do("%s run --simulated --subjects 6 --folds 2 --threads 2", capped);
+}
+
+RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
+          CASE(a_line_keeps_its_distances_and_a_file_without_a_header_gets_none),
+          CASE(duplicates_and_far_clusters_give_finite_coordinates),
+          CASE(limits_are_refused_with_a_remedy), CASE(a_memory_cap_is_respected))
+#endif
