@@ -112,10 +112,17 @@ TEST(settings_and_sweeps)
         fuzz(parse_sweep, samples[i], strlen(samples[i]), 4);
 }
 
+static void put_on_disk(const char *path, const GString *text)
+{
+    /* Without a flag GLib does not wait for the disk, but neither does it truncate. */
+    (void)remove(path);
+    check_that(g_file_set_contents_full(path, text->str, (gssize)text->len,
+                                        G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
 static bool parse_record(const GString *text, GError **error)
 {
-    check_that(g_file_set_contents_full("run.json", text->str, (gssize)text->len,
-                                        G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    put_on_disk("run.json", text);
     g_autoptr(Record) record = record_read("run.json", error);
     if (record)
         table_free(comparison_table(record, NULL));
@@ -137,8 +144,7 @@ TEST(saved_runs)
 
 static bool parse_matlab(const GString *text, GError **error)
 {
-    check_that(g_file_set_contents_full("anthro.mat", text->str, (gssize)text->len,
-                                        G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    put_on_disk("anthro.mat", text);
     g_autoptr(GArray) table = anthro_mat_read("anthro.mat", error);
     return table != NULL;
 }

@@ -111,7 +111,7 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
     if (view->is_touring)
         return g_strdup("Space goes on, b goes back, and t leaves the tour.");
     return g_strdup_printf(
-        "K = %d, noise %g. Tab has the shape and your own file. New here? Press t.",
+        "K = %d, noise %g. Tab has the shape and your own file. Press t for a tour.",
         view->settings.k ? view->settings.k : LESSON_DEFAULT_K, view->settings.noise);
 }
 

@@ -9,6 +9,7 @@
 /* The cepstrum needs a transform much longer than the response. The lead leaves room for the ripple
  * before a fractional delay. */
 enum { TRANSFORM = 2048, LEAD_SAMPLES = 24, FADE_SAMPLES = 32, TREBLE_BINS = 8 };
+enum { ONSET_CORRECTIONS = 2 };
 static const double HEADROOM_DB = 0.5, TREBLE_SETTLES_HZ = 17000, TREBLE_FALL_DB = 18;
 
 typedef struct Synthesis {
@@ -92,10 +93,12 @@ static void synthesize_range(void *context, size_t first, size_t end)
         make_minimum_phase(job, matrix_row(profile_ear(job->profile, ear), direction), fourier);
         memcpy(bins, fourier->bins, sizeof bins);
         /* A shadowed ear's response rises more slowly, so the onset is measured and put right. */
-        store_delayed(fourier, bins, onset, samples);
-        store_delayed(fourier, bins,
-                      2 * onset - onset_us(job->responses, ear, direction) * samples_per_us,
-                      samples);
+        double delay = onset;
+        store_delayed(fourier, bins, delay, samples);
+        for (int pass = 0; pass < ONSET_CORRECTIONS; pass++) {
+            delay += onset - onset_us(job->responses, ear, direction) * samples_per_us;
+            store_delayed(fourier, bins, delay, samples);
+        }
     }
 }
 

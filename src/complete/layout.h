@@ -6,7 +6,7 @@
 #include "hrtf/dataset.h"
 #include "study/setting.h"
 
-enum { SCORED_DIRECTIONS = 232, LAYOUT_TOLERANCE_DEG = 10 };
+enum { SCORED_DIRECTIONS = 232, LAYOUT_TOLERANCE_DEG = 15 };
 
 const Choice *layout_choice(size_t index);
 bool layout_is_planned(const Settings *settings);
