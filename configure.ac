@@ -1,4 +1,4 @@
-AC_INIT([earmap], [0.1])
+AC_INIT([earmap], [1.0])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([cli/main.c])
 AC_CONFIG_HEADERS([config.h])
@@ -25,7 +25,7 @@ kernel_targets=none
 AS_IF([test "$enable_kernel_clones" != no], [
   AC_LINK_IFELSE([AC_LANG_PROGRAM([[
       #ifdef __clang__
-      #error Before version 16, Clang miscompiles clones that other files call.
+      #error Clang 14 gives a cloned function no plain symbol, so other files cannot call it.
       #endif
       __attribute__((target_clones("arch=x86-64-v3", "default"))) int one(void) { return 1; }
     ]], [[return one();]])], [

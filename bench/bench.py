@@ -10,7 +10,7 @@ import numpy as np
 from scipy.io import loadmat
 from scipy.spatial import procrustes
 
-from harness import CIPIC, PEER, SCRATCH, Timing, earmap, peer, report
+from harness import CIPIC, DATA, PEER, SCRATCH, Timing, earmap, peer, report
 from screen import Screen
 
 # New inputs and seeds every time, so that nothing can be tuned to them.
@@ -113,7 +113,48 @@ def explorer() -> None:
         time_answers(screen, "Criterion 2 off, which needs the neighbour search", "kkk ", r"\[ \] 2[\s\S]*running")
 
 
-SECTIONS: list[Callable[[], None]] = [study, threads, corners, embed, exact, explorer]
+def views() -> None:
+    with Screen() as screen:
+        screen.until(r"\d Intra-ISO +(?!load)\w")
+        screen.press("\033")
+        report("Esc to a cancelled run", screen.until("cancelled"))
+        screen.press("4")
+        report("The Sparse view, to its first row", screen.until(r"mean( +\d\.\d\d){3}"))
+    with Screen("--only-fold", "1", width=160, height=50) as screen:
+        screen.until("finished")
+        screen.press("2t")
+        screen.until("70000 points.*70000 points")
+        while screen.read(0.5):
+            pass
+        frames = []
+        for _ in range(50):
+            screen.press("l")
+            screen.read(5)
+            frames.append(screen.arrived - screen.since)
+        report("Turning two 70,000-point plots at 160x50, a frame", sum(frames) / len(frames))
+
+
+def sparse() -> None:
+    options = "sparse", "--no-cache", "--format", "json"
+    theirs = peer(PEER / "sparse_study.py", CIPIC).json["seconds"]["lmmse"]
+    report("Study 2, lmmse at 8 counts", earmap(*options, "--methods", "lmmse"), theirs,
+           "our whole command against the peer's stage")
+    report("Study 2, every method at 8 counts", earmap(*options, repeats=1))
+
+
+def listener() -> None:
+    table, sofa, sound = SCRATCH / "me.csv", SCRATCH / "me.sofa", SCRATCH / "me.wav"
+    table.write_text(f"x1,x3,d5\n{RANDOM.uniform(13, 16):.1f},{RANDOM.uniform(18, 22):.1f},{RANDOM.uniform(5.5, 7):.1f}\n")
+    report("`personalize` from measures", earmap("personalize", "--anthro", table, "-o", sofa))
+    measured = RANDOM.choice(sorted((DATA / "hutubs").rglob("*.sofa")))
+    report("`personalize` from the 440 directions of a HUTUBS file",
+           earmap("personalize", "--measured", measured, "-o", SCRATCH / "other.sofa"))
+    for seconds in 60, 600:
+        timing = earmap("render", sofa, "--seconds", seconds, "-o", sound)
+        report(f"`render`, {seconds} s of a moving source", timing, note=f"{seconds / timing.seconds:.0f} times real time")
+
+
+SECTIONS: list[Callable[[], None]] = [study, threads, corners, embed, exact, sparse, listener, explorer, views]
 
 if __name__ == "__main__":
     print(f"Seed {SEED}\n\n| Work | earmap | Peer | Ratio | Note |\n|---|---|---|--:|---|")

@@ -57,12 +57,19 @@ Table *comparison_table(const Record *record, const Record *baseline)
         const ScoreRow *row = &g_array_index(rows, ScoreRow, i),
                        *other = row_named(theirs, row->name);
         table_row(table, TONE_PLAIN, "%s", row->name);
-        table_figure(table, TONE_PLAIN, 3, mean_of(record, row));
-        if (!compares || !other)
+        if (!compares || !other) {
+            table_figure(table, TONE_PLAIN, 3, mean_of(record, row));
             continue;
+        }
         const Estimate test = origin_compare(record_origin(record), row->sd_db,
                                              record_origin(baseline), other->sd_db);
-        table_figure(table, TONE_PLAIN, 3, mean_of(baseline, other));
+        /* Both means are over the subjects in common, if any, so that the change is their gap. */
+        g_autofree double *zeros = g_new0(double, record_origin(baseline)->subject_names->len);
+        const double ours =
+            origin_compare(record_origin(record), row->sd_db, record_origin(baseline), zeros).mean;
+        const bool is_all = test.count == 0;
+        table_figure(table, TONE_PLAIN, 3, is_all ? mean_of(record, row) : ours);
+        table_figure(table, TONE_PLAIN, 3, is_all ? mean_of(baseline, other) : ours - test.mean);
         table_sd_change(table, 3, test);
         table_figure(table, TONE_PLAIN, 3, test.margin);
         table_p_value(table, TONE_PLAIN, test.p);

@@ -28,8 +28,8 @@ static void blow(uint64_t seed)
         for (int wait_ms = kind % 3 ? 0 : 20; pty_read(pty, wait_ms) > 0;)
             wait_ms = 0;
     }
-    /* Esc closes a prompt and the first q may close the help. */
-    pty_send(pty, "\033 \033 qq");
+    /* Esc closes a prompt or the help. */
+    pty_send(pty, "\033q");
     assert_int_equal(pty_await_exit(pty), 0);
 }
 
