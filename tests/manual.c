@@ -1,0 +1,237 @@
+/* The man page and the bash completion against the program's own tables. */
+#include "cli/command.h"
+#include "complete/layout.h"
+#include "complete/method.h"
+#include "study/condition.h"
+#include "tests/support/shell.h"
+#include "tui/app.h"
+#include "tui/settings_pane.h"
+
+#define OPTION_PATTERN "(?<![\\w-])--([a-z][a-z0-9-]*)"
+
+static char *read_manual(void)
+{
+    g_autofree char *path = source_path("man/earmap.1"), *source = read_text(path);
+    GString *text = g_string_new(source);
+    g_string_replace(text, "\\-", "-", 0);
+    return g_string_free(text, false);
+}
+
+/* The first group of every match. */
+static GStrv find_all(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *group = g_match_info_fetch(match, 1);
+        g_strv_builder_add(found, group);
+    }
+    return g_strv_builder_end(found);
+}
+
+static bool has(char *const *words, const char *word)
+{
+    return g_strv_contains((const char *const *)words, word);
+}
+
+/* From a heading to the next of either level. Operands may follow the title, in another font. */
+static char *section(const char *title)
+{
+    g_autofree char *manual = read_manual();
+    g_autofree char *pattern =
+        g_strdup_printf("^\\.S[HS] %s(?: \\\\f.*)?(\\n(?s:.*?))^\\.S[HS] ", title);
+    g_auto(GStrv) found = find_all(pattern, manual);
+    check(g_strv_length(found) == 1, "the manual needs one section called '%s'", title);
+    return g_strdup(found[0]);
+}
+
+/* The tagged paragraph that defines `name`, on one line. */
+static char *entry(const char *text, const char *name)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("^\\.TP.*\\n\\.B.* %s((?: .*)?\\n(?s:.*?))(?=^\\.(?:TP|S[HS])|\\z)", name);
+    g_auto(GStrv) found = find_all(pattern, text);
+    check(found[0], "the manual has no entry for %s", name);
+    return g_strdelimit(g_strdup(found[0]), "\n", ' ');
+}
+
+/* The tags of a section's entries must have exactly these words, which this frees. */
+static void check_tags(const char *title, GStrvBuilder *builder)
+{
+    g_auto(GStrv) expected = g_strv_builder_end(builder);
+    g_strv_builder_unref(builder);
+    g_autofree char *text = section(title);
+    g_auto(GStrv) tags = find_all("^\\.TP.*\\n\\.B (.*)", text);
+    g_autofree char *joined = g_strjoinv(" ", tags);
+    g_auto(GStrv) words = g_strsplit(joined, " ", 0);
+    for (char **word = expected; *word; word++)
+        check(has(words, *word), "the manual's '%s' lacks %s", title, *word);
+    for (char **word = words; *word; word++)
+        check(has(expected, *word), "the manual's '%s' has %s, unlike the program", title, *word);
+}
+
+static bool takes(const Command *command, const char *name)
+{
+    for (const Option *const *option = command->options; *option; option++) {
+        if (g_str_equal((*option)->name, name))
+            return true;
+    }
+    const Setting *setting = setting_named(name);
+    return g_str_equal(name, "help") || (setting && setting->purposes & command->purposes);
+}
+
+static bool any_command_takes(const char *name)
+{
+    for (size_t i = 0; command_at(i); i++) {
+        if (takes(command_at(i), name))
+            return true;
+    }
+    return false;
+}
+
+static char *title_of(const Command *command)
+{
+    return g_strchomp(g_strconcat("earmap ", command->name, NULL));
+}
+
+TEST(each_command_names_its_options_and_no_others)
+{
+    g_autofree char *manual = read_manual(), *common = section("COMMON OPTIONS");
+    size_t count = 0;
+    for (; command_at(count); count++) {
+        const Command *command = command_at(count);
+        g_autofree char *title = title_of(command), *text = section(title);
+        g_autofree char *definitions = g_strconcat(text, common, NULL);
+        g_auto(GStrv) named = find_all(OPTION_PATTERN, text);
+        for (const Option *const *option = command->options; *option; option++) {
+            g_autofree char *spelling = g_strconcat("--", (*option)->name, NULL);
+            check(has(named, (*option)->name), "the manual's '%s' lacks %s", title, spelling);
+            g_free(entry(definitions, spelling));
+        }
+        for (char **name = named; *name; name++)
+            check(takes(command, *name), "%s does not take --%s", title, *name);
+    }
+    g_auto(GStrv) headings = find_all("^\\.SS (earmap)", manual);
+    check(g_strv_length(headings) == count, "the manual has a command that the program lacks");
+}
+
+TEST(every_option_in_the_manual_exists)
+{
+    g_autofree char *manual = read_manual();
+    g_auto(GStrv) named = find_all(OPTION_PATTERN, manual);
+    check_that(named[0]);
+    for (char **name = named; *name; name++)
+        check(any_command_takes(*name), "no command takes --%s", *name);
+}
+
+TEST(each_setting_has_its_range_and_default)
+{
+    g_autofree char *manual = read_manual();
+    const Settings defaults = settings_default();
+    EACH_SETTING (setting, FOR_ANY) {
+        g_autofree char *name =
+            g_strconcat(any_command_takes(setting->name) ? "--" : "", setting->name, NULL);
+        g_autofree char *text = entry(manual, name);
+        g_autofree char *range = g_strdup_printf(" %d to %d[,.] ", setting->min, setting->max);
+        check(!setting->max || g_regex_match_simple(range, text, 0, 0), "%s runs from %d to %d",
+              name, setting->min, setting->max);
+        g_autofree char *initial = setting->initial_text ? g_strdup(setting->initial_text)
+                                                         : setting_format(setting, &defaults);
+        g_autofree char *sentence = g_strdup_printf("Default: %s. ", initial);
+        if (*initial && setting->kind != &KIND_SWITCH)
+            check(strstr(text, sentence), "the default of %s is %s", name, initial);
+    }
+}
+
+static GStrvBuilder *names_of(const Choice *(*choice)(size_t index))
+{
+    GStrvBuilder *names = g_strv_builder_new();
+    for (size_t i = 0; choice(i); i++)
+        g_strv_builder_add(names, choice(i)->name);
+    return names;
+}
+
+TEST(conditions_methods_and_layouts_are_listed)
+{
+    GStrvBuilder *conditions = names_of(condition_choice);
+    g_strv_builder_add(conditions, condition_at(condition_of_mean())->choice.name);
+    check_tags("CONDITIONS", conditions);
+    check_tags("METHODS", names_of(method_choice));
+    check_tags("LAYOUTS", names_of(layout_choice));
+}
+
+static GStrvBuilder *keys_of(const Action *actions)
+{
+    /* The screen draws arrows, which a man page cannot count on. */
+    static const char *const arrows[] = {"Up", "Down", "Left", "Right"};
+    GStrvBuilder *names = g_strv_builder_new();
+    for (const Action *action = actions; action->help; action++) {
+        for (size_t i = 0; i < ACTION_MAX_KEYS && action->keys[i]; i++) {
+            const int key = action->keys[i];
+            const bool is_arrow = key >= PRESS_UP && key <= PRESS_RIGHT;
+            g_autofree char *label = key_label(key);
+            g_strv_builder_add(names, is_arrow ? arrows[key - PRESS_UP] : label);
+        }
+    }
+    return names;
+}
+
+TEST(each_view_lists_its_keys_and_no_others)
+{
+    check_tags("Everywhere", keys_of(GLOBAL_ACTIONS));
+    check_tags("Settings panel", keys_of(SETTINGS_ACTIONS));
+    for (size_t i = 0; view_at(i); i++) {
+        g_autofree char *title = g_strdup_printf("%zu %s", i + 1, view_at(i)->name);
+        check_tags(title, keys_of(view_at(i)->actions));
+    }
+}
+
+TEST(every_variable_that_is_read_is_listed)
+{
+    g_autofree char *text = section("ENVIRONMENT");
+    g_autofree char *calls = shell_output(
+        "cd \"$EARMAP_SOURCE\" && grep -rh --include='*.[ch]' getenv cli datasets report src tui");
+    g_auto(GStrv) names = find_all("getenv\\(\"(\\w+)\"", calls);
+    check_that(has(names, "EARMAP_DATA"));
+    for (char **name = names; *name; name++)
+        g_free(entry(text, *name));
+}
+
+/* What bash is offered at the end of a line, a word to a line. */
+static char *completions(const char *line)
+{
+    write_text("complete.bash", ". \"$EARMAP_SOURCE/completion/earmap\"\n"
+                                "COMP_WORDS=(earmap \"$@\") COMP_CWORD=$#\n"
+                                "_earmap earmap \"${COMP_WORDS[$#]}\" \"${COMP_WORDS[$# - 1]}\"\n"
+                                "printf '%s\\n' \"${COMPREPLY[@]}\"\n");
+    return g_strchomp(shell_output("bash complete.bash %s", line));
+}
+
+TEST(bash_completes_commands_and_their_options)
+{
+    static const char *const cases[][2] = {
+        {"s", "sparse\nsweep"},  {"--vers", "--version"},   {"--ascii --mo", "--mouse"},
+        {"run --pa", "--paper"}, {"render --pa", "--path"}, {"render a.sofa --o", "--output"},
+        {"embed --ascii", ""},   {"dance --", ""},          {"compare r", ""},
+        {"--data r", ""},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *offered = completions(cases[i][0]);
+        check(g_str_equal(offered, cases[i][1]), "'%s' offers '%s'", cases[i][0], offered);
+    }
+    g_autofree char *offered = completions("''");
+    g_auto(GStrv) commands = g_strsplit(offered, "\n", 0);
+    for (size_t i = 1; command_at(i); i++)
+        check(has(commands, command_at(i)->name), "%s is not offered", command_at(i)->name);
+    g_autofree char *rule =
+        shell_output("bash -c '. \"$EARMAP_SOURCE/completion/earmap\"; complete -p earmap'");
+    check_contains(rule, "-o default -F _earmap");
+}
+
+RUN_TESTS(CASE(each_command_names_its_options_and_no_others),
+          CASE(every_option_in_the_manual_exists), CASE(each_setting_has_its_range_and_default),
+          CASE(conditions_methods_and_layouts_are_listed),
+          CASE(each_view_lists_its_keys_and_no_others), CASE(every_variable_that_is_read_is_listed),
+          CASE(bash_completes_commands_and_their_options))
