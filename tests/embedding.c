@@ -1,6 +1,7 @@
 #include "manifold/dimension.h"
 #include "manifold/isomap.h"
 #include "manifold/pca.h"
+#include "manifold/unfolding.h"
 #include "tests/support/test.h"
 
 static Embedding embed(const Graph *graph, size_t landmarks)
@@ -54,6 +55,28 @@ TEST(exact_isomap_of_a_ring_is_the_known_circle)
     }
 }
 
+/* A curve leaves every eigenvalue but one close to zero, where rounding is magnified most. */
+TEST(a_curve_comes_out_as_its_arc_length_and_little_else)
+{
+    g_autoptr(gsl_rng) random = random_new(1);
+    for (size_t count = 20; count < 3000; count += count / 4) {
+        g_auto(Matrix) helix = matrix_new(count, 3);
+        for (size_t i = 0; i < count; i++) {
+            const float turn = 4 * (float)i / (float)(count - 1),
+                        noise = (float)gsl_rng_uniform(random) / (float)count;
+            memcpy(matrix_row(helix, i), (float[]){cosf(turn), sinf(turn), 0.75F * turn + noise},
+                   3 * sizeof(float));
+        }
+        g_autoptr(Unfolding) line =
+            unfold_by_isomap(helix, (UnfoldingOptions){4, 256, 1}, &ALONE, NULL);
+        for (size_t i = 0; i < count; i++) {
+            const float *point = matrix_row(line->embedding.coordinates, i);
+            check_near(fabsf(point[0]), fabs(5.0 * (double)i / (double)(count - 1) - 2.5), 0.05);
+            check_near(point[1], 0, 0.15);
+        }
+    }
+}
+
 TEST(pca_finds_known_axes_far_from_the_origin)
 {
     enum { COUNT = 2000 };
@@ -97,5 +120,6 @@ TEST(the_dimension_of_a_sphere_is_estimated)
 
 RUN_TESTS(CASE(scaling_recovers_known_configurations),
           CASE(exact_isomap_of_a_ring_is_the_known_circle),
+          CASE(a_curve_comes_out_as_its_arc_length_and_little_else),
           CASE(pca_finds_known_axes_far_from_the_origin),
           CASE(the_dimension_of_a_sphere_is_estimated))

@@ -67,3 +67,13 @@ void matrix_mirror(Matrix square)
             matrix_row(square, col)[row] = matrix_row(square, row)[col];
     }
 }
+
+void row_remove_mean(float *values, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    const float mean = (float)(sum / (double)count);
+    for (size_t i = 0; i < count; i++)
+        values[i] -= mean;
+}

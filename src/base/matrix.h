@@ -102,3 +102,5 @@ INLINE void row_add(float *out, float scale, const float *row, size_t stride)
     for (size_t i = 0; i < stride; i += VEC_LANES)
         vec_store(out + i, vec_load(out + i) + scale * vec_load(row + i));
 }
+
+void row_remove_mean(float *values, size_t count);

@@ -117,23 +117,13 @@ static void multiply_part(void *context, size_t part)
     }
 }
 
-static void remove_mean(float *values, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i];
-    const float mean = (float)(sum / (double)count);
-    for (size_t i = 0; i < count; i++)
-        values[i] -= mean;
-}
-
 /* -H S H / 2 times the vectors, where H removes the mean. */
 static bool apply_centred(void *context, Matrix vectors, Matrix products, GError **error)
 {
     Triangle *triangle = context;
     g_auto(Matrix) centred = matrix_copy(vectors);
     for (size_t k = 0; k < LANCZOS_BLOCK; k++)
-        remove_mean(matrix_row(centred, k), triangle->size);
+        row_remove_mean(matrix_row(centred, k), triangle->size);
     for (size_t place = 0; place < triangle->size; place++) {
         for (size_t k = 0; k < LANCZOS_BLOCK; k++)
             matrix_row(triangle->vectors, place)[k] = matrix_row(centred, k)[place];
@@ -148,7 +138,7 @@ static bool apply_centred(void *context, Matrix vectors, Matrix products, GError
             matrix_row(products, k)[place] = -0.5F * sum[k];
     }
     for (size_t k = 0; k < LANCZOS_BLOCK; k++)
-        remove_mean(matrix_row(products, k), triangle->size);
+        row_remove_mean(matrix_row(products, k), triangle->size);
     return true;
 }
 

@@ -62,6 +62,10 @@ static Matrix triangulation_weights(const Eigen *eigen)
     for (size_t dim = 0; dim < eigen->vectors.rows; dim++) {
         if (eigen->values[dim] <= NEGLIGIBLE * fabs(eigen->values[0]))
             break;
+        /* Rounding mixes the constant vector, whose eigenvalue is 0, into those of small
+         * eigenvalues. Left there, it would add each point's squared norm to its coordinate,
+         * magnified. */
+        row_remove_mean(matrix_row(eigen->vectors, dim), weights.rows);
         const float scale = (float)(-0.5 / sqrt(eigen->values[dim]));
         for (size_t i = 0; i < weights.rows; i++)
             matrix_row(weights, i)[dim] = scale * matrix_row(eigen->vectors, dim)[i];
