@@ -205,7 +205,9 @@ libfaces_a_SOURCES = \
 
 dist_man_MANS = man/earmap.1
 dist_doc_DATA = README.md NEWS.md COPYING
-EXTRA_DIST = bootstrap bench docs .clang-format .clang-tidy
+EXTRA_DIST = CONTRIBUTING.md bootstrap bench docs .clang-format .clang-tidy
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = completion/earmap
 
 # The tests read real data from the folder in EARMAP_TEST_DATA, and skip what needs it otherwise.
 TESTS = $(check_PROGRAMS)
@@ -222,6 +224,7 @@ check_PROGRAMS = \
 	tests/completion \
 	tests/criteria \
 	tests/csv \
+	tests/docs \
 	tests/embed \
 	tests/embedding \
 	tests/engine \
@@ -230,6 +233,7 @@ check_PROGRAMS = \
 	tests/geodesic \
 	tests/layout \
 	tests/leakage \
+	tests/manual \
 	tests/measure_tables \
 	tests/neighbours \
 	tests/network \
@@ -253,9 +257,17 @@ tests_libsupport_a_SOURCES = \
 	tests/support/test.c tests/support/test.h \
 	tests/support/tmux.c tests/support/tmux.h
 
+# The installed program does its main job in an empty folder.
+installcheck-local:
+	folder=$$(mktemp -d) && cd "$$folder" && XDG_STATE_HOME=$$folder '$(DESTDIR)$(bindir)/earmap' \
+		run --simulated --subjects 6 --folds 2 --hidden 3 >table && grep -q Intra-ISO table && \
+		rm -r "$$folder"
+
 # What clang-tidy needs to read a file, when it is run from the top of the source.
 lint-flags:
 	@echo -std=c11 -I. -Isrc -I$(abs_builddir) $(AM_CPPFLAGS)
+
+
 
 
 

@@ -107,7 +107,7 @@ static void print_embedding(const Invocation *invocation, const Embedder *job,
 {
     const PointFile *file = job->file;
     if (file->label_columns->len > 0)
-        remark("%zu columns are coordinates, and %u are kept as labels", file->points.cols,
+        remark("columns: %zu of coordinates, %u kept as labels", file->points.cols,
                file->label_columns->len);
     if (job->unfolding->components > 1)
         remark("the graph was in %zu pieces, now joined by their shortest links; a higher --k may "

@@ -34,9 +34,10 @@ static bool expect_from_measurements(const Workspace *workspace, const Settings 
     if (!sparse_check(workspace->dataset, settings, NULL))
         return true;
     Job jobs[2 * MAX_HELD_OUT];
-    for (size_t i = 0; i < 2 * count; i++)
-        jobs[i] = (Job){method_task(i < count ? method : mean, i % count * subjects / count),
-                        {&STAGE_SPARSE_SCORE}};
+    for (size_t i = 0; i < count; i++) {
+        jobs[i] = (Job){method_task(method, i * subjects / count), {&STAGE_SPARSE_SCORE}};
+        jobs[count + i] = (Job){method_task(mean, i * subjects / count), {&STAGE_SPARSE_SCORE}};
+    }
     g_autoptr(Run) run = workspace_run(workspace, settings, jobs, 2 * count, error);
     if (!run)
         return false;

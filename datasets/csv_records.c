@@ -115,7 +115,7 @@ CsvRecords *csv_records_split(const char *text, size_t size, const char *path, G
     /* Excel's own way of naming the separator. */
     const size_t named = size > 5 && g_ascii_strncasecmp(text, "sep=", 4) == 0 ? 5 : 0;
     size_t open_line = 0;
-    g_autoptr(CsvRecords) records = split_by(named ? text[4] : guess_separator(text, size),
+    g_autoptr(CsvRecords) records = split_by((char)(named ? text[4] : guess_separator(text, size)),
                                              text + named, size - named, 1, &open_line);
     if (open_line)
         return fail_null(error, ERROR_DATA, "%s, line %zu: a quotation mark is never closed", path,

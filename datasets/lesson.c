@@ -32,7 +32,7 @@ static bool take_points(Lesson *lesson, const Settings *settings, GError **error
         lesson->is_toy ? NULL : point_file_read(settings->file, NULL, error);
     if (!lesson->is_toy && !file)
         return false;
-    lesson->along = g_new(float, file ? file->points.rows : (size_t)settings->points);
+    lesson->along = g_new0(float, file ? file->points.rows : (size_t)settings->points);
     lesson->scale = file ? file->scale : 1;
     lesson->points = file ? matrix_steal(&file->points)
                           : toy_points(settings->shape, (size_t)settings->points, settings->noise,

@@ -1,17 +1,16 @@
 #include "datasets/matfile.h"
 
+#include "base/files.h"
 #include "base/library_lock.h"
 #include "base/memory.h"
 
 #include <errno.h>
 #include <matio.h>
 
-#include <stdio.h>
 #include <sys/stat.h>
 
 enum { HEADER_BYTES = 128, TAG_BYTES = 8, MAX_ELEMENTS = 1 << 24 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mat_t, Mat_Close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(matvar_t, Mat_VarFree)
 

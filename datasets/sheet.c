@@ -171,6 +171,7 @@ static bool read_numbers(Sheet *sheet, char separator, GError **error)
     bool is_ambiguous = separator != ';';
     sheet->numbers = g_new(double, count);
     for (size_t i = count; i-- > 0;) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): take_rows has set every cell. */
         const char *text = sheet->cells[i];
         sheet->numbers[i] = parse_number(text);
         const char *mark = isnan(sheet->numbers[i]) ? NULL : strpbrk(text, ".,");

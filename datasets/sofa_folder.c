@@ -104,7 +104,8 @@ static Header read_header(const char *path)
         g_set_error(&header.fault, EARMAP_ERROR, ERROR_DATA,
                     "%s has %zu directions, and a database may have %d", path,
                     header.responses->direction_count, DATASET_MAX_DIRECTIONS);
-    if (header.fault || !spectrum_check_rate(header.responses->rate_hz, path, &header.fault))
+    if (!header.responses || header.fault ||
+        !spectrum_check_rate(header.responses->rate_hz, path, &header.fault))
         g_clear_pointer(&header.responses, responses_free);
     return header;
 }

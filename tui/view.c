@@ -1,5 +1,7 @@
 #include "tui/view.h"
 
+#include "tui/app.h"
+
 #include <string.h>
 
 #define EACH_VIEW(X) X(STUDY) X(MANIFOLD) X(SPECTRA) X(SPARSE) X(RUNS) X(LEARN) X(YOU)
@@ -8,6 +10,7 @@
 EACH_VIEW(DECLARE)
 #define LIST(name) &VIEW_##name,
 static const View *const VIEWS[] = {EACH_VIEW(LIST)};
+_Static_assert(G_N_ELEMENTS(VIEWS) <= APP_MAX_VIEWS, "each view needs a digit");
 
 const View *view_at(size_t index)
 {

@@ -141,7 +141,7 @@ static void steer(G_GNUC_UNUSED App *app, void *state, int key)
 static void choose(App *app, void *state, int key)
 {
     ManifoldView *view = state;
-    const int letter = g_ascii_tolower((char)key);
+    const int letter = (int)g_unichar_tolower((gunichar)key);
     if (key == ' ')
         view->page = cycle(view->page, PAGE_COUNT, key);
     else if (letter == 'c')

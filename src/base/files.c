@@ -9,8 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
-
 GString *file_read(const char *path, size_t max_bytes, size_t growth, GError **error)
 {
     g_autoptr(FILE) file = fopen(path, "rb");

@@ -3,6 +3,10 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
 /* A file or a pipe of at most `max_bytes`. The caller will need `growth` times its size in memory.
  */
 GString *file_read(const char *path, size_t max_bytes, size_t growth, GError **error);

@@ -81,6 +81,7 @@ KERNEL static Matrix gather(const Mixing *mixing, size_t count_index, size_t ban
                  first = hybrid_fit_index(hybrid_band_first(band));
     const size_t width = hybrid_fit_index(hybrid_band_end(band)) - first;
     const Matrix rows = matrix_new(mixing->copies.rows + 1, count * width);
+    g_assert(width > 0);
     float roots[HYBRID_FIT_BINS];
     for (size_t i = 0; i < width; i++)
         roots[i] = sqrtf(hybrid_band_weight(band, (first + i) * HYBRID_FIT_STEP));

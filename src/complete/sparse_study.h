@@ -11,6 +11,7 @@ bool sparse_check(const Dataset *dataset, const Settings *settings, GError **err
 /* An array of Job, one for each method and subject; NULL if the settings are refused. */
 GArray *sparse_jobs(const Dataset *dataset, const Settings *settings, GError **error);
 
+/* Queues every job of sparse_jobs. */
 Run *sparse_start(Engine *engine, const Settings *settings, GError **error);
 
 /* For each count, the test subject's mean distortion over the scored directions that were not

@@ -3,8 +3,6 @@
 #include "hrtf/decomposition.h"
 #include "hrtf/interpolation.h"
 
-enum { RESAMPLING_NEIGHBOURS = 3 };
-
 void cohort_free(Cohort *cohort)
 {
     g_ptr_array_unref(cohort->subjects);

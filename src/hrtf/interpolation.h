@@ -5,6 +5,8 @@
 #include "base/rank.h"
 #include "hrtf/direction.h"
 
+enum { RESAMPLING_NEIGHBOURS = 3 }; /* for going from one grid to another */
+
 typedef struct Interpolation {
     size_t count, neighbours;
     Ranked *terms; /* [wanted direction][neighbour]: the weight and the known direction */

@@ -152,6 +152,7 @@ static void add_to_diagonal(Matrix square, float amount)
 KERNEL static Matrix reduced_system(const Curvature *curvature, Matrix output_factor, Matrix mixing)
 {
     const size_t hidden = mixing.cols, size = curvature->hidden.rows;
+    g_assert(hidden > 0);
     g_auto(Matrix) whitened = matrix_copy(curvature->cross);
     cholesky_whiten(output_factor, whitened);
     const Matrix reduced = matrix_new_unset(size, size);

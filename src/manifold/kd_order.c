@@ -7,6 +7,7 @@ enum { SPREAD_SAMPLES = 64 };
 
 size_t kd_split(size_t count, size_t leaf_size)
 {
+    g_assert(leaf_size > 0);
     return round_up(count, leaf_size) / leaf_size / 2 * leaf_size;
 }
 

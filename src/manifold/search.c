@@ -119,6 +119,7 @@ KERNEL static size_t filter_queries(const Walk *walk, size_t node, Query *const 
 {
     size_t kept_count = 0;
     for (size_t i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(*.Assign): the analyzer takes the sum below for any number. */
         kept[kept_count] = queries[i];
         kept_count +=
             (squared_distance_to_box(&walk->tree->nodes[node], queries[i]) <= queries[i]->reach) &
@@ -145,7 +146,7 @@ static void descend(const Walk *walk, size_t index, Query *const *queries, size_
     const KdNode *node = &walk->tree->nodes[index];
     if (!node->second) {
         for (size_t i = 0; i < count; i++)
-            scan_leaf(walk, node, active[i]);
+            scan_leaf(walk, node, active[i]); /* NOLINT(*CallAndMessage): as in filter_queries */
         return;
     }
     const bool in_order = is_nearer(node + 1, &walk->tree->nodes[node->second], active[count / 2]);

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { RESAMPLING_NEIGHBOURS = 3 };
-
 static void prediction_free(void *value)
 {
     profile_free(((Prediction *)value)->profile);
