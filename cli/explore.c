@@ -37,7 +37,7 @@ static bool explore(const Invocation *invocation, GError **error)
 const Command COMMAND_EXPLORE = {
     "",
     "Explore how head-related transfer functions can be personalized",
-    "[COMMAND]",
+    "| earmap COMMAND [OPTION…]",
     .purposes = FOR_STUDY | FOR_SPARSE,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_NO_CACHE, &OPTION_ASCII,
                 &OPTION_MOUSE, &OPTION_URL, &OPTION_VERSION},

@@ -20,6 +20,13 @@ const char *invocation_text(const Invocation *invocation, const char *name)
     return g_hash_table_lookup(invocation->given, name);
 }
 
+bool invocation_keep_apart(const Invocation *invocation, const Option *one, const Option *other,
+                           GError **error)
+{
+    return !invocation_text(invocation, one->name) || !invocation_text(invocation, other->name) ||
+           fail(error, ERROR_USAGE, "--%s cannot go with --%s", one->name, other->name);
+}
+
 static gboolean note_option(const char *spelling, const char *value, void *data,
                             G_GNUC_UNUSED GError **error)
 {
@@ -77,7 +84,12 @@ static bool take_operands(Invocation *invocation, char **left_over, GError **err
     }
     invocation->operands = g_strv_builder_end(operands);
     const size_t count = g_strv_length(invocation->operands);
+    if (count > 0 && !*command->name)
+        return fail(error, ERROR_USAGE,
+                    "a command comes before its options, as in earmap %s --help",
+                    invocation->operands[0]);
     if (count > command->max_operands)
+
         return fail(error, ERROR_USAGE, "'%s' is one argument too many; see %s --help",
                     invocation->operands[command->max_operands], g_get_prgname());
     return count >= command->min_operands ||

@@ -21,6 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 /* What was given for an option or setting: NULL if nothing, and "on" for a switch. */
 const char *invocation_text(const Invocation *invocation, const char *name);
 
+/* Fails if both were given. */
+bool invocation_keep_apart(const Invocation *invocation, const Option *one, const Option *other,
+                           GError **error);
+
 /* Overwrites *value only if the option was given. */
 bool invocation_number(const Invocation *invocation, const char *name, double min, double max,
                        double *value, GError **error);

@@ -50,6 +50,9 @@ static bool audition(const Invocation *invocation, GError **error)
     Path path;
     if (!target || !read_path(invocation, &path, error))
         return false;
+    if (audio && invocation_text(invocation, OPTION_SECONDS.name))
+        return fail(error, ERROR_USAGE, "--seconds is for the noise bursts; %s is played whole",
+                    audio);
     double seconds = path.period_s, gain_db = 0;
     if (!invocation_number(invocation, OPTION_SECONDS.name, 0.1, 3600, &seconds, error))
         return false;

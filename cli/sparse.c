@@ -67,6 +67,7 @@ static bool run_sparse(const Invocation *invocation, GError **error)
     size_t planned = 0;
     if (!invocation_settings(invocation, &settings, error) ||
         !invocation_count(invocation, OPTION_PLAN.name, SCORED_DIRECTIONS, &planned, error) ||
+        !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_FIGURES, error) ||
         !workspace_prepare_figures(invocation, error))
         return false;
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, figures, error);

@@ -142,7 +142,9 @@ static bool sweep(const Invocation *invocation, GError **error)
 {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)record_free);
     if (invocation_text(invocation, OPTION_MERGE.name))
-        return merge(invocation, records, error);
+        return invocation_keep_apart(invocation, &OPTION_MERGE, &OPTION_COMMANDS, error) &&
+               invocation_keep_apart(invocation, &OPTION_MERGE, &OPTION_FIGURES, error) &&
+               merge(invocation, records, error);
     if (invocation->operands[0])
         return fail(error, ERROR_USAGE,
                     "'%s' is taken only with --merge; write a list without spaces, as in --k 8,16",

@@ -165,7 +165,7 @@ static void choose(App *app, void *state, int key)
 
 static const Action ACTIONS[] = {
     {{' '}, "page", "Show the next page", choose},
-    {{PRESS_PAGE_UP}, NULL, "Show the page before", choose},
+    {{PRESS_PAGE_UP, PRESS_PAGE_DOWN}, NULL, "Show the page before, or the next", choose},
     {{'[', ']'}, "subject", "Pick the test subject", choose},
     {{'c', 'C'}, "condition", "Pick the condition", choose},
     {{'o'}, "ear", "Show the other ear", choose},
