@@ -27,7 +27,7 @@ TEST(a_saved_run_gives_the_same_report_unless_told_to_recompute)
 TEST(the_command_that_a_run_shows_repeats_it)
 {
     shell_do("rm -rf " STORE "; earmap sparse --subjects 3 --methods knn --leak "
-                             "--directions=-30:0,45:10 --lmmse-ridge 1e-7");
+             "--directions=-30:0,45:10 --lmmse-ridge 1e-7");
     g_autoptr(GPtrArray) complaints = g_ptr_array_new(), records = store_list(complaints);
     const Record *record = records->pdata[0];
     g_autofree char *command =
