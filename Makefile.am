@@ -9,6 +9,7 @@ earmap_SOURCES = cli/main.c
 earmap_LDADD = libfaces.a libcore.a -lgsl -lcsv $(LIBRARIES_LIBS) -lm
 
 noinst_LIBRARIES = libcore.a libfaces.a
+ARFLAGS = cr
 
 libcore_a_SOURCES = \
 	src/base/choice.c src/base/choice.h \
@@ -205,7 +206,8 @@ libfaces_a_SOURCES = \
 
 dist_man_MANS = man/earmap.1
 dist_doc_DATA = README.md NEWS.md COPYING
-EXTRA_DIST = CONTRIBUTING.md bootstrap bench docs .clang-format .clang-tidy
+EXTRA_DIST = CONTRIBUTING.md bootstrap docs .clang-format .clang-tidy \
+	bench/bench.py bench/harness.py bench/screen.py bench/sklearn_isomap.py
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = completion/earmap
 

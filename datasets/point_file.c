@@ -79,6 +79,17 @@ static bool unmark_named(const PointFile *file, const char *labels, bool *is_coo
     return true;
 }
 
+/* A spreadsheet's last row that is called Total, and is half of its column with itself counted. */
+static bool ends_in_totals(const Sheet *sheet, size_t column, double column_sum)
+{
+    const size_t last = sheet->rows - 1;
+    bool is_named = false;
+    for (size_t i = 0; i < sheet->columns; i++)
+        is_named |= sheet_cell_is(sheet, last, i, "total") || sheet_cell_is(sheet, last, i, "sum");
+    return is_named &&
+           fabs(2 * sheet_number(sheet, last, column) - column_sum) <= 0.01 * fabs(column_sum);
+}
+
 /* Centring and scaling in double precision lets single precision hold any units. */
 static bool take_points(PointFile *file, const size_t *columns, size_t dims, GError **error)
 {
@@ -96,6 +107,9 @@ static bool take_points(PointFile *file, const size_t *columns, size_t dims, GEr
             means[dim] += value / (double)count;
         }
     }
+    if (ends_in_totals(sheet, columns[0], means[0] * (double)count))
+        return sheet_fail(sheet, sheet->rows - 1, error,
+                          "this is a row of totals, not a point; remove it");
     double largest = 1e-150;
     for (size_t row = file->header_rows; row < sheet->rows; row++) {
         for (size_t dim = 0; dim < dims; dim++)
