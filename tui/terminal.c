@@ -7,6 +7,7 @@
 #include <glib-unix.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <term.h>
 
 enum { ESCAPE_DELAY_MS = 25 };
 
@@ -52,6 +53,13 @@ static void set_mouse(const Terminal *terminal, bool is_on)
         mousemask(is_on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
 }
 
+/* Asked first, since a newterm that fails leaks its screen. */
+static bool is_known_terminal(void)
+{
+    int status = 0;
+    return setupterm(NULL, STDOUT_FILENO, &status) == OK && del_curterm(cur_term) == OK;
+}
+
 Terminal *terminal_open(TerminalOptions options, GError **error)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
@@ -64,9 +72,8 @@ Terminal *terminal_open(TerminalOptions options, GError **error)
     /* First, since curses installs its own handlers only where there are none. */
     handle_signals(note_signal);
     g_autoptr(Terminal) terminal = g_new0(Terminal, 1);
-    terminal->screen = newterm(NULL, stdout, stdin);
     /* A terminal that this machine has not heard of is newer than a VT100, and can act as one. */
-    terminal->screen = terminal->screen ? terminal->screen : newterm("vt100", stdout, stdin);
+    terminal->screen = newterm(is_known_terminal() ? NULL : "vt100", stdout, stdin);
     if (!terminal->screen || !tigetstr("cup"))
         return fail_null(error, ERROR_USAGE,
                          "TERM=%s cannot move the cursor; set TERM=xterm, or use earmap run",
