@@ -1,7 +1,8 @@
 AM_CPPFLAGS = -D_DEFAULT_SOURCE -DNCURSES_WIDECHAR -I$(srcdir) -I$(srcdir)/src \
 	$(LIBRARIES_CFLAGS:-I%=-isystem %) $(TESTING_CFLAGS)
+# Clang would warn of each simd hint that it does not take.
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
-	-Wformat=2 -Wundef -Wvla -Wno-psabi
+	-Wformat=2 -Wundef -Wvla -Wno-psabi -Wno-pass-failed
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=fast -fno-math-errno -fopenmp-simd $(WARNINGS)
 
 bin_PROGRAMS = earmap
@@ -205,8 +206,9 @@ libfaces_a_SOURCES = \
 	cli/workspace.c cli/workspace.h
 
 dist_man_MANS = man/earmap.1
-dist_doc_DATA = README.md NEWS.md COPYING
-EXTRA_DIST = CONTRIBUTING.md bootstrap docs .clang-format .clang-tidy \
+nobase_dist_doc_DATA = README.md NEWS.md CONTRIBUTING.md COPYING docs/data.md docs/files.md \
+	docs/lab.md docs/methods.md docs/performance.md docs/results.md docs/screenshot.png
+EXTRA_DIST = bootstrap docs/screenshot docs/screen_to_png.py .clang-format .clang-tidy \
 	bench/bench.py bench/harness.py bench/screen.py bench/sklearn_isomap.py
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = completion/earmap

@@ -121,9 +121,9 @@ KERNEL static size_t filter_queries(const Walk *walk, size_t node, Query *const 
     for (size_t i = 0; i < count; i++) {
         /* NOLINTNEXTLINE(*.Assign): the analyzer takes the sum below for any number. */
         kept[kept_count] = queries[i];
-        kept_count +=
-            (squared_distance_to_box(&walk->tree->nodes[node], queries[i]) <= queries[i]->reach) &
-            !(walk->node_labels && is_barred(walk->node_labels[node], queries[i]));
+        kept_count += (int)(squared_distance_to_box(&walk->tree->nodes[node], queries[i]) <=
+                            queries[i]->reach) &
+                      !(walk->node_labels && is_barred(walk->node_labels[node], queries[i]));
     }
     return kept_count;
 }

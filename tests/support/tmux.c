@@ -14,7 +14,7 @@ void tmux_start(int width, int height, const char *command)
 
 int tmux_stop(G_GNUC_UNUSED void **state)
 {
-    g_auto(Outcome) outcome = shell(TMUX "kill-server");
+    G_GNUC_UNUSED g_auto(Outcome) outcome = shell(TMUX "kill-server");
     return 0;
 }
 
