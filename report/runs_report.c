@@ -67,9 +67,10 @@ Table *comparison_table(const Record *record, const Record *baseline)
         g_autofree double *zeros = g_new0(double, record_origin(baseline)->subject_names->len);
         const double ours =
             origin_compare(record_origin(record), row->sd_db, record_origin(baseline), zeros).mean;
-        const bool is_all = test.count == 0;
-        table_figure(table, TONE_PLAIN, 3, is_all ? mean_of(record, row) : ours);
-        table_figure(table, TONE_PLAIN, 3, is_all ? mean_of(baseline, other) : ours - test.mean);
+        const bool is_disjoint = test.count == 0;
+        table_figure(table, TONE_PLAIN, 3, is_disjoint ? mean_of(record, row) : ours);
+        table_figure(table, TONE_PLAIN, 3,
+                     is_disjoint ? mean_of(baseline, other) : ours - test.mean);
         table_sd_change(table, 3, test);
         table_figure(table, TONE_PLAIN, 3, test.margin);
         table_p_value(table, TONE_PLAIN, test.p);

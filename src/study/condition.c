@@ -65,11 +65,7 @@ const Choice *condition_choice(size_t index)
 
 size_t condition_named(const char *name)
 {
-    for (size_t i = 0; i < condition_count(); i++) {
-        if (strcmp(CONDITIONS[i].choice.name, name) == 0)
-            return i;
-    }
-    return SIZE_MAX;
+    return choice_named(condition_choice, name);
 }
 
 bool condition_is_chosen(const Settings *settings, size_t index)
