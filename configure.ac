@@ -1,4 +1,5 @@
 AC_INIT([earmap], [1.0])
+m4_syscmd([./list-sources])dnl
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([cli/main.c])
 AC_CONFIG_HEADERS([config.h])
@@ -13,10 +14,11 @@ AC_PROG_RANLIB
 dnl GSL's own pkg-config entry would bring in gslcblas; it is linked to OpenBLAS instead.
 PKG_CHECK_MODULES([LIBRARIES],
   [glib-2.0 >= 2.72 openblas lapacke fftw3f matio libcurl jansson >= 2.13 ncursesw
-   cairo hdf5 netcdf sndfile soxr])
+   cairo hdf5 netcdf sndfile soxr libmysofa uchardet arpack])
 AC_CHECK_HEADER([gsl/gsl_cdf.h], [], [AC_MSG_ERROR([GSL is missing])])
+AC_CHECK_HEADER([suitesparse/cholmod.h], [], [AC_MSG_ERROR([CHOLMOD is missing])])
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is missing])])
-PKG_CHECK_MODULES([TESTING], [cmocka libmysofa], [], [AC_MSG_WARN([make check needs cmocka and libmysofa])])
+PKG_CHECK_MODULES([TESTING], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 
 AC_ARG_ENABLE([kernel-clones],
   [AS_HELP_STRING([--disable-kernel-clones], [compile the vector kernels for one processor only])])

@@ -1,16 +1,16 @@
-#include "audio/comparison.h"
 #include "cli/invocation.h"
 #include "cli/output.h"
 #include "datasets/locate.h"
+#include "scores/comparison.h"
 
-static Profile *read_profile(const char *path, GError **error)
+static Head *read_head(const char *path, GError **error)
 {
     g_autoptr(Responses) responses = locate_read_file(path, error);
     if (!responses || !spectrum_check_rate(responses->rate_hz, path, error))
         return NULL;
     if (responses->remark)
         remark("%s: %s", path, responses->remark);
-    return profile_of(responses);
+    return head_of(responses, PAPER_BINS);
 }
 
 static json_t *by_band(const Distortion *distortion)
@@ -46,11 +46,11 @@ static Table *as_table(const Comparison *comparison)
 static bool compare(const Invocation *invocation, GError **error)
 {
     char *const *paths = invocation->operands;
-    g_autoptr(Profile) first = read_profile(paths[0], error);
-    g_autoptr(Profile) second = first ? read_profile(paths[1], error) : NULL;
+    g_autoptr(Head) first = read_head(paths[0], error);
+    g_autoptr(Head) second = first ? read_head(paths[1], error) : NULL;
     if (!second)
         return false;
-    const Comparison comparison = compare_profiles(first, second);
+    const Comparison comparison = compare_heads(first, second);
     if (comparison.directions == 0)
         return fail(error, ERROR_DATA, "%s and %s have no direction in common, to within a degree",
                     paths[0], paths[1]);

@@ -1,6 +1,6 @@
 #include "cli/invocation.h"
 #include "cli/output.h"
-#include "datasets/point_file.h"
+#include "datasets/csv/point_file.h"
 #include "manifold/unfolding.h"
 
 enum { DEFAULT_K = 10, DEFAULT_DIMS = 2 };

@@ -1,5 +1,5 @@
 #include "cli/invocation.h"
-#include "datasets/cipic_manifest.h"
+#include "datasets/download/cipic_manifest.h"
 #include "tui/explorer.h"
 
 static const Option OPTION_ASCII = {"ascii", .help = "Draw with ASCII characters only"};

@@ -1,6 +1,6 @@
 #include "cli/invocation.h"
 #include "cli/output.h"
-#include "datasets/cipic_manifest.h"
+#include "datasets/download/cipic_manifest.h"
 #include "datasets/locate.h"
 
 static const Option OPTION_URL = {"url", "BASE", .help = "Download from this mirror"};

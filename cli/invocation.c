@@ -1,7 +1,7 @@
 #include "cli/invocation.h"
 
 #include "base/files.h"
-#include "datasets/layout_file.h"
+#include "datasets/csv/layout_file.h"
 #include "datasets/locate.h"
 #include "datasets/simulated.h"
 

@@ -1,8 +1,8 @@
 #include "cli/expectation.h"
 #include "cli/output.h"
+#include "datasets/csv/measure_table.h"
 #include "datasets/locate.h"
-#include "datasets/measure_table.h"
-#include "personal/delivery.h"
+#include "datasets/sofa/delivery.h"
 #include "personal/prediction.h"
 #include "report/measure_form.h"
 
@@ -82,9 +82,9 @@ static bool read_measurements(const char *path, const Dataset *dataset, Listener
     if (listener->unmatched > 0)
         remark("%zu of the %zu measured directions have none of their own in %s, and are not used",
                listener->unmatched, responses->direction_count, dataset->name);
-    if (listener->valid_bins < SPECTRUM_BINS)
+    if (listener->valid_bins < PAPER_BINS)
         remark("the measurements reach only %.1f kHz; above that the mean stands in for them",
-               spectrum_frequency_hz(listener->valid_bins) / 1000);
+               spectrum_frequency_hz(PAPER_BINS, listener->valid_bins) / 1000);
     return true;
 }
 

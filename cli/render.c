@@ -1,4 +1,4 @@
-#include "audio/render.h"
+#include "datasets/audio/render.h"
 #include "cli/invocation.h"
 #include "cli/output.h"
 #include "datasets/locate.h"

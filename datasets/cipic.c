@@ -1,7 +1,7 @@
 #include "datasets/cipic.h"
 
-#include "datasets/anthro_mat.h"
-#include "datasets/matfile.h"
+#include "datasets/mat/anthro_mat.h"
+#include "datasets/mat/matfile.h"
 
 enum { RATE_HZ = 44100, LENGTH = 200 };
 

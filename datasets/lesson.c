@@ -1,6 +1,6 @@
 #include "datasets/lesson.h"
 
-#include "datasets/point_file.h"
+#include "datasets/csv/point_file.h"
 #include "datasets/toys.h"
 #include "learn/statistics.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/stage.h"
-#include "manifold/route.h"
+#include "manifold/graph/route.h"
 #include "manifold/unfolding.h"
 
 enum { LESSON_DEFAULT_K = 10 };

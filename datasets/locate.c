@@ -1,8 +1,8 @@
 #include "datasets/locate.h"
 
-#include "audio/sofa_read.h"
 #include "datasets/cipic.h"
-#include "datasets/sofa_folder.h"
+#include "datasets/sofa/sofa_folder.h"
+#include "datasets/sofa/sofa_read.h"
 
 const char *locate_named_folder(const char *option)
 {

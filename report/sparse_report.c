@@ -171,9 +171,10 @@ Plot *sparse_map_plot(const Dataset *dataset, const Preview *preview, Ear ear)
     for (size_t i = 0; i < preview->measured->len; i++)
         is_measured[g_array_index(preview->measured, uint32_t, i)] = true;
     for (size_t i = 0; i < dataset->direction_count; i++) {
-        const double sd_db = distortion_between(matrix_row(head_ear(preview->guess_db, ear), i),
-                                                matrix_row(head_ear(preview->truth_db, ear), i))
-                                 .sd_db[BAND_ALL];
+        const double sd_db =
+            distortion_between(matrix_row(interleaved_ear(preview->guess_db, ear), i),
+                               matrix_row(interleaved_ear(preview->truth_db, ear), i))
+                .sd_db[BAND_ALL];
         add_direction(is_measured[i] ? measured : errors, dataset->directions[i],
                       is_measured[i] ? 0 : sd_db);
     }
@@ -184,12 +185,12 @@ Plot *sparse_map_plot(const Dataset *dataset, const Preview *preview, Ear ear)
 static Plot *median_plot(const Dataset *dataset, char *title, Matrix spectra_db)
 {
     const Grid grid = grid_size(&dataset->grid) ? dataset->grid : grid_full();
-    g_auto(Matrix) plane = matrix_new(grid.elevation_count, SPECTRUM_BINS);
+    g_auto(Matrix) plane = matrix_new(grid.elevation_count, PAPER_BINS);
     for (size_t i = 0; i < plane.rows; i++) {
         const size_t nearest =
             direction_nearest(dataset->directions, dataset->direction_count,
                               direction_from_interaural(0, grid.elevations_deg[i]));
-        row_add(matrix_row(plane, i), 1, matrix_row(spectra_db, nearest), SPECTRUM_STRIDE);
+        row_add(matrix_row(plane, i), 1, matrix_row(spectra_db, nearest), PAPER_STRIDE);
     }
     return notch_plot(title, plane, grid.elevations_deg[0], grid.elevations_deg[plane.rows - 1]);
 }
@@ -198,11 +199,11 @@ GPtrArray *sparse_median_plots(const Dataset *dataset, const Preview *preview, E
 {
     GPtrArray *plots =
         plots_of(median_plot(dataset, g_strdup_printf("Measured, %s ear", EAR_NAMES[ear]),
-                             head_ear(preview->truth_db, ear)),
+                             interleaved_ear(preview->truth_db, ear)),
                  median_plot(dataset,
                              g_strdup_printf("From %u%s: %s", preview->measured->len,
                                              leak_mark(preview->is_leaked), preview->label),
-                             head_ear(preview->guess_db, ear)));
+                             interleaved_ear(preview->guess_db, ear)));
     notch_plots_share_scale(plots);
     return plots;
 }

@@ -16,8 +16,8 @@ Plot *spectrum_plot(char *title)
 void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
 {
     const Series *series = plot_add(plot, name, MARK_LINE, style);
-    for (size_t bin = 0; bin < SPECTRUM_BINS; bin++)
-        series_add(series, spectrum_frequency_hz(bin) / 1000, spectrum_db[bin], 0);
+    for (size_t bin = 0; bin < PAPER_BINS; bin++)
+        series_add(series, spectrum_frequency_hz(PAPER_BINS, bin) / 1000, spectrum_db[bin], 0);
 }
 
 Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
@@ -25,13 +25,13 @@ Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
 {
     Plot *plot = plot_new(title, "kHz", "elevation");
     plot->heat = matrix_copy(spectra_db);
-    plot->x.min = spectrum_frequency_hz(0) / 1000;
-    plot->x.max = spectrum_frequency_hz(SPECTRUM_BINS - 1) / 1000;
+    plot->x.min = spectrum_frequency_hz(PAPER_BINS, 0) / 1000;
+    plot->x.max = spectrum_frequency_hz(PAPER_BINS, PAPER_BINS - 1) / 1000;
     plot->y.min = first_elevation_deg;
     plot->y.max = last_elevation_deg;
     float peak_db = -INFINITY;
-    for (size_t i = 0; i < spectra_db.rows * SPECTRUM_BINS; i++)
-        peak_db = MAX(peak_db, matrix_row(spectra_db, i / SPECTRUM_BINS)[i % SPECTRUM_BINS]);
+    for (size_t i = 0; i < spectra_db.rows * PAPER_BINS; i++)
+        peak_db = MAX(peak_db, matrix_row(spectra_db, i / PAPER_BINS)[i % PAPER_BINS]);
     plot_set_scale(plot, "dB", ceilf(peak_db) - NOTCH_RANGE_DB, ceilf(peak_db));
     return plot;
 }
@@ -47,12 +47,12 @@ static void add_parts(const GPtrArray *plots, const Grid *grid, const EarSpectra
                       size_t direction)
 {
     const size_t elevation = direction % grid->elevation_count;
-    g_auto(Matrix) parts = matrix_new(2, SPECTRUM_BINS),
-                   cone = matrix_new(grid->elevation_count, SPECTRUM_BINS);
+    g_auto(Matrix) parts = matrix_new(2, PAPER_BINS),
+                   cone = matrix_new(grid->elevation_count, PAPER_BINS);
     float *average = matrix_row(parts, 0), *lateral = matrix_row(parts, 1);
     average_part(ear->spectra_db, average);
     intraconic_part(grid, matrix_rows(ear->spectra_db, direction - elevation, cone.rows), cone);
-    for (size_t bin = 0; bin < SPECTRUM_BINS; bin++)
+    for (size_t bin = 0; bin < PAPER_BINS; bin++)
         lateral[bin] = matrix_row(ear->spectra_db, direction)[bin] - average[bin] -
                        matrix_row(cone, elevation)[bin];
     spectrum_plot_add(plots->pdata[0], NULL, style, average);

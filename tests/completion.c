@@ -15,7 +15,7 @@ static Fixture *fixture_new(void)
 {
     g_autoptr(gsl_rng) random = random_new(5);
     Fixture *fixture = g_new(Fixture, 1);
-    fixture->all = random_matrix(random, (size_t)(2 * SUBJECTS + 1) * ROWS, SPECTRUM_BINS);
+    fixture->all = random_matrix(random, (size_t)(2 * SUBJECTS + 1) * ROWS, PAPER_BINS);
     for (size_t i = 0; i < DIRECTIONS; i++)
         fixture->directions[i] = direction_from_spherical(
             360 * gsl_rng_uniform(random), asin(2 * gsl_rng_uniform(random) - 1) * 180 / G_PI);
@@ -44,14 +44,14 @@ static Matrix complete(const Fixture *fixture, size_t method, Counts counts)
                                 counts,
                                 &fixture->settings,
                                 &ALONE};
-    const Matrix out = matrix_new(counts.length * ROWS, SPECTRUM_BINS);
+    const Matrix out = matrix_new(counts.length * ROWS, PAPER_BINS);
     check_that(method_at(method)->complete(&problem, out, NULL));
     return out;
 }
 
 static void check_heads_agree(Matrix a, Matrix b, double tolerance)
 {
-    for (size_t i = 0; i < ROWS * SPECTRUM_STRIDE; i++)
+    for (size_t i = 0; i < ROWS * PAPER_STRIDE; i++)
         check_near(a.data[i], b.data[i], tolerance);
 }
 
@@ -59,10 +59,10 @@ static void check_heads_agree(Matrix a, Matrix b, double tolerance)
 TEST(harmonics_recover_a_band_limited_field)
 {
     g_autoptr(Fixture) fixture = fixture_new();
-    for (size_t i = 0; i < ROWS * SPECTRUM_BINS; i++) {
-        const Direction at = fixture->directions[i / SPECTRUM_BINS / EAR_COUNT];
-        matrix_row(fixture->truth, i / SPECTRUM_BINS)[i % SPECTRUM_BINS] =
-            (float)(3 + at.x * at.y * at.z * (double)(i % SPECTRUM_BINS % 9) - 2 * at.y +
+    for (size_t i = 0; i < ROWS * PAPER_BINS; i++) {
+        const Direction at = fixture->directions[i / PAPER_BINS / EAR_COUNT];
+        matrix_row(fixture->truth, i / PAPER_BINS)[i % PAPER_BINS] =
+            (float)(3 + at.x * at.y * at.z * (double)(i % PAPER_BINS % 9) - 2 * at.y +
                     pow(at.z, 3) + at.x * at.x);
     }
     fixture->settings.sh_order = 3;
@@ -74,15 +74,15 @@ TEST(harmonics_recover_a_band_limited_field)
 TEST(lmmse_recovers_a_mix_of_training_subjects_from_either_side_of_their_number)
 {
     g_autoptr(Fixture) fixture = fixture_new();
-    for (size_t i = 0; i < ROWS * SPECTRUM_STRIDE; i++)
+    for (size_t i = 0; i < ROWS * PAPER_STRIDE; i++)
         fixture->truth.data[i] = 1.5F * fixture->heads[0].data[i] - fixture->heads[2].data[i] +
                                  0.5F * fixture->heads[5].data[i];
     g_auto(Matrix) out = complete(fixture, method_named("lmmse"), (Counts){2, {SUBJECTS - 1, 20}});
     check_heads_agree(matrix_rows(out, ROWS, ROWS), fixture->truth, 1e-4);
     size_t close = 0;
-    for (size_t i = 0; i < ROWS * SPECTRUM_STRIDE; i++)
+    for (size_t i = 0; i < ROWS * PAPER_STRIDE; i++)
         close += fabsf(out.data[i] - fixture->truth.data[i]) < 1e-2F;
-    check_between((double)close / (ROWS * SPECTRUM_STRIDE), 0.98,
+    check_between((double)close / (ROWS * PAPER_STRIDE), 0.98,
                   1); /* a square system is now and then ill-conditioned */
 }
 
@@ -90,12 +90,12 @@ TEST(selection_finds_the_one_measurement_that_matters)
 {
     g_autoptr(Fixture) fixture = fixture_new();
     for (size_t first = 0; first < fixture->all.rows; first += ROWS) {
-        for (size_t bin = 0; bin < SPECTRUM_BINS; bin++)
+        for (size_t bin = 0; bin < PAPER_BINS; bin++)
             matrix_row(fixture->all, first + 100)[bin] =
                 7 - 2 * matrix_row(fixture->all, first + 6)[bin];
     }
     g_auto(Matrix) out = complete(fixture, method_named("lmmse-aic"), (Counts){1, {12}});
-    for (size_t bin = 0; bin < SPECTRUM_BINS; bin++)
+    for (size_t bin = 0; bin < PAPER_BINS; bin++)
         check_near(matrix_row(out, 100)[bin], matrix_row(fixture->truth, 100)[bin], 1e-3);
 }
 
@@ -138,7 +138,7 @@ TEST(a_count_sees_only_its_own_measurements)
     for (size_t method = 0; method < method_count(); method++) {
         g_autoptr(Fixture) fixture = fixture_new();
         g_auto(Matrix) before = complete(fixture, method, (Counts){2, {4, 9}});
-        for (size_t i = (size_t)EAR_COUNT * 4 * SPECTRUM_STRIDE; i < ROWS * SPECTRUM_STRIDE; i++)
+        for (size_t i = (size_t)EAR_COUNT * 4 * PAPER_STRIDE; i < ROWS * PAPER_STRIDE; i++)
             fixture->truth.data[i] *= -3;
         g_auto(Matrix) after = complete(fixture, method, (Counts){2, {4, 9}}),
                        alone = complete(fixture, method, (Counts){1, {4}});

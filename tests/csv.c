@@ -1,5 +1,5 @@
 /* The CSV reader on files as people save them, and text that must stay text on the way out. */
-#include "datasets/point_file.h"
+#include "datasets/csv/point_file.h"
 #include "report/table_formats.h"
 #include "report/text.h"
 #include "tests/support/shell.h"

@@ -1,4 +1,4 @@
-#include "datasets/point_file.h"
+#include "datasets/csv/point_file.h"
 #include "learn/statistics.h"
 #include "tests/support/shell.h"
 

@@ -1,4 +1,4 @@
-#include "datasets/fetch.h"
+#include "datasets/download/fetch.h"
 #include "tests/support/server.h"
 #include "tests/support/tmux.h"
 

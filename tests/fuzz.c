@@ -1,8 +1,8 @@
 /* Seeded damage to the input of each parser that we wrote. Each must give a value or a message, and
  * under the sanitizers nothing else. EARMAP_FUZZ_ROUNDS asks for a longer run. */
-#include "datasets/anthro_mat.h"
-#include "datasets/layout_file.h"
-#include "datasets/point_file.h"
+#include "datasets/csv/layout_file.h"
+#include "datasets/csv/point_file.h"
+#include "datasets/mat/anthro_mat.h"
 #include "report/runs_report.h"
 #include "report/store.h"
 #include "study/sweep.h"

@@ -1,4 +1,4 @@
-#include "manifold/geodesic.h"
+#include "manifold/graph/geodesic.h"
 #include "tests/support/test.h"
 
 /* The textbook algorithm, in double precision on a dense matrix. */

@@ -5,7 +5,7 @@
 #include "study/condition.h"
 #include "tests/support/shell.h"
 #include "tui/app.h"
-#include "tui/settings_pane.h"
+#include "tui/widgets/settings_pane.h"
 
 #define OPTION_PATTERN "(?<![\\w-])--([a-z][a-z0-9-]*)"
 

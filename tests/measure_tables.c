@@ -1,6 +1,6 @@
 /* Tables of body measures, in every form that is read. */
+#include "datasets/csv/measure_table.h"
 #include "datasets/locate.h"
-#include "datasets/measure_table.h"
 #include "tests/support/shell.h"
 #include "tests/support/sofa_files.h"
 

@@ -1,4 +1,4 @@
-#include "manifold/join.h"
+#include "manifold/graph/join.h"
 #include "manifold/reconstruct.h"
 #include "tests/support/test.h"
 

@@ -1,11 +1,11 @@
 /* From measures or measurements to a file, and that file in other people's players. */
-#include "audio/comparison.h"
-#include "audio/sofa_read.h"
 #include "audio/synthesis.h"
 #include "complete/sparse_study.h"
 #include "datasets/locate.h"
-#include "datasets/matfile.h"
+#include "datasets/mat/matfile.h"
+#include "datasets/sofa/sofa_read.h"
 #include "personal/itd.h"
+#include "scores/comparison.h"
 #include "tests/support/shell.h"
 #include "tests/support/sofa_files.h"
 
@@ -88,7 +88,7 @@ TEST(players_put_a_source_on_the_left_in_the_left_ear)
     check_in_players("round.sofa", 48000);
     g_autoptr(Responses) round = sofa_read("round.sofa", NULL);
     check_rings(round);
-    g_autoptr(Profile) profile = profile_of(round);
+    g_autoptr(Head) profile = head_of(round, PAPER_BINS);
     double powers[2] = {0};
     for (size_t i = 0; i < 2 * profile->spectra_db.rows; i++)
         powers[i % 2] += pow(10, matrix_row(profile->spectra_db, i / 2)[i % 2 ? 10 : 150] / 10);
@@ -100,17 +100,17 @@ TEST(responses_keep_the_magnitudes_and_the_itd_at_a_safe_level)
 {
     g_autofree char *path = real_data("cipic/standard_hrir_database/subject_003/hrir_final.mat");
     g_autoptr(Responses) measured = locate_read_file(path, NULL);
-    g_autoptr(Profile) wanted = profile_of(measured);
+    g_autoptr(Head) wanted = head_of(measured, PAPER_BINS);
     for (int rate_hz = 44100; rate_hz <= 48000; rate_hz += 3900) {
         g_autoptr(Responses) made = synthesize(wanted, rate_hz, &ALONE, NULL);
-        g_autoptr(Profile) achieved = profile_of(made);
-        const Comparison comparison = compare_profiles(achieved, wanted);
+        g_autoptr(Head) achieved = head_of(made, PAPER_BINS);
+        const Comparison comparison = compare_heads(achieved, wanted);
         check_between(comparison.levelled.sd_db[BAND_ALL], 0, 0.3);
         check_between(comparison.itd_error_us, 0, 3);
         float loudest_db = -INFINITY;
-        for (size_t i = 0; i < achieved->spectra_db.rows * SPECTRUM_BINS; i++)
-            loudest_db = fmaxf(
-                loudest_db, matrix_row(achieved->spectra_db, i / SPECTRUM_BINS)[i % SPECTRUM_BINS]);
+        for (size_t i = 0; i < achieved->spectra_db.rows * PAPER_BINS; i++)
+            loudest_db =
+                fmaxf(loudest_db, matrix_row(achieved->spectra_db, i / PAPER_BINS)[i % PAPER_BINS]);
         check_between(loudest_db, -1, 0);
     }
 }

@@ -1,8 +1,8 @@
 /* Reading SOFA files, and folders of them. */
-#include "audio/comparison.h"
-#include "audio/sofa_read.h"
 #include "datasets/locate.h"
+#include "datasets/sofa/sofa_read.h"
 #include "hrtf/onset.h"
+#include "scores/comparison.h"
 #include "study/fold.h"
 #include "study/setting.h"
 #include "tests/support/shell.h"
@@ -10,8 +10,8 @@
 
 static Comparison compare(const Responses *first, const Responses *second)
 {
-    g_autoptr(Profile) a = profile_of(first), b = profile_of(second);
-    return compare_profiles(a, b);
+    g_autoptr(Head) a = head_of(first, PAPER_BINS), b = head_of(second, PAPER_BINS);
+    return compare_heads(a, b);
 }
 
 TEST(every_way_of_storing_gives_the_same_set)

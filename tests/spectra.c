@@ -11,10 +11,10 @@ static void check_against_plain_transform(size_t length, double rate_hz)
     g_autoptr(Responses) responses = responses_new(g_new0(Direction, 2), 2, length, rate_hz);
     matrix_clear(&responses->samples);
     responses->samples = random_matrix(random, 4, length);
-    g_auto(Matrix) spectra = matrix_new(4, SPECTRUM_BINS);
+    g_auto(Matrix) spectra = matrix_new(4, PAPER_BINS);
     spectra_of(responses, spectra);
-    for (size_t i = 0; i < 4 * SPECTRUM_BINS; i++) {
-        const size_t row = i / SPECTRUM_BINS, bin = i % SPECTRUM_BINS;
+    for (size_t i = 0; i < 4 * PAPER_BINS; i++) {
+        const size_t row = i / PAPER_BINS, bin = i % PAPER_BINS;
         double complex sum = 0;
         for (size_t time = 0; time < length; time++)
             sum += matrix_row(responses->samples, row)[time] *
@@ -57,11 +57,11 @@ TEST(distortion_matches_its_definition_in_every_band)
     static const double edges_khz[BAND_COUNT][2] = {{0.2, 1}, {1, 2},   {2, 4},   {4, 8},
                                                     {8, 15},  {0.2, 8}, {0.2, 15}};
     g_autoptr(gsl_rng) random = random_new(1);
-    g_auto(Matrix) pair = random_matrix(random, 2, SPECTRUM_BINS);
+    g_auto(Matrix) pair = random_matrix(random, 2, PAPER_BINS);
     const Distortion distortion = distortion_between(matrix_row(pair, 0), matrix_row(pair, 1));
     for (size_t band = 0; band < BAND_COUNT; band++) {
         double sum = 0, squares = 0, count = 0;
-        for (size_t bin = 0; bin < SPECTRUM_BINS; bin++) {
+        for (size_t bin = 0; bin < PAPER_BINS; bin++) {
             const double khz = (double)(bin + 3) * 44.1 / 512,
                          gap = matrix_row(pair, 0)[bin] - matrix_row(pair, 1)[bin];
             const bool is_inside = khz >= edges_khz[band][0] && khz < edges_khz[band][1];

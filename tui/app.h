@@ -1,11 +1,11 @@
 /* The explorer's state. It takes keys and draws on a canvas, and knows nothing of the terminal. */
 #pragma once
 
-#include "tui/export_prompt.h"
-#include "tui/prompt.h"
-#include "tui/settings_pane.h"
-#include "tui/table_widget.h"
 #include "tui/track.h"
+#include "tui/widgets/export_prompt.h"
+#include "tui/widgets/prompt.h"
+#include "tui/widgets/settings_pane.h"
+#include "tui/widgets/table_widget.h"
 
 enum { FOCUS_SETTINGS = 0, APP_MAX_VIEWS = 9 };
 

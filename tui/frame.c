@@ -1,7 +1,7 @@
 #include "tui/frame.h"
 
 #include "report/text.h"
-#include "tui/progress_widget.h"
+#include "tui/widgets/progress_widget.h"
 
 enum { HELP_WIDTH = 78 };
 

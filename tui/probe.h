@@ -1,7 +1,7 @@
 /* The Manifold view's cursor: a training point, its neighbours, and the way to a marked point. */
 #pragma once
 
-#include "manifold/route.h"
+#include "manifold/graph/route.h"
 #include "report/manifold_plots.h"
 
 typedef struct Probe {

@@ -1,6 +1,6 @@
 #include "tui/welcome.h"
 
-#include "datasets/cipic_manifest.h"
+#include "datasets/download/cipic_manifest.h"
 #include "datasets/locate.h"
 #include "datasets/simulated.h"
 #include "tui/frame.h"

@@ -25,4 +25,9 @@ GQuark earmap_error_quark(void);
 /* The same for functions that return a pointer. */
 #define fail_null(error, code, ...) (g_set_error((error), EARMAP_ERROR, (code), __VA_ARGS__), NULL)
 
+/* How a message names a setting. The commands show it as an option, and the screen as a label. */
+#define SETTING_OPEN "‹"
+#define SETTING_CLOSE "›"
+#define NAMING(setting) SETTING_OPEN setting SETTING_CLOSE
+
 bool error_is(const GError *error, ErrorCode code);

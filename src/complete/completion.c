@@ -12,7 +12,7 @@ Matrix completion_slice(const Completion *problem, Ear ear, size_t bin)
 {
     const Matrix slice = matrix_new(problem->subject_count, problem->direction_count);
     for (size_t subject = 0; subject < slice.rows; subject++) {
-        const Matrix spectra = head_ear(problem->heads[subject], ear);
+        const Matrix spectra = interleaved_ear(problem->heads[subject], ear);
         for (size_t direction = 0; direction < slice.cols; direction++)
             matrix_row(slice, subject)[direction] = matrix_row(spectra, direction)[bin];
     }

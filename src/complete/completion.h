@@ -48,7 +48,7 @@ INLINE Matrix completion_head(const Completion *problem, Matrix out, size_t coun
 }
 
 /* A view of one ear of a head, [direction][bin]. */
-INLINE Matrix head_ear(Matrix head, Ear ear)
+INLINE Matrix interleaved_ear(Matrix head, Ear ear)
 {
     return (Matrix){matrix_row(head, ear), head.rows / EAR_COUNT, head.cols,
                     EAR_COUNT * head.stride};

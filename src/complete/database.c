@@ -53,7 +53,7 @@ static void *load(const Call *call, size_t *bytes, GError **error)
     GPtrArray *subjects = database_subjects(dataset, (size_t)call->settings->subjects);
     g_autoptr(Database) database = g_new(Database, 1);
     *database = (Database){dataset, subjects,
-                           matrix_new_unset(count * EAR_COUNT * subjects->len, SPECTRUM_BINS),
+                           matrix_new_unset(count * EAR_COUNT * subjects->len, PAPER_BINS),
                            matrix_new(subjects->len, count), find_mirrors(dataset)};
     *bytes = matrix_bytes(database->spectra_db);
     return work_try_each(&call->work, subjects->len, load_subject, database, error)
@@ -88,7 +88,7 @@ Arrangement *arrangement_new(const Database *database, const GArray *measured, s
     *arrangement = (Arrangement){
         indexes, g_new(Direction, indexes->len), g_ptr_array_ref(database->subjects),
         matrix_new_unset((size_t)2 * database->subjects->len * indexes->len * EAR_COUNT,
-                         SPECTRUM_BINS)};
+                         PAPER_BINS)};
     for (size_t i = 0; i < indexes->len; i++)
         arrangement->directions[i] =
             database->dataset->directions[g_array_index(indexes, uint32_t, i)];
@@ -100,7 +100,7 @@ Arrangement *arrangement_new(const Database *database, const GArray *measured, s
             const size_t source =
                 (head / 2 * EAR_COUNT + ear) * all + (is_mirrored ? database->mirrors[own] : own);
             memcpy(matrix_row(arrangement->heads, row), matrix_row(database->spectra_db, source),
-                   SPECTRUM_STRIDE * sizeof(float));
+                   PAPER_STRIDE * sizeof(float));
         }
     }
     return arrangement;

@@ -22,7 +22,7 @@ INLINE size_t hybrid_band_first(size_t band)
 
 INLINE size_t hybrid_band_end(size_t band)
 {
-    return MIN((band + 1) * HYBRID_BAND_STEP, SPECTRUM_BINS);
+    return MIN((band + 1) * HYBRID_BAND_STEP, PAPER_BINS);
 }
 
 /* The same among the bins that are fitted on. */

@@ -22,13 +22,13 @@ typedef struct Kriging {
 
 static Matrix layer_filter(size_t layer)
 {
-    const Matrix filter = matrix_new(SPECTRUM_BINS, SPECTRUM_BINS);
-    for (size_t bin = 0; bin < SPECTRUM_BINS; bin++) {
+    const Matrix filter = matrix_new(PAPER_BINS, PAPER_BINS);
+    for (size_t bin = 0; bin < PAPER_BINS; bin++) {
         float *row = matrix_row(filter, bin), total = 0;
         for (size_t other = MAX(bin, BLUR_REACH) - BLUR_REACH;
-             other < MIN(bin + BLUR_REACH + 1, SPECTRUM_BINS); other++)
+             other < MIN(bin + BLUR_REACH + 1, PAPER_BINS); other++)
             total += row[other] = expf(-0.5F * powf(((float)other - (float)bin) / BLUR_BINS, 2));
-        for (size_t other = 0; other < SPECTRUM_BINS; other++)
+        for (size_t other = 0; other < PAPER_BINS; other++)
             row[other] = layer == LAYER_SMOOTH ? row[other] / total
                                                : (float)(other == bin) - row[other] / total;
     }
@@ -58,7 +58,7 @@ static void filter_head(void *context, size_t head)
     const size_t heads = 2 * job->problem->subject_count;
     g_auto(Matrix) centred = matrix_copy(job->problem->heads[head]);
     row_add(centred.data, -1, job->mean.data, centred.rows * centred.stride);
-    const Matrix fitted = {job->filter.data, HYBRID_FIT_BINS, SPECTRUM_BINS,
+    const Matrix fitted = {job->filter.data, HYBRID_FIT_BINS, PAPER_BINS,
                            HYBRID_FIT_STEP * job->filter.stride};
     const Matrix own = {matrix_row(job->layered, head), HYBRID_FIT_BINS, centred.rows,
                         heads * job->layered.stride};
@@ -120,7 +120,7 @@ bool hybrid_krige(const Completion *problem, Matrix mean, Matrix out, GError **e
     const size_t heads = 2 * problem->subject_count;
     g_auto(Matrix) taper = make_taper(problem),
                    layered = matrix_new_unset(HYBRID_FIT_BINS * heads, mean.rows);
-    g_auto(Matrix) misses = matrix_new(problem->counts.length * known.rows, SPECTRUM_BINS);
+    g_auto(Matrix) misses = matrix_new(problem->counts.length * known.rows, PAPER_BINS);
     for (size_t i = 0; i < problem->counts.length; i++) {
         row_add(matrix_row(misses, i * known.rows), 1, known.data, known.rows * known.stride);
         row_add(matrix_row(misses, i * known.rows), -1, completion_head(problem, out, i).data,

@@ -13,7 +13,7 @@ typedef struct Mixing {
     const Completion *problem;
     Matrix mean, out;
     Stretch stretches[STRETCHES];
-    float variances[SPECTRUM_STRIDE];
+    float variances[PAPER_STRIDE];
     float levels_db[MAX_COUNTS];
 
     /* The heads at each stretch, less the mean, over the deviation:
@@ -31,17 +31,16 @@ KERNEL static void measure_variances(Mixing *mixing)
 {
     const Matrix mean = mixing->mean;
     for (size_t head = 0; head < head_count(mixing); head++) {
-        float sums[SPECTRUM_STRIDE] = {0};
+        float sums[PAPER_STRIDE] = {0};
         for (size_t row = 0; row < mean.rows; row++) {
             const float *theirs = matrix_row(mixing->problem->heads[head], row),
                         *usual = matrix_row(mean, row);
-            for (size_t bin = 0; bin < SPECTRUM_STRIDE; bin++)
+            for (size_t bin = 0; bin < PAPER_STRIDE; bin++)
                 sums[bin] += (theirs[bin] - usual[bin]) * (theirs[bin] - usual[bin]);
         }
-        row_add(mixing->variances, 1 / (float)(mean.rows * head_count(mixing)), sums,
-                SPECTRUM_STRIDE);
+        row_add(mixing->variances, 1 / (float)(mean.rows * head_count(mixing)), sums, PAPER_STRIDE);
     }
-    for (size_t bin = 0; bin < SPECTRUM_STRIDE; bin++)
+    for (size_t bin = 0; bin < PAPER_STRIDE; bin++)
         mixing->variances[bin] += 0.01F;
 }
 
@@ -50,7 +49,7 @@ static float level_db(const Mixing *mixing, size_t count)
 {
     double sum = 0, total = 0;
     for (size_t row = 0; row < EAR_COUNT * count; row++) {
-        for (size_t bin = 0; bin < SPECTRUM_BINS; bin++) {
+        for (size_t bin = 0; bin < PAPER_BINS; bin++) {
             sum += (matrix_row(mixing->problem->known, row)[bin] -
                     matrix_row(mixing->mean, row)[bin]) /
                    mixing->variances[bin];
@@ -67,7 +66,7 @@ static void make_copy(void *context, size_t copy)
     const Matrix head = mixing->problem->heads[copy % head_count(mixing)];
     float *next = matrix_row(mixing->copies, copy);
     for (size_t row = 0; row < mixing->problem->known.rows; row++) {
-        for (size_t bin = 0; bin < SPECTRUM_BINS; bin += HYBRID_FIT_STEP)
+        for (size_t bin = 0; bin < PAPER_BINS; bin += HYBRID_FIT_STEP)
             *next++ = (stretch_at(stretch, matrix_row(head, row), bin) -
                        matrix_row(mixing->mean, row)[bin]) /
                       sqrtf(mixing->variances[bin]);
@@ -207,17 +206,17 @@ static void mix_row(void *context, size_t row)
     const size_t mixes_per_ear = mixing->weights.rows / EAR_COUNT;
     const Matrix weights =
         matrix_rows(mixing->weights, row % EAR_COUNT * mixes_per_ear, mixes_per_ear);
-    g_auto(Matrix) heads = matrix_new_unset(head_count(mixing), SPECTRUM_BINS + 1),
-                   mixes = matrix_new_unset(mixes_per_ear, SPECTRUM_BINS + 1);
+    g_auto(Matrix) heads = matrix_new_unset(head_count(mixing), PAPER_BINS + 1),
+                   mixes = matrix_new_unset(mixes_per_ear, PAPER_BINS + 1);
     for (size_t head = 0; head < heads.rows; head++) {
         memcpy(matrix_row(heads, head), matrix_row(problem->heads[head], row),
-               SPECTRUM_BINS * sizeof(float));
-        matrix_row(heads, head)[SPECTRUM_BINS] = 1; /* gives the sum of the weights */
+               PAPER_BINS * sizeof(float));
+        matrix_row(heads, head)[PAPER_BINS] = 1; /* gives the sum of the weights */
     }
     matrix_multiply(PRODUCT_AB, 1, weights, heads, 0, mixes);
     for (size_t i = 0, mix = 0; i < problem->counts.length; i++) {
         float *out = matrix_row(completion_head(problem, mixing->out, i), row);
-        for (size_t bin = 0; bin < SPECTRUM_BINS; bin++)
+        for (size_t bin = 0; bin < PAPER_BINS; bin++)
             out[bin] = mean[bin] + mixing->levels_db[i];
         for (size_t part = 0; part < (size_t)HYBRID_BANDS * STRETCHES; part++, mix++) {
             const float *mixed = matrix_row(mixes, mix);
@@ -225,7 +224,7 @@ static void mix_row(void *context, size_t row)
             for (size_t bin = hybrid_band_first(band); bin < hybrid_band_end(band); bin++)
                 out[bin] += hybrid_band_weight(band, bin) *
                             (stretch_at(&mixing->stretches[part % STRETCHES], mixed, bin) -
-                             mixed[SPECTRUM_BINS] * mean[bin]);
+                             mixed[PAPER_BINS] * mean[bin]);
         }
     }
 }

@@ -120,8 +120,8 @@ static void model_bin(void *context, size_t index)
                 expf(per_db * (matrix_row(magnitudes, subject)[i] - reference_db));
     }
     for (size_t i = 0; i < known.cols; i++)
-        known.data[i] =
-            expf(per_db * (matrix_row(head_ear(problem->known, ear), i)[bin] - reference_db));
+        known.data[i] = expf(
+            per_db * (matrix_row(interleaved_ear(problem->known, ear), i)[bin] - reference_db));
     g_auto(LatentModel) model =
         latent_new(magnitudes.rows, (size_t)problem->settings->lvm_bases, magnitudes.cols,
                    random_stream((uint64_t)problem->settings->seed, index));
@@ -135,13 +135,14 @@ static void model_bin(void *context, size_t index)
     matrix_multiply(PRODUCT_AB, 1, weights, model.bases, 0, guesses);
     for (size_t i = 0; i < guesses.rows; i++) {
         for (size_t direction = 0; direction < guesses.cols; direction++)
-            matrix_row(head_ear(completion_head(problem, job->out, i), ear), direction)[bin] =
+            matrix_row(interleaved_ear(completion_head(problem, job->out, i), ear),
+                       direction)[bin] =
                 reference_db + logf(matrix_row(guesses, i)[direction]) / per_db;
     }
 }
 
 bool complete_by_latent_variables(const Completion *problem, Matrix out, GError **error)
 {
-    return work_for(problem->work, EAR_COUNT * SPECTRUM_BINS, model_bin, &(Modelling){problem, out},
+    return work_for(problem->work, EAR_COUNT * PAPER_BINS, model_bin, &(Modelling){problem, out},
                     error);
 }

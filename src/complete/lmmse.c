@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { LANES = 4, GROUPS_PER_EAR = SPECTRUM_BINS / LANES };
+enum { LANES = 4, GROUPS_PER_EAR = PAPER_BINS / LANES };
 typedef double Lanes __attribute__((vector_size(32), aligned(8)));
 typedef float FloatLanes __attribute__((vector_size(16), aligned(4), may_alias));
 
@@ -181,13 +181,13 @@ KERNEL static void mix_rows(void *context, size_t first, size_t end)
         for (size_t row = first; row < end; row++) {
             const float *mean = matrix_row(job->mean, row);
             float *restrict out = memcpy(matrix_row(completion_head(problem, job->out, index), row),
-                                         mean, SPECTRUM_STRIDE * sizeof(float));
+                                         mean, PAPER_STRIDE * sizeof(float));
             for (size_t subject = 0; subject < problem->subject_count; subject++) {
                 const float *weights = matrix_row(
                     job->weights,
                     EAR_COUNT * (index * problem->subject_count + subject) + row % EAR_COUNT);
                 const float *theirs = matrix_row(problem->heads[subject], row);
-                for (size_t bin = 0; bin < SPECTRUM_STRIDE; bin++)
+                for (size_t bin = 0; bin < PAPER_STRIDE; bin++)
                     out[bin] += weights[bin] * (theirs[bin] - mean[bin]);
             }
         }
@@ -197,7 +197,7 @@ KERNEL static void mix_rows(void *context, size_t first, size_t end)
 bool complete_by_lmmse(const Completion *problem, Matrix out, GError **error)
 {
     g_auto(Matrix) weights =
-        matrix_new(problem->counts.length * problem->subject_count * EAR_COUNT, SPECTRUM_BINS);
+        matrix_new(problem->counts.length * problem->subject_count * EAR_COUNT, PAPER_BINS);
     g_auto(Matrix) mean = mean_head(problem->heads, problem->subject_count);
     Estimation job = {problem, weights, mean, out};
     return work_for_ranges(problem->work, (size_t)EAR_COUNT * GROUPS_PER_EAR, 4, weigh_groups, &job,

@@ -17,10 +17,10 @@ static void average_nearest(const Completion *problem, Ear ear, size_t wanted, M
     const size_t subjects = problem->subject_count, used = MIN(wanted, subjects);
     g_autofree double *totals = g_new0(double, subjects);
     g_autofree Ranked *ranks = g_new(Ranked, subjects);
-    const Matrix known = head_ear(problem->known, ear);
+    const Matrix known = interleaved_ear(problem->known, ear);
     for (size_t i = 0, done = 0; i < problem->counts.length; done = problem->counts.values[i++]) {
         for (size_t subject = 0; subject < subjects; subject++) {
-            const Matrix theirs = head_ear(problem->heads[subject], ear);
+            const Matrix theirs = interleaved_ear(problem->heads[subject], ear);
             for (size_t direction = done; direction < problem->counts.values[i]; direction++)
                 totals[subject] +=
                     distortion_between(matrix_row(theirs, direction), matrix_row(known, direction))
@@ -28,12 +28,12 @@ static void average_nearest(const Completion *problem, Ear ear, size_t wanted, M
             ranks[subject] = ranked((float)totals[subject], subject);
         }
         rank_sort(ranks, subjects);
-        const Matrix guess = head_ear(completion_head(problem, out, i), ear);
+        const Matrix guess = interleaved_ear(completion_head(problem, out, i), ear);
         for (size_t rank = 0; rank < used; rank++) {
-            const Matrix theirs = head_ear(problem->heads[ranked_index(ranks[rank])], ear);
+            const Matrix theirs = interleaved_ear(problem->heads[ranked_index(ranks[rank])], ear);
             for (size_t direction = 0; direction < guess.rows; direction++)
                 row_add(matrix_row(guess, direction), 1 / (float)used,
-                        matrix_row(theirs, direction), SPECTRUM_STRIDE);
+                        matrix_row(theirs, direction), PAPER_STRIDE);
         }
     }
 }

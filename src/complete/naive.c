@@ -14,8 +14,8 @@ bool complete_by_interpolation(const Completion *problem, Matrix out, GError **e
             problem->directions, problem->counts.values[i], problem->directions,
             problem->direction_count, (size_t)problem->settings->naive_neighbours);
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            interpolation_apply(nearest, head_ear(problem->known, ear),
-                                head_ear(completion_head(problem, out, i), ear));
+            interpolation_apply(nearest, interleaved_ear(problem->known, ear),
+                                interleaved_ear(completion_head(problem, out, i), ear));
     }
     return work_continues(problem->work, error);
 }
@@ -72,16 +72,17 @@ bool complete_by_harmonics(const Completion *problem, Matrix out, GError **error
 {
     g_auto(Matrix) harmonics =
         harmonics_at(problem->directions, problem->direction_count, problem->settings->sh_order);
-    g_auto(Matrix) coefficients = matrix_new(harmonics.cols, SPECTRUM_BINS);
+    g_auto(Matrix) coefficients = matrix_new(harmonics.cols, PAPER_BINS);
     for (size_t i = 0; i < problem->counts.length && !work_is_cancelled(problem->work); i++) {
         const size_t count = problem->counts.values[i];
         g_auto(Matrix) weights =
             fitting_weights(matrix_rows(harmonics, 0, count), problem->settings->sh_penalty);
         for (Ear ear = 0; ear < EAR_COUNT; ear++) {
             matrix_multiply(PRODUCT_AB, 1, weights,
-                            matrix_rows(head_ear(problem->known, ear), 0, count), 0, coefficients);
+                            matrix_rows(interleaved_ear(problem->known, ear), 0, count), 0,
+                            coefficients);
             matrix_multiply(PRODUCT_AB, 1, harmonics, coefficients, 0,
-                            head_ear(completion_head(problem, out, i), ear));
+                            interleaved_ear(completion_head(problem, out, i), ear));
         }
     }
     return work_continues(problem->work, error);

@@ -9,10 +9,11 @@ static Matrix pooled_covariance(const Completion *training, Matrix mean, Ear ear
 {
     const Matrix covariance = matrix_new(training->direction_count, training->direction_count);
     for (size_t head = 0; head < 2 * training->subject_count; head++) {
-        g_auto(Matrix) centred = matrix_copy(head_ear(training->heads[head], ear));
+        g_auto(Matrix) centred = matrix_copy(interleaved_ear(training->heads[head], ear));
         for (size_t i = 0; i < centred.rows; i++)
-            row_add(matrix_row(centred, i), -1, matrix_row(head_ear(mean, ear), i), centred.stride);
-        matrix_gram(PRODUCT_A_BT, 1 / (float)(SPECTRUM_BINS * training->subject_count), centred, 1,
+            row_add(matrix_row(centred, i), -1, matrix_row(interleaved_ear(mean, ear), i),
+                    centred.stride);
+        matrix_gram(PRODUCT_A_BT, 1 / (float)(PAPER_BINS * training->subject_count), centred, 1,
                     covariance);
     }
     matrix_mirror(covariance);

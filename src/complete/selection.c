@@ -164,7 +164,7 @@ KERNEL static void select_at_bin(void *context, size_t index)
                          matrix_row(rows, 6)};
     for (size_t i = 0; i < most; i++) {
         selector.variances[i] = squares[i] + 1e-6F;
-        selector.listener[i] = matrix_row(head_ear(problem->known, ear), i)[bin] - means[i];
+        selector.listener[i] = matrix_row(interleaved_ear(problem->known, ear), i)[bin] - means[i];
     }
     for (size_t step = 0; step < step_limit; step++) {
         const double rise = penalty(problem->settings, (double)subjects, (double)step + 2) -
@@ -174,7 +174,7 @@ KERNEL static void select_at_bin(void *context, size_t index)
     for (size_t target = 0; target < slice.cols; target++) {
         selector.step_count = 0;
         for (size_t i = problem->counts.length; i-- > 0;)
-            matrix_row(head_ear(completion_head(problem, job->out, i), ear), target)[bin] =
+            matrix_row(interleaved_ear(completion_head(problem, job->out, i), ear), target)[bin] =
                 means[target] +
                 estimate(&selector, target, problem->counts.values[i], squares[target]);
     }
@@ -182,6 +182,6 @@ KERNEL static void select_at_bin(void *context, size_t index)
 
 bool complete_by_selection(const Completion *problem, Matrix out, GError **error)
 {
-    return work_for(problem->work, EAR_COUNT * SPECTRUM_BINS, select_at_bin,
+    return work_for(problem->work, EAR_COUNT * PAPER_BINS, select_at_bin,
                     &(Selection){problem, out}, error);
 }

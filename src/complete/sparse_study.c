@@ -106,7 +106,7 @@ static bool guess(const Call *call, const Setup *setup, Matrix *heads, GError **
     problem = (Completion){
         problem.directions, problem.direction_count, training,   problem.subject_count, known,
         setup->counts,      call->settings,          &call->work};
-    *heads = matrix_new(setup->counts.length * truth.rows, SPECTRUM_BINS);
+    *heads = matrix_new(setup->counts.length * truth.rows, PAPER_BINS);
     work_begin(&call->work, method_at(call->task.method)->choice.name);
     return method_at(call->task.method)->complete(&problem, *heads, error);
 }
@@ -183,7 +183,7 @@ bool sparse_check(const Dataset *dataset, const Settings *settings, GError **err
     Counts counts;
     const size_t bytes = subjects->len *
                          (dataset->direction_count + (size_t)8 * SCORED_DIRECTIONS) * EAR_COUNT *
-                         SPECTRUM_STRIDE * sizeof(float);
+                         PAPER_STRIDE * sizeof(float);
     return layout_counts(dataset, settings, &counts, error) &&
            memory_require(bytes, "this study", "try fewer --subjects", error);
 }

@@ -27,7 +27,7 @@ static bool load_subject(void *context, size_t subject, GError **error)
         return false;
     const Matrix full = cohort_spectra(cohort, SPECTRA_FULL, subject);
     const size_t own_count = responses->direction_count, grid_count = grid_size(&cohort->grid);
-    g_auto(Matrix) own = matrix_new_unset(responses->samples.rows, SPECTRUM_BINS);
+    g_auto(Matrix) own = matrix_new_unset(responses->samples.rows, PAPER_BINS);
     spectra_of(responses, own);
     for (size_t ear = 0; ear < EAR_COUNT; ear++)
         interpolation_apply(loading->to_grid, matrix_rows(own, ear * own_count, own_count),
@@ -43,7 +43,7 @@ Cohort *cohort_load(const Dataset *dataset, GPtrArray *subjects, const Work *wor
     cohort->grid = dataset->grid;
     for (size_t kind = 0; kind < SPECTRA_KINDS; kind++)
         cohort->spectra_db[kind] =
-            matrix_new_unset(subjects->len * cohort_rows_per_subject(cohort), SPECTRUM_BINS);
+            matrix_new_unset(subjects->len * cohort_rows_per_subject(cohort), PAPER_BINS);
     g_autofree Direction *on_grid = grid_directions(&cohort->grid);
     g_autoptr(Interpolation) to_grid =
         interpolation_new(dataset->directions, dataset->direction_count, on_grid,

@@ -1,7 +1,7 @@
 #include "hrtf/criteria.h"
 
 #include "base/memory.h"
-#include "manifold/adjacency.h"
+#include "manifold/graph/adjacency.h"
 
 #include <math.h>
 #include <stdlib.h>

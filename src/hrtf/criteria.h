@@ -5,8 +5,8 @@
 #pragma once
 
 #include "hrtf/grid.h"
-#include "manifold/graph.h"
-#include "manifold/neighbours.h"
+#include "manifold/graph/graph.h"
+#include "manifold/graph/neighbours.h"
 
 enum {
     CRITERION_SUBJECTS = 1 << 0, /* same direction and ear, other subjects */

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define FIRST_BIN_FROM(hz)                                                                         \
-    ((size_t)(hz)*SPECTRUM_TRANSFORM / SPECTRUM_RATE_HZ + 1 - SPECTRUM_FIRST_BIN)
+    ((size_t)(hz)*SPECTRUM_TRANSFORM / SPECTRUM_RATE_HZ + 1 - PAPER_FIRST_BIN)
 #define BAND(name, low_hz, high_hz)                                                                \
     {                                                                                              \
         name, FIRST_BIN_FROM(low_hz), FIRST_BIN_FROM(high_hz)                                      \

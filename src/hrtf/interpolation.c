@@ -43,12 +43,25 @@ void interpolation_free(Interpolation *interpolation)
 
 KERNEL void interpolation_apply(const Interpolation *interpolation, Matrix known, Matrix wanted)
 {
-    const size_t width = round_up(known.cols, VEC_LANES);
     const Ranked *term = interpolation->terms;
     for (size_t i = 0; i < interpolation->count; i++) {
-        memset(matrix_row(wanted, i), 0, width * sizeof(float));
+        float *restrict sum =
+            memset(matrix_row(wanted, i), 0, round_up(wanted.cols, VEC_LANES) * sizeof(float));
+        for (size_t j = 0; j < interpolation->neighbours; j++, term++) {
+            const float weight = ranked_value(*term), *row = matrix_row(known, ranked_index(*term));
+            for (size_t col = 0; weight != 0 && col < wanted.cols; col++)
+                sum[col] += weight * row[col];
+        }
+    }
+}
+
+void interpolation_apply_values(const Interpolation *interpolation, const float *known,
+                                float *wanted)
+{
+    const Ranked *term = interpolation->terms;
+    for (size_t i = 0; i < interpolation->count; i++) {
+        wanted[i] = 0;
         for (size_t j = 0; j < interpolation->neighbours; j++, term++)
-            row_add(matrix_row(wanted, i), ranked_value(*term),
-                    matrix_row(known, ranked_index(*term)), width);
+            wanted[i] += ranked_value(*term) * known[ranked_index(*term)];
     }
 }

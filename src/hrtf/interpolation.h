@@ -20,3 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Interpolation, interpolation_free)
 
 /* Both have a row for each direction. */
 void interpolation_apply(const Interpolation *interpolation, Matrix known, Matrix wanted);
+
+/* The same with one value for each direction. */
+void interpolation_apply_values(const Interpolation *interpolation, const float *known,
+                                float *wanted);

@@ -1,6 +1,6 @@
 #include "hrtf/matching.h"
 
-#include "manifold/search.h"
+#include "manifold/graph/search.h"
 
 #include <math.h>
 

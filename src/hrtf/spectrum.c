@@ -16,30 +16,31 @@ INLINE Vec decibels(Vec power)
     return (float)(10 / G_LN10) * (natural + (float)G_LN2 * __builtin_convertvector(exponent, Vec));
 }
 
-/* `bins` holds real and imaginary parts in turn. */
-KERNEL static void store_levels(const float *bins, float *spectrum_db)
+/* `bins` holds real and imaginary parts in turn, of which the first `valid` mean something. */
+KERNEL static void store_levels(const float *bins, size_t valid, Matrix spectra_db, size_t row)
 {
-    for (size_t bin = 0; bin < SPECTRUM_STRIDE; bin += VEC_LANES) {
+    float *spectrum_db = matrix_row(spectra_db, row);
+    for (size_t bin = 0; bin < spectra_db.stride; bin += VEC_LANES) {
         const Vec low = vec_load(bins + 2 * bin), high = vec_load(bins + 2 * bin + VEC_LANES);
         const Vec real = __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
         const Vec imaginary = __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
         vec_store(spectrum_db + bin, decibels(real * real + imaginary * imaginary));
     }
-    for (size_t bin = SPECTRUM_BINS; bin < SPECTRUM_STRIDE; bin++)
-        spectrum_db[bin] = 0;
+    for (size_t bin = valid; bin < spectra_db.stride; bin++)
+        spectrum_db[bin] = bin < spectra_db.cols ? spectrum_db[valid - 1] : 0;
 }
 
-size_t spectrum_bins_at(double rate_hz)
+size_t spectrum_bins_at(size_t bins, double rate_hz)
 {
     size_t count = 0;
-    while (count < SPECTRUM_BINS && spectrum_frequency_hz(count) < rate_hz / 2)
+    while (count < bins && spectrum_frequency_hz(bins, count) < rate_hz / 2)
         count++;
     return count;
 }
 
 bool spectrum_check_rate(double rate_hz, const char *source, GError **error)
 {
-    return spectrum_bins_at(rate_hz) == SPECTRUM_BINS ||
+    return spectrum_bins_at(PAPER_BINS, rate_hz) == PAPER_BINS ||
            fail(error, ERROR_DATA,
                 "%s has a sampling rate of %g Hz, too low for spectra up to 15 kHz", source,
                 rate_hz);
@@ -50,11 +51,12 @@ bool spectrum_check_rate(double rate_hz, const char *source, GError **error)
 static void transform_directly(const Responses *responses, Matrix spectra_db)
 {
     enum { CHUNK_ROWS = 256 };
-    g_auto(Matrix) waves = matrix_new(responses->samples.cols, 2 * SPECTRUM_STRIDE),
+    g_auto(Matrix) waves = matrix_new(responses->samples.cols, 2 * spectra_db.stride),
                    bins = matrix_new(CHUNK_ROWS, waves.cols);
-    for (size_t bin = 0; bin < SPECTRUM_BINS; bin++) {
+    const size_t valid = spectrum_bins_at(spectra_db.cols, responses->rate_hz);
+    for (size_t bin = 0; bin < valid; bin++) {
         const double complex step =
-            cexp(-2 * I * G_PI * spectrum_frequency_hz(bin) / responses->rate_hz);
+            cexp(-2 * I * G_PI * spectrum_frequency_hz(spectra_db.cols, bin) / responses->rate_hz);
         double complex wave = 1;
         for (size_t time = 0; time < waves.rows; time++, wave *= step) {
             matrix_row(waves, time)[2 * bin] = (float)creal(wave);
@@ -66,7 +68,7 @@ static void transform_directly(const Responses *responses, Matrix spectra_db)
         matrix_multiply(PRODUCT_AB, 1, matrix_rows(responses->samples, first, count), waves, 0,
                         matrix_rows(bins, 0, count));
         for (size_t i = 0; i < count; i++)
-            store_levels(matrix_row(bins, i), matrix_row(spectra_db, first + i));
+            store_levels(matrix_row(bins, i), valid, spectra_db, first + i);
     }
 }
 
@@ -81,7 +83,7 @@ void spectra_of(const Responses *responses, Matrix spectra_db)
         memcpy(fourier->samples, matrix_row(responses->samples, row),
                responses->samples.cols * sizeof(float));
         fourier_forward(fourier);
-        store_levels((const float *)(fourier->bins + SPECTRUM_FIRST_BIN),
-                     matrix_row(spectra_db, row));
+        store_levels((const float *)(fourier->bins + spectrum_first_bin(spectra_db.cols)),
+                     spectra_db.cols, spectra_db, row);
     }
 }

@@ -4,8 +4,8 @@
 #include "hrtf/spectrum.h"
 
 typedef struct Stretch {
-    uint8_t below[SPECTRUM_BINS];
-    float share[SPECTRUM_BINS]; /* of the bin above that one */
+    uint8_t below[PAPER_BINS];
+    float share[PAPER_BINS]; /* of the bin above that one */
 } Stretch;
 
 /* Reads each bin at exp(log_ratio) times its frequency, and holds the ends. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "manifold/embedding.h"
-#include "manifold/geodesic.h"
+#include "manifold/graph/geodesic.h"
 
 /* Improves `coordinates`, [place][EMBEDDING_DIMS], from an estimate to the exact answer. The graph
  * is connected and has at least LANCZOS_MIN_SIZE nodes. */

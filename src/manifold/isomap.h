@@ -2,7 +2,7 @@
 #pragma once
 
 #include "manifold/embedding.h"
-#include "manifold/geodesic.h"
+#include "manifold/graph/geodesic.h"
 
 enum { ISOMAP_ALL_LANDMARKS = 0 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "manifold/embedding.h"
-#include "manifold/geodesic.h"
+#include "manifold/graph/geodesic.h"
 
 typedef struct LandmarkDistances {
     size_t point_count, landmark_count;

@@ -1,6 +1,6 @@
 #include "manifold/reconstruct.h"
 
-#include "manifold/search.h"
+#include "manifold/graph/search.h"
 
 #include <math.h>
 

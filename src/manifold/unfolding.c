@@ -1,7 +1,7 @@
 #include "manifold/unfolding.h"
 
 #include "base/memory.h"
-#include "manifold/join.h"
+#include "manifold/graph/join.h"
 
 #include <math.h>
 

@@ -7,7 +7,7 @@
 
 void listener_clear(Listener *listener)
 {
-    g_clear_pointer(&listener->measured, profile_free);
+    g_clear_pointer(&listener->measured, head_free);
     g_clear_pointer(&listener->directions, g_array_unref);
 }
 
@@ -67,9 +67,9 @@ bool listener_set_measurements(Listener *listener, const Dataset *dataset,
     for (size_t i = 0; i < directions->len; i++)
         used[i] = owners[g_array_index(directions, uint32_t, i)];
     g_autoptr(Responses) chosen = responses_select(responses, used, directions->len);
-    listener->measured = profile_of(chosen);
+    listener->measured = head_of(chosen, PAPER_BINS);
     /* The last tenth below half the rate is the slope of the recorder's filter. */
-    listener->valid_bins = spectrum_bins_at(0.9 * responses->rate_hz);
+    listener->valid_bins = spectrum_bins_at(PAPER_BINS, 0.9 * responses->rate_hz);
     listener->unmatched = responses->direction_count - directions->len;
     return true;
 }

@@ -1,7 +1,7 @@
 /* What is known of a new listener. */
 #pragma once
 
-#include "audio/profile.h"
+#include "audio/sphere.h"
 #include "engine/settings.h"
 #include "hrtf/dataset.h"
 
@@ -13,7 +13,7 @@ typedef struct Listener {
 
     /* Measurements, if any: a profile, and the dataset's direction for each of its own. The first
      * `fitted` are well spread. */
-    Profile *measured;
+    Head *measured;
     GArray *directions;
     size_t fitted;
     size_t valid_bins; /* the rest are above half their sampling rate */

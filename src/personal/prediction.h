@@ -9,7 +9,7 @@
 #define EVERYONE SIZE_MAX
 
 typedef struct Prediction {
-    Profile *profile;
+    Head *profile;
     bool has_measured_itds;
 } Prediction;
 
@@ -18,5 +18,5 @@ typedef struct Prediction {
 extern const Stage STAGE_FROM_MEASURES, STAGE_FROM_MEASUREMENTS;
 
 /* The first one's last step: from `grid_db`, [ear and direction of the grid][bin], to a profile. */
-Profile *profile_from_grid(const Database *database, const Means *means, Matrix grid_db,
-                           const Anthropometry *measures);
+Head *profile_from_grid(const Database *database, const Means *means, Matrix grid_db,
+                        const Anthropometry *measures);

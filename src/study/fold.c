@@ -121,7 +121,7 @@ static void *average_training(const Call *call, size_t *bytes, GError **error)
     const size_t rows = cohort_rows_per_subject(fold->cohort);
     Means *means = g_new(Means, 1);
     for (size_t kind = 0; kind < SPECTRA_KINDS; kind++)
-        means->spectra_db[kind] = matrix_new(rows, SPECTRUM_BINS);
+        means->spectra_db[kind] = matrix_new(rows, PAPER_BINS);
     *bytes = SPECTRA_KINDS * matrix_bytes(means->spectra_db[SPECTRA_FULL]);
     if (!work_for_ranges(&call->work, rows, 250, average_rows, &(Averaging){fold, means}, error))
         g_clear_pointer(&means, means_free);

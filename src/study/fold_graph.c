@@ -1,6 +1,6 @@
 #include "study/fold_graph.h"
 
-#include "manifold/join.h"
+#include "manifold/graph/join.h"
 
 enum { K_STEP = 64 };
 

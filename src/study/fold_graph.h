@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hrtf/criteria.h"
-#include "manifold/adjacency.h"
+#include "manifold/graph/adjacency.h"
 #include "study/fold.h"
 
 typedef struct GraphSize {

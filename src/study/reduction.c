@@ -81,8 +81,8 @@ static void *survey_subjects(const Call *call, size_t *bytes, GError **error)
         return NULL;
     g_autoptr(GPtrArray) moments = g_ptr_array_new_with_free_func((GDestroyNotify)moments_free);
     while (moments->len < cohort->subjects->len)
-        g_ptr_array_add(moments, moments_new(SPECTRUM_BINS));
-    *bytes = moments->len * SPECTRUM_BINS * SPECTRUM_BINS * sizeof(double);
+        g_ptr_array_add(moments, moments_new(PAPER_BINS));
+    *bytes = moments->len * PAPER_BINS * PAPER_BINS * sizeof(double);
     Surveying job = {points_of(cohort->spectra_db[call->task.variant]),
                      cohort_rows_per_subject(cohort), moments};
     return work_for(&call->work, moments->len, survey_subject, &job, error)
@@ -99,7 +99,7 @@ static void *reduce_by_pca(const Call *call, size_t *bytes, GError **error)
     const GPtrArray *by_subject = fold ? stage_get(call, &STAGE_MOMENTS, error) : NULL;
     if (!by_subject)
         return NULL;
-    g_autoptr(Moments) moments = moments_new(SPECTRUM_BINS);
+    g_autoptr(Moments) moments = moments_new(PAPER_BINS);
     for (size_t i = 0; i < fold->training_count; i++)
         moments_add(moments, by_subject->pdata[fold->training[i]]);
     const Points points = fold_training_points(fold, call->task.variant);

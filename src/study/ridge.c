@@ -58,21 +58,20 @@ static const float *training_spectrum(const Fold *fold, size_t ear, size_t direc
 /* A row that holds several spectra, as a matrix of them. */
 static Matrix spectra_in_row(Matrix matrix, size_t row)
 {
-    return (Matrix){matrix_row(matrix, row), matrix.cols / SPECTRUM_STRIDE, SPECTRUM_BINS,
-                    SPECTRUM_STRIDE};
+    return (Matrix){matrix_row(matrix, row), matrix.cols / PAPER_STRIDE, PAPER_BINS, PAPER_STRIDE};
 }
 
 static void stretch_spectrum(const Stretch *stretch, const float *spectrum_db, float *out)
 {
-    for (size_t bin = 0; bin < SPECTRUM_STRIDE; bin++)
-        out[bin] = bin < SPECTRUM_BINS ? stretch_at(stretch, spectrum_db, bin) : 0;
+    for (size_t bin = 0; bin < PAPER_STRIDE; bin++)
+        out[bin] = bin < PAPER_BINS ? stretch_at(stretch, spectrum_db, bin) : 0;
 }
 
 static void take_sample(Matrix spectra, Matrix sample)
 {
     for (size_t i = 0; i < sample.rows; i++)
         memcpy(matrix_row(sample, i), matrix_row(spectra, i * SAMPLE_STEP),
-               SPECTRUM_STRIDE * sizeof(float));
+               PAPER_STRIDE * sizeof(float));
 }
 
 static Matrix gaussian_weights(size_t count, float deviation)
@@ -111,7 +110,7 @@ KERNEL static void find_scale(void *context, size_t ear)
     const Matrix sample = spectra_in_row(job->sampled, ear);
     for (size_t i = 0; i < sample.rows; i++)
         memcpy(matrix_row(sample, i), training_spectrum(job->fold, ear, i * SAMPLE_STEP),
-               SPECTRUM_STRIDE * sizeof(float));
+               PAPER_STRIDE * sizeof(float));
     float least = INFINITY;
     for (size_t step = 0; step < job->candidates.rows; step++) {
         const float distance = squared_distance(sample.data, matrix_row(job->candidates, step),
@@ -191,9 +190,9 @@ static Ridge *ridge_new(const Fold *fold, const Means *means)
     *ridge = (Ridge){*grid,
                      fold->standard,
                      matrix_new(ears, EAR_MEASURES),
-                     matrix_new(size, SPECTRUM_BINS),
-                     matrix_new(size, SPECTRUM_BINS),
-                     matrix_new_unset(ears, size * SPECTRUM_STRIDE),
+                     matrix_new(size, PAPER_BINS),
+                     matrix_new(size, PAPER_BINS),
+                     matrix_new_unset(ears, size * PAPER_STRIDE),
                      matrix_new(1, ears),
                      {matrix_new(ears, ears), matrix_new(ears, ears)},
                      {scale_products, scale_products}};
@@ -208,7 +207,7 @@ static Ridge *ridge_new(const Fold *fold, const Means *means)
     }
     for (size_t row = 0; row < EAR_COUNT * size; row++)
         row_add(matrix_row(ridge->pooled_db, as_left_ear(grid, row / size, row % size)), 0.5F,
-                matrix_row(means->spectra_db[SPECTRA_FULL], row), SPECTRUM_STRIDE);
+                matrix_row(means->spectra_db[SPECTRA_FULL], row), PAPER_STRIDE);
     return ridge;
 }
 
@@ -221,7 +220,7 @@ static void *fit(const Call *call, size_t *bytes, GError **error)
     g_autoptr(Ridge) ridge = ridge_new(fold, means);
     const size_t ears = ridge->differences.rows,
                  width =
-                     round_up(grid_size(&ridge->grid), SAMPLE_STEP) / SAMPLE_STEP * SPECTRUM_STRIDE;
+                     round_up(grid_size(&ridge->grid), SAMPLE_STEP) / SAMPLE_STEP * PAPER_STRIDE;
     g_auto(Matrix) candidates = matrix_new_unset(2 * SCALE_STEPS + 1, width),
                    sampled = matrix_new_unset(ears, width),
                    smooth_sampled = matrix_new_unset(ears, width);

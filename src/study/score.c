@@ -17,7 +17,7 @@ bool predict_test_subjects(const Call *call, const Fold *fold, SpectraKind kind,
                     : listeners[i].slots[slot];
     }
     *spectra_db =
-        matrix_new_unset(fold->test_count * cohort_rows_per_subject(fold->cohort), SPECTRUM_BINS);
+        matrix_new_unset(fold->test_count * cohort_rows_per_subject(fold->cohort), PAPER_BINS);
     return condition_predict(call, fold, listeners, fold->test_count, kind, *spectra_db, error);
 }
 

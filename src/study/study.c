@@ -31,7 +31,7 @@ static size_t study_bytes(const Engine *engine, const Settings *settings)
     const size_t subjects = study_subject_count(dataset, settings),
                  graphs = isomap_conditions(settings);
     const size_t spectra =
-        subjects * EAR_COUNT * grid_size(&dataset->grid) * SPECTRUM_STRIDE * sizeof(float);
+        subjects * EAR_COUNT * grid_size(&dataset->grid) * PAPER_STRIDE * sizeof(float);
     const size_t threads = pool_thread_count(engine_pool(engine));
     const size_t one =
         reduction_bytes(settings, &dataset->grid, study_training_count(dataset, settings), threads);

@@ -1,0 +1,22 @@
+/* Numbers by name, as scores and methods report them. */
+#pragma once
+
+#include <glib.h>
+
+/* The names are literals or interned, so they live for ever. */
+typedef struct Reading {
+    const char *key;    /* such as sd_db */
+    const char *column; /* such as a band; empty if the key has one value */
+    double value;
+} Reading;
+
+static inline GArray *readings_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(Reading));
+}
+
+static inline void readings_add(GArray *readings, const char *key, const char *column, double value)
+{
+    const Reading reading = {key, column, value};
+    g_array_append_val(readings, reading);
+}

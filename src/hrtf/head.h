@@ -1,0 +1,35 @@
+/* A listener's spectra and time differences at some directions, measured or predicted. */
+#pragma once
+
+#include "hrtf/spectrum.h"
+
+/* As with a Matrix, a copy of the structure is a view, and is never freed. */
+typedef struct Head {
+    size_t count;
+    Direction *directions;
+    Matrix spectra_db; /* [ear and direction][bin]: the left ear's directions, then the right's */
+    float *itds_us;    /* positive when the left ear is later, for a source on the right */
+} Head;
+
+/* Copies the directions. The rest is zero. `bins` is FULL_BINS or PAPER_BINS. */
+Head *head_new(const Direction *directions, size_t count, size_t bins);
+Head *head_of(const Responses *responses, size_t bins);
+void head_free(Head *head);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Head, head_free)
+
+/* Sets a head of the same directions from responses. */
+void head_measure(const Head *head, const Responses *responses);
+
+/* Copies the spectra and time differences from a head of the same size and band. */
+void head_assign(const Head *head, const Head *from);
+
+/* A view of one ear, [direction][bin]. */
+INLINE Matrix head_ear(const Head *head, Ear ear)
+{
+    return matrix_rows(head->spectra_db, ear * head->count, head->count);
+}
+
+INLINE float *head_spectrum(const Head *head, Ear ear, size_t direction)
+{
+    return matrix_row(head->spectra_db, ear * head->count + direction);
+}

@@ -1,0 +1,25 @@
+/* For each node, the arcs that leave it. */
+#pragma once
+
+#include "manifold/graph/graph.h"
+
+typedef struct Arc {
+    uint32_t to;
+    float length;
+} Arc;
+
+typedef struct Adjacency {
+    size_t *starts; /* node i has arcs[starts[i]] up to arcs[starts[i + 1]] */
+    Arc *arcs;
+} Adjacency;
+
+/* Each edge gives an arc either way. */
+Adjacency adjacency_of(const Edge *edges, size_t edge_count, size_t node_count);
+void adjacency_clear(Adjacency *adjacency);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Adjacency, adjacency_clear)
+
+/* Breadth-first search from queue[0] to queue[seeds - 1], which are distinct. Fills `queue` in the
+ * order found and `hops` with the arcs to each node, UINT32_MAX if none lead there. Returns how
+ * many nodes it found. */
+size_t adjacency_explore(const Adjacency *adjacency, size_t node_count, uint32_t *queue,
+                         size_t seeds, uint32_t *hops);

@@ -1,0 +1,124 @@
+#include "manifold/graph/geodesic.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+void geodesics_free(Geodesics *geodesics)
+{
+    g_clear_pointer(&geodesics->tiling, tiling_free);
+    adjacency_clear(&geodesics->crossings);
+    g_free(geodesics->inner);
+    g_free(geodesics->inner_starts);
+    g_free(geodesics->departures);
+    g_free(geodesics->arrivals);
+    g_free(geodesics);
+}
+
+static void allocate_inner(Geodesics *geodesics)
+{
+    const Tiling *tiling = geodesics->tiling;
+    size_t *starts = geodesics->inner_starts = array_new0(size_t, tiling->tile_count + 1);
+    for (size_t tile = 0; tile < tiling->tile_count; tile++)
+        starts[tile + 1] = starts[tile] + tile_size(tiling, tile) * tile_size(tiling, tile);
+    geodesics->inner = array_new(float, starts[tiling->tile_count]);
+    for (size_t i = 0; i < starts[tiling->tile_count]; i++)
+        geodesics->inner[i] = INFINITY;
+}
+
+static void sort_edges(Geodesics *geodesics, const Graph *graph)
+{
+    const Tiling *tiling = geodesics->tiling;
+    g_autofree Edge *crossing = array_new(Edge, graph->edge_count);
+    size_t crossing_count = 0;
+    for (size_t i = 0; i < graph->edge_count; i++) {
+        const Edge edge = graph->edges[i];
+        const uint32_t from = tiling->places[edge.from], to = tiling->places[edge.to];
+        const uint32_t tile = tiling->tiles[from], first = tiling->starts[tile];
+        const size_t size = tile_size(tiling, tile);
+        if (to - first >= size) {
+            crossing[crossing_count++] = (Edge){from, to, edge.length};
+            continue;
+        }
+        float *inner = geodesics->inner + geodesics->inner_starts[tile];
+        float *forth = &inner[(from - first) * size + (to - first)];
+        inner[(to - first) * size + (from - first)] = *forth = MIN(*forth, edge.length);
+    }
+    geodesics->crossings = adjacency_of(crossing, crossing_count, graph->node_count);
+}
+
+typedef struct Closure {
+    const Geodesics *geodesics;
+    bool is_metric;
+} Closure;
+
+INLINE void floyd_warshall(float *inner, size_t size)
+{
+    for (size_t via = 0; via < size; via++) {
+        for (size_t from = 0; from < size; from++) {
+            const float *onward = inner + via * size, step = inner[from * size + via];
+            float *row = inner + from * size;
+            const size_t reached = step < INFINITY ? size : 0;
+#pragma omp simd
+            for (size_t to = 0; to < reached; to++)
+                row[to] = MIN(step + onward[to], row[to]);
+        }
+    }
+}
+
+/* The diagonal is still infinite here. */
+INLINE void bound_paths(const float *inner, size_t size, float *departures, float *arrivals)
+{
+    for (size_t to = 0; to < size; to++) {
+        float sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (size_t from = 0; from < size; from++)
+            sum += inner[to * size + from] < INFINITY ? inner[to * size + from] : 0;
+        arrivals[to] = sum / (float)size;
+    }
+    for (size_t from = 0; from < size; from++) {
+        float least = INFINITY;
+#pragma omp simd reduction(min : least)
+        for (size_t to = 0; to < size; to++)
+            least = MIN(inner[from * size + to] - arrivals[to], least);
+        departures[from] = least;
+    }
+}
+
+KERNEL static void close_tiles(void *context, size_t first, size_t end)
+{
+    const Closure *job = context;
+    const Geodesics *geodesics = job->geodesics;
+    for (size_t tile = first; tile < end; tile++) {
+        const size_t size = tile_size(geodesics->tiling, tile),
+                     place = geodesics->tiling->starts[tile];
+        float *inner = geodesics->inner + geodesics->inner_starts[tile];
+        size_t missing = 0;
+        for (size_t i = 0; i < size * size; i++)
+            missing += inner[i] == INFINITY;
+        /* In a metric graph a clique's edges are already its shortest paths. */
+        if (missing != size || !job->is_metric)
+            floyd_warshall(inner, size);
+        for (size_t i = 0; i < size; i++)
+            inner[i * size + i] = INFINITY;
+        bound_paths(inner, size, geodesics->departures + place, geodesics->arrivals + place);
+    }
+}
+
+Geodesics *geodesics_new(const Graph *graph, const Work *work, GError **error)
+{
+    g_autoptr(Geodesics) geodesics = g_new0(Geodesics, 1);
+    geodesics->node_count = graph->node_count;
+    geodesics->tiling = tiling_new(graph, work, error);
+    if (!geodesics->tiling || !work_continues(work, error))
+        return NULL;
+    allocate_inner(geodesics);
+    sort_edges(geodesics, graph);
+    geodesics->departures = array_new(float, graph->node_count);
+    geodesics->arrivals = array_new(float, graph->node_count);
+    Closure job = {geodesics, graph->is_metric};
+    const Work quiet = work_quietly(work);
+    if (!work_for_ranges(&quiet, geodesics->tiling->tile_count, 64, close_tiles, &job, error))
+        return NULL;
+    return g_steal_pointer(&geodesics);
+}

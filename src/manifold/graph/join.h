@@ -1,0 +1,10 @@
+/* Making a graph connected. */
+#pragma once
+
+#include "manifold/graph/graph.h"
+#include "manifold/graph/neighbours.h"
+
+/* Adds the minimum spanning tree of the shortest links between the graph's components, and unites
+ * them. The graph's nodes are `points`, a subset of the neighbours' matrix. */
+bool graph_join(Graph *graph, Components *components, const Neighbours *neighbours,
+                const Points *points, const Work *work, GError **error);

@@ -1,0 +1,101 @@
+#include "manifold/graph/kd_tree.h"
+
+#include "base/memory.h"
+#include "manifold/graph/kd_order.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { SKETCH_DIMS = 48, SKETCHER_SAMPLES = 8192 };
+
+void kd_tree_free(KdTree *tree)
+{
+    g_clear_pointer(&tree->sketcher, pca_free);
+    g_free(tree->order);
+    g_free(tree->leaves);
+    g_free(tree->nodes);
+    g_free(tree);
+}
+
+size_t kd_tree_bytes(const KdTree *tree)
+{
+    return tree->points.count * (tree->sketch_dims + 2) * sizeof(float);
+}
+
+bool kd_tree_sketch(const KdTree *tree, const Points *points, const Work *work, Matrix *sketch,
+                    GError **error)
+{
+    if (tree->sketcher)
+        return pca_project(tree->sketcher, points, work, sketch, error);
+    *sketch = matrix_new_unset(points->count, points->matrix.cols);
+    for (size_t i = 0; i < points->count; i++)
+        memcpy(matrix_row(*sketch, i), points_at(points, i), sketch->stride * sizeof(float));
+    return true;
+}
+
+/* Any orthonormal axes give exact searches, so a sample of the points will do. */
+static Pca *fit_sketcher(const Points *points, const Work *work, GError **error)
+{
+    const size_t count = MIN(points->count, SKETCHER_SAMPLES);
+    g_autofree uint32_t *rows = g_new(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (uint32_t)points_row(points, i * points->count / count);
+    return pca_fit(&(Points){points->matrix, rows, count}, SKETCH_DIMS, work, error);
+}
+
+static void fill_leaf(const KdTree *tree, Matrix sketch, KdNode *node)
+{
+    float *leaf = tree->leaves + node->first * tree->sketch_dims;
+    node->low = vec_all(INFINITY);
+    node->high = vec_all(-INFINITY);
+    for (size_t place = 0; place < KD_LEAF_SIZE; place++) {
+        /* The last leaf is padded with its last point, which searches mask out. */
+        const float *point =
+            matrix_row(sketch, tree->order[MIN(node->first + place, node->end - 1)]);
+        node->low = vec_min(node->low, vec_load(point));
+        node->high = vec_max(node->high, vec_load(point));
+        for (size_t col = 0; col < tree->sketch_dims; col++)
+            leaf[col * KD_LEAF_SIZE + place] = point[col];
+    }
+}
+
+static void add_node(KdTree *tree, Matrix sketch, size_t first, size_t end)
+{
+    KdNode *node = &tree->nodes[tree->node_count++];
+    *node = (KdNode){.first = (uint32_t)first, .end = (uint32_t)end};
+    if (end - first <= KD_LEAF_SIZE) {
+        fill_leaf(tree, sketch, node);
+        return;
+    }
+    const size_t middle = first + kd_split(end - first, KD_LEAF_SIZE);
+    add_node(tree, sketch, first, middle);
+    node->second = (uint32_t)tree->node_count;
+    add_node(tree, sketch, middle, end);
+    node->low = vec_min(node[1].low, tree->nodes[node->second].low);
+    node->high = vec_max(node[1].high, tree->nodes[node->second].high);
+}
+
+KdTree *kd_tree_new(const Points *points, const Work *work, GError **error)
+{
+    g_autoptr(KdTree) tree = g_new0(KdTree, 1);
+    tree->points = *points;
+    if (points->matrix.cols > 3 * VEC_LANES) {
+        tree->sketcher = fit_sketcher(points, work, error);
+        if (!tree->sketcher)
+            return NULL;
+    }
+    g_auto(Matrix) sketch = {0};
+    if (!kd_tree_sketch(tree, points, work, &sketch, error))
+        return NULL;
+    const size_t places = round_up(points->count, KD_LEAF_SIZE);
+    tree->sketch_dims = sketch.cols;
+    tree->order = kd_order(sketch, KD_LEAF_SIZE);
+    tree->leaves = array_new(float, places *sketch.cols);
+    tree->nodes = array_new(KdNode, 2 * places / KD_LEAF_SIZE);
+    add_node(tree, sketch, 0, points->count);
+    if (tree->sketcher) {
+        const Vec extent = tree->nodes[0].high - tree->nodes[0].low;
+        tree->slack = 1e-5F * sqrtf(vec_sum(extent * extent));
+    }
+    return g_steal_pointer(&tree);
+}

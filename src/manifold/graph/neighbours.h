@@ -1,0 +1,27 @@
+/* Every point's nearest others, searched once and then read for any subset of the points. What a
+ * subset gets does not depend on the points outside it. */
+#pragma once
+
+#include "manifold/graph/search.h"
+
+typedef struct Neighbours {
+    KdTree *tree;
+    size_t listed; /* for each point */
+    Ranked *lists; /* [point][listed], by rising squared distance */
+} Neighbours;
+
+/* Lists `count` for each row of `points`, or all the others if they are fewer. The matrix must
+ * outlive the result. */
+Neighbours *neighbours_new(Matrix points, size_t count, const Work *work, GError **error);
+void neighbours_free(Neighbours *neighbours);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Neighbours, neighbours_free)
+
+size_t neighbours_bytes(const Neighbours *neighbours);
+
+/* For each row of the matrix, its index in `subset` or LABEL_HIDDEN. Free with g_free. */
+uint32_t *neighbours_subset_indexes(const Neighbours *neighbours, const Points *subset);
+
+/* [point of the subset][count]: its nearest others in the subset, nearest first. The subset's rows
+ * rise, and it has more than `count` points. Free with g_free. */
+Ranked *neighbours_within(const Neighbours *neighbours, const Points *subset, size_t count,
+                          const Work *work, GError **error);

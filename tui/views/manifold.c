@@ -1,0 +1,220 @@
+/* The Manifold view: one fold's embedding, Isomap beside PCA. */
+#include "report/study_plots.h"
+#include "study/study.h"
+#include "tui/app.h"
+#include "tui/camera_keys.h"
+#include "tui/probe.h"
+#include "tui/request.h"
+#include "tui/widgets/plot_widget.h"
+#include "tui/widgets/progress_widget.h"
+
+typedef enum { PAGE_POINTS, PAGE_COMPONENTS, PAGE_RESIDUAL, PAGE_COUNT } Page;
+static const char *const PAGE_NAMES[] = {"Points", "Components by direction", "Residual variance",
+                                         NULL};
+
+enum { JOB_ISOMAP, JOB_PCA, JOB_GRAPH, PROBE_ROWS = 2, TALL = 36 };
+
+typedef struct ManifoldView {
+    Run *run;
+    size_t page, fold, colouring;
+    bool is_full, hides_pca, is_tall;
+    Camera camera;
+    Probe probe;
+    Settings probed; /* those that the probe's mark belongs to */
+} ManifoldView;
+
+static void start(G_GNUC_UNUSED App *app, void *state)
+{
+    ((ManifoldView *)state)->camera = camera_flat();
+}
+
+static void drop_mark(ManifoldView *view)
+{
+    g_clear_pointer(&view->probe.routes, routes_free);
+}
+
+static void clear(void *state)
+{
+    drop_mark(state);
+    g_clear_pointer(&((ManifoldView *)state)->run, run_free);
+}
+
+static void update(App *app, void *state, bool is_shown)
+{
+    ManifoldView *view = state;
+    if (!settings_equal(&view->probed, &app->settings, FOR_STUDY))
+        drop_mark(view);
+    view->probed = app->settings;
+    view->fold = app->settings.only_fold ? (size_t)app->settings.only_fold - 1
+                                         : view->fold % (size_t)app->settings.folds;
+    const size_t isomap = condition_named(view->is_full ? "full-iso" : "intra-iso");
+    const Job jobs[] = {
+        study_embedding_job(isomap, view->fold),
+        study_embedding_job(condition_named(view->is_full ? "full-pca" : "intra-pca"), view->fold),
+        {condition_task(isomap, view->fold), {&STAGE_ADJACENCY}}};
+    request_jobs(app, &view->run, &app->settings, jobs,
+                 !is_shown || !app->study.session ? 0
+                 : view->probe.is_on              ? JOB_GRAPH + 1
+                                                  : JOB_GRAPH);
+    const FoldEmbedding embedding =
+        view->run ? fold_embedding(view->run, JOB_ISOMAP) : (FoldEmbedding){0};
+    if (embedding.shape)
+        view->probe.node %= embedding.reduction->embedding.coordinates.rows;
+}
+
+static const Adjacency *graph_of(const ManifoldView *view)
+{
+    return run_job_count(view->run) > JOB_GRAPH ? run_value(view->run, JOB_GRAPH, &STAGE_ADJACENCY)
+                                                : NULL;
+}
+
+static GPtrArray *plots(App *app, void *state)
+{
+    const ManifoldView *view = state;
+    if (view->page == PAGE_RESIDUAL)
+        return STUDY_PLOTS[PLOTS_OF_RESIDUAL].make(app_study(app));
+    const FoldEmbedding isomap = fold_embedding(view->run, JOB_ISOMAP),
+                        pca = fold_embedding(view->run, JOB_PCA);
+    if (!isomap.shape)
+        return NULL;
+    if (view->page == PAGE_COMPONENTS)
+        return component_plots(&isomap, view->camera.axes[0], view->is_tall ? 2 : 1);
+    Plot *plot = manifold_plot(&isomap, &view->camera, view->colouring);
+    if (view->probe.is_on)
+        probe_add_marks(&view->probe, &isomap, graph_of(view), &view->camera, plot);
+    return plots_of(plot, pca.shape && !view->hides_pca && !view->probe.is_on
+                              ? manifold_plot(&pca, &view->camera, view->colouring)
+                              : NULL);
+}
+
+static void draw(App *app, void *state, const Canvas *canvas, Rect body)
+{
+    ManifoldView *view = state;
+    view->is_tall = body.height >= TALL;
+    canvas_pages(canvas, &body, PAGE_NAMES, view->page);
+    g_autoptr(GPtrArray) shown = plots(app, view);
+    if (!shown) {
+        progress_draw_waiting(canvas, body, view->run);
+        return;
+    }
+    if (view->probe.is_on && view->page == PAGE_POINTS) {
+        const FoldEmbedding embedding = fold_embedding(view->run, JOB_ISOMAP);
+        g_autofree char *text =
+            probe_describe(&view->probe, &embedding, graph_of(view), (size_t)app->settings.dims);
+        canvas_caption(canvas, &body, PROBE_ROWS, text);
+    }
+    plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS);
+}
+
+static char *hint(App *app, void *state)
+{
+    const ManifoldView *view = state;
+    if (view->page == PAGE_RESIDUAL)
+        return g_strdup("Where the curve stops falling, more dimensions add little.");
+    if (view->page == PAGE_COMPONENTS)
+        return g_strdup(
+            "The mean and spread over subjects and directions. x shows the next component.");
+    if (view->probe.is_on)
+        return g_strdup(
+            "Arrows move, [ ] subject, o other ear, n links or direction, m mark a point");
+    return g_strdup_printf(
+        "Fold %zu of %d. Arrows %s, + - zoom, x y z components, i intra or full.", view->fold + 1,
+        app->settings.folds, view->camera.is_turnable ? "turn" : "pan");
+}
+
+static Table *table(App *app, void *state)
+{
+    const FoldEmbedding embedding = fold_embedding(((ManifoldView *)state)->run, JOB_ISOMAP);
+    return embedding.shape ? coordinates_table(&embedding, (size_t)app->settings.dims) : NULL;
+}
+
+static void steer(G_GNUC_UNUSED App *app, void *state, int key)
+{
+    ManifoldView *view = state;
+    const FoldEmbedding embedding = fold_embedding(view->run, JOB_ISOMAP);
+    if (view->probe.is_on && key >= PRESS_UP && embedding.shape)
+        probe_move(&view->probe, &embedding, &view->camera, key);
+    else
+        camera_steer(&view->camera, key);
+}
+
+static void choose(App *app, void *state, int key)
+{
+    ManifoldView *view = state;
+    const int letter = (int)g_unichar_tolower((gunichar)key);
+    if (key == ' ')
+        view->page = cycle(view->page, PAGE_COUNT, key);
+    else if (letter == 'c')
+        view->colouring = cycle(view->colouring, COLOUR_COUNT, key);
+    else if (letter == 'f')
+        view->fold = cycle(view->fold, (size_t)app->settings.folds, key);
+    else if (letter >= 'x')
+        view->camera.axes[letter - 'x'] =
+            cycle(view->camera.axes[letter - 'x'], EMBEDDING_DIMS, key);
+    view->camera.is_turnable ^= key == 't';
+    view->hides_pca ^= key == 'p';
+    view->is_full ^= key == 'i';
+    if (letter == 'f' || key == 'i')
+        drop_mark(view);
+}
+
+static void use_probe(App *app, void *state, int key)
+{
+    ManifoldView *view = state;
+    Probe *probe = &view->probe;
+    const FoldEmbedding embedding = fold_embedding(view->run, JOB_ISOMAP);
+    const size_t size = grid_size(&app->dataset->grid),
+                 count = embedding.shape ? embedding.reduction->embedding.coordinates.rows : 0;
+    view->page = PAGE_POINTS;
+    probe->node = probe->is_on || probe->node ? probe->node : grid_ahead(&app->dataset->grid);
+    probe->is_on = key != PRESS_ENTER || !probe->is_on;
+    probe->shows_direction ^= key == 'n';
+    if (count && (key == '[' || key == ']'))
+        probe->node = cycle(probe->node / size / EAR_COUNT, count / size / EAR_COUNT, key) * size *
+                          EAR_COUNT +
+                      probe->node % (size * EAR_COUNT);
+    if (key == 'o')
+        probe->node = ((probe->node / size) ^ 1) * size + probe->node % size;
+    if (key == 'm' && count && graph_of(view) && !probe->routes)
+        probe->routes = routes_from(graph_of(view), count, (uint32_t)probe->node);
+    else if (key == 'm' || key == 'n' || !probe->is_on)
+        drop_mark(view);
+}
+
+static const Action ACTIONS[] = {
+    {{' '}, "page", "Show the next page", choose},
+    {{'t'}, "3-D", "Switch between two components and three that turn", choose},
+    {{'c', 'C'}, "colour", "Colour by elevation, azimuth, ear or subject", choose},
+    {{PRESS_ENTER}, "cursor", "Show or hide the cursor", use_probe},
+    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT},
+     NULL,
+     "Move the cursor; without it, turn or pan",
+     steer},
+    CAMERA_ACTIONS(steer),
+    {{'x', 'y', 'z'}, NULL, "Put the next component on that axis", choose},
+    {{'X', 'Y', 'Z'}, NULL, "Put the component before on that axis", choose},
+    {{'i'}, NULL, "Switch between the intraconic and the full spectra", choose},
+    {{'p'}, NULL, "Show or hide PCA", choose},
+    {{'f', 'F'}, NULL, "Show the next fold, or the one before", choose},
+    {{'[', ']'}, NULL, "Move the cursor to the same place in another subject", use_probe},
+    {{'o'}, NULL, "Move the cursor to the other ear", use_probe},
+    {{'n'}, NULL, "Show its links, or its direction in all subjects", use_probe},
+    {{'m'}, NULL, "Mark the cursor's point, to see the geodesic from it", use_probe},
+    {{0}, NULL, NULL, NULL},
+};
+
+const View VIEW_MANIFOLD = {
+    "Manifold",
+    ACTIONS,
+    1,
+    FOR_STUDY,
+    .needs_study = true,
+    .state_size = sizeof(ManifoldView),
+    .start = start,
+    .clear = clear,
+    .update = update,
+    .draw = draw,
+    .hint = hint,
+    .table = table,
+    .plots = plots,
+};

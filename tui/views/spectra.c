@@ -1,0 +1,193 @@
+/* The Spectra view: a test subject's predictions, and where the errors of study 1 lie. */
+#include "report/spectrum_plots.h"
+#include "report/study_plots.h"
+#include "report/study_tables.h"
+#include "tui/app.h"
+#include "tui/request.h"
+#include "tui/widgets/plot_widget.h"
+#include "tui/widgets/progress_widget.h"
+
+/* The first three are the ways of showing spectra, and the next four the plots of the study. */
+enum {
+    PAGE_BANDS = SPECTRA_BY_ELEVATION + 1,
+    PAGE_NETWORK = PAGE_BANDS + PLOTS_BY_SUBJECT + 1,
+    PAGE_COUNT,
+    TEST_ROWS = 6
+};
+static const char *const PAGE_NAMES[] = {"Spectrum",  "Parts",    "Notches", "Bands", "Azimuth",
+                                         "Elevation", "Subjects", "Network", NULL};
+
+typedef struct SpectraView {
+    Run *run;
+    size_t page, subject, condition, direction;
+    Ear ear;
+    Scroll scroll;
+} SpectraView;
+
+static void start(App *app, void *state)
+{
+    ((SpectraView *)state)->direction = grid_ahead(&app->dataset->grid);
+}
+
+static void clear(void *state)
+{
+    g_clear_pointer(&((SpectraView *)state)->run, run_free);
+}
+
+static void update(App *app, void *state, bool is_shown)
+{
+    SpectraView *view = state;
+    if (!is_shown || !app->study.session) {
+        clear(view);
+        return;
+    }
+    g_autoptr(GPtrArray) subjects =
+        dataset_measured_subjects(app->dataset, (size_t)app->settings.subjects);
+    g_autofree uint32_t *folds = folds_assign(subjects, &app->settings);
+    view->subject %= subjects->len;
+    const bool is_network = view->page == PAGE_NETWORK;
+    view->condition = is_network && !condition_at(view->condition)->reducer ? 0 : view->condition;
+    const Job training = {condition_task(view->condition, folds[view->subject]),
+                          {&STAGE_REGRESSION}};
+    const Job predicting = test_subject_job(view->condition, folds[view->subject]);
+    request_jobs(app, &view->run, &app->settings, is_network ? &training : &predicting,
+                 is_network || view->page < PAGE_BANDS);
+}
+
+static char *name_job(const Run *run, size_t job)
+{
+    const Task *task = &run_job(run, job)->task;
+    return g_strdup_printf("%s, fold %zu", condition_at(task->method)->choice.label,
+                           task->part + 1);
+}
+
+/* NULL if none of the run's networks is in training. */
+static Plot *live_network_plot(const Run *run)
+{
+    for (size_t job = 0; job < run_job_count(run); job++) {
+        const Activity activity = run_activity(run, job);
+        g_autofree char *name = activity.steps ? name_job(run, job) : NULL;
+        if (name)
+            return training_plot(name, activity.training_error, activity.validation_error,
+                                 activity.steps);
+    }
+    return NULL;
+}
+
+static GPtrArray *network_plots(const App *app, const SpectraView *view)
+{
+    const Regression *regression = run_value(view->run, 0, &STAGE_REGRESSION);
+    g_autofree char *name = name_job(view->run, 0);
+    Plot *chosen = regression
+                       ? training_plot(name, regression->log.training_error,
+                                       regression->log.validation_error, regression->log.steps)
+                       : live_network_plot(view->run);
+    if (!chosen || run_state(app->study.session->run) != RUN_BUSY)
+        return chosen ? plots_of(chosen, NULL) : NULL;
+    Plot *live = live_network_plot(app->study.session->run);
+    return plots_of(chosen, live ? live : training_plot("between networks", NULL, NULL, 0));
+}
+
+static GPtrArray *plots(App *app, void *state)
+{
+    const SpectraView *view = state;
+    if (view->page < PAGE_BANDS)
+        return test_subject_plots(view->run, view->subject, view->ear, view->direction,
+                                  (SpectraDisplay)view->page);
+    return view->page == PAGE_NETWORK ? network_plots(app, view)
+                                      : STUDY_PLOTS[view->page - PAGE_BANDS].make(app_study(app));
+}
+
+static Table *table(App *app, void *state)
+{
+    const StudyReport report = {.result = app_study(app), .shows_margins = true};
+    const size_t page = ((SpectraView *)state)->page;
+    return page >= PAGE_BANDS && page < PAGE_BANDS + PLOTS_BY_SUBJECT
+               ? study_p_value_table(&report)
+               : study_distortion_table(&report, METRIC_SD);
+}
+
+static void draw(App *app, void *state, const Canvas *canvas, Rect body)
+{
+    SpectraView *view = state;
+    canvas_pages(canvas, &body, PAGE_NAMES, view->page);
+    if (view->page >= PAGE_BANDS && view->page < PAGE_BANDS + PLOTS_BY_SUBJECT) {
+        g_autoptr(Table) tests = table(app, view);
+        const int height =
+            MIN(table_widget_height(tests, body.width), MAX(TEST_ROWS, body.height / 3));
+        table_widget_draw(canvas, rect_cut_bottom(&body, height), tests, &view->scroll, false);
+    }
+    g_autoptr(GPtrArray) shown = plots(app, view);
+    if (shown)
+        plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS);
+    else
+        progress_draw_waiting(canvas, body, view->run);
+}
+
+static char *hint(App *app, void *state)
+{
+    const SpectraView *view = state;
+    const Grid *grid = &app->dataset->grid;
+    if (view->page == PAGE_NETWORK)
+        return g_strdup(
+            "Training stops ten steps after the best validation error, and keeps that step.");
+    if (view->page >= PAGE_BANDS)
+        return g_strdup(run_state(app->study.session->run) == RUN_FINISHED
+                            ? "Over all test subjects. Arrows scroll the tests."
+                            : "Partial: only the folds that have finished.");
+    return g_strdup_printf("%s, held out, %s ear, azimuth %g, elevation %g. Arrows move it.",
+                           (const char *)app_study(app)->origin.subject_names->pdata[view->subject],
+                           EAR_NAMES[view->ear], grid_azimuth_deg(grid, view->direction),
+                           grid_elevation_deg(grid, view->direction));
+}
+
+static void move(App *app, void *state, int key)
+{
+    SpectraView *view = state;
+    if (view->page >= PAGE_BANDS)
+        scroll_by_key(&view->scroll, key);
+    else
+        view->direction = direction_by_key(&app->dataset->grid, view->direction, key);
+}
+
+static void choose(App *app, void *state, int key)
+{
+    SpectraView *view = state;
+    if (key == 'o')
+        view->ear = EAR_RIGHT - view->ear;
+    else if (key == '[' || key == ']')
+        view->subject = cycle(view->subject, app_study(app)->origin.subject_names->len, key);
+    else if (key == 'c' || key == 'C')
+        view->condition = cycle(view->condition, condition_of_mean(), key);
+    else
+        view->page = cycle(view->page, PAGE_COUNT, key);
+}
+
+static const Action ACTIONS[] = {
+    {{' '}, "page", "Show the next page", choose},
+    {{PRESS_PAGE_UP, PRESS_PAGE_DOWN}, NULL, "Show the page before, or the next", choose},
+    {{'[', ']'}, "subject", "Pick the test subject", choose},
+    {{'c', 'C'}, "condition", "Pick the condition", choose},
+    {{'o'}, "ear", "Show the other ear", choose},
+    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT},
+     NULL,
+     "Move the direction, or scroll the tests",
+     move},
+    {{0}, NULL, NULL, NULL},
+};
+
+const View VIEW_SPECTRA = {
+    "Spectra",
+    ACTIONS,
+    1,
+    FOR_STUDY,
+    .needs_study = true,
+    .state_size = sizeof(SpectraView),
+    .start = start,
+    .clear = clear,
+    .update = update,
+    .draw = draw,
+    .hint = hint,
+    .table = table,
+    .plots = plots,
+};
