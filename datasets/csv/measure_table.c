@@ -145,17 +145,6 @@ GArray *measure_table_of(const Sheet *sheet, GError **error)
     return is_read ? g_steal_pointer(&table) : NULL;
 }
 
-static void drop_hutubs_ways(Anthropometry *measures, char **remark)
-{
-    static const size_t own_ways[] = {PINNA_OFFSET_DOWN, SHOULDER_WIDTH, CYMBA_HEIGHT, FOSSA_HEIGHT,
-                                      PINNA_ROTATION};
-    for (size_t i = 0; i < G_N_ELEMENTS(own_ways); i++)
-        measures->slots[measure_slot(own_ways[i], EAR_LEFT)] =
-            measures->slots[measure_slot(own_ways[i], EAR_RIGHT)] = NAN;
-    *remark = g_strdup(
-        "x4, x12, d2, d4 and theta1 were set aside, since HUTUBS takes them in its own way");
-}
-
 bool sheet_is_from_hutubs(const Sheet *sheet)
 {
     size_t column = SIZE_MAX;
@@ -180,8 +169,9 @@ bool measures_read(const char *path, bool keeps_hutubs_ways, Anthropometry *meas
             return false;
         }
     }
-    if (!keeps_hutubs_ways && sheet_is_from_hutubs(sheet))
-        drop_hutubs_ways(measures, remark);
+    *remark = anthropometry_set_aside(
+        measures, sheet_is_from_hutubs(sheet) ? CONVENTION_HUTUBS : CONVENTION_CIPIC,
+        keeps_hutubs_ways ? CONVENTION_HUTUBS : CONVENTION_CIPIC);
     return anthropometry_gaps(measures) < MEASURE_SLOTS ||
            fail(error, ERROR_DATA, "%s gives no measure; fill in at least one value", sheet->path);
 }

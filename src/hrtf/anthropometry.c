@@ -139,3 +139,27 @@ bool anthropometry_is_same(const Anthropometry *a, const Anthropometry *b)
     }
     return MEASURE_SLOTS - anthropometry_gaps(a) >= PAPER_FEATURES;
 }
+
+char *anthropometry_set_aside(Anthropometry *measures, Convention taken, Convention wants)
+{
+    static const char *const names[] = {
+        [CONVENTION_CIPIC] = "CIPIC", [CONVENTION_HUTUBS] = "HUTUBS"};
+    static const size_t differing[] = {PINNA_OFFSET_DOWN, SHOULDER_WIDTH, CYMBA_HEIGHT,
+                                       FOSSA_HEIGHT, PINNA_ROTATION};
+    if (taken == wants)
+        return NULL;
+    g_autoptr(GString) symbols = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(differing); i++) {
+        double *left = &measures->slots[measure_slot(differing[i], EAR_LEFT)];
+        double *right = &measures->slots[measure_slot(differing[i], EAR_RIGHT)];
+        if (!isnan(*left) || !isnan(*right))
+            g_string_append_printf(symbols, "%s%s", symbols->len ? ", " : "",
+                                   MEASURES[differing[i]].choice.name);
+        *left = *right = NAN;
+    }
+    if (symbols->len == 0)
+        return NULL;
+    return g_strdup_printf("%s set aside: measured in %s's way, but the model learnt from %s's, "
+                           "which differs",
+                           symbols->str, names[taken], names[wants]);
+}

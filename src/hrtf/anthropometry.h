@@ -51,7 +51,6 @@ typedef struct Measure {
     Choice choice;          /* its symbol, its name and how to take it */
     double typical, spread; /* of adults, roughly: a mean and a standard deviation */
     double least, most;     /* beyond these a value can only be a slip */
-
 } Measure;
 
 extern const Measure MEASURES[EAR_MEASURES];
@@ -73,6 +72,14 @@ size_t anthropometry_gaps(const Anthropometry *measures);
 
 /* Whether enough is known of two listeners, and all of it equal, to take them for one. */
 bool anthropometry_is_same(const Anthropometry *a, const Anthropometry *b);
+
+/* How the measures were taken. The template follows CIPIC. HUTUBS defines x4, x12, d2, d4 and
+ * theta1 otherwise, and SONICOM's table follows it. */
+typedef enum { CONVENTION_CIPIC, CONVENTION_HUTUBS } Convention;
+
+/* Makes gaps of those five if the measures were not `taken` as the model `wants`. Returns a remark
+ * that names the ones that had a value, or NULL if none had. Free it with g_free. */
+char *anthropometry_set_aside(Anthropometry *measures, Convention taken, Convention wants);
 
 /* The measures that Grijalva et al. give their network. */
 enum { PAPER_FEATURES = 8 };
