@@ -3,7 +3,7 @@
 #include "datasets/mat/anthro_mat.h"
 #include "datasets/mat/matfile.h"
 
-enum { RATE_HZ = 44100, LENGTH = 200 };
+enum { RATE_HZ = 44100, LENGTH = 200, LAYOUT_DEPTH = 2 };
 
 static bool check_shape(const MatArray *array, const char *path, GError **error)
 {
@@ -61,8 +61,28 @@ static void add_subject(Dataset *dataset, const MeasuredSubject *row)
     }
     Subject *subject = dataset_add(dataset, name, path, &row->measures);
     const size_t gaps = anthropometry_gaps(&row->measures);
-    if (gaps > 0)
-        subject->left_out = g_strdup_printf("lacks %zu of the %d measures", gaps, MEASURE_SLOTS);
+    subject->row = g_strdup_printf("%d", row->id);
+    if (!subject->has_measures)
+        subject->left_out = g_strdup("it has no measures");
+    else if (gaps > 0)
+        subject->left_out =
+            g_strdup_printf("it lacks %zu of the %d measures, so it is not one of the paper's 35",
+                            gaps, MEASURE_SLOTS);
+}
+
+/* The layout has no SOFA files, so any that lie in it were put there by the user. */
+static void add_files_under(Dataset *dataset, const char *path, int depth)
+{
+    g_autoptr(GDir) entries = depth > 0 ? g_dir_open(path, 0, NULL) : NULL;
+    if (!entries) {
+        dataset_add_file(dataset, path);
+        return;
+    }
+    for (const char *name = NULL; (name = g_dir_read_name(entries));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        if (!g_str_has_suffix(name, ".sofa"))
+            add_files_under(dataset, inner, depth - 1);
+    }
 }
 
 Dataset *cipic_open(const char *folder, GError **error)
@@ -86,6 +106,12 @@ Dataset *cipic_open(const char *folder, GError **error)
             error, ERROR_DATA,
             "%s has no standard_hrir_database/subject_NNN folder; earmap fetch downloads them",
             folder);
+    static const char *const parts[] = {CIPIC_RESPONSES, "anthropometry", "special_kemar_hrir",
+                                        "doc", "read_me.txt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *part = g_build_filename(folder, parts[i], NULL);
+        add_files_under(dataset, part, LAYOUT_DEPTH);
+    }
     dataset_seal(dataset);
     return g_steal_pointer(&dataset);
 }

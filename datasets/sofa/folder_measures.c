@@ -3,6 +3,7 @@
 #include "datasets/mat/anthro_mat.h"
 
 #include <math.h>
+#include <string.h>
 
 /* ARI's table adds this to the numbers in its files' names. */
 enum { ARI_OFFSET = 3000 };
@@ -40,7 +41,7 @@ static const MeasuredSubject *find_row(const GArray *table, const char *name, in
 static void take_measures(Subject *subject, const Anthropometry *measures)
 {
     subject->measures = *measures;
-    g_autoptr(GString) slips = g_string_new(NULL), lacking = g_string_new(NULL);
+    g_autoptr(GString) slips = g_string_new(NULL);
     for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
         g_autofree char *symbol = slot_symbol(slot);
         if (!isnan(measures->slots[slot]) && !slot_check(slot, measures->slots[slot], NULL)) {
@@ -48,18 +49,12 @@ static void take_measures(Subject *subject, const Anthropometry *measures)
                                    measures->slots[slot]);
             subject->measures.slots[slot] = NAN;
         }
-        for (size_t i = 0; i < PAPER_FEATURES; i++) {
-            if (slot_measure(slot) == &MEASURES[PAPER_MEASURES[i]] &&
-                isnan(subject->measures.slots[slot]))
-                g_string_append_printf(lacking, " %s", symbol);
-        }
     }
     if (slips->len)
         subject->remark = g_strconcat("taken for typing errors and set aside: ", slips->str, NULL);
-    if (lacking->len)
-        subject->left_out = anthropometry_gaps(measures) == MEASURE_SLOTS
-                                ? g_strdup("it has no measures")
-                                : g_strconcat("it lacks", lacking->str, NULL);
+    subject->has_measures = anthropometry_gaps(&subject->measures) < MEASURE_SLOTS;
+    if (!subject->has_measures)
+        subject->left_out = g_strdup("it has no measures");
 }
 
 bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const int *numbers,
@@ -81,6 +76,11 @@ bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const
             complaint = g_strconcat(
                 "there is no table of measures that can be read: ", cause->message, NULL);
         }
+    }
+    /* With no sound table, any of the others may be a damaged one. */
+    for (size_t i = 0; i < candidates->len; i++) {
+        if (!table || strcmp(candidates->pdata[i], dataset->table) == 0)
+            dataset_add_file(dataset, candidates->pdata[i]);
     }
     for (size_t i = 0; i < dataset->subjects->len; i++) {
         Subject *subject = dataset->subjects->pdata[i];

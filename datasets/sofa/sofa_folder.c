@@ -135,6 +135,7 @@ static Responses *read_subject(const Subject *subject, GError **error)
 
 static void add_file(Dataset *dataset, const char *name, const char *path, const Header *header)
 {
+    dataset_add_file(dataset, path);
     if (header->fault) {
         dataset_add_absent(dataset, name, header->fault->message);
         return;

@@ -1,7 +1,9 @@
 #include "hrtf/dataset.h"
 
+#include "base/files.h"
 #include "hrtf/matching.h"
 
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -11,7 +13,9 @@ static void subject_free(void *data)
     g_free(subject->name);
     g_free(subject->source);
     g_free(subject->left_out);
+    g_free(subject->row);
     g_free(subject->remark);
+    g_slist_free_full(subject->earlier_remarks, g_free);
     g_free(subject);
 }
 
@@ -24,6 +28,7 @@ Dataset *dataset_new(const char *name, const char *folder, Direction *directions
                          .is_simulated = !folder,
                          .subjects = g_ptr_array_new_with_free_func(subject_free),
                          .absent = g_ptr_array_new_with_free_func(subject_free),
+                         .files = g_ptr_array_new_with_free_func(g_free),
                          .directions = directions,
                          .direction_count = direction_count,
                          .grid = grid_covered_by(directions, direction_count)};
@@ -36,6 +41,7 @@ void dataset_free(Dataset *dataset)
     g_free(dataset->folder);
     g_ptr_array_unref(dataset->subjects);
     g_ptr_array_unref(dataset->absent);
+    g_ptr_array_unref(dataset->files);
     g_free(dataset->table);
     g_free(dataset->fingerprint);
     g_free(dataset->directions);
@@ -46,9 +52,15 @@ Subject *dataset_add(Dataset *dataset, const char *name, const char *source,
                      const Anthropometry *measures)
 {
     Subject *subject = g_new(Subject, 1);
-    *subject =
-        (Subject){g_strdup(name), g_strdup(source), measures ? *measures : anthropometry_unknown(),
-                  .person = dataset->subjects->len};
+    *subject = (Subject){.dataset = dataset,
+                         .name = g_strdup(name),
+                         .source = g_strdup(source),
+                         .measures = measures ? *measures : anthropometry_unknown(),
+                         .has_measures = measures && anthropometry_gaps(measures) < MEASURE_SLOTS,
+                         .person = dataset->subjects->len,
+                         .remark_lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!dataset->is_simulated)
+        dataset_add_file(dataset, source);
     g_ptr_array_add(dataset->subjects, subject);
     return subject;
 }
@@ -56,8 +68,22 @@ Subject *dataset_add(Dataset *dataset, const char *name, const char *source,
 void dataset_add_absent(Dataset *dataset, const char *name, const char *reason)
 {
     Subject *subject = g_new(Subject, 1);
-    *subject = (Subject){.name = g_strdup(name), .left_out = g_strdup(reason)};
+    *subject = (Subject){.dataset = dataset, .name = g_strdup(name), .left_out = g_strdup(reason)};
     g_ptr_array_add(dataset->absent, subject);
+}
+
+void dataset_add_file(Dataset *dataset, const char *path)
+{
+    g_ptr_array_add(dataset->files, g_strdup(path));
+}
+
+bool dataset_holds_file(const Dataset *dataset, const char *path)
+{
+    for (size_t i = 0; i < dataset->files->len; i++) {
+        if (file_is_same(path, dataset->files->pdata[i]))
+            return true;
+    }
+    return false;
 }
 
 /* Reading every file would cost more than loading it. No edit can keep a file's change time. */
@@ -111,11 +137,22 @@ bool dataset_is_unchanged(const Dataset *dataset)
     return strcmp(now, dataset->fingerprint) == 0;
 }
 
+static bool has_paper_measures(const Subject *subject)
+{
+    for (size_t i = 0; i < PAPER_FEATURES; i++) {
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+            if (isnan(anthropometry_at(&subject->measures, PAPER_MEASURES[i], ear)))
+                return false;
+        }
+    }
+    return !subject->left_out;
+}
+
 GPtrArray *dataset_measured_subjects(const Dataset *dataset, size_t limit)
 {
     GPtrArray *measured = g_ptr_array_new();
     for (size_t i = 0; i < dataset->subjects->len && (limit == 0 || measured->len < limit); i++) {
-        if (!dataset_subject(dataset, i)->left_out)
+        if (has_paper_measures(dataset_subject(dataset, i)))
             g_ptr_array_add(measured, dataset->subjects->pdata[i]);
     }
     return measured;
@@ -133,11 +170,18 @@ size_t dataset_people(const GPtrArray *subjects, uint32_t *people)
     return count;
 }
 
-static void note_remark(const Subject *subject, const char *remark)
+void subject_add_remark(const Subject *subject, const char *remark)
 {
-    char *none = NULL, *copy = g_strdup(remark);
-    if (!atomic_compare_exchange_strong(&((Subject *)subject)->remark, &none, copy))
-        g_free(copy);
+    Subject *own = (Subject *)subject;
+    pthread_mutex_lock(&own->remark_lock);
+    char *earlier = own->remark;
+    if (!earlier) {
+        own->remark = g_strdup(remark);
+    } else if (!strstr(earlier, remark)) {
+        own->earlier_remarks = g_slist_prepend(own->earlier_remarks, earlier);
+        own->remark = g_strconcat(earlier, "; ", remark, NULL);
+    }
+    pthread_mutex_unlock(&own->remark_lock);
 }
 
 Responses *dataset_read(const Dataset *dataset, const Subject *subject, GError **error)
@@ -145,7 +189,8 @@ Responses *dataset_read(const Dataset *dataset, const Subject *subject, GError *
     g_autoptr(Responses) responses = dataset->read(subject, error);
     if (!responses || !responses_check(responses, subject->source, error))
         return NULL;
-    note_remark(subject, responses->remark);
+    if (responses->remark)
+        subject_add_remark(subject, responses->remark);
     const size_t count = dataset->direction_count;
     if (responses->direction_count == count &&
         memcmp(responses->directions, dataset->directions, count * sizeof(Direction)) == 0)

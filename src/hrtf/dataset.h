@@ -4,6 +4,7 @@
 #include "hrtf/anthropometry.h"
 #include "hrtf/responses.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 enum { DATASET_MAX_SUBJECTS = 1000, DATASET_MAX_DIRECTIONS = 20000 };
@@ -11,21 +12,36 @@ enum { DATASET_MAX_SUBJECTS = 1000, DATASET_MAX_DIRECTIONS = 20000 };
 /* Two files have the same direction if theirs are within this. */
 #define DATASET_TOLERANCE_DEG 1.0
 
+typedef struct Dataset Dataset;
+
 typedef struct Subject {
+    const Dataset *dataset; /* that it belongs to */
     char *name;
     char *source; /* where its responses are */
     Anthropometry measures;
-    char *left_out;       /* why study 1 cannot use it, or NULL */
-    size_t person;        /* the same for subjects that are one listener, who are never split */
-    char *_Atomic remark; /* what was mended when it was read, or NULL */
+    bool has_measures; /* at least one */
+    char *row;         /* what the table of measures calls it, or NULL if it has no row */
+
+    /* Why study 1 does without it, or NULL. Either it has no measures, or it has some but is not
+     * one of the 35 subjects of CIPIC that the paper took. */
+    char *left_out;
+
+    /* The first subject of the dataset that the table or the names show to be the same listener.
+     * people_among() also looks at the spectra. */
+    size_t person;
+
+    char *_Atomic remark;    /* what was mended or is amiss, or NULL; see subject_add_remark() */
+    GSList *earlier_remarks; /* kept for threads that may still be reading them */
+    pthread_mutex_t remark_lock;
 } Subject;
 
-typedef struct Dataset {
+struct Dataset {
     char *name;
     char *folder; /* NULL if simulated */
     bool is_simulated;
     GPtrArray *subjects;
     GPtrArray *absent;        /* of Subject: those whose responses are missing or cannot be used */
+    GPtrArray *files;         /* the paths of all that it is made of, used or not */
     char *table;              /* the file of measures, or NULL */
     bool has_hutubs_measures; /* five of which differ from CIPIC's */
     char *fingerprint;        /* changes with any of its files */
@@ -36,7 +52,7 @@ typedef struct Dataset {
 
     /* Safe to call from several threads. */
     Responses *(*read)(const Subject *subject, GError **error);
-} Dataset;
+};
 
 /* Takes the directions. */
 Dataset *dataset_new(const char *name, const char *folder, Direction *directions,
@@ -48,6 +64,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 Subject *dataset_add(Dataset *dataset, const char *name, const char *source,
                      const Anthropometry *measures);
 void dataset_add_absent(Dataset *dataset, const char *name, const char *reason);
+
+/* Counts a file as part of the database. dataset_add() does so for a subject's. */
+void dataset_add_file(Dataset *dataset, const char *path);
+
+/* Whether writing to `path` would replace a file of the database, by any name or link. */
+bool dataset_holds_file(const Dataset *dataset, const char *path);
+
+/* Adds to the subject's remark, unless that says so already. Any thread may call it. */
+void subject_add_remark(const Subject *subject, const char *remark);
 
 /* To be called once all are added. Subjects with identical measures become one person. */
 void dataset_seal(Dataset *dataset);
