@@ -16,5 +16,7 @@ typedef struct Receipt {
     double sd_db; /* between the responses written and the spectra that they were made from */
 } Receipt;
 
+/* datasets/delivery.h takes the place of this file. */
+#define deliver deliver_from_dataset
 bool deliver(const Dataset *dataset, const Head *head, const Delivery *delivery, const Work *work,
              Receipt *receipt, GError **error);
