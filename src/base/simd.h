@@ -67,9 +67,13 @@ INLINE Vec vec_max(Vec a, Vec b)
     return most;
 }
 
-#define VEC_SWAP_HALVES(v) __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3)
-#define VEC_SWAP_PAIRS(v) __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5)
-#define VEC_SWAP_LANES(v) __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6)
+/* GCC 11 and Clang share no builtin for a shuffle, but both make one instruction of this. */
+#define VEC_SWAP(v, bit)                                                                           \
+    ((__typeof__(v)){(v)[0 ^ (bit)], (v)[1 ^ (bit)], (v)[2 ^ (bit)], (v)[3 ^ (bit)],               \
+                     (v)[4 ^ (bit)], (v)[5 ^ (bit)], (v)[6 ^ (bit)], (v)[7 ^ (bit)]})
+#define VEC_SWAP_HALVES(v) VEC_SWAP(v, 4)
+#define VEC_SWAP_PAIRS(v) VEC_SWAP(v, 2)
+#define VEC_SWAP_LANES(v) VEC_SWAP(v, 1)
 
 INLINE float vec_sum(Vec v)
 {
