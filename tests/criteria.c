@@ -31,17 +31,24 @@ static bool is_linked(const Points *points, unsigned criteria, size_t a, size_t 
     return criteria & criterion_by_definition((int)points->rows[a], (int)points->rows[b]);
 }
 
-/* Whether `b` is among the first k that `a` prefers: links before other points, and near before
- * far. */
+/* What the criteria give a point inside the grid, counted on one such point. */
+static size_t inner_degree(const Points *points, unsigned criteria)
+{
+    size_t degree = 0;
+    for (size_t i = 0; i < NODES; i++)
+        degree += is_linked(points, criteria, ELEVATIONS + 1, i);
+    return degree;
+}
+
+/* Whether `b` is among the k shortest links of `a`, or its k - F nearest points without a link. */
 static bool picks(const Points *points, unsigned criteria, size_t k, size_t a, size_t b)
 {
-    double costs[NODES];
-    size_t ahead = 0;
-    for (size_t i = 0; i < NODES; i++)
-        costs[i] = distance_between(points_at(points, a), points_at(points, i), DIMS) +
-                   (is_linked(points, criteria, a, i) ? 0 : 1000);
-    for (size_t i = 0; i < NODES; i++)
-        ahead += i != a && costs[i] < costs[b];
+    const bool linked = is_linked(points, criteria, a, b);
+    const double length = distance_between(points_at(points, a), points_at(points, b), DIMS);
+    size_t ahead = linked ? 0 : inner_degree(points, criteria);
+    for (size_t i = 0; i < NODES && ahead < k; i++)
+        ahead += i != a && is_linked(points, criteria, a, i) == linked &&
+                 distance_between(points_at(points, a), points_at(points, i), DIMS) < length;
     return ahead < k;
 }
 
@@ -55,6 +62,7 @@ static void check_edges(const Graph *graph, const Points *points, unsigned crite
             distance_between(points_at(points, edge->from), points_at(points, edge->to), DIMS),
             1e-4);
     }
+    size_t near_edges = 0;
     for (size_t a = 0; a < NODES; a++) {
         for (size_t b = 0; b < a; b++) {
             const bool wanted =
@@ -64,8 +72,10 @@ static void check_edges(const Graph *graph, const Points *points, unsigned crite
                   b);
             assert_int_equal(criterion_between(&GRID, a, b),
                              criterion_by_definition((int)a, (int)b));
+            near_edges += wanted && !is_linked(points, criteria, a, b);
         }
     }
+    assert_int_equal(graph->near_edge_count, near_edges);
 }
 
 TEST(graphs_match_the_definition_for_every_set_of_criteria)
@@ -81,11 +91,16 @@ TEST(graphs_match_the_definition_for_every_set_of_criteria)
     for (unsigned criteria = 0; criteria <= CRITERIA_ALL; criteria++) {
         g_autoptr(Graph) whole = criteria_graph(links, criteria, &points);
         check_edges(whole, &points, criteria, 0);
-        const size_t k = criteria % 2 ? 10 : 3;
-        const bool tops_up = k > criteria_least_degree(criteria, 3);
-        g_autoptr(Graph) limited = criteria_graph_of_nearest(
-            links, criteria, tops_up ? neighbours : NULL, &points, k, &ALONE, NULL);
-        check_edges(limited, &points, criteria, k);
+        const size_t degree = criteria_degree(criteria, 3);
+        assert_int_equal(degree, inner_degree(&points, criteria));
+        const size_t counts[] = {1, MAX(degree, 2) - 1, MAX(degree, 3), degree + 1, degree + 9};
+        for (const size_t *k = counts; k < counts + G_N_ELEMENTS(counts); k++) {
+            g_autoptr(Graph) graph = criteria_graph_of_nearest(
+                links, criteria, *k > degree ? neighbours : NULL, &points, *k, &ALONE, NULL);
+            check_edges(graph, &points, criteria, *k);
+            if (*k == degree)
+                check_edges(graph, &points, criteria, 0);
+        }
     }
 }
 

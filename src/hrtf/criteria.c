@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Of the eight surrounding directions, the four that come later. The rest link to us. */
-enum { LATER_STEPS = 4, CORNER_DEGREE = 3, INNER_DEGREE = 8 };
+enum { LATER_STEPS = 4, INNER_DEGREE = 8 };
 static const int AZIMUTH_STEPS[LATER_STEPS] = {0, 1, 1, 1},
                  ELEVATION_STEPS[LATER_STEPS] = {1, -1, 0, 1};
 
@@ -35,14 +35,14 @@ INLINE size_t pairs_before(size_t ear)
 
 size_t criteria_full_degree(size_t subject_count)
 {
-    return 2 * subject_count - 1 + INNER_DEGREE;
+    return criteria_degree(CRITERIA_ALL, subject_count);
 }
 
-size_t criteria_least_degree(unsigned criteria, size_t subject_count)
+size_t criteria_degree(unsigned criteria, size_t subject_count)
 {
     return (criteria & CRITERION_SUBJECTS ? subject_count - 1 : 0) +
            (criteria & CRITERION_MIRROR ? subject_count : 0) +
-           (criteria & CRITERION_SPATIAL ? CORNER_DEGREE : 0);
+           (criteria & CRITERION_SPATIAL ? INNER_DEGREE : 0);
 }
 
 bool criteria_connect(unsigned criteria)
@@ -175,11 +175,17 @@ static void mark_sites(Graph *graph, const Grid *grid, unsigned criteria)
     }
 }
 
-Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points)
+static size_t degree_among(const Links *links, unsigned criteria, const Points *points)
 {
-    const size_t subjects = points->count / grid_size(&links->grid) / EAR_COUNT;
+    return criteria_degree(criteria, points->count / grid_size(&links->grid) / EAR_COUNT);
+}
+
+/* With room for `spare` more edges. */
+static Graph *linked_graph(const Links *links, unsigned criteria, const Points *points,
+                           size_t spare)
+{
     Graph *graph =
-        graph_new(points->count, points->count * (criteria_full_degree(subjects) + 1) / 2);
+        graph_new(points->count, points->count * degree_among(links, criteria, points) / 2 + spare);
     graph->is_metric = true;
     if (criteria & CRITERION_SPATIAL)
         add_spatial_edges(graph, links, points);
@@ -189,58 +195,98 @@ Graph *criteria_graph(const Links *links, unsigned criteria, const Points *point
     return graph;
 }
 
+Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points)
+{
+    return linked_graph(links, criteria, points, 0);
+}
+
 typedef struct Picking {
     Adjacency links;
     size_t node_count, count;
-    Ranked *picks; /* holds the nearest points beforehand, if any node needs them */
+    Ranked *picks;
 } Picking;
 
 static void pick_links(void *context, size_t first, size_t end)
 {
     const Picking *job = context;
-    g_autofree uint32_t *linked_to = array_new0(uint32_t, job->node_count);
     g_autofree Ranked *chosen = array_new(Ranked, job->node_count);
     for (size_t node = first; node < end; node++) {
-        Ranked *picks = job->picks + node * job->count;
         size_t count = 0;
         for (size_t i = job->links.starts[node]; i < job->links.starts[node + 1]; i++) {
             const Arc arc = job->links.arcs[i];
-            chosen[count++] = ranked(arc.length * arc.length, arc.to) & ~PICK_BY_DISTANCE;
-            linked_to[arc.to] = (uint32_t)node + 1;
+            chosen[count++] = ranked(arc.length * arc.length, arc.to);
         }
         if (count > job->count)
             rank_select(chosen, count, job->count - 1);
-        for (size_t i = 0; count < job->count; i++) {
-            chosen[count] = picks[i];
-            count += linked_to[ranked_index(picks[i])] != node + 1;
-        }
-        memcpy(picks, chosen, job->count * sizeof *picks);
+        while (count < job->count)
+            chosen[count++] = ranked(INFINITY, node);
+        memcpy(job->picks + node * job->count, chosen, job->count * sizeof *chosen);
     }
 }
 
-static bool prefer_links(Picking *job, const Links *links, unsigned criteria, const Points *points,
-                         const Work *work, GError **error)
+static Graph *keep_shortest_links(const Links *links, unsigned criteria, const Points *points,
+                                  size_t count, const Work *work, GError **error)
 {
-    g_autoptr(Graph) all = criteria_graph(links, criteria, points);
+    g_autoptr(Graph) graph = criteria_graph(links, criteria, points);
     if (!work_continues(work, error))
-        return false;
-    g_auto(Adjacency) adjacency = adjacency_of(all->edges, all->edge_count, all->node_count);
-    job->links = adjacency;
-    return work_for_ranges(work, points->count, 4096, pick_links, job, error);
+        return NULL;
+    g_auto(Adjacency) adjacency = adjacency_of(graph->edges, graph->edge_count, points->count);
+    g_autofree Ranked *picks = array_new(Ranked, points->count * count);
+    Picking job = {.links = adjacency, .node_count = points->count, .count = count, .picks = picks};
+    graph->edge_count = 0;
+    if (!work_for_ranges(work, points->count, 4096, pick_links, &job, error) ||
+        !graph_add_picks(graph, picks, count, work, error))
+        return NULL;
+    return g_steal_pointer(&graph);
+}
+
+/* Turns each node's `count` nearest into its `wanted` nearest that no criterion links it to. */
+static void drop_linked(const Graph *graph, const Grid *grid, unsigned criteria, Ranked *nearest,
+                        size_t count, size_t wanted)
+{
+    const size_t size = grid_size(grid);
+    Ranked *kept = nearest;
+    for (size_t node = 0; node < graph->node_count; node++) {
+        const size_t ear_start = node - node % size;
+        for (const Ranked *next = nearest + node * count; kept < nearest + (node + 1) * wanted;
+             next++) {
+            const size_t other = ranked_index(*next);
+            const bool may_be_linked =
+                other - ear_start < size || graph->clusters[other] == graph->clusters[node];
+            *kept = *next;
+            kept += !may_be_linked || !(criteria & criterion_between(grid, node, other));
+        }
+    }
+}
+
+static Graph *add_nearest(const Links *links, unsigned criteria, const Neighbours *neighbours,
+                          const Points *points, size_t count, const Work *work, GError **error)
+{
+    g_autofree Ranked *nearest = neighbours_within(neighbours, points, count, work, error);
+    if (!nearest)
+        return NULL;
+    const size_t wanted = criteria ? count - degree_among(links, criteria, points) : count;
+    g_autoptr(Graph) graph = criteria
+                                 ? linked_graph(links, criteria, points, points->count * wanted)
+                                 : graph_new(points->count, points->count * wanted);
+    graph->is_metric = true;
+    if (criteria)
+        drop_linked(graph, &links->grid, criteria, nearest, count, wanted);
+    const size_t linked = graph->edge_count;
+    if (!graph_add_picks(graph, nearest, wanted, work, error))
+        return NULL;
+    graph->near_edge_count = graph->edge_count - linked;
+    return g_steal_pointer(&graph);
 }
 
 Graph *criteria_graph_of_nearest(const Links *links, unsigned criteria,
                                  const Neighbours *neighbours, const Points *points, size_t count,
                                  const Work *work, GError **error)
 {
-    g_autofree Ranked *picks = neighbours
-                                   ? neighbours_within(neighbours, points, count, work, error)
-                                   : array_new(Ranked, points->count * count);
-    Picking job = {.node_count = points->count, .count = count, .picks = picks};
-    if (!picks || (criteria && !prefer_links(&job, links, criteria, points, work, error)))
-        return NULL;
-    Graph *graph = graph_from_picks(picks, points->count, count, work, error);
-    if (graph && criteria)
-        mark_sites(graph, &links->grid, criteria);
-    return graph;
+    const size_t degree = criteria ? degree_among(links, criteria, points) : 0;
+    if (count > degree)
+        return add_nearest(links, criteria, neighbours, points, count, work, error);
+    if (count < degree)
+        return keep_shortest_links(links, criteria, points, count, work, error);
+    return criteria_graph(links, criteria, points);
 }

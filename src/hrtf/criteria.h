@@ -35,8 +35,8 @@ size_t links_bytes(const Grid *grid, size_t subject_count);
 /* 2P + 7: the links that all three criteria give a point inside the grid. */
 size_t criteria_full_degree(size_t subject_count);
 
-/* The least that `criteria` give any point. */
-size_t criteria_least_degree(unsigned criteria, size_t subject_count);
+/* F: the links that `criteria` give a point inside the grid, and 0 with none. */
+size_t criteria_degree(unsigned criteria, size_t subject_count);
 
 /* Whether their links alone connect all points. */
 bool criteria_connect(unsigned criteria);
@@ -49,8 +49,10 @@ unsigned criterion_between(const Grid *grid, size_t row, size_t other_row);
 /* Every link that the criteria give. */
 Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points);
 
-/* Each point picks its `count` shortest links, and tops them up with its nearest other points.
- * `links` is read only if there are criteria, and `neighbours` only if some point has too few. */
+/* Each point keeps its `count` shortest links. Only if `count` exceeds F does it add its nearest
+ * `count` - F points among those that it has no link to, so a point at the grid's edge is never
+ * topped up, and F gives the graph above. `count` is less than the number of points. `links` is
+ * read only if there are criteria, and `neighbours` only if `count` exceeds F. */
 Graph *criteria_graph_of_nearest(const Links *links, unsigned criteria,
                                  const Neighbours *neighbours, const Points *points, size_t count,
                                  const Work *work, GError **error);

@@ -93,7 +93,7 @@ static Graph *link_points(const Call *call, const Fold *fold, const Points *poin
 
     const size_t count =
         MIN(neighbour_count(call->settings, fold->training_count), points->count - 1);
-    const bool tops_up = count > criteria_least_degree(criteria, fold->training_count);
+    const bool tops_up = count > criteria_degree(criteria, fold->training_count);
     const Neighbours *neighbours = tops_up ? stage_get(call, &STAGE_NEIGHBOURS, error) : NULL;
     if (tops_up && !neighbours)
         return NULL;

@@ -19,22 +19,32 @@ void graph_free(Graph *graph)
     g_free(graph);
 }
 
+bool graph_add_picks(Graph *graph, const Ranked *picks, size_t count, const Work *work,
+                     GError **error)
+{
+    g_autofree Ranked *last_picks = array_new0(Ranked, graph->node_count);
+    Edge *edge = graph->edges + graph->edge_count;
+    for (size_t node = 0; node < graph->node_count && !work_is_cancelled(work); node++) {
+        Ranked last = 0;
+        for (const Ranked *pick = picks + node * count; pick < picks + (node + 1) * count; pick++) {
+            const uint32_t other = ranked_index(*pick);
+            last = MAX(last, *pick);
+            *edge = (Edge){(uint32_t)node, other, sqrtf(ranked_value(*pick))};
+            /* A distance is the same both ways, so this is our rank with the other node. */
+            edge += (other != node) & (*pick - other + node > last_picks[other]);
+        }
+        last_picks[node] = last;
+    }
+    graph->edge_count = (size_t)(edge - graph->edges);
+    return work_continues(work, error);
+}
+
 Graph *graph_from_picks(const Ranked *picks, size_t node_count, size_t count, const Work *work,
                         GError **error)
 {
-    g_autofree Ranked *last_picks = array_new0(Ranked, node_count);
     g_autoptr(Graph) graph = graph_new(node_count, node_count * count);
     graph->is_metric = true;
-    for (size_t node = 0; node < node_count && !work_is_cancelled(work); node++) {
-        for (const Ranked *pick = picks + node * count; pick < picks + (node + 1) * count; pick++) {
-            const size_t other = ranked_index(*pick);
-            last_picks[node] = MAX(last_picks[node], *pick);
-            graph_add(graph, node, other, sqrtf(ranked_value(*pick | PICK_BY_DISTANCE)));
-            /* A distance is the same both ways, so this is our rank with an earlier node. */
-            graph->edge_count -= (other < node) & (*pick - other + node <= last_picks[other]);
-        }
-    }
-    return work_continues(work, error) ? g_steal_pointer(&graph) : NULL;
+    return graph_add_picks(graph, picks, count, work, error) ? g_steal_pointer(&graph) : NULL;
 }
 
 uint32_t components_find(Components *components, uint32_t node)

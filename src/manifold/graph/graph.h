@@ -13,6 +13,9 @@ typedef struct Graph {
     size_t node_count, edge_count;
     Edge *edges; /* with room for the edges that joining adds */
 
+    /* Of a graph built from criteria: the edges that none of them gives, but nearness alone. */
+    size_t near_edge_count;
+
     /* True if no path is shorter than an edge between its ends, as with Euclidean lengths. */
     bool is_metric;
 
@@ -31,14 +34,15 @@ INLINE void graph_add(Graph *graph, size_t from, size_t to, float length)
     graph->edges[graph->edge_count++] = (Edge){(uint32_t)from, (uint32_t)to, length};
 }
 
-/* Set in any Ranked of a distance. Cleared at both ends of a link, it puts that ahead of all
- * others. */
-#define PICK_BY_DISTANCE ((Ranked)1 << 63)
-
 /* Links two nodes if either picks the other. `picks` is [node][count]: each node's least ranks of
- * squared Euclidean distance, in any order. */
+ * squared Euclidean distance, in any order. A node with too few fills up with itself at an
+ * infinite distance. */
 Graph *graph_from_picks(const Ranked *picks, size_t node_count, size_t count, const Work *work,
                         GError **error);
+
+/* Adds the edges that graph_from_picks would make to a graph with room for them. */
+bool graph_add_picks(Graph *graph, const Ranked *picks, size_t count, const Work *work,
+                     GError **error);
 
 /* Disjoint sets of nodes. */
 typedef struct Components {
