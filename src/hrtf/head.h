@@ -9,6 +9,10 @@ typedef struct Head {
     Direction *directions;
     Matrix spectra_db; /* [ear and direction][bin]: the left ear's directions, then the right's */
     float *itds_us;    /* positive when the left ear is later, for a source on the right */
+
+    /* Optional, for each direction: what energy outside the band adds to the level difference.
+     * Some measured sets have much of it. In a prediction it is zero. */
+    float *outer_ilds_db;
 } Head;
 
 /* Copies the directions. The rest is zero. `bins` is FULL_BINS or PAPER_BINS. */
@@ -20,8 +24,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Head, head_free)
 /* Sets a head of the same directions from responses. */
 void head_measure(const Head *head, const Responses *responses);
 
-/* Copies the spectra and time differences from a head of the same size and band. */
+/* Copies all but the directions from a head of the same size and band. */
 void head_assign(const Head *head, const Head *from);
+
+/* A new head with the directions listed. */
+Head *head_select(const Head *head, const uint32_t *directions, size_t count);
+
+/* The left ear's whole energy against the right's. */
+double head_ild_db(const Head *head, size_t direction);
+
+/* Sets a value for each of the head's bins: the ear's mean over all directions. */
+void head_mean_spectrum(const Head *head, Ear ear, float *mean_db);
 
 /* A view of one ear, [direction][bin]. */
 INLINE Matrix head_ear(const Head *head, Ear ear)

@@ -1,30 +1,21 @@
 #include "hrtf/spectrum.h"
 
 #include "base/fourier.h"
+#include "hrtf/decibels.h"
 
 #include <string.h>
-
-/* 10 log10(power), good to 1e-5 dB. The logarithm of the mantissa m is 2 atanh((m - 1) / (m + 1)).
- * Calling log10f for each bin would take longer than the transform. */
-INLINE Vec decibels(Vec power)
-{
-    const VecMask bits = (VecMask)vec_max(power, vec_all(1e-30F));
-    const VecMask exponent = (bits - (VecMask)vec_all((float)(G_SQRT2 / 2))) >> 23;
-    const Vec mantissa = (Vec)(bits - exponent * (1 << 23));
-    const Vec z = (mantissa - 1) / (mantissa + 1), zz = z * z;
-    const Vec natural = z * (2 + zz * (2.F / 3 + zz * (2.F / 5 + zz * (2.F / 7))));
-    return (float)(10 / G_LN10) * (natural + (float)G_LN2 * __builtin_convertvector(exponent, Vec));
-}
 
 /* `bins` holds real and imaginary parts in turn, of which the first `valid` mean something. */
 KERNEL static void store_levels(const float *bins, size_t valid, Matrix spectra_db, size_t row)
 {
     float *spectrum_db = matrix_row(spectra_db, row);
     for (size_t bin = 0; bin < spectra_db.stride; bin += VEC_LANES) {
-        const Vec low = vec_load(bins + 2 * bin), high = vec_load(bins + 2 * bin + VEC_LANES);
-        const Vec real = __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
-        const Vec imaginary = __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
-        vec_store(spectrum_db + bin, decibels(real * real + imaginary * imaginary));
+        const float *parts = bins + 2 * bin;
+        Vec power;
+        EACH_LANE (lane)
+            power[lane] =
+                parts[2 * lane] * parts[2 * lane] + parts[2 * lane + 1] * parts[2 * lane + 1];
+        vec_store(spectrum_db + bin, decibels_of(power));
     }
     for (size_t bin = valid; bin < spectra_db.stride; bin++)
         spectrum_db[bin] = bin < spectra_db.cols ? spectrum_db[valid - 1] : 0;
