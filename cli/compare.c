@@ -3,6 +3,31 @@
 #include "datasets/locate.h"
 #include "scores/comparison.h"
 
+#include <math.h>
+
+extern const Score SCORE_LSD, SCORE_ILD, SCORE_ITD, SCORE_LOCALIZATION;
+static const Score *const COMPARED[] = {&SCORE_LSD, &SCORE_ILD, &SCORE_ITD, &SCORE_LOCALIZATION};
+
+/* A quantity is NAN if the directions do not allow it. */
+typedef struct Figure {
+    const Quantity *quantity;
+    double value;
+} Figure;
+
+static void add_figures(GArray *figures, const Score *score, const Head *listener,
+                        const Head *guess)
+{
+    g_autoptr(GArray) readings = readings_new();
+    compare_by_score(score, listener, guess, readings);
+    for (const Quantity *quantity = score->quantities; quantity->key; quantity++) {
+        Figure figure = {.quantity = quantity, .value = NAN};
+        for (size_t i = 0; i < readings->len; i++)
+            if (g_str_equal(g_array_index(readings, Reading, i).key, quantity->key))
+                figure.value = g_array_index(readings, Reading, i).value;
+        g_array_append_val(figures, figure);
+    }
+}
+
 static Head *read_head(const char *path, GError **error)
 {
     g_autoptr(Responses) responses = locate_read_file(path, error);
@@ -10,7 +35,7 @@ static Head *read_head(const char *path, GError **error)
         return NULL;
     if (responses->remark)
         remark("%s: %s", path, responses->remark);
-    return head_of(responses, PAPER_BINS);
+    return head_of(responses, FULL_BINS);
 }
 
 static json_t *by_band(const Distortion *distortion)
@@ -28,7 +53,7 @@ static void add_distortion(Table *table, const char *label, const Distortion *di
         table_figure(table, TONE_PLAIN, 3, distortion->sd_db[band]);
 }
 
-static Table *as_table(const Comparison *comparison)
+static Table *as_table(const Comparison *comparison, const GArray *figures)
 {
     Table *table =
         table_new("Spectral distortion, dB, on %zu common directions", comparison->directions);
@@ -38,9 +63,29 @@ static Table *as_table(const Comparison *comparison)
     add_distortion(table, "levels aligned", &comparison->levelled);
     add_distortion(table, "as given", &comparison->as_given);
     table_note(table, "Level, first less second: %.2f dB", comparison->level_db);
-    table_note(table, "Mean ILD error: %.2f dB", comparison->ild_error_db);
-    table_note(table, "Mean ITD error: %.1f microseconds", comparison->itd_error_us);
+    for (size_t i = 0; i < figures->len; i++) {
+        const Figure *figure = &g_array_index(figures, Figure, i);
+        const Quantity *quantity = figure->quantity;
+        if (isnan(figure->value))
+            table_note(table, "%s: these directions do not show it", quantity->title);
+        else
+            table_note(table, "%s: %.*f%s%s", quantity->title, quantity->decimals, figure->value,
+                       g_ascii_isalpha(*quantity->unit) ? " " : "", quantity->unit);
+    }
     return table;
+}
+
+static json_t *as_json(const Comparison *comparison, const GArray *figures)
+{
+    json_t *json =
+        json_pack("{sI so so so}", "directions", (json_int_t)comparison->directions, "sd_db",
+                  by_band(&comparison->as_given), "aligned_sd_db", by_band(&comparison->levelled),
+                  "level_db", json_figure(comparison->level_db));
+    for (size_t i = 0; i < figures->len; i++) {
+        const Figure *figure = &g_array_index(figures, Figure, i);
+        json_object_set_new(json, figure->quantity->key, json_figure(figure->value));
+    }
+    return json;
 }
 
 static bool compare(const Invocation *invocation, GError **error)
@@ -54,22 +99,22 @@ static bool compare(const Invocation *invocation, GError **error)
     if (comparison.directions == 0)
         return fail(error, ERROR_DATA, "%s and %s have no direction in common, to within a degree",
                     paths[0], paths[1]);
-    g_autoptr(json_t) json = json_pack(
-        "{sI so so so so so}", "directions", (json_int_t)comparison.directions, "sd_db",
-        by_band(&comparison.as_given), "aligned_sd_db", by_band(&comparison.levelled), "level_db",
-        json_figure(comparison.level_db), "ild_error_db", json_figure(comparison.ild_error_db),
-        "itd_error_us", json_figure(comparison.itd_error_us));
+    g_autoptr(GArray) figures = g_array_new(FALSE, FALSE, sizeof(Figure));
+    for (size_t i = 0; i < G_N_ELEMENTS(COMPARED); i++)
+        add_figures(figures, COMPARED[i], first, second);
+    g_autoptr(json_t) json = as_json(&comparison, figures);
     if (invocation->format == FORMAT_JSON)
         print_json(json);
+    else if (invocation->format == FORMAT_CSV)
+        print_table(FORMAT_CSV, json_as_figures(json));
     else
-        print_table(invocation->format, invocation->format == FORMAT_CSV ? json_as_figures(json)
-                                                                         : as_table(&comparison));
+        print_table(invocation->format, as_table(&comparison, figures));
     return true;
 }
 
 const Command COMMAND_COMPARE = {
     "compare",
-    "Show SD, ILD and ITD error between two sets: SOFA or a CIPIC .mat",
+    "Score set B against listener A's own: SOFA or a CIPIC .mat",
     "A B",
     2,
     2,

@@ -3,63 +3,96 @@
 #include "hrtf/dataset.h"
 #include "hrtf/matching.h"
 
-#include <math.h>
+extern const Score SCORE_ILD, SCORE_ITD;
 
-/* The left ear's power over all bins against the right's. */
-static double ild_db(const Head *head, size_t direction)
+/* Two heads, cut down to the same directions. Both are NULL if there are none. */
+typedef struct Common {
+    Head *first, *second;
+} Common;
+
+static void common_clear(Common *common)
 {
-    double powers[EAR_COUNT] = {0};
-    for (size_t i = 0; i < EAR_COUNT * PAPER_BINS; i++)
-        powers[i / PAPER_BINS] +=
-            expf(matrix_row(head_ear(head, i / PAPER_BINS), direction)[i % PAPER_BINS] *
-                 (float)(G_LN10 / 10));
-    return 10 * log10(powers[EAR_LEFT] / powers[EAR_RIGHT]);
+    g_clear_pointer(&common->first, head_free);
+    g_clear_pointer(&common->second, head_free);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Common, common_clear)
 
-/* Pairs in which each is the other's nearest, so that the order of the sets does not matter. */
-static size_t pair_directions(const Head *first, const Head *second, uint32_t *ours,
-                              uint32_t *theirs)
+static Common common_of(const Head *first, const Head *second)
 {
     g_autofree uint32_t *forth = directions_match(
         second->directions, second->count, first->directions, first->count, DATASET_TOLERANCE_DEG);
     g_autofree uint32_t *back = directions_match(
         first->directions, first->count, second->directions, second->count, DATASET_TOLERANCE_DEG);
+    g_autofree uint32_t *in_first = g_new(uint32_t, first->count);
+    g_autofree uint32_t *in_second = g_new(uint32_t, first->count);
     size_t count = 0;
     for (uint32_t i = 0; i < first->count; i++) {
-        ours[count] = i;
-        theirs[count] = forth[i];
-        count += forth[i] != UNMATCHED && back[forth[i]] == i;
+        if (forth[i] == UNMATCHED || back[forth[i]] != i)
+            continue;
+        in_first[count] = i;
+        in_second[count++] = forth[i];
     }
-    return count;
+    if (count == 0)
+        return (Common){0};
+    return (Common){.first = head_select(first, in_first, count),
+                    .second = head_select(second, in_second, count)};
+}
+
+static double mean_level_db(Matrix spectra_db)
+{
+    double sum_db = 0;
+    for (size_t row = 0; row < spectra_db.rows; row++)
+        for (size_t bin = 0; bin < spectra_db.cols; bin++)
+            sum_db += matrix_row(spectra_db, row)[bin];
+    return sum_db / (double)(spectra_db.rows * spectra_db.cols);
+}
+
+static Distortion mean_distortion(Matrix first_db, Matrix second_db, double removed_db)
+{
+    Distortion total = {0};
+    for (size_t row = 0; row < first_db.rows; row++) {
+        float lowered_db[PAPER_STRIDE] = {0}, other_db[PAPER_STRIDE] = {0};
+        for (size_t bin = 0; bin < PAPER_BINS; bin++) {
+            lowered_db[bin] = matrix_row(first_db, row)[bin] - (float)removed_db;
+            other_db[bin] = matrix_row(second_db, row)[bin];
+        }
+        const Distortion one = distortion_between(lowered_db, other_db);
+        distortion_add(&total, 1 / (double)first_db.rows, &one);
+    }
+    return total;
+}
+
+static void measure(const Score *score, const Common *common, GArray *readings)
+{
+    score->measure(&(Scoring){.truth = common->first, .guess = common->second}, readings);
+}
+
+static double headline(const Score *score, const Common *common)
+{
+    g_autoptr(GArray) readings = readings_new();
+    measure(score, common, readings);
+    return g_array_index(readings, Reading, 0).value;
 }
 
 Comparison compare_heads(const Head *first, const Head *second)
 {
-    g_autofree uint32_t *ours = g_new0(uint32_t, first->count),
-                        *theirs = g_new0(uint32_t, first->count);
-    Comparison comparison = {.directions = pair_directions(first, second, ours, theirs)};
-    const size_t rows = EAR_COUNT * comparison.directions;
-    for (size_t i = 0; i < comparison.directions; i++) {
-        comparison.ild_error_db += fabs(ild_db(first, ours[i]) - ild_db(second, theirs[i])) /
-                                   (double)comparison.directions;
-        comparison.itd_error_us += fabsf(first->itds_us[ours[i]] - second->itds_us[theirs[i]]) /
-                                   (double)comparison.directions;
-    }
-    /* The first pass finds the level, and the second removes it. */
-    for (Distortion *total = &comparison.as_given; total;
-         total = total == &comparison.as_given ? &comparison.levelled : NULL) {
-        const float removed_db = (float)comparison.level_db;
-        for (size_t row = 0; row < rows; row++) {
-            const float *a = matrix_row(head_ear(first, row % EAR_COUNT), ours[row / EAR_COUNT]);
-            const float *b = matrix_row(head_ear(second, row % EAR_COUNT), theirs[row / EAR_COUNT]);
-            float lowered[PAPER_STRIDE] = {0};
-            for (size_t bin = 0; bin < PAPER_BINS; bin++) {
-                lowered[bin] = a[bin] - removed_db;
-                comparison.level_db += (lowered[bin] - b[bin]) / (double)(rows * PAPER_BINS);
-            }
-            const Distortion one = distortion_between(lowered, b);
-            distortion_add(total, 1 / (double)rows, &one);
-        }
-    }
-    return comparison;
+    g_auto(Common) common = common_of(first, second);
+    if (!common.first)
+        return (Comparison){0};
+    const Matrix first_db = spectra_in_band(common.first->spectra_db, PAPER_BINS);
+    const Matrix second_db = spectra_in_band(common.second->spectra_db, PAPER_BINS);
+    const double level_db = mean_level_db(first_db) - mean_level_db(second_db);
+    return (Comparison){.directions = common.first->count,
+                        .level_db = level_db,
+                        .as_given = mean_distortion(first_db, second_db, 0),
+                        .levelled = mean_distortion(first_db, second_db, level_db),
+                        .ild_error_db = headline(&SCORE_ILD, &common),
+                        .itd_error_us = headline(&SCORE_ITD, &common)};
+}
+
+void compare_by_score(const Score *score, const Head *listener, const Head *guess, GArray *readings)
+{
+    g_auto(Common) common = common_of(listener, guess);
+    if (common.first)
+        measure(score, &common, readings);
 }

@@ -1,0 +1,30 @@
+/* The mean absolute error of the interaural level difference, as in the LAP 2024 challenge. */
+#include "scores/score.h"
+
+#include <math.h>
+
+static const Quantity QUANTITIES[] = {
+    {.key = "ild_error_db",
+     .title = "Level difference error",
+     .heading = "ILD",
+     .unit = "dB",
+     .decimals = 2,
+     .is_error = true},
+    {0},
+};
+
+static void measure(const Scoring *scoring, GArray *readings)
+{
+    const Head *truth = scoring->truth, *guess = scoring->guess;
+    double sum_db = 0;
+    for (size_t direction = 0; direction < truth->count; direction++)
+        sum_db += fabs(head_ild_db(guess, direction) - head_ild_db(truth, direction));
+    readings_add(readings, QUANTITIES->key, "", sum_db / (double)truth->count);
+}
+
+const Score SCORE_ILD = {
+    .choice = {"ild", "ILD", "The error in the ratio of the two ears' energy"},
+    .quantities = QUANTITIES,
+    .needs_whole_set = true,
+    .measure = measure,
+};
