@@ -1,0 +1,20 @@
+/* Predicting a listener's interaural time differences. `training` is an array of at least one head,
+ * and they and `itds_us` all have the same directions. */
+#pragma once
+
+#include "hrtf/anthropometry.h"
+#include "hrtf/head.h"
+
+/* The plain mean. */
+void itds_by_mean(const Head *training, size_t count, float *itds_us);
+
+/* The mean, scaled by the size of the listener's head so far as that is known. `measures` has those
+ * of each training head, and may have gaps. */
+void itds_by_measures(const Head *training, const Anthropometry *const *measures, size_t count,
+                      const Anthropometry *listener, float *itds_us);
+
+/* Moves `itds_us`, from one of the above, towards what was measured at `directions`. A measurement
+ * that no head could give has next to no effect. False, changing nothing, if the measurements hold
+ * no time differences, as minimum-phase responses do not. */
+bool itds_by_measurements(const Head *training, size_t count, const uint32_t *directions,
+                          const float *measured_us, size_t measured_count, float *itds_us);
