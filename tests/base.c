@@ -1,4 +1,5 @@
 #include "base/eigen.h"
+#include "base/lanczos.h"
 #include "base/rank.h"
 #include "tests/support/test.h"
 
@@ -58,6 +59,24 @@ TEST(small_and_large_eigenproblems_match_a_formula)
     check_eigenvectors_of_minimum_matrix(900);
 }
 
+static bool apply_identity(G_GNUC_UNUSED void *context, Matrix vectors, Matrix products,
+                           G_GNUC_UNUSED GError **error)
+{
+    memcpy(products.data, vectors.data, matrix_bytes(vectors));
+    return true;
+}
+
+TEST(lanczos_fails_where_lapack_does)
+{
+    const Operator identity = {.size = LANCZOS_MIN_SIZE, .apply = apply_identity};
+    g_auto(Matrix) guess = matrix_new(1, identity.size);
+    guess.data[5] = NAN;
+    g_auto(Eigen) eigen = {0};
+    g_autoptr(GError) error = NULL;
+    check_that(!lanczos(&identity, 2, guess, &ALONE, &eigen, &error));
+    check_that(error_is(error, ERROR_NUMERIC));
+}
+
 typedef struct Visits {
     Work work;
     atomic_bool cancel;
@@ -92,6 +111,22 @@ TEST(a_loop_visits_each_index_once_and_stops_when_cancelled)
         check_that(whole.counts[i] == 1 && cut.counts[i] == (i <= 10));
 }
 
-RUN_TESTS(CASE(selecting_sorting_and_the_heap_agree_with_qsort),
+static void note_thread(void *context, size_t index)
+{
+    ((GThread **)context)[index] = g_thread_self();
+    g_usleep(100);
+}
+
+TEST(a_pool_of_one_never_computes_on_two_threads)
+{
+    g_autoptr(Pool) pool = pool_new(1);
+    GThread *threads[200];
+    pool_for(pool, G_N_ELEMENTS(threads), note_thread, threads, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+        check_that(threads[i] == g_thread_self());
+}
+
+RUN_TESTS(CASE(lanczos_fails_where_lapack_does), CASE(a_pool_of_one_never_computes_on_two_threads),
+          CASE(selecting_sorting_and_the_heap_agree_with_qsort),
           CASE(small_and_large_eigenproblems_match_a_formula),
           CASE(a_loop_visits_each_index_once_and_stops_when_cancelled))

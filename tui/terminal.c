@@ -11,14 +11,17 @@
 
 enum { ESCAPE_DELAY_MS = 25 };
 
+static const int SIGNALS[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT,
+                              SIGTERM,  SIGHUP,  SIGQUIT, SIGPIPE};
+
 struct Terminal {
     SCREEN *screen;
     Display display;
     Canvas *shown;
     bool has_mouse;
+    struct sigaction earlier_actions[G_N_ELEMENTS(SIGNALS)];
+    int ending_signal; /* or 0 */
 };
-
-static const int SIGNALS[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 /* A handler only writes the signal's number here. */
 static int signal_pipe[2] = {-1, -1};
@@ -30,11 +33,28 @@ static void note_signal(int number)
     errno = saved_errno;
 }
 
-static void handle_signals(void (*handler)(int))
+static void catch_signal(int number, struct sigaction *earlier)
+{
+    sigaction(number, &(struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART},
+              earlier);
+}
+
+static bool ends_process(int number)
+{
+    return number != SIGWINCH && number != SIGTSTP && number != SIGCONT;
+}
+
+/* A signal that asked us to end then has the effect that it would have had without the screen. */
+static void release_signals(const Terminal *terminal)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
-        sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART},
-                  NULL);
+        sigaction(SIGNALS[i], &terminal->earlier_actions[i], NULL);
+    if (terminal->ending_signal)
+        raise(terminal->ending_signal);
+    for (char number = 0; read(signal_pipe[0], &number, 1) == 1;) {
+        if (ends_process(number))
+            raise(number);
+    }
 }
 
 static int start_colours(void)
@@ -69,9 +89,10 @@ Terminal *terminal_open(TerminalOptions options, GError **error)
                                !g_unix_set_fd_nonblocking(signal_pipe[0], true, error) ||
                                !g_unix_set_fd_nonblocking(signal_pipe[1], true, error)))
         return NULL;
-    /* First, since curses installs its own handlers only where there are none. */
-    handle_signals(note_signal);
     g_autoptr(Terminal) terminal = g_new0(Terminal, 1);
+    /* First, since curses installs its own handlers only where there are none. */
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
+        catch_signal(SIGNALS[i], &terminal->earlier_actions[i]);
     /* A terminal that this machine has not heard of is newer than a VT100, and can act as one. */
     terminal->screen = newterm(is_known_terminal() ? NULL : "vt100", stdout, stdin);
     if (!terminal->screen || !tigetstr("cup"))
@@ -99,9 +120,15 @@ void terminal_close(Terminal *terminal)
         endwin();
         delscreen(terminal->screen);
     }
-    handle_signals(SIG_DFL);
+    release_signals(terminal);
     g_clear_pointer(&terminal->shown, canvas_free);
     g_free(terminal);
+}
+
+void terminal_abandon(void)
+{
+    if (stdscr && !isendwin())
+        endwin();
 }
 
 Canvas *terminal_canvas(const Terminal *terminal)
@@ -160,15 +187,17 @@ static void suspend(const Terminal *terminal)
     endwin();
     signal(SIGTSTP, SIG_DFL);
     raise(SIGTSTP);
-    handle_signals(note_signal);
+    catch_signal(SIGTSTP, NULL);
 }
 
-static Event take_signal(const Terminal *terminal, int number)
+static Event take_signal(Terminal *terminal, int number)
 {
+    if (ends_process(number)) {
+        terminal->ending_signal = number;
+        return (Event){EVENT_END, PRESS_NONE};
+    }
     if (number == SIGTSTP)
         suspend(terminal);
-    else if (number != SIGWINCH && number != SIGCONT)
-        return (Event){EVENT_END, PRESS_NONE};
     return start_afresh(terminal);
 }
 

@@ -1,4 +1,5 @@
-/* The terminal: the only code that calls curses or handles signals. There is one at a time. */
+/* The terminal: the only code that calls curses. There is one at a time, and it takes the signals
+ * while it is open. */
 #pragma once
 
 #include "base/error.h"
@@ -12,9 +13,12 @@ typedef struct Terminal Terminal;
 
 Terminal *terminal_open(TerminalOptions options, GError **error);
 
-/* Puts the terminal back as it was. */
+/* Puts the terminal back as it was. If a signal has asked us to stop, it is raised again. */
 void terminal_close(Terminal *terminal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Terminal, terminal_close)
+
+/* Puts any open terminal back, for a process that is about to end. */
+void terminal_abandon(void);
 
 /* A blank canvas of the window's size. */
 Canvas *terminal_canvas(const Terminal *terminal);

@@ -1,3 +1,5 @@
+/* The block Lanczos method with full reorthogonalization, restarted from the Ritz vectors (Golub
+ * and Underwood 1977). Each new block is the last one's residuals. */
 #include "base/lanczos.h"
 
 #include "base/random.h"
@@ -25,33 +27,43 @@ size_t lanczos_bytes(size_t size)
 }
 
 /* Householder QR gives orthonormal rows even where the block has lost rank. */
-static void orthonormalize(Matrix block)
+static bool orthonormalize(Matrix block, GError **error)
 {
     float reflectors[LANCZOS_BLOCK];
     const int size = (int)block.cols, stride = (int)block.stride;
-    LAPACKE_sgeqrf(LAPACK_COL_MAJOR, size, LANCZOS_BLOCK, block.data, stride, reflectors);
-    LAPACKE_sorgqr(LAPACK_COL_MAJOR, size, LANCZOS_BLOCK, LANCZOS_BLOCK, block.data, stride,
-                   reflectors);
+    int status =
+        LAPACKE_sgeqrf(LAPACK_COL_MAJOR, size, LANCZOS_BLOCK, block.data, stride, reflectors);
+    if (status == 0)
+        status = LAPACKE_sorgqr(LAPACK_COL_MAJOR, size, LANCZOS_BLOCK, LANCZOS_BLOCK, block.data,
+                                stride, reflectors);
+    if (status == LAPACK_WORK_MEMORY_ERROR)
+        return fail(error, ERROR_MEMORY,
+                    "there is no memory for the eigenvectors; use fewer points");
+    return status == 0 ||
+           fail(error, ERROR_NUMERIC, "no eigenvectors were found; is a value too large?");
 }
 
 /* Makes the next block orthonormal to the basis; twice, since once leaves rounding errors. */
-static void prepare_block(const Krylov *krylov)
+static bool prepare_block(const Krylov *krylov, GError **error)
 {
     const Matrix block = matrix_rows(krylov->basis, krylov->used, LANCZOS_BLOCK);
+    if (krylov->used == 0)
+        return orthonormalize(block, error);
     const Matrix earlier = matrix_rows(krylov->basis, 0, krylov->used);
     g_auto(Matrix) overlap = matrix_new(LANCZOS_BLOCK, krylov->used);
-    for (int pass = 0; pass < 2 && krylov->used > 0; pass++) {
+    for (int pass = 0; pass < 2; pass++) {
         matrix_multiply(PRODUCT_A_BT, 1, block, earlier, 0, overlap);
         matrix_multiply(PRODUCT_AB, -1, overlap, earlier, 1, block);
-        orthonormalize(block);
+        if (!orthonormalize(block, error))
+            return false;
     }
-    if (krylov->used == 0)
-        orthonormalize(block);
+    return true;
 }
 
 static bool extend(Krylov *krylov, const Operator *matrix, GError **error)
 {
-    prepare_block(krylov);
+    if (!prepare_block(krylov, error))
+        return false;
     const size_t first = krylov->used;
     const Matrix images = matrix_rows(krylov->images, first, LANCZOS_BLOCK);
     if (!matrix->apply(matrix->context, matrix_rows(krylov->basis, first, LANCZOS_BLOCK), images,
@@ -92,7 +104,8 @@ static bool has_converged(const Eigen *ritz, Matrix residuals, size_t count)
 {
     for (size_t k = 0; k < count; k++) {
         const double residual = cblas_snrm2((int)residuals.cols, matrix_row(residuals, k), 1);
-        if (residual > TOLERANCE * fabs(ritz->values[k]) + ROUNDING * fabs(ritz->values[0]))
+        if (isnan(residual) ||
+            residual > TOLERANCE * fabs(ritz->values[k]) + ROUNDING * fabs(ritz->values[0]))
             return false;
     }
     return true;

@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/control_group.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -7,6 +9,9 @@
 
 #define CACHE_LINE ((size_t)64)
 #define HUGE_PAGE ((size_t)2 << 20)
+
+/* Address space for what no estimate counts: libraries' own buffers, and gaps in the heap. */
+#define ADDRESS_MARGIN ((size_t)24 << 20)
 
 void *memory_allocate(size_t count, size_t size, bool zeroed)
 {
@@ -16,7 +21,7 @@ void *memory_allocate(size_t count, size_t size, bool zeroed)
     const bool is_large = bytes >= 2 * HUGE_PAGE;
     /* As with g_malloc, failure is fatal: memory_require is the polite check. */
     if (!countable || posix_memalign(&memory, is_large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
-        g_error("out of memory for %zu items of %zu bytes", count, size);
+        g_error("failed to allocate %zu items of %zu bytes", count, size);
 #ifdef MADV_HUGEPAGE
     if (is_large)
         madvise(memory, bytes, MADV_HUGEPAGE);
@@ -24,61 +29,29 @@ void *memory_allocate(size_t count, size_t size, bool zeroed)
     return zeroed ? memset(memory, 0, bytes) : memory;
 }
 
-/* The number after `label` in a kernel status file, times `unit`; `otherwise` if there is none. */
-static size_t read_figure(const char *path, const char *label, size_t unit, size_t otherwise)
-{
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return otherwise;
-    const char *found = strstr(text, label);
-    if (!found)
-        return otherwise;
-    char *end = NULL;
-    const char *digits = found + strlen(label);
-    const size_t figure = g_ascii_strtoull(digits, &end, 10);
-    return end == digits ? otherwise : figure * unit;
-}
-
-static size_t room(size_t limit, size_t used)
-{
-    return limit > used ? limit - used : 0;
-}
-
 static size_t room_under_rlimit(int resource, const char *usage_label)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return SIZE_MAX;
-    return room(limit.rlim_cur, read_figure("/proc/self/status", usage_label, 1024, 0));
+    const size_t used =
+        kernel_figure("/proc/self", "status", usage_label, 0) * 1024 + ADDRESS_MARGIN;
+    return limit.rlim_cur - MIN(used, limit.rlim_cur);
 }
 
-/* A limit may sit on any ancestor of our group, as a batch scheduler's does. */
-static size_t room_in_control_group(void)
+size_t memory_address_room(void)
 {
-    g_autofree char *groups = NULL;
-    if (!g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL) || !strstr(groups, "0::/"))
-        return SIZE_MAX;
-    char *group = strstr(groups, "0::/") + strlen("0::");
-    group[strcspn(group, "\n")] = '\0';
-    size_t least = SIZE_MAX;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        g_autofree char *limit = g_strconcat("/sys/fs/cgroup", group, "/memory.max", NULL);
-        g_autofree char *usage = g_strconcat("/sys/fs/cgroup", group, "/memory.stat", NULL);
-        const size_t left =
-            room(read_figure(limit, "", 1, SIZE_MAX), read_figure(usage, "anon ", 1, 0));
-        least = MIN(least, left);
-    }
-    return least;
+    const size_t whole = room_under_rlimit(RLIMIT_AS, "VmSize:");
+    const size_t data = room_under_rlimit(RLIMIT_DATA, "VmData:");
+    return MIN(whole, data);
 }
 
 size_t memory_available(void)
 {
     const size_t rooms[] = {
-        read_figure("/proc/meminfo", "MemAvailable:", 1024, SIZE_MAX),
-        room_in_control_group(),
-        room_under_rlimit(RLIMIT_AS, "VmSize:"),
-        room_under_rlimit(RLIMIT_DATA, "VmData:"),
+        kernel_figure("/proc", "meminfo", "MemAvailable:", SIZE_MAX / 1024) * 1024,
+        control_group_room("/"),
+        memory_address_room(),
     };
     size_t least = SIZE_MAX;
     for (size_t i = 0; i < G_N_ELEMENTS(rooms); i++)

@@ -13,5 +13,8 @@ void *memory_allocate(size_t count, size_t size, bool zeroed);
  * resource limits allow. */
 size_t memory_available(void);
 
+/* The address space that ulimit -v and -d still allow; SIZE_MAX if they set no limit. */
+size_t memory_address_room(void);
+
 /* Fails with "`what` needs about N, and M is free; `remedy`" unless `bytes` are available. */
 bool memory_require(size_t bytes, const char *what, const char *remedy, GError **error);

@@ -1,16 +1,16 @@
 #include "base/pool.h"
 
-#include <cblas.h>
+#include "base/processors.h"
+
 #include <gsl/gsl_errno.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <signal.h>
 
-typedef struct Task {
-    TaskFunc *run;
+typedef struct Errand {
+    ErrandFunc *run;
     void *context;
     GList link;
-} Task;
+} Errand;
 
 typedef struct Loop {
     LoopFunc *body;
@@ -23,9 +23,9 @@ typedef struct Loop {
 struct Pool {
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    GQueue tasks, loops;
+    GQueue errands, loops;
     bool closing;
-    size_t thread_count;
+    size_t thread_count, ready_count;
     pthread_t threads[POOL_MAX_THREADS];
 };
 
@@ -49,6 +49,8 @@ static void take_turn(Pool *pool, Loop *loop)
 /* The oldest loop goes first, so that the first answer comes soonest. */
 static bool help_once(Pool *pool)
 {
+    if (pool->thread_count == 1)
+        return false;
     for (GList *link = pool->loops.head; link; link = link->next) {
         if (has_turns_left(link->data)) {
             take_turn(pool, link->data);
@@ -58,15 +60,15 @@ static bool help_once(Pool *pool)
     return false;
 }
 
-static bool run_one_task(Pool *pool)
+static bool run_one_errand(Pool *pool)
 {
-    const GList *link = g_queue_pop_head_link(&pool->tasks);
+    const GList *link = g_queue_pop_head_link(&pool->errands);
     if (!link)
         return false;
-    Task *task = link->data;
+    Errand *errand = link->data;
     pthread_mutex_unlock(&pool->lock);
-    task->run(task->context);
-    g_free(task);
+    errand->run(errand->context);
+    g_free(errand);
     pthread_mutex_lock(&pool->lock);
     return true;
 }
@@ -75,8 +77,11 @@ static void *serve(void *context)
 {
     Pool *pool = context;
     pthread_mutex_lock(&pool->lock);
+    processors_confine_blas();
+    pool->ready_count++;
+    pthread_cond_broadcast(&pool->changed);
     for (;;) {
-        if (help_once(pool) || run_one_task(pool))
+        if (help_once(pool) || run_one_errand(pool))
             continue;
         if (pool->closing)
             break;
@@ -89,23 +94,28 @@ static void *serve(void *context)
 Pool *pool_new(size_t threads)
 {
     gsl_set_error_handler_off();
-    openblas_set_num_threads(1);
+    processors_confine_blas();
 
     Pool *pool = g_new0(Pool, 1);
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
-    const size_t wanted = MIN(threads ? threads : g_get_num_processors(), POOL_MAX_THREADS);
+    const size_t asked = threads ? threads : processors_available();
+    const size_t wanted = processors_claim(MIN(asked, POOL_MAX_THREADS));
 
     /* Workers inherit this mask, which leaves signals to the main thread. */
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
+    pthread_mutex_lock(&pool->lock);
     while (pool->thread_count < wanted &&
            pthread_create(&pool->threads[pool->thread_count], NULL, serve, pool) == 0)
         pool->thread_count++;
+    while (pool->ready_count < pool->thread_count)
+        pthread_cond_wait(&pool->changed, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (pool->thread_count == 0)
-        g_error("cannot start a worker thread");
+        g_error("failed to allocate a worker thread");
     return pool;
 }
 
@@ -127,39 +137,47 @@ size_t pool_thread_count(const Pool *pool)
     return pool->thread_count;
 }
 
-void pool_submit(Pool *pool, TaskFunc *task, void *const *contexts, size_t count)
+void pool_submit(Pool *pool, ErrandFunc *errand, void *const *contexts, size_t count)
 {
     pthread_mutex_lock(&pool->lock);
     while (count-- > 0) {
-        Task *queued = g_new(Task, 1);
-        *queued = (Task){task, contexts[count], {.data = queued}};
-        g_queue_push_head_link(&pool->tasks, &queued->link);
+        Errand *queued = g_new(Errand, 1);
+        *queued = (Errand){.run = errand, .context = contexts[count], .link = {.data = queued}};
+        g_queue_push_head_link(&pool->errands, &queued->link);
     }
     pthread_cond_broadcast(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
 }
 
-typedef struct Call {
-    TaskFunc *task;
+typedef struct AwaitedErrand {
+    Pool *pool;
+    ErrandFunc *run;
     void *context;
-    sem_t done;
-} Call;
+    pthread_cond_t finished;
+    bool is_finished;
+} AwaitedErrand;
 
-static void run_call(void *context)
+static void run_awaited(void *context)
 {
-    Call *call = context;
-    call->task(call->context);
-    sem_post(&call->done);
+    AwaitedErrand *awaited = context;
+    Pool *pool = awaited->pool;
+    awaited->run(awaited->context);
+    pthread_mutex_lock(&pool->lock);
+    awaited->is_finished = true;
+    pthread_cond_signal(&awaited->finished);
+    pthread_mutex_unlock(&pool->lock);
 }
 
-void pool_call(Pool *pool, TaskFunc *task, void *context)
+void pool_call(Pool *pool, ErrandFunc *errand, void *context)
 {
-    Call call = {.task = task, .context = context};
-    sem_init(&call.done, 0, 0);
-    pool_submit(pool, run_call, (void *[]){&call}, 1);
-    while (sem_wait(&call.done) != 0)
-        continue;
-    sem_destroy(&call.done);
+    AwaitedErrand awaited = {.pool = pool, .run = errand, .context = context};
+    pthread_cond_init(&awaited.finished, NULL);
+    pool_submit(pool, run_awaited, (void *[]){&awaited}, 1);
+    pthread_mutex_lock(&pool->lock);
+    while (!awaited.is_finished)
+        pthread_cond_wait(&awaited.finished, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_destroy(&awaited.finished);
 }
 
 void pool_for(Pool *pool, size_t count, LoopFunc *body, void *context, const atomic_bool *cancel)
