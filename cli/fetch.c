@@ -1,34 +1,52 @@
 #include "cli/invocation.h"
 #include "cli/output.h"
-#include "datasets/download/cipic_manifest.h"
+#include "datasets/download/catalogue.h"
 #include "datasets/locate.h"
 
 static const Option OPTION_URL = {"url", "BASE", .help = "Download from this mirror"};
 
+/* $EARMAP_DATA is the default database, so it only matters where none is named. */
+static const char *named_database(const Invocation *invocation)
+{
+    if (invocation->operands[0])
+        return invocation->operands[0];
+    const char *variable = locate_named_folder(NULL);
+    const bool is_word = variable && locate_meant_download(variable);
+    return is_word && !invocation_text(invocation, OPTION_DATA.name) ? variable : NULL;
+}
+
 static bool fetch(const Invocation *invocation, GError **error)
 {
-    const char *url = invocation_text(invocation, OPTION_URL.name);
-    const char *named = locate_named_folder(invocation_text(invocation, OPTION_DATA.name));
-    g_autofree char *folder = named ? g_strdup(named) : locate_download_folder();
-    g_auto(ProgressLine) line = {"CIPIC", 0};
+    const char *word = named_database(invocation);
+    const Download *download = word ? download_named(word) : &DOWNLOAD_CIPIC;
+    if (!download)
+        return fail(error, ERROR_USAGE, "'%s' cannot be fetched; give cipic, hutubs or sonicom",
+                    word);
+    const char *option = invocation_text(invocation, OPTION_DATA.name);
+    if (option && !*option)
+        return fail(error, ERROR_USAGE, "--data is empty; name a folder");
+    const char *named = word ? option : locate_named_folder(option);
+    g_autofree char *folder = named ? g_strdup(named) : download_folder(download);
+    g_auto(ProgressLine) line = {.label = download->name};
     const Work work = {.report = progress_report, .listener = &line};
     size_t downloaded = 0;
-    if (!fetch_files(&CIPIC_MANIFEST, url ? url : CIPIC_MIRROR, folder, &work, &downloaded, error))
+    if (!download_fetch(download, invocation_text(invocation, OPTION_URL.name), folder, &work,
+                        &downloaded, error))
         return false;
     progress_clear(&line);
     g_autofree char *summary =
         g_strdup_printf("%zu files downloaded and %zu already there, all verified, in %s",
-                        downloaded, CIPIC_MANIFEST.count - downloaded, folder);
+                        downloaded, download->manifest.count - downloaded, folder);
     print_paragraph(FORMAT_TABLE, summary);
-    print_paragraph(FORMAT_TABLE,
-                    "CIPIC is copyright (c) 2001 The Regents of the University of California; its "
-                    "read_me.txt has the terms.");
+    print_paragraph(FORMAT_TABLE, download->credit);
     return true;
 }
 
 const Command COMMAND_FETCH = {
-    "fetch",
-    "Download and verify the CIPIC database (180 MB)",
+    .name = "fetch",
+    .summary = "Download and verify CIPIC (180 MB), HUTUBS (160) or SONICOM (240)",
+    .operands = "[cipic|hutubs|sonicom]",
+    .max_operands = 1,
     .options = {&OPTION_DATA, &OPTION_URL},
     .run = fetch,
 };

@@ -1,5 +1,7 @@
 #include "datasets/download/cipic_manifest.h"
 
+#include "datasets/download/catalogue.h"
+
 #define SUBJECT(number) "standard_hrir_database/subject_" #number "/hrir_final.mat"
 
 /* The anthropometry goes last: a folder counts as a database only once it has that file. */
@@ -54,7 +56,14 @@ static const ManifestFile FILES[] = {
      "629d6c817fa3ee98a8e2d7cd85caf149441bcf2fb3dd8d77f958e71004f995b5"},
 };
 
-const Manifest CIPIC_MANIFEST = {FILES, G_N_ELEMENTS(FILES), (size_t)5 << 20};
+const Download DOWNLOAD_CIPIC = {
+    .word = "cipic",
+    .name = "CIPIC",
+    .mirror = CIPIC_MIRROR,
+    .credit = "CIPIC is copyright (c) 2001 The Regents of the University of California; its "
+              "read_me.txt has the terms.",
+    .manifest = {.files = FILES, .count = G_N_ELEMENTS(FILES), .max_file_bytes = (size_t)5 << 20},
+};
 
 const char CIPIC_MIRROR[] = "https://raw.githubusercontent.com/amini-allight/cipic-hrtf-database/"
                             "7664a1a4fa1ab6b3e14502d1c28fa43a653e5a7f";

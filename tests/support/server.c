@@ -10,12 +10,20 @@ static bool send_text(int client, const char *text, size_t size)
     return send(client, text, size, MSG_NOSIGNAL) == (ssize_t)size;
 }
 
-static void answer(Server *server, int client, const char *path)
+static void turn_away(const Server *server, int client, Fault fault)
 {
-    const Fault fault = strstr(path, server->faulty) ? server->fault : FAULT_NONE;
+    g_autoptr(GString) head = g_string_new("HTTP/1.0 ");
+    g_string_append(head, fault == FAULT_TOO_MANY ? "429 Too Many Requests" : "503 Unavailable");
+    if (server->retry_after_seconds)
+        g_string_append_printf(head, "\r\nRetry-After: %d", server->retry_after_seconds);
+    g_string_append(head, "\r\nContent-Length: 4\r\n\r\nbusy");
+    send_text(client, head->str, head->len);
+}
+
+static void send_file(const Server *server, int client, const char *path, Fault fault)
+{
     g_autofree char *file = g_build_filename(server->folder, path, NULL), *body = NULL;
     size_t size = 0;
-    server->requests++;
     const bool is_found = fault != FAULT_NOT_FOUND && g_file_get_contents(file, &body, &size, NULL);
     const char *content =
         is_found && fault != FAULT_ERROR_PAGE ? body : "<html>Please log in</html>";
@@ -26,6 +34,17 @@ static void answer(Server *server, int client, const char *path)
     bool is_open = send_text(client, head, strlen(head));
     for (size_t i = 0; i < copies && is_open; i++)
         is_open = send_text(client, content, fault == FAULT_CUT_OFF ? size / 2 : size);
+}
+
+static void answer(Server *server, int client, const char *path)
+{
+    const bool is_faulty = strstr(path, server->faulty) && server->faults_left-- > 0;
+    const Fault fault = is_faulty ? server->fault : FAULT_NONE;
+    server->requests++;
+    if (fault == FAULT_TOO_MANY || fault == FAULT_UNAVAILABLE)
+        turn_away(server, client, fault);
+    else if (fault != FAULT_SILENT)
+        send_file(server, client, path, fault);
 }
 
 static void *serve(void *context)
@@ -52,6 +71,7 @@ Server *server_start(const char *folder, const char *faulty)
     server->url = g_strdup_printf("http://127.0.0.1:%d", g_ntohs(address.sin_port));
     server->folder = g_strdup(folder);
     server->faulty = faulty;
+    server->faults_left = G_MAXINT;
     check_that(pthread_create(&server->thread, NULL, serve, server) == 0);
     return server;
 }
