@@ -14,7 +14,7 @@ AC_PROG_RANLIB
 dnl GSL's own pkg-config entry would bring in gslcblas; it is linked to OpenBLAS instead.
 PKG_CHECK_MODULES([LIBRARIES],
   [glib-2.0 >= 2.72 openblas lapacke fftw3f matio libcurl jansson >= 2.13 ncursesw
-   cairo hdf5 netcdf sndfile soxr libmysofa uchardet arpack])
+   cairo hdf5 netcdf sndfile soxr libmysofa uchardet arpack zlib])
 AC_CHECK_HEADER([gsl/gsl_cdf.h], [], [AC_MSG_ERROR([GSL is missing])])
 AC_CHECK_HEADER([suitesparse/cholmod.h], [], [AC_MSG_ERROR([CHOLMOD is missing])])
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is missing])])
@@ -24,15 +24,19 @@ AC_ARG_ENABLE([kernel-clones],
   [AS_HELP_STRING([--disable-kernel-clones], [compile the vector kernels for one processor only])])
 AC_MSG_CHECKING([which processors get their own kernels])
 kernel_targets=none
+dnl GCC 11 cannot choose a clone by the level x86-64-v3.
 AS_IF([test "$enable_kernel_clones" != no], [
-  AC_LINK_IFELSE([AC_LANG_PROGRAM([[
-      #ifdef __clang__
-      #error Clang 14 gives a cloned function no plain symbol, so other files cannot call it.
-      #endif
-      __attribute__((target_clones("arch=x86-64-v3", "default"))) int one(void) { return 1; }
-    ]], [[return one();]])], [
-    kernel_targets=x86-64-v3
-    AC_DEFINE([KERNEL_TARGETS], ["arch=x86-64-v3", "default"], [The clones of each vector kernel.])])])
+  for target in arch=x86-64-v3 avx2; do
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[
+        #ifdef __clang__
+        #error Clang 14 gives a cloned function no plain symbol, so other files cannot call it.
+        #endif
+        __attribute__((target_clones("$target", "default"))) int one(void) { return 1; }
+      ]], [[return one();]])], [
+      kernel_targets=$target
+      AC_DEFINE_UNQUOTED([KERNEL_TARGETS], ["$target", "default"], [The clones of each vector kernel.])
+      break])
+  done])
 AC_MSG_RESULT([$kernel_targets])
 
 AC_CONFIG_FILES([Makefile])

@@ -6,10 +6,15 @@
 
 #include <errno.h>
 #include <matio.h>
-
 #include <sys/stat.h>
 
 enum { HEADER_BYTES = 128, TAG_BYTES = 8, MAX_ELEMENTS = 1 << 24 };
+
+#if MATIO_MAJOR_VERSION * 10000 + MATIO_MINOR_VERSION * 100 + MATIO_RELEASE_LEVEL >= 10527
+typedef const char *LogMessage;
+#else
+typedef char *LogMessage;
+#endif
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mat_t, Mat_Close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(matvar_t, Mat_VarFree)
@@ -82,7 +87,7 @@ static bool read_arrays(const char *path, MatArray *arrays, size_t count, GError
 }
 
 /* Failures come back as statuses, and a message would land in the middle of the screen. */
-static void ignore_message(G_GNUC_UNUSED int level, G_GNUC_UNUSED char *message)
+static void ignore_message(G_GNUC_UNUSED int level, G_GNUC_UNUSED LogMessage message)
 {
 }
 
