@@ -9,7 +9,13 @@ static const char *const METHODS[] = {"isomap", "pca", NULL};
 
 static const Option OPTION_METHOD = {"method", "NAME", .help = "isomap, the default, or pca"};
 static const Option OPTION_LABELS = {
-    "labels", "LIST", .help = "Columns of numbers that are labels, by name or from 1"};
+    "labels", "LIST", .help = "Columns of numbers that are labels, by name, number or range"};
+static const Option OPTION_COLUMNS = {
+    "columns", "LIST", .help = "The only columns that are coordinates, such as x,y or 2-5"};
+static const Option OPTION_HEADER = {"header", "yes|no",
+                                     .help = "Whether the first row names the columns"};
+static const Option OPTION_STANDARDIZE = {"standardize",
+                                          .help = "Give each column a standard deviation of 1"};
 
 typedef struct Embedder {
     const PointFile *file;
@@ -106,9 +112,6 @@ static void print_embedding(const Invocation *invocation, const Embedder *job,
                             const Settings *settings)
 {
     const PointFile *file = job->file;
-    if (file->label_columns->len > 0)
-        remark("columns: %zu of coordinates, %u kept as labels", file->points.cols,
-               file->label_columns->len);
     if (job->unfolding->components > 1)
         remark("the graph was in %zu pieces, now joined by their shortest links; a higher --k may "
                "connect it",
@@ -122,6 +125,25 @@ static void print_embedding(const Invocation *invocation, const Embedder *job,
         print_table(format, as_table(job, format != FORMAT_CSV || file->header_rows));
 }
 
+static PointFile *read_points(const Invocation *invocation, GError **error)
+{
+    static const char *const answers[] = {
+        [HEADER_AUTO] = "auto", [HEADER_YES] = "yes", [HEADER_NO] = "no", NULL};
+    size_t header = HEADER_AUTO;
+    if (!invocation_word(invocation, OPTION_HEADER.name, answers, &header, error))
+        return NULL;
+    const PointOptions options = {
+        .header = (HeaderChoice)header,
+        .labels = invocation_text(invocation, OPTION_LABELS.name),
+        .columns = invocation_text(invocation, OPTION_COLUMNS.name),
+        .standardizes = invocation_text(invocation, OPTION_STANDARDIZE.name) != NULL,
+    };
+    PointFile *file = point_file_read(invocation->operands[0], &options, error);
+    if (file && file->sheet->remark->len > 0)
+        remark("%s", file->sheet->remark->str);
+    return file;
+}
+
 static bool embed(const Invocation *invocation, GError **error)
 {
     Settings settings = settings_default();
@@ -130,8 +152,7 @@ static bool embed(const Invocation *invocation, GError **error)
     if (!invocation_settings(invocation, &settings, error) ||
         !invocation_word(invocation, OPTION_METHOD.name, METHODS, &job.method, error))
         return false;
-    g_autoptr(PointFile) file = point_file_read(
-        invocation->operands[0], invocation_text(invocation, OPTION_LABELS.name), error);
+    g_autoptr(PointFile) file = read_points(invocation, error);
     if (!file)
         return false;
     settings.k = settings.k ? settings.k : (int)MIN(DEFAULT_K, file->points.rows - 1);
@@ -159,6 +180,7 @@ const Command COMMAND_EMBED = {
     1,
     1,
     FOR_EMBED,
-    .options = {&OPTION_METHOD, &OPTION_LABELS, &OPTION_THREADS, &OPTION_FORMAT},
+    .options = {&OPTION_METHOD, &OPTION_HEADER, &OPTION_COLUMNS, &OPTION_LABELS,
+                &OPTION_STANDARDIZE, &OPTION_THREADS, &OPTION_FORMAT},
     .run = embed,
 };

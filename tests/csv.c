@@ -1,13 +1,15 @@
 /* The CSV reader on files as people save them, and text that must stay text on the way out. */
+#include "datasets/csv/layout_file.h"
+#include "datasets/csv/number.h"
 #include "datasets/csv/point_file.h"
 #include "report/table_formats.h"
 #include "report/text.h"
 #include "tests/support/shell.h"
 
-static PointFile *parse(const char *text, GError **error)
+static PointFile *parse(const char *text, const PointOptions *options, GError **error)
 {
     Sheet *sheet = sheet_parse(text, strlen(text), "test.csv", error);
-    return sheet ? point_file_of(sheet, NULL, error) : NULL;
+    return sheet ? point_file_of(sheet, options, error) : NULL;
 }
 
 static bool chance(gsl_rng *random)
@@ -49,7 +51,7 @@ TEST(however_it_is_saved_the_points_are_the_same)
         g_auto(Matrix) points = random_matrix(random, ROWS, DIMS);
         g_autofree char *text = save_somehow(random, points);
         g_autoptr(GError) error = NULL;
-        g_autoptr(PointFile) file = parse(text, &error);
+        g_autoptr(PointFile) file = parse(text, NULL, &error);
         check(file && file->points.rows == ROWS && file->points.cols == DIMS, "%s\n%s",
               error ? error->message : "wrong size", text);
         for (size_t i = 0; i < (size_t)ROWS * DIMS; i++)
@@ -60,26 +62,227 @@ TEST(however_it_is_saved_the_points_are_the_same)
     }
 }
 
+/* The coordinates as "1 2/3 4", or the message. */
+static char *points_in(const char *text, const PointOptions *options)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(PointFile) file = parse(text, options, &error);
+    GString *listed = g_string_new(error ? error->message : "");
+    for (size_t point = 0; file && point < file->points.rows; point++) {
+        for (size_t dim = 0; dim < file->points.cols; dim++) {
+            const size_t column = g_array_index(file->coordinate_columns, size_t, dim);
+            if (listed->len > 0)
+                g_string_append_c(listed, dim ? ' ' : '/');
+            g_string_append_printf(listed, "%.10g", point_file_value(file, point, column));
+        }
+    }
+    return g_string_free(listed, false);
+}
+
+static void check_points(const char *text, const PointOptions *options, const char *expected)
+{
+    g_autofree char *listed = points_in(text, options);
+    check(strcmp(listed, expected) == 0, "%s\ngave %s", text, listed);
+}
+
+TEST(each_program_s_file_gives_the_same_points)
+{
+    static const char *const files[] = {
+        /* R */
+        "\"a\" \"b\"\n\"7\" 0.5 2.25\n\"3\" 1.5 -4.5\n\"9\" 8.5 0.75\n",
+        "a b\n1 0.5 2.25\n2 1.5 -4.5\n3 8.5 0.75\n",
+        "a\tb\nlow\t0.5\t2.25\nmid\t1.5\t-4.5\ntop\t8.5\t0.75\n",
+        "\"a\" \"b\"\n\"1\" 0,5 2,25\n\"2\" 1,5 -4,5\n\"3\" 8,5 0,75\n",
+        "\"\",\"a\",\"b\"\n\"1\",0.5,2.25\n\"2\",1.5,-4.5\n\"3\",8.5,0.75\n",
+        "\"\";\"a\";\"b\"\n\"1\";0,5;2,25\n\"2\";1,5;-4,5\n\"3\";8,5;0,75\n",
+        /* pandas */
+        ",0,1\n0,0.5,2.25\n1,1.5,-4.5\n2,8.5,0.75\n",
+        "0,1\n0.5,2.25\n1.5,-4.5\n8.5,0.75\n",
+        "0,1,target\n0.5,2.25,1\n1.5,-4.5,0\n8.5,0.75,1\n",
+        "Unnamed: 0,a,b\n0,0.5,2.25\n1,1.5,-4.5\n2,8.5,0.75\n",
+        "name,250,4000\np,0.5,2.25\nq,1.5,-4.5\nr,8.5,0.75\n",
+        "ListenerID,a,b\n31,0.5,2.25\n12,1.5,-4.5\n40,8.5,0.75\n",
+        /* NumPy and Octave */
+        "# id a b\n4 5.000e-01 2.25\n2 1.5 -4.5\n3 8.5 0.75\n# the end\n",
+        "# made today, by me\n# id a b\n4,0.5,2.25\n2,1.5,-4.5\n3,8.5,0.75\n",
+        "# name: P\n# type: matrix\n# rows: 3\n# columns: 2\n 0.5 2.25\n 1.5 -4.5\n 8.5 0.75\n\n\n",
+        /* Spreadsheets and people */
+        "sep=|\r\na|b\r\n0,5|2,25\r\n1,5|-4,5\r\n8,5|0,75\r\n",
+        "Made "
+        "by,Ann\nRows,3\n\nwho,a,b\n,mm,mm\nAnn,0.5,2.25\nBo,1.5,\u22124.5\nMax,8.5,\u00a00.75\n",
+        "0,5 2,25\n1,5 -4,5\n8,5 0,75\n",
+        "#,a,b\n1,0.5,2.25\n2,1.5,-4.5\n3,8.5,0.75\n",
+        "#f00,0.5,2.25\n#0f0,1.5,-4.5\n#00f,8.5,0.75\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        check_points(files[i], NULL, "0.5 2.25/1.5 -4.5/8.5 0.75");
+    check_points("\"v\"\n\"1\" 4\n\"2\" 9\n\"3\" 5\n", NULL, "4/9/5");
+}
+
+TEST(thousands_are_read_where_the_file_shows_what_they_are)
+{
+    static const char *const files[] = {
+        "a,b\n\"1,250.5\",2\n\"3,000\",1\n7,5\n", "a;b\n1.250,5;2\n3.000;1\n7;5\n",
+        "a;b\n1\u00a0250,5;2\n3\u202f000;1\n7;5\n", "a;b\n1'250.5;2\n3'000;1\n7;5\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        check_points(files[i], NULL, "1250.5 2/3000 1/7 5");
+}
+
 TEST(what_is_wrong_or_ambiguous_is_named_with_its_line)
 {
     static const char *const cases[][2] = {
         {"x,y\n1,2\n\n3,oops\n5,6\n7,8\n", "line 4: column 2 has 'oops'"},
         {"x,y\r\n1,2\r\n3,\r\n5,6\r\n", "line 3: column 2 has ''"},
         {"1,2\n3,4\n5,6,7\n8,9\n", "line 3: '7' is beyond"},
+        {"x,y\n4,5,2\n3,5,4\n1,5,4\n", "line 2: '2' is beyond"},
+        {"x y z\n1 2 3\n4 5\n6 7 8\n", "line 3: it has 2 cells"},
         {"1,2x\n3,4\n5,6\n8,9\n", "line 1: column 2"},
-        {"x;y\n1,5;2\n1.250;3\n4;5\n", "line 2: '1,5' has a comma, but '1.250' in line 3"},
+        {"NA,2\n3,4\n5,6\n8,9\n", "line 1: column 1 has 'NA'"},
+        {"x;y\n1,5;2\n1.25;3\n4;5\n", "line 2: '1,5' has a decimal comma, but '1.25' in line 3"},
+        {"x;y\n1,5;2\n1.250;3\n4;5\n", "line 3: the point in '1.250' may mark"},
+        {"x;y\n15;2\n1.250;3\n4;5\n", "line 3: the point in '1.250' may mark"},
         {"x,y\n\"1,234\",2\n3,4\n5,6\n",
          "line 2: the comma in '1,234' may mark decimals or thousands"},
         {"x,y\n1,2\n\"3,4\n5,6\n", "line 3: a quotation mark"},
-        {"x,y\n1,2\nM\xfcller,4\n", "line 3: this is not UTF-8"},
         {"x,y\n1,2\n3,inf\n5,6\n7,8\n", "line 3"},
+        {"x,y\n1,2%\n3,4%\n5,6%\n", "line 2: column 2 has '2%'"},
+        {"250,500,1000\n1.5,2.5,3.5\n2.5,1.5,0.5\n4.5,4.5,1.5\n", "--header"},
+        {"ear,250,500\nL,1,2\nR,2,3\nL,4,1\n", "--header"},
+        {"0,1,2\n4,9,3\n7,7,1\n2,8,5\n", "--header"},
+        {"0\n1.5\n2.5\n0.5\n", "--header"},
+        {"0,1.5,2\n1,2.5,3\n2,0.5,1\n3,4.5,9\n", "line 1: column 1 rises 0, 1, 2"},
+        {",a,b\n0,1,2\n1,3,4\n2,5,9\nmean,3,5\n", "line 5: 'mean' sums up"},
+        {",a\ncount,3\nmean,2\nstd,1\nmin,1\n25%,1.5\n50%,2\n75%,2.5\nmax,3\n", "line 9: 'max'"},
+        {"a,b\n5,2\n3,4\n5,9\n1,1\n14,16\n", "line 6: this is a row of totals"},
+        {"# name: A\n1 2\n3 4\n# name: B\n5 6\n7 8\n", "line 4: a second variable"},
         {"\n\n", "empty"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(PointFile) file = parse(cases[i][0], &error);
-        check(!file, "accepted: %s", cases[i][0]);
-        check_contains(error->message, cases[i][1]);
+        g_autofree char *message = points_in(cases[i][0], NULL);
+        check(strstr(message, cases[i][1]), "%s\ngave %s", cases[i][0], message);
+    }
+}
+
+TEST(options_settle_the_header_and_the_columns)
+{
+    const char *counted = "0,1,2\n4,9,3\n7,7,1\n2,8,5\n",
+               *named = "id,a,b,c\n1,2,3,4\n5,6,7,8\n9,1,0,2\n";
+    check_points(counted, &(PointOptions){.header = HEADER_YES}, "4 9 3/7 7 1/2 8 5");
+    check_points(counted, &(PointOptions){.header = HEADER_NO}, "0 1 2/4 9 3/7 7 1/2 8 5");
+    check_points(named, &(PointOptions){.columns = "ID, 4"}, "1 4/5 8/9 2");
+    check_points(named, &(PointOptions){.columns = "2-3"}, "2 3/6 7/1 0");
+    check_points(named, &(PointOptions){.columns = "2-", .labels = "b"}, "2 4/6 8/1 2");
+    check_points("a,,b\n1,,2\n4,,3\n0,,9\n", &(PointOptions){.columns = "3"}, "2/3/9");
+    g_autofree char *message = points_in(named, &(PointOptions){.columns = "3-5"});
+    check_contains(message, "--columns: test.csv has no column '3-5'");
+
+    write_text("wide.csv", "7,9,5\n0,10,1\n0,30,1\n0,20,1\n0,40,1\n");
+    g_autofree char *out = shell_output(
+        "earmap embed wide.csv --header yes --columns 1-2 --standardize "
+        "--method pca --dims 1 | sed 1d | cut -d, -f2 | tr -d - | xargs printf '%%.3f '");
+    assert_string_equal(out, "1.342 0.447 0.447 1.342 ");
+}
+
+TEST(all_that_is_no_coordinate_is_named)
+{
+    g_autoptr(PointFile) file =
+        parse("Title\n\nid,a,,kind\n1,2,3,p\n# note\n5,6,7,q\n9,1,0,r\n", NULL, NULL);
+    assert_string_equal(file->sheet->remark->str,
+                        "test.csv: skipped as a title or comment: line 1, 5; "
+                        "kept as labels, not coordinates: 'id', 'kind'");
+    g_autofree char *first = point_file_column_name(file, 1),
+                    *second = point_file_column_name(file, 2);
+    assert_string_equal(first, "a");
+    assert_string_equal(second, "column 3");
+    assert_int_equal(point_file_line(file, 1), 6);
+}
+
+TEST(an_outlier_costs_the_other_points_no_digits)
+{
+    g_autoptr(PointFile) file =
+        parse("x\n1.000001\n1.000002\n1.000004\n1e12\n1000000000000.25\n", NULL, NULL);
+    const Matrix points = file->points, rest = file->remainders;
+    check_near(file->scale * (matrix_row(points, 1)[0] - matrix_row(points, 0)[0]), 1e-6, 1e-12);
+    check_near(file->scale * (((double)matrix_row(points, 4)[0] - matrix_row(points, 3)[0]) +
+                              ((double)matrix_row(rest, 4)[0] - matrix_row(rest, 3)[0])),
+               0.25, 0.01);
+}
+
+TEST(numbers_are_those_of_strtod)
+{
+    g_autoptr(gsl_rng) random = random_new(1);
+    for (int i = 0; i < 20000; i++) {
+        const int digits = 1 + i % 24, reach = i % 5 ? 6 : 280;
+        const double value =
+            (gsl_rng_uniform(random) - 0.5) * pow(10, reach * (2 * gsl_rng_uniform(random) - 1));
+        g_autofree char *text = g_strdup_printf(i % 7 ? "%.*g" : "%.*E", digits, value);
+        const double expected = g_ascii_strtod(text, NULL);
+        const double slack = digits < 15 && reach == 6 && fabs(value) > 1e-7 ? 0 : 0x1p-52;
+        check_near(number_alone(text, '.').value, expected, slack * fabs(expected));
+    }
+    static const char *const others[] = {"",      "-",    ".",     "1e",  "1e999", "0x10",
+                                         "1.2.3", "1,23", "0,123", "--1", "1 2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        check(isnan(number_alone(others[i], '.').value), "%s", others[i]);
+}
+
+TEST(labels_come_through_every_encoding)
+{
+    static const char *const cases[][2] = {
+        {"UTF-8", "M\u00fcller"},       {"UTF-8", "a\u00a0b"}, {"UTF-8", "\u51cf"},
+        {"UTF-16", "M\u00fcller"},      {"UTF-32", "\u03b8"},  {"WINDOWS-1252", "20\u00b0"},
+        {"WINDOWS-1252", "M\u00fcller"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = g_strdup_printf("name\tx\r\n%s\t1\r\n", cases[i][1]);
+        size_t size = 0;
+        g_autofree char *bytes = g_convert(text, -1, cases[i][0], "UTF-8", NULL, &size, NULL);
+        g_autoptr(Sheet) sheet = sheet_parse(bytes, size, "test.csv", NULL);
+        check(sheet, "%s", cases[i][0]);
+        assert_string_equal(sheet_cell(sheet, 0, 0), "name");
+        assert_string_equal(sheet_cell(sheet, 1, 0), cases[i][1]);
+    }
+    g_autoptr(GError) error = NULL;
+    check_that(!sheet_parse("PK\3\4\0\0", 6, "book.xlsx", &error));
+    check_contains(error->message, "save it as CSV");
+}
+
+/* The directions, or the message. */
+static char *layout_in(const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Sheet) sheet = sheet_parse(text, strlen(text), "test.csv", &error);
+    char *listed = sheet ? layout_of_sheet(sheet, &error) : NULL;
+    return listed ? listed : g_strdup(error->message);
+}
+
+TEST(a_layout_follows_its_header_and_its_units)
+{
+    static const char *const files[] = {
+        "90,0\n0,45\n",
+        "# el az\n0 90\n45 0\n",
+        "# elevation (deg) azimuth (deg)\n0 90\n45 0\n",
+        "# elevation, azimuth\n0 90\n45 0\n",
+        "\"elevation\" \"azimuth\"\n\"1\" 0 90\n\"2\" 45 0\n",
+        "azimuth_rad,Elevation [rad]\n1.57079633,0\n0,0.78539816\n",
+        "az,el\nrad,rad\n1.57079633,0\n0,0.78539816\n",
+        "az,el,unit\n1.57079633,0,rad\n0,45,degrees\n",
+        "speaker;az;el\nleft;90\u00b0;0\u00b0\nup;0\u00b0;45\u00b0\n",
+        "x (m),y (m),z (cm)\n0,2,0\n1,0,100\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *listed = layout_in(files[i]);
+        check(strcmp(listed, "90:0,0:45") == 0, "%s\ngave %s", files[i], listed);
+    }
+    static const char *const refused[][2] = {
+        {"# columns: elevation, azimuth\n0 90\n45 0\n", "line 2: give a header"},
+        {"# theta phi\n0 90\n45 0\n", "line 1: give a header"},
+        {"# all in radians\n1.5 0\n0 0.7\n", "line 2: '1.5' has no unit"},
+        {"az,el\n90,0\n0,45 mm\n", "line 3: column 2 has '45 mm'"},
+        {",az,el\n0,90,0\n1,0,40\nmean,45,20\n", "line 4: 'mean'"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(refused); i++) {
+        g_autofree char *message = layout_in(refused[i][0]);
+        check_contains(message, refused[i][1]);
     }
 }
 
@@ -109,4 +312,10 @@ TEST(text_stays_text)
 }
 
 RUN_TESTS(CASE(however_it_is_saved_the_points_are_the_same),
-          CASE(what_is_wrong_or_ambiguous_is_named_with_its_line), CASE(text_stays_text))
+          CASE(each_program_s_file_gives_the_same_points),
+          CASE(thousands_are_read_where_the_file_shows_what_they_are),
+          CASE(what_is_wrong_or_ambiguous_is_named_with_its_line),
+          CASE(options_settle_the_header_and_the_columns), CASE(all_that_is_no_coordinate_is_named),
+          CASE(an_outlier_costs_the_other_points_no_digits), CASE(numbers_are_those_of_strtod),
+          CASE(labels_come_through_every_encoding), CASE(a_layout_follows_its_header_and_its_units),
+          CASE(text_stays_text))

@@ -57,7 +57,7 @@ static bool parse_points(const GString *text, GError **error)
     Sheet *sheet = sheet_parse(text->str, text->len, "fuzz", error);
     g_autoptr(PointFile) file = sheet ? point_file_of(sheet, NULL, error) : NULL;
     for (size_t i = 0; file && i < file->points.rows * file->points.stride; i++)
-        check_between(file->points.data[i], -2, 2);
+        check_between(file->points.data[i], -0x1p50, 0x1p50);
     return file != NULL;
 }
 

@@ -1,76 +1,103 @@
 #include "datasets/csv/layout_file.h"
 
 #include "complete/layout.h"
-
-#include <math.h>
+#include "datasets/csv/summary_rows.h"
 
 typedef struct Columns {
     size_t at[3], count; /* azimuth and elevation, or x, y and z */
     size_t header_rows;
 } Columns;
 
-static bool find_either(const Sheet *sheet, const char *const *words, size_t *column,
-                        GError **error)
+/* With no header the azimuth is first, unless a title or a comment suggests otherwise. */
+static bool is_plain_pair(const Sheet *sheet)
 {
-    for (*column = SIZE_MAX; *words && *column == SIZE_MAX; words++) {
-        if (!sheet_find_column(sheet, *words, column, error))
-            return false;
-    }
-    return true;
+    return sheet->columns == 2 &&
+           !isnan(quantity_of(sheet_cell(sheet, 0, 0), sheet->decimal_mark).value) &&
+           !g_regex_match_simple("(?<![a-z])el(e|ev|evations?)?(?![a-z])[^\\n]*az|^[^a-z]*elev",
+                                 sheet->preamble->str, G_REGEX_CASELESS, 0);
 }
 
 static bool find_columns(const Sheet *sheet, Columns *columns, GError **error)
 {
-    static const char *const names[][5] = {{"azimuth", "azimuthdeg", "azi", "az"},
-                                           {"elevation", "elevationdeg", "ele", "el"},
-                                           {"x"},
-                                           {"y"},
-                                           {"z"}};
-    size_t found[G_N_ELEMENTS(names)];
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (!find_either(sheet, names[i], &found[i], error))
+    enum { AZIMUTH, ELEVATION, X, Y, Z, NAME_COUNT };
+    static const char *const names[NAME_COUNT] = {"azimuth azimuthdeg azimut azim azi az",
+                                                  "elevation elevationdeg elev ele el", "x", "y",
+                                                  "z"};
+    size_t at[NAME_COUNT];
+    for (size_t i = 0; i < NAME_COUNT; i++) {
+        if (!sheet_find_column(sheet, names[i], &at[i], error))
             return false;
     }
-    if (found[0] != SIZE_MAX && found[1] != SIZE_MAX)
-        *columns = (Columns){{found[0], found[1]}, 2, 1};
-    else if (found[2] != SIZE_MAX && found[3] != SIZE_MAX && found[4] != SIZE_MAX)
-        *columns = (Columns){{found[2], found[3], found[4]}, 3, 1};
-    else if (sheet->columns == 2 && !isnan(sheet_number(sheet, 0, 0)))
-        *columns = (Columns){{0, 1}, 2, 0};
+    if (at[AZIMUTH] != SIZE_MAX && at[ELEVATION] != SIZE_MAX)
+        *columns = (Columns){.at = {at[AZIMUTH], at[ELEVATION]}, .count = 2, .header_rows = 1};
+    else if (at[X] != SIZE_MAX && at[Y] != SIZE_MAX && at[Z] != SIZE_MAX)
+        *columns = (Columns){.at = {at[X], at[Y], at[Z]}, .count = 3, .header_rows = 1};
+    else if (is_plain_pair(sheet))
+        *columns = (Columns){.at = {0, 1}, .count = 2};
     else
         return sheet_fail(
             sheet, 0, error,
-            "the header should name the columns azimuth and elevation, or x, y and z");
+            "give a header that names the columns azimuth and elevation, or x, y and z");
     return true;
 }
 
-static bool append_direction(const Sheet *sheet, size_t row, const Columns *columns, GString *text,
-                             GError **error)
+/* The unit of a cell by its heading, or else by the row's cell in the column of units. */
+static bool find_units(const Sheet *sheet, size_t row, size_t column, size_t unit_column,
+                       Units *units, GError **error)
 {
+    const Heading heading = sheet_heading(sheet, 0, column);
+    *units = heading.units;
+    return heading_has_unit(&heading) || unit_column == SIZE_MAX ||
+           sheet_units(sheet, row, unit_column, units, error);
+}
+
+static bool append_direction(const Sheet *sheet, size_t row, const Columns *columns,
+                             size_t unit_column, GString *text, GError **error)
+{
+    const bool is_vector = columns->count == 3;
     double at[3] = {0};
     for (size_t i = 0; i < columns->count; i++) {
-        at[i] = sheet_number(sheet, row, columns->at[i]);
-        if (isnan(at[i]))
-            return sheet_fail(sheet, row, error, "'%.40s' is not a number",
-                              sheet_cell(sheet, row, columns->at[i]));
+        Units units = {0};
+        if (columns->header_rows &&
+            !find_units(sheet, row, columns->at[i], unit_column, &units, error))
+            return false;
+        if (!sheet_quantity(sheet, row, columns->at[i], is_vector ? KIND_LENGTH : KIND_ANGLE, units,
+                            &at[i], error))
+            return false;
     }
-    const Direction towards = {at[0], at[1], at[2]};
-    if (columns->count == 3 && direction_cosine(towards, towards) == 0)
-        return sheet_fail(sheet, row, error, "0, 0, 0 is not a direction");
-    if (columns->count == 2 && (fabs(at[0]) > 360 || fabs(at[1]) > 90))
+    /* A right angle in radians, rounded, may be a little over 90 degrees. */
+    if (!is_vector && (fabs(at[0]) > 360.5 || fabs(at[1]) > 90.5))
         return sheet_fail(sheet, row, error,
                           "azimuth %g, elevation %g is out of range; azimuth goes to 360 with 90 "
                           "on the left, and elevation from -90 to 90",
                           at[0], at[1]);
-    layout_append_direction(text,
-                            columns->count == 3 ? towards : direction_from_spherical(at[0], at[1]));
+    const Direction towards = is_vector ? (Direction){at[0], at[1], at[2]}
+                                        : direction_from_spherical(at[0], CLAMP(at[1], -90, 90));
+    if (!isnormal(direction_cosine(towards, towards)))
+        return sheet_fail(sheet, row, error,
+                          "%g, %g, %g is not a direction; mend or remove the line", at[0], at[1],
+                          at[2]);
+    layout_append_direction(text, towards);
     return true;
 }
 
-char *layout_of_sheet(const Sheet *sheet, GError **error)
+static void remark_on_unused(Sheet *sheet, const Columns *columns, size_t unit_column)
+{
+    g_autofree bool *is_unused = g_new(bool, sheet->columns);
+    for (size_t column = 0; column < sheet->columns; column++)
+        is_unused[column] = column != unit_column;
+    for (size_t i = 0; i < columns->count; i++)
+        is_unused[columns->at[i]] = false;
+    sheet_remark_on_columns(sheet, "not used", is_unused, true);
+}
+
+char *layout_of_sheet(Sheet *sheet, GError **error)
 {
     Columns columns = {0};
-    if (!find_columns(sheet, &columns, error))
+    size_t unit_column = SIZE_MAX;
+    if (!find_columns(sheet, &columns, error) ||
+        !sheet_find_column(sheet, UNIT_HEADINGS, &unit_column, error) ||
+        !sheet_refuse_summaries(sheet, columns.header_rows, false, error))
         return NULL;
     const size_t count = sheet->rows - columns.header_rows;
     if (count == 0 || count > MAX_MEASUREMENTS)
@@ -79,8 +106,9 @@ char *layout_of_sheet(const Sheet *sheet, GError **error)
                          count, count ? "many" : "few", MAX_MEASUREMENTS);
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t row = columns.header_rows; row < sheet->rows; row++) {
-        if (!append_direction(sheet, row, &columns, text, error))
+        if (!append_direction(sheet, row, &columns, unit_column, text, error))
             return NULL;
     }
+    remark_on_unused(sheet, &columns, unit_column);
     return g_strdup(text->str);
 }

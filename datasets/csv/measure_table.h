@@ -1,4 +1,4 @@
-/* Body measures from CSV, in centimetres and degrees.
+/* Body measures from CSV, converted to centimetres and degrees.
  *
  * A file has either a column for each measure, named as in HUTUBS (x1, L_d5, R_theta2), and a row
  * for each listener; or, as the template does, a row for each measure with its name and its value.
@@ -9,18 +9,19 @@
 #include "hrtf/anthropometry.h"
 
 typedef struct MeasuredSubject {
-    int id;        /* -1 if it has none, or a name */
+    int id;        /* -1 unless its name is a whole number */
     char name[64]; /* as the table has it */
     Anthropometry measures;
 } MeasuredSubject;
 
-/* An array of MeasuredSubject. Values are not checked against their ranges. */
-GArray *measure_table_of(const Sheet *sheet, GError **error);
+/* An array of MeasuredSubject. Values are not checked against their ranges. The sheet's remark
+ * then names what was not used. */
+GArray *measure_table_of(Sheet *sheet, GError **error);
 
-/* Only its table has a ninth pinna length. */
+/* Only its table, and those that follow it, have a ninth and a tenth pinna length. */
 bool sheet_is_from_hutubs(const Sheet *sheet);
 
-/* The one listener of a file, checked. HUTUBS takes five measures in its own way; unless
- * `keeps_hutubs_ways`, a row of its table loses them and *remark says so. */
-bool measures_read(const char *path, bool keeps_hutubs_ways, Anthropometry *measures, char **remark,
+/* The one listener of a file, checked, for a model that learnt from HUTUBS's measures or from
+ * CIPIC's. *remark names what was set aside or not used, or is NULL; free it with g_free. */
+bool measures_read(const char *path, bool is_for_hutubs, Anthropometry *measures, char **remark,
                    GError **error);

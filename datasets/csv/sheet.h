@@ -1,18 +1,27 @@
-/* A CSV file as people save it: with commas, semicolons, tabs, bars or spaces, a decimal point or
- * comma, a byte-order mark, a title above the header, and empty rows and columns. It is UTF-8. */
+/* A table from a CSV file, as people and programs save it. docs/csv.md gives the rules. */
 #pragma once
 
-#include "base/error.h"
+#include "datasets/csv/csv_records.h"
+#include "datasets/csv/heading.h"
+
+#include <math.h>
 
 enum { SHEET_MAX_MEGABYTES = 1000 };
 
+/* Titles, comments and empty rows and columns are not among its rows and columns. */
 typedef struct Sheet {
     char *path; /* for messages */
     size_t rows, columns;
-    const char **cells; /* [row][column], trimmed */
-    double *numbers;    /* likewise; NAN where a cell is not a finite number */
-    size_t *lines;      /* where each row is in the file, from 1 */
-    GStringChunk *text;
+    CsvRecord *records; /* [row] */
+    size_t *sources;    /* [column]: which of a record's fields it is */
+    double *numbers;    /* [row][column]; NAN where a cell is not a finite number */
+    char decimal_mark;
+    bool has_sure_header; /* the form of the file shows that the first row is one */
+    GString *preamble;    /* the titles and comments above the table */
+    GString *remark;      /* what of the file was not used; empty if all was */
+
+    CsvRecords *split;
+    GPtrArray *made; /* what a header that was put together is made of */
 } Sheet;
 
 /* "-" is standard input. There is at least one row. */
@@ -21,18 +30,59 @@ Sheet *sheet_parse(const char *text, size_t size, const char *path, GError **err
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 
-const char *sheet_cell(const Sheet *sheet, size_t row, size_t column);
-double sheet_number(const Sheet *sheet, size_t row, size_t column);
+/* Trimmed, and valid UTF-8. */
+static inline const char *sheet_cell(const Sheet *sheet, size_t row, size_t column)
+{
+    return csv_field(&sheet->records[row], sheet->sources[column]);
+}
+
+static inline double sheet_number(const Sheet *sheet, size_t row, size_t column)
+{
+    return sheet->numbers[row * sheet->columns + column];
+}
+
+static inline bool sheet_has_number(const Sheet *sheet, size_t row, size_t column)
+{
+    return !isnan(sheet_number(sheet, row, column));
+}
+
+/* Where a row and a column are in the file, from 1. */
+static inline size_t sheet_line(const Sheet *sheet, size_t row)
+{
+    return sheet->records[row].line;
+}
+
+static inline size_t sheet_place(const Sheet *sheet, size_t column)
+{
+    return sheet->sources[column] + 1;
+}
 
 /* Empty, or a word for that such as NaN or n/a. */
-bool sheet_is_blank(const Sheet *sheet, size_t row, size_t column);
+bool cell_is_blank(const char *text);
 
-/* Whether a cell is `word`, apart from letter case, spaces, punctuation and a unit in brackets. */
-bool sheet_cell_is(const Sheet *sheet, size_t row, size_t column, const char *word);
+/* Whether the cell is a number with no decimal mark or exponent. */
+bool sheet_has_integer(const Sheet *sheet, size_t row, size_t column);
 
-/* The column whose first cell is `word` in that sense, or SIZE_MAX. Two such columns are an error.
- */
-bool sheet_find_column(const Sheet *sheet, const char *word, size_t *column, GError **error);
+Heading sheet_heading(const Sheet *sheet, size_t row, size_t column);
+
+/* The column whose first cell has one of `names` (see heading_is), or SIZE_MAX. Fails on two. */
+bool sheet_find_column(const Sheet *sheet, const char *names, size_t *column, GError **error);
+
+#define UNIT_HEADINGS "unit units"
+
+/* A cell of a column of units. Fails unless it is blank or a unit. */
+bool sheet_units(const Sheet *sheet, size_t row, size_t column, Units *units, GError **error);
+
+/* A cell in centimetres or degrees. A unit in the cell comes before the one in `units`. */
+bool sheet_quantity(const Sheet *sheet, size_t row, size_t column, UnitKind kind, Units units,
+                    double *value, GError **error);
+
+/* Adds a clause to the remark. */
+void sheet_remark(Sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Adds "what: a, b, c", with the columns that are marked, unless there is none. */
+void sheet_remark_on_columns(Sheet *sheet, const char *what, const bool *is_marked,
+                             bool has_header);
 
 /* Fails with the file, the row's line and the message. */
 bool sheet_fail(const Sheet *sheet, size_t row, GError **error, const char *format, ...)

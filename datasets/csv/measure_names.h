@@ -1,0 +1,25 @@
+/* The names of body measures in files. */
+#pragma once
+
+#include "datasets/csv/heading.h"
+#include "hrtf/anthropometry.h"
+
+/* What a heading names, if it is not the index of one of MEASURES. */
+enum {
+    NAMES_HUTUBS_EXTRA = EAR_MEASURES, /* d9 or d10, which earmap has no use for */
+    NAMES_SUBJECT,                     /* the subject's number or name */
+    NAMES_NOTHING,
+};
+
+typedef struct MeasureName {
+    size_t measure;
+    Heading heading;
+} MeasureName;
+
+/* By symbol, in words or both: L_d5, pinna height (left), d5 pinna height [mm]. */
+MeasureName measure_name_of(const char *text);
+
+static inline bool names_measure(const MeasureName *name)
+{
+    return name->measure < EAR_MEASURES;
+}

@@ -1,0 +1,8 @@
+/* Rows that sum up a table: a spreadsheet's totals and means, or those of pandas' describe(). */
+#pragma once
+
+#include "datasets/csv/sheet.h"
+
+/* Fails on one at the top or the bottom of the rows from `first`. A row of totals with no name
+ * is looked for only if `by_sums`, since round numbers such as angles add up by chance. */
+bool sheet_refuse_summaries(const Sheet *sheet, size_t first, bool by_sums, GError **error);
