@@ -1,16 +1,39 @@
 #include "manifold/unfolding.h"
 
 #include "base/memory.h"
+#include "manifold/embedder.h"
 #include "manifold/graph/join.h"
 
 #include <math.h>
 
 enum { MANY_LANDMARKS = 4096, FEW_LANDMARKS = 16 };
 
+/* The rows that are embedded, each standing for itself and perhaps for others. */
+typedef struct Selection {
+    FinePoints given;
+    uint32_t *rows;   /* of the selected points, rising */
+    uint32_t *places; /* for each row, the selected point that stands for it */
+    bool *is_outlier; /* for each selected point */
+    Matrix narrowed;
+    bool has_far_points;
+    Neighbours *neighbours;
+} Selection;
+
+static void selection_clear(Selection *selection)
+{
+    g_free(selection->rows);
+    g_free(selection->places);
+    g_free(selection->is_outlier);
+    g_clear_pointer(&selection->neighbours, neighbours_free);
+    matrix_clear(&selection->narrowed);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
+
 void unfolding_free(Unfolding *unfolding)
 {
     g_clear_pointer(&unfolding->graph, graph_free);
-    g_clear_pointer(&unfolding->geodesics, geodesics_free);
+    g_free(unfolding->places);
+    g_array_unref(unfolding->outliers);
     embedding_clear(&unfolding->embedding);
     g_free(unfolding);
 }
@@ -30,66 +53,217 @@ static void settle_signs(Matrix coordinates)
     }
 }
 
-static bool link_neighbours(Unfolding *unfolding, Matrix points, size_t count, const Work *work,
-                            GError **error)
+static Selection select_distinct(const FinePoints *all)
 {
-    g_autoptr(Neighbours) neighbours = neighbours_new(points, count, work, error);
-    if (!neighbours)
+    Selection selection = {.given = *all,
+                           .rows = array_new(uint32_t, all->rounded.count),
+                           .places = array_new(uint32_t, all->rounded.count)};
+    selection.given.rounded.rows = selection.rows;
+    selection.given.rounded.count = fine_distinct(all, selection.rows, selection.places);
+    selection.is_outlier = fine_outliers(&selection.given);
+    return selection;
+}
+
+static GArray *outlying_rows(const Selection *selection)
+{
+    GArray *rows = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t row = 0; row < selection->given.rounded.matrix.rows; row++) {
+        if (selection->is_outlier[selection->places[row]])
+            g_array_append_val(rows, row);
+    }
+    return rows;
+}
+
+static bool find_neighbours(Selection *selection, size_t count, const Work *work, GError **error)
+{
+    g_clear_pointer(&selection->neighbours, neighbours_free);
+    matrix_clear(&selection->narrowed);
+    selection->narrowed = fine_narrowed(&selection->given, &selection->has_far_points);
+    selection->neighbours = neighbours_new(selection->narrowed, count, work, error);
+    return selection->neighbours != NULL;
+}
+
+/* The point itself, unless it is an outlier with an ordinary neighbour: then the nearest of those.
+ * Outliers that are all each other's neighbours are a cluster, and are embedded as one. */
+static uint32_t stand_in_for(const Selection *selection, uint32_t point)
+{
+    const Neighbours *neighbours = selection->neighbours;
+    for (size_t i = 0; i < neighbours->listed && selection->is_outlier[point]; i++) {
+        const uint32_t other = ranked_index(neighbours->lists[point * neighbours->listed + i]);
+        if (!selection->is_outlier[other])
+            return other;
+    }
+    return point;
+}
+
+/* False if there are none to omit. */
+static bool omit_outliers(Selection *selection)
+{
+    Points *selected = &selection->given.rounded;
+    g_autofree uint32_t *renumbered = array_new(uint32_t, selected->count);
+    uint32_t kept = 0;
+    for (uint32_t point = 0; point < selected->count; point++) {
+        renumbered[point] = kept;
+        if (stand_in_for(selection, point) == point)
+            selection->rows[kept++] = selection->rows[point];
+    }
+    for (size_t row = 0; row < selected->matrix.rows; row++)
+        selection->places[row] = renumbered[stand_in_for(selection, selection->places[row])];
+    const bool has_omitted = kept < selected->count;
+    selected->count = kept;
+    return has_omitted;
+}
+
+static bool embed_on_graph(const Embedder *embedder, const EmbeddingOptions *options,
+                           Selection *selection, const Work *work, Unfolding *unfolding,
+                           GError **error)
+{
+    const size_t wanted = embedder->neighbour_count(options);
+    if (!find_neighbours(selection, wanted, work, error))
         return false;
+    if (embedder->omits_outliers && omit_outliers(selection) &&
+        !find_neighbours(selection, wanted, work, error))
+        return false;
+    const Neighbours *neighbours = selection->neighbours;
+    const Points points = points_of(selection->narrowed);
     work_begin(work, "graph");
-    unfolding->graph =
-        graph_from_picks(neighbours->lists, points.rows, neighbours->listed, work, error);
-    if (!unfolding->graph)
+    Graph *graph = unfolding->graph =
+        graph_from_picks(neighbours->lists, points.count, neighbours->listed, work, error);
+    if (!graph)
         return false;
-    g_auto(Components) components = components_of(unfolding->graph);
-    unfolding->edges = unfolding->graph->edge_count;
+    g_auto(Components) components = components_of(graph);
+    unfolding->edges = graph->edge_count;
     unfolding->components = components.count;
-    const Points all = points_of(points);
-    return graph_join(unfolding->graph, &components, neighbours, &all, work, error);
+    if (!graph_join(graph, &components, neighbours, &points, work, error))
+        return false;
+    const EmbeddingInput input = {
+        .points = points,
+        .given = selection->given,
+        .neighbours = neighbours,
+        .graph = graph,
+        .join_count = graph->edge_count - unfolding->edges,
+        .has_far_points = selection->has_far_points || unfolding->outliers->len > 0,
+    };
+    return embedder->embed(&input, options, work, &unfolding->embedding, error);
+}
+
+Matrix unfolding_spread(const Unfolding *unfolding, Matrix coordinates)
+{
+    const Matrix spread = matrix_new(unfolding->rows, coordinates.cols);
+    for (size_t row = 0; row < spread.rows; row++)
+        memcpy(matrix_row(spread, row), matrix_row(coordinates, unfolding->places[row]),
+               spread.cols * sizeof(float));
+    return spread;
+}
+
+/* Gives the graph and the coordinates of the selected points to all the rows. */
+static void spread_to_rows(Selection *selection, const FinePoints *all, Unfolding *unfolding)
+{
+    unfolding->places = g_steal_pointer(&selection->places);
+    if (selection->given.rounded.count == unfolding->rows && !selection->has_far_points)
+        return;
+    g_auto(Matrix) selected = matrix_steal(&unfolding->embedding.coordinates);
+    unfolding->embedding.coordinates = unfolding_spread(unfolding, selected);
+    g_autoptr(Graph) links = unfolding->graph;
+    Graph *graph = unfolding->graph = graph_new(unfolding->rows, links->edge_count);
+    for (const Edge *edge = links->edges; edge < links->edges + links->edge_count; edge++) {
+        const uint32_t from = selection->rows[edge->from], to = selection->rows[edge->to];
+        graph_add(graph, from, to, (float)fine_distance(all, from, to));
+    }
+    for (size_t row = 0; row < unfolding->rows; row++) {
+        const uint32_t stand_in = selection->rows[unfolding->places[row]];
+        if (stand_in != row)
+            graph_add(graph, stand_in, row, (float)fine_distance(all, stand_in, row));
+    }
+}
+
+Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
+                  const EmbeddingOptions *options, const Work *work, GError **error)
+{
+    const FinePoints all = {.rounded = points_of(points), .remainders = remainders};
+    g_auto(Selection) selection = select_distinct(&all);
+    g_autoptr(Unfolding) unfolding = g_new0(Unfolding, 1);
+    unfolding->rows = points.rows;
+    unfolding->distinct = selection.given.rounded.count;
+    unfolding->outliers = outlying_rows(&selection);
+    if (!embedder->neighbour_count) {
+        const EmbeddingInput input = {.points = all.rounded, .given = all};
+        if (!embedder->embed(&input, options, work, &unfolding->embedding, error))
+            return NULL;
+    } else if (unfolding->distinct == 1) {
+        unfolding->graph = graph_new(1, 0);
+        unfolding->components = 1;
+        unfolding->embedding.coordinates = matrix_new(1, EMBEDDING_DIMS);
+    } else if (!embed_on_graph(embedder, options, &selection, work, unfolding, error)) {
+        return NULL;
+    }
+    settle_signs(unfolding->embedding.coordinates);
+    if (unfolding->graph)
+        spread_to_rows(&selection, &all, unfolding);
+    return g_steal_pointer(&unfolding);
+}
+
+static size_t unfolding_bytes(const Embedder *embedder, Matrix points,
+                              const EmbeddingOptions *options, size_t threads)
+{
+    const size_t own = embedder->bytes(options, points.rows, threads);
+    if (!embedder->neighbour_count)
+        return own;
+    const size_t picks = points.rows * MIN(embedder->neighbour_count(options), points.rows);
+    return own + matrix_bytes(points) + picks * (sizeof(Ranked) + sizeof(Edge));
+}
+
+static bool check_memory(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
+                         size_t threads, GError **error)
+{
+    const size_t available = memory_available();
+    EmbeddingOptions fewer = *options;
+    fewer.landmarks = MIN(MANY_LANDMARKS, points.rows / 2);
+    while (fewer.landmarks >= FEW_LANDMARKS &&
+           unfolding_bytes(embedder, points, &fewer, threads) > available)
+        fewer.landmarks /= 2;
+    g_autofree char *what = g_strdup_printf("%s of %zu points", embedder->title, points.rows);
+    g_autofree char *remedy =
+        fewer.landmarks >= FEW_LANDMARKS
+            ? g_strdup_printf(NAMING("landmarks") " %zu would fit", fewer.landmarks)
+            : g_strdup("try a lower " NAMING("k") " or fewer points");
+    return memory_require(unfolding_bytes(embedder, points, options, threads), what, remedy, error);
+}
+
+bool unfolding_check(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
+                     size_t threads, GError **error)
+{
+    if (embedder->neighbour_count == embedder_k_neighbours && options->neighbours >= points.rows)
+        return fail(error, ERROR_USAGE, NAMING("k") " cannot be %zu with %zu points; give fewer",
+                    options->neighbours, points.rows);
+    if (embedder->check && !embedder->check(options, points.rows, points.cols, error))
+        return false;
+    return check_memory(embedder, points, options, threads, error);
+}
+
+static EmbeddingOptions with_all_components(UnfoldingOptions options)
+{
+    return (EmbeddingOptions){.neighbours = options.neighbours,
+                              .dims = EMBEDDING_DIMS,
+                              .landmarks = options.landmarks,
+                              .seed = options.seed};
 }
 
 Unfolding *unfold_by_isomap(Matrix points, UnfoldingOptions options, const Work *work,
                             GError **error)
 {
-    g_autoptr(Unfolding) unfolding = g_new0(Unfolding, 1);
-    if (!link_neighbours(unfolding, points, options.neighbours, work, error))
-        return NULL;
-    unfolding->geodesics = geodesics_new(unfolding->graph, work, error);
-    if (!unfolding->geodesics || !isomap_embed(unfolding->geodesics, options.landmarks,
-                                               options.seed, work, &unfolding->embedding, error))
-        return NULL;
-    settle_signs(unfolding->embedding.coordinates);
-    return g_steal_pointer(&unfolding);
+    const EmbeddingOptions full = with_all_components(options);
+    return unfold(&EMBEDDER_ISOMAP, points, (Matrix){0}, &full, work, error);
 }
 
 Unfolding *unfold_by_pca(Matrix points, const Work *work, GError **error)
 {
-    const Points all = points_of(points);
-    g_autoptr(Unfolding) unfolding = g_new0(Unfolding, 1);
-    g_autoptr(Pca) pca = pca_fit(&all, EMBEDDING_DIMS, work, error);
-    if (!pca || !pca_project(pca, &all, work, &unfolding->embedding.coordinates, error))
-        return NULL;
-    embedding_assess_euclidean(&unfolding->embedding, &all);
-    settle_signs(unfolding->embedding.coordinates);
-    return g_steal_pointer(&unfolding);
-}
-
-static size_t unfolding_bytes(Matrix points, UnfoldingOptions options, size_t threads)
-{
-    const size_t picks = points.rows * options.neighbours;
-    return picks * sizeof(Ranked) + isomap_bytes(points.rows, picks, options.landmarks, threads);
+    const EmbeddingOptions full = with_all_components((UnfoldingOptions){0});
+    return unfold(&EMBEDDER_PCA, points, (Matrix){0}, &full, work, error);
 }
 
 bool unfolding_check_memory(Matrix points, UnfoldingOptions options, size_t threads, GError **error)
 {
-    const size_t available = memory_available();
-    UnfoldingOptions fewer = options;
-    fewer.landmarks = MIN(MANY_LANDMARKS, points.rows / 2);
-    while (fewer.landmarks >= FEW_LANDMARKS && unfolding_bytes(points, fewer, threads) > available)
-        fewer.landmarks /= 2;
-    g_autofree char *what = g_strdup_printf("Isomap of %zu points", points.rows);
-    g_autofree char *remedy = fewer.landmarks >= FEW_LANDMARKS
-                                  ? g_strdup_printf("--landmarks %zu would fit", fewer.landmarks)
-                                  : g_strdup("try a lower --k or fewer points");
-    return memory_require(unfolding_bytes(points, options, threads), what, remedy, error);
+    const EmbeddingOptions full = with_all_components(options);
+    return check_memory(&EMBEDDER_ISOMAP, points, &full, threads, error);
 }

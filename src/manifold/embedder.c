@@ -1,0 +1,6 @@
+#include "manifold/embedder.h"
+
+size_t embedder_k_neighbours(const EmbeddingOptions *options)
+{
+    return options->neighbours;
+}

@@ -1,0 +1,73 @@
+/* The shape that every embedding method has. `unfold` runs one on any points. */
+#pragma once
+
+#include "manifold/fine_points.h"
+#include "manifold/graph/graph.h"
+#include "manifold/graph/neighbours.h"
+#include "manifold/unfolding.h"
+
+typedef struct EmbeddingOptions {
+    size_t neighbours; /* K, at least 1 */
+    size_t dims;       /* components wanted, from 1 to EMBEDDING_DIMS; a method may give more */
+    size_t landmarks;
+    uint64_t seed;
+    const void *own; /* options that only one method has, of its own type; NULL for its defaults */
+} EmbeddingOptions;
+
+/* What a method is given. There are at least two points, and no two are equal. */
+typedef struct EmbeddingInput {
+    /* Near points keep their distances here, but vast gaps have been narrowed, so that single
+     * precision will do. */
+    Points points;
+
+    /* The same points as they were given. Only methods that keep units read them. */
+    FinePoints given;
+
+    /* Each point's nearest others. NULL with a ready-made graph, whose links then stand in for
+     * them. */
+    const Neighbours *neighbours;
+
+    const Graph *graph;  /* connected; its nodes are the points */
+    size_t join_count;   /* its last edges, which joined its components */
+    bool has_far_points; /* outliers, or gaps that were narrowed */
+} EmbeddingInput;
+
+typedef struct Embedder {
+    const char *name;  /* such as "lle" */
+    const char *title; /* such as "LLE" */
+
+    /* Whether coordinates are in the points' units. Otherwise they have none. */
+    bool keeps_units;
+
+    /* Whether a lone outlier is left out, and then placed on the nearest other point. Its links
+     * would short-circuit a method that ignores their lengths. */
+    bool omits_outliers;
+
+    /* Optional: fails if the options do not suit that many points and columns. */
+    bool (*check)(const EmbeddingOptions *options, size_t count, size_t columns, GError **error);
+
+    /* How many others to list for each point, if there are that many. If this is NULL the method
+     * gets every row as it is, repeated or not, and no neighbours or graph. */
+    size_t (*neighbour_count)(const EmbeddingOptions *options);
+
+    /* About what `embed` needs at its peak, beside its input. */
+    size_t (*bytes)(const EmbeddingOptions *options, size_t count, size_t threads);
+
+    /* Sets a row for each point, with at least options->dims columns, and the residual variance. */
+    bool (*embed)(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
+                  Embedding *embedding, GError **error);
+} Embedder;
+
+/* The neighbour_count of a method that takes K as it is. */
+size_t embedder_k_neighbours(const EmbeddingOptions *options);
+
+/* Fails, with a remedy, if the options do not suit the points or would need too much memory. */
+bool unfolding_check(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
+                     size_t threads, GError **error);
+
+/* `remainders` is as in FinePoints, and may be (Matrix){0}. */
+Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
+                  const EmbeddingOptions *options, const Work *work, GError **error);
+
+extern const Embedder EMBEDDER_ISOMAP, EMBEDDER_PCA, EMBEDDER_LLE, EMBEDDER_LTSA,
+    EMBEDDER_LAPLACIAN;
