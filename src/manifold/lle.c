@@ -1,0 +1,82 @@
+/* Locally linear embedding (Roweis and Saul 2000): each point is a weighted mean of its neighbours,
+ * and the coordinates are those that the same weights rebuild best. */
+#include "manifold/spectral.h"
+
+#include <cblas.h>
+#include <lapacke.h>
+
+enum { CHUNK = 128 };
+
+/* This share of the trace settles the weights where there are more neighbours than dimensions. It
+ * is scikit-learn's `reg`. */
+static const double REGULARIZATION = 1e-3;
+
+typedef struct Weighing {
+    const Points *points;
+    const Adjacency *neighbourhoods;
+    const Cost *cost;
+} Weighing;
+
+/* A point's term is itself less the weighted mean of its neighbours. */
+static bool weigh_point(const Weighing *job, size_t point)
+{
+    const size_t first = job->neighbourhoods->starts[point];
+    const size_t count = job->neighbourhoods->starts[point + 1] - first;
+    int *members = job->cost->members + first + point;
+    double *weights = job->cost->values + first + point;
+    for (size_t i = 0; i < count; i++) {
+        members[i] = (int)job->neighbourhoods->arcs[first + i].to;
+        weights[i] = 1;
+    }
+    g_autofree double *gram = spectral_local_gram(job->points, members, count, point);
+    const int n = (int)count;
+    const double trace = cblas_dasum(n, gram, n + 1);
+    for (size_t i = 0; i < count; i++)
+        gram[i * count + i] += trace > 0 ? REGULARIZATION * trace : 1;
+    if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', n, 1, gram, n, weights, n) != 0)
+        return false;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += weights[i];
+    cblas_dscal(n, -1 / sum, weights, 1);
+    members[count] = (int)point;
+    weights[count] = 1;
+    job->cost->starts[point + 1] = (int)(first + count + point + 1);
+    return true;
+}
+
+static bool weigh_chunk(void *context, size_t chunk, GError **error)
+{
+    const Weighing *job = context;
+    for (size_t point = chunk * CHUNK; point < MIN((chunk + 1) * CHUNK, job->cost->size); point++) {
+        if (!weigh_point(job, point))
+            return fail(error, ERROR_NUMERIC, "LLE found no weights; is a value too large?");
+    }
+    return true;
+}
+
+static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
+                  Embedding *embedding, GError **error)
+{
+    const size_t count = input->points.count;
+    g_auto(Adjacency) neighbourhoods = spectral_neighbourhoods(input);
+    g_auto(Cost) cost = cost_new(count, count, neighbourhoods.starts[count] + count);
+    Weighing job = {&input->points, &neighbourhoods, &cost};
+    work_begin(work, "weights");
+    return work_try_each(work, round_up(count, CHUNK) / CHUNK, weigh_chunk, &job, error) &&
+           spectral_embed(&cost, &input->points, options->dims, work, embedding, error);
+}
+
+static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED size_t threads)
+{
+    return spectral_bytes(count, 1, options->neighbours + 1, options->dims);
+}
+
+const Embedder EMBEDDER_LLE = {
+    .name = "lle",
+    .title = "LLE",
+    .omits_outliers = true,
+    .neighbour_count = embedder_k_neighbours,
+    .bytes = bytes,
+    .embed = embed,
+};

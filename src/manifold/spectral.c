@@ -1,0 +1,257 @@
+/* The least eigenvectors of a sparse matrix are the leading ones of its inverse, which Lanczos's
+ * method finds in a few dozen solves (Ericsson and Ruhe 1980). Where the factor would be dense and
+ * the eigenvalues lie well apart, products with the matrix itself are quicker. */
+#include "manifold/spectral.h"
+
+#include "base/memory.h"
+#include "manifold/arnoldi.h"
+#include "manifold/fine_axes.h"
+#include "manifold/sparse_cholesky.h"
+
+#include <cblas.h>
+#include <math.h>
+
+enum { DENSE_SIZE = 128, MAX_PRODUCTS = 4000, MAX_SOLVES = 2000, PRODUCT_ROWS = 4096 };
+
+/* Beside the largest diagonal entry: enough to outweigh rounding, so that the factor exists. It
+ * changes no eigenvector. */
+static const double SHIFT = 1e-13;
+
+Cost cost_new(size_t size, size_t term_count, size_t member_count)
+{
+    const Cost cost = {.size = size,
+                       .term_count = term_count,
+                       .starts = array_new0(int, term_count + 1),
+                       .members = array_new(int, member_count),
+                       .values = array_new(double, member_count),
+                       .trivial = array_new(double, size)};
+    for (size_t i = 0; i < size; i++)
+        cost.trivial[i] = 1;
+    return cost;
+}
+
+void cost_clear(Cost *cost)
+{
+    g_free(cost->starts);
+    g_free(cost->members);
+    g_free(cost->values);
+    g_free(cost->diagonal);
+    g_free(cost->trivial);
+}
+
+size_t spectral_bytes(size_t count, size_t terms_each, size_t members, size_t dims)
+{
+    /* Neighbours of neighbours are about four times as many on a sheet, and more in a solid. */
+    const size_t coupled = MIN(count, MAX(8 * members, 2 * terms_each));
+    const size_t entries = count * (2 * terms_each * members + 2 * coupled);
+    return entries * (sizeof(int) + sizeof(double)) + 2 * arnoldi_bytes(count, dims);
+}
+
+typedef struct Problem {
+    const Cost *cost;
+    const Work *work;
+    cholmod_common common;
+    cholmod_sparse *matrix; /* both triangles */
+    cholmod_factor *factor;
+    double largest;        /* diagonal entry */
+    double trivial_length; /* of the cost's trivial vector */
+    const double *vector;  /* of the product in hand */
+    double *product;
+} Problem;
+
+static void problem_clear(Problem *problem)
+{
+    cholmod_free_sparse(&problem->matrix, &problem->common);
+    cholmod_free_factor(&problem->factor, &problem->common);
+    cholmod_finish(&problem->common);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Problem, problem_clear)
+
+static bool assemble(Problem *problem, GError **error)
+{
+    const Cost *cost = problem->cost;
+    cholmod_sparse terms = {.nrow = cost->size,
+                            .ncol = cost->term_count,
+                            .nzmax = (size_t)cost->starts[cost->term_count],
+                            .p = cost->starts,
+                            .i = cost->members,
+                            .x = cost->values,
+                            .itype = CHOLMOD_INT,
+                            .xtype = CHOLMOD_REAL,
+                            .dtype = CHOLMOD_DOUBLE,
+                            .packed = true};
+    problem->matrix = cholmod_aat(&terms, NULL, 0, 1, &problem->common);
+    if (!problem->matrix)
+        return sparse_fail(error);
+    const int *starts = problem->matrix->p, *rows = problem->matrix->i;
+    double *values = problem->matrix->x;
+    for (int column = 0; column < (int)cost->size; column++) {
+        for (int i = starts[column]; i < starts[column + 1]; i++) {
+            if (rows[i] == column)
+                problem->largest = MAX(problem->largest, values[i]);
+            if (cost->diagonal)
+                values[i] = (rows[i] == column ? cost->diagonal[column] : 0) - values[i];
+        }
+    }
+    return work_continues(problem->work, error);
+}
+
+static void remove_trivial(const Problem *problem, double *vector)
+{
+    const int size = (int)problem->cost->size;
+    const double *trivial = problem->cost->trivial;
+    const double share = cblas_ddot(size, trivial, 1, vector, 1) / pow(problem->trivial_length, 2);
+    cblas_daxpy(size, -share, trivial, 1, vector, 1);
+}
+
+static bool solve_densely(const Problem *problem, size_t count, double *vectors, GError **error)
+{
+    const size_t size = problem->cost->size;
+    const int *starts = problem->matrix->p, *rows = problem->matrix->i;
+    const double *values = problem->matrix->x;
+    g_autofree double *dense = g_new0(double, size *size), *eigenvalues = g_new(double, size);
+    for (size_t column = 0; column < size; column++) {
+        for (int i = starts[column]; i < starts[column + 1]; i++)
+            dense[column * size + (size_t)rows[i]] = values[i];
+    }
+    /* This puts the trivial vector first, even where others cost nothing too. */
+    cblas_dsyr(CblasRowMajor, CblasLower, (int)size, -1 / pow(problem->trivial_length, 2),
+               problem->cost->trivial, 1, dense, (int)size);
+    if (!fine_eigenvectors(dense, size, eigenvalues, error))
+        return false;
+    memcpy(vectors, dense + size, count * size * sizeof(double));
+    return true;
+}
+
+static void multiply_rows(void *context, size_t first, size_t end)
+{
+    const Problem *problem = context;
+    const int *starts = problem->matrix->p, *columns = problem->matrix->i;
+    const double *values = problem->matrix->x, *vector = problem->vector;
+    for (size_t row = first; row < end; row++) {
+        double sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (int i = starts[row]; i < starts[row + 1]; i++)
+            sum += values[i] * vector[columns[i]];
+        problem->product[row] = 2 * vector[row] - sum;
+    }
+}
+
+/* The product with 2 I - matrix, which turns the order of the eigenvalues round. */
+static bool apply_reversed(void *context, const double *vector, double *product, GError **error)
+{
+    Problem *problem = context;
+    problem->vector = vector;
+    problem->product = product;
+    if (!work_for_ranges(problem->work, problem->cost->size, PRODUCT_ROWS, multiply_rows, problem,
+                         error))
+        return false;
+    remove_trivial(problem, product);
+    return true;
+}
+
+static bool apply_inverse(void *context, const double *vector, double *product, GError **error)
+{
+    Problem *problem = context;
+    const size_t size = problem->cost->size;
+    memcpy(product, vector, size * sizeof(double));
+    remove_trivial(problem, product);
+    cholmod_dense given = {.nrow = size,
+                           .ncol = 1,
+                           .nzmax = size,
+                           .d = size,
+                           .x = product,
+                           .xtype = CHOLMOD_REAL,
+                           .dtype = CHOLMOD_DOUBLE};
+    cholmod_dense *solved = cholmod_solve(CHOLMOD_A, problem->factor, &given, &problem->common);
+    if (!solved)
+        return sparse_fail(error);
+    memcpy(product, solved->x, size * sizeof(double));
+    cholmod_free_dense(&solved, &problem->common);
+    remove_trivial(problem, product);
+    return true;
+}
+
+/* Sets `vectors`, [count][size], by rising eigenvalue. */
+static bool solve(Problem *problem, size_t count, double *vectors, GError **error)
+{
+    const size_t size = problem->cost->size;
+    if (size <= DENSE_SIZE)
+        return solve_densely(problem, count, vectors, error);
+    /* Products can stall on eigenvalues that lie close together, which the inverse spreads out. */
+    const VectorOperator reversed = {size, apply_reversed, problem};
+    if (problem->cost->prefers_products &&
+        arnoldi(&reversed, count, MAX_PRODUCTS, problem->work, vectors, NULL))
+        return true;
+    if (!work_continues(problem->work, error))
+        return false;
+    problem->factor = sparse_cholesky(problem->matrix, SHIFT * problem->largest, &problem->common,
+                                      problem->work, error);
+    const VectorOperator inverse = {size, apply_inverse, problem};
+    return problem->factor && arnoldi(&inverse, count, MAX_SOLVES, problem->work, vectors, error);
+}
+
+bool spectral_embed(const Cost *cost, const Points *points, size_t dims, const Work *work,
+                    Embedding *embedding, GError **error)
+{
+    work_begin(work, "embedding");
+    const size_t size = cost->size, count = MIN(dims, size - 1);
+    const Work quiet = work_quietly(work);
+    g_auto(Problem) problem = {
+        .cost = cost, .work = &quiet, .trivial_length = cblas_dnrm2((int)size, cost->trivial, 1)};
+    cholmod_start(&problem.common);
+    problem.common.print = 0;
+    g_autofree double *vectors = array_new0(double, count *size);
+    if (!assemble(&problem, error) || !solve(&problem, count, vectors, error))
+        return false;
+    embedding->coordinates = matrix_new(size, dims);
+    for (size_t dim = 0; dim < count; dim++) {
+        double *vector = vectors + dim * size, mean = 0;
+        for (size_t i = 0; i < size; i++) {
+            vector[i] *= problem.trivial_length / cost->trivial[i];
+            mean += vector[i] / (double)size;
+        }
+        for (size_t i = 0; i < size; i++)
+            matrix_row(embedding->coordinates, i)[dim] = (float)(vector[i] - mean);
+    }
+    embedding_assess_euclidean(embedding, points);
+    return true;
+}
+
+Adjacency spectral_neighbourhoods(const EmbeddingInput *input)
+{
+    const Graph *graph = input->graph;
+    const size_t count = graph->node_count;
+    if (!input->neighbours)
+        return adjacency_of(graph->edges, graph->edge_count, count);
+    g_auto(Adjacency) joins = adjacency_of(graph->edges + graph->edge_count - input->join_count,
+                                           input->join_count, count);
+    const size_t listed = input->neighbours->listed;
+    const Adjacency all = {.starts = array_new0(size_t, count + 1),
+                           .arcs = array_new(Arc, count * listed + 2 * input->join_count)};
+    for (size_t node = 0, end = 0; node < count; node++) {
+        const Ranked *picks = input->neighbours->lists + node * listed;
+        for (size_t i = 0; i < listed; i++)
+            all.arcs[end++] = (Arc){ranked_index(picks[i]), sqrtf(ranked_value(picks[i]))};
+        for (size_t i = joins.starts[node]; i < joins.starts[node + 1]; i++)
+            all.arcs[end++] = joins.arcs[i];
+        all.starts[node + 1] = end;
+    }
+    return all;
+}
+
+double *spectral_local_gram(const Points *points, const int *members, size_t count, size_t origin)
+{
+    const size_t columns = points->matrix.cols;
+    g_autofree double *offsets = g_new(double, count *columns);
+    const float *centre = points_at(points, origin);
+    for (size_t i = 0; i < count; i++) {
+        const float *point = points_at(points, (size_t)members[i]);
+        for (size_t column = 0; column < columns; column++)
+            offsets[i * columns + column] = (double)point[column] - centre[column];
+    }
+    double *gram = g_new0(double, count *count);
+    cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)count, (int)columns, 1, offsets,
+                (int)columns, 0, gram, (int)count);
+    return gram;
+}
