@@ -1,0 +1,274 @@
+/* t-SNE (van der Maaten and Hinton 2008) on sparse affinities, by gradient descent with momentum
+ * and a gain for each coordinate. The schedule and defaults are those of openTSNE 1.0. */
+#include "manifold/tsne.h"
+
+#include "base/memory.h"
+#include "manifold/graph/kd_order.h"
+#include "manifold/layout/lanes.h"
+#include "manifold/layout/repulsion.h"
+#include "manifold/layout/start.h"
+
+#include <math.h>
+
+#define GREATEST_WIDTH ((size_t)4)
+
+enum { NEIGHBOURS_A_PERPLEXITY = 3, ITERATIONS_AN_ORDER = 10, POINTS_A_TURN = 512 };
+
+static const float START_DEVIATION = 1e-4F, START_NOISE = 1e-6F;
+static const float MOMENTUM = 0.8F, LEAST_GAIN = 0.01F, LONGEST_STEP = 5;
+static const double GREATEST_EXAGGERATION = 1e3, GREATEST_LEARNING_RATE = 1e9;
+
+const TsneOptions TSNE_DEFAULTS = {.perplexity = 30, .exaggeration = 12, .iterations = 750};
+
+typedef struct Plan {
+    TsneOptions options;
+    Affinities affinities;
+    uint32_t *rows; /* near points together, so that their neighbours stay in the cache */
+} Plan;
+
+static void plan_clear(void *context)
+{
+    Plan *plan = context;
+    affinities_clear(&plan->affinities);
+    g_free(plan->rows);
+}
+
+/* The parts of a layout's memory. */
+typedef struct Memory {
+    float *velocities, *gains; /* [point][width] */
+    uint32_t *order;           /* for the repulsion */
+} Memory;
+
+static size_t memory_bytes(size_t count, size_t dims)
+{
+    return count * (2 * round_up(dims, 2) * sizeof(float) + sizeof(uint32_t));
+}
+
+static Memory memory_of(const Layout *layout)
+{
+    float *floats = layout->memory;
+    const size_t size = layout->count * layout->width;
+    return (Memory){floats, floats + size, (uint32_t *)(floats + 2 * size)};
+}
+
+typedef struct Scratch {
+    Repulsion *repulsion;
+    float *gradient; /* [point][width]; at first the repulsion's sums */
+
+    /* Of the step in hand. */
+    const Layout *layout;
+    float exaggeration, inverse_total;
+} Scratch;
+
+static void *scratch_new(const Layout *layout)
+{
+    Scratch *scratch = g_new0(Scratch, 1);
+    scratch->repulsion = repulsion_new(layout->count);
+    scratch->gradient = array_new0(float, layout->count * layout->width);
+    return scratch;
+}
+
+static void scratch_free(void *context)
+{
+    Scratch *scratch = context;
+    repulsion_free(scratch->repulsion);
+    g_free(scratch->gradient);
+    g_free(scratch);
+}
+
+INLINE void attract_point(const Scratch *scratch, const Affinities *ties, size_t i, size_t width)
+{
+    const float *positions = scratch->layout->positions;
+    Vec own[GREATEST_WIDTH], gaps[GREATEST_WIDTH], pulls[GREATEST_WIDTH] = {0};
+    for (size_t axis = 0; axis < width; axis++)
+        own[axis] = vec_all(positions[i * width + axis]);
+    for (size_t at = ties->starts[i]; at < ties->starts[i + 1]; at += VEC_LANES) {
+        const Vec squared = lanes_gaps(own, positions, width, ties->others + at, gaps);
+        const Vec weights = vec_load(ties->weights + at) / (1 + squared);
+        for (size_t axis = 0; axis < width; axis++)
+            pulls[axis] += weights * gaps[axis];
+    }
+    float *gradient = scratch->gradient + i * width;
+    for (size_t axis = 0; axis < width; axis++)
+        gradient[axis] =
+            scratch->exaggeration * vec_sum(pulls[axis]) - scratch->inverse_total * gradient[axis];
+}
+
+KERNEL static void attract(void *context, size_t first, size_t end)
+{
+    const Scratch *scratch = context;
+    const Affinities ties = ((const Plan *)scratch->layout->plan)->affinities;
+    for (size_t i = first; i < end; i++) {
+        if (scratch->layout->width == 2)
+            attract_point(scratch, &ties, i, 2);
+        else
+            attract_point(scratch, &ties, i, GREATEST_WIDTH);
+    }
+}
+
+static Matrix find_gradient(const Layout *layout, float exaggeration, Scratch *scratch,
+                            const Work *work)
+{
+    const Matrix gradient = {scratch->gradient, layout->count, layout->dims, layout->width};
+    const double total = repulsion_sum(scratch->repulsion, layout_view(layout),
+                                       memory_of(layout).order, work, gradient);
+    scratch->layout = layout;
+    scratch->exaggeration = exaggeration;
+    scratch->inverse_total = (float)(1 / fmax(total, 1e-6)); /* two far points may round to 0 */
+    work_for_ranges(work, layout->count, POINTS_A_TURN, attract, scratch, NULL);
+    return gradient;
+}
+
+Matrix tsne_gradient(const Layout *layout)
+{
+    Scratch *scratch = scratch_new(layout);
+    const Matrix gradient =
+        layout_in_true_order(layout, find_gradient(layout, 1, scratch, &(Work){0}));
+    scratch_free(scratch);
+    return gradient;
+}
+
+/* A gain grows while its coordinate keeps going downhill (Jacobs 1988). */
+KERNEL static void accelerate(Memory memory, const float *gradient, size_t size, float rate)
+{
+#pragma omp simd
+    for (size_t i = 0; i < size; i++) {
+        const float is_downhill = (float)((memory.velocities[i] < 0) != (gradient[i] < 0));
+        const float shrunk = 0.8F * memory.gains[i] + LEAST_GAIN;
+        memory.gains[i] = shrunk + is_downhill * (memory.gains[i] + 0.2F - shrunk);
+        memory.velocities[i] =
+            MOMENTUM * memory.velocities[i] - rate * memory.gains[i] * gradient[i];
+    }
+}
+
+INLINE void move_points(Layout *layout, float *velocities, size_t width)
+{
+    for (size_t i = 0; i < layout->count * width; i += width) {
+        float squared = 0;
+        for (size_t axis = 0; axis < width; axis++)
+            squared += velocities[i + axis] * velocities[i + axis];
+        if (squared > LONGEST_STEP * LONGEST_STEP) {
+            for (size_t axis = 0; axis < width; axis++)
+                velocities[i + axis] *= LONGEST_STEP / sqrtf(squared);
+        }
+        for (size_t axis = 0; axis < width; axis++)
+            layout->positions[i + axis] += velocities[i + axis];
+    }
+}
+
+/* Exaggeration may shrink a picture without end. It is kept about the origin and no smaller than it
+ * started; at that size the forces are linear, so scaling does not change its course. */
+static void keep_digits(Layout *layout, float *velocities)
+{
+    layout_centre(layout_view(layout));
+    const size_t size = layout->count * layout->width;
+    float extent = START_NOISE;
+    for (size_t i = 0; i < size && extent < START_DEVIATION; i++)
+        extent = MAX(extent, fabsf(layout->positions[i]));
+    for (size_t i = 0; i < size && extent < START_DEVIATION; i++) {
+        layout->positions[i] *= START_DEVIATION / extent;
+        velocities[i] *= START_DEVIATION / extent;
+    }
+}
+
+static void step(Layout *layout, void *scratch, const Work *work)
+{
+    const TsneOptions *options = &((const Plan *)layout->plan)->options;
+    const Memory memory = memory_of(layout);
+    const size_t size = layout->count * layout->width;
+    const double exaggeration =
+        layout->iteration < TSNE_EARLY_ITERATIONS ? options->exaggeration : 1;
+    const double rate =
+        options->learning_rate > 0 ? options->learning_rate : (double)layout->count / exaggeration;
+    if (layout->iteration == TSNE_EARLY_ITERATIONS)
+        memset(memory.velocities, 0, size * sizeof(float));
+
+    const Matrix gradient = find_gradient(layout, (float)exaggeration, scratch, work);
+    accelerate(memory, gradient.data, size, (float)rate);
+    if (layout->width == 2)
+        move_points(layout, memory.velocities, 2);
+    else
+        move_points(layout, memory.velocities, GREATEST_WIDTH);
+
+    if (layout->iteration < TSNE_EARLY_ITERATIONS)
+        keep_digits(layout, memory.velocities);
+    if ((layout->iteration + 1) % ITERATIONS_AN_ORDER == 0)
+        repulsion_order(layout_view(layout), memory.order);
+}
+
+static const Optimizer OPTIMIZER = {.phase = "t-SNE",
+                                    .clear_plan = plan_clear,
+                                    .scratch_new = scratch_new,
+                                    .scratch_free = scratch_free,
+                                    .step = step};
+
+static const TsneOptions *own_options(const EmbeddingOptions *options)
+{
+    return options->own ? options->own : &TSNE_DEFAULTS;
+}
+
+static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
+                  G_GNUC_UNUSED size_t columns, GError **error)
+{
+    const TsneOptions *own = own_options(options);
+    if (options->dims > REPULSION_MAX_DIMS)
+        return fail(error, ERROR_USAGE,
+                    "t-SNE has at most %d dimensions; lower " NAMING("dims") ", or use UMAP",
+                    REPULSION_MAX_DIMS);
+    if (!(own->perplexity >= 1))
+        return fail(error, ERROR_USAGE, NAMING("perplexity") " must be at least 1");
+    if (!(own->exaggeration >= 1 && own->exaggeration <= GREATEST_EXAGGERATION))
+        return fail(error, ERROR_USAGE, NAMING("exaggeration") " must be from 1 to %g",
+                    GREATEST_EXAGGERATION);
+    if (!(own->learning_rate >= 0 && own->learning_rate <= GREATEST_LEARNING_RATE))
+        return fail(error, ERROR_USAGE,
+                    NAMING("learning-rate") " must be from 0, which is automatic, to %g",
+                    GREATEST_LEARNING_RATE);
+    return true;
+}
+
+static size_t neighbour_count(const EmbeddingOptions *options)
+{
+    return (size_t)fmin(NEIGHBOURS_A_PERPLEXITY * own_options(options)->perplexity, INT32_MAX);
+}
+
+static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED size_t threads)
+{
+    return affinities_bytes(count, MIN(neighbour_count(options), count)) +
+           start_bytes(count, options->dims) + repulsion_bytes(count) +
+           2 * memory_bytes(count, options->dims);
+}
+
+static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
+                  Embedding *embedding, GError **error)
+{
+    const TsneOptions *own = own_options(options);
+    const NearLists near = near_lists_of(input, neighbour_count(options));
+    const double most = (double)(near.count - 1) / NEIGHBOURS_A_PERPLEXITY;
+    const Work quiet = work_quietly(work);
+    g_auto(Matrix) start = {0};
+    Plan plan = {.options = *own};
+    if (!start_principal(&input->points, options->dims, &quiet, &start, error) ||
+        !affinities_gaussian(&near, fmax(fmin(own->perplexity, most), 1), work, &plan.affinities,
+                             error))
+        return false;
+    start_shake(start, START_DEVIATION, START_NOISE, options->seed);
+    plan.rows = kd_order(start, VEC_LANES);
+    affinities_renumber(&plan.affinities, plan.rows);
+
+    Layout *layout = layout_new(&OPTIMIZER, g_atomic_rc_box_dup(sizeof plan, &plan), plan.rows,
+                                start, own->iterations, memory_bytes(near.count, options->dims));
+    const Memory memory = memory_of(layout);
+    for (size_t i = 0; i < layout->count * layout->width; i++)
+        memory.gains[i] = 1;
+    repulsion_order(layout_view(layout), memory.order);
+    return layout_finish(layout, &input->points, own->paused, work, embedding, error);
+}
+
+const Embedder EMBEDDER_TSNE = {.name = "tsne",
+                                .title = "t-SNE",
+                                .omits_outliers = true,
+                                .check = check,
+                                .neighbour_count = neighbour_count,
+                                .bytes = bytes,
+                                .embed = embed};

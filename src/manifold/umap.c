@@ -1,0 +1,338 @@
+/* UMAP (McInnes, Healy and Melville 2018), with umap-learn's defaults and schedule of samples.
+ * There, threads race to move both ends of an edge. Here each point makes all of its own moves of
+ * an epoch against where the others were when the epoch began, so the threads do not matter. */
+#include "manifold/umap.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "manifold/layout/curve.h"
+#include "manifold/layout/start.h"
+#include "manifold/layout/umap_forces.h"
+
+#include <math.h>
+
+#define GREATEST_WIDTH (EMBEDDING_DIMS + EMBEDDING_DIMS % 2)
+
+enum { TEAMS_A_TURN = 6 };
+enum { FEW_POINTS = 10000, EPOCHS_FOR_FEW = 500, EPOCHS_FOR_MANY = 200 };
+enum { STREAM_SPECTRAL, STREAM_NOISE, STREAM_STRANGERS, STREAM_EPOCHS };
+
+static const float START_SPAN = 10, START_NOISE = 1e-4F, LONGEST_MOVE = 4;
+
+/* What a point does in an epoch, each time for all of its edges that are due. An edge is sampled
+ * from both ends, so it pulls twice, and has five negative samples. A pull towards an old position
+ * undoes the pushes before it, and this order leaves clusters as free to drift as in umap-learn. */
+typedef enum { PULL, PUSH } Move;
+static const Move MOVES[] = {PULL, PUSH, PUSH, PUSH, PUSH, PULL, PUSH};
+
+const UmapOptions UMAP_DEFAULTS = {.min_dist = 0.1};
+
+typedef struct Plan {
+    Affinities ties; /* a weight is how often the edge is sampled, in samples an epoch */
+    float a, b;
+    uint64_t seed;
+
+    /* By falling sum of weights, so that a team's members are about equally busy. */
+    uint32_t *rows;
+
+    /* The points in random order, and then a team's worth from the start again. A run from a random
+     * place gives each member a uniform sample, with no gathering. */
+    uint32_t *strangers;
+} Plan;
+
+static void plan_clear(void *context)
+{
+    Plan *plan = context;
+    affinities_clear(&plan->ties);
+    g_free(plan->rows);
+    g_free(plan->strangers);
+}
+
+/* The positions when the epoch began. */
+typedef struct Scratch {
+    Layout *layout;
+    float *before;    /* [point][width] */
+    Matrix strangers; /* [axis][place among the plan's strangers] */
+} Scratch;
+
+static void *scratch_new(const Layout *layout)
+{
+    Scratch *scratch = g_new0(Scratch, 1);
+    scratch->before = array_new(float, layout->count * layout->width);
+    scratch->strangers = matrix_new(layout->width, layout->count + TEAM);
+    return scratch;
+}
+
+static void scratch_free(void *context)
+{
+    Scratch *scratch = context;
+    g_free(scratch->before);
+    matrix_clear(&scratch->strangers);
+    g_free(scratch);
+}
+
+/* Points that move at once, one to a lane. */
+typedef struct Team {
+    uint32_t members[TEAM];   /* the last point again, if there are too few */
+    const uint32_t *partners; /* [turn][member]: the other end of each edge that is due */
+    int32_t turns[TEAM];      /* how many each member has */
+    float a, b, rate;
+    Vec at[TEAM_VECTORS][GREATEST_WIDTH];
+
+    /* Of the move in hand. */
+    Vec gaps[TEAM_VECTORS][GREATEST_WIDTH], squared[TEAM_VECTORS], factors[TEAM_VECTORS];
+    VecMask moving[TEAM_VECTORS];
+} Team;
+
+/* An edge is due in the epochs that take its weight's multiple past a whole number. Returns the
+ * most turns of any member. */
+INLINE size_t list_partners(const Affinities *ties, size_t epoch, Team *team, uint32_t *partners)
+{
+    size_t most = 0;
+    for (size_t member = 0; member < TEAM; member++) {
+        const uint32_t i = team->members[member];
+        size_t turns = 0;
+        for (size_t at = ties->starts[i]; at < ties->starts[i + 1]; at += VEC_LANES) {
+            const Vec weights = vec_load(ties->weights + at);
+            const VecMask is_due = __builtin_convertvector(weights * (float)(epoch + 1), VecMask) >
+                                   __builtin_convertvector(weights * (float)epoch, VecMask);
+            UNROLL
+            for (size_t lane = 0; lane < VEC_LANES; lane++) {
+                partners[turns * TEAM + member] = ties->others[at + lane];
+                turns -= (size_t)is_due[lane];
+            }
+        }
+        team->turns[member] = (int32_t)turns;
+        most = MAX(most, turns);
+    }
+    return most;
+}
+
+INLINE VecMask is_active(const Team *team, size_t v, size_t turn)
+{
+    return *(const VecMask *)(team->turns + v * VEC_LANES) > (int32_t)turn;
+}
+
+INLINE void move(size_t width, Team *team)
+{
+    const Vec longest = vec_all(team->rate * LONGEST_MOVE);
+    for (size_t v = 0; v < TEAM_VECTORS; v++) {
+        const Vec factor = lanes_where(team->moving[v], team->rate * team->factors[v]);
+        for (size_t axis = 0; axis < width; axis++)
+            team->at[v][axis] += vec_max(vec_min(factor * team->gaps[v][axis], longest), -longest);
+    }
+}
+
+INLINE void attract(const Scratch *scratch, size_t width, size_t turn, Team *team)
+{
+    for (size_t v = 0; v < TEAM_VECTORS; v++) {
+        const uint32_t *partners = team->partners + turn * TEAM + v * VEC_LANES;
+        team->squared[v] = lanes_gaps(team->at[v], scratch->before, width, partners, team->gaps[v]);
+        team->moving[v] = is_active(team, v, turn);
+    }
+    umap_attraction(team->squared, team->a, team->b, team->factors);
+    move(width, team);
+}
+
+INLINE void repel(const Scratch *scratch, size_t width, size_t turn, size_t place, Team *team)
+{
+    const VecMask *strangers =
+        (const VecMask *)(((const Plan *)scratch->layout->plan)->strangers + place);
+    const VecMask *members = (const VecMask *)team->members;
+    const Matrix others = matrix_cols(scratch->strangers, place, TEAM);
+    for (size_t v = 0; v < TEAM_VECTORS; v++) {
+        Vec squared = {0};
+        for (size_t axis = 0; axis < width; axis++) {
+            const Vec gap = team->at[v][axis] - vec_load(matrix_row(others, axis) + v * VEC_LANES);
+            team->gaps[v][axis] = gap;
+            squared += gap * gap;
+        }
+        team->squared[v] = squared;
+        team->moving[v] = is_active(team, v, turn) & (strangers[v] != members[v]);
+    }
+    umap_repulsion(team->squared, team->a, team->b, team->factors);
+    move(width, team);
+}
+
+INLINE void move_team(const Scratch *scratch, size_t width, size_t index, uint32_t *partners)
+{
+    const Layout *layout = scratch->layout;
+    const Plan *plan = layout->plan;
+    Team team;
+    for (size_t member = 0; member < TEAM; member++)
+        team.members[member] = (uint32_t)MIN(index * TEAM + member, layout->count - 1);
+    team.partners = partners;
+    team.a = plan->a;
+    team.b = plan->b;
+    team.rate = 1 - (float)layout->iteration / (float)layout->iterations;
+    for (size_t v = 0; v < TEAM_VECTORS; v++) {
+        for (size_t axis = 0; axis < width; axis += 2)
+            lanes_gather_pairs(scratch->before + axis, width, team.members + v * VEC_LANES,
+                               &team.at[v][axis]);
+    }
+    const size_t turns = list_partners(&plan->ties, layout->iteration, &team, partners);
+    uint64_t random = random_stream(random_stream(plan->seed, layout->iteration), index);
+    for (size_t i = 0; i < G_N_ELEMENTS(MOVES); i++) {
+        for (size_t turn = 0; turn < turns; turn++) {
+            random = random * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX */
+            if (MOVES[i] == PULL)
+                attract(scratch, width, turn, &team);
+            else
+                repel(scratch, width, turn, (random >> 32) * layout->count >> 32, &team);
+        }
+    }
+    for (size_t member = 0; member < MIN(TEAM, layout->count - index * TEAM); member++) {
+        for (size_t axis = 0; axis < width; axis++)
+            layout->positions[team.members[member] * width + axis] =
+                team.at[member / VEC_LANES][axis][member % VEC_LANES];
+    }
+}
+
+KERNEL static void move_teams(void *context, size_t first, size_t end)
+{
+    const Scratch *scratch = context;
+    const Plan *plan = scratch->layout->plan;
+    size_t longest = 0;
+    for (size_t i = first * TEAM; i < MIN(end * TEAM, plan->ties.count); i++)
+        longest = MAX(longest, plan->ties.starts[i + 1] - plan->ties.starts[i]);
+    /* Zeroed, since idle lanes still read a partner. */
+    g_autofree uint32_t *partners = g_new0(uint32_t, (longest + 1) * TEAM);
+    for (size_t index = first; index < end; index++) {
+        if (scratch->layout->width == 2)
+            move_team(scratch, 2, index, partners);
+        else
+            move_team(scratch, scratch->layout->width, index, partners);
+    }
+}
+
+static void step(Layout *layout, void *context, const Work *work)
+{
+    Scratch *scratch = context;
+    const Plan *plan = layout->plan;
+    scratch->layout = layout;
+    memcpy(scratch->before, layout->positions, layout->count * layout->width * sizeof(float));
+    for (size_t axis = 0; axis < layout->dims; axis++) {
+        float *row = matrix_row(scratch->strangers, axis);
+        for (size_t place = 0; place < layout->count + TEAM; place++)
+            row[place] = layout->positions[plan->strangers[place] * layout->width + axis];
+    }
+    const size_t teams = round_up(layout->count, TEAM) / TEAM;
+    work_for_ranges(work, teams, TEAMS_A_TURN, move_teams, scratch, NULL);
+}
+
+static const Optimizer OPTIMIZER = {.phase = "UMAP",
+                                    .clear_plan = plan_clear,
+                                    .scratch_new = scratch_new,
+                                    .scratch_free = scratch_free,
+                                    .step = step};
+
+static uint32_t *busiest_first(const Affinities *ties)
+{
+    g_autofree Ranked *loads = array_new(Ranked, ties->count);
+    for (size_t i = 0; i < ties->count; i++)
+        loads[i] = ranked(-affinities_degree(ties, i), i);
+    rank_sort(loads, ties->count);
+    uint32_t *rows = array_new(uint32_t, ties->count);
+    for (size_t i = 0; i < ties->count; i++)
+        rows[i] = ranked_index(loads[i]);
+    return rows;
+}
+
+static uint32_t *strangers_of(size_t count, uint64_t seed)
+{
+    g_autoptr(gsl_rng) random = random_new(seed);
+    uint32_t *strangers = g_renew(uint32_t, random_permutation(random, count), count + TEAM);
+    for (size_t i = count; i < count + TEAM; i++)
+        strangers[i] = strangers[i - count];
+    return strangers;
+}
+
+/* Makes each column run from 0 to 1, unless it is constant. */
+static void stretch_columns(Matrix start)
+{
+    for (size_t dim = 0; dim < start.cols; dim++) {
+        float low = INFINITY, high = -INFINITY;
+        for (size_t i = 0; i < start.rows; i++) {
+            low = fminf(low, matrix_row(start, i)[dim]);
+            high = fmaxf(high, matrix_row(start, i)[dim]);
+        }
+        for (size_t i = 0; i < start.rows; i++) {
+            float *value = matrix_row(start, i) + dim;
+            *value = high > low ? (*value - low) / (high - low) : 0;
+        }
+    }
+}
+
+static const UmapOptions *own_options(const EmbeddingOptions *options)
+{
+    return options->own ? options->own : &UMAP_DEFAULTS;
+}
+
+static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
+                  G_GNUC_UNUSED size_t columns, GError **error)
+{
+    const double min_dist = own_options(options)->min_dist;
+    if (options->neighbours < 2)
+        return fail(error, ERROR_USAGE,
+                    "UMAP counts each point among its own neighbours; raise " NAMING("k") " to 2");
+    if (!(min_dist >= 0 && min_dist <= 1))
+        return fail(error, ERROR_USAGE, NAMING("min-dist") " must be from 0 to 1");
+    return true;
+}
+
+static size_t neighbour_count(const EmbeddingOptions *options)
+{
+    return options->neighbours - 1;
+}
+
+static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED size_t threads)
+{
+    const size_t a_point = 3 * round_up(options->dims, 2) * sizeof(float) + 2 * sizeof(Ranked);
+    return affinities_bytes(count, MIN(neighbour_count(options), count)) +
+           start_bytes(count, options->dims) + count * a_point;
+}
+
+static size_t epochs_for(const UmapOptions *options, size_t count)
+{
+    if (options->epochs > 0)
+        return options->epochs;
+    return count <= FEW_POINTS ? EPOCHS_FOR_FEW : EPOCHS_FOR_MANY;
+}
+
+static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
+                  Embedding *embedding, GError **error)
+{
+    const UmapOptions *own = own_options(options);
+    const NearLists near = near_lists_of(input, neighbour_count(options));
+    g_auto(Affinities) ties = {0};
+    g_auto(Matrix) start = {0};
+    if (!affinities_fuzzy(&near, work, &ties, error) ||
+        !start_spectral(input, &ties, options->dims, random_stream(options->seed, STREAM_SPECTRAL),
+                        work, &start, error))
+        return false;
+    stretch_columns(start);
+    start_shake(start, START_SPAN, START_NOISE, random_stream(options->seed, STREAM_NOISE));
+
+    const UmapCurve curve = umap_curve_fit(own->min_dist);
+    Plan *plan = g_atomic_rc_box_new(Plan);
+    *plan = (Plan){.ties = ties,
+                   .a = (float)curve.a,
+                   .b = (float)curve.b,
+                   .seed = random_stream(options->seed, STREAM_EPOCHS),
+                   .rows = busiest_first(&ties),
+                   .strangers =
+                       strangers_of(near.count, random_stream(options->seed, STREAM_STRANGERS))};
+    ties = (Affinities){0};
+    affinities_renumber(&plan->ties, plan->rows);
+    Layout *layout =
+        layout_new(&OPTIMIZER, plan, plan->rows, start, epochs_for(own, near.count), 0);
+    return layout_finish(layout, &input->points, own->paused, work, embedding, error);
+}
+
+const Embedder EMBEDDER_UMAP = {.name = "umap",
+                                .title = "UMAP",
+                                .omits_outliers = true,
+                                .check = check,
+                                .neighbour_count = neighbour_count,
+                                .bytes = bytes,
+                                .embed = embed};
