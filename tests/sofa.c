@@ -54,7 +54,7 @@ TEST(the_awkward_cipic_files_match_the_original)
     g_autoptr(json_t) listen =
         shell_json("earmap info --format json '%s/listen_1002_48k.sofa'", folder);
     check_near(number_at(listen, "subjects/0/directions"), 187, 0);
-    check_that(!strstr(json_string_value(json_at(listen, "subjects/0/status")), "mirrored"));
+    check_that(!strchr(json_string_value(json_at(listen, "subjects/0/status")), ';'));
     g_autoptr(json_t) chunky =
         shell_json("earmap info --format json '%s/large_chunk.sofa'", folder);
     check_near(number_at(chunky, "subjects/0/rate_hz"), 48000, 0);

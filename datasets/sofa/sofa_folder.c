@@ -1,13 +1,14 @@
 #include "datasets/sofa/sofa_folder.h"
 
 #include "datasets/sofa/folder_measures.h"
+#include "datasets/sofa/row_claims.h"
 #include "datasets/sofa/sofa_read.h"
 #include "hrtf/matching.h"
 #include "hrtf/spectrum.h"
 
 #include <string.h>
 
-enum { MAX_DEPTH = 5, MAX_NUMBERS_IN_NAME = 8 };
+enum { MAX_DEPTH = 5, MAX_LENGTH = 16384 };
 
 typedef struct Listing {
     GPtrArray *sofas, *tables;
@@ -40,53 +41,30 @@ static int in_natural_order(const void *a, const void *b)
     return strcmp(first_key, second_key);
 }
 
+/* From the folder, and with no ending. */
+static char *inner_path(const char *folder, const char *path)
+{
+    const char *inner = path + MIN(strlen(folder), (size_t)(strrchr(path, '/') - path));
+    inner += strspn(inner, "/");
+    return g_strndup(inner, strlen(inner) - strlen(".sofa"));
+}
+
 /* The file's name without its ending, or its path in the folder if another file has that name. */
 static char *subject_name(const char *folder, const GPtrArray *paths, size_t index)
 {
     const char *path = paths->pdata[index], *name = strrchr(path, '/');
     for (size_t i = 0; i < paths->len; i++) {
-        if (i != index && g_str_has_suffix(paths->pdata[i], strrchr(path, '/')))
-            name = path + MIN(strlen(folder), (size_t)(name - path));
+        if (i != index && g_str_has_suffix(paths->pdata[i], name))
+            return inner_path(folder, path);
     }
-    name += strspn(name, "/");
-    return g_strndup(name, strlen(name) - strlen(".sofa"));
-}
-
-/* -1 if the name has fewer. */
-static int nth_number(const char *name, size_t nth)
-{
-    for (size_t i = 0; *(name += strcspn(name, G_CSET_DIGITS));
-         i++, name += strspn(name, G_CSET_DIGITS)) {
-        if (i == nth)
-            return (int)MIN(g_ascii_strtoull(name, NULL, 10), G_MAXINT / 2);
-    }
-    return -1;
-}
-
-/* Of the numbers in the names, such as a rate and a subject's, the latter varies most. */
-static int *subject_numbers(const Dataset *dataset)
-{
-    size_t best = 0, most = 0;
-    for (size_t nth = 0; nth < MAX_NUMBERS_IN_NAME; nth++) {
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        for (size_t i = 0; i < dataset->subjects->len; i++) {
-            const int number = nth_number(dataset_subject(dataset, i)->name, nth);
-            if (number >= 0)
-                g_hash_table_add(seen, GINT_TO_POINTER(number));
-        }
-        best = g_hash_table_size(seen) > most ? nth : best;
-        most = MAX(most, g_hash_table_size(seen));
-    }
-    int *numbers = g_new(int, dataset->subjects->len);
-    for (size_t i = 0; i < dataset->subjects->len; i++)
-        numbers[i] = most > 1 ? nth_number(dataset_subject(dataset, i)->name, best) : -1;
-    return numbers;
+    return inner_path("", name);
 }
 
 /* What opening a file showed. */
 typedef struct Header {
     Responses *responses; /* NULL if it is of no use */
     GError *fault;
+    bool is_ours;
 } Header;
 
 static void header_clear(void *data)
@@ -96,17 +74,74 @@ static void header_clear(void *data)
     g_clear_error(&header->fault);
 }
 
-static Header read_header(const char *path)
+static size_t count_lacking(const Responses *responses, const Direction *wanted, size_t count)
 {
+    if (responses->direction_count == count &&
+        memcmp(responses->directions, wanted, count * sizeof *wanted) == 0)
+        return 0;
+    g_autofree uint32_t *matches = directions_match(
+        responses->directions, responses->direction_count, wanted, count, DATASET_TOLERANCE_DEG);
+    size_t lacking = 0;
+    for (size_t i = 0; i < count; i++)
+        lacking += matches[i] == UNMATCHED;
+    return lacking;
+}
+
+static bool is_symmetric(const Responses *responses)
+{
+    const size_t count = responses->direction_count;
+    g_autofree Direction *mirrored = g_memdup2(responses->directions, count * sizeof *mirrored);
+    for (size_t i = 0; i < count; i++)
+        mirrored[i].y *= -1;
+    return count_lacking(responses, mirrored, count) == 0;
+}
+
+static bool check_header(const SofaHeader *header, const char *path, GError **error)
+{
+    if (header->responses->direction_count > DATASET_MAX_DIRECTIONS)
+        return fail(error, ERROR_DATA, "%s has %zu directions, and a database may have %d", path,
+                    header->responses->direction_count, DATASET_MAX_DIRECTIONS);
+    if (header->length > MAX_LENGTH)
+        return fail(error, ERROR_DATA,
+                    "%s has responses of %zu samples, and a database's may have %d", path,
+                    header->length, MAX_LENGTH);
+    return spectrum_check_rate(header->responses->rate_hz, path, error);
+}
+
+/* Only the samples show that a file is mirrored, which changes a lopsided grid. */
+static void correct_directions(Responses *header, const char *path)
+{
+    g_autoptr(Responses) whole = sofa_read(path, NULL);
+    if (!whole || count_lacking(header, whole->directions, whole->direction_count) == 0)
+        return;
+    for (size_t i = 0; i < header->direction_count; i++)
+        header->directions[i].y *= -1;
+}
+
+/* `symmetric` is a grid that is known to be so, or NULL. */
+static Header read_header(const char *path, const Responses **symmetric)
+{
+    SofaHeader read;
     Header header = {0};
-    header.responses = sofa_read_header(path, &header.fault);
-    if (header.responses && header.responses->direction_count > DATASET_MAX_DIRECTIONS)
+    if (sofa_read_header(path, &read, &header.fault))
+        check_header(&read, path, &header.fault);
+    g_autoptr(Responses) responses = read.responses;
+    header.is_ours = read.is_ours;
+    if (header.is_ours) {
+        g_clear_error(&header.fault);
         g_set_error(&header.fault, EARMAP_ERROR, ERROR_DATA,
-                    "%s has %zu directions, and a database may have %d", path,
-                    header.responses->direction_count, DATASET_MAX_DIRECTIONS);
-    if (!header.responses || header.fault ||
-        !spectrum_check_rate(header.responses->rate_hz, path, &header.fault))
-        g_clear_pointer(&header.responses, responses_free);
+                    "earmap wrote %s, so it is not a measured listener", path);
+    }
+    if (header.fault)
+        return header;
+    const size_t count = responses->direction_count;
+    if ((*symmetric && (*symmetric)->direction_count == count &&
+         count_lacking(*symmetric, responses->directions, count) == 0) ||
+        is_symmetric(responses))
+        *symmetric = responses;
+    else
+        correct_directions(responses, path);
+    header.responses = g_steal_pointer(&responses);
     return header;
 }
 
@@ -135,32 +170,31 @@ static Responses *read_subject(const Subject *subject, GError **error)
 
 static void add_file(Dataset *dataset, const char *name, const char *path, const Header *header)
 {
-    dataset_add_file(dataset, path);
     if (header->fault) {
         dataset_add_absent(dataset, name, header->fault->message);
+        if (!header->is_ours)
+            dataset_add_file(dataset, path);
         return;
     }
     const size_t count = dataset->direction_count;
-    g_autofree uint32_t *matches =
-        directions_match(header->responses->directions, header->responses->direction_count,
-                         dataset->directions, count, DATASET_TOLERANCE_DEG);
-    size_t lacking = 0;
-    for (size_t i = 0; i < count; i++)
-        lacking += matches[i] == UNMATCHED;
+    const size_t lacking = count_lacking(header->responses, dataset->directions, count);
+    if (lacking == 0) {
+        dataset_add(dataset, name, path, NULL);
+        return;
+    }
     g_autofree char *reason =
         g_strdup_printf("it lacks %zu of the %zu directions that the others have", lacking, count);
-    if (lacking)
-        dataset_add_absent(dataset, name, reason);
-    else
-        dataset_add(dataset, name, path, NULL);
+    dataset_add_absent(dataset, name, reason);
+    dataset_add_file(dataset, path);
 }
 
 static Dataset *gather_subjects(const char *folder, const GPtrArray *paths, GError **error)
 {
     g_autoptr(GArray) headers = g_array_new(false, false, sizeof(Header));
     g_array_set_clear_func(headers, header_clear);
+    const Responses *symmetric = NULL;
     for (size_t i = 0; i < paths->len; i++) {
-        const Header header = read_header(paths->pdata[i]);
+        const Header header = read_header(paths->pdata[i], &symmetric);
         g_array_append_val(headers, header);
     }
     const Responses *usual = usual_grid(headers);
@@ -180,6 +214,20 @@ static Dataset *gather_subjects(const char *folder, const GPtrArray *paths, GErr
     return dataset;
 }
 
+/* The spectra of a numerical model of a head need not show whose it is. */
+static void join_measured_and_simulated(Dataset *dataset, const GPtrArray *paths)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < paths->len; i++) {
+        char *key = path_without_method(paths->pdata[i]);
+        void *first = NULL;
+        if (key && g_hash_table_lookup_extended(firsts, key, NULL, &first))
+            dataset_join(dataset, GPOINTER_TO_SIZE(first), i);
+        if (key)
+            g_hash_table_insert(firsts, key, GSIZE_TO_POINTER(i));
+    }
+}
+
 Dataset *sofa_folder_open(const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) sofas = g_ptr_array_new_with_free_func(g_free),
@@ -195,16 +243,14 @@ Dataset *sofa_folder_open(const char *folder, GError **error)
     g_ptr_array_sort(sofas, in_natural_order);
     g_ptr_array_sort(tables, in_natural_order);
     g_autoptr(Dataset) dataset = gather_subjects(folder, sofas, error);
-    g_autofree int *numbers = dataset ? subject_numbers(dataset) : NULL;
-    if (!dataset || !folder_measures_attach(dataset, tables, numbers, error))
+    if (!dataset)
         return NULL;
-    for (size_t i = 0; i < dataset->subjects->len; i++) {
-        for (size_t j = 0; j < i && numbers[i] >= 0; j++) {
-            if (numbers[j] == numbers[i])
-                ((Subject *)dataset->subjects->pdata[i])->person =
-                    dataset_subject(dataset, j)->person;
-        }
-    }
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < dataset->subjects->len; i++)
+        g_ptr_array_add(paths, inner_path(folder, dataset_subject(dataset, i)->source));
+    join_measured_and_simulated(dataset, paths);
+    if (!folder_measures_attach(dataset, tables, paths, error))
+        return NULL;
     dataset_seal(dataset);
     return g_steal_pointer(&dataset);
 }

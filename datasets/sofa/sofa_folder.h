@@ -3,6 +3,6 @@
 
 #include "hrtf/dataset.h"
 
-/* The dataset has the directions that most files share. A file that cannot be opened, or lacks some
- * of them, is absent. Files with the same subject number are one person. */
+/* The dataset has the directions that most files share. A file that cannot be opened, lacks some
+ * of them or was written by earmap is absent. */
 Dataset *sofa_folder_open(const char *folder, GError **error);

@@ -110,11 +110,14 @@ static char *fingerprint(const Dataset *dataset)
     return g_strdup(g_checksum_get_string(digest));
 }
 
-static void merge_people(const GPtrArray *subjects, size_t kept, size_t dropped)
+void dataset_join(Dataset *dataset, size_t first, size_t second)
 {
-    for (size_t i = 0; i < subjects->len; i++) {
-        Subject *subject = subjects->pdata[i];
-        subject->person = subject->person == dropped ? kept : subject->person;
+    const size_t one = dataset_subject(dataset, first)->person,
+                 other = dataset_subject(dataset, second)->person;
+    for (size_t i = 0; one != other && i < dataset->subjects->len; i++) {
+        Subject *subject = dataset->subjects->pdata[i];
+        if (subject->person == MAX(one, other))
+            subject->person = MIN(one, other);
     }
 }
 
@@ -122,10 +125,9 @@ void dataset_seal(Dataset *dataset)
 {
     for (size_t i = 0; i < dataset->subjects->len; i++) {
         for (size_t j = 0; j < i; j++) {
-            const Subject *later = dataset_subject(dataset, i),
-                          *earlier = dataset_subject(dataset, j);
-            if (anthropometry_is_same(&later->measures, &earlier->measures))
-                merge_people(dataset->subjects, earlier->person, later->person);
+            if (anthropometry_is_same(&dataset_subject(dataset, i)->measures,
+                                      &dataset_subject(dataset, j)->measures))
+                dataset_join(dataset, i, j);
         }
     }
     dataset->fingerprint = fingerprint(dataset);

@@ -74,6 +74,9 @@ bool dataset_holds_file(const Dataset *dataset, const char *path);
 /* Adds to the subject's remark, unless that says so already. Any thread may call it. */
 void subject_add_remark(const Subject *subject, const char *remark);
 
+/* Makes two subjects one person. */
+void dataset_join(Dataset *dataset, size_t first, size_t second);
+
 /* To be called once all are added. Subjects with identical measures become one person. */
 void dataset_seal(Dataset *dataset);
 

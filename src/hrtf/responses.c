@@ -24,6 +24,15 @@ void responses_free(Responses *responses)
     g_free(responses);
 }
 
+void responses_add_remark(Responses *responses, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *earlier = responses->remark, *later = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    responses->remark = earlier ? g_strconcat(earlier, "; ", later, NULL) : g_steal_pointer(&later);
+}
+
 KERNEL static float energy(const float *samples, size_t stride)
 {
     Vec sum = {0};

@@ -25,6 +25,9 @@ INLINE float *responses_at(const Responses *responses, Ear ear, size_t direction
     return matrix_row(responses->samples, ear * responses->direction_count + direction);
 }
 
+/* Adds to the remark. */
+void responses_add_remark(Responses *responses, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* The sum of a response's squared samples. */
 double responses_energy(const Responses *responses, Ear ear, size_t direction);
 

@@ -17,6 +17,11 @@ static int put(int file, const char *name, int rank, const int *dimensions, cons
         DO(nc_def_var_endian(file, id, NC_ENDIAN_BIG));
     if (ways & SOFA_DEFLATED)
         DO(nc_def_var_deflate(file, id, 0, 1, 1));
+    if (ways & SOFA_SHUFFLED && rank == 3) {
+        DO(nc_def_var_deflate(file, id, 1, 1, 1));
+        DO(nc_def_var_chunking(file, id, NC_CHUNKED,
+                               (size_t[]){7, ways & SOFA_CARTESIAN ? 1 : 2, 86}));
+    }
     nc_put_var_double(file, id, values); /* it reports a NaN as out of range, and writes it */
     return id;
 }
@@ -24,7 +29,7 @@ static int put(int file, const char *name, int rank, const int *dimensions, cons
 void write_sofa(const char *path, const Responses *responses, unsigned ways)
 {
     const size_t count = responses->direction_count, length = responses->samples.cols,
-                 sizes[] = {count, EAR_COUNT, length, 3, 1};
+                 sizes[] = {count, EAR_COUNT, length, 3, 1, 1};
     g_autofree double *samples = g_new(double, count *EAR_COUNT *length),
                       *delays = g_new(double, count *EAR_COUNT),
                       *sources = g_new(double, count * 3);
@@ -47,8 +52,13 @@ void write_sofa(const char *path, const Responses *responses, unsigned ways)
     check_that(file_make_folder_for(path, NULL));
     DO(nc_create(path, NC_NETCDF4, &file));
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
-        DO(nc_def_dim(file, (char[]){"MRNCI"[i], '\0'}, sizes[i], &dims[i]));
-    put(file, "Data.IR", 3, dims, samples, ways);
+        DO(nc_def_dim(file, (char[]){"MRNCIE"[i], '\0'}, sizes[i], &dims[i]));
+    if (ways & SOFA_EMITTER_LAST)
+        put(file, "Data.IR", 4, (int[]){dims[0], dims[1], dims[2], dims[5]}, samples, ways);
+    else if (ways & SOFA_EMITTER_FIRST)
+        put(file, "Data.IR", 4, (int[]){dims[0], dims[1], dims[5], dims[2]}, samples, ways);
+    else if (!(ways & SOFA_NO_SAMPLES))
+        put(file, "Data.IR", 3, dims, samples, ways);
     put(file, "Data.Delay", 2, dims, delays, ways);
     put(file, "Data.SamplingRate", 1, &dims[4], &responses->rate_hz, ways);
     const int positions = put(file, "SourcePosition", 2, (int[]){dims[0], dims[3]}, sources, ways);
@@ -61,6 +71,40 @@ void write_sofa(const char *path, const Responses *responses, unsigned ways)
         DO(nc_put_att_text(file, positions, "Type", strlen(type), type));
     }
     DO(nc_close(file));
+}
+
+void put_sofa_variable(const char *path, const char *name, const char *axes, const double *values)
+{
+    int file = 0, id = 0, dims[4];
+    DO(nc_open(path, NC_WRITE, &file));
+    for (size_t i = 0; axes[i]; i++)
+        DO(nc_inq_dimid(file, (char[]){axes[i], '\0'}, &dims[i]));
+    if (nc_inq_varid(file, name, &id) == NC_NOERR)
+        DO(nc_put_var_double(file, id, values));
+    else
+        put(file, name, (int)strlen(axes), dims, values, SOFA_PLAIN);
+    DO(nc_close(file));
+}
+
+static void put_attribute(const char *path, const char *variable, const char *name, nc_type type,
+                          size_t count, const void *values)
+{
+    int file = 0, id = NC_GLOBAL;
+    DO(nc_open(path, NC_WRITE, &file));
+    if (variable)
+        DO(nc_inq_varid(file, variable, &id));
+    DO(nc_put_att(file, id, name, type, count, values));
+    DO(nc_close(file));
+}
+
+void put_sofa_text(const char *path, const char *variable, const char *name, const char *text)
+{
+    put_attribute(path, variable, name, NC_CHAR, strlen(text), text);
+}
+
+void put_sofa_number(const char *path, const char *variable, const char *name, double number)
+{
+    put_attribute(path, variable, name, NC_DOUBLE, 1, &number);
 }
 
 Responses *simulated_responses(size_t subject, size_t step)
