@@ -1,4 +1,5 @@
 /* Reading CIPIC's files, whole and damaged. */
+#include "datasets/locate.h"
 #include "tests/support/shell.h"
 
 #define VICTIM "part/standard_hrir_database/subject_018/hrir_final.mat"
@@ -21,7 +22,10 @@ TEST(info_describes_the_database)
     check_near(number_at(info, "dataset/subjects"), 45, 0);
     check_near(number_at(info, "dataset/subjects_in_study_1"), 35, 0);
     check_near(number_at(info, "subjects/0/directions"), 1250, 0);
-    check_contains(json_string_value(json_at(info, "subjects/1/status")), "lacks");
+    check_near(number_at(info, "dataset/people"), 45, 0);
+    assert_string_equal(json_string_value(json_at(info, "subjects/1/row")), "8");
+    check_contains(json_string_value(json_at(info, "subjects/1/status")), "has no measures");
+    check_contains(json_string_value(json_at(info, "subjects/11/status")), "lacks 2 of the 37");
 }
 
 TEST(a_folder_may_hold_only_some_subjects)
@@ -32,6 +36,21 @@ TEST(a_folder_may_hold_only_some_subjects)
     check_contains(outcome.errors, "left out: 41");
     check_refused(2, "--folds", "earmap run --data part");
     check_refused(2, "--subjects", RUN " --subjects 5");
+}
+
+TEST(every_file_of_the_layout_is_held)
+{
+    copy_four_subjects();
+    shell_do("mkdir part/standard_hrir_database/subject_999 && cd part && ln -s ../" VICTIM
+             " link && "
+             "touch standard_hrir_database/subject_999/hrir_final.mat read_me.txt mine.csv");
+    g_autoptr(Dataset) dataset = locate_open("part", NULL);
+    check_that(dataset_holds_file(dataset, VICTIM) && dataset_holds_file(dataset, "part/link"));
+    check_that(
+        dataset_holds_file(dataset, "part/standard_hrir_database/subject_999/hrir_final.mat"));
+    check_that(dataset_holds_file(dataset, "part/anthropometry/anthro.mat"));
+    check_that(dataset_holds_file(dataset, "part/read_me.txt"));
+    check_that(!dataset_holds_file(dataset, "part/mine.csv"));
 }
 
 TEST(a_damaged_file_is_named)
@@ -59,4 +78,4 @@ TEST(a_damaged_file_is_named)
 }
 
 RUN_TESTS(CASE(info_describes_the_database), CASE(a_folder_may_hold_only_some_subjects),
-          CASE(a_damaged_file_is_named))
+          CASE(every_file_of_the_layout_is_held), CASE(a_damaged_file_is_named))
