@@ -5,6 +5,13 @@
 
 #include <string.h>
 
+/* GCC 11 and Clang share no builtin for this, and GCC moves a list of two vectors' lanes singly. */
+#ifdef __clang__
+#define LANES_PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define LANES_PICK(a, b, ...) __builtin_shuffle(a, b, (VecMask){__VA_ARGS__})
+#endif
+
 /* Lanes of `values` where the mask is set, and zero elsewhere. */
 INLINE Vec lanes_where(VecMask mask, Vec values)
 {
@@ -41,8 +48,8 @@ INLINE void lanes_gather_pairs(const float *pairs, size_t stride, const uint32_t
     for (size_t lane = 0; lane < VEC_LANES; lane++)
         memcpy(&p[lane], pairs + indexes[lane] * stride, sizeof *p);
     const Vec a = (Vec)(Pairs){p[0], p[1], p[4], p[5]}, b = (Vec)(Pairs){p[2], p[3], p[6], p[7]};
-    out[0] = __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14);
-    out[1] = __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+    out[0] = LANES_PICK(a, b, 0, 2, 8, 10, 4, 6, 12, 14);
+    out[1] = LANES_PICK(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
 }
 
 /* gaps[axis] = own[axis] - positions[index][axis] for eight indexes; returns the squared length.
