@@ -112,6 +112,9 @@ TEST(two_databases_never_share_a_folder)
     check_refused(2, "cipic, hutubs or sonicom", "earmap fetch ari --url %s", server->url);
     assert_int_equal(server->requests, 0);
 
+    write_text("me.csv", "measure,value\nx1,15\n");
+    shell_do("earmap personalize --simulated --method mean --anthro me.csv -o "
+             "both/me.sofa && earmap info both");
     g_autofree char *sofa = real_data("sofa/listen_1002_48k.sofa");
     shell_do("ln -s '%s' both/anna.sofa", sofa);
     check_refused(1, "SOFA files, such as anna.sofa", "earmap info both");

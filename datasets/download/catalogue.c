@@ -55,7 +55,13 @@ static bool is_listed(const Manifest *manifest, const char *relative)
 static bool is_subject_file(const char *path)
 {
     g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, ".sofa");
+    if (!g_str_has_suffix(lower, ".sofa"))
+        return false;
+    /* One that cannot be read is still somebody's. */
+    SofaHeader header = {0};
+    if (sofa_read_header(path, &header, NULL))
+        responses_free(header.responses);
+    return !header.is_ours;
 }
 
 static char *find_stranger(const Manifest *manifest, const char *top, const char *inner, int depth)
