@@ -102,15 +102,19 @@ TEST(each_program_s_file_gives_the_same_points)
         "Unnamed: 0,a,b\n0,0.5,2.25\n1,1.5,-4.5\n2,8.5,0.75\n",
         "name,250,4000\np,0.5,2.25\nq,1.5,-4.5\nr,8.5,0.75\n",
         "ListenerID,a,b\n31,0.5,2.25\n12,1.5,-4.5\n40,8.5,0.75\n",
+        "No.,a,b\n31,0.5,2.25\n12,1.5,-4.5\n40,8.5,0.75\n",
+        "031,0.5,2.25\n012,1.5,-4.5\n140,8.5,0.75\n",
         /* NumPy and Octave */
+        "# id 250 500\n4 0.5 2.25\n2 1.5 -4.5\n3 8.5 0.75\n",
         "# id a b\n4 5.000e-01 2.25\n2 1.5 -4.5\n3 8.5 0.75\n# the end\n",
         "# made today, by me\n# id a b\n4,0.5,2.25\n2,1.5,-4.5\n3,8.5,0.75\n",
-        "# name: P\n# type: matrix\n# rows: 3\n# columns: 2\n 0.5 2.25\n 1.5 -4.5\n 8.5 0.75\n\n\n",
+        "# name: P\n# rows: 3\n# columns: 2\n 0.5 2.25\n 1.5 -4.5\n 8.5 0.75\n\n\n",
         /* Spreadsheets and people */
         "sep=|\r\na|b\r\n0,5|2,25\r\n1,5|-4,5\r\n8,5|0,75\r\n",
-        "Made "
-        "by,Ann\nRows,3\n\nwho,a,b\n,mm,mm\nAnn,0.5,2.25\nBo,1.5,\u22124.5\nMax,8.5,\u00a00.75\n",
+        "By,Ann\nRows,3\n\nwho,a,b\n,mm,mm\nAnn,0.5,2.25\nBo,1.5,\u22124.5\nMax,8.5,0.75\n",
+        "a,b\n0.5\u00a0,2.25\n1.5,-4.5\n8.5,\u00a00.75\n",
         "0,5 2,25\n1,5 -4,5\n8,5 0,75\n",
+        "```csv\na,b\n0.5,2.25\n1.5,-4.5\n8.5,0.75\n```\n",
         "#,a,b\n1,0.5,2.25\n2,1.5,-4.5\n3,8.5,0.75\n",
         "#f00,0.5,2.25\n#0f0,1.5,-4.5\n#00f,8.5,0.75\n",
     };
@@ -135,6 +139,7 @@ TEST(what_is_wrong_or_ambiguous_is_named_with_its_line)
         {"x,y\r\n1,2\r\n3,\r\n5,6\r\n", "line 3: column 2 has ''"},
         {"1,2\n3,4\n5,6,7\n8,9\n", "line 3: '7' is beyond"},
         {"x,y\n4,5,2\n3,5,4\n1,5,4\n", "line 2: '2' is beyond"},
+        {"depth\n4,5\n2,25\n7,5\n", "line 2: '5' is beyond column 1"},
         {"x y z\n1 2 3\n4 5\n6 7 8\n", "line 3: it has 2 cells"},
         {"1,2x\n3,4\n5,6\n8,9\n", "line 1: column 2"},
         {"NA,2\n3,4\n5,6\n8,9\n", "line 1: column 1 has 'NA'"},
@@ -150,7 +155,9 @@ TEST(what_is_wrong_or_ambiguous_is_named_with_its_line)
         {"ear,250,500\nL,1,2\nR,2,3\nL,4,1\n", "--header"},
         {"0,1,2\n4,9,3\n7,7,1\n2,8,5\n", "--header"},
         {"0\n1.5\n2.5\n0.5\n", "--header"},
-        {"0,1.5,2\n1,2.5,3\n2,0.5,1\n3,4.5,9\n", "line 1: column 1 rises 0, 1, 2"},
+        {"0,1.5,2\n1,2.5,3\n2,0.5,1\n3,4.5,9\n", "line 1: column 1 runs 0, 1, 2"},
+        {"3,.5\n9,.5\n0,1\n4,2\n8,1\n1,3\n7,2\n2,5\n6,1\n5,4\n", "line 1: column 1 runs 3, 9, 0"},
+        {"n,a,b\np,1,2\nq,3,1\nr,0,6\nmax,3,6\n", "line 5: 'max' sums up"},
         {",a,b\n0,1,2\n1,3,4\n2,5,9\nmean,3,5\n", "line 5: 'mean' sums up"},
         {",a\ncount,3\nmean,2\nstd,1\nmin,1\n25%,1.5\n50%,2\n75%,2.5\nmax,3\n", "line 9: 'max'"},
         {"a,b\n5,2\n3,4\n5,9\n1,1\n14,16\n", "line 6: this is a row of totals"},
@@ -229,9 +236,9 @@ TEST(numbers_are_those_of_strtod)
 TEST(labels_come_through_every_encoding)
 {
     static const char *const cases[][2] = {
-        {"UTF-8", "M\u00fcller"},       {"UTF-8", "a\u00a0b"}, {"UTF-8", "\u51cf"},
-        {"UTF-16", "M\u00fcller"},      {"UTF-32", "\u03b8"},  {"WINDOWS-1252", "20\u00b0"},
-        {"WINDOWS-1252", "M\u00fcller"}};
+        {"UTF-8", "M\u00fcller"},         {"UTF-8", "a\u00a0b"},          {"UTF-8", "\u51cf"},
+        {"UTF-8", "20\u00b0 \U0001F442"}, {"UTF-16", "M\u00fcller"},      {"UTF-32", "\u03b8"},
+        {"WINDOWS-1252", "20\u00b0"},     {"WINDOWS-1252", "M\u00fcller"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = g_strdup_printf("name\tx\r\n%s\t1\r\n", cases[i][1]);
         size_t size = 0;
@@ -275,6 +282,7 @@ TEST(a_layout_follows_its_header_and_its_units)
     }
     static const char *const refused[][2] = {
         {"# columns: elevation, azimuth\n0 90\n45 0\n", "line 2: give a header"},
+        {"0,1\n90,0\n0,45\n", "line 1: give a header"},
         {"# theta phi\n0 90\n45 0\n", "line 1: give a header"},
         {"# all in radians\n1.5 0\n0 0.7\n", "line 2: '1.5' has no unit"},
         {"az,el\n90,0\n0,45 mm\n", "line 3: column 2 has '45 mm'"},

@@ -85,6 +85,10 @@ TEST(csv_files)
     FUZZ_TEXT(parse_measures, "measure,value,unit\nx1,15,cm\nleft pinna height,6.1\nd3,\n");
     FUZZ_TEXT(parse_measures, "SubjectID,x1,L_d9,R_theta2\n1,15,1,NaN\ntwo,14,1,20\n");
     FUZZ_TEXT(parse_layout, "name,azimuth,elevation\nfront,0,0\nleft,90,-10.5\n");
+    FUZZ_TEXT(parse_points, "# a (m) b\n# c\n1.5 2\n3 4\n5 6\n");
+    FUZZ_TEXT(parse_points, "\"a\" \"b\"\n\"1\" 2 3\n\"2\" 1 5\n\"3\" 1 1\n");
+    FUZZ_TEXT(parse_measures, "measure;left;right;unit\nx14;5'9\";;\ntheta1;20\u00b0;0,3;rad\n");
+    FUZZ_TEXT(parse_measures, ",id,x1,d5\n,,mm,in\n0,1,150,2.5\n1,2,140,2\nmean,1.5,145,2.25\n");
     FUZZ_TEXT(parse_layout, "x,y,z\n1,0,0\n0,-1,2\n");
 }
 

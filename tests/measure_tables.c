@@ -61,6 +61,7 @@ TEST(units_are_converted_wherever_they_stand)
         {"headWidthMm,x5\n150,3\n", HEAD_WIDTH, 15},
         {"head width in inches,6\n", HEAD_WIDTH, 15.24},
         {"x1,x5\ncm,mm\n15,3\n", PINNA_OFFSET_BACK, 0.3},
+        {"x1,x5 (mm)\n-,mm\n15,3\n", PINNA_OFFSET_BACK, 0.3},
         {"x1,x5,unit\n150,3,mm\n", PINNA_OFFSET_BACK, 0.3},
         {"measure,value,unit\nx1,6 in,cm\n", HEAD_WIDTH, 15.24},
         {"measure;value\nx1;15,5\u00a0cm\n", HEAD_WIDTH, 15.5},
@@ -168,6 +169,16 @@ TEST(the_template_is_read_back)
                measures.slots[HEAD_CIRCUMFERENCE] == 58.5);
 }
 
+TEST(a_summary_below_a_table_is_no_subject)
+{
+    const char *text =
+        ",id,x1\n0,4,15\n1,2,14\ncount,2,2\nmean,3,14.5\nmin,2,14\n75%,3.5,14.75\nmax,4,15\n";
+    g_autoptr(Sheet) sheet = sheet_parse(text, strlen(text), "table.csv", NULL);
+    g_autoptr(GArray) table = measure_table_of(sheet, NULL);
+    assert_int_equal(table->len, 2);
+    check_contains(sheet->remark->str, "skipped as a summary: line 4");
+}
+
 static void put_columns(mat_t *file, const char *name, size_t columns, double *values)
 {
     matvar_t *variable =
@@ -213,4 +224,5 @@ RUN_TESTS(CASE(each_way_of_typing_gives_the_same_measures),
           CASE(five_measures_are_set_aside_whenever_the_conventions_differ),
           CASE(a_database_s_table_keeps_its_names_and_converts_its_units),
           CASE(slips_are_refused_with_their_cause), CASE(the_template_is_read_back),
+          CASE(a_summary_below_a_table_is_no_subject),
           CASE(a_table_in_the_style_of_ari_is_matched_to_its_files))

@@ -11,14 +11,36 @@ static bool ends_cell(char byte)
     return byte == ',' || byte == ';' || byte == '\t' || byte == '\n' || byte == '\r';
 }
 
+/* The first byte outside ASCII from `at`, or the end. */
+static size_t skip_ascii(const GString *bytes, size_t at)
+{
+    for (uint64_t word = 0; at + sizeof word <= bytes->len; at += sizeof word) {
+        memcpy(&word, bytes->str + at, sizeof word);
+        if (word & UINT64_C(0x8080808080808080))
+            break;
+    }
+    while (at < bytes->len && !(bytes->str[at] & 0x80))
+        at++;
+    return at;
+}
+
+/* uchardet 0.0.7 denies that plane 1, with the emoji, is UTF-8. It is shown plane 2 instead. */
+static void avoid_plane_one(GString *sample)
+{
+    guchar *bytes = (guchar *)sample->str;
+    for (size_t i = 1; i < sample->len; i++) {
+        if (bytes[i - 1] == 0xf0 && bytes[i] >> 4 == 0x9)
+            bytes[i] = 0xa0;
+    }
+}
+
 /* The first cells that are not plain ASCII. Only they say anything of the encoding, and uchardet
  * would take seconds over all the digits of a large file. */
 static GString *sample_of(const GString *bytes)
 {
     GString *sample = g_string_new(NULL);
-    for (size_t at = 0; at < bytes->len && sample->len < SAMPLE_BYTES; at++) {
-        if (!(bytes->str[at] & 0x80))
-            continue;
+    for (size_t at = skip_ascii(bytes, 0); at < bytes->len && sample->len < SAMPLE_BYTES;
+         at = skip_ascii(bytes, at)) {
         size_t start = at;
         while (start > 0 && at - start < SAMPLE_BYTES && !ends_cell(bytes->str[start - 1]))
             start--;
@@ -27,10 +49,11 @@ static GString *sample_of(const GString *bytes)
         g_string_append_len(sample, bytes->str + start, (gssize)(at - start));
         g_string_append_c(sample, '\n');
     }
+    avoid_plane_one(sample);
     return g_string_append_c(sample, '\n');
 }
 
-static char *encoding_of(const GString *bytes)
+char *decode_encoding(const GString *bytes)
 {
     g_autoptr(GString) sample = sample_of(bytes);
     uchardet_t detector = uchardet_new();
@@ -51,10 +74,9 @@ static GString *converted(const GString *bytes, const char *encoding)
     return text ? g_string_new_len(text, (gssize)size) : NULL;
 }
 
-GString *decode_text(GString *bytes, const char *path, GError **error)
+GString *decode_text(GString *bytes, const char *encoding, const char *path, GError **error)
 {
     g_autoptr(GString) source = bytes;
-    g_autofree char *encoding = encoding_of(source);
     const bool is_ascii = strcmp(encoding, "ASCII") == 0;
     g_autoptr(GString) text = is_ascii ? g_steal_pointer(&source) : converted(source, encoding);
     if (!text || memchr(text->str, '\0', text->len))

@@ -38,8 +38,9 @@ static bool is_among(const char *word, const char *words)
 static bool take_unit(const char *word, Units *units)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(UNITS); i++) {
-        if (is_among(word, UNITS[i].names) && units->size[UNITS[i].kind] == 0) {
-            units->size[UNITS[i].kind] = UNITS[i].size;
+        double *size = &units->size[UNITS[i].kind];
+        if (is_among(word, UNITS[i].names) && (*size == 0 || *size == UNITS[i].size)) {
+            *size = UNITS[i].size;
             return true;
         }
     }

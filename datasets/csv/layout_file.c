@@ -8,10 +8,16 @@ typedef struct Columns {
     size_t header_rows;
 } Columns;
 
+/* pandas heads two columns 0 and 1, which does not say which is which. */
+static bool has_pandas_header(const Sheet *sheet)
+{
+    return g_str_equal(sheet_cell(sheet, 0, 0), "0") && g_str_equal(sheet_cell(sheet, 0, 1), "1");
+}
+
 /* With no header the azimuth is first, unless a title or a comment suggests otherwise. */
 static bool is_plain_pair(const Sheet *sheet)
 {
-    return sheet->columns == 2 &&
+    return sheet->columns == 2 && !has_pandas_header(sheet) &&
            !isnan(quantity_of(sheet_cell(sheet, 0, 0), sheet->decimal_mark).value) &&
            !g_regex_match_simple("(?<![a-z])el(e|ev|evations?)?(?![a-z])[^\\n]*az|^[^a-z]*elev",
                                  sheet->preamble->str, G_REGEX_CASELESS, 0);

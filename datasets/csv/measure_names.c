@@ -46,7 +46,8 @@ MeasureName measure_name_of(const char *text)
         if (name.measure != NAMES_NOTHING)
             name.heading.sides |= sides[i].side;
     }
-    if (heading_is(&name.heading, "subjectid subject id name"))
+    if (heading_is(&name.heading,
+                   "subjectid subject subjectno subjectnumber participant participantid id name"))
         name.measure = NAMES_SUBJECT;
     return name;
 }

@@ -2,6 +2,7 @@
 
 #include "datasets/csv/measure_cell.h"
 #include "datasets/csv/measure_rows.h"
+#include "datasets/csv/summary_rows.h"
 
 /* A database's folder may hold other large tables, which are not searched to their ends. */
 enum { ROWS_SEARCHED = 100 };
@@ -79,7 +80,8 @@ static bool take_cell(const Sheet *sheet, MeasureCell cell, const Heading *units
                       MeasuredSubject *subject, GError **error)
 {
     const char *text = sheet_cell(sheet, cell.row, cell.column);
-    if (cell.column > 0 && *text && !*sheet_cell(sheet, 0, cell.column))
+    if (cell.column > 0 && sheet_has_number(sheet, cell.row, cell.column) &&
+        !*sheet_cell(sheet, 0, cell.column))
         return sheet_fail(sheet, cell.row, error,
                           "'%.40s' is in a column with no heading; give it one, and write decimals "
                           "with a point",
@@ -95,10 +97,13 @@ static bool read_by_columns(Sheet *sheet, bool is_checked, GArray *table, GError
     if (!sheet_find_column(sheet, UNIT_HEADINGS, &unit_column, error) ||
         !name_columns(sheet, cells, unit_column, error))
         return false;
-    if (is_checked && sheet->rows != 2)
+    const size_t end = sheet_summaries_start(sheet, 1);
+    if (end < sheet->rows)
+        sheet_remark(sheet, "skipped as a summary: line %zu and any below", sheet_line(sheet, end));
+    if (is_checked && end != 2)
         return fail(error, ERROR_DATA, "%s has %zu rows of measures; give one listener's",
-                    sheet->path, sheet->rows - 1);
-    for (size_t row = 1; row < sheet->rows; row++) {
+                    sheet->path, end - 1);
+    for (size_t row = 1; row < end; row++) {
         MeasuredSubject subject = measured_subject_new();
         Heading units = {0};
         if (unit_column != SIZE_MAX && !sheet_units(sheet, row, unit_column, &units.units, error))

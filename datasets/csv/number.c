@@ -1,6 +1,8 @@
 /* The digits are gathered in an integer, which is then scaled by a power of ten (Clinger's fast
- * path). With strtod, this step took most of the time of reading a large file. */
+ * path). That is several times as fast as strtod, which knows no thousands either. */
 #include "datasets/csv/number.h"
+
+#include "base/simd.h"
 
 #include <glib.h>
 #include <math.h>
@@ -79,7 +81,8 @@ static double value_of(Decimal decimal)
     return (double)(decimal.exponent < 0 ? digits / power : digits * power);
 }
 
-Number number_at(const char *text, char mark)
+/* Inlined in both callers, to keep the result in registers. */
+INLINE Number scan(const char *text, char mark)
 {
     const bool has_minus_sign = *text & 0x80 && g_str_has_prefix(text, "\u2212");
     const bool is_negative = has_minus_sign || *text == '-';
@@ -103,9 +106,14 @@ Number number_at(const char *text, char mark)
     return number;
 }
 
+Number number_at(const char *text, char mark)
+{
+    return scan(text, mark);
+}
+
 Number number_alone(const char *text, char mark)
 {
-    Number number = number_at(text, mark);
+    Number number = scan(text, mark);
     if (*number.end)
         number.value = NAN;
     return number;

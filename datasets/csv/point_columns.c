@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-/* Fewer rows than these may count or rise by chance. */
-enum { COUNTING_MIN_ROWS = 4, RISING_MIN_ROWS = 10 };
+enum { LONG_FILE_ROWS = 10 };
 
 static bool starts_with_currency(const char *text)
 {
@@ -42,7 +41,7 @@ static bool *find_numeric(const Sheet *sheet)
                 words[column] += !cell_is_blank(sheet_cell(sheet, row, column));
         }
     }
-    bool *is_numeric = g_new(bool, sheet->columns);
+    bool *is_numeric = g_new0(bool, sheet->columns);
     for (size_t column = 0; column < sheet->columns; column++)
         is_numeric[column] = numbers[column] > 0 && numbers[column] >= words[column];
     return is_numeric;
@@ -103,18 +102,46 @@ static bool has_fractions(const PointFile *file, size_t column)
     return false;
 }
 
-/* Whole numbers that rise from row to row, beside other coordinates. */
+/* Whole numbers under a heading such as "No.", or with zeros in front as in 007. */
+static bool starts_with_identifiers(const PointFile *file)
+{
+    const Sheet *sheet = file->sheet;
+    bool is_padded = false;
+    for (size_t row = file->header_rows; row < sheet->rows; row++) {
+        const char *text = sheet_cell(sheet, row, 0);
+        if (!sheet_has_integer(sheet, row, 0))
+            return false;
+        is_padded |= text[0] == '0' && text[1] != '\0' &&
+                     strlen(text) == strlen(sheet_cell(sheet, sheet->rows - 1, 0));
+    }
+    const Heading heading = sheet_heading(sheet, 0, 0);
+    return is_padded ||
+           (file->header_rows &&
+            heading_is(&heading, "no nr num number sample obs case record item key code"));
+}
+
+/* Whole numbers beside other coordinates, which rise or which fill a range in some order. */
 static bool may_be_identifiers(const PointFile *file, const bool *is_coordinate)
 {
     const Sheet *sheet = file->sheet;
-    if (!is_coordinate[0] || (file->header_rows && strcmp(sheet_cell(sheet, 0, 0), "x") == 0))
+    if (!is_coordinate[0] || (file->header_rows && strcmp(sheet_cell(sheet, 0, 0), "x") == 0) ||
+        has_fractions(file, 0))
         return false;
-    bool counts = true;
-    for (size_t row = file->header_rows + 1; row < sheet->rows; row++) {
-        const double step = sheet_number(sheet, row, 0) - sheet_number(sheet, row - 1, 0);
-        if (!(step >= 1) || step != floor(step))
-            return false;
-        counts &= step == 1;
+    const size_t count = sheet->rows - file->header_rows;
+    double least = INFINITY;
+    bool rises = true;
+    for (size_t point = 0; point < count; point++) {
+        least = fmin(least, point_file_value(file, point, 0));
+        rises &=
+            point == 0 || point_file_value(file, point, 0) > point_file_value(file, point - 1, 0);
+    }
+    g_autofree bool *is_seen = g_new0(bool, count);
+    bool fills_range = true;
+    for (size_t point = 0; point < count && fills_range; point++) {
+        const double offset = point_file_value(file, point, 0) - least;
+        fills_range = offset < (double)count && !is_seen[(size_t)offset];
+        if (fills_range)
+            is_seen[(size_t)offset] = true;
     }
     bool has_others = false, others_have_fractions = false;
     for (size_t column = 1; column < sheet->columns; column++) {
@@ -122,12 +149,9 @@ static bool may_be_identifiers(const PointFile *file, const bool *is_coordinate)
         others_have_fractions =
             others_have_fractions || (is_coordinate[column] && has_fractions(file, column));
     }
-    const size_t count = sheet->rows - file->header_rows;
-    if (!has_others || has_fractions(file, 0))
-        return false;
-    if (count >= RISING_MIN_ROWS)
-        return counts || others_have_fractions;
-    return count >= COUNTING_MIN_ROWS && counts && others_have_fractions;
+    /* In a short file, two of the three signs come about by chance. */
+    const int signs = rises + fills_range + others_have_fractions;
+    return has_others && signs >= (count < LONG_FILE_ROWS ? 3 : 2);
 }
 
 static bool choose_by_content(const PointFile *file, const bool *is_numeric, const bool *is_label,
@@ -137,12 +161,14 @@ static bool choose_by_content(const PointFile *file, const bool *is_numeric, con
     for (size_t column = 0; column < sheet->columns; column++)
         is_coordinate[column] = is_numeric[column] && !is_label[column] &&
                                 !(file->header_rows && heads_labels(sheet, column));
-    if (!may_be_identifiers(file, is_coordinate))
-        return true;
+    if (sheet->columns > 1 && starts_with_identifiers(file))
+        is_coordinate[0] = false;
     const size_t row = file->header_rows, place = sheet_place(sheet, 0);
+    if (row + 2 >= sheet->rows || !may_be_identifiers(file, is_coordinate))
+        return true;
     return sheet_fail(
         sheet, row, error,
-        "column %zu rises %.20s, %.20s, %.20s, as identifiers do; give --labels %zu if "
+        "column %zu runs %.20s, %.20s, %.20s, as identifiers do; give --labels %zu if "
         "they are, or --columns %zu- if it is a coordinate",
         place, sheet_cell(sheet, row, 0), sheet_cell(sheet, row + 1, 0),
         sheet_cell(sheet, row + 2, 0), place, place);

@@ -148,8 +148,8 @@ static void take_points(PointFile *file, bool standardizes)
 static bool check_count(const Sheet *sheet, size_t count, size_t most, GError **error)
 {
     return (count >= 3 && count <= most) ||
-           fail(error, ERROR_DATA, "%s has %zu rows; give from 3 to %d points", sheet->path, count,
-                POINTS_MAX);
+           fail(error, ERROR_DATA, "%s has %zu row%s; give from 3 to %d points", sheet->path, count,
+                count == 1 ? "" : "s", POINTS_MAX);
 }
 
 PointFile *point_file_of(Sheet *sheet, const PointOptions *options, GError **error)

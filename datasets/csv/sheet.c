@@ -25,7 +25,8 @@ void sheet_free(Sheet *sheet)
 /* Takes the bytes. */
 static Sheet *sheet_of(GString *bytes, const char *path, GError **error)
 {
-    GString *text = decode_text(bytes, path, error);
+    g_autofree char *encoding = decode_encoding(bytes);
+    GString *text = decode_text(bytes, encoding, path, error);
     CsvRecords *split = text ? csv_records_split(text, path, error) : NULL;
     if (!split)
         return NULL;
@@ -35,6 +36,9 @@ static Sheet *sheet_of(GString *bytes, const char *path, GError **error)
                      .remark = g_string_new(NULL),
                      .split = split,
                      .made = g_ptr_array_new_with_free_func(g_free)};
+    if (strcmp(encoding, "ASCII") != 0 && !g_str_has_prefix(encoding, "UTF-"))
+        sheet_remark(sheet, "read as %s; save it as CSV UTF-8 if a letter comes out wrong",
+                     encoding);
     if (!sheet_find_frame(sheet, error) || !sheet_read_numbers(sheet, error))
         return NULL;
     return g_steal_pointer(&sheet);

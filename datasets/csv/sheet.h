@@ -68,7 +68,7 @@ Heading sheet_heading(const Sheet *sheet, size_t row, size_t column);
 /* The column whose first cell has one of `names` (see heading_is), or SIZE_MAX. Fails on two. */
 bool sheet_find_column(const Sheet *sheet, const char *names, size_t *column, GError **error);
 
-#define UNIT_HEADINGS "unit units"
+#define UNIT_HEADINGS "unit units einheit unite unit\u00e9 unidad"
 
 /* A cell of a column of units. Fails unless it is blank or a unit. */
 bool sheet_units(const Sheet *sheet, size_t row, size_t column, Units *units, GError **error);

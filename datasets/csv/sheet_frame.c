@@ -68,6 +68,17 @@ static bool is_lone_text(const CsvRecord *record, size_t width)
            isnan(number_alone(record->fields[record->reach - 1], '.').value);
 }
 
+/* One word just above 1,5 may head a single column with decimal commas. */
+static bool may_head_decimals(const Sheet *sheet, size_t row)
+{
+    const CsvRecord *record = &sheet->records[row], *next = record + 1;
+    if (sheet->split->separator != ',' || record->count != 1 || next->count != 2 ||
+        next->line != record->line + 1)
+        return false;
+    g_autofree char *text = csv_record_text(sheet->split, next);
+    return !isnan(number_alone(text, ',').value);
+}
+
 /* A title is alone on its line, or has another width than the table and is above a full header. */
 static size_t count_titles(const Sheet *sheet, size_t width)
 {
@@ -78,7 +89,7 @@ static size_t count_titles(const Sheet *sheet, size_t width)
             return row;
         if (record->reach == width)
             break;
-        titles += titles == row && is_lone_text(record, width);
+        titles += titles == row && is_lone_text(record, width) && !may_head_decimals(sheet, row);
     }
     return titles;
 }
@@ -107,14 +118,25 @@ static void add_corner(Sheet *sheet)
         sheet->records[0].fields[i] = i == 0 ? "" : names.fields[i - 1];
 }
 
+/* Such as id, 500, 1000. */
+static bool names_then_numbers(const CsvRecord *record, size_t width)
+{
+    for (size_t i = 0; i < record->reach; i++) {
+        if (starts_with_number(record->fields[i]) != (i > 0))
+            return false;
+    }
+    return record->reach == width && width > 2;
+}
+
 /* NumPy writes the header as the last comment above the rows, with any separator. */
 static void take_commented_header(Sheet *sheet, const CsvRecord *comment, size_t width)
 {
     g_autofree char *text = csv_record_text(sheet->split, comment);
     g_autoptr(CsvRecords) split =
         csv_records_split(g_string_new(text + strspn(text, "#%")), "", NULL);
-    if (!split || split->records->len != 1 || strchr(text, ':') ||
-        !is_row_of_names(csv_record(split, 0), width))
+    if (!split || split->records->len != 1 || strpbrk(text, ":`") ||
+        !(is_row_of_names(csv_record(split, 0), width) ||
+          names_then_numbers(csv_record(split, 0), width)))
         return;
     memmove(sheet->records + 1, sheet->records, sheet->rows++ * sizeof(CsvRecord));
     sheet->records[0] = new_header(sheet, width, comment->line);
@@ -220,7 +242,7 @@ static bool check_width(const Sheet *sheet, size_t row, GError **error)
     const size_t width = sheet->records[0].count;
     if (record->reach > width)
         return sheet_fail(sheet, row, error,
-                          "'%.40s' is beyond the %zu columns of line %zu; give every column a "
+                          "'%.40s' is beyond column %zu, the last of line %zu; give every column a "
                           "heading, and write decimals with a point",
                           record->fields[record->reach - 1], width, sheet_line(sheet, 0));
     if (sheet->split->separator == ' ' && record->count < width && record->count > 1)
@@ -256,7 +278,7 @@ static bool find_columns(Sheet *sheet, GError **error)
 bool sheet_find_frame(Sheet *sheet, GError **error)
 {
     const size_t count = sheet->split->records->len;
-    sheet->records = g_new(CsvRecord, count);
+    sheet->records = g_new0(CsvRecord, count);
     for (size_t i = 0; i < count; i++) {
         if (!csv_record(sheet->split, i)->is_comment)
             sheet->records[sheet->rows++] = *csv_record(sheet->split, i);

@@ -4,7 +4,7 @@
 
 enum { UNNAMED_MIN_ROWS = 4 };
 
-static const char TOTALS[] = "total totals sum summe gesamt somme suma totale totaal";
+static const char TOTALS[] = "all total totals sum summe gesamt somme suma totale totaal";
 static const char STATISTICS[] = "mean average avg median std sd stdev stddev variance grandtotal "
                                  "subtotal mittelwert moyenne promedio gemiddelde";
 /* Alone, one of these may be somebody's name. */
@@ -44,6 +44,23 @@ static bool is_named_total(const Sheet *sheet, size_t first, size_t row)
     return false;
 }
 
+/* Each of its numbers, and it has several, is the least of the others or each is the greatest. */
+static bool is_extreme(const Sheet *sheet, size_t first, size_t row)
+{
+    size_t numbers = 0, least = 0, greatest = 0;
+    for (size_t column = 0; column < sheet->columns; column++) {
+        double low = INFINITY, high = -INFINITY;
+        for (size_t other = first; other < sheet->rows; other++) {
+            low = other == row ? low : fmin(low, sheet_number(sheet, other, column));
+            high = other == row ? high : fmax(high, sheet_number(sheet, other, column));
+        }
+        numbers += sheet_has_number(sheet, row, column);
+        least += sheet_number(sheet, row, column) == low;
+        greatest += sheet_number(sheet, row, column) == high;
+    }
+    return numbers > 1 && (least == numbers || greatest == numbers);
+}
+
 static bool is_unnamed_total(const Sheet *sheet, size_t first, size_t row)
 {
     size_t sums = 0;
@@ -57,12 +74,19 @@ static bool is_unnamed_total(const Sheet *sheet, size_t first, size_t row)
     return sums > 1;
 }
 
+/* describe() calls its quartiles 25%, 50% and 75%, and never ends with one. */
 static const char *summary_name(const Sheet *sheet, size_t row)
 {
     const char *name = naming(sheet, row, STATISTICS);
     if (!name)
         name = naming(sheet, row, TOTALS);
-    return name ? name : naming(sheet, row, EXTREMES);
+    if (!name)
+        name = naming(sheet, row, EXTREMES);
+    const char *start = sheet_cell(sheet, row, 0);
+    if (!name && g_ascii_isdigit(*start) && g_str_has_suffix(start, "%") &&
+        !g_str_has_suffix(sheet_cell(sheet, sheet->rows - 1, 0), "%"))
+        name = start;
+    return name;
 }
 
 /* A name that other rows have too is a class of points, such as "average". */
@@ -78,11 +102,21 @@ static bool check_end(const Sheet *sheet, size_t first, size_t row, size_t next,
         for (size_t column = 0; column < sheet->columns; column++)
             namesakes += strcmp(sheet_cell(sheet, other, column), name) == 0;
     }
-    const bool follows_quartile = g_str_has_suffix(sheet_cell(sheet, next, 0), "5%");
-    if (namesakes == 1 && (naming(sheet, row, STATISTICS) || next_name || follows_quartile))
+    if (namesakes == 1 &&
+        (naming(sheet, row, STATISTICS) || next_name || is_extreme(sheet, first, row)))
         return sheet_fail(sheet, row, error,
                           "'%.40s' sums up other rows; remove every such row, or rename it", name);
     return true;
+}
+
+size_t sheet_summaries_start(const Sheet *sheet, size_t first)
+{
+    size_t start = sheet->rows;
+    if (start < first + 2 || check_end(sheet, first, start - 1, start - 2, NULL))
+        return start;
+    while (start > first && summary_name(sheet, start - 1))
+        start--;
+    return start;
 }
 
 bool sheet_refuse_summaries(const Sheet *sheet, size_t first, bool by_sums, GError **error)
