@@ -59,6 +59,30 @@ TEST(small_and_large_eigenproblems_match_a_formula)
     check_eigenvectors_of_minimum_matrix(900);
 }
 
+/* The centring matrix has the value 1 for every vector whose sum is 0. */
+static void check_eigenvectors_of_centring_matrix(size_t size, size_t count)
+{
+    g_auto(Matrix) matrix = matrix_new(size, size);
+    for (size_t i = 0; i < size * size; i++)
+        matrix_row(matrix, i / size)[i % size] = (float)(i / size == i % size) - 1 / (float)size;
+    g_auto(Eigen) eigen = {0};
+    check(eigen_of_matrix(matrix, count, &ALONE, &eigen, NULL), "%zu of %zu", count, size);
+    g_auto(Matrix) products = matrix_new(count, count), images = matrix_new(count, size);
+    matrix_multiply(PRODUCT_AB, 1, eigen.vectors, matrix, 0, images);
+    matrix_multiply(PRODUCT_A_BT, 1, images, eigen.vectors, 0, products);
+    for (size_t i = 0; i < count * count; i++)
+        check_near(matrix_row(products, i / count)[i % count], i / count == i % count, 1e-4);
+    check_near(eigen.values[count - 1], 1, 1e-4);
+}
+
+TEST(equal_eigenvalues_get_orthonormal_vectors)
+{
+    for (size_t size = 8; size < 100; size++)
+        check_eigenvectors_of_centring_matrix(size, 1 + size % 3);
+    check_eigenvectors_of_centring_matrix(300, 2);
+    check_eigenvectors_of_centring_matrix(700, 3);
+}
+
 static bool apply_identity(G_GNUC_UNUSED void *context, Matrix vectors, Matrix products,
                            G_GNUC_UNUSED GError **error)
 {
@@ -126,7 +150,8 @@ TEST(a_pool_of_one_never_computes_on_two_threads)
         check_that(threads[i] == g_thread_self());
 }
 
-RUN_TESTS(CASE(lanczos_fails_where_lapack_does), CASE(a_pool_of_one_never_computes_on_two_threads),
+RUN_TESTS(CASE(equal_eigenvalues_get_orthonormal_vectors), CASE(lanczos_fails_where_lapack_does),
+          CASE(a_pool_of_one_never_computes_on_two_threads),
           CASE(selecting_sorting_and_the_heap_agree_with_qsort),
           CASE(small_and_large_eigenproblems_match_a_formula),
           CASE(a_loop_visits_each_index_once_and_stops_when_cancelled))

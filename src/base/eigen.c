@@ -1,3 +1,5 @@
+/* Small matrices go to LAPACK's dsyevr (Dhillon and Parlett 2004), and large ones to block Lanczos.
+ */
 #include "base/eigen.h"
 
 #include "base/lanczos.h"
@@ -10,26 +12,35 @@ void eigen_clear(Eigen *eigen)
     g_clear_pointer(&eigen->values, g_free);
 }
 
-bool eigen_of_small(double *symmetric, size_t size, size_t count, Eigen *eigen, GError **error)
+/* Finds the largest `sought`, and keeps the largest `count`. */
+static bool solve(double *symmetric, size_t size, size_t sought, size_t count, Eigen *eigen)
 {
     g_autofree double *values = g_new(double, size);
-    g_autofree double *vectors = g_new(double, size *count);
+    g_autofree double *vectors = g_new(double, size *sought);
     g_autofree int *support = g_new(int, 2 * size);
     const int n = (int)size;
     int found = 0;
-    if (LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'U', n, symmetric, n, 0, 0, n - (int)count + 1,
+    if (LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'U', n, symmetric, n, 0, 0, n - (int)sought + 1,
                        n, 0, &found, values, vectors, n, support) != 0 ||
-        found != (int)count)
-        return fail(error, ERROR_NUMERIC, "no eigenvectors were found; is a value too large?");
+        found != (int)sought)
+        return false;
 
-    *eigen = (Eigen){matrix_new(count, size), g_new(double, count)};
+    *eigen = (Eigen){.vectors = matrix_new(count, size), .values = g_new(double, count)};
     for (size_t k = 0; k < count; k++) {
-        const size_t rising = count - 1 - k;
+        const size_t rising = sought - 1 - k;
         eigen->values[k] = values[rising];
         for (size_t i = 0; i < size; i++)
             matrix_row(eigen->vectors, k)[i] = (float)vectors[rising * size + i];
     }
     return true;
+}
+
+bool eigen_of_small(double *symmetric, size_t size, size_t count, Eigen *eigen, GError **error)
+{
+    /* Seeking a few is quicker, but its bisection cannot stop in the midst of equal values. */
+    g_autofree double *copy = g_memdup2(symmetric, size * size * sizeof *symmetric);
+    return solve(copy, size, count, count, eigen) || solve(symmetric, size, size, count, eigen) ||
+           fail(error, ERROR_NUMERIC, "no eigenvectors were found; is a value too large?");
 }
 
 static bool apply_matrix(void *context, Matrix vectors, Matrix products,
