@@ -10,11 +10,15 @@ static const Option OPTION_AZIMUTH = {
 static const Option OPTION_ELEVATION = {"elevation", "DEG",
                                         .help = "Likewise: 0 is level and 90 above"};
 static const Option OPTION_PATH = {
-    "path", "NAME", .help = "still, around or over; around unless a direction is given"};
+    "path", "NAME", .help = "still, around or over; mono goes around unless a direction is given"};
 static const Option OPTION_PERIOD = {"period", "S",
                                      .help = "Seconds that the path takes; 8 by default"};
 static const Option OPTION_SECONDS = {"seconds", "S",
                                       .help = "Length of the noise bursts; one period by default"};
+static const Option OPTION_REPLACE = {"force", .help = "Replace a file that earmap did not write"};
+
+/* A direction further than this from the one wanted is heard as another place. */
+static const double NOTABLE_MISS_DEG = 15;
 
 static bool read_path(const Invocation *invocation, Path *path, GError **error)
 {
@@ -33,60 +37,108 @@ static bool read_path(const Invocation *invocation, Path *path, GError **error)
     return is_read;
 }
 
-static void remark_on_gap(const Responses *responses, const Path *path)
+static Sound *open_sound(const Invocation *invocation, const Path *path, double set_rate_hz,
+                         GError **error)
 {
-    const Direction wanted = direction_from_spherical(path->azimuth_deg, path->elevation_deg);
-    const Direction nearest = responses->directions[direction_nearest(
-        responses->directions, responses->direction_count, wanted)];
-    if (direction_angle(wanted, nearest) > 15 * G_PI / 180)
-        remark("the nearest direction in the file is azimuth %.0f, elevation %.0f",
-               direction_azimuth_deg(nearest), direction_elevation_deg(nearest));
+    const char *audio = invocation->operands[1];
+    if (audio && invocation_text(invocation, OPTION_SECONDS.name))
+        return fail_null(error, ERROR_USAGE,
+                         "--seconds is for the noise bursts; %s is played whole", audio);
+    if (audio)
+        return sound_open(audio, error);
+    double seconds = path->period_s;
+    if (!invocation_number(invocation, OPTION_SECONDS.name, 0.1, 3600, &seconds, error))
+        return NULL;
+    return sound_of_bursts(seconds, (int)lround(set_rate_hz));
+}
+
+static bool asks_for_one_source(const Invocation *invocation)
+{
+    return invocation_text(invocation, OPTION_AZIMUTH.name) ||
+           invocation_text(invocation, OPTION_ELEVATION.name) ||
+           invocation_text(invocation, OPTION_PATH.name) ||
+           invocation_text(invocation, OPTION_PERIOD.name);
+}
+
+static Path *place_on_path(Sound *sound, const Path *path, GError **error)
+{
+    bool is_cancelling = false;
+    if (!sound_mix_down(sound, &is_cancelling, error))
+        return NULL;
+    if (is_cancelling)
+        remark("the channels would cancel each other in a mix, so the loudest is played alone");
+    return g_memdup2(path, sizeof *path);
+}
+
+static Path *place_at_loudspeakers(const Sound *sound, GError **error)
+{
+    g_autofree double *azimuths_deg = g_new(double, sound_channels(sound));
+    if (!sound_loudspeakers(sound, azimuths_deg, error))
+        return NULL;
+    Path *paths = g_new(Path, sound_channels(sound));
+    for (size_t i = 0; i < sound_channels(sound); i++)
+        paths[i] = (Path){.kind = PATH_STILL, .azimuth_deg = azimuths_deg[i]};
+    return paths;
+}
+
+static void report(const Scene *scene, const Rendering *rendering, const char *target)
+{
+    const size_t channels = sound_channels(scene->sound);
+    const Miss miss =
+        paths_worst_miss(scene->paths, channels, rendering->seconds, scene->responses);
+    if (miss.angle_deg > NOTABLE_MISS_DEG)
+        remark("the sound leaves the set's directions: at azimuth %.0f, elevation %.0f, the "
+               "nearest direction in the file is azimuth %.0f, elevation %.0f",
+               direction_azimuth_deg(miss.wanted), direction_elevation_deg(miss.wanted),
+               direction_azimuth_deg(miss.nearest), direction_elevation_deg(miss.nearest));
+    g_autoptr(GString) summary = g_string_new(NULL);
+    g_string_printf(summary, "Wrote %s: %.1f s", target, rendering->seconds);
+    if (channels > 1)
+        g_string_append_printf(summary, " from %zu virtual loudspeakers", channels);
+    if (rendering->lowered_db > 0)
+        g_string_append_printf(summary, ", lowered by %.1f dB so that it does not clip",
+                               rendering->lowered_db);
+    g_string_append(summary, ". Listen on headphones.");
+    print_paragraph(FORMAT_TABLE, summary->str);
 }
 
 static bool audition(const Invocation *invocation, GError **error)
 {
     const char *set = invocation->operands[0], *audio = invocation->operands[1];
-    const char *target = invocation_output(invocation, (const char *[]){set, audio}, 2, error);
+    const char *inputs[] = {set, g_strcmp0(audio, "-") == 0 ? "/dev/stdin" : audio};
+    const char *target = invocation_output(invocation, inputs, G_N_ELEMENTS(inputs), error);
     Path path;
-    if (!target || !read_path(invocation, &path, error))
-        return false;
-    if (audio && invocation_text(invocation, OPTION_SECONDS.name))
-        return fail(error, ERROR_USAGE, "--seconds is for the noise bursts; %s is played whole",
-                    audio);
-    double seconds = path.period_s, gain_db = 0;
-    if (!invocation_number(invocation, OPTION_SECONDS.name, 0.1, 3600, &seconds, error))
+    if (!target || !read_path(invocation, &path, error) ||
+        !render_check_target(target, invocation_text(invocation, OPTION_REPLACE.name), error))
         return false;
     g_autoptr(Responses) responses = locate_read_file(set, error);
-    g_autoptr(Sound) sound = !responses ? NULL
-                             : audio    ? sound_open(audio, error)
-                                        : sound_of_bursts(seconds, (int)lround(responses->rate_hz));
+    g_autoptr(Sound) sound =
+        responses ? open_sound(invocation, &path, responses->rate_hz, error) : NULL;
     if (!sound)
         return false;
     if (responses->remark)
         remark("%s: %s", set, responses->remark);
-    remark_on_gap(responses, &path);
-    g_auto(ProgressLine) line = {"render", 0};
-    if (!render(responses, sound, &path, target,
-                &(Work){.report = progress_report, .listener = &line}, &gain_db, error))
+    g_autofree Path *paths = sound_channels(sound) == 1 || asks_for_one_source(invocation)
+                                 ? place_on_path(sound, &path, error)
+                                 : place_at_loudspeakers(sound, error);
+    const Scene scene = {.responses = responses, .sound = sound, .paths = paths};
+    g_auto(ProgressLine) line = {.label = "render"};
+    Rendering rendering;
+    if (!paths || !render(&scene, target, &(Work){.report = progress_report, .listener = &line},
+                          &rendering, error))
         return false;
     progress_clear(&line);
-    g_autofree char *lowered =
-        gain_db < 0 ? g_strdup_printf(", lowered by %.1f dB so that it does not clip", -gain_db)
-                    : g_strdup("");
-    g_autofree char *summary =
-        g_strdup_printf("Wrote %s: %.1f s%s. Listen on headphones.", target,
-                        (double)sound_length(sound) / sound_rate_hz(sound), lowered);
-    print_paragraph(FORMAT_TABLE, summary);
+    report(&scene, &rendering, target);
     return true;
 }
 
 const Command COMMAND_RENDER = {
     "render",
-    "Play audio or noise bursts through a SOFA file, into a binaural WAV",
+    "Play audio or noise bursts through a SOFA file, into a binaural file",
     "SOFA [AUDIO]",
     1,
     2,
     .options = {&OPTION_OUTPUT, &OPTION_AZIMUTH, &OPTION_ELEVATION, &OPTION_PATH, &OPTION_PERIOD,
-                &OPTION_SECONDS},
+                &OPTION_SECONDS, &OPTION_REPLACE},
     .run = audition,
 };

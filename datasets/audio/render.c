@@ -1,60 +1,126 @@
+/* The level depends on the peak, so the ears' signals go to a scratch file first. */
 #include "datasets/audio/render.h"
 
 #include "audio/convolver.h"
 #include "base/files.h"
+#include "datasets/audio/audio_write.h"
+#include "datasets/destination.h"
 
+#include <errno.h>
 #include <math.h>
-#include <sndfile.h>
 
-enum { BYTES_PER_FRAME = 3 * EAR_COUNT, WAV_HEADER_BYTES = 4096 };
+enum { BYTES_PER_FRAME = 3 * EAR_COUNT, HEADER_BYTES = 4096, COPY_FRAMES = 8192 };
+static const size_t MOST_FRAMES = (UINT32_MAX - (1 << 24)) / BYTES_PER_FRAME;
 
 /* 1 dB below full scale, for the peaks between samples. */
 static const float CEILING = 0.89F;
 
-static Direction direction_at(const Path *path, double time_s)
+/* The share of the time that goes on convolving. */
+static const double MIXING_SHARE = 0.8;
+
+bool render_check_target(const char *target, bool is_forced, GError **error)
 {
-    const double turns = time_s / path->period_s,
-                 there_and_back = 1 - fabs(2 * (turns - floor(turns)) - 1);
-    return direction_from_spherical(
-        path->azimuth_deg + (path->kind == PATH_AROUND ? 360 * turns : 0),
-        path->elevation_deg +
-            (path->kind == PATH_OVER ? (180 - 2 * path->elevation_deg) * there_and_back : 0));
+    return destination_check(target, (const char *[]){".wav", ".flac", NULL}, audio_is_ours,
+                             is_forced, error);
 }
 
-typedef struct Pass {
-    const Responses *responses;
-    Sound *sound;
-    const Path *path;
+typedef struct Mix {
+    const Scene *scene;
+    const char *target;
     const Work *work;
-    SNDFILE *output; /* NULL in the first pass, which only finds the peak */
-    float gain, peak;
-} Pass;
+    FILE *scratch;        /* [frame][ear], in floats */
+    size_t heard, length; /* frames of the sound, and of the mix */
+    float peak;
+} Mix;
 
-static bool run_pass(Pass *pass, GError **error)
+static bool check_length(size_t frames, GError **error)
 {
-    const double rate_hz = sound_rate_hz(pass->sound);
-    g_autoptr(Convolver) convolver = convolver_new(pass->responses, rate_hz);
-    const size_t length = sound_length(pass->sound) + convolver_tail(convolver);
-    sound_rewind(pass->sound);
-    for (size_t first = 0; first < length; first += CONVOLVER_BLOCK) {
-        float samples[CONVOLVER_BLOCK], frames[EAR_COUNT * CONVOLVER_BLOCK];
-        if (!sound_read(pass->sound, samples, CONVOLVER_BLOCK, error))
-            return false;
-        convolver_run(convolver, direction_at(pass->path, (double)first / rate_hz), samples,
-                      frames);
-        for (size_t i = 0; i < G_N_ELEMENTS(frames); i++) {
-            frames[i] *= pass->gain;
-            pass->peak = MAX(pass->peak, fabsf(frames[i]));
-        }
-        const sf_count_t count = (sf_count_t)MIN(CONVOLVER_BLOCK, length - first);
-        if (pass->output && sf_writef_float(pass->output, frames, count) != count)
-            return fail(error, ERROR_OUTPUT, "cannot write the audio: %s",
-                        sf_strerror(pass->output));
-        work_report(
-            pass->work,
-            &(Progress){.fraction = ((pass->output != NULL) + (double)first / (double)length) / 2});
+    return frames <= MOST_FRAMES ||
+           fail(error, ERROR_DATA, "the audio is too long: it would take over 4 GB as WAV; cut it");
+}
+
+static bool fail_at_scratch(const char *target, GError **error)
+{
+    return fail(error, ERROR_OUTPUT, "cannot write %s: %s", target, g_strerror(errno));
+}
+
+/* Beside the target, since the temporary folder may be in memory. It has no name once open. */
+static FILE *open_scratch(const char *target, size_t frames, GError **error)
+{
+    g_autoptr(Draft) draft = draft_new(target, frames * EAR_COUNT * sizeof(float), error);
+    if (!draft)
+        return NULL;
+    FILE *scratch = fopen(draft->path, "w+b");
+    if (!scratch)
+        fail_at_scratch(target, error);
+    return scratch;
+}
+
+/* Adds a block of each channel, from where its path is by now, to `ears`. */
+static void convolve_block(const Mix *mix, const GPtrArray *convolvers, const float *frames,
+                           float *ears)
+{
+    const double time_s = (double)mix->length / sound_rate_hz(mix->scene->sound);
+    for (size_t channel = 0; channel < convolvers->len; channel++) {
+        float samples[CONVOLVER_BLOCK], pairs[EAR_COUNT * CONVOLVER_BLOCK];
+        for (size_t i = 0; i < CONVOLVER_BLOCK; i++)
+            samples[i] = frames[i * convolvers->len + channel];
+        convolver_run(convolvers->pdata[channel],
+                      path_direction(&mix->scene->paths[channel], time_s), samples, pairs);
+        row_add(ears, 1, pairs, G_N_ELEMENTS(pairs));
     }
-    return true;
+}
+
+static bool mix_channels(Mix *mix, GError **error)
+{
+    Sound *sound = mix->scene->sound;
+    g_autoptr(GPtrArray) convolvers =
+        g_ptr_array_new_with_free_func((GDestroyNotify)convolver_free);
+    while (convolvers->len < sound_channels(sound))
+        g_ptr_array_add(convolvers, convolver_new(mix->scene->responses, sound_rate_hz(sound)));
+    const size_t tail = convolver_tail(convolvers->pdata[0]);
+    g_autofree float *frames = g_new(float, sound_channels(sound) * CONVOLVER_BLOCK);
+    for (size_t count = CONVOLVER_BLOCK; count == CONVOLVER_BLOCK; mix->length += count) {
+        if (!work_continues(mix->work, error) || !check_length(mix->heard, error) ||
+            !sound_read(sound, frames, CONVOLVER_BLOCK, &count, error))
+            return false;
+        mix->heard += count;
+        float ears[EAR_COUNT * CONVOLVER_BLOCK] = {0};
+        convolve_block(mix, convolvers, frames, ears);
+        count = MIN(CONVOLVER_BLOCK, mix->heard + tail - mix->length);
+        for (size_t i = 0; i < EAR_COUNT * count; i++)
+            mix->peak = MAX(mix->peak, fabsf(ears[i]));
+        if (fwrite(ears, EAR_COUNT * sizeof *ears, count, mix->scratch) != count)
+            return fail_at_scratch(mix->target, error);
+        work_report(mix->work, &(Progress){.fraction = MIXING_SHARE * sound_fraction_read(sound)});
+    }
+    return fseeko(mix->scratch, 0, SEEK_SET) == 0 || fail_at_scratch(mix->target, error);
+}
+
+static bool write_mix(const Mix *mix, float gain, GError **error)
+{
+    const int container =
+        destination_ends_with(mix->target, ".flac") ? SF_FORMAT_FLAC : SF_FORMAT_WAV;
+    const SF_INFO info = {.samplerate = sound_rate_hz(mix->scene->sound),
+                          .channels = EAR_COUNT,
+                          .format = container | SF_FORMAT_PCM_24};
+    g_autoptr(AudioWriter) writer =
+        audio_writer_new(mix->target, info, mix->length * BYTES_PER_FRAME + HEADER_BYTES, error);
+    if (!writer)
+        return false;
+    for (size_t first = 0; first < mix->length; first += COPY_FRAMES) {
+        float ears[EAR_COUNT * COPY_FRAMES];
+        const size_t count = MIN(COPY_FRAMES, mix->length - first);
+        if (fread(ears, EAR_COUNT * sizeof *ears, count, mix->scratch) != count)
+            return fail_at_scratch(mix->target, error);
+        for (size_t i = 0; i < EAR_COUNT * count; i++)
+            ears[i] *= gain;
+        if (!work_continues(mix->work, error) || !audio_writer_add(writer, ears, count, error))
+            return false;
+        const double done = (double)first / (double)mix->length;
+        work_report(mix->work, &(Progress){.fraction = MIXING_SHARE + (1 - MIXING_SHARE) * done});
+    }
+    return audio_writer_commit(writer, error);
 }
 
 static float gain_for_noise(const Responses *responses)
@@ -65,30 +131,21 @@ static float gain_for_noise(const Responses *responses)
     return (float)(1 / sqrt(loudest));
 }
 
-bool render(const Responses *responses, Sound *sound, const Path *path, const char *target,
-            const Work *work, double *gain_db, GError **error)
+bool render(const Scene *scene, const char *target, const Work *work, Rendering *rendering,
+            GError **error)
 {
-    if (sound_length(sound) > (UINT32_MAX - (1 << 24)) / BYTES_PER_FRAME)
+    if (scene->responses->samples.cols > CONVOLVER_MAX_LENGTH)
         return fail(error, ERROR_DATA,
-                    "the audio is too long for a WAV file, which holds 4 GB; cut it");
-    g_autoptr(Draft) draft =
-        draft_new(target, sound_length(sound) * BYTES_PER_FRAME + WAV_HEADER_BYTES, error);
-    Pass pass = {responses, sound, path, work, NULL, gain_for_noise(responses), 0};
-    if (!draft || !run_pass(&pass, error))
+                    "the set's responses have %zu samples, and at most %d can be played; cut them",
+                    scene->responses->samples.cols, CONVOLVER_MAX_LENGTH);
+    if (!check_length(sound_stated_length(scene->sound), error))
         return false;
-    const float cut = pass.peak > CEILING ? CEILING / pass.peak : 1;
-    *gain_db = 20 * log10f(cut);
-    pass.gain *= cut;
-    SF_INFO info = {.samplerate = sound_rate_hz(sound),
-                    .channels = EAR_COUNT,
-                    .format = SF_FORMAT_WAV | SF_FORMAT_PCM_24};
-    pass.output = sf_open_fd(draft->descriptor, SFM_WRITE, &info, SF_FALSE);
-    if (!pass.output)
-        return fail(error, ERROR_OUTPUT, "cannot write %s: %s", target, sf_strerror(NULL));
-    const bool is_written = run_pass(&pass, error);
-    const int status = sf_close(pass.output);
-    return is_written &&
-           (status == 0 ||
-            fail(error, ERROR_OUTPUT, "cannot write %s: %s", target, sf_error_number(status))) &&
-           draft_commit(draft, error);
+    g_autoptr(FILE) scratch = open_scratch(target, sound_stated_length(scene->sound), error);
+    Mix mix = {.scene = scene, .target = target, .work = work, .scratch = scratch};
+    if (!scratch || !mix_channels(&mix, error))
+        return false;
+    const float gain = gain_for_noise(scene->responses), excess = MAX(gain * mix.peak / CEILING, 1);
+    *rendering = (Rendering){.seconds = (double)mix.heard / sound_rate_hz(scene->sound),
+                             .lowered_db = 20 * log10f(excess)};
+    return write_mix(&mix, gain / excess, error);
 }

@@ -1,23 +1,25 @@
-/* A sound at a place round the head, as a binaural WAV file. */
+/* A sound's channels at places round the head, as a binaural audio file. */
 #pragma once
 
+#include "audio/path.h"
 #include "base/work.h"
 #include "datasets/audio/sound.h"
-#include "hrtf/responses.h"
 
-typedef enum {
-    PATH_STILL,
-    PATH_AROUND, /* to the left, at its elevation */
-    PATH_OVER,   /* up, over the head, down behind, and back the same way */
-} PathKind;
+typedef struct Scene {
+    const Responses *responses;
+    Sound *sound;
+    const Path *paths; /* one for each of its channels */
+} Scene;
 
-typedef struct Path {
-    PathKind kind;
-    double azimuth_deg, elevation_deg; /* where it starts, by SOFA's angles */
-    double period_s;
-} Path;
+typedef struct Rendering {
+    double seconds;    /* of the sound */
+    double lowered_db; /* so that it does not clip */
+} Rendering;
 
-/* In 24 bits at the sound's rate, and in constant memory. Noise from the loudest direction keeps
- * its level, unless that would clip; *gain_db is how much lower it then is. */
-bool render(const Responses *responses, Sound *sound, const Path *path, const char *target,
-            const Work *work, double *gain_db, GError **error);
+/* Fails if render cannot write a file of this name, or if the one there is to be kept. */
+bool render_check_target(const char *target, bool is_forced, GError **error);
+
+/* FLAC if the name says so and otherwise WAV, in 24 bits at the sound's rate, and in constant
+ * memory. Noise from the loudest direction keeps its level, unless that would clip. */
+bool render(const Scene *scene, const char *target, const Work *work, Rendering *rendering,
+            GError **error);

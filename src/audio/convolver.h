@@ -3,7 +3,8 @@
 
 #include "hrtf/responses.h"
 
-enum { CONVOLVER_BLOCK = 512 };
+/* Each block costs a transform as long as the responses, which is why their length has a limit. */
+enum { CONVOLVER_BLOCK = 512, CONVOLVER_MAX_LENGTH = 16384 };
 
 typedef struct Convolver Convolver;
 
