@@ -8,9 +8,9 @@ typedef enum {
     PURPOSE_HEADPHONES, /* SOFA: equalized for a diffuse field, at a level that players keep */
     PURPOSE_ANALYSIS,   /* SOFA: the head as it is given, at its own level */
     PURPOSE_HESUVI,     /* the headphone set at seven loudspeakers, as a 14-channel WAV */
-} Purpose;
+} FilePurpose;
 
-/* In the order of Purpose, and ending with NULL. */
+/* In the order of FilePurpose, and ending with NULL. */
 extern const char *const PURPOSE_NAMES[];
 
 typedef enum {
@@ -21,7 +21,7 @@ typedef enum {
 
 /* All but the path and the two texts may be left zero. */
 typedef struct Delivery {
-    Purpose purpose;
+    FilePurpose purpose;
     double rate_hz;    /* from 44100 up; 0 for 44100, or for HeSuVi 48000 */
     Coverage coverage; /* a HeSuVi file has its own directions */
     bool is_equalized; /* even for analysis */
@@ -37,8 +37,8 @@ typedef struct Receipt {
     bool is_equalized;
     double sd_db; /* between the responses written and the spectra that they were made from */
     double extrapolated_below_deg; /* the head's lowest elevation; NAN if the file has none lower */
-    double player_gain_db; /* of noise from ahead, in a player with its default options */
-    char *command;         /* for a shell: plays song.flac through the file, at about its level */
+    double player_gain_db;         /* of stereo noise, in a player with its default options */
+    char *command; /* for a shell: plays song.flac through the file, at about its level */
 } Receipt;
 
 void receipt_clear(Receipt *receipt);

@@ -1,32 +1,26 @@
 #include "datasets/sofa/delivery.h"
 
+#include "audio/levelling.h"
 #include "audio/synthesis.h"
 #include "datasets/sofa/sofa_write.h"
-#include "scores/comparison.h"
-
-#include <string.h>
-
-static Head *copy_head(const Head *head)
-{
-    Head *copy = head_new(head->directions, head->count, head->spectra_db.cols);
-    head_assign(copy, head);
-    return copy;
-}
 
 bool deliver(const Dataset *dataset, const Head *head, const Delivery *delivery, const Work *work,
              Receipt *receipt, GError **error)
 {
-    g_autoptr(Head) wanted = delivery->is_on_sphere ? head_on_sphere(head) : copy_head(head);
+    g_autoptr(Head) sphere = head_on_sphere(head, error);
+    if (!sphere)
+        return false;
+    const Head *source = delivery->is_on_sphere ? sphere : head;
+    g_autoptr(Head) wanted = head_new(source->directions, source->count, source->spectra_db.cols);
+    head_assign(wanted, source);
     if (delivery->is_equalized)
-        head_equalize(wanted);
+        head_equalize(wanted, sphere);
+    head_leave_headroom(wanted);
     g_autoptr(Responses) responses = synthesize(wanted, delivery->rate_hz, work, error);
     if (!responses || !responses_check(responses, "the prediction", error))
         return false;
-    g_autoptr(Head) achieved = head_of(responses, PAPER_BINS);
-    *receipt = (Receipt){wanted->count, compare_heads(achieved, wanted).levelled.sd_db[BAND_ALL]};
-    g_autofree char *comment = g_strdup_printf(
-        "Predicted by %s, and not measured. Minimum phase, with the ITD in the responses.%s%s",
-        delivery->method, delivery->is_equalized ? " Diffuse-field equalized." : "",
-        dataset->is_simulated ? " Trained on simulated ears." : "");
-    return sofa_write(responses, &(SofaNotes){dataset->name, comment}, delivery->path, error);
+    *receipt = (Receipt){.directions = wanted->count};
+    g_autoptr(Draft) draft = sofa_draft(responses, &(SofaNotes){dataset->name, delivery->method},
+                                        delivery->path, &(double){0}, error);
+    return draft && draft_commit(draft, error);
 }

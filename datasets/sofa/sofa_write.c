@@ -2,16 +2,22 @@
  * in one piece, no fill values, and a few short text attributes. */
 #include "datasets/sofa/sofa_write.h"
 
-#include "base/files.h"
+#include "audio/loudspeakers.h"
 #include "base/library_lock.h"
 #include "base/memory.h"
 #include "datasets/sofa/sofa_read.h"
 
+#include <hdf5.h>
+#include <math.h>
+#include <mysofa.h>
 #include <netcdf.h>
 #include <string.h>
 
 enum { MAX_ATTRIBUTE_BYTES = 600 };
 static const double SOURCE_DISTANCE_M = 1, EAR_OFFSET_M = 0.09;
+
+/* ffmpeg's sofalizer, which mpv uses too, takes off 3 dB for each channel of its input. */
+static const double STEREO_LOSS_DB = 6;
 
 typedef struct Writer {
     int file;
@@ -114,9 +120,29 @@ static void put_contents(Writer *writer, const Responses *responses)
         put_variable(writer, &variables[i]);
 }
 
+/* netCDF keeps a shortcut to each variable's dimensions, and can do without it. libmysofa gives it
+ * as an attribute with no text, at which makemhr of OpenAL Soft 1.24 aborts. */
+static int remove_shortcuts(const char *path)
+{
+    static const char *const variables[] = {"Data.IR", "Data.SamplingRate", "Data.Delay"};
+    const char *name = "_Netcdf4Coordinates";
+    const hid_t file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
+    if (file < 0)
+        return NC_EHDFERR;
+    bool is_done = true;
+    for (size_t i = 0; is_done && i < G_N_ELEMENTS(variables); i++)
+        is_done = H5Aexists_by_name(file, variables[i], name, H5P_DEFAULT) == 0 ||
+                  H5Adelete_by_name(file, variables[i], name, H5P_DEFAULT) >= 0;
+    return H5Fclose(file) >= 0 && is_done ? NC_NOERR : NC_EHDFERR;
+}
+
 static bool write_netcdf(const Responses *responses, const SofaNotes *notes, const Draft *draft,
                          GError **error)
 {
+    if (strchr(draft->path, '\\'))
+        return fail(error, ERROR_OUTPUT,
+                    "cannot write %s: netCDF takes a backslash for a slash; give another name",
+                    draft->target);
     Writer writer = {0};
     hdf5_lock();
     attempt(&writer, nc_create(draft->path, NC_NETCDF4 | NC_CLOBBER, &writer.file));
@@ -125,29 +151,63 @@ static bool write_netcdf(const Responses *responses, const SofaNotes *notes, con
         put_contents(&writer, responses);
         attempt(&writer, nc_close(writer.file));
     }
+    if (writer.status == NC_NOERR)
+        writer.status = remove_shortcuts(draft->path);
     hdf5_unlock();
     return writer.status == NC_NOERR || fail(error, ERROR_OUTPUT, "cannot write %s: %s",
                                              draft->target, nc_strerror(writer.status));
 }
 
-static bool check_read_back(const Responses *responses, const Draft *draft, GError **error)
+typedef struct MYSOFA_HRTF PlayersSet;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlayersSet, mysofa_free)
+
+static bool holds(const PlayersSet *set, const Responses *responses)
 {
-    g_autoptr(Responses) back = sofa_read(draft->path, NULL);
-    return (back && !back->remark && back->samples.rows == responses->samples.rows &&
-            back->samples.cols == responses->samples.cols &&
-            memcmp(back->samples.data, responses->samples.data, matrix_bytes(back->samples)) ==
-                0) ||
-           fail(error, ERROR_OUTPUT,
-                "%s was not written, because it does not read back as it should", draft->target);
+    const size_t rows = responses->samples.rows, length = responses->samples.cols;
+    if (set->N != length || set->DataIR.elements != rows * length)
+        return false;
+    for (size_t row = 0; row < rows; row++) {
+        if (memcmp(set->DataIR.values + row * length,
+                   responses_at(responses, row % EAR_COUNT, row / EAR_COUNT),
+                   length * sizeof(float)) != 0)
+            return false;
+    }
+    return true;
 }
 
-bool sofa_write(const Responses *responses, const SofaNotes *notes, const char *path,
-                GError **error)
+static bool load_as_players_do(const Responses *responses, const Draft *draft, double *gain_db,
+                               GError **error)
+{
+    int status = MYSOFA_OK;
+    g_autoptr(PlayersSet) set = mysofa_load(draft->path, &status);
+    if (set && status == MYSOFA_OK)
+        status = mysofa_check(set);
+    if (!set || status != MYSOFA_OK || !holds(set, responses))
+        return fail(error, ERROR_OUTPUT,
+                    "%s was not written, because libmysofa does not read it back as it should "
+                    "(status %d)",
+                    draft->target, status);
+    *gain_db = stereo_gain_db(responses) + 20 * log10f(mysofa_loudness(set)) - STEREO_LOSS_DB;
+    return true;
+}
+
+Draft *sofa_draft(const Responses *responses, const SofaNotes *notes, const char *path,
+                  double *player_gain_db, GError **error)
 {
     /* HDF5 cannot recover from a full disk, so the room is made sure of first. */
     const size_t bytes = 2 * matrix_bytes(responses->samples) +
                          responses->direction_count * sizeof(Direction) + ((size_t)1 << 17);
     g_autoptr(Draft) draft = draft_new(path, bytes, error);
-    return draft && write_netcdf(responses, notes, draft, error) &&
-           check_read_back(responses, draft, error) && draft_commit(draft, error);
+    if (!draft || !write_netcdf(responses, notes, draft, error) ||
+        !load_as_players_do(responses, draft, player_gain_db, error))
+        return NULL;
+    return g_steal_pointer(&draft);
+}
+
+bool sofa_is_ours(const char *path)
+{
+    SofaHeader header = {0};
+    if (sofa_read_header(path, &header, NULL))
+        responses_free(header.responses);
+    return header.is_ours;
 }

@@ -1,6 +1,7 @@
 /* Writing SOFA files that players accept. */
 #pragma once
 
+#include "base/files.h"
 #include "hrtf/responses.h"
 
 /* Short texts about the set. */
@@ -8,7 +9,11 @@ typedef struct SofaNotes {
     const char *database, *comment;
 } SofaNotes;
 
-/* As SimpleFreeFieldHRIR. Players mishandle Data.Delay, so any delay must be in the samples. The
- * file is read back, and `path` is replaced only by one that gives the same responses. */
-bool sofa_write(const Responses *responses, const SofaNotes *notes, const char *path,
-                GError **error);
+/* As SimpleFreeFieldHRIR, for the caller to commit. Players mishandle Data.Delay, so any delay must
+ * be in the samples. Fails unless libmysofa reads the same responses back. *player_gain_db is what
+ * ffmpeg and mpv will do to the level of stereo noise. */
+Draft *sofa_draft(const Responses *responses, const SofaNotes *notes, const char *path,
+                  double *player_gain_db, GError **error);
+
+/* Whether a file is a SOFA file that earmap wrote. */
+bool sofa_is_ours(const char *path);

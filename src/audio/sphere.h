@@ -3,10 +3,9 @@
 
 #include "hrtf/head.h"
 
-/* Interpolated to rings 5 degrees apart, each with evenly spaced azimuths from 0, and one point at
- * each pole. Where the head has no directions, as far below, the nearest are blended. */
-Head *head_on_sphere(const Head *head);
+/* On rings 5 degrees apart from the bottom up, each with evenly spaced azimuths from 0, and one
+ * point at each pole. Gaps, as below the head's lowest directions, are filled smoothly. */
+Head *head_on_sphere(const Head *head, GError **error);
 
-/* Divides by the power average over the sphere and both ears, which leaves what depends on
- * direction. */
-void head_equalize(const Head *head);
+/* The least-squares slope of the time difference on how far to the left the source is. */
+double head_itd_slope_us(const Head *head);

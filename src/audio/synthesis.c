@@ -1,120 +1,159 @@
+/* Minimum phase by folding the real cepstrum (Oppenheim and Schafer, Discrete-Time Signal
+ * Processing), plus a delay (Kistler and Wightman, J. Acoust. Soc. Am. 91, 1992). The transform is
+ * the one that defines the spectra, so the responses have those exactly. */
 #include "audio/synthesis.h"
 
 #include "base/fourier.h"
-#include "hrtf/onset.h"
+#include "hrtf/itd.h"
 
 #include <math.h>
 #include <string.h>
 
-/* The cepstrum needs a transform much longer than the response. The lead leaves room for the ripple
- * before a fractional delay. */
-enum { TRANSFORM = 2048, LEAD_SAMPLES = 24, FADE_SAMPLES = 32, TREBLE_BINS = 8 };
-enum { ONSET_CORRECTIONS = 2 };
-static const double HEADROOM_DB = 0.5, TREBLE_SETTLES_HZ = 17000, TREBLE_FALL_DB = 18;
+enum { LENGTH = SYNTHESIS_LENGTH, BINS = LENGTH / 2 + 1, CHUNK_DIRECTIONS = 64 };
+
+/* Sound reaches the middle of the head after CENTRE_SAMPLES. That leaves the nearer ear room for
+ * the ripple before a fractional delay. */
+static const double CENTRE_SAMPLES = 48, MOST_ITD_US = 1800;
+static const double ITD_TOLERANCE_US = 0.5;
+enum { ITD_TRIES = 4 };
+
+/* Above the band the level falls by this times the square of the bins passed. Measured responses
+ * die away about as fast, so the ratio of the ears' whole energies stays as theirs is. */
+static const float FALL_DB = 0.08F;
+
+static float level_db_at(const float *spectrum_db, size_t bins, size_t bin)
+{
+    const size_t first = spectrum_first_bin(bins), last = first + bins - 1;
+    const float beyond = (float)(MAX(bin, FULL_BINS) - FULL_BINS);
+    return spectrum_db[CLAMP(bin, first, last) - first] - FALL_DB * beyond * beyond;
+}
+
+/* Sets `transfer` to e^z / LENGTH for each z of `logarithms`, as the 128th power of a short series.
+ * Both hold real and imaginary parts in turn. cexpf would take longer than all the transforms. */
+KERNEL static void exponentiate(const float *restrict logarithms, float *restrict transfer)
+{
+    enum { SQUARINGS = 7, TERMS = 6 };
+    for (size_t bin = 0; bin < BINS; bin++) {
+        const float x = logarithms[2 * bin] / (1 << SQUARINGS),
+                    y = logarithms[2 * bin + 1] / (1 << SQUARINGS);
+        float real = 1, imaginary = 0;
+        UNROLL
+        for (int term = TERMS; term > 0; term--) {
+            const float next = 1 + (real * x - imaginary * y) * (1 / (float)term);
+            imaginary = (real * y + imaginary * x) * (1 / (float)term);
+            real = next;
+        }
+        UNROLL
+        for (int i = 0; i < SQUARINGS; i++) {
+            const float next = real * real - imaginary * imaginary;
+            imaginary *= 2 * real;
+            real = next;
+        }
+        transfer[2 * bin] = real / LENGTH;
+        transfer[2 * bin + 1] = imaginary / LENGTH;
+    }
+}
+
+static void make_minimum_phase(const float *spectrum_db, size_t bins, const Fourier *fourier,
+                               float complex *transfer)
+{
+    for (size_t bin = 0; bin < BINS; bin++)
+        fourier->bins[bin] = level_db_at(spectrum_db, bins, bin) * (float)(G_LN10 / 20 / LENGTH);
+    fourier_backward(fourier);
+    for (size_t i = 1; i < LENGTH / 2; i++) {
+        fourier->samples[i] *= 2;
+        fourier->samples[LENGTH - i] = 0;
+    }
+    fourier_forward(fourier);
+    exponentiate((const float *)fourier->bins, (float *)transfer);
+}
+
+/* What one thread needs to make the pair of responses of a direction. */
+typedef struct Pair {
+    const Responses *responses;
+    const Fourier *fourier;
+    const ItdMeter *meter;
+    size_t direction;
+    float complex transfers[EAR_COUNT][BINS];
+} Pair;
+
+static void store_with_lag(const Pair *pair, double lag_us)
+{
+    const double half = CLAMP(lag_us, -MOST_ITD_US, MOST_ITD_US) * SPECTRUM_RATE_HZ / 2e6;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        memcpy(pair->fourier->bins, pair->transfers[ear], sizeof pair->transfers[ear]);
+        fourier_delay(pair->fourier, CENTRE_SAMPLES + (ear == EAR_LEFT ? half : -half));
+        fourier_backward(pair->fourier);
+        memcpy(responses_at(pair->responses, ear, pair->direction), pair->fourier->samples,
+               LENGTH * sizeof(float));
+    }
+}
+
+/* A shadowed ear's response rises more slowly, so the difference is measured and put right. */
+static void store_with_itd(const Pair *pair, double itd_us)
+{
+    double lag_us = itd_us;
+    store_with_lag(pair, lag_us);
+    for (int i = 0; i < ITD_TRIES; i++) {
+        const double miss_us = itd_us - itd_meter_read_us(pair->meter, pair->direction);
+        if (fabs(miss_us) < ITD_TOLERANCE_US)
+            return;
+        lag_us += miss_us;
+        store_with_lag(pair, lag_us);
+    }
+}
 
 typedef struct Synthesis {
     const Head *head;
     const Responses *responses;
-    double bass_db, gain_db;
 } Synthesis;
-
-/* A head is small beside a long wave, so all directions meet in one level at 0 Hz. Above the last
- * bin the level settles at the mean of the last few, and falls away by half the rate. */
-static double level_at(const Synthesis *job, const float *spectrum_db, double treble_db, double hz)
-{
-    const double first_hz = spectrum_frequency_hz(PAPER_BINS, 0),
-                 last_hz = spectrum_frequency_hz(PAPER_BINS, PAPER_BINS - 1);
-    if (hz <= first_hz)
-        return job->bass_db + (spectrum_db[0] - job->bass_db) * pow(sin(G_PI_2 * hz / first_hz), 2);
-    if (hz >= last_hz) {
-        const double settled = MIN((hz - last_hz) / (TREBLE_SETTLES_HZ - last_hz), 1),
-                     beyond = (hz - last_hz) / (job->responses->rate_hz / 2 - last_hz);
-        return spectrum_db[PAPER_BINS - 1] * (1 - settled) + treble_db * settled -
-               TREBLE_FALL_DB * beyond * beyond;
-    }
-    /* Cubic, since the corners of a broken line would ring for longer than the response. */
-    const double place = (hz - first_hz) / (last_hz - first_hz) * (PAPER_BINS - 1),
-                 share = place - floor(place);
-    const size_t bin = MIN((size_t)place, PAPER_BINS - 2);
-    const double before = spectrum_db[MAX(bin, 1) - 1], low = spectrum_db[bin],
-                 high = spectrum_db[bin + 1], after = spectrum_db[MIN(bin + 2, PAPER_BINS - 1)];
-    return low + share / 2 *
-                     (high - before +
-                      share * (2 * before - 5 * low + 4 * high - after +
-                               share * (3 * (low - high) + after - before)));
-}
-
-/* Leaves the transfer function in the bins, by folding the cepstrum. */
-static void make_minimum_phase(const Synthesis *job, const float *spectrum_db,
-                               const Fourier *fourier)
-{
-    double treble_db = 0;
-    for (size_t bin = PAPER_BINS - TREBLE_BINS; bin < PAPER_BINS; bin++)
-        treble_db += spectrum_db[bin] / TREBLE_BINS;
-    for (size_t bin = 0; bin <= TRANSFORM / 2; bin++) {
-        const double level_db =
-            job->gain_db + level_at(job, spectrum_db, treble_db,
-                                    (double)bin * job->responses->rate_hz / TRANSFORM);
-        fourier->bins[bin] = (float)(MAX(level_db, -120) * G_LN10 / 20 / TRANSFORM);
-    }
-    fourier_backward(fourier);
-    for (size_t i = 1; i < TRANSFORM / 2; i++) {
-        fourier->samples[i] *= 2;
-        fourier->samples[TRANSFORM - i] = 0;
-    }
-    fourier_forward(fourier);
-    for (size_t bin = 0; bin <= TRANSFORM / 2; bin++)
-        fourier->bins[bin] = cexpf(fourier->bins[bin]) / TRANSFORM;
-}
-
-static void store_delayed(const Fourier *fourier, const float complex *bins, double delay,
-                          float *samples)
-{
-    memcpy(fourier->bins, bins, (TRANSFORM / 2 + 1) * sizeof *bins);
-    fourier_delay(fourier, delay);
-    fourier_backward(fourier);
-    for (size_t i = 0; i < SYNTHESIS_LENGTH; i++)
-        samples[i] = fourier->samples[i] * MIN((float)(SYNTHESIS_LENGTH - i) / FADE_SAMPLES, 1);
-}
 
 static void synthesize_range(void *context, size_t first, size_t end)
 {
     const Synthesis *job = context;
-    const double samples_per_us = job->responses->rate_hz / 1e6;
-    g_autoptr(Fourier) fourier = fourier_new(TRANSFORM);
-    float complex bins[TRANSFORM / 2 + 1];
-    for (size_t i = first * EAR_COUNT; i < end * EAR_COUNT; i++) {
-        const size_t direction = i / EAR_COUNT;
-        const Ear ear = i % EAR_COUNT;
-        const double lag =
-            job->head->itds_us[direction] * samples_per_us * (ear == EAR_LEFT ? 1 : -1);
-        const double onset = LEAD_SAMPLES + CLAMP(lag, 0, SYNTHESIS_LENGTH / 4.0);
-        float *samples = responses_at(job->responses, ear, direction);
-        make_minimum_phase(job, matrix_row(head_ear(job->head, ear), direction), fourier);
-        memcpy(bins, fourier->bins, sizeof bins);
-        /* A shadowed ear's response rises more slowly, so the onset is measured and put right. */
-        double delay = onset;
-        store_delayed(fourier, bins, delay, samples);
-        for (int pass = 0; pass < ONSET_CORRECTIONS; pass++) {
-            delay += onset - onset_us(job->responses, ear, direction) * samples_per_us;
-            store_delayed(fourier, bins, delay, samples);
+    g_autoptr(Fourier) fourier = fourier_new(LENGTH);
+    g_autoptr(ItdMeter) meter = itd_meter_new(job->responses);
+    Pair pair = {.responses = job->responses, .fourier = fourier, .meter = meter};
+    for (pair.direction = first; pair.direction < end; pair.direction++) {
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
+            make_minimum_phase(head_spectrum(job->head, ear, pair.direction),
+                               job->head->spectra_db.cols, fourier, pair.transfers[ear]);
+        store_with_itd(&pair, job->head->itds_us[pair.direction]);
+    }
+}
+
+static Responses *silence_for(const Head *head, size_t length, double rate_hz)
+{
+    return responses_new(g_memdup2(head->directions, head->count * sizeof(Direction)), head->count,
+                         length, rate_hz);
+}
+
+/* Samples one period of the same sum of sinusoids at another rate, by the Dirichlet kernel. Unlike
+ * a resampler's filter, that leaves every bin as it is. */
+static Responses *at_rate(const Head *head, const Responses *responses, double rate_hz)
+{
+    const double step = SPECTRUM_RATE_HZ / rate_hz, period = LENGTH / step;
+    Responses *resampled = silence_for(head, round_up((size_t)ceil(period), VEC_LANES), rate_hz);
+    g_auto(Matrix) kernel = matrix_new(resampled->samples.cols, LENGTH);
+    for (size_t to = 0; (double)to < period; to++) {
+        const double weight = step * fmin(period - (double)to, 1) / LENGTH;
+        for (size_t from = 0; from < LENGTH; from++) {
+            const double angle = G_PI * ((double)to * step - (double)from) / LENGTH;
+            const double sum = fabs(angle) < 1e-9 ? LENGTH : sin(LENGTH * angle) / tan(angle);
+            matrix_row(kernel, to)[from] = (float)(weight * sum);
         }
     }
+    matrix_multiply(PRODUCT_A_BT, 1, responses->samples, kernel, 0, resampled->samples);
+    return resampled;
 }
 
 Responses *synthesize(const Head *head, double rate_hz, const Work *work, GError **error)
 {
-    const Matrix spectra_db = head->spectra_db;
-    g_autoptr(Responses) responses =
-        responses_new(g_memdup2(head->directions, head->count * sizeof(Direction)), head->count,
-                      SYNTHESIS_LENGTH, rate_hz);
-    Synthesis job = {head, responses, 0, INFINITY};
-    for (size_t row = 0; row < spectra_db.rows; row++) {
-        job.bass_db += matrix_row(spectra_db, row)[0] / (double)spectra_db.rows;
-        for (size_t bin = 0; bin < PAPER_BINS; bin++)
-            job.gain_db = MIN(job.gain_db, -HEADROOM_DB - matrix_row(spectra_db, row)[bin]);
-    }
-    return work_for_ranges(work, head->count, 64, synthesize_range, &job, error)
-               ? g_steal_pointer(&responses)
-               : NULL;
+    g_autoptr(Responses) responses = silence_for(head, LENGTH, SPECTRUM_RATE_HZ);
+    Synthesis job = {.head = head, .responses = responses};
+    if (!work_for_ranges(work, head->count, CHUNK_DIRECTIONS, synthesize_range, &job, error))
+        return NULL;
+    if (rate_hz == SPECTRUM_RATE_HZ)
+        return g_steal_pointer(&responses);
+    return at_rate(head, responses, rate_hz);
 }

@@ -1,12 +1,12 @@
 /* From spectra and time differences to impulse responses. */
 #pragma once
 
-#include "audio/sphere.h"
 #include "base/work.h"
+#include "hrtf/head.h"
 
-enum { SYNTHESIS_LENGTH = 512 };
+/* At 44.1 kHz. At a higher rate the responses last as long. */
+enum { SYNTHESIS_LENGTH = SPECTRUM_TRANSFORM };
 
-/* Full-band minimum-phase responses, each delayed so that their onsets differ by the time
- * difference. The level is lowered until no frequency from any direction is amplified. Fails only
- * if cancelled. */
+/* Minimum-phase responses with the head's spectra, at its level, delayed so that itds_of gives its
+ * time differences. The rate is 44100 or more. Fails only if cancelled. */
 Responses *synthesize(const Head *head, double rate_hz, const Work *work, GError **error);
