@@ -120,6 +120,19 @@ TEST(a_turntable_and_a_moving_emitter_give_the_same_directions)
     }
 }
 
+TEST(what_was_never_written_takes_its_default)
+{
+    static const double unwritten[] = {NC_FILL_DOUBLE, NC_FILL_DOUBLE, NC_FILL_DOUBLE};
+    g_autoptr(Responses) original = head();
+    write_sofa(PATH, original, SOFA_PLAIN);
+    put_sofa_variable(PATH, "ListenerUp", "IC", unwritten);
+    put_sofa_variable(PATH, "ListenerPosition", "IC", unwritten);
+    put_sofa_variable(PATH, "EmitterPosition", "RCI", (double[6]){0});
+    check_file(original, 0, NULL);
+    put_sofa_variable(PATH, "ListenerPosition", "IC", (double[]){1, NC_FILL_DOUBLE, 0});
+    check_fault("ListenerPosition has a value that is missing");
+}
+
 TEST(the_ears_are_exchanged_only_if_the_levels_agree)
 {
     static const double right_first[] = {0, -0.09, 0, 0, 0.09, 0};
@@ -154,6 +167,13 @@ TEST(the_farthest_distance_is_used)
     write_sofa(PATH, all, SOFA_PLAIN);
     put_sofa_variable(PATH, "SourcePosition", "MC", *sources);
     check_file(original, 0, "the farthest (2 m) is used; nearer measurements dropped: 48");
+
+    g_autoptr(Responses) pair = responses_select(all, (uint32_t[]){2, 1}, 2),
+                         farther = responses_select(all, (uint32_t[]){1}, 1);
+    write_sofa("pair.sofa", pair, SOFA_PLAIN);
+    put_sofa_variable("pair.sofa", "SourcePosition", "MC", (double[]){0, 0, 1.47, 0, 0, 1.5});
+    g_autoptr(Responses) read = sofa_read("pair.sofa", NULL);
+    check_that(matrices_are_equal(read->samples, farther->samples));
 
     for (size_t i = 0; i < COUNT; i++)
         memcpy(sources[i],
@@ -247,8 +267,10 @@ TEST(responses_that_wrap_round_are_turned_back)
         }
         write_sofa(PATH, wrapped, SOFA_PLAIN);
         g_autoptr(Responses) read = sofa_read(PATH, NULL);
-        const size_t shift = peak_time(read->samples.data) - peak_time(original->samples.data);
-        check_between((double)shift, 0, 44);
+        /* The originals open with 11 samples of silence, and may gain a millisecond more. */
+        const size_t shift =
+            LENGTH + peak_time(read->samples.data) - peak_time(original->samples.data);
+        check_between((double)shift - LENGTH, -11, 44);
         check_file(original, shift, "wrapped round");
     }
 }
@@ -294,6 +316,7 @@ TEST(a_damaged_chunk_is_refused)
 
 RUN_TESTS(CASE(the_listener_may_stand_and_face_anywhere),
           CASE(a_turntable_and_a_moving_emitter_give_the_same_directions),
+          CASE(what_was_never_written_takes_its_default),
           CASE(the_ears_are_exchanged_only_if_the_levels_agree),
           CASE(the_farthest_distance_is_used), CASE(transfer_functions_give_the_responses),
           CASE(a_fill_value_is_never_a_sample), CASE(responses_that_wrap_round_are_turned_back),

@@ -201,13 +201,13 @@ static bool are_in_seconds(const SofaFile *file, const double *delays, double ra
         widest = MAX(widest, fabs(delays[i] - delays[i ^ 1]));
     }
     if (g_str_has_prefix(units, "sec") || strcmp(units, "s") == 0)
-        return longest > 0 && widest < 1;
+        return longest < 1;
     return longest * rate_hz >= 1 && longest < LONGEST_FLIGHT_S && widest < LONGEST_ITD_S;
 }
 
 bool sofa_data_read_delays(const SofaFile *file, Responses *responses)
 {
-    if (!sofa_file_has(file, "Data.Delay"))
+    if (!sofa_file_sets(file, "Data.Delay"))
         return true;
     g_autofree double *delays = sofa_file_rows(file, "Data.Delay", EAR_COUNT);
     if (!delays)

@@ -58,27 +58,50 @@ char *sofa_file_attribute(const SofaFile *file, const char *variable, const char
     return g_ascii_strdown(text, -1);
 }
 
-double *sofa_file_values(const SofaFile *file, const SofaVariable *variable)
+/* Sets *count, and *missing to how many of the values are missing or not numbers. */
+static double *read_values(const SofaFile *file, const SofaVariable *variable, size_t *count,
+                           size_t *missing)
 {
     enum { MOST_VALUES = 1 << 22 };
-    size_t count = 1;
+    *count = 1;
     for (size_t i = 0; i < SOFA_MAX_RANK; i++) {
-        if (!g_size_checked_mul(&count, count, variable->sizes[i]) || count < 1 ||
-            count > MOST_VALUES)
+        if (!g_size_checked_mul(count, *count, variable->sizes[i]) || *count < 1 ||
+            *count > MOST_VALUES)
             return fail_null(file->error, ERROR_DATA, "%s: %s is empty or far too large",
                              file->path, variable->name);
     }
-    g_autofree double *values = g_new0(double, count);
+    g_autofree double *values = g_new0(double, *count);
     if (!sofa_file_check(file, nc_get_var_double(file->id, variable->id, values), variable->name))
         return NULL;
     const double fill = sofa_file_fill(file, variable);
-    for (size_t i = 0; i < count; i++) {
-        if (!(fabs(values[i]) < 1e9) || values[i] == fill)
-            return fail_null(file->error, ERROR_DATA,
-                             "%s: %s has a value that is missing or not a number", file->path,
-                             variable->name);
-    }
+    *missing = 0;
+    for (size_t i = 0; i < *count; i++)
+        *missing += !(fabs(values[i]) < 1e9) || values[i] == fill;
     return g_steal_pointer(&values);
+}
+
+double *sofa_file_values(const SofaFile *file, const SofaVariable *variable)
+{
+    size_t count = 0, missing = 0;
+    g_autofree double *values = read_values(file, variable, &count, &missing);
+    if (missing > 0)
+        return fail_null(file->error, ERROR_DATA,
+                         "%s: %s has a value that is missing or not a number", file->path,
+                         variable->name);
+    return g_steal_pointer(&values);
+}
+
+bool sofa_file_sets(const SofaFile *file, const char *name)
+{
+    const SofaFile quiet = {.id = file->id, .path = file->path};
+    SofaVariable variable;
+    if (!sofa_file_find(&quiet, name, &variable))
+        return sofa_file_has(file, name);
+    size_t count = 0, missing = 0, zeros = 0;
+    g_autofree double *values = read_values(&quiet, &variable, &count, &missing);
+    for (size_t i = 0; values && i < count; i++)
+        zeros += values[i] == 0;
+    return count > 0 && missing < count && zeros < count;
 }
 
 double sofa_file_fill(const SofaFile *file, const SofaVariable *variable)

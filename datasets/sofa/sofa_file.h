@@ -23,6 +23,10 @@ typedef struct SofaVariable {
 bool sofa_file_check(const SofaFile *file, int status, const char *what);
 
 bool sofa_file_has(const SofaFile *file, const char *variable);
+
+/* Whether it has the variable, and has not left it empty, unwritten or all zeros. */
+bool sofa_file_sets(const SofaFile *file, const char *name);
+
 bool sofa_file_find(const SofaFile *file, const char *name, SofaVariable *variable);
 
 /* In lower case; empty if there is none. `variable` is NULL for an attribute of the file. */

@@ -66,15 +66,11 @@ static Vector vector_of(const double *at, size_t step, Notation notation)
     return plus(ORIGIN, at[2 * step], (Vector){towards.x, towards.y, towards.z});
 }
 
-/* [measurement][coordinate], with `usual` in every row if the file lacks the variable. */
-static double *read_coordinates(const SofaFile *file, const char *name, Vector usual)
+/* [measurement][coordinate]; zeros if the file does not set the variable. */
+static double *read_coordinates(const SofaFile *file, const char *name)
 {
-    if (sofa_file_has(file, name))
-        return sofa_file_rows(file, name, 3);
-    double *rows = g_new(double, 3 * file->count);
-    for (size_t i = 0; i < file->count; i++)
-        memcpy(rows + 3 * i, (double[]){usual.x, usual.y, usual.z}, 3 * sizeof *rows);
-    return rows;
+    return sofa_file_sets(file, name) ? sofa_file_rows(file, name, 3)
+                                      : g_new0(double, 3 * file->count);
 }
 
 /* For what only points the way: files leave its radius at 0, or the whole of it unset. */
@@ -94,8 +90,8 @@ typedef struct Frame {
 /* One for each measurement. Free with g_free. */
 static Frame *read_frames(const SofaFile *file, const char *view_name, const char *up_name)
 {
-    g_autofree double *views = read_coordinates(file, view_name, ORIGIN);
-    g_autofree double *ups = views ? read_coordinates(file, up_name, ORIGIN) : NULL;
+    g_autofree double *views = read_coordinates(file, view_name);
+    g_autofree double *ups = views ? read_coordinates(file, up_name) : NULL;
     if (!ups)
         return NULL;
     const Notation of_view = notation_of(file, view_name, (Notation){0});
@@ -126,7 +122,7 @@ static bool add_emitter(const SofaFile *file, Vector *sources)
 {
     static const char name[] = "EmitterPosition";
     SofaVariable variable;
-    if (!sofa_file_has(file, name))
+    if (!sofa_file_sets(file, name))
         return true;
     if (!sofa_file_find(file, name, &variable))
         return false;
@@ -157,8 +153,7 @@ static bool add_emitter(const SofaFile *file, Vector *sources)
 static Vector *read_paths(const SofaFile *file)
 {
     g_autofree double *sources = sofa_file_rows(file, "SourcePosition", 3);
-    g_autofree double *listeners =
-        sources ? read_coordinates(file, "ListenerPosition", ORIGIN) : NULL;
+    g_autofree double *listeners = sources ? read_coordinates(file, "ListenerPosition") : NULL;
     if (!listeners)
         return NULL;
     const Notation of_source =

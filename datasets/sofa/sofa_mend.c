@@ -7,7 +7,7 @@
 static const double REVERSED_BELOW_DB = -4, LATERAL = 0.25;
 
 /* As shares of a response's energy. */
-static const double FADED = 1e-3, AUDIBLE = 0.01, SUBSTANTIAL = 0.25;
+static const double FAINT = 1e-4, FADED = 1e-3, AUDIBLE = 0.01, SUBSTANTIAL = 0.25;
 
 /* As ratios of power: to the loudest sample, and to a response's quietest part. */
 static const double ARRIVAL_POWER = 0.05, STANDS_OUT = 20;
@@ -62,20 +62,22 @@ bool sofa_mend_fills(Responses *responses, float fill, const char *source, GErro
     return true;
 }
 
-/* Whether a response has sound at its end that stands out from any noise or ringing. */
+/* Whether a response has sound at its end that stands out from any noise or ringing: much of its
+ * energy, or a little that runs on into its start. */
 static bool ends_loud(const float *samples, size_t length, double total)
 {
     const size_t quarter = length / 4;
     const double last = energy_between(samples, length - quarter, length),
                  edge = energy_between(samples, length - EDGE_SAMPLES, length);
-    if (!(last > AUDIBLE * total))
+    const bool runs_on = edge > AUDIBLE * total ||
+                         (edge > FAINT * total && energy_between(samples, 0, EDGE_SAMPLES) > edge);
+    if (!runs_on && !(last > SUBSTANTIAL * total))
         return false;
     double quietest = INFINITY;
     for (size_t start = 0; start + quarter < length; start += quarter / 2)
         quietest = fmin(quietest, energy_between(samples, start, start + quarter));
     return (last > SUBSTANTIAL * total && last > STANDS_OUT * quietest) ||
-           (edge > AUDIBLE * total &&
-            edge / EDGE_SAMPLES > STANDS_OUT * quietest / (double)quarter);
+           (runs_on && edge / EDGE_SAMPLES > STANDS_OUT * quietest / (double)quarter);
 }
 
 /* Whether there is sound at both ends of the samples: in one response, or as between two ears. */
@@ -110,10 +112,8 @@ static float *envelope_of(const Responses *responses)
 }
 
 /* Going round the samples, the first arrival ends the longest lull. Returns the lull's length. */
-static size_t find_arrival(const Responses *responses, size_t *arrival)
+static size_t find_arrival(const float *envelope, size_t length, size_t *arrival)
 {
-    const size_t length = responses->samples.cols;
-    g_autofree float *envelope = envelope_of(responses);
     size_t longest = 0;
     for (size_t time = 0, lull = 0; time < 2 * length; time++) {
         if (envelope[time % length] < ARRIVAL_POWER) {
@@ -129,13 +129,29 @@ static size_t find_arrival(const Responses *responses, size_t *arrival)
     return longest;
 }
 
+/* The best place to cut, among the `lead` samples before the arrival. */
+static size_t quietest_before(const float *envelope, size_t length, size_t arrival, size_t lead)
+{
+    size_t quietest = 0;
+    float least = INFINITY;
+    for (size_t time = arrival + length - lead; time <= arrival + length; time++) {
+        const float power = envelope[(time - 1) % length] + envelope[time % length];
+        if (power < least) {
+            least = power;
+            quietest = time % length;
+        }
+    }
+    return quietest;
+}
+
 void sofa_mend_wrapping(Responses *responses)
 {
     const size_t length = responses->samples.cols;
     if (length < LEAST_TO_WRAP || !spans_the_ends(responses))
         return;
     size_t arrival = 0;
-    const size_t lull = find_arrival(responses, &arrival);
+    g_autofree float *envelope = envelope_of(responses);
+    const size_t lull = find_arrival(envelope, length, &arrival);
     if (lull < length / 4) {
         responses_add_remark(responses, "its responses wrap round, each by its own amount, so its "
                                         "time differences may be wrong");
@@ -145,7 +161,9 @@ void sofa_mend_wrapping(Responses *responses)
     const size_t lead = MIN(lull / 4, (size_t)(0.001 * responses->rate_hz));
     if (arrival >= lead && arrival < MIN(lull, length / 2))
         return; /* the lull spans the ends, so what is loud there is an echo or noise */
-    const size_t start = (arrival + length - lead) % length;
+    const size_t start = quietest_before(envelope, length, arrival, lead);
+    if (start == 0)
+        return;
     g_autofree float *copy = g_new(float, length);
     for (size_t row = 0; row < responses->samples.rows; row++) {
         float *samples = matrix_row(responses->samples, row);

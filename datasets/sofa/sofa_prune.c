@@ -6,6 +6,7 @@
 
 /* Within a metre, the spectra depend on the distance. */
 static const double NEAR_FIELD_M = 1;
+static const double ROUNDING_M = 1e-3;
 
 /* As shares of the farthest distance: what a rig's play explains, and what is plainly nearer. */
 static const double SAME_DISTANCE = 0.96, MUCH_NEARER = 0.75;
@@ -54,6 +55,19 @@ static double next_shell_m(const Responses *responses, const double *distances_m
     return next_m;
 }
 
+/* Unmarks each measurement whose very direction is also measured from farther off. */
+static void unmark_outdone(const Responses *responses, const double *distances_m, bool *is_far)
+{
+    const size_t all = responses->direction_count;
+    g_autofree uint32_t *firsts =
+        directions_match(responses->directions, all, responses->directions, all, 1);
+    g_autofree double *farthest_m = g_new0(double, all);
+    for (size_t i = 0; i < all; i++)
+        farthest_m[firsts[i]] = MAX(farthest_m[firsts[i]], distances_m[i]);
+    for (size_t i = 0; i < all; i++)
+        is_far[i] &= distances_m[i] > farthest_m[firsts[i]] - ROUNDING_M;
+}
+
 /* Loudspeakers round a room each have a distance of their own, and all of those are kept. */
 void sofa_keep_farthest(Responses **responses, const double *distances_m)
 {
@@ -63,14 +77,15 @@ void sofa_keep_farthest(Responses **responses, const double *distances_m)
         nearest_m = MIN(nearest_m, distances_m[i]);
         farthest_m = MAX(farthest_m, distances_m[i]);
     }
-    if (nearest_m >= SAME_DISTANCE * farthest_m)
+    if (nearest_m > farthest_m - ROUNDING_M)
         return;
     const double next_m = next_shell_m(*responses, distances_m, farthest_m);
     const double least_m =
         next_m > 0 ? (next_m + farthest_m) / 2 : MIN(NEAR_FIELD_M, MUCH_NEARER * farthest_m);
     g_autofree bool *is_far = g_new(bool, all);
     for (size_t i = 0; i < all; i++)
-        is_far[i] = distances_m[i] >= least_m * (1 - 1e-6);
+        is_far[i] = distances_m[i] > least_m - ROUNDING_M;
+    unmark_outdone(*responses, distances_m, is_far);
     if (keep(responses, is_far))
         responses_add_remark(*responses,
                              "it has several distances, and the farthest (%.3g m) is used; nearer "
