@@ -3,9 +3,9 @@
 #include "base/files.h"
 #include "hrtf/matching.h"
 
+#include <gio/gio.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static void subject_free(void *data)
 {
@@ -86,13 +86,22 @@ bool dataset_holds_file(const Dataset *dataset, const char *path)
     return false;
 }
 
-/* Reading every file would cost more than loading it. No edit can keep a file's change time. */
+/* Reading every file would cost more than loading it. No edit can keep a file's change time. GIO
+ * knows where each system keeps the fractions of a second. */
 static void digest_file(GChecksum *digest, const char *path)
 {
-    struct stat status = {0};
-    stat(path, &status);
-    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                             status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
+    g_autoptr(GFileInfo) info = g_file_query_info(file, "unix::inode,standard::size,time::*",
+                                                  G_FILE_QUERY_INFO_NONE, NULL, NULL);
+    if (!info)
+        return; /* which changes the digest too; reading the file will say what is wrong */
+    const uint64_t facts[] = {
+        g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_UNIX_INODE),
+        g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_STANDARD_SIZE),
+        g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_TIME_MODIFIED),
+        g_file_info_get_attribute_uint32(info, G_FILE_ATTRIBUTE_TIME_MODIFIED_USEC),
+        g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_TIME_CHANGED),
+        g_file_info_get_attribute_uint32(info, G_FILE_ATTRIBUTE_TIME_CHANGED_USEC)};
     g_checksum_update(digest, (const void *)facts, sizeof facts);
 }
 
