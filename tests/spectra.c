@@ -1,3 +1,4 @@
+#include "hrtf/decibels.h"
 #include "hrtf/decomposition.h"
 #include "hrtf/distortion.h"
 #include "tests/support/test.h"
@@ -5,29 +6,42 @@
 #include <complex.h>
 #include <gsl/gsl_statistics_double.h>
 
-static void check_against_plain_transform(size_t length, double rate_hz)
+static void check_against_plain_transform(size_t length, double rate_hz, size_t bins)
 {
     g_autoptr(gsl_rng) random = random_new(length);
     g_autoptr(Responses) responses = responses_new(g_new0(Direction, 2), 2, length, rate_hz);
     matrix_clear(&responses->samples);
     responses->samples = random_matrix(random, 4, length);
-    g_auto(Matrix) spectra = matrix_new(4, PAPER_BINS);
+    g_auto(Matrix) spectra = matrix_new(4, bins);
+    const size_t first_bin = bins == 232 ? 1 : 3;
     spectra_of(responses, spectra);
-    for (size_t i = 0; i < 4 * PAPER_BINS; i++) {
-        const size_t row = i / PAPER_BINS, bin = i % PAPER_BINS;
+    for (size_t i = 0; i < 4 * bins; i++) {
+        const size_t row = i / bins, bin = i % bins;
         double complex sum = 0;
         for (size_t time = 0; time < length; time++)
             sum += matrix_row(responses->samples, row)[time] *
-                   cexp(-2 * I * G_PI * (double)((bin + 3) * time) * 44100 / 512 / rate_hz);
+                   cexp(-2 * I * G_PI * (double)((bin + first_bin) * time) * 44100 / 512 / rate_hz);
         check_near(matrix_row(spectra, row)[bin], 20 * log10(cabs(sum)), 2e-3);
     }
 }
 
 TEST(spectra_match_the_definition)
 {
-    check_against_plain_transform(200, 44100);
-    check_against_plain_transform(700, 44100);
-    check_against_plain_transform(256, 48000);
+    check_against_plain_transform(200, 44100, PAPER_BINS);
+    check_against_plain_transform(700, 44100, PAPER_BINS);
+    check_against_plain_transform(256, 48000, PAPER_BINS);
+    check_against_plain_transform(256, 44100, FULL_BINS);
+    check_against_plain_transform(1100, 96000, FULL_BINS);
+}
+
+TEST(fast_decibels_match_the_library)
+{
+    for (int step = -2000; step <= 2000; step++) {
+        const float level_db = 0.1234F * (float)step;
+        const double power = pow(10, level_db / 10.0);
+        check_near(power_of(vec_all(level_db))[0] / power, 1, 1e-5);
+        check_near(decibels_of(vec_all((float)power))[0], level_db, 5e-5);
+    }
 }
 
 TEST(the_intraconic_part_matches_its_definition)
@@ -74,5 +88,6 @@ TEST(distortion_matches_its_definition_in_every_band)
     }
 }
 
-RUN_TESTS(CASE(spectra_match_the_definition), CASE(the_intraconic_part_matches_its_definition),
+RUN_TESTS(CASE(fast_decibels_match_the_library), CASE(spectra_match_the_definition),
+          CASE(the_intraconic_part_matches_its_definition),
           CASE(distortion_matches_its_definition_in_every_band))

@@ -37,30 +37,37 @@ bool spectrum_check_rate(double rate_hz, const char *source, GError **error)
                 rate_hz);
 }
 
-/* At another rate or length no fast transform lands on our frequencies, so the sums are done whole.
- */
-static void transform_directly(const Responses *responses, Matrix spectra_db)
+/* Sets `waves`, [time][real and imaginary part of each bin], from the sample `start` on. */
+static void fill_waves(Matrix waves, size_t start, size_t bins, double rate_hz)
 {
-    enum { CHUNK_ROWS = 256 };
-    g_auto(Matrix) waves = matrix_new(responses->samples.cols, 2 * spectra_db.stride),
-                   bins = matrix_new(CHUNK_ROWS, waves.cols);
-    const size_t valid = spectrum_bins_at(spectra_db.cols, responses->rate_hz);
+    const size_t valid = spectrum_bins_at(bins, rate_hz);
     for (size_t bin = 0; bin < valid; bin++) {
-        const double complex step =
-            cexp(-2 * I * G_PI * spectrum_frequency_hz(spectra_db.cols, bin) / responses->rate_hz);
-        double complex wave = 1;
+        const double turn = -2 * G_PI * spectrum_frequency_hz(bins, bin) / rate_hz;
+        const double complex step = cexp(I * turn);
+        double complex wave = cexp(I * turn * (double)start);
         for (size_t time = 0; time < waves.rows; time++, wave *= step) {
             matrix_row(waves, time)[2 * bin] = (float)creal(wave);
             matrix_row(waves, time)[2 * bin + 1] = (float)cimag(wave);
         }
     }
-    for (size_t first = 0; first < spectra_db.rows; first += CHUNK_ROWS) {
-        const size_t count = MIN(CHUNK_ROWS, spectra_db.rows - first);
-        matrix_multiply(PRODUCT_AB, 1, matrix_rows(responses->samples, first, count), waves, 0,
-                        matrix_rows(bins, 0, count));
-        for (size_t i = 0; i < count; i++)
-            store_levels(matrix_row(bins, i), valid, spectra_db, first + i);
+}
+
+/* At another rate or length no fast transform lands on our frequencies, so the sums are done whole.
+ * They go by blocks of time, since the waves for a long response would take gigabytes. */
+static void transform_directly(const Responses *responses, Matrix spectra_db)
+{
+    enum { BLOCK_SAMPLES = 512 };
+    const Matrix samples = responses->samples;
+    g_auto(Matrix) waves = matrix_new(BLOCK_SAMPLES, 2 * spectra_db.stride);
+    g_auto(Matrix) bins = matrix_new(samples.rows, waves.cols);
+    for (size_t start = 0; start < samples.cols; start += BLOCK_SAMPLES) {
+        const Matrix block = matrix_rows(waves, 0, MIN(BLOCK_SAMPLES, samples.cols - start));
+        fill_waves(block, start, spectra_db.cols, responses->rate_hz);
+        matrix_multiply(PRODUCT_AB, 1, matrix_cols(samples, start, block.rows), block, 1, bins);
     }
+    const size_t valid = spectrum_bins_at(spectra_db.cols, responses->rate_hz);
+    for (size_t row = 0; row < samples.rows; row++)
+        store_levels(matrix_row(bins, row), valid, spectra_db, row);
 }
 
 void spectra_of(const Responses *responses, Matrix spectra_db)
