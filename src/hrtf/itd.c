@@ -17,7 +17,7 @@ struct ItdMeter {
     size_t decimation;
     Fourier *whole, *in_phase, *quadrature;
     float complex *filter; /* for the bins of the last two */
-    Matrix envelopes;      /* [ear][time], with room to repeat LAGS samples */
+    Matrix envelopes;      /* [ear][time], with LAGS / 2 zeros at each end */
 };
 
 /* A digital Butterworth low-pass: the analogue one at the frequency that the bilinear map gives. */
@@ -104,7 +104,7 @@ static size_t find_envelope(const ItdMeter *meter, Ear ear, size_t direction)
     const float *response = responses_at(meter->responses, ear, direction);
     const size_t early =
         loudest_sample(response, meter->responses->samples.stride) % meter->decimation;
-    float *turned = meter->whole->samples, *envelope = matrix_row(meter->envelopes, ear);
+    float *turned = meter->whole->samples, *envelope = matrix_row(meter->envelopes, ear) + LAGS / 2;
     memcpy(turned, response + early, (taps - early) * sizeof *turned);
     memset(turned + taps - early, 0, (meter->whole->length - taps) * sizeof *turned);
     memcpy(turned + meter->whole->length - early, response, early * sizeof *turned);
@@ -113,11 +113,10 @@ static size_t find_envelope(const ItdMeter *meter, Ear ear, size_t direction)
     fourier_backward(meter->in_phase);
     fourier_backward(meter->quadrature);
     store_magnitudes(meter->in_phase->samples, meter->quadrature->samples, length, envelope);
-    memcpy(envelope + length, envelope, LAGS * sizeof *envelope);
     return early;
 }
 
-/* Round the end, since the filter's tail has gone round it too. Lag zero is in the middle. */
+/* Lag zero is in the middle. */
 KERNEL static void correlate(const float *left, const float *right, size_t length,
                              float *correlation)
 {
