@@ -228,7 +228,8 @@ static Matrix robust_weights(Matrix precision, Matrix misses_us)
     }
 }
 
-/* By a vote among the directions to one side, so that one wrong measurement does not decide. */
+/* By a vote among the directions to one side, so that one wrong measurement does not decide.
+ * Minimum-phase responses show up to a quarter of the true difference. */
 static bool holds_time_differences(const uint32_t *directions, const float *measured_us,
                                    size_t count, const float *expected_us)
 {
@@ -236,7 +237,7 @@ static bool holds_time_differences(const uint32_t *directions, const float *meas
     for (size_t i = 0; i < count; i++) {
         const float size_us = fabsf(expected_us[directions[i]]);
         lateral += size_us > LATERAL_US;
-        small += size_us > LATERAL_US && fabsf(measured_us[i]) < size_us / 2;
+        small += size_us > LATERAL_US && fabsf(measured_us[i]) < size_us / 3;
     }
     return 2 * small <= lateral;
 }
