@@ -11,6 +11,6 @@ Contrast *contrast_of(const Head *training, size_t count);
 void contrast_free(Contrast *contrast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contrast, contrast_free)
 
-/* Changes the spectra of a head with the training heads' directions and band. Each ear's mean over
- * the directions stays. */
+/* Raises the contrast of a head with the training heads' directions and band to about theirs, and
+ * never lowers it. The level and time differences stay, and so does the mean of all the spectra. */
 void contrast_restore(const Contrast *contrast, const Head *guess);

@@ -14,10 +14,10 @@ static const double BINAURAL_WIDTH_DEG = 13;
 static Matrix steps_in_plane(const Head *head, Ear ear, const float *mean_db, Matrix filters,
                              const SagittalPlane *plane)
 {
-    g_auto(Matrix) directional_db = matrix_new_unset(plane->count, FULL_BINS);
+    g_auto(Matrix) directional_db = matrix_new(plane->count, head->spectra_db.cols);
     for (size_t member = 0; member < plane->count; member++) {
         const float *spectrum_db = head_spectrum(head, ear, plane->members[member]);
-        for (size_t bin = 0; bin < FULL_BINS; bin++)
+        for (size_t bin = 0; bin < directional_db.cols; bin++)
             matrix_row(directional_db, member)[bin] = spectrum_db[bin] - mean_db[bin];
     }
     return auditory_steps(filters, directional_db);

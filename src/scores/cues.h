@@ -10,7 +10,7 @@ typedef struct Cues {
     double spread_db2;       /* the variance of the signed steps with polar angle, on average */
 } Cues;
 
-/* Sets the cues of a full-band head for each of `count` planes. `filters` is auditory_filters'. */
+/* Sets the cues of a head for each of `count` planes, given the auditory filters of its band. */
 void cues_of(const Head *head, Matrix filters, SagittalPlane *const *planes, size_t count,
              Cues *cues);
 void cues_clear(Cues *cues);

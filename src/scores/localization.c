@@ -31,8 +31,6 @@ static const Quantity QUANTITIES[QUANTITY_COUNT + 1] = {
                   .decimals = 2},
 };
 
-enum { MOST_PLANES = 3 };
-static const double LATERALS_DEG[MOST_PLANES] = {-20, 0, 20};
 static const double QUADRANT_DEG = 90;
 
 /* Below this the listener's spectra do not vary, and a ratio would be one of rounding errors. */
@@ -51,10 +49,9 @@ typedef struct HeadCues {
     Cues planes[MOST_PLANES];
 } HeadCues;
 
-static void add_plane(Model *model, SagittalPlane *plane)
+static void find_misses(Model *model, size_t index)
 {
-    const size_t index = model->plane_count++;
-    model->planes[index] = plane;
+    const SagittalPlane *plane = model->planes[index];
     model->is_local[index] = matrix_new(plane->count, POLAR_ANSWERS);
     model->local_misses_deg2[index] = matrix_new(plane->count, POLAR_ANSWERS);
     for (size_t target = 0; target < plane->count; target++) {
@@ -73,11 +70,9 @@ static void add_plane(Model *model, SagittalPlane *plane)
 static Model model_for(const Head *head)
 {
     Model model = {.filters = auditory_filters(FULL_BINS)};
-    for (size_t i = 0; i < MOST_PLANES; i++) {
-        SagittalPlane *plane = sagittal_plane_new(head->directions, head->count, LATERALS_DEG[i]);
-        if (plane)
-            add_plane(&model, plane);
-    }
+    model.plane_count = sagittal_planes_among(head->directions, head->count, model.planes);
+    for (size_t i = 0; i < model.plane_count; i++)
+        find_misses(&model, i);
     return model;
 }
 

@@ -102,3 +102,15 @@ void sagittal_plane_free(SagittalPlane *plane)
     matrix_clear(&plane->blur);
     g_free(plane);
 }
+
+size_t sagittal_planes_among(const Direction *directions, size_t count, SagittalPlane **planes)
+{
+    static const double laterals_deg[MOST_PLANES] = {-20, 0, 20};
+    size_t found = 0;
+    for (size_t i = 0; i < MOST_PLANES; i++) {
+        SagittalPlane *plane = sagittal_plane_new(directions, count, laterals_deg[i]);
+        if (plane)
+            planes[found++] = plane;
+    }
+    return found;
+}

@@ -28,3 +28,7 @@ typedef struct SagittalPlane {
 SagittalPlane *sagittal_plane_new(const Direction *directions, size_t count, double lateral_deg);
 void sagittal_plane_free(SagittalPlane *plane);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SagittalPlane, sagittal_plane_free)
+
+/* Sets those of the planes at -20, 0 and 20 degrees that the directions allow; returns how many. */
+enum { MOST_PLANES = 3 };
+size_t sagittal_planes_among(const Direction *directions, size_t count, SagittalPlane **planes);
