@@ -1,9 +1,11 @@
-/* Small matrices go to LAPACK's dsyevr (Dhillon and Parlett 2004), and large ones to block Lanczos.
- */
+/* A small matrix is made tridiagonal and solved by divide and conquer (Gu and Eisenstat 1995), as
+ * in LAPACK's dsyevd, but only the wanted vectors are turned back. A large one goes to block
+ * Lanczos. */
 #include "base/eigen.h"
 
 #include "base/lanczos.h"
 
+#include <cblas.h>
 #include <lapacke.h>
 
 void eigen_clear(Eigen *eigen)
@@ -12,35 +14,46 @@ void eigen_clear(Eigen *eigen)
     g_clear_pointer(&eigen->values, g_free);
 }
 
-/* Finds the largest `sought`, and keeps the largest `count`. */
-static bool solve(double *symmetric, size_t size, size_t sought, size_t count, Eigen *eigen)
+/* The solver's signs are arbitrary. This makes each vector's largest element positive. */
+static void settle_signs(double *vectors, size_t size, size_t count)
+{
+    for (double *vector = vectors; vector < vectors + count * size; vector += size) {
+        if (vector[cblas_idamax((int)size, vector, 1)] < 0)
+            cblas_dscal((int)size, -1, vector, 1);
+    }
+}
+
+/* Sets all the values, rising, and the last `count` of the vectors. LAPACK's drivers for a few
+ * vectors are of no use: among equal values, their bisection fails and writes out of bounds. */
+static bool solve(double *symmetric, size_t size, size_t count, double *values, double *vectors)
+{
+    g_autofree double *off_diagonal = g_new(double, size), *reflectors = g_new(double, size);
+    const int n = (int)size;
+    if (LAPACKE_dsytrd(LAPACK_COL_MAJOR, 'U', n, symmetric, n, values, off_diagonal, reflectors) !=
+            0 ||
+        LAPACKE_dstedc(LAPACK_COL_MAJOR, 'I', n, values, off_diagonal, vectors, n) != 0)
+        return false;
+    double *wanted = vectors + (size - count) * size;
+    settle_signs(wanted, size, count);
+    return LAPACKE_dormtr(LAPACK_COL_MAJOR, 'L', 'U', 'N', n, (int)count, symmetric, n, reflectors,
+                          wanted, n) == 0;
+}
+
+bool eigen_of_small(double *symmetric, size_t size, size_t count, Eigen *eigen, GError **error)
 {
     g_autofree double *values = g_new(double, size);
-    g_autofree double *vectors = g_new(double, size *sought);
-    g_autofree int *support = g_new(int, 2 * size);
-    const int n = (int)size;
-    int found = 0;
-    if (LAPACKE_dsyevr(LAPACK_COL_MAJOR, 'V', 'I', 'U', n, symmetric, n, 0, 0, n - (int)sought + 1,
-                       n, 0, &found, values, vectors, n, support) != 0 ||
-        found != (int)sought)
-        return false;
+    g_autofree double *vectors = g_new(double, size *size);
+    if (count > size || !solve(symmetric, size, count, values, vectors))
+        return fail(error, ERROR_NUMERIC, "no eigenvectors were found; is a value too large?");
 
     *eigen = (Eigen){.vectors = matrix_new(count, size), .values = g_new(double, count)};
     for (size_t k = 0; k < count; k++) {
-        const size_t rising = sought - 1 - k;
+        const size_t rising = size - 1 - k;
         eigen->values[k] = values[rising];
         for (size_t i = 0; i < size; i++)
             matrix_row(eigen->vectors, k)[i] = (float)vectors[rising * size + i];
     }
     return true;
-}
-
-bool eigen_of_small(double *symmetric, size_t size, size_t count, Eigen *eigen, GError **error)
-{
-    /* Seeking a few is quicker, but its bisection cannot stop in the midst of equal values. */
-    g_autofree double *copy = g_memdup2(symmetric, size * size * sizeof *symmetric);
-    return solve(copy, size, count, count, eigen) || solve(symmetric, size, size, count, eigen) ||
-           fail(error, ERROR_NUMERIC, "no eigenvectors were found; is a value too large?");
 }
 
 static bool apply_matrix(void *context, Matrix vectors, Matrix products,
