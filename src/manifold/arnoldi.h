@@ -9,8 +9,8 @@ typedef struct VectorOperator {
     void *context;
 } VectorOperator;
 
-/* Sets `vectors`, [count][size], by falling value. The matrix is symmetric, and far larger than
- * `count`. Fails with ERROR_NUMERIC if `max_products` are not enough. */
+/* Sets `vectors`, [count][size], by falling value. The matrix is positive semidefinite, and far
+ * larger than `count`. Fails with ERROR_NUMERIC if `max_products` are not enough. */
 bool arnoldi(const VectorOperator *matrix, size_t count, size_t max_products, const Work *work,
              double *vectors, GError **error);
 

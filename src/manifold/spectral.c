@@ -41,10 +41,12 @@ void cost_clear(Cost *cost)
 
 size_t spectral_bytes(size_t count, size_t terms_each, size_t members, size_t dims)
 {
-    /* Neighbours of neighbours are about four times as many on a sheet, and more in a solid. */
+    /* These are the sizes on a sheet. In more dimensions a point is coupled to more others. */
     const size_t coupled = MIN(count, MAX(8 * members, 2 * terms_each));
-    const size_t entries = count * (2 * terms_each * members + 2 * coupled);
-    return entries * (sizeof(int) + sizeof(double)) + 2 * arnoldi_bytes(count, dims);
+    const size_t entries = count * (terms_each * members + coupled);
+    const size_t factor = count * MIN(count / 2, members * members);
+    return entries * (sizeof(int) + sizeof(double)) + factor * sizeof(double) +
+           2 * arnoldi_bytes(count, dims);
 }
 
 typedef struct Problem {

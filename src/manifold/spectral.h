@@ -32,8 +32,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cost, cost_clear)
 bool spectral_embed(const Cost *cost, const Points *points, size_t dims, const Work *work,
                     Embedding *embedding, GError **error);
 
-/* About what a cost and spectral_embed need, but for the factor, whose size is checked once it is
- * known. `terms_each` terms a point have about `members` members each. */
+/* About what a cost and spectral_embed need, where `terms_each` terms a point have about `members`
+ * members each. The factor's true size is checked again once it is known. */
 size_t spectral_bytes(size_t count, size_t terms_each, size_t members, size_t dims);
 
 /* For each point, arcs to the neighbours that it picks and along the links that joined the graph;
