@@ -1,13 +1,19 @@
 #include "cli/invocation.h"
 #include "cli/output.h"
 #include "datasets/csv/point_file.h"
-#include "manifold/unfolding.h"
+#include "manifold/tsne.h"
+#include "manifold/umap.h"
 
-enum { DEFAULT_K = 10, DEFAULT_DIMS = 2 };
-typedef enum { METHOD_ISOMAP, METHOD_PCA } Method;
-static const char *const METHODS[] = {"isomap", "pca", NULL};
+#include <math.h>
 
-static const Option OPTION_METHOD = {"method", "NAME", .help = "isomap, the default, or pca"};
+enum { DEFAULT_DIMS = 2, MAX_NAMED_OUTLIERS = 5, FAR_SCALES = 100, FINE_DIGITS = 14 };
+
+static const Embedder *const EMBEDDERS[] = {&EMBEDDER_ISOMAP, &EMBEDDER_PCA,       &EMBEDDER_LLE,
+                                            &EMBEDDER_LTSA,   &EMBEDDER_LAPLACIAN, &EMBEDDER_TSNE,
+                                            &EMBEDDER_UMAP};
+
+static const Option OPTION_METHOD = {
+    "method", "NAME", .help = "isomap, the default, pca, lle, ltsa, laplacian, tsne or umap"};
 static const Option OPTION_LABELS = {
     "labels", "LIST", .help = "Columns of numbers that are labels, by name, number or range"};
 static const Option OPTION_COLUMNS = {
@@ -17,41 +23,22 @@ static const Option OPTION_HEADER = {"header", "yes|no",
 static const Option OPTION_STANDARDIZE = {"standardize",
                                           .help = "Give each column a standard deviation of 1"};
 
-typedef struct Embedder {
+typedef struct Request {
     const PointFile *file;
-    size_t method, dims;
-    UnfoldingOptions options;
+    const Embedder *embedder;
+    EmbeddingOptions options;
     Pool *pool;
     Unfolding *unfolding;
     GError **error;
-} Embedder;
+} Request;
 
 static void run_embedder(void *context)
 {
-    Embedder *job = context;
+    Request *job = context;
     g_auto(ProgressLine) line = {"embed", 0};
     const Work work = {.pool = job->pool, .report = progress_report, .listener = &line};
-    job->unfolding = job->method == METHOD_PCA
-                         ? unfold_by_pca(job->file->points, &work, job->error)
-                         : unfold_by_isomap(job->file->points, job->options, &work, job->error);
-}
-
-static bool check_settings(const Embedder *job, GError **error)
-{
-    const Matrix points = job->file->points;
-    if (job->method == METHOD_PCA)
-        return job->dims <= points.cols ||
-               fail(error, ERROR_USAGE,
-                    "--dims cannot be %zu: PCA of %zu columns has no more components", job->dims,
-                    points.cols);
-    if (job->options.neighbours >= points.rows)
-        return fail(error, ERROR_USAGE, "--k cannot be %zu with %zu points; give fewer",
-                    job->options.neighbours, points.rows);
-    if (job->options.landmarks && job->options.landmarks <= job->dims)
-        return fail(error, ERROR_USAGE,
-                    "--landmarks %zu cannot span %zu dimensions; give more than --dims",
-                    job->options.landmarks, job->dims);
-    return unfolding_check_memory(points, job->options, pool_thread_count(job->pool), error);
+    job->unfolding = unfold(job->embedder, job->file->points, job->file->remainders, &job->options,
+                            &work, job->error);
 }
 
 static const char *label_at(const PointFile *file, size_t row, size_t label)
@@ -59,12 +46,23 @@ static const char *label_at(const PointFile *file, size_t row, size_t label)
     return sheet_cell(file->sheet, row, g_array_index(file->label_columns, size_t, label));
 }
 
-static double coordinate(const Embedder *job, size_t point, size_t dim)
+static double coordinate(const Request *job, size_t point, size_t dim)
 {
-    return job->file->scale * matrix_row(job->unfolding->embedding.coordinates, point)[dim] + 0.0;
+    const double scale = job->embedder->keeps_units ? job->file->scale : 1;
+    return scale * embedding_coordinate(&job->unfolding->embedding, point, dim) + 0.0;
 }
 
-static Table *as_table(const Embedder *job, bool with_header)
+/* Far from the middle, the digits that tell points apart come after a float's. */
+static void add_coordinate(Table *table, const Request *job, size_t point, size_t dim)
+{
+    const double value = coordinate(job, point, dim);
+    if (job->unfolding->embedding.remainders.data && fabs(value) > FAR_SCALES * job->file->scale)
+        table_figure(table, TONE_PLAIN, MAX(FINE_DIGITS - (int)ceil(log10(fabs(value))), 0), value);
+    else
+        table_exact(table, value);
+}
+
+static Table *as_table(const Request *job, bool with_header)
 {
     const PointFile *file = job->file;
     Table *table = table_new("Coordinates");
@@ -74,17 +72,17 @@ static Table *as_table(const Embedder *job, bool with_header)
         table_start_row(table);
         for (size_t label = 0; label < file->label_columns->len; label++)
             table_text(table, TONE_PLAIN, "%s", row < 0 ? "" : label_at(file, (size_t)row, label));
-        for (size_t dim = 0; dim < job->dims; dim++) {
+        for (size_t dim = 0; dim < job->options.dims; dim++) {
             if (point < 0)
-                table_text(table, TONE_PLAIN, "%s%zu", METHODS[job->method], dim + 1);
+                table_text(table, TONE_PLAIN, "%s%zu", job->embedder->name, dim + 1);
             else
-                table_exact(table, coordinate(job, (size_t)point, dim));
+                add_coordinate(table, job, (size_t)point, dim);
         }
     }
     return table;
 }
 
-static json_t *as_json(const Embedder *job, const Settings *settings)
+static json_t *as_json(const Request *job, const Settings *settings)
 {
     const PointFile *file = job->file;
     json_t *points = json_array();
@@ -93,7 +91,7 @@ static json_t *as_json(const Embedder *job, const Settings *settings)
         for (size_t label = 0; label < file->label_columns->len; label++)
             json_array_append_new(labels,
                                   json_text(label_at(file, file->header_rows + point, label)));
-        for (size_t dim = 0; dim < job->dims; dim++)
+        for (size_t dim = 0; dim < job->options.dims; dim++)
             json_array_append_new(coordinates, json_figure(coordinate(job, point, dim)));
         json_array_append_new(points,
                               json_pack("{so so}", "labels", labels, "coordinates", coordinates));
@@ -102,20 +100,55 @@ static json_t *as_json(const Embedder *job, const Settings *settings)
     json_t *graph = unfolding->graph ? json_pack("{sI sI}", "edges", (json_int_t)unfolding->edges,
                                                  "components", (json_int_t)unfolding->components)
                                      : NULL;
-    return json_pack("{ss so so* so so}", "method", METHODS[job->method], "settings",
-                     json_settings(settings, FOR_EMBED), "graph", graph, "residual_variance",
+    json_t *outliers = json_array();
+    for (size_t i = 0; i < unfolding->outliers->len; i++)
+        json_array_append_new(outliers,
+                              json_integer(g_array_index(unfolding->outliers, uint32_t, i) + 1));
+    return json_pack("{ss so so* sI so so so}", "method", job->embedder->name, "settings",
+                     json_settings(settings, FOR_EMBED), "graph", graph, "distinct_points",
+                     (json_int_t)unfolding->distinct, "outliers", outliers, "residual_variance",
                      json_figures(unfolding->embedding.residual_variance, EMBEDDING_DIMS), "points",
                      points);
 }
 
-static void print_embedding(const Invocation *invocation, const Embedder *job,
+static void remark_on_outliers(const Request *job)
+{
+    const GArray *outliers = job->unfolding->outliers;
+    if (outliers->len == 0)
+        return;
+    g_autoptr(GString) text = g_string_new("far from nearly all the other points:");
+    for (size_t i = 0; i < MIN(outliers->len, MAX_NAMED_OUTLIERS); i++)
+        g_string_append_printf(text, "%s line %zu", i ? "," : "",
+                               point_file_line(job->file, g_array_index(outliers, uint32_t, i)));
+    if (outliers->len > MAX_NAMED_OUTLIERS)
+        g_string_append_printf(text, " and %u more", outliers->len - MAX_NAMED_OUTLIERS);
+    g_string_append(text, "; check for a mistake");
+    if (job->embedder->omits_outliers)
+        g_string_append(text, ". A lone outlier is drawn on its nearest point");
+    else
+        g_string_append(text,
+                        ". Outliers take up the first components, so raise --dims to see the rest");
+    remark("%s", text->str);
+}
+
+static void remark_on_points(const Request *job)
+{
+    const Unfolding *unfolding = job->unfolding;
+    if (unfolding->graph && unfolding->distinct < unfolding->rows)
+        remark("%zu rows hold %zu distinct point%s; equal rows share their coordinates",
+               unfolding->rows, unfolding->distinct, unfolding->distinct == 1 ? "" : "s");
+    remark_on_outliers(job);
+    if (unfolding->components > 1)
+        remark("the graph was in %zu pieces, now joined by their shortest links; a higher --k may "
+               "connect it",
+               unfolding->components);
+}
+
+static void print_embedding(const Invocation *invocation, const Request *job,
                             const Settings *settings)
 {
     const PointFile *file = job->file;
-    if (job->unfolding->components > 1)
-        remark("the graph was in %zu pieces, now joined by their shortest links; a higher --k may "
-               "connect it",
-               job->unfolding->components);
+    remark_on_points(job);
     const Format format =
         invocation_text(invocation, OPTION_FORMAT.name) ? invocation->format : FORMAT_CSV;
     g_autoptr(json_t) json = format == FORMAT_JSON ? as_json(job, settings) : NULL;
@@ -144,27 +177,40 @@ static PointFile *read_points(const Invocation *invocation, GError **error)
     return file;
 }
 
+static const Embedder *chosen_embedder(const Invocation *invocation, GError **error)
+{
+    const char *names[G_N_ELEMENTS(EMBEDDERS) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(EMBEDDERS); i++)
+        names[i] = EMBEDDERS[i]->name;
+    size_t index = 0;
+    return invocation_word(invocation, OPTION_METHOD.name, names, &index, error) ? EMBEDDERS[index]
+                                                                                 : NULL;
+}
+
 static bool embed(const Invocation *invocation, GError **error)
 {
     Settings settings = settings_default();
     settings.dims = DEFAULT_DIMS;
-    Embedder job = {.error = error};
-    if (!invocation_settings(invocation, &settings, error) ||
-        !invocation_word(invocation, OPTION_METHOD.name, METHODS, &job.method, error))
+    if (!invocation_settings(invocation, &settings, error))
+        return false;
+    const Embedder *embedder = chosen_embedder(invocation, error);
+    if (!embedder)
         return false;
     g_autoptr(PointFile) file = read_points(invocation, error);
     if (!file)
         return false;
-    settings.k = settings.k ? settings.k : (int)MIN(DEFAULT_K, file->points.rows - 1);
+    if (!settings.k)
+        settings.k = (int)embedder_default_neighbours(embedder, file->points.rows);
     g_autoptr(Pool) pool = pool_new(invocation->threads);
-    job = (Embedder){file,
-                     job.method,
-                     (size_t)settings.dims,
-                     {(size_t)settings.k, (size_t)settings.landmarks, (uint64_t)settings.seed},
-                     pool,
-                     NULL,
-                     error};
-    if (!check_settings(&job, error))
+    Request job = {.file = file,
+                   .embedder = embedder,
+                   .options = {.neighbours = (size_t)settings.k,
+                               .dims = (size_t)settings.dims,
+                               .landmarks = (size_t)settings.landmarks,
+                               .seed = (uint64_t)settings.seed},
+                   .pool = pool,
+                   .error = error};
+    if (!unfolding_check(embedder, file->points, &job.options, pool_thread_count(pool), error))
         return false;
     pool_call(pool, run_embedder, &job);
     g_autoptr(Unfolding) unfolding = job.unfolding;
@@ -175,7 +221,7 @@ static bool embed(const Invocation *invocation, GError **error)
 
 const Command COMMAND_EMBED = {
     "embed",
-    "Isomap or PCA of a CSV of points; K is 10 and d is 2 by default",
+    "Embed a CSV of points; K is 10 and d is 2 by default",
     "FILE",
     1,
     1,

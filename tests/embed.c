@@ -15,9 +15,8 @@ static void write_roll(size_t count)
     write_text("roll.csv", text->str);
 }
 
-static double follows_arc(const char *options)
+static double output_follows_arc(void)
 {
-    shell_do("earmap embed roll.csv --labels arc %s >out.csv", options);
     g_autoptr(PointFile) out = point_file_read("out.csv", NULL, NULL);
     assert_int_equal(out->points.cols, 3);
     g_autofree float *arc = g_new(float, out->points.rows);
@@ -27,6 +26,12 @@ static double follows_arc(const char *options)
     double r[3];
     correlate_columns(&points, arc, r);
     return fabs(r[1]);
+}
+
+static double follows_arc(const char *options)
+{
+    shell_do("earmap embed roll.csv --labels arc %s >out.csv", options);
+    return output_follows_arc();
 }
 
 TEST(isomap_unrolls_what_pca_cannot_and_keeps_the_labels)
@@ -58,12 +63,40 @@ TEST(duplicates_and_far_clusters_give_finite_coordinates)
     assert_string_equal(same, "0,0\n");
 }
 
+TEST(an_outlier_is_named_and_the_other_points_still_unroll)
+{
+    write_roll(1200);
+    shell_do("echo 1e9,60,5,1e12,stray >>roll.csv");
+    const char *const methods[] = {"isomap --dims 3", "lle", "ltsa", "laplacian"};
+    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
+        g_auto(Outcome) outcome =
+            shell("earmap embed roll.csv --labels arc --method %s >all.csv", methods[i]);
+        check_contains(outcome.errors, "line 1202;");
+        shell_do("grep -v stray all.csv | cut -d, -f1,2,%s >out.csv", i == 0 ? "4,5" : "3,4");
+        check_between(output_follows_arc(), 0.95, 1);
+    }
+    g_autoptr(json_t) json =
+        shell_json("earmap embed roll.csv --labels arc --method pca --format json");
+    const json_t *outliers = json_object_get(json, "outliers");
+    assert_int_equal(json_array_size(outliers), 1);
+    assert_int_equal(json_integer_value(json_array_get(outliers, 0)), 1201);
+}
+
+TEST(the_way_to_an_outlier_keeps_the_digits_of_the_other_points)
+{
+    g_autofree char *steps =
+        shell_output("(seq 0 30; echo 1e12) | earmap embed - --dims 1 | head -4 | awk "
+                     "'NR > 1 { printf \"%%.2f \", $1 - last } { last = $1 }'");
+    assert_string_equal(steps, "1.00 1.00 1.00 ");
+}
+
 TEST(limits_are_refused_with_a_remedy)
 {
     write_roll(20);
     check_refused(2, "--k cannot be 20", "earmap embed roll.csv --k 20");
     check_refused(2, "no column 'w'", "earmap embed roll.csv --labels w");
     check_refused(2, "--dims", "earmap embed roll.csv --method pca --dims 5");
+    check_refused(2, "needs at least 4", "earmap embed roll.csv --method ltsa --k 3");
     write_text("sums.csv", "name,x\na,1\nb,2\nc,4\nTotal,7\n");
     check_refused(1, "line 5: this is a row of totals", "earmap embed sums.csv --k 2");
     shell_do("sed s/7/5/ sums.csv | earmap embed - --k 2 --dims 1");
@@ -78,6 +111,8 @@ TEST(limits_are_refused_with_a_remedy)
 RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
           CASE(a_line_keeps_its_distances_and_a_file_without_a_header_gets_none),
           CASE(duplicates_and_far_clusters_give_finite_coordinates),
+          CASE(an_outlier_is_named_and_the_other_points_still_unroll),
+          CASE(the_way_to_an_outlier_keeps_the_digits_of_the_other_points),
           CASE(limits_are_refused_with_a_remedy))
 #else
 TEST(a_memory_cap_is_respected)
@@ -91,5 +126,7 @@ TEST(a_memory_cap_is_respected)
 RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
           CASE(a_line_keeps_its_distances_and_a_file_without_a_header_gets_none),
           CASE(duplicates_and_far_clusters_give_finite_coordinates),
+          CASE(an_outlier_is_named_and_the_other_points_still_unroll),
+          CASE(the_way_to_an_outlier_keeps_the_digits_of_the_other_points),
           CASE(limits_are_refused_with_a_remedy), CASE(a_memory_cap_is_respected))
 #endif

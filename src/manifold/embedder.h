@@ -43,6 +43,12 @@ typedef struct Embedder {
      * would short-circuit a method that ignores their lengths. */
     bool omits_outliers;
 
+    /* Whether components stay as the method gave them, where others are turned to have their
+     * largest value positive. */
+    bool keeps_signs;
+
+    size_t default_neighbours; /* the K that its users expect, or 0 for the usual one */
+
     /* Optional: fails if the options do not suit that many points and columns. */
     bool (*check)(const EmbeddingOptions *options, size_t count, size_t columns, GError **error);
 
@@ -57,6 +63,9 @@ typedef struct Embedder {
     bool (*embed)(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error);
 } Embedder;
+
+/* The K to use on that many points when none is given. */
+size_t embedder_default_neighbours(const Embedder *embedder, size_t count);
 
 /* The neighbour_count of a method that takes K as it is. */
 size_t embedder_k_neighbours(const EmbeddingOptions *options);

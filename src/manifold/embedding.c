@@ -7,6 +7,14 @@
 void embedding_clear(Embedding *embedding)
 {
     matrix_clear(&embedding->coordinates);
+    matrix_clear(&embedding->remainders);
+}
+
+double embedding_coordinate(const Embedding *embedding, size_t point, size_t dim)
+{
+    const double value = matrix_row(embedding->coordinates, point)[dim];
+    return embedding->remainders.data ? value + matrix_row(embedding->remainders, point)[dim]
+                                      : value;
 }
 
 /* Pearson's, from sums in one pass. NAN if either side is constant. */

@@ -3,11 +3,16 @@
 
 #include "base/matrix.h"
 
-/* Every embedding keeps this many components, so that choosing d needs no new work. */
+/* The most components of an embedding. Isomap and PCA keep them all, so that choosing d needs no
+ * new work. */
 #define EMBEDDING_DIMS ((size_t)20)
 
 typedef struct Embedding {
-    Matrix coordinates; /* a row a point; centred, uncorrelated columns by falling variance */
+    Matrix coordinates; /* a row a point; centred columns, the most telling first */
+
+    /* Optional: what rounding took from the coordinates. Along the way to an outlier or a far
+     * cluster, the other points differ only in their later digits. */
+    Matrix remainders;
 
     /* With the first 1, 2, ... components: one less the squared correlation between distances in
      * the embedding and those it stands for (Tenenbaum et al. 2000). */
@@ -16,6 +21,9 @@ typedef struct Embedding {
 
 void embedding_clear(Embedding *embedding);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Embedding, embedding_clear)
+
+/* A coordinate with its remainder. */
+double embedding_coordinate(const Embedding *embedding, size_t point, size_t dim);
 
 typedef struct PairDistance {
     uint32_t from, to;

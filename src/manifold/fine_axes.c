@@ -26,21 +26,25 @@ static void remove_means(double *values, size_t count, size_t columns)
         cblas_daxpy((int)columns, -1, means, 1, values + row * columns, 1);
 }
 
-/* Moves the points' coordinates along `axis` into a column of their own. */
-static void take_axis(double *values, size_t columns, const double *axis, Matrix column)
+/* Moves the points' coordinates along `axis` into a component. */
+static void take_axis(double *values, size_t columns, const double *axis,
+                      const Embedding *embedding, size_t dim)
 {
-    for (size_t row = 0; row < column.rows; row++) {
+    for (size_t row = 0; row < embedding->coordinates.rows; row++) {
         double *point = values + row * columns;
         const double along = cblas_ddot((int)columns, point, 1, axis, 1);
         cblas_daxpy((int)columns, -along, axis, 1, point, 1);
-        *matrix_row(column, row) = (float)along;
+        const float rounded = (float)along;
+        matrix_row(embedding->coordinates, row)[dim] = rounded;
+        matrix_row(embedding->remainders, row)[dim] = (float)(along - rounded);
     }
 }
 
 bool fine_components(double *values, size_t count, size_t columns, size_t dims, const Work *work,
-                     Matrix *components, GError **error)
+                     Embedding *embedding, GError **error)
 {
-    g_auto(Matrix) found = matrix_new(count, dims);
+    embedding->coordinates = matrix_new(count, dims);
+    embedding->remainders = matrix_new(count, dims);
     g_autofree double *axes = array_new0(double, columns *columns);
     g_autofree double *variances = g_new(double, columns);
     const int width = (int)columns;
@@ -54,8 +58,7 @@ bool fine_components(double *values, size_t count, size_t columns, size_t dims, 
         if (!(least > 0))
             break;
         for (size_t k = columns; k-- > 0 && dim < dims && variances[k] > least;)
-            take_axis(values, columns, axes + k * columns, matrix_cols(found, dim++, 1));
+            take_axis(values, columns, axes + k * columns, embedding, dim++);
     }
-    *components = matrix_steal(&found);
     return true;
 }

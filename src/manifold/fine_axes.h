@@ -2,14 +2,15 @@
  * apart for pca.h. */
 #pragma once
 
-#include "base/matrix.h"
 #include "base/work.h"
+#include "manifold/embedding.h"
 
 /* Replaces a packed symmetric matrix, of which it reads the lower triangle, by all its
  * eigenvectors, one a row, by rising value. It cannot be cancelled. */
 bool fine_eigenvectors(double *symmetric, size_t size, double *values, GError **error);
 
-/* A new matrix of the leading `dims` principal components of `values`, [count][columns], which it
- * destroys. Each is accurate beside its own size, however much larger the ones before it are. */
+/* Sets the coordinates and remainders to the leading `dims` principal components of `values`,
+ * [count][columns], which it destroys. Each is accurate beside its own size, however much larger
+ * the ones before it are. */
 bool fine_components(double *values, size_t count, size_t columns, size_t dims, const Work *work,
-                     Matrix *components, GError **error);
+                     Embedding *embedding, GError **error);

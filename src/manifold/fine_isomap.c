@@ -277,8 +277,8 @@ bool fine_isomap(const EmbeddingInput *input, const EmbeddingOptions *options, c
             return false;
     } while (survey.found < EMBEDDING_DIMS && extent > 0 && shorten_top_tier(&survey, extent));
 
-    if (!fine_components(survey.placed, count, EMBEDDING_DIMS, EMBEDDING_DIMS, work,
-                         &embedding->coordinates, error))
+    if (!fine_components(survey.placed, count, EMBEDDING_DIMS, EMBEDDING_DIMS, work, embedding,
+                         error))
         return false;
     embedding_assess(embedding, pairs, EMBEDDING_SAMPLE_PAIRS);
     return true;

@@ -23,7 +23,7 @@ static size_t bytes(G_GNUC_UNUSED const EmbeddingOptions *options, size_t count,
     return count * round_up(EMBEDDING_DIMS, VEC_LANES) * sizeof(float);
 }
 
-static bool project_finely(const FinePoints *points, const Work *work, Matrix *coordinates,
+static bool project_finely(const FinePoints *points, const Work *work, Embedding *embedding,
                            GError **error)
 {
     const size_t count = points->rounded.count, columns = points->rounded.matrix.cols;
@@ -35,7 +35,7 @@ static bool project_finely(const FinePoints *points, const Work *work, Matrix *c
         for (size_t column = 0; column < columns; column++)
             values[i * columns + column] = fine_value(points, i, column);
     }
-    return fine_components(values, count, columns, MIN(columns, EMBEDDING_DIMS), work, coordinates,
+    return fine_components(values, count, columns, MIN(columns, EMBEDDING_DIMS), work, embedding,
                            error);
 }
 
@@ -48,10 +48,9 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
         return false;
     const double *variances = pca->axes.values;
     const size_t wanted = MIN(options->dims, pca->axes.vectors.rows);
-    const bool projected =
-        variances[wanted - 1] >= RESOLVED * variances[0]
-            ? pca_project(pca, points, work, &embedding->coordinates, error)
-            : project_finely(&input->given, work, &embedding->coordinates, error);
+    const bool projected = variances[wanted - 1] >= RESOLVED * variances[0]
+                               ? pca_project(pca, points, work, &embedding->coordinates, error)
+                               : project_finely(&input->given, work, embedding, error);
     if (projected)
         embedding_assess_euclidean(embedding, points);
     return projected;

@@ -38,8 +38,9 @@ void unfolding_free(Unfolding *unfolding)
     g_free(unfolding);
 }
 
-static void settle_signs(Matrix coordinates)
+static void settle_signs(const Embedding *embedding)
 {
+    const Matrix coordinates = embedding->coordinates, remainders = embedding->remainders;
     float extremes[EMBEDDING_DIMS] = {0};
     for (size_t row = 0; row < coordinates.rows; row++) {
         for (size_t dim = 0; dim < coordinates.cols; dim++) {
@@ -50,6 +51,8 @@ static void settle_signs(Matrix coordinates)
     for (size_t row = 0; row < coordinates.rows; row++) {
         for (size_t dim = 0; dim < coordinates.cols; dim++)
             matrix_row(coordinates, row)[dim] *= copysignf(1, extremes[dim]);
+        for (size_t dim = 0; dim < remainders.cols; dim++)
+            matrix_row(remainders, row)[dim] *= copysignf(1, extremes[dim]);
     }
 }
 
@@ -164,6 +167,9 @@ static void spread_to_rows(Selection *selection, const FinePoints *all, Unfoldin
         return;
     g_auto(Matrix) selected = matrix_steal(&unfolding->embedding.coordinates);
     unfolding->embedding.coordinates = unfolding_spread(unfolding, selected);
+    g_auto(Matrix) remainders = matrix_steal(&unfolding->embedding.remainders);
+    if (remainders.data)
+        unfolding->embedding.remainders = unfolding_spread(unfolding, remainders);
     g_autoptr(Graph) links = unfolding->graph;
     Graph *graph = unfolding->graph = graph_new(unfolding->rows, links->edge_count);
     for (const Edge *edge = links->edges; edge < links->edges + links->edge_count; edge++) {
@@ -197,7 +203,8 @@ Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
     } else if (!embed_on_graph(embedder, options, &selection, work, unfolding, error)) {
         return NULL;
     }
-    settle_signs(unfolding->embedding.coordinates);
+    if (!embedder->keeps_signs)
+        settle_signs(&unfolding->embedding);
     if (unfolding->graph)
         spread_to_rows(&selection, &all, unfolding);
     return g_steal_pointer(&unfolding);

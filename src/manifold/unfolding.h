@@ -15,7 +15,7 @@ typedef struct Unfolding {
     uint32_t *places;    /* with a graph: for each row, the embedded point that stands for it */
     size_t distinct;     /* how many different points the rows hold */
     GArray *outliers;    /* of uint32_t, rising: the rows that lie far from nearly all others */
-    Embedding embedding; /* each component's largest value is positive */
+    Embedding embedding; /* a row for each row */
 } Unfolding;
 
 void unfolding_free(Unfolding *unfolding);
