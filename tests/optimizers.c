@@ -199,11 +199,10 @@ TEST(steps_copies_and_cancelling_lead_to_the_same_end)
 {
     g_auto(Matrix) points = clustered_points(333, 3, 4);
     for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
-        g_autoptr(Layout) whole = NULL;
-        g_auto(Matrix) start = embed(
-            points, (Trial){.method = METHODS[i], .dims = 2, .iterations = 300, .paused = &whole});
-        g_autoptr(Layout) stepped = layout_copy(whole);
-        check_that(layout_advance(whole, SIZE_MAX, &ALONE, NULL) && layout_is_finished(whole));
+        g_autoptr(Layout) stepped = NULL;
+        g_auto(Matrix) start =
+            embed(points,
+                  (Trial){.method = METHODS[i], .dims = 2, .iterations = 300, .paused = &stepped});
 
         atomic_bool cancel = false;
         const Work work = {.cancel = &cancel, .report = cancel_half_way, .listener = &cancel};
@@ -215,7 +214,8 @@ TEST(steps_copies_and_cancelling_lead_to_the_same_end)
             stepped = layout_copy(earlier);
             check_that(layout_advance(stepped, 7, &ALONE, NULL));
         }
-        g_auto(Matrix) expected = layout_coordinates(whole);
+        g_auto(Matrix) expected =
+            embed(points, (Trial){.method = METHODS[i], .dims = 2, .iterations = 300});
         g_auto(Matrix) actual = layout_coordinates(stepped);
         check_that(matrices_are_equal(expected, actual));
     }
@@ -252,6 +252,18 @@ TEST(outliers_and_repeats_leave_the_clusters_alone)
     }
 }
 
+/* Every distance ties, and so does every principal component. */
+TEST(equidistant_points_have_a_picture)
+{
+    g_auto(Matrix) points = matrix_new(32, 32);
+    for (size_t i = 0; i < points.rows; i++)
+        matrix_row(points, i)[i] = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
+        g_auto(Matrix) coordinates = embed(points, (Trial){.method = METHODS[i], .dims = 2});
+        check_that(gap(coordinates, 0, 1) > 0);
+    }
+}
+
 static void check_refusal(const Embedder *method, EmbeddingOptions options, const char *naming)
 {
     g_autoptr(GError) error = NULL;
@@ -277,4 +289,5 @@ RUN_TESTS(CASE(the_gradient_of_tsne_matches_finite_differences),
           CASE(clusters_are_kept_apart_in_every_dimension), CASE(a_swiss_roll_keeps_its_neighbours),
           CASE(the_seed_sets_the_picture_and_the_threads_do_not),
           CASE(steps_copies_and_cancelling_lead_to_the_same_end), CASE(tiny_inputs_have_a_picture),
-          CASE(outliers_and_repeats_leave_the_clusters_alone), CASE(bad_options_are_named))
+          CASE(outliers_and_repeats_leave_the_clusters_alone),
+          CASE(equidistant_points_have_a_picture), CASE(bad_options_are_named))
