@@ -1,6 +1,6 @@
 #include "manifold/graph/join.h"
 #include "manifold/reconstruct.h"
-#include "tests/support/test.h"
+#include "tests/support/each_kernel.h"
 
 #include <gsl/gsl_sort.h>
 
@@ -119,6 +119,6 @@ TEST(reconstruction_weights_by_inverse_distance)
     check_near(matrix_row(out, 1)[0], 20, 1e-4);
 }
 
-RUN_TESTS(CASE(neighbours_within_a_subset_match_brute_force),
-          CASE(joining_adds_a_minimum_spanning_tree),
-          CASE(reconstruction_weights_by_inverse_distance))
+RUN_TESTS_WITH_EACH_KERNEL(CASE(neighbours_within_a_subset_match_brute_force),
+                           CASE(joining_adds_a_minimum_spanning_tree),
+                           CASE(reconstruction_weights_by_inverse_distance))

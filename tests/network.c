@@ -1,6 +1,6 @@
 #include "learn/curvature.h"
 #include "learn/training.h"
-#include "tests/support/test.h"
+#include "tests/support/each_kernel.h"
 
 #include <gsl/gsl_randist.h>
 
@@ -197,7 +197,7 @@ TEST(training_stops_early_and_keeps_the_best_weights)
     check_between(log.validation_r2, 0.8, 1);
 }
 
-RUN_TESTS(CASE(outputs_and_gradient_match_finite_differences),
-          CASE(the_factored_normal_matrix_matches_finite_differences),
-          CASE(the_step_solves_the_damped_normal_equations),
-          CASE(training_stops_early_and_keeps_the_best_weights))
+RUN_TESTS_WITH_EACH_KERNEL(CASE(outputs_and_gradient_match_finite_differences),
+                           CASE(the_factored_normal_matrix_matches_finite_differences),
+                           CASE(the_step_solves_the_damped_normal_equations),
+                           CASE(training_stops_early_and_keeps_the_best_weights))

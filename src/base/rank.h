@@ -22,6 +22,12 @@ INLINE uint32_t ranked_index(Ranked item)
     return (uint32_t)item;
 }
 
+/* The same value with another index. */
+INLINE Ranked ranked_as(Ranked item, uint32_t index)
+{
+    return item - ranked_index(item) + index;
+}
+
 INLINE float ranked_value(Ranked item)
 {
     uint32_t bits = (uint32_t)(item >> 32);

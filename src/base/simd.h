@@ -18,6 +18,7 @@
 #define UNROLL _Pragma("GCC unroll 16")
 
 #define VEC_LANES ((size_t)8)
+#define CACHE_LINE_BYTES ((size_t)64)
 
 typedef float Vec __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int32_t VecMask __attribute__((vector_size(32), aligned(4), may_alias));
@@ -26,6 +27,12 @@ INLINE size_t round_up(size_t count, size_t multiple)
 {
     return (count + multiple - 1) / multiple * multiple;
 }
+
+/* The head of a loop over the positions of the bits of a set. */
+#define EACH_BIT(bit, set)                                                                         \
+    uint64_t bit##_left = (set), (bit) = 0;                                                        \
+    bit##_left && ((bit) = (uint64_t)__builtin_ctzll(bit##_left), true);                           \
+    bit##_left &= bit##_left - 1
 
 INLINE Vec vec_load(const float *values)
 {

@@ -1,6 +1,8 @@
+/* The paths within each tile are found beforehand, by the algorithm of Floyd (1962). */
 #include "manifold/graph/geodesic.h"
 
 #include "base/memory.h"
+#include "manifold/graph/geodesic_rounding.h"
 
 #include <math.h>
 
@@ -11,7 +13,7 @@ void geodesics_free(Geodesics *geodesics)
     g_free(geodesics->inner);
     g_free(geodesics->inner_starts);
     g_free(geodesics->departures);
-    g_free(geodesics->arrivals);
+    g_free(geodesics->allowances);
     g_free(geodesics);
 }
 
@@ -21,9 +23,14 @@ static void allocate_inner(Geodesics *geodesics)
     size_t *starts = geodesics->inner_starts = array_new0(size_t, tiling->tile_count + 1);
     for (size_t tile = 0; tile < tiling->tile_count; tile++)
         starts[tile + 1] = starts[tile] + tile_size(tiling, tile) * tile_size(tiling, tile);
-    geodesics->inner = array_new(float, starts[tiling->tile_count]);
+    float *inner = geodesics->inner = array_new(float, starts[tiling->tile_count]);
     for (size_t i = 0; i < starts[tiling->tile_count]; i++)
-        geodesics->inner[i] = INFINITY;
+        inner[i] = INFINITY;
+}
+
+static float *inner_of(const Geodesics *geodesics, size_t tile)
+{
+    return (float *)geodesics->inner + geodesics->inner_starts[tile];
 }
 
 static void sort_edges(Geodesics *geodesics, const Graph *graph)
@@ -40,7 +47,7 @@ static void sort_edges(Geodesics *geodesics, const Graph *graph)
             crossing[crossing_count++] = (Edge){from, to, edge.length};
             continue;
         }
-        float *inner = geodesics->inner + geodesics->inner_starts[tile];
+        float *inner = inner_of(geodesics, tile);
         float *forth = &inner[(from - first) * size + (to - first)];
         inner[(to - first) * size + (from - first)] = *forth = MIN(*forth, edge.length);
     }
@@ -66,21 +73,26 @@ INLINE void floyd_warshall(float *inner, size_t size)
     }
 }
 
-/* The diagonal is still infinite here. */
-INLINE void bound_paths(const float *inner, size_t size, float *departures, float *arrivals)
+/* The diagonal is still infinite here. Any allowances are right; these make the bound tight for a
+ * node that is far from all the others. */
+INLINE void bound_paths(const float *inner, size_t size, float *departures, float *allowances)
 {
+    float most = 0;
     for (size_t to = 0; to < size; to++) {
         float sum = 0;
 #pragma omp simd reduction(+ : sum)
         for (size_t from = 0; from < size; from++)
             sum += inner[to * size + from] < INFINITY ? inner[to * size + from] : 0;
-        arrivals[to] = sum / (float)size;
+        allowances[to] = sum / (float)size;
+        most = MAX(most, allowances[to]);
     }
+    for (size_t to = 0; to < size; to++)
+        allowances[to] = most - allowances[to];
     for (size_t from = 0; from < size; from++) {
         float least = INFINITY;
 #pragma omp simd reduction(min : least)
         for (size_t to = 0; to < size; to++)
-            least = MIN(inner[from * size + to] - arrivals[to], least);
+            least = MIN(inner[from * size + to] + allowances[to], least);
         departures[from] = least;
     }
 }
@@ -92,7 +104,7 @@ KERNEL static void close_tiles(void *context, size_t first, size_t end)
     for (size_t tile = first; tile < end; tile++) {
         const size_t size = tile_size(geodesics->tiling, tile),
                      place = geodesics->tiling->starts[tile];
-        float *inner = geodesics->inner + geodesics->inner_starts[tile];
+        float *inner = inner_of(geodesics, tile);
         size_t missing = 0;
         for (size_t i = 0; i < size * size; i++)
             missing += inner[i] == INFINITY;
@@ -101,7 +113,8 @@ KERNEL static void close_tiles(void *context, size_t first, size_t end)
             floyd_warshall(inner, size);
         for (size_t i = 0; i < size; i++)
             inner[i * size + i] = INFINITY;
-        bound_paths(inner, size, geodesics->departures + place, geodesics->arrivals + place);
+        bound_paths(inner, size, (float *)geodesics->departures + place,
+                    (float *)geodesics->allowances + place);
     }
 }
 
@@ -115,10 +128,11 @@ Geodesics *geodesics_new(const Graph *graph, const Work *work, GError **error)
     allocate_inner(geodesics);
     sort_edges(geodesics, graph);
     geodesics->departures = array_new(float, graph->node_count);
-    geodesics->arrivals = array_new(float, graph->node_count);
+    geodesics->allowances = array_new(float, graph->node_count);
     Closure job = {geodesics, graph->is_metric};
     const Work quiet = work_quietly(work);
     if (!work_for_ranges(&quiet, geodesics->tiling->tile_count, 64, close_tiles, &job, error))
         return NULL;
+    geodesics_round(geodesics);
     return g_steal_pointer(&geodesics);
 }

@@ -3,19 +3,19 @@
 
 #include "manifold/graph/tiling.h"
 
-#define GEODESIC_LANES (2 * VEC_LANES)
+#define GEODESIC_LANES PATH_LANES
 
 /* A graph laid out for searching. */
 typedef struct Geodesics {
     size_t node_count;
     Tiling *tiling;
-    Adjacency crossings;  /* by place: the edges between tiles */
-    float *inner;         /* for each tile, the square matrix of shortest paths within it */
-    size_t *inner_starts; /* where each tile's matrix begins */
+    Adjacency crossings;                   /* by place: the edges between tiles */
+    size_t *inner_starts;                  /* where each tile's matrix begins */
+    void *inner, *departures, *allowances; /* as in TiledGraph */
 
-    /* By place: within a tile, no path from u to another node v is shorter than departures[u] +
-     * arrivals[v]. That shows at a glance that most nodes cannot bring any other nearer. */
-    float *departures, *arrivals;
+    /* In a large graph whose edges are all long beside a 65,535th of its diameter, lengths are
+     * rounded to whole multiples of this, which doubles the speed. Otherwise it is 0. */
+    float unit;
 } Geodesics;
 
 /* Keeps no reference to the graph. */
@@ -28,3 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Geodesics, geodesics_free)
  * If the work is cancelled the distances mean nothing. */
 void geodesics_search(const Geodesics *geodesics, const uint32_t *sources, size_t source_count,
                       const Work *work, float *distances);
+
+/* The same in whole units, for a graph that has a unit. */
+void geodesics_search_rounded(const Geodesics *geodesics, const uint32_t *sources,
+                              size_t source_count, const Work *work, uint16_t *counts);

@@ -31,7 +31,7 @@ bool graph_add_picks(Graph *graph, const Ranked *picks, size_t count, const Work
             last = MAX(last, *pick);
             *edge = (Edge){(uint32_t)node, other, sqrtf(ranked_value(*pick))};
             /* A distance is the same both ways, so this is our rank with the other node. */
-            edge += (other != node) & (*pick - other + node > last_picks[other]);
+            edge += (other != node) & (ranked_as(*pick, (uint32_t)node) > last_picks[other]);
         }
         last_picks[node] = last;
     }

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SKETCH_DIMS = 48, SKETCHER_SAMPLES = 8192 };
+enum { SKETCH_DIMS = 64, SKETCHER_SAMPLES = 8192 };
 
 void kd_tree_free(KdTree *tree)
 {
@@ -90,7 +90,7 @@ KdTree *kd_tree_new(const Points *points, const Work *work, GError **error)
     const size_t places = round_up(points->count, KD_LEAF_SIZE);
     tree->sketch_dims = sketch.cols;
     tree->order = kd_order(sketch, KD_LEAF_SIZE);
-    tree->leaves = array_new(float, places *sketch.cols);
+    tree->leaves = array_new(float, places * tree->sketch_dims);
     tree->nodes = array_new(KdNode, 2 * places / KD_LEAF_SIZE);
     add_node(tree, sketch, 0, points->count);
     if (tree->sketcher) {

@@ -2,9 +2,10 @@
  * their leading principal components. Distances in the sketch never exceed the true ones. */
 #pragma once
 
+#include "base/kernels/leaf_scan.h"
 #include "manifold/pca.h"
 
-#define KD_LEAF_SIZE ((size_t)64)
+#define KD_LEAF_SIZE SCAN_POINTS
 
 typedef struct KdNode {
     Vec low, high;       /* the bounding box in the sketch's first columns */

@@ -41,7 +41,7 @@ static void store_list(void *context, size_t query, Ranked *found, size_t count)
     rank_sort(found, count);
     Ranked *list = listing->lists + listing->askers[query] * count;
     for (size_t i = 0; i < count; i++)
-        list[i] = ranked(ranked_value(found[i]), listing->indexes[ranked_index(found[i])]);
+        list[i] = ranked_as(found[i], listing->indexes[ranked_index(found[i])]);
 }
 
 static bool search_lists(const KdTree *tree, const Points *queries, size_t count, Listing *listing,
@@ -81,10 +81,27 @@ static bool filter_list(const Neighbours *neighbours, size_t row, const uint32_t
     size_t kept = 0;
     for (size_t i = 0; i < neighbours->listed && kept < count; i++) {
         const uint32_t index = indexes[ranked_index(listed[i])];
-        list[kept] = ranked(ranked_value(listed[i]), index);
+        list[kept] = ranked_as(listed[i], index);
         kept += index != LABEL_HIDDEN;
     }
     return kept == count;
+}
+
+typedef struct Filtering {
+    const Neighbours *neighbours;
+    const Points *subset;
+    const uint32_t *indexes;
+    size_t count;
+    Ranked *lists;
+    bool *is_full;
+} Filtering;
+
+static void filter_lists(void *context, size_t first, size_t end)
+{
+    const Filtering *job = context;
+    for (size_t i = first; i < end; i++)
+        job->is_full[i] = filter_list(job->neighbours, points_row(job->subset, i), job->indexes,
+                                      job->count, job->lists + i * job->count);
 }
 
 Ranked *neighbours_within(const Neighbours *neighbours, const Points *subset, size_t count,
@@ -94,13 +111,21 @@ Ranked *neighbours_within(const Neighbours *neighbours, const Points *subset, si
     g_autofree Ranked *lists = array_new(Ranked, subset->count * count);
     g_autofree uint32_t *askers = array_new(uint32_t, subset->count);
     g_autofree uint32_t *asker_rows = array_new(uint32_t, subset->count);
+    g_autofree bool *is_full = array_new(bool, subset->count);
+    Filtering job = {.neighbours = neighbours,
+                     .subset = subset,
+                     .indexes = indexes,
+                     .count = count,
+                     .lists = lists,
+                     .is_full = is_full};
+    const Work quiet = work_quietly(work);
+    if (!work_for_ranges(&quiet, subset->count, 4096, filter_lists, &job, error))
+        return NULL;
     Points short_listed = {subset->matrix, asker_rows, 0};
     for (size_t i = 0; i < subset->count; i++) {
-        const size_t row = points_row(subset, i);
-        if (!filter_list(neighbours, row, indexes, count, lists + i * count)) {
-            askers[short_listed.count] = (uint32_t)i;
-            asker_rows[short_listed.count++] = (uint32_t)row;
-        }
+        askers[short_listed.count] = (uint32_t)i;
+        asker_rows[short_listed.count] = (uint32_t)points_row(subset, i);
+        short_listed.count += !is_full[i];
     }
     Listing listing = {indexes, askers, lists};
     if (!search_lists(neighbours->tree, &short_listed, count, &listing, work, error))

@@ -1,19 +1,24 @@
-/* Near queries walk the tree as a group, so that each leaf is fetched once for all of them. */
+/* Branch and bound in a k-d tree (Friedman, Bentley and Finkel 1977). Near queries walk the tree as
+ * a group, so that each leaf is fetched once for all of them. They walk it twice: first to the
+ * leaves that are nearest, which makes their bounds tight, and then to the rest. */
 #include "manifold/graph/search.h"
 
+#include "base/kernels/kernels.h"
 #include "base/memory.h"
 #include "manifold/graph/kd_order.h"
 
 #include <math.h>
 
-enum { GROUP_SIZE = 64, LEAF_VECTORS = KD_LEAF_SIZE / VEC_LANES };
+enum { GROUPS_AT_ONCE = 8, SPARE_SHARE = 16 };
 #define LABEL_MIXED (LABEL_HIDDEN - 1)
 
+/* Of a query's squared reach: how far the first walk goes. */
+static const float FIRST_SHARE = 0.1F;
+
 typedef struct Query {
-    const float *point, *sketch;
+    const float *point;
     uint32_t label;
-    float reach;   /* no neighbour has a greater squared distance in the sketch */
-    Ranked cutoff; /* nor a greater rank */
+    Ranked cutoff; /* no neighbour has a greater rank */
     Ranked *candidates;
     size_t candidate_count;
 } Query;
@@ -22,160 +27,227 @@ typedef struct Walk {
     const KdTree *tree;
     const Search *search;
     const Work *work;
+    const Kernels *kernels;
     Matrix sketches;
     const uint32_t *query_order;
     const uint32_t *node_labels; /* the label that all visible points under a node share */
 } Walk;
 
-INLINE void set_cutoff(const KdTree *tree, Query *query, Ranked cutoff)
+typedef struct Group {
+    LeafScan scan;
+    Query queries[SCAN_QUERIES];
+    const Walk *walk;
+    QuerySet *scanned; /* by leaf: the queries that the first walk took there */
+} Group;
+
+static void set_cutoff(Group *group, size_t query, Ranked cutoff)
 {
-    const float reach = sqrtf(ranked_value(cutoff)) * 1.0001F + tree->slack;
-    query->cutoff = cutoff;
-    query->reach = reach * reach;
+    const float reach = sqrtf(ranked_value(cutoff)) * 1.0001F + group->walk->tree->slack;
+    group->queries[query].cutoff = cutoff;
+    group->scan.reaches[query] = reach * reach;
 }
 
-static void keep_nearest(const Walk *walk, Query *query)
+/* With this many, a query drops some. */
+static size_t candidate_limit(const Search *search)
 {
-    const size_t wanted = walk->search->count;
+    return search->count + search->count / 2;
+}
+
+/* Drops all but the nearest candidates, and at most `spare` more. */
+static void keep_nearest(Group *group, size_t index, size_t spare)
+{
+    Query *query = &group->queries[index];
+    const size_t wanted = group->walk->search->count;
     if (query->candidate_count < wanted)
         return;
-    rank_select(query->candidates, query->candidate_count, wanted - 1);
-    query->candidate_count = wanted;
-    set_cutoff(walk->tree, query, query->candidates[wanted - 1]);
+    Ranked cutoff = 0;
+    query->candidate_count = group->walk->kernels->keep_lowest(
+        query->candidates, query->candidate_count, wanted, wanted + spare, &cutoff);
+    set_cutoff(group, index, cutoff);
 }
 
-INLINE uint64_t places_within(const Vec *squared, float reach)
+/* The places of a leaf that a query may find. */
+static uint64_t open_places(const Walk *walk, const KdNode *leaf, uint64_t places, uint32_t label)
 {
-    const VecMask lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
-    VecMask halves[2] = {{0}};
-    UNROLL
-    for (int v = 0; v < LEAF_VECTORS; v++)
-        halves[v / 4] |= (squared[v] <= reach) & (lane_bits << (v % 4 * 8));
-    return (uint64_t)vec_or(halves[1]) << 32 | vec_or(halves[0]);
-}
-
-/* A bit for each point of the leaf that is within reach in the sketch. */
-INLINE uint64_t scan_sketches(const float *leaf, size_t dims, const Query *query, float *squared)
-{
-    Vec sums[LEAF_VECTORS] = {{0}};
-    uint64_t within = 1;
-    for (size_t col = 0; col < dims && within;) {
-        for (const size_t end = MIN(col + 2 * VEC_LANES, dims); col < end; col++) {
-            UNROLL
-            for (size_t v = 0; v < LEAF_VECTORS; v++) {
-                const Vec gap =
-                    query->sketch[col] - vec_load(leaf + col * KD_LEAF_SIZE + v * VEC_LANES);
-                sums[v] += gap * gap;
-            }
-        }
-        within = places_within(sums, query->reach);
-    }
-    UNROLL
-    for (size_t v = 0; v < LEAF_VECTORS; v++)
-        vec_store(squared + v * VEC_LANES, sums[v]);
-    return within;
-}
-
-INLINE bool is_barred(uint32_t label, const Query *query)
-{
-    return label == LABEL_HIDDEN || label == query->label;
-}
-
-KERNEL static void scan_leaf(const Walk *walk, const KdNode *node, Query *query)
-{
-    const KdTree *tree = walk->tree;
     const uint32_t *labels = walk->search->point_labels;
-    float sketched[KD_LEAF_SIZE];
-    uint64_t within = scan_sketches(tree->leaves + node->first * tree->sketch_dims,
-                                    tree->sketch_dims, query, sketched);
-    within &= UINT64_MAX >> (KD_LEAF_SIZE - (node->end - node->first));
-    size_t count = query->candidate_count;
-    for (; within; within &= within - 1) {
-        const size_t place = (size_t)__builtin_ctzll(within);
-        const uint32_t point = tree->order[node->first + place];
-        if (labels && is_barred(labels[point], query))
-            continue;
-        const float squared = tree->sketcher
-                                  ? squared_distance(query->point, points_at(&tree->points, point),
-                                                     tree->points.matrix.stride)
-                                  : sketched[place];
-        query->candidates[count] = ranked(squared, point);
-        count += query->candidates[count] <= query->cutoff;
+    places &= UINT64_MAX >> (KD_LEAF_SIZE - (leaf->end - leaf->first));
+    for (EACH_BIT(place, labels ? places : 0)) {
+        const uint32_t own = labels[walk->tree->order[leaf->first + place]];
+        places ^= (uint64_t)(own == LABEL_HIDDEN || own == label) << place;
     }
-    query->candidate_count = count;
-    if (count >= 2 * walk->search->count)
-        keep_nearest(walk, query);
+    return places;
 }
 
-INLINE float squared_distance_to_box(const KdNode *node, const Query *query)
+/* Puts the true squared distances in place of those in the sketch. */
+static void measure_in_full(Group *group, const KdNode *leaf, QuerySet queries)
 {
-    const Vec point = vec_load(query->sketch);
+    const KdTree *tree = group->walk->tree;
+    const size_t stride = tree->points.matrix.stride;
+    const float *points[KD_LEAF_SIZE], *wanted[KD_LEAF_SIZE];
+    uint64_t places = 0;
+    for (EACH_BIT(i, queries))
+        places |= group->scan.within[i];
+    for (EACH_BIT(place, places)) {
+        points[place] = points_at(&tree->points, tree->order[leaf->first + place]);
+        for (size_t col = 0; col < stride; col += CACHE_LINE_BYTES / sizeof(float))
+            __builtin_prefetch(points[place] + col);
+    }
+    for (EACH_BIT(i, queries)) {
+        float squared[KD_LEAF_SIZE];
+        size_t count = 0;
+        for (EACH_BIT(place, group->scan.within[i]))
+            wanted[count++] = points[place];
+        group->walk->kernels->distances(group->queries[i].point, wanted, count, stride, squared);
+        count = 0;
+        for (EACH_BIT(place, group->scan.within[i]))
+            group->scan.squared[i][place] = squared[count++];
+    }
+}
+
+static void visit_leaf(Group *group, const KdNode *leaf, QuerySet queries)
+{
+    const Walk *walk = group->walk;
+    const KdTree *tree = walk->tree;
+    queries = walk->kernels->scan_leaf(&group->scan, queries,
+                                       tree->leaves + leaf->first * tree->sketch_dims);
+    for (EACH_BIT(i, queries))
+        group->scan.within[i] =
+            open_places(walk, leaf, group->scan.within[i], group->queries[i].label);
+    if (tree->sketcher)
+        measure_in_full(group, leaf, queries);
+    for (EACH_BIT(i, queries)) {
+        Query *query = &group->queries[i];
+        const Ranked cutoff = query->cutoff;
+        size_t count = query->candidate_count;
+        for (EACH_BIT(place, group->scan.within[i])) {
+            const Ranked candidate =
+                ranked(group->scan.squared[i][place], tree->order[leaf->first + place]);
+            query->candidates[count] = candidate;
+            count += candidate <= cutoff;
+        }
+        query->candidate_count = count;
+        if (count >= candidate_limit(walk->search))
+            keep_nearest(group, i, walk->search->count / SPARE_SHARE);
+    }
+}
+
+/* Leaves out the queries that may find none of the points under a node. */
+static QuerySet admitted(const Group *group, size_t node, QuerySet queries)
+{
+    const uint32_t label = group->walk->node_labels ? group->walk->node_labels[node] : LABEL_MIXED;
+    if (label == LABEL_HIDDEN)
+        return 0;
+    for (EACH_BIT(i, label == LABEL_MIXED ? 0 : queries))
+        queries ^= (QuerySet)(group->queries[i].label == label) << i;
+    return queries;
+}
+
+INLINE float squared_distance_to_box(const KdNode *node, Vec point)
+{
     const Vec gap = point - vec_min(vec_max(point, node->low), node->high);
     return vec_sum(gap * gap);
 }
 
-KERNEL static size_t filter_queries(const Walk *walk, size_t node, Query *const *queries,
-                                    size_t count, Query **kept)
+KERNEL static bool is_nearer(const KdNode *node, const KdNode *other, const float *sketch)
 {
-    size_t kept_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        /* NOLINTNEXTLINE(*.Assign): the analyzer takes the sum below for any number. */
-        kept[kept_count] = queries[i];
-        kept_count += (int)(squared_distance_to_box(&walk->tree->nodes[node], queries[i]) <=
-                            queries[i]->reach) &
-                      !(walk->node_labels && is_barred(walk->node_labels[node], queries[i]));
-    }
-    return kept_count;
-}
-
-KERNEL static bool is_nearer(const KdNode *node, const KdNode *other, const Query *query)
-{
-    const Vec point = vec_load(query->sketch);
+    const Vec point = vec_load(sketch);
     const Vec gap = 2 * point - node->low - node->high;
     const Vec other_gap = 2 * point - other->low - other->high;
-    const float lead = squared_distance_to_box(other, query) - squared_distance_to_box(node, query);
+    const float lead = squared_distance_to_box(other, point) - squared_distance_to_box(node, point);
     return lead != 0 ? lead > 0 : vec_sum(gap * gap) <= vec_sum(other_gap * other_gap);
 }
 
-static void descend(const Walk *walk, size_t index, Query *const *queries, size_t count)
+/* Those of `queries` that have business under a node within a share of their reach. */
+static QuerySet drawn_to(const Group *group, size_t index, QuerySet queries, float share)
 {
-    Query *active[GROUP_SIZE];
-    count = filter_queries(walk, index, queries, count, active);
-    if (count == 0 || work_is_cancelled(walk->work))
-        return;
-    const KdNode *node = &walk->tree->nodes[index];
-    if (!node->second) {
-        for (size_t i = 0; i < count; i++)
-            scan_leaf(walk, node, active[i]); /* NOLINT(*CallAndMessage): as in filter_queries */
-        return;
-    }
-    const bool in_order = is_nearer(node + 1, &walk->tree->nodes[node->second], active[count / 2]);
-    descend(walk, in_order ? index + 1 : node->second, active, count);
-    descend(walk, in_order ? node->second : index + 1, active, count);
+    const KdNode *node = &group->walk->tree->nodes[index];
+    if (queries)
+        queries &= group->walk->kernels->near_box(&group->scan, (const float *)&node->low,
+                                                  (const float *)&node->high, share);
+    return admitted(group, index, queries);
 }
 
-static void search_group(void *context, size_t first, size_t end)
+static void walk_near(Group *group, size_t index, QuerySet queries)
+{
+    const KdNode *nodes = group->walk->tree->nodes, *node = &nodes[index];
+    queries = drawn_to(group, index, queries, FIRST_SHARE);
+    if (!queries || work_is_cancelled(group->walk->work))
+        return;
+    if (!node->second) {
+        visit_leaf(group, node, queries);
+        group->scanned[node->first / KD_LEAF_SIZE] = queries;
+        return;
+    }
+    const QuerySet later_half = queries >> SCAN_QUERIES / 2 << SCAN_QUERIES / 2;
+    const float *guide = group->scan.queries[__builtin_ctzll(later_half ? later_half : queries)];
+    const bool in_order = is_nearer(node + 1, &nodes[node->second], guide);
+    walk_near(group, in_order ? index + 1 : node->second, queries);
+    walk_near(group, in_order ? node->second : index + 1, queries);
+}
+
+/* Several groups go together, so that a leaf is still in the cache for the next. */
+static void walk_rest(Group *groups, size_t index, const QuerySet *sets)
+{
+    const KdNode *node = &groups->walk->tree->nodes[index];
+    QuerySet drawn[GROUPS_AT_ONCE], any = 0;
+    for (size_t i = 0; i < GROUPS_AT_ONCE; i++) {
+        const QuerySet scanned = node->second ? 0 : groups[i].scanned[node->first / KD_LEAF_SIZE];
+        drawn[i] = drawn_to(&groups[i], index, sets[i] & ~scanned, 1);
+        any |= drawn[i];
+        if (drawn[i] && !node->second)
+            visit_leaf(&groups[i], node, drawn[i]);
+    }
+    if (any && node->second && !work_is_cancelled(groups->walk->work)) {
+        walk_rest(groups, index + 1, drawn);
+        walk_rest(groups, node->second, drawn);
+    }
+}
+
+static void enlist(Group *group, size_t member, size_t query, Ranked *candidates)
+{
+    const Search *search = group->walk->search;
+    group->queries[member] =
+        (Query){.point = points_at(&search->queries, query),
+                .label = search->query_labels ? search->query_labels[query] : 0,
+                .candidates = candidates};
+    group->scan.queries[member] = matrix_row(group->walk->sketches, query);
+    for (size_t col = 0; col < VEC_LANES; col++)
+        group->scan.leading[col][member] = group->scan.queries[member][col];
+    const float limit = search->squared_limits ? search->squared_limits[query] : INFINITY;
+    set_cutoff(group, member, ranked(limit, UINT32_MAX));
+}
+
+static void search_groups(void *context, size_t first, size_t end)
 {
     const Walk *walk = context;
     const Search *search = walk->search;
-    const size_t capacity = 2 * search->count + KD_LEAF_SIZE;
-    g_autofree Ranked *candidates = array_new(Ranked, GROUP_SIZE * capacity);
-    Query queries[GROUP_SIZE], *group[GROUP_SIZE] = {0};
-    for (size_t i = 0; i < end - first; i++) {
-        const size_t index = walk->query_order[first + i];
-        queries[i] = (Query){.point = points_at(&search->queries, index),
-                             .sketch = matrix_row(walk->sketches, index),
-                             .label = search->query_labels ? search->query_labels[index] : 0,
-                             .candidates = candidates + i * capacity};
-        const float limit = search->squared_limits ? search->squared_limits[index] : INFINITY;
-        set_cutoff(walk->tree, &queries[i], ranked(limit, UINT32_MAX));
-        group[i] = &queries[i];
+    const uint32_t *order = walk->query_order + first;
+    const size_t capacity = candidate_limit(search) + KD_LEAF_SIZE;
+    const size_t leaf_count = walk->tree->points.count / KD_LEAF_SIZE + 1;
+    g_autofree Ranked *candidates = array_new(Ranked, (end - first) * capacity);
+    g_autofree QuerySet *scanned = g_new0(QuerySet, GROUPS_AT_ONCE * leaf_count);
+    g_autofree Group *groups = array_new0(Group, GROUPS_AT_ONCE);
+    _Alignas(CACHE_LINE_BYTES) float squared[SCAN_QUERIES][SCAN_POINTS];
+    QuerySet sets[GROUPS_AT_ONCE] = {0};
+    for (size_t i = 0; i < GROUPS_AT_ONCE; i++) {
+        Group *group = &groups[i];
+        group->walk = walk;
+        group->scanned = scanned + i * leaf_count;
+        group->scan.dims = walk->tree->sketch_dims;
+        group->scan.squared = squared;
+        for (size_t at = i * SCAN_QUERIES; at < MIN((i + 1) * SCAN_QUERIES, end - first); at++) {
+            enlist(group, at % SCAN_QUERIES, order[at], candidates + at * capacity);
+            sets[i] |= (QuerySet)1 << at % SCAN_QUERIES;
+        }
+        walk_near(group, 0, sets[i]);
+        for (EACH_BIT(member, sets[i]))
+            keep_nearest(group, member, search->count / SPARE_SHARE);
     }
-    descend(walk, 0, group, end - first);
-    for (size_t i = 0; i < end - first && !work_is_cancelled(walk->work); i++) {
-        keep_nearest(walk, &queries[i]);
-        search->found(search->context, walk->query_order[first + i], queries[i].candidates,
-                      queries[i].candidate_count);
+    walk_rest(groups, 0, sets);
+    for (size_t at = 0; at < end - first && !work_is_cancelled(walk->work); at++) {
+        const Query *query = &groups[at / SCAN_QUERIES].queries[at % SCAN_QUERIES];
+        keep_nearest(&groups[at / SCAN_QUERIES], at % SCAN_QUERIES, 0);
+        search->found(search->context, order[at], query->candidates, query->candidate_count);
     }
 }
 
@@ -203,9 +275,16 @@ bool search_run(const KdTree *tree, const Search *search, const Work *work, GErr
     g_auto(Matrix) sketches = {0};
     if (!kd_tree_sketch(tree, &search->queries, work, &sketches, error))
         return false;
-    g_autofree uint32_t *order = kd_order(sketches, GROUP_SIZE);
+    g_autofree uint32_t *order = kd_order(sketches, SCAN_QUERIES);
     g_autofree uint32_t *node_labels =
         search->point_labels ? label_nodes(tree, search->point_labels) : NULL;
-    Walk walk = {tree, search, work, sketches, order, node_labels};
-    return work_for_ranges(work, search->queries.count, GROUP_SIZE, search_group, &walk, error);
+    Walk walk = {.tree = tree,
+                 .search = search,
+                 .work = work,
+                 .kernels = kernels(),
+                 .sketches = sketches,
+                 .query_order = order,
+                 .node_labels = node_labels};
+    return work_for_ranges(work, search->queries.count, GROUPS_AT_ONCE * SCAN_QUERIES,
+                           search_groups, &walk, error);
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "manifold/graph/kd_order.h"
 
-enum { GROWN_TILE_SIZE = 32, PIVOTS = 6, SAMPLE_STEP = 61 };
+enum { GROWN_TILE_SIZE = 32, PIVOTS = 6, SAMPLE_STEP = 61, OUTLINE_RUN = 8 };
 #define NO_TILE UINT32_MAX
 
 void tiling_free(Tiling *tiling)
@@ -155,15 +155,29 @@ static void renumber_tiles(const Graph *graph, uint32_t *tiles, size_t tile_coun
         tiles[node] = numbers[tiles[node]];
 }
 
+/* A few edges of each node show where it lies as well as all of them. The first of a run from one
+ * node are kept, since lists of neighbours begin with the nearest. */
+static Graph *outline_of(const Graph *graph)
+{
+    Graph *outline = graph_new(graph->node_count, graph->edge_count);
+    for (size_t i = 0; i < graph->edge_count; i++) {
+        if (i < OUTLINE_RUN || graph->edges[i - OUTLINE_RUN].from != graph->edges[i].from)
+            outline->edges[outline->edge_count++] = graph->edges[i];
+    }
+    return outline;
+}
+
 Tiling *tiling_new(const Graph *graph, const Work *work, GError **error)
 {
     const size_t node_count = graph->node_count;
     g_autofree uint32_t *tiles = array_new(uint32_t, node_count);
-    const size_t tile_count = clusters_hold_most_edges(graph) ? tile_by_cluster(graph, tiles)
-                                                              : tile_by_growth(graph, work, tiles);
+    g_autoptr(Graph) outline = outline_of(graph);
+    const size_t tile_count = clusters_hold_most_edges(graph)
+                                  ? tile_by_cluster(graph, tiles)
+                                  : tile_by_growth(outline, work, tiles);
     if (!work_continues(work, error))
         return NULL;
-    renumber_tiles(graph, tiles, tile_count);
+    renumber_tiles(outline, tiles, tile_count);
 
     Tiling *tiling = g_new(Tiling, 1);
     *tiling =

@@ -1,0 +1,68 @@
+/* The kernels for x86 processors with AVX2. */
+#ifdef __x86_64__
+
+#define WIDE_BYTES 32
+#define WIDE_REGISTERS 16
+#define WIDE_TARGET __attribute__((target("avx2,fma,bmi")))
+
+#include "base/kernels/table.h"
+
+#include <immintrin.h>
+
+WIDE_INLINE Wide wide_min(Wide a, Wide b)
+{
+    return _mm256_min_ps(a, b);
+}
+
+WIDE_INLINE Wide wide_max(Wide a, Wide b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+WIDE_INLINE Words words_min(Words a, Words b)
+{
+    return (Words)_mm256_min_epu16((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE Words words_max(Words a, Words b)
+{
+    return (Words)_mm256_max_epu16((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE Words words_add(Words a, Words b)
+{
+    return (Words)_mm256_adds_epu16((__m256i)a, (__m256i)b);
+}
+
+WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b)
+{
+    return (uint32_t)_mm256_movemask_ps((__m256)(a <= b));
+}
+
+WIDE_INLINE uint32_t words_at_most(Words a, Words b)
+{
+    const __m256i holds = (__m256i)(words_min(a, b) == a);
+    return (uint32_t)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(holds), _mm256_extracti128_si256(holds, 1)));
+}
+
+WIDE_INLINE bool bits_any(WideBits bits)
+{
+    return _mm256_movemask_ps((__m256)(bits == 0)) != (1 << WIDE_LANES) - 1;
+}
+
+WIDE_INLINE float wide_sum(Wide vector)
+{
+    const __m128 halves = _mm256_castps256_ps128(vector) + _mm256_extractf128_ps(vector, 1);
+    const __m128 pairs = halves + _mm_movehl_ps(halves, halves);
+    return pairs[0] + pairs[1];
+}
+
+WIDE_INLINE Wide wide_load_end(const float *values)
+{
+    return wide_load(values);
+}
+
+const Kernels KERNELS_AVX2 = KERNEL_TABLE("avx2");
+
+#endif

@@ -1,0 +1,64 @@
+/* The kernels for x86 processors with AVX-512. */
+#ifdef __x86_64__
+
+#define WIDE_BYTES 64
+#define WIDE_REGISTERS 32
+#define WIDE_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi")))
+
+#include "base/kernels/table.h"
+
+#include <immintrin.h>
+
+WIDE_INLINE Wide wide_min(Wide a, Wide b)
+{
+    return _mm512_min_ps(a, b);
+}
+
+WIDE_INLINE Wide wide_max(Wide a, Wide b)
+{
+    return _mm512_max_ps(a, b);
+}
+
+WIDE_INLINE Words words_min(Words a, Words b)
+{
+    return (Words)_mm512_min_epu16((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE Words words_max(Words a, Words b)
+{
+    return (Words)_mm512_max_epu16((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE Words words_add(Words a, Words b)
+{
+    return (Words)_mm512_adds_epu16((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b)
+{
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+}
+
+WIDE_INLINE uint32_t words_at_most(Words a, Words b)
+{
+    return _mm512_cmple_epu16_mask((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE bool bits_any(WideBits bits)
+{
+    return _mm512_test_epi32_mask((__m512i)bits, (__m512i)bits) != 0;
+}
+
+WIDE_INLINE float wide_sum(Wide vector)
+{
+    return _mm512_reduce_add_ps(vector);
+}
+
+WIDE_INLINE Wide wide_load_end(const float *values)
+{
+    return _mm512_maskz_loadu_ps((1 << VEC_LANES) - 1, values);
+}
+
+const Kernels KERNELS_AVX512 = KERNEL_TABLE("avx512");
+
+#endif

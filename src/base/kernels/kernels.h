@@ -1,0 +1,38 @@
+/* The hottest loops. Each is written once, in a header of this folder, on vectors as wide as the
+ * processor's own, and compiled for each kind of processor by avx512.c, avx2.c and portable.c. */
+#pragma once
+
+#include "base/kernels/leaf_scan.h"
+#include "base/kernels/path_search.h"
+
+typedef struct Kernels {
+    const char *name;
+
+    /* The queries whose squared distance to a box of VEC_LANES columns is at most `share` of their
+     * reach. */
+    QuerySet (*near_box)(const LeafScan *scan, const float *low, const float *high, float share);
+
+    /* Sets `within` and `squared` for those of `queries` that have a point of the leaf within
+     * reach, and returns them. `leaf` is [column][SCAN_POINTS]. */
+    QuerySet (*scan_leaf)(LeafScan *scan, QuerySet queries, const float *leaf);
+
+    /* Squared distances from a padded row to others. They are the same either way round. */
+    void (*distances)(const float *row, const float *const *others, size_t count, size_t stride,
+                      float *squared);
+
+    /* Of at least `least` distinct items, moves the lowest to the front: from `least` to `most` of
+     * them, in their old order. Returns how many, and sets *greatest to the last in rank. */
+    size_t (*keep_lowest)(Ranked *items, size_t count, size_t least, size_t most, Ranked *greatest);
+
+    /* Passes on the distances that fell in a tile, and queues the tiles that this changes. */
+    void (*settle)(PathSearch *search, size_t tile);
+
+    /* The other way round: each node of a tile takes what its arcs offer, and the tile is settled
+     * within. Queues nothing. Returns about how far the tile is from the sources. */
+    float (*gather)(PathSearch *search, size_t tile);
+} Kernels;
+
+/* The widest that the processor runs, or a narrower one that EARMAP_KERNELS names. */
+const Kernels *kernels(void);
+
+extern const Kernels KERNELS_AVX512, KERNELS_AVX2, KERNELS_PORTABLE;

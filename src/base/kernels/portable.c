@@ -1,0 +1,67 @@
+/* The kernels for any processor, in the 16-byte vectors that Arm and every x86-64 have. */
+#define WIDE_BYTES 16
+#define WIDE_REGISTERS 16
+#define WIDE_TARGET
+
+#include "base/kernels/table.h"
+
+WIDE_INLINE Wide wide_min(Wide a, Wide b)
+{
+    const WideBits is_first = (WideBits)(a < b);
+    return (Wide)(((WideBits)a & is_first) | ((WideBits)b & ~is_first));
+}
+
+WIDE_INLINE Wide wide_max(Wide a, Wide b)
+{
+    const WideBits is_first = (WideBits)(a > b);
+    return (Wide)(((WideBits)a & is_first) | ((WideBits)b & ~is_first));
+}
+
+WIDE_INLINE Words words_min(Words a, Words b)
+{
+    const WideBits is_first = (WideBits)(a < b);
+    return (Words)(((WideBits)a & is_first) | ((WideBits)b & ~is_first));
+}
+
+WIDE_INLINE Words words_max(Words a, Words b)
+{
+    const WideBits is_first = (WideBits)(a > b);
+    return (Words)(((WideBits)a & is_first) | ((WideBits)b & ~is_first));
+}
+
+WIDE_INLINE Words words_add(Words a, Words b)
+{
+    return (a + b) | (Words)(a + b < a);
+}
+
+WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b)
+{
+    const WideBits bits = (WideBits)(a <= b) & (WideBits){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+}
+
+WIDE_INLINE uint32_t words_at_most(Words a, Words b)
+{
+    const WideBits pairs = (WideBits)((Words)(a <= b) & (Words){1, 2, 4, 8, 16, 32, 64, 128});
+    const uint32_t pair = pairs[0] | pairs[1] | pairs[2] | pairs[3];
+    return (pair | pair >> 16) & UINT16_MAX;
+}
+
+WIDE_INLINE bool bits_any(WideBits bits)
+{
+    uint64_t halves[2];
+    memcpy(halves, &bits, sizeof halves);
+    return (halves[0] | halves[1]) != 0;
+}
+
+WIDE_INLINE float wide_sum(Wide vector)
+{
+    return (vector[0] + vector[2]) + (vector[1] + vector[3]);
+}
+
+WIDE_INLINE Wide wide_load_end(const float *values)
+{
+    return wide_load(values);
+}
+
+const Kernels KERNELS_PORTABLE = KERNEL_TABLE("portable");
