@@ -3,17 +3,13 @@
  * of the millions of activations costs one division. */
 #include "learn/network.h"
 
+#include "base/kernels/kernels.h"
 #include "base/memory.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A strip of sites is worked on at once, in registers. */
-enum { STRIP_VECTORS = 8 };
-#define STRIP (STRIP_VECTORS * VEC_LANES)
-#define EACH_VECTOR(v)                                                                             \
-    UNROLL                                                                                         \
-    for (size_t v = 0; (v) < STRIP_VECTORS; (v)++)
+G_STATIC_ASSERT(PASS_SITE_INPUTS == 1 + DESIGN_AXES);
 
 Network network_new(size_t group_inputs, size_t hidden, size_t outputs)
 {
@@ -59,8 +55,8 @@ static void group_factors(const Network *network, const Design *design, size_t g
 KERNEL static Matrix site_factors(const Network *network, const Design *design)
 {
     const Matrix weights = network_hidden_weights(network);
-    const Matrix factors =
-        matrix_new(network->hidden, round_up(design_sites(design), STRIP) + VEC_LANES);
+    const Matrix factors = matrix_new(network->hidden, round_up(design_sites(design), PASS_STRIP) +
+                                                           CACHE_LINE_BYTES / sizeof(float));
     for (size_t unit = 0; unit < network->hidden; unit++) {
         float along[DESIGN_AXES][DESIGN_MAX_AXIS];
         for (size_t axis = 0; axis < DESIGN_AXES; axis++) {
@@ -77,157 +73,59 @@ KERNEL static Matrix site_factors(const Network *network, const Design *design)
     return factors;
 }
 
-/* One pass over a design. */
-typedef struct Pass {
-    const Network *network;
-    Matrix site_factors;
-    Matrix site_inputs;   /* 1 at real sites, then each axis; padded like the factors */
-    float *group_factors; /* of the group in hand */
-    Vec *activations;     /* of the strip in hand: [hidden unit][vector] */
-    Vec outputs[NETWORK_MAX_OUTPUTS][STRIP_VECTORS];
-} Pass;
-
-static Pass pass_new(const Network *network, const Design *design)
+static TanhPass pass_new(const Network *network, const Design *design)
 {
-    const Matrix inputs = matrix_new(1 + DESIGN_AXES, round_up(design_sites(design), STRIP));
-    for (size_t site = 0; site < design_sites(design); site++) {
-        inputs.data[site] = 1;
-        for (size_t axis = 0; axis < DESIGN_AXES; axis++)
-            matrix_row(inputs, 1 + axis)[site] = design_site_input(design, site, axis);
+    const Matrix inputs = matrix_new(PASS_SITE_INPUTS, round_up(design_sites(design), PASS_STRIP));
+    for (size_t i = 0, site = 0; i < design->axis_sizes[0]; i++) {
+        for (size_t j = 0; j < design->axis_sizes[1]; j++, site++) {
+            inputs.data[site] = 1;
+            matrix_row(inputs, 1)[site] = design->axes[0][i];
+            matrix_row(inputs, 2)[site] = design->axes[1][j];
+        }
     }
-    return (Pass){.network = network,
-                  .site_factors = site_factors(network, design),
-                  .site_inputs = inputs,
-                  .group_factors = g_new(float, network->hidden),
-                  .activations = array_new(Vec, network->hidden * STRIP_VECTORS)};
+    return (TanhPass){.group_factors = g_new(float, network->hidden),
+                      .site_factors = site_factors(network, design),
+                      .site_inputs = inputs,
+                      .weights = network_output_weights(network),
+                      .room = array_new(float, tanh_pass_room(network->hidden, network->outputs))};
 }
 
-static void pass_clear(Pass *pass)
+static void pass_clear(TanhPass *pass)
 {
     matrix_clear(&pass->site_factors);
     matrix_clear(&pass->site_inputs);
     g_free(pass->group_factors);
-    g_free(pass->activations);
+    g_free(pass->room);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pass, pass_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TanhPass, pass_clear)
 
-/* The first output is summed while the divisions are under way. */
-KERNEL static void forward(Pass *pass, size_t first_site)
-{
-    const Matrix weights = network_output_weights(pass->network), factors = pass->site_factors;
-    const size_t hidden = pass->network->hidden;
-    const float *group = pass->group_factors;
-    Vec *activations = pass->activations;
-    for (size_t output = 0; output < weights.rows; output++) {
-        const float *row = matrix_row(weights, output);
-        Vec sums[STRIP_VECTORS];
-        EACH_VECTOR (v)
-            sums[v] = vec_all(row[hidden]);
-        for (size_t unit = 0; unit < hidden && output == 0; unit++) {
-            const float *site = matrix_row(factors, unit) + first_site;
-            const float shared = group[unit], weight = row[unit];
-            EACH_VECTOR (v) {
-                const Vec active = 1 - 2 / (1 + shared * vec_load(site + v * VEC_LANES));
-                activations[unit * STRIP_VECTORS + v] = active;
-                sums[v] += weight * active;
-            }
-        }
-        for (size_t unit = 0; unit < hidden && output > 0; unit++) {
-            EACH_VECTOR (v)
-                sums[v] += row[unit] * activations[unit * STRIP_VECTORS + v];
-        }
-        EACH_VECTOR (v)
-            pass->outputs[output][v] = sums[v];
-    }
-}
-
-/* Replaces the outputs by the residuals, and returns the sum of their squares. */
-KERNEL static float subtract_from_targets(Pass *pass, Matrix targets, size_t first_site)
-{
-    Vec squares = {0};
-    for (size_t output = 0; output < targets.rows; output++) {
-        EACH_VECTOR (v) {
-            const size_t site = first_site + v * VEC_LANES;
-            const Vec residual =
-                vec_load(pass->site_inputs.data + site) *
-                (vec_load(matrix_row(targets, output) + site) - pass->outputs[output][v]);
-            pass->outputs[output][v] = residual;
-            squares += residual * residual;
-        }
-    }
-    return vec_sum(squares);
-}
-
-/* Adds a strip to `sums`, [hidden unit, then bias][bias, axes, then outputs], lane by lane. */
-KERNEL static void backward(const Pass *pass, size_t first_site, Vec *sums)
-{
-    const Matrix weights = network_output_weights(pass->network);
-    const size_t hidden = pass->network->hidden, outputs = weights.rows;
-    const float *first_axis = matrix_row(pass->site_inputs, 1) + first_site;
-    const float *second_axis = matrix_row(pass->site_inputs, 2) + first_site;
-    for (size_t unit = 0; unit < hidden; unit++, sums += 1 + DESIGN_AXES + outputs) {
-        const Vec *active = pass->activations + unit * STRIP_VECTORS;
-        Vec blame[STRIP_VECTORS] = {{0}};
-        for (size_t output = 0; output < outputs; output++) {
-            const float weight = matrix_row(weights, output)[unit];
-            Vec halves[2] = {sums[1 + DESIGN_AXES + output], {0}};
-            EACH_VECTOR (v) {
-                blame[v] += weight * pass->outputs[output][v];
-                halves[v % 2] += active[v] * pass->outputs[output][v];
-            }
-            sums[1 + DESIGN_AXES + output] = halves[0] + halves[1];
-        }
-        Vec plain = sums[0], by_first = sums[1], by_second = sums[2];
-        EACH_VECTOR (v) {
-            const Vec slope = blame[v] * (1 - active[v] * active[v]);
-            plain += slope;
-            by_first += slope * vec_load(first_axis + v * VEC_LANES);
-            by_second += slope * vec_load(second_axis + v * VEC_LANES);
-        }
-        sums[0] = plain;
-        sums[1] = by_first;
-        sums[2] = by_second;
-    }
-    for (size_t output = 0; output < outputs; output++) {
-        EACH_VECTOR (v)
-            sums[1 + DESIGN_AXES + output] += pass->outputs[output][v];
-    }
-}
-
-KERNEL static void add_group_descent(const Vec *sums, const float *inputs, const Network *descent)
+static void add_group_descent(const float *sums, const float *inputs, const Network *descent)
 {
     const Matrix hidden = network_hidden_weights(descent), output = network_output_weights(descent);
-    for (size_t unit = 0; unit <= descent->hidden; unit++, sums += 1 + DESIGN_AXES + output.rows) {
+    for (size_t unit = 0; unit <= descent->hidden; unit++, sums += PASS_SITE_INPUTS + output.rows) {
         for (size_t k = 0; k < output.rows; k++)
-            matrix_row(output, k)[unit] += vec_sum(sums[1 + DESIGN_AXES + k]);
+            matrix_row(output, k)[unit] += sums[PASS_SITE_INPUTS + k];
         if (unit == descent->hidden)
             break;
-        const float plain = vec_sum(sums[0]);
         for (size_t input = 0; input < descent->group_inputs; input++)
-            matrix_row(hidden, input)[unit] += plain * inputs[input];
-        for (size_t i = 0; i <= DESIGN_AXES; i++)
-            matrix_row(hidden, descent->group_inputs + i)[unit] += vec_sum(sums[i]);
+            matrix_row(hidden, input)[unit] += sums[0] * inputs[input];
+        for (size_t i = 0; i < PASS_SITE_INPUTS; i++)
+            matrix_row(hidden, descent->group_inputs + i)[unit] += sums[i];
     }
 }
 
 double network_error(const Network *network, const Design *design, Matrix targets, Network *descent)
 {
-    g_auto(Pass) pass = pass_new(network, design);
-    const size_t sum_count = (network->hidden + 1) * (1 + DESIGN_AXES + network->outputs);
-    g_autofree Vec *sums = array_new(Vec, sum_count);
+    const Kernels *fastest = kernels();
+    g_auto(TanhPass) pass = pass_new(network, design);
+    g_autofree float *sums = g_new(float, tanh_pass_sums(network->hidden, network->outputs));
     if (descent)
         memset(descent->weights, 0, network_weight_count(descent) * sizeof(float));
     double error = 0;
     for (size_t group = 0; group < design->groups.rows; group++) {
         const Matrix wanted = matrix_rows(targets, group * network->outputs, network->outputs);
         group_factors(network, design, group, pass.group_factors);
-        memset(sums, 0, sum_count * sizeof *sums);
-        for (size_t site = 0; site < design_sites(design); site += STRIP) {
-            forward(&pass, site);
-            error += subtract_from_targets(&pass, wanted, site);
-            if (descent)
-                backward(&pass, site, sums);
-        }
+        error += fastest->propagate(&pass, wanted, descent ? sums : NULL);
         if (descent)
             add_group_descent(sums, matrix_row(design->groups, group), descent);
     }
@@ -238,15 +136,15 @@ Matrix network_predict(const Network *network, const Design *design)
 {
     const size_t sites = design_sites(design);
     const Matrix predicted = matrix_new(design->groups.rows * sites, network->outputs);
-    g_auto(Pass) pass = pass_new(network, design);
+    g_auto(TanhPass) pass = pass_new(network, design);
+    g_auto(Matrix) outputs = matrix_new_unset(network->outputs, pass.site_inputs.cols);
     for (size_t group = 0; group < design->groups.rows; group++) {
         group_factors(network, design, group, pass.group_factors);
+        kernels()->predict(&pass, outputs);
         for (size_t site = 0; site < sites; site++) {
-            if (site % STRIP == 0)
-                forward(&pass, site);
             for (size_t output = 0; output < network->outputs; output++)
                 matrix_row(predicted, group * sites + site)[output] =
-                    ((const float *)pass.outputs[output])[site % STRIP];
+                    matrix_row(outputs, output)[site];
         }
     }
     return predicted;
@@ -256,7 +154,7 @@ Matrix network_pack_targets(const Design *design, Matrix source, const uint32_t 
                             size_t outputs, float scale)
 {
     const size_t sites = design_sites(design);
-    const Matrix targets = matrix_new(design->groups.rows * outputs, round_up(sites, STRIP));
+    const Matrix targets = matrix_new(design->groups.rows * outputs, round_up(sites, PASS_STRIP));
     for (size_t group = 0; group < design->groups.rows; group++) {
         for (size_t site = 0; site < sites; site++) {
             const float *row = matrix_row(source, groups[group] * sites + site);

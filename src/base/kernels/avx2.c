@@ -58,9 +58,24 @@ WIDE_INLINE float wide_sum(Wide vector)
     return pairs[0] + pairs[1];
 }
 
-WIDE_INLINE Wide wide_load_end(const float *values)
+WIDE_INLINE __m256i first_lanes(size_t count)
 {
-    return wide_load(values);
+    return (__m256i)((WideBits){0, 1, 2, 3, 4, 5, 6, 7} < (uint32_t)count);
+}
+
+WIDE_INLINE Wide wide_load_first(const float *values, size_t count)
+{
+    if (count >= WIDE_LANES)
+        return wide_load(values);
+    return _mm256_maskload_ps(values, first_lanes(count));
+}
+
+WIDE_INLINE void wide_store_first(float *values, size_t count, Wide vector)
+{
+    if (count >= WIDE_LANES)
+        wide_store(values, vector);
+    else
+        _mm256_maskstore_ps(values, first_lanes(count), vector);
 }
 
 const Kernels KERNELS_AVX2 = KERNEL_TABLE("avx2");

@@ -54,9 +54,19 @@ WIDE_INLINE float wide_sum(Wide vector)
     return _mm512_reduce_add_ps(vector);
 }
 
-WIDE_INLINE Wide wide_load_end(const float *values)
+WIDE_INLINE __mmask16 first_lanes(size_t count)
 {
-    return _mm512_maskz_loadu_ps((1 << VEC_LANES) - 1, values);
+    return (__mmask16)((1U << MIN(count, WIDE_LANES)) - 1);
+}
+
+WIDE_INLINE Wide wide_load_first(const float *values, size_t count)
+{
+    return _mm512_maskz_loadu_ps(first_lanes(count), values);
+}
+
+WIDE_INLINE void wide_store_first(float *values, size_t count, Wide vector)
+{
+    _mm512_mask_storeu_ps(values, first_lanes(count), vector);
 }
 
 const Kernels KERNELS_AVX512 = KERNEL_TABLE("avx512");

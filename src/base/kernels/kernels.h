@@ -4,6 +4,8 @@
 
 #include "base/kernels/leaf_scan.h"
 #include "base/kernels/path_search.h"
+#include "base/kernels/product.h"
+#include "base/kernels/tanh_pass.h"
 
 typedef struct Kernels {
     const char *name;
@@ -30,6 +32,15 @@ typedef struct Kernels {
     /* The other way round: each node of a tile takes what its arcs offer, and the tile is settled
      * within. Queues nothing. Returns about how far the tile is from the sources. */
     float (*gather)(PathSearch *search, size_t tile);
+
+    void (*multiply)(const Multiplication *job);
+
+    /* Sets `outputs`, [output][site]. */
+    void (*predict)(const TanhPass *pass, Matrix outputs);
+
+    /* The sum of squared errors from `targets`, [output][site]. If `descent` is given, it gets the
+     * sums that tanh_pass_sums counts, which make up minus half the gradient. */
+    double (*propagate)(const TanhPass *pass, Matrix targets, float *descent);
 } Kernels;
 
 /* The widest that the processor runs, or a narrower one that EARMAP_KERNELS names. */

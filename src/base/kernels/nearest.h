@@ -101,7 +101,8 @@ WIDE_INLINE void distances_to(const float *row, const float *const *others, size
         }
     }
     EACH (i, col < stride ? count : 0) {
-        const Wide gap = wide_load_end(row + col) - wide_load_end(others[i] + col);
+        const Wide gap =
+            wide_load_first(row + col, VEC_LANES) - wide_load_first(others[i] + col, VEC_LANES);
         sums[i] += gap * gap;
     }
     EACH (i, count)

@@ -59,9 +59,21 @@ WIDE_INLINE float wide_sum(Wide vector)
     return (vector[0] + vector[2]) + (vector[1] + vector[3]);
 }
 
-WIDE_INLINE Wide wide_load_end(const float *values)
+WIDE_INLINE Wide wide_load_first(const float *values, size_t count)
 {
-    return wide_load(values);
+    if (count >= WIDE_LANES)
+        return wide_load(values);
+    Wide vector = {0};
+    memcpy(&vector, values, count * sizeof(float));
+    return vector;
+}
+
+WIDE_INLINE void wide_store_first(float *values, size_t count, Wide vector)
+{
+    if (count >= WIDE_LANES)
+        wide_store(values, vector);
+    else
+        memcpy(values, &vector, count * sizeof(float));
 }
 
 const Kernels KERNELS_PORTABLE = KERNEL_TABLE("portable");

@@ -1,11 +1,14 @@
 /* Every kernel's body, for the file that compiles them for one kind of processor. */
 #pragma once
 
+#include "base/kernels/multiplication.h"
 #include "base/kernels/nearest.h"
+#include "base/kernels/propagation.h"
 #include "base/kernels/relaxation.h"
 
 #define KERNEL_TABLE(title)                                                                        \
     {                                                                                              \
         .name = (title), .near_box = near_box, .scan_leaf = scan_leaf, .distances = distances,     \
-        .keep_lowest = keep_lowest, .settle = settle, .gather = gather                             \
+        .keep_lowest = keep_lowest, .settle = settle, .gather = gather, .multiply = multiply,      \
+        .predict = predict, .propagate = propagate                                                 \
     }

@@ -32,8 +32,9 @@ WIDE_INLINE uint32_t words_at_most(Words a, Words b);
 WIDE_INLINE bool bits_any(WideBits bits);
 WIDE_INLINE float wide_sum(Wide vector);
 
-/* VEC_LANES floats or a whole vector, whichever is less, then zeros: the end of a padded row. */
-WIDE_INLINE Wide wide_load_end(const float *values);
+/* These touch no more than `count` floats. Lanes past those load as zero. */
+WIDE_INLINE Wide wide_load_first(const float *values, size_t count);
+WIDE_INLINE void wide_store_first(float *values, size_t count, Wide vector);
 
 WIDE_INLINE Wide wide_load(const float *values)
 {
