@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#define BAND_BATCHES ((size_t)16)
+#define BAND_BATCHES ((size_t)8)
 #define BAND_WIDTH (BAND_BATCHES * GEODESIC_LANES)
 
 /* Products are summed in this many fixed parts, whatever the number of threads. */
@@ -65,12 +65,18 @@ static void measure_batch(void *context, size_t batch)
         uint32_t sources[GEODESIC_LANES];
         for (size_t lane = 0; lane < GEODESIC_LANES; lane++)
             sources[lane] = (uint32_t)MIN(first + lane, triangle->size - 1);
-        g_autofree float *distances = array_new(float, triangle->size *GEODESIC_LANES);
-        geodesics_search(triangle->geodesics, sources, GEODESIC_LANES, triangle->work, distances);
+        const Geodesics *geodesics = triangle->geodesics;
+        g_autofree void *distances = memory_allocate(triangle->size * GEODESIC_LANES, geodesics_length_bytes(geodesics), false);
+        geodesics_search(geodesics, sources, GEODESIC_LANES, triangle->work, distances);
         if (work_is_cancelled(triangle->work))
             return;
         filled = MIN(height, triangle->size) * GEODESIC_LANES;
-        triangle->scales[batch] = quantize(distances, filled, entries);
+        if (geodesics->unit > 0) {
+            triangle->scales[batch] = geodesics->unit;
+            memcpy(entries, distances, filled * sizeof *entries);
+        } else {
+            triangle->scales[batch] = quantize(distances, filled, entries);
+        }
     }
     memset(entries + filled, 0, (height * GEODESIC_LANES - filled) * sizeof *entries);
 }

@@ -1,3 +1,5 @@
+/* Isomap (Tenenbaum, de Silva and Langford 2000): classical scaling of the shortest paths in a
+ * graph, from landmarks or, with those as a first guess, from every node. */
 #include "manifold/isomap.h"
 
 #include "base/lanczos.h"
@@ -5,8 +7,6 @@
 #include "base/random.h"
 #include "manifold/exact_mds.h"
 #include "manifold/landmark_mds.h"
-
-#include <math.h>
 
 enum { FIRST_GUESS_LANDMARKS = 256 };
 
@@ -26,7 +26,7 @@ static size_t landmarks_used(size_t node_count, size_t landmarks)
 size_t isomap_bytes(size_t node_count, size_t edge_count, size_t landmarks, size_t threads)
 {
     const size_t used = landmarks_used(node_count, landmarks);
-    const size_t floats = (used + 2 * GEODESIC_LANES * threads + 4 * EMBEDDING_DIMS) * node_count;
+    const size_t floats = (used + GEODESIC_LANES * threads + 4 * EMBEDDING_DIMS) * node_count;
     return (floats + used * used) * sizeof(float) +
            edge_count * (2 * sizeof(Edge) + 2 * sizeof(Arc)) +
            (needs_triangle(node_count, landmarks) ? exact_mds_bytes(node_count) : 0);
@@ -45,30 +45,25 @@ static uint32_t *choose_landmarks(size_t node_count, size_t count, gsl_rng *rand
 }
 
 typedef struct Survey {
-    const Geodesics *geodesics;
-    const uint32_t *landmarks;
+    LandmarkDistances distances;
     const Work *work;
-    float *squared;
 } Survey;
 
-KERNEL static void survey_batch(void *context, size_t first, size_t end)
+static void survey_batch(void *context, size_t first, size_t end)
 {
     const Survey *survey = context;
-    const size_t node_count = survey->geodesics->node_count;
-    float *distances = survey->squared + first * node_count;
-    geodesics_search(survey->geodesics, survey->landmarks + first, end - first, survey->work,
-                     distances);
-    for (size_t i = 0; i < node_count * GEODESIC_LANES; i++)
-        distances[i] *= distances[i];
+    const Geodesics *geodesics = survey->distances.geodesics;
+    const size_t offset = first * geodesics->node_count * geodesics_length_bytes(geodesics);
+    geodesics_search(geodesics, survey->distances.landmarks + first, end - first, survey->work, (char *)survey->distances.batches + offset);
 }
 
 static void sample_pairs(const LandmarkDistances *distances, gsl_rng *random, PairDistance *pairs)
 {
     for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
         const size_t landmark = i % distances->landmark_count;
-        const uint32_t place = (uint32_t)gsl_rng_uniform_int(random, distances->point_count);
+        const uint32_t place = (uint32_t)gsl_rng_uniform_int(random, distances->geodesics->node_count);
         pairs[i] = (PairDistance){distances->landmarks[landmark], place,
-                                  sqrtf(landmark_squared(distances, landmark, place))};
+                                  landmark_distance(distances, landmark, place)};
     }
 }
 
@@ -79,13 +74,13 @@ static bool embed_from_landmarks(const Geodesics *geodesics, size_t count, uint6
     const size_t node_count = geodesics->node_count;
     g_autoptr(gsl_rng) random = random_new(seed);
     g_autofree uint32_t *landmarks = choose_landmarks(node_count, count, random);
-    g_autofree float *squared = array_new(float, round_up(count, GEODESIC_LANES) * node_count);
-    Survey survey = {geodesics, landmarks, work, squared};
+    g_autofree void *batches = memory_allocate(round_up(count, GEODESIC_LANES) * node_count, geodesics_length_bytes(geodesics), false);
+    const LandmarkDistances distances = {.geodesics = geodesics, .landmark_count = count, .landmarks = landmarks, .batches = batches};
+    Survey survey = {distances, work};
     work_begin(work, "geodesics");
     if (!work_for_ranges(work, count, GEODESIC_LANES, survey_batch, &survey, error))
         return false;
     work_begin(work, "embedding");
-    const LandmarkDistances distances = {node_count, count, landmarks, squared};
     sample_pairs(&distances, random, pairs);
     return landmark_mds(&distances, work, coordinates, error);
 }

@@ -15,9 +15,10 @@ static Matrix inner_products(const LandmarkDistances *distances, float *row_mean
     double grand_mean = 0;
     for (size_t i = 0; i < count; i++) {
         double sum = 0;
-        for (size_t j = 0; j < count; j++)
-            sum += matrix_row(products, i)[j] =
-                landmark_squared(distances, j, distances->landmarks[i]);
+        for (size_t j = 0; j < count; j++) {
+            const float distance = landmark_distance(distances, j, distances->landmarks[i]);
+            sum += matrix_row(products, i)[j] = distance * distance;
+        }
         row_means[i] = (float)(sum / (double)count);
         grand_mean += row_means[i] / (double)count;
     }
@@ -43,13 +44,18 @@ KERNEL static void triangulate(void *context, size_t first, size_t end)
     const Triangulation *job = context;
     const size_t count = job->distances->landmark_count;
     g_auto(Matrix) centred = matrix_new_unset(end - first, round_up(count, GEODESIC_LANES));
+    const Geodesics geodesics = *job->distances->geodesics;
+    const void *batches = job->distances->batches;
     for (size_t batch = 0; batch < count; batch += GEODESIC_LANES) {
-        const float *squared = job->distances->squared + batch * job->distances->point_count;
+        const float *means = job->row_means + batch;
         for (size_t point = first; point < end; point++) {
-            for (size_t lane = 0; lane < GEODESIC_LANES; lane += VEC_LANES)
-                vec_store(matrix_row(centred, point - first) + batch + lane,
-                          vec_load(squared + point * GEODESIC_LANES + lane) -
-                              vec_load(job->row_means + batch + lane));
+            const size_t start = batch * geodesics.node_count + point * GEODESIC_LANES;
+            float *out = matrix_row(centred, point - first) + batch;
+#pragma omp simd
+            for (size_t lane = 0; lane < GEODESIC_LANES; lane++) {
+                const float distance = geodesics_length(&geodesics, batches, start + lane);
+                out[lane] = distance * distance - means[lane];
+            }
         }
     }
     matrix_multiply(PRODUCT_AB, 1, matrix_cols(centred, 0, count), job->weights, 1,
@@ -84,7 +90,7 @@ bool landmark_mds(const LandmarkDistances *distances, const Work *work, Matrix *
         return false;
 
     g_auto(Matrix) weights = triangulation_weights(&eigen);
-    g_auto(Matrix) placed = matrix_new(distances->point_count, EMBEDDING_DIMS);
+    g_auto(Matrix) placed = matrix_new(distances->geodesics->node_count, EMBEDDING_DIMS);
     Triangulation job = {distances, row_means, weights, placed};
     if (!work_for_ranges(work, placed.rows, 256, triangulate, &job, error))
         return false;

@@ -6,15 +6,16 @@
 #include "manifold/graph/geodesic.h"
 
 typedef struct LandmarkDistances {
-    size_t point_count, landmark_count;
+    const Geodesics *geodesics;
+    size_t landmark_count;
     const uint32_t *landmarks;
-    const float *squared; /* [landmark / GEODESIC_LANES][point][landmark % GEODESIC_LANES] */
+    void *batches; /* from geodesics_search: [landmark / GEODESIC_LANES][point][lane] */
 } LandmarkDistances;
 
-INLINE float landmark_squared(const LandmarkDistances *distances, size_t landmark, size_t point)
+INLINE float landmark_distance(const LandmarkDistances *distances, size_t landmark, size_t point)
 {
-    const size_t row = landmark / GEODESIC_LANES * distances->point_count + point;
-    return distances->squared[row * GEODESIC_LANES + landmark % GEODESIC_LANES];
+    const size_t row = landmark / GEODESIC_LANES * distances->geodesics->node_count + point;
+    return geodesics_length(distances->geodesics, distances->batches, row * GEODESIC_LANES + landmark % GEODESIC_LANES);
 }
 
 /* A new matrix of EMBEDDING_DIMS columns on principal axes. Those that the distances do not

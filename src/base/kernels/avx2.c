@@ -46,11 +46,6 @@ WIDE_INLINE uint32_t words_at_most(Words a, Words b)
         _mm_packs_epi16(_mm256_castsi256_si128(holds), _mm256_extracti128_si256(holds, 1)));
 }
 
-WIDE_INLINE bool bits_any(WideBits bits)
-{
-    return _mm256_movemask_ps((__m256)(bits == 0)) != (1 << WIDE_LANES) - 1;
-}
-
 WIDE_INLINE float wide_sum(Wide vector)
 {
     const __m128 halves = _mm256_castps256_ps128(vector) + _mm256_extractf128_ps(vector, 1);

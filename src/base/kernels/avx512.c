@@ -44,11 +44,6 @@ WIDE_INLINE uint32_t words_at_most(Words a, Words b)
     return _mm512_cmple_epu16_mask((__m512i)a, (__m512i)b);
 }
 
-WIDE_INLINE bool bits_any(WideBits bits)
-{
-    return _mm512_test_epi32_mask((__m512i)bits, (__m512i)bits) != 0;
-}
-
 WIDE_INLINE float wide_sum(Wide vector)
 {
     return _mm512_reduce_add_ps(vector);

@@ -47,13 +47,6 @@ WIDE_INLINE uint32_t words_at_most(Words a, Words b)
     return (pair | pair >> 16) & UINT16_MAX;
 }
 
-WIDE_INLINE bool bits_any(WideBits bits)
-{
-    uint64_t halves[2];
-    memcpy(halves, &bits, sizeof halves);
-    return (halves[0] | halves[1]) != 0;
-}
-
 WIDE_INLINE float wide_sum(Wide vector)
 {
     return (vector[0] + vector[2]) + (vector[1] + vector[3]);

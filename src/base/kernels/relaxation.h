@@ -11,7 +11,6 @@
 
 #define MOST_PARTS (PATH_LANES / WIDE_LANES)
 #define PARTS(rounded) ((rounded) ? MOST_PARTS / 2 : MOST_PARTS)
-#define ARCS_AT_ONCE ((size_t)64)
 
 /* A node's distances from all sources. Rounded ones fill half of it. */
 typedef struct Lanes {
@@ -70,14 +69,6 @@ WIDE_INLINE LaneSet lanes_at_most(Lanes a, Lanes b, bool rounded)
         set |= part << (i * PATH_LANES / PARTS(rounded));
     }
     return set;
-}
-
-WIDE_INLINE bool lanes_differ(Lanes a, Lanes b, bool rounded)
-{
-    WideBits changes = {0};
-    EACH (i, PARTS(rounded))
-        changes |= a.parts[i] ^ b.parts[i];
-    return bits_any(changes);
 }
 
 /* The tile in hand. */
@@ -181,25 +172,25 @@ WIDE_INLINE float list_changed(Tile tile, size_t *count, bool rounded)
     return lanes_mean(nearest, fallen, rounded);
 }
 
-/* Few arcs bring a node nearer, and which is hard to foresee. They are listed without a branch, so
- * that the reads of far nodes overlap. */
-WIDE_INLINE void relax_arcs(PathSearch *search, Lanes source, const Arc *arcs, size_t count,
-                            float turn, bool rounded)
+/* Which arcs bring a node nearer is hard to foresee, so all are treated alike. */
+WIDE_INLINE void relax_crossings(PathSearch *search, size_t node, float turn, bool rounded)
 {
     WideBits *distances = search->distances;
-    uint64_t shorter = 0;
-    for (size_t i = count; i-- > 0;) {
-        const Lanes old = lanes_load(distances, arcs[i].to, rounded);
-        const Lanes offered = lanes_plus(source, &arcs[i].length, 0, rounded);
-        shorter = 2 * shorter + lanes_differ(lanes_min(old, offered, rounded), old, rounded);
-    }
-    for (EACH_BIT(i, shorter)) {
-        const uint32_t to = arcs[i].to;
+    LaneSet *all_fallen = search->fallen;
+    const uint32_t *tiles = search->graph.tiles;
+    const float *turns = search->turns;
+    const Lanes source = lanes_load(distances, node, rounded);
+    const Arc *arcs = search->graph.crossings, *end = arcs + search->graph.crossing_starts[node + 1];
+    for (const Arc *arc = arcs + search->graph.crossing_starts[node]; arc < end; arc++) {
+        const size_t to = arc->to;
         const Lanes old = lanes_load(distances, to, rounded);
-        const Lanes offered = lanes_plus(source, &arcs[i].length, 0, rounded);
+        const Lanes offered = lanes_plus(source, &arc->length, 0, rounded);
+        const LaneSet fallen = ~lanes_at_most(old, offered, rounded);
+        const LaneSet is_sooner = -(LaneSet)(turn < turns[tiles[to]]);
         lanes_store(distances, to, lanes_min(old, offered, rounded), rounded);
-        search->fallen[to] |= ~lanes_at_most(old, offered, rounded);
-        path_search_enqueue(search, search->graph.tiles[to], turn);
+        all_fallen[to] |= fallen;
+        if (fallen & is_sooner)
+            path_search_enqueue(search, tiles[to], turn);
     }
 }
 
@@ -261,13 +252,8 @@ WIDE_INLINE void settle_as(PathSearch *search, size_t index, bool rounded)
     if (count > 0)
         relax_inside(tile, count, rounded);
     const float turn = list_changed(tile, &count, rounded);
-    for (size_t i = 0; i < count; i++) {
-        const size_t *starts = graph->crossing_starts + tile.first + tile.listed[i];
-        const Lanes source = lanes_load(tile.distances, tile.listed[i], rounded);
-        for (size_t arc = starts[0]; arc < starts[1]; arc += ARCS_AT_ONCE)
-            relax_arcs(search, source, graph->crossings + arc, MIN(starts[1] - arc, ARCS_AT_ONCE),
-                       turn, rounded);
-    }
+    for (size_t i = 0; i < count; i++)
+        relax_crossings(search, tile.first + tile.listed[i], turn, rounded);
 }
 
 WIDE_KERNEL void settle(PathSearch *search, size_t tile)

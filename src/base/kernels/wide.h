@@ -29,7 +29,6 @@ WIDE_INLINE Words words_add(Words a, Words b);
 WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b);
 WIDE_INLINE uint32_t words_at_most(Words a, Words b);
 
-WIDE_INLINE bool bits_any(WideBits bits);
 WIDE_INLINE float wide_sum(Wide vector);
 
 /* These touch no more than `count` floats. Lanes past those load as zero. */

@@ -23,12 +23,21 @@ Geodesics *geodesics_new(const Graph *graph, const Work *work, GError **error);
 void geodesics_free(Geodesics *geodesics);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Geodesics, geodesics_free)
 
+/* Distances are counts of the unit if there is one, or else floats. */
+INLINE size_t geodesics_length_bytes(const Geodesics *geodesics)
+{
+    return LENGTH_BYTES(geodesics->unit > 0);
+}
+
+INLINE float geodesics_length(const Geodesics *geodesics, const void *distances, size_t index)
+{
+    if (geodesics->unit > 0)
+        return geodesics->unit * (float)((const uint16_t *)distances)[index];
+    return ((const float *)distances)[index];
+}
+
 /* Fills `distances`, [place][GEODESIC_LANES], from up to GEODESIC_LANES source places; the lanes
  * left over repeat the last source. Near sources are fastest. A place out of reach gets INFINITY.
  * If the work is cancelled the distances mean nothing. */
 void geodesics_search(const Geodesics *geodesics, const uint32_t *sources, size_t source_count,
-                      const Work *work, float *distances);
-
-/* The same in whole units, for a graph that has a unit. */
-void geodesics_search_rounded(const Geodesics *geodesics, const uint32_t *sources,
-                              size_t source_count, const Work *work, uint16_t *counts);
+                      const Work *work, void *distances);

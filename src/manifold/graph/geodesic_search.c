@@ -65,8 +65,7 @@ static void sweep(PathSearch *search, const Tiling *tiling, size_t home, const W
     }
 }
 
-/* `distances` are floats or counts, as the graph's lengths are, and all infinite so far. */
-static void search_from(const Geodesics *geodesics, const uint32_t *sources, size_t source_count,
+void geodesics_search(const Geodesics *geodesics, const uint32_t *sources, size_t source_count,
                         const Work *work, void *distances)
 {
     const Tiling *tiling = geodesics->tiling;
@@ -80,7 +79,11 @@ static void search_from(const Geodesics *geodesics, const uint32_t *sources, siz
                          .turns = turns,
                          .listed = listed};
     fill_with_infinity(turns, tiling->tile_count);
-    const size_t width = LENGTH_BYTES(search.graph.is_rounded);
+    const size_t width = geodesics_length_bytes(geodesics);
+    if (search.graph.is_rounded)
+        memset(distances, UINT8_MAX, geodesics->node_count * GEODESIC_LANES * width);
+    else
+        fill_with_infinity(distances, geodesics->node_count * GEODESIC_LANES);
     const bool sweeps = geodesics->crossings.starts[geodesics->node_count] >=
                         SWEEP_LEAST_CROSSINGS * geodesics->node_count;
     for (size_t lane = 0; lane < GEODESIC_LANES; lane++) {
@@ -101,31 +104,4 @@ static void search_from(const Geodesics *geodesics, const uint32_t *sources, siz
         }
     }
     g_free(search.queue.items);
-}
-
-void geodesics_search_rounded(const Geodesics *geodesics, const uint32_t *sources,
-                              size_t source_count, const Work *work, uint16_t *counts)
-{
-    memset(counts, UINT8_MAX, geodesics->node_count * GEODESIC_LANES * sizeof *counts);
-    search_from(geodesics, sources, source_count, work, counts);
-}
-
-KERNEL static void scale_counts(const uint16_t *counts, size_t count, float unit, float *distances)
-{
-    for (size_t i = 0; i < count; i++)
-        distances[i] = unit * (float)counts[i];
-}
-
-void geodesics_search(const Geodesics *geodesics, const uint32_t *sources, size_t source_count,
-                      const Work *work, float *distances)
-{
-    const size_t count = geodesics->node_count * GEODESIC_LANES;
-    if (geodesics->unit > 0) {
-        g_autofree uint16_t *counts = array_new(uint16_t, count);
-        geodesics_search_rounded(geodesics, sources, source_count, work, counts);
-        scale_counts(counts, count, geodesics->unit, distances);
-    } else {
-        fill_with_infinity(distances, count);
-        search_from(geodesics, sources, source_count, work, distances);
-    }
 }
