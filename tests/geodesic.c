@@ -44,7 +44,8 @@ static float check_against_dijkstra(const Graph *graph, gsl_rng *random)
         g_autofree double *expected =
             dijkstra(graph, geodesics->tiling->nodes[sources[lane]], hops);
         for (size_t node = 0; node < graph->node_count; node++) {
-            const double found = geodesics_length(geodesics, distances, geodesics->tiling->places[node] * GEODESIC_LANES + lane);
+            const double found = geodesics_length(
+                geodesics, distances, geodesics->tiling->places[node] * GEODESIC_LANES + lane);
             const double rounding = 0.5 * geodesics->unit * (double)hops[node];
             check_between(found, expected[node] * (1 - 1e-5) - rounding,
                           expected[node] * (1 + 1e-5) + rounding);

@@ -57,6 +57,44 @@ TEST(neighbours_within_a_subset_match_brute_force)
     }
 }
 
+static void store_distances(void *context, size_t query, Ranked *found, size_t count)
+{
+    rank_sort(found, count);
+    for (size_t k = 0; k < count; k++)
+        matrix_row(*(const Matrix *)context, query)[k] = sqrtf(ranked_value(found[k]));
+}
+
+/* Whole numbers cannot tell the points of a tight clump apart, nor hold a query that lies far out.
+ */
+TEST(tight_clumps_and_far_queries_match_brute_force)
+{
+    enum { COUNT = 700, DIMS = 70, K = 6 };
+    g_autoptr(gsl_rng) random = random_new(7);
+    g_auto(Matrix) matrix = random_matrix(random, COUNT, DIMS);
+    for (size_t i = 0; i < COUNT; i++) {
+        const float spread = powf(10, -(float)(i % 5));
+        for (size_t dim = 0; dim < DIMS; dim++)
+            matrix_row(matrix, i)[dim] =
+                spread * matrix_row(matrix, i)[dim] + (float)(dim == i % 5);
+    }
+    g_auto(Matrix) queries = matrix_copy(matrix), nearest = matrix_new(COUNT, DIMS);
+    for (size_t i = 0; i < COUNT; i += 3)
+        matrix_row(queries, i)[i % DIMS] += 30;
+    const Points points = points_of(matrix);
+    g_autoptr(KdTree) tree = kd_tree_new(&points, &ALONE, NULL);
+    const Search search = {
+        .queries = points_of(queries), .count = K, .found = store_distances, .context = &nearest};
+    check_that(search_run(tree, &search, &ALONE, NULL));
+    for (size_t i = 0; i < COUNT; i++) {
+        double gaps[COUNT];
+        for (size_t j = 0; j < COUNT; j++)
+            gaps[j] = distance_between(matrix_row(queries, i), matrix_row(matrix, j), DIMS);
+        gsl_sort(gaps, 1, COUNT);
+        for (size_t k = 0; k < K; k++)
+            check_near(matrix_row(nearest, i)[k], gaps[k], 1e-5 * gaps[k]);
+    }
+}
+
 /* Prim's algorithm, where links inside a component are free. */
 static double spanning_length(const Points *points, Components *components)
 {
@@ -120,5 +158,6 @@ TEST(reconstruction_weights_by_inverse_distance)
 }
 
 RUN_TESTS_WITH_EACH_KERNEL(CASE(neighbours_within_a_subset_match_brute_force),
+                           CASE(tight_clumps_and_far_queries_match_brute_force),
                            CASE(joining_adds_a_minimum_spanning_tree),
                            CASE(reconstruction_weights_by_inverse_distance))

@@ -66,7 +66,8 @@ static void measure_batch(void *context, size_t batch)
         for (size_t lane = 0; lane < GEODESIC_LANES; lane++)
             sources[lane] = (uint32_t)MIN(first + lane, triangle->size - 1);
         const Geodesics *geodesics = triangle->geodesics;
-        g_autofree void *distances = memory_allocate(triangle->size * GEODESIC_LANES, geodesics_length_bytes(geodesics), false);
+        g_autofree void *distances = memory_allocate(triangle->size * GEODESIC_LANES,
+                                                     geodesics_length_bytes(geodesics), false);
         geodesics_search(geodesics, sources, GEODESIC_LANES, triangle->work, distances);
         if (work_is_cancelled(triangle->work))
             return;

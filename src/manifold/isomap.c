@@ -54,14 +54,16 @@ static void survey_batch(void *context, size_t first, size_t end)
     const Survey *survey = context;
     const Geodesics *geodesics = survey->distances.geodesics;
     const size_t offset = first * geodesics->node_count * geodesics_length_bytes(geodesics);
-    geodesics_search(geodesics, survey->distances.landmarks + first, end - first, survey->work, (char *)survey->distances.batches + offset);
+    geodesics_search(geodesics, survey->distances.landmarks + first, end - first, survey->work,
+                     (char *)survey->distances.batches + offset);
 }
 
 static void sample_pairs(const LandmarkDistances *distances, gsl_rng *random, PairDistance *pairs)
 {
     for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
         const size_t landmark = i % distances->landmark_count;
-        const uint32_t place = (uint32_t)gsl_rng_uniform_int(random, distances->geodesics->node_count);
+        const uint32_t place =
+            (uint32_t)gsl_rng_uniform_int(random, distances->geodesics->node_count);
         pairs[i] = (PairDistance){distances->landmarks[landmark], place,
                                   landmark_distance(distances, landmark, place)};
     }
@@ -74,8 +76,12 @@ static bool embed_from_landmarks(const Geodesics *geodesics, size_t count, uint6
     const size_t node_count = geodesics->node_count;
     g_autoptr(gsl_rng) random = random_new(seed);
     g_autofree uint32_t *landmarks = choose_landmarks(node_count, count, random);
-    g_autofree void *batches = memory_allocate(round_up(count, GEODESIC_LANES) * node_count, geodesics_length_bytes(geodesics), false);
-    const LandmarkDistances distances = {.geodesics = geodesics, .landmark_count = count, .landmarks = landmarks, .batches = batches};
+    g_autofree void *batches = memory_allocate(round_up(count, GEODESIC_LANES) * node_count,
+                                               geodesics_length_bytes(geodesics), false);
+    const LandmarkDistances distances = {.geodesics = geodesics,
+                                         .landmark_count = count,
+                                         .landmarks = landmarks,
+                                         .batches = batches};
     Survey survey = {distances, work};
     work_begin(work, "geodesics");
     if (!work_for_ranges(work, count, GEODESIC_LANES, survey_batch, &survey, error))

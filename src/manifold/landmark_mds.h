@@ -15,7 +15,8 @@ typedef struct LandmarkDistances {
 INLINE float landmark_distance(const LandmarkDistances *distances, size_t landmark, size_t point)
 {
     const size_t row = landmark / GEODESIC_LANES * distances->geodesics->node_count + point;
-    return geodesics_length(distances->geodesics, distances->batches, row * GEODESIC_LANES + landmark % GEODESIC_LANES);
+    return geodesics_length(distances->geodesics, distances->batches,
+                            row * GEODESIC_LANES + landmark % GEODESIC_LANES);
 }
 
 /* A new matrix of EMBEDDING_DIMS columns on principal axes. Those that the distances do not

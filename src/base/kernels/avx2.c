@@ -46,6 +46,16 @@ WIDE_INLINE uint32_t words_at_most(Words a, Words b)
         _mm_packs_epi16(_mm256_castsi256_si128(holds), _mm256_extracti128_si256(holds, 1)));
 }
 
+WIDE_INLINE uint32_t ints_below(WideInts a, WideInts b)
+{
+    return (uint32_t)_mm256_movemask_ps((__m256)(a < b));
+}
+
+WIDE_INLINE WideInts pairs_multiply_add(WideInts sums, WideInts a, WideInts b)
+{
+    return sums + (WideInts)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
 WIDE_INLINE float wide_sum(Wide vector)
 {
     const __m128 halves = _mm256_castps256_ps128(vector) + _mm256_extractf128_ps(vector, 1);

@@ -3,7 +3,8 @@
 
 #define WIDE_BYTES 64
 #define WIDE_REGISTERS 32
-#define WIDE_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma,bmi")))
+#define WIDE_TARGET                                                                                \
+    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,avx2,fma,bmi")))
 
 #include "base/kernels/table.h"
 
@@ -42,6 +43,16 @@ WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b)
 WIDE_INLINE uint32_t words_at_most(Words a, Words b)
 {
     return _mm512_cmple_epu16_mask((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE uint32_t ints_below(WideInts a, WideInts b)
+{
+    return _mm512_cmplt_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+WIDE_INLINE WideInts pairs_multiply_add(WideInts sums, WideInts a, WideInts b)
+{
+    return (WideInts)_mm512_dpwssd_epi32((__m512i)sums, (__m512i)a, (__m512i)b);
 }
 
 WIDE_INLINE float wide_sum(Wide vector)

@@ -10,7 +10,8 @@ const Kernels *kernels(void)
         !__builtin_cpu_supports("bmi") || g_strcmp0(wanted, KERNELS_PORTABLE.name) == 0)
         return &KERNELS_PORTABLE;
     if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") ||
-        !__builtin_cpu_supports("avx512vl") || g_strcmp0(wanted, KERNELS_AVX2.name) == 0)
+        !__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512vnni") ||
+        g_strcmp0(wanted, KERNELS_AVX2.name) == 0)
         return &KERNELS_AVX2;
     return &KERNELS_AVX512;
 #else

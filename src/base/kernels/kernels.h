@@ -18,6 +18,10 @@ typedef struct Kernels {
      * reach, and returns them. `leaf` is [column][SCAN_POINTS]. */
     QuerySet (*scan_leaf)(LeafScan *scan, QuerySet queries, const float *leaf);
 
+    /* The same in whole numbers, which sets only `within`. */
+    QuerySet (*screen_leaf)(const CoarseScan *scan, QuerySet queries, const CoarseLeaf *leaf,
+                            uint64_t *within);
+
     /* Squared distances from a padded row to others. They are the same either way round. */
     void (*distances)(const float *row, const float *const *others, size_t count, size_t stride,
                       float *squared);

@@ -17,3 +17,19 @@ typedef struct LeafScan {
     float (*squared)[SCAN_POINTS]; /* from each query to each point of the last leaf */
     size_t dims;
 } LeafScan;
+
+/* The same in 16-bit whole numbers, of which a vector multiplies four times as many. No point or
+ * query is farther than COARSE_RADIUS from zero, so no sum overflows. Distances are taken twice:
+ * over the first COARSE_LEAD columns, then over all. */
+enum { COARSE_RADIUS = 16000, COARSE_LEAD = 24, COARSE_STAGES = 2 };
+
+typedef struct CoarseLeaf {
+    int32_t norms[COARSE_STAGES][SCAN_POINTS]; /* squared */
+    int16_t pairs[][SCAN_POINTS][2];           /* [pair of columns][point] */
+} CoarseLeaf;
+
+typedef struct CoarseScan {
+    int32_t limits[COARSE_STAGES][SCAN_QUERIES]; /* the squared reach less the squared norm */
+    const int16_t *queries[SCAN_QUERIES];        /* times -2 */
+    size_t dims;                                 /* even, and at least COARSE_LEAD */
+} CoarseScan;

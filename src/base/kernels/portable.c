@@ -34,10 +34,15 @@ WIDE_INLINE Words words_add(Words a, Words b)
     return (a + b) | (Words)(a + b < a);
 }
 
+WIDE_INLINE uint32_t lanes_set(WideBits holds)
+{
+    const WideBits bits = holds & (WideBits){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+}
+
 WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b)
 {
-    const WideBits bits = (WideBits)(a <= b) & (WideBits){1, 2, 4, 8};
-    return bits[0] | bits[1] | bits[2] | bits[3];
+    return lanes_set((WideBits)(a <= b));
 }
 
 WIDE_INLINE uint32_t words_at_most(Words a, Words b)
@@ -45,6 +50,18 @@ WIDE_INLINE uint32_t words_at_most(Words a, Words b)
     const WideBits pairs = (WideBits)((Words)(a <= b) & (Words){1, 2, 4, 8, 16, 32, 64, 128});
     const uint32_t pair = pairs[0] | pairs[1] | pairs[2] | pairs[3];
     return (pair | pair >> 16) & UINT16_MAX;
+}
+
+WIDE_INLINE uint32_t ints_below(WideInts a, WideInts b)
+{
+    return lanes_set((WideBits)(a < b));
+}
+
+WIDE_INLINE WideInts pairs_multiply_add(WideInts sums, WideInts a, WideInts b)
+{
+    const WideInts low_a = (WideInts)((WideBits)a << 16) >> 16,
+                   low_b = (WideInts)((WideBits)b << 16) >> 16;
+    return sums + low_a * low_b + (a >> 16) * (b >> 16);
 }
 
 WIDE_INLINE float wide_sum(Wide vector)

@@ -180,7 +180,8 @@ WIDE_INLINE void relax_crossings(PathSearch *search, size_t node, float turn, bo
     const uint32_t *tiles = search->graph.tiles;
     const float *turns = search->turns;
     const Lanes source = lanes_load(distances, node, rounded);
-    const Arc *arcs = search->graph.crossings, *end = arcs + search->graph.crossing_starts[node + 1];
+    const Arc *arcs = search->graph.crossings,
+              *end = arcs + search->graph.crossing_starts[node + 1];
     for (const Arc *arc = arcs + search->graph.crossing_starts[node]; arc < end; arc++) {
         const size_t to = arc->to;
         const Lanes old = lanes_load(distances, to, rounded);

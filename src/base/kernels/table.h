@@ -5,10 +5,11 @@
 #include "base/kernels/nearest.h"
 #include "base/kernels/propagation.h"
 #include "base/kernels/relaxation.h"
+#include "base/kernels/screening.h"
 
 #define KERNEL_TABLE(title)                                                                        \
     {                                                                                              \
-        .name = (title), .near_box = near_box, .scan_leaf = scan_leaf, .distances = distances,     \
-        .keep_lowest = keep_lowest, .settle = settle, .gather = gather, .multiply = multiply,      \
-        .predict = predict, .propagate = propagate                                                 \
+        .name = (title), .near_box = near_box, .scan_leaf = scan_leaf, .screen_leaf = screen_leaf, \
+        .distances = distances, .keep_lowest = keep_lowest, .settle = settle, .gather = gather,    \
+        .multiply = multiply, .predict = predict, .propagate = propagate                           \
     }

@@ -15,6 +15,7 @@
 
 typedef float Wide __attribute__((vector_size(WIDE_BYTES), aligned(4), may_alias));
 typedef uint32_t WideBits __attribute__((vector_size(WIDE_BYTES), aligned(4), may_alias));
+typedef int32_t WideInts __attribute__((vector_size(WIDE_BYTES), aligned(4), may_alias));
 typedef uint16_t Words __attribute__((vector_size(WIDE_BYTES), aligned(4), may_alias));
 
 WIDE_INLINE Wide wide_min(Wide a, Wide b);
@@ -28,6 +29,12 @@ WIDE_INLINE Words words_add(Words a, Words b);
 /* A bit for each lane where a <= b. */
 WIDE_INLINE uint32_t wide_at_most(Wide a, Wide b);
 WIDE_INLINE uint32_t words_at_most(Words a, Words b);
+
+/* The same where a < b. */
+WIDE_INLINE uint32_t ints_below(WideInts a, WideInts b);
+
+/* Each lane of a and b is two signed 16-bit numbers. Adds both their products to the sum. */
+WIDE_INLINE WideInts pairs_multiply_add(WideInts sums, WideInts a, WideInts b);
 
 WIDE_INLINE float wide_sum(Wide vector);
 

@@ -66,7 +66,7 @@ static void sweep(PathSearch *search, const Tiling *tiling, size_t home, const W
 }
 
 void geodesics_search(const Geodesics *geodesics, const uint32_t *sources, size_t source_count,
-                        const Work *work, void *distances)
+                      const Work *work, void *distances)
 {
     const Tiling *tiling = geodesics->tiling;
     const Kernels *fastest = kernels();

@@ -6,20 +6,25 @@
 #include <math.h>
 #include <string.h>
 
-enum { SKETCH_DIMS = 64, SKETCHER_SAMPLES = 8192 };
+enum { LEAST_SKETCH_DIMS = 64, MOST_SKETCH_DIMS = 256, SKETCHER_SAMPLES = 8192 };
+
+/* The share of the variance that a sketch should hold. */
+static const double SKETCH_SHARE = 0.995;
 
 void kd_tree_free(KdTree *tree)
 {
     g_clear_pointer(&tree->sketcher, pca_free);
     g_free(tree->order);
     g_free(tree->leaves);
+    g_free(tree->coarse.leaves);
     g_free(tree->nodes);
     g_free(tree);
 }
 
 size_t kd_tree_bytes(const KdTree *tree)
 {
-    return tree->points.count * (tree->sketch_dims + 2) * sizeof(float);
+    return tree->points.count *
+           ((tree->sketch_dims + 4) * sizeof(float) + tree->coarse.dims * sizeof(int16_t));
 }
 
 bool kd_tree_sketch(const KdTree *tree, const Points *points, const Work *work, Matrix *sketch,
@@ -40,7 +45,16 @@ static Pca *fit_sketcher(const Points *points, const Work *work, GError **error)
     g_autofree uint32_t *rows = g_new(uint32_t, count);
     for (size_t i = 0; i < count; i++)
         rows[i] = (uint32_t)points_row(points, i * points->count / count);
-    return pca_fit(&(Points){points->matrix, rows, count}, SKETCH_DIMS, work, error);
+    Pca *pca = pca_fit(&(Points){points->matrix, rows, count}, MOST_SKETCH_DIMS, work, error);
+    if (!pca)
+        return NULL;
+    size_t dims = 0;
+    for (double held = 0; dims < pca->axes.vectors.rows &&
+                          (dims < LEAST_SKETCH_DIMS || held < SKETCH_SHARE * pca->total_variance);
+         dims++)
+        held += pca->axes.values[dims];
+    pca->axes.vectors.rows = dims;
+    return pca;
 }
 
 static void fill_leaf(const KdTree *tree, Matrix sketch, KdNode *node)
@@ -96,6 +110,7 @@ KdTree *kd_tree_new(const Points *points, const Work *work, GError **error)
     if (tree->sketcher) {
         const Vec extent = tree->nodes[0].high - tree->nodes[0].low;
         tree->slack = 1e-5F * sqrtf(vec_sum(extent * extent));
+        tree->coarse = coarse_sketch_new(sketch, tree->order);
     }
     return g_steal_pointer(&tree);
 }

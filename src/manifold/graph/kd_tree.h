@@ -2,7 +2,7 @@
  * their leading principal components. Distances in the sketch never exceed the true ones. */
 #pragma once
 
-#include "base/kernels/leaf_scan.h"
+#include "manifold/graph/coarse_sketch.h"
 #include "manifold/pca.h"
 
 #define KD_LEAF_SIZE SCAN_POINTS
@@ -17,9 +17,10 @@ typedef struct KdTree {
     Points points;
     Pca *sketcher; /* NULL if the sketch is the points themselves */
     size_t sketch_dims;
-    float slack;     /* how far rounding may stretch a distance in the sketch */
-    uint32_t *order; /* the points, leaf by leaf */
-    float *leaves;   /* [leaf][sketch column][place in the leaf] */
+    float slack;         /* how far rounding may stretch a distance in the sketch */
+    uint32_t *order;     /* the points, leaf by leaf */
+    float *leaves;       /* [leaf][sketch column][place in the leaf] */
+    CoarseSketch coarse; /* only with a sketcher */
     KdNode *nodes;
     size_t node_count;
 } KdTree;

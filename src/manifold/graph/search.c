@@ -21,6 +21,7 @@ typedef struct Query {
     Ranked cutoff; /* no neighbour has a greater rank */
     Ranked *candidates;
     size_t candidate_count;
+    CoarseQuery coarse;
 } Query;
 
 typedef struct Walk {
@@ -30,11 +31,14 @@ typedef struct Walk {
     const Kernels *kernels;
     Matrix sketches;
     const uint32_t *query_order;
-    const uint32_t *node_labels; /* the label that all visible points under a node share */
+    const uint32_t *place_labels; /* the points' labels, leaf by leaf */
+    const uint32_t *node_labels;  /* the label that all visible points under a node share */
 } Walk;
 
 typedef struct Group {
     LeafScan scan;
+    CoarseScan coarse_scan;
+    QuerySet screened; /* the queries for which the coarse scan will do */
     Query queries[SCAN_QUERIES];
     const Walk *walk;
     QuerySet *scanned; /* by leaf: the queries that the first walk took there */
@@ -45,6 +49,9 @@ static void set_cutoff(Group *group, size_t query, Ranked cutoff)
     const float reach = sqrtf(ranked_value(cutoff)) * 1.0001F + group->walk->tree->slack;
     group->queries[query].cutoff = cutoff;
     group->scan.reaches[query] = reach * reach;
+    const bool is_screened = coarse_limit(&group->walk->tree->coarse, &group->queries[query].coarse,
+                                          reach, &group->coarse_scan, query);
+    group->screened = (group->screened & ~((QuerySet)1 << query)) | (QuerySet)is_screened << query;
 }
 
 /* With this many, a query drops some. */
@@ -69,10 +76,10 @@ static void keep_nearest(Group *group, size_t index, size_t spare)
 /* The places of a leaf that a query may find. */
 static uint64_t open_places(const Walk *walk, const KdNode *leaf, uint64_t places, uint32_t label)
 {
-    const uint32_t *labels = walk->search->point_labels;
+    const uint32_t *labels = walk->place_labels;
     places &= UINT64_MAX >> (KD_LEAF_SIZE - (leaf->end - leaf->first));
     for (EACH_BIT(place, labels ? places : 0)) {
-        const uint32_t own = labels[walk->tree->order[leaf->first + place]];
+        const uint32_t own = labels[leaf->first + place];
         places ^= (uint64_t)(own == LABEL_HIDDEN || own == label) << place;
     }
     return places;
@@ -108,8 +115,15 @@ static void visit_leaf(Group *group, const KdNode *leaf, QuerySet queries)
 {
     const Walk *walk = group->walk;
     const KdTree *tree = walk->tree;
-    queries = walk->kernels->scan_leaf(&group->scan, queries,
+    const QuerySet screened = queries & group->screened;
+    queries = walk->kernels->scan_leaf(&group->scan, queries & ~screened,
                                        tree->leaves + leaf->first * tree->sketch_dims);
+    if (screened)
+        queries |= walk->kernels->screen_leaf(
+            &group->coarse_scan, screened, coarse_leaf(&tree->coarse, leaf->first / KD_LEAF_SIZE),
+            group->scan.within);
+    if (!queries)
+        return;
     for (EACH_BIT(i, queries))
         group->scan.within[i] =
             open_places(walk, leaf, group->scan.within[i], group->queries[i].label);
@@ -203,8 +217,10 @@ static void walk_rest(Group *groups, size_t index, const QuerySet *sets)
     }
 }
 
-static void enlist(Group *group, size_t member, size_t query, Ranked *candidates)
+static void enlist(Group *group, size_t member, size_t query, Ranked *candidates,
+                   int16_t *coarse_values)
 {
+    const KdTree *tree = group->walk->tree;
     const Search *search = group->walk->search;
     group->queries[member] =
         (Query){.point = points_at(&search->queries, query),
@@ -213,6 +229,10 @@ static void enlist(Group *group, size_t member, size_t query, Ranked *candidates
     group->scan.queries[member] = matrix_row(group->walk->sketches, query);
     for (size_t col = 0; col < VEC_LANES; col++)
         group->scan.leading[col][member] = group->scan.queries[member][col];
+    group->coarse_scan.queries[member] = coarse_values;
+    if (tree->sketcher)
+        group->queries[member].coarse = coarse_query(&tree->coarse, group->scan.queries[member],
+                                                     tree->sketch_dims, coarse_values);
     const float limit = search->squared_limits ? search->squared_limits[query] : INFINITY;
     set_cutoff(group, member, ranked(limit, UINT32_MAX));
 }
@@ -225,6 +245,8 @@ static void search_groups(void *context, size_t first, size_t end)
     const size_t capacity = candidate_limit(search) + KD_LEAF_SIZE;
     const size_t leaf_count = walk->tree->points.count / KD_LEAF_SIZE + 1;
     g_autofree Ranked *candidates = array_new(Ranked, (end - first) * capacity);
+    const size_t coarse_dims = walk->tree->coarse.dims;
+    g_autofree int16_t *coarse_values = array_new(int16_t, (end - first) * coarse_dims);
     g_autofree QuerySet *scanned = g_new0(QuerySet, GROUPS_AT_ONCE * leaf_count);
     g_autofree Group *groups = array_new0(Group, GROUPS_AT_ONCE);
     _Alignas(CACHE_LINE_BYTES) float squared[SCAN_QUERIES][SCAN_POINTS];
@@ -235,8 +257,10 @@ static void search_groups(void *context, size_t first, size_t end)
         group->scanned = scanned + i * leaf_count;
         group->scan.dims = walk->tree->sketch_dims;
         group->scan.squared = squared;
+        group->coarse_scan.dims = coarse_dims;
         for (size_t at = i * SCAN_QUERIES; at < MIN((i + 1) * SCAN_QUERIES, end - first); at++) {
-            enlist(group, at % SCAN_QUERIES, order[at], candidates + at * capacity);
+            enlist(group, at % SCAN_QUERIES, order[at], candidates + at * capacity,
+                   coarse_values + at * coarse_dims);
             sets[i] |= (QuerySet)1 << at % SCAN_QUERIES;
         }
         walk_near(group, 0, sets[i]);
@@ -258,14 +282,22 @@ static uint32_t shared_label(uint32_t a, uint32_t b)
     return a == b ? a : LABEL_MIXED;
 }
 
-static uint32_t *label_nodes(const KdTree *tree, const uint32_t *point_labels)
+static uint32_t *label_places(const KdTree *tree, const uint32_t *point_labels)
+{
+    uint32_t *labels = array_new(uint32_t, tree->points.count);
+    for (size_t place = 0; place < tree->points.count; place++)
+        labels[place] = point_labels[tree->order[place]];
+    return labels;
+}
+
+static uint32_t *label_nodes(const KdTree *tree, const uint32_t *place_labels)
 {
     uint32_t *labels = array_new0(uint32_t, tree->node_count);
     for (size_t i = tree->node_count; i-- > 0;) {
         const KdNode *node = &tree->nodes[i];
         labels[i] = node->second ? shared_label(labels[i + 1], labels[node->second]) : LABEL_HIDDEN;
         for (size_t place = node->first; !node->second && place < node->end; place++)
-            labels[i] = shared_label(labels[i], point_labels[tree->order[place]]);
+            labels[i] = shared_label(labels[i], place_labels[place]);
     }
     return labels;
 }
@@ -276,14 +308,16 @@ bool search_run(const KdTree *tree, const Search *search, const Work *work, GErr
     if (!kd_tree_sketch(tree, &search->queries, work, &sketches, error))
         return false;
     g_autofree uint32_t *order = kd_order(sketches, SCAN_QUERIES);
-    g_autofree uint32_t *node_labels =
-        search->point_labels ? label_nodes(tree, search->point_labels) : NULL;
+    g_autofree uint32_t *place_labels =
+        search->point_labels ? label_places(tree, search->point_labels) : NULL;
+    g_autofree uint32_t *node_labels = place_labels ? label_nodes(tree, place_labels) : NULL;
     Walk walk = {.tree = tree,
                  .search = search,
                  .work = work,
                  .kernels = kernels(),
                  .sketches = sketches,
                  .query_order = order,
+                 .place_labels = place_labels,
                  .node_labels = node_labels};
     return work_for_ranges(work, search->queries.count, GROUPS_AT_ONCE * SCAN_QUERIES,
                            search_groups, &walk, error);
