@@ -1,3 +1,4 @@
+/* Tiles are the given clusters, or are grown greedily from seeds (Karypis and Kumar 1998). */
 #include "manifold/graph/tiling.h"
 
 #include "base/memory.h"
@@ -121,7 +122,7 @@ static GArray *find_borders(const Graph *graph, const uint32_t *tiles, size_t ti
 }
 
 /* Hops from a few far-flung tiles serve as coordinates, and k-d order over them fills the space. */
-static uint32_t *order_tiles(const GArray *borders, size_t tile_count)
+static uint32_t *order_tiles(const GArray *borders, size_t tile_count, size_t *span)
 {
     g_auto(Adjacency) adjacency =
         adjacency_of((const void *)borders->data, borders->len, tile_count);
@@ -135,6 +136,7 @@ static uint32_t *order_tiles(const GArray *borders, size_t tile_count)
         const size_t found = adjacency_explore(&adjacency, tile_count, queue, seeds, hops);
         if (found == seeds)
             break;
+        *span = MAX(*span, hops[queue[found - 1]]);
         pivots[pivot] = queue[0] = queue[found - 1];
         adjacency_explore(&adjacency, tile_count, queue, 1, hops);
         for (size_t tile = 0; tile < tile_count; tile++)
@@ -143,16 +145,18 @@ static uint32_t *order_tiles(const GArray *borders, size_t tile_count)
     return kd_order(coordinates, 1);
 }
 
-/* Renumbers the nodes' tiles so that near numbers are near in the graph. */
-static void renumber_tiles(const Graph *graph, uint32_t *tiles, size_t tile_count)
+/* Renumbers the nodes' tiles so that near numbers are near in the graph. Returns the span. */
+static size_t renumber_tiles(const Graph *graph, uint32_t *tiles, size_t tile_count)
 {
     g_autoptr(GArray) borders = find_borders(graph, tiles, tile_count);
-    g_autofree uint32_t *order = order_tiles(borders, tile_count);
+    size_t span = 0;
+    g_autofree uint32_t *order = order_tiles(borders, tile_count, &span);
     g_autofree uint32_t *numbers = array_new(uint32_t, tile_count);
     for (uint32_t i = 0; i < tile_count; i++)
         numbers[order[i]] = i;
     for (size_t node = 0; node < graph->node_count; node++)
         tiles[node] = numbers[tiles[node]];
+    return span;
 }
 
 /* A few edges of each node show where it lies as well as all of them. The first of a run from one
@@ -177,12 +181,10 @@ Tiling *tiling_new(const Graph *graph, const Work *work, GError **error)
                                   : tile_by_growth(outline, work, tiles);
     if (!work_continues(work, error))
         return NULL;
-    renumber_tiles(outline, tiles, tile_count);
+    const size_t span = renumber_tiles(outline, tiles, tile_count);
 
     Tiling *tiling = g_new(Tiling, 1);
-    *tiling =
-        (Tiling){tile_count, array_new0(uint32_t, tile_count + 2), array_new(uint32_t, node_count),
-                 array_new(uint32_t, node_count), array_new(uint32_t, node_count)};
+    *tiling = (Tiling){.tile_count = tile_count, .starts = array_new0(uint32_t, tile_count + 2), .nodes = array_new(uint32_t, node_count), .places = array_new(uint32_t, node_count), .tiles = array_new(uint32_t, node_count), .span = span};
     for (size_t node = 0; node < node_count; node++)
         tiling->starts[tiles[node] + 2]++;
     for (size_t tile = 2; tile < tile_count + 2; tile++)

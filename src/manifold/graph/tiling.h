@@ -10,6 +10,7 @@ typedef struct Tiling {
     uint32_t *nodes;  /* at each place */
     uint32_t *places; /* of each node */
     uint32_t *tiles;  /* at each place */
+    size_t span;      /* about how many tiles a path from end to end crosses */
 } Tiling;
 
 Tiling *tiling_new(const Graph *graph, const Work *work, GError **error);
