@@ -11,6 +11,7 @@
 
 #define MOST_PARTS (PATH_LANES / WIDE_LANES)
 #define PARTS(rounded) ((rounded) ? MOST_PARTS / 2 : MOST_PARTS)
+#define ARCS_AHEAD ((size_t)256)
 
 /* A node's distances from all sources. Rounded ones fill half of it. */
 typedef struct Lanes {
@@ -224,6 +225,7 @@ WIDE_INLINE float gather_as(PathSearch *search, size_t index, bool rounded)
         const Lanes old = lanes_load(tile.distances, i, rounded);
         Lanes least = old;
         for (; arc + 4 <= end; arc += 4) {
+            __builtin_prefetch(arc + ARCS_AHEAD);
             const Lanes first = lanes_min(lanes_across(distances, arc, rounded),
                                           lanes_across(distances, arc + 1, rounded), rounded);
             const Lanes second = lanes_min(lanes_across(distances, arc + 2, rounded),

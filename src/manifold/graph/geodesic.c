@@ -33,25 +33,51 @@ static float *inner_of(const Geodesics *geodesics, size_t tile)
     return (float *)geodesics->inner + geodesics->inner_starts[tile];
 }
 
+/* Where a node is. */
+typedef struct Seat {
+    uint32_t place, tile;
+} Seat;
+
+/* Counted two places ahead, so that filling leaves each start where it belongs. */
+static size_t *count_crossings(const Graph *graph, const Seat *seats)
+{
+    size_t *starts = array_new0(size_t, graph->node_count + 2);
+    for (const Edge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++) {
+        const Seat from = seats[edge->from], to = seats[edge->to];
+        if (from.tile != to.tile) {
+            starts[from.place + 2]++;
+            starts[to.place + 2]++;
+        }
+    }
+    for (size_t place = 2; place < graph->node_count + 2; place++)
+        starts[place] += starts[place - 1];
+    return starts;
+}
+
+/* Each edge goes straight into a tile's matrix or among the crossings: a list of those for
+ * adjacency_of would be the third copy of a large graph. */
 static void sort_edges(Geodesics *geodesics, const Graph *graph)
 {
     const Tiling *tiling = geodesics->tiling;
-    g_autofree Edge *crossing = array_new(Edge, graph->edge_count);
-    size_t crossing_count = 0;
+    g_autofree Seat *seats = array_new(Seat, graph->node_count);
+    for (uint32_t place = 0; place < graph->node_count; place++)
+        seats[tiling->nodes[place]] = (Seat){place, tiling->tiles[place]};
+    size_t *starts = count_crossings(graph, seats);
+    Arc *arcs = array_new(Arc, starts[graph->node_count + 1]);
+    geodesics->crossings = (Adjacency){starts, arcs};
     for (size_t i = 0; i < graph->edge_count; i++) {
         const Edge edge = graph->edges[i];
-        const uint32_t from = tiling->places[edge.from], to = tiling->places[edge.to];
-        const uint32_t tile = tiling->tiles[from], first = tiling->starts[tile];
-        const size_t size = tile_size(tiling, tile);
-        if (to - first >= size) {
-            crossing[crossing_count++] = (Edge){from, to, edge.length};
+        const Seat from = seats[edge.from], to = seats[edge.to];
+        if (from.tile != to.tile) {
+            arcs[starts[from.place + 1]++] = (Arc){to.place, edge.length};
+            arcs[starts[to.place + 1]++] = (Arc){from.place, edge.length};
             continue;
         }
-        float *inner = inner_of(geodesics, tile);
-        float *forth = &inner[(from - first) * size + (to - first)];
-        inner[(to - first) * size + (from - first)] = *forth = MIN(*forth, edge.length);
+        const size_t first = tiling->starts[from.tile], size = tile_size(tiling, from.tile);
+        float *inner = inner_of(geodesics, from.tile);
+        float *forth = &inner[(from.place - first) * size + (to.place - first)];
+        inner[(to.place - first) * size + (from.place - first)] = *forth = MIN(*forth, edge.length);
     }
-    geodesics->crossings = adjacency_of(crossing, crossing_count, graph->node_count);
 }
 
 typedef struct Closure {

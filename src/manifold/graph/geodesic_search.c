@@ -1,8 +1,9 @@
 /* Each node carries its distances from 32 sources as vector lanes. Tiles are settled nearest first,
  * as Dijkstra (1959) settles nodes, and again whenever a distance in them falls.
  *
- * In a graph with many crossings and short paths nearly every node changes several times whatever the order. There
- * it begins with sweeps as in Bellman (1958), in which each node only reads its neighbours. */
+ * In a graph with many crossings and short paths nearly every node changes several times whatever
+ * the order. There it begins with sweeps as in Bellman (1958), in which each node only reads its
+ * neighbours. */
 #include "manifold/graph/geodesic.h"
 
 #include "base/kernels/kernels.h"
@@ -85,8 +86,9 @@ void geodesics_search(const Geodesics *geodesics, const uint32_t *sources, size_
         memset(distances, UINT8_MAX, geodesics->node_count * GEODESIC_LANES * width);
     else
         fill_with_infinity(distances, geodesics->node_count * GEODESIC_LANES);
-    const bool sweeps = tiling->span <= SWEEP_MOST_SPAN && geodesics->crossings.starts[geodesics->node_count] >=
-                        SWEEP_LEAST_CROSSINGS * geodesics->node_count;
+    const bool sweeps =
+        tiling->span <= SWEEP_MOST_SPAN && geodesics->crossings.starts[geodesics->node_count] >=
+                                               SWEEP_LEAST_CROSSINGS * geodesics->node_count;
     for (size_t lane = 0; lane < GEODESIC_LANES; lane++) {
         const uint32_t source = sources[MIN(lane, source_count - 1)];
         memset((char *)distances + (source * GEODESIC_LANES + lane) * width, 0, width);

@@ -184,7 +184,12 @@ Tiling *tiling_new(const Graph *graph, const Work *work, GError **error)
     const size_t span = renumber_tiles(outline, tiles, tile_count);
 
     Tiling *tiling = g_new(Tiling, 1);
-    *tiling = (Tiling){.tile_count = tile_count, .starts = array_new0(uint32_t, tile_count + 2), .nodes = array_new(uint32_t, node_count), .places = array_new(uint32_t, node_count), .tiles = array_new(uint32_t, node_count), .span = span};
+    *tiling = (Tiling){.tile_count = tile_count,
+                       .starts = array_new0(uint32_t, tile_count + 2),
+                       .nodes = array_new(uint32_t, node_count),
+                       .places = array_new(uint32_t, node_count),
+                       .tiles = array_new(uint32_t, node_count),
+                       .span = span};
     for (size_t node = 0; node < node_count; node++)
         tiling->starts[tiles[node] + 2]++;
     for (size_t tile = 2; tile < tile_count + 2; tile++)
