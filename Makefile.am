@@ -41,7 +41,10 @@ lint-flags:
 
 # See docs/performance.md.
 PYTHON = /usr/bin/python3
+# The folder that relative paths in the benchmark's variables start from.
+FROM = .
 bench: earmap
-	$(PYTHON) -B $(srcdir)/bench/bench.py '$(abs_builddir)/earmap' $(SECTIONS)
+	cd '$(FROM)' && EARMAP_PROGRAM='$(abs_builddir)/earmap' \
+		$(PYTHON) -B '$(abs_srcdir)/bench/bench.py' $(SECTIONS)
 
 .PHONY: bench lint-flags

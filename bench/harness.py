@@ -1,68 +1,79 @@
-"""Running and timing earmap and its peers."""
+"""Running and timing commands."""
 import json
 import os
+import shutil
 import subprocess
-import sys
-import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-PROGRAM = sys.argv[1]
-DATA = Path(os.environ["EARMAP_TEST_DATA"])
-CIPIC = DATA / "cipic"
-PEER = Path(os.environ.get("EARMAP_PEER", DATA.parent / "reference"))
-PEER_PYTHON = os.environ.get("EARMAP_PEER_PYTHON", sys.executable)
-_scratch = tempfile.TemporaryDirectory(prefix="earmap-bench-")
-SCRATCH = Path(_scratch.name)
-ENVIRONMENT = {**os.environ, "EARMAP_DATA": str(CIPIC), "XDG_STATE_HOME": str(SCRATCH), "PYTHONDONTWRITEBYTECODE": "1"}
+from options import IS_QUICK, PROGRAM, REPEATS, SCRATCH
+from table import Failure, duration
+
+STATE = SCRATCH / "state"
+ENVIRONMENT = {**os.environ, "XDG_STATE_HOME": str(STATE), "XDG_CACHE_HOME": str(STATE)}
+# A peer picks its own kernels and takes every core, whatever limits this shell has.
+PEER_ENVIRONMENT = {name: value for name, value in os.environ.items()
+                    if not name.startswith("OPENBLAS_") and not name.endswith("_NUM_THREADS")}
+
+LIMIT_SECONDS = 600
+MAX_SHORT_RUNS = 1 if IS_QUICK else 5
+SHORT_RUNS_SECONDS = 4
 
 
-@dataclass
+@dataclass(frozen=True)
 class Timing:
     seconds: float
-    megabytes: float
-    output: str
+    output: str = ""
+    megabytes: float | None = None
+    runs: int = 1
 
     @property
     def json(self) -> Any:
         return json.loads(self.output)
 
+    def __str__(self) -> str:
+        memory = f", {self.megabytes:.0f} MB" if self.megabytes else ""
+        return f"{duration(self.seconds)}{memory} ({self.runs})"
 
-def timed(command: list[str], environment: dict[str, str]) -> Timing:
+
+def timed(command: list[object], environment: dict[str, str]) -> Timing:
     """GNU time reports the memory: a child of this process would start with our own peak."""
     memory, output = SCRATCH / "memory", SCRATCH / "output"
+    words = ["time", "-f", "%M", "-o", memory, "timeout", "--foreground", LIMIT_SECONDS, *command]
     with output.open("w") as stream:
         start = time.perf_counter()
-        done = subprocess.run(["time", "-f", "%M", "-o", str(memory), *command], env=environment, stdout=stream,
-                              stderr=subprocess.PIPE, text=True, check=False)
+        done = subprocess.run(list(map(str, words)), env=environment, stdin=subprocess.DEVNULL, stdout=stream,
+                              stderr=subprocess.PIPE, text=True, errors="replace", check=False)
         seconds = time.perf_counter() - start
     if done.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
-    return Timing(seconds, int(memory.read_text()) * 1024 / 1e6, output.read_text())
+        raise Failure(f"status {done.returncode}; {last_line(done.stderr)}")
+    return Timing(seconds, output.read_text(), int(memory.read_text()) * 1024 / 1e6)
 
 
-def earmap(*arguments: object, repeats: int = 3) -> Timing:
-    """The run with the median time."""
-    runs = [timed([PROGRAM, *map(str, arguments)], ENVIRONMENT) for _ in range(repeats)]
-    return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+def last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]
 
 
-def peer(script: Path, *arguments: object) -> Timing:
-    """At its best: with no limits on its BLAS."""
-    free = {name: value for name, value in ENVIRONMENT.items() if not name.startswith("OPENBLAS_")}
-    return timed([PEER_PYTHON, str(script), *map(str, arguments)], free)
+def best_of(run: Callable[[], Timing], at_least: int) -> Timing:
+    """Short work, which noise affects most, is run more often."""
+    start = time.perf_counter()
+    runs = [run() for _ in range(at_least)]
+    while len(runs) < MAX_SHORT_RUNS and time.perf_counter() - start < SHORT_RUNS_SECONDS:
+        runs.append(run())
+    return replace(min(runs, key=lambda timing: timing.seconds), runs=len(runs))
 
 
-def report(work: str, ours: Timing | float, theirs: Timing | float | None = None, note: str = "") -> None:
-    """Prints a row of a Markdown table."""
-    def seconds(timing: Timing | float) -> float:
-        return timing.seconds if isinstance(timing, Timing) else timing
+def forget_runs() -> None:
+    shutil.rmtree(STATE, ignore_errors=True)
 
-    def cell(timing: Timing | float) -> str:
-        time_text = f"{seconds(timing):.3g} s" if seconds(timing) >= 0.1 else f"{seconds(timing) * 1e3:.3g} ms"
-        return f"{time_text}, {timing.megabytes:.0f} MB" if isinstance(timing, Timing) else time_text
 
-    beside = f"{cell(theirs)} | {seconds(theirs) / seconds(ours):.3g}" if theirs else " | "
-    print(f"| {work} | {cell(ours)} | {beside} | {note} |", flush=True)
+def earmap_once(*arguments: object, program: Path = PROGRAM) -> Timing:
+    forget_runs()
+    return timed([program, *arguments], ENVIRONMENT)
+
+
+def earmap(*arguments: object, program: Path = PROGRAM) -> Timing:
+    return best_of(lambda: earmap_once(*arguments, program=program), REPEATS)

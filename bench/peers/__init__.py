@@ -1,0 +1,1 @@
+"""What earmap is timed against. These run in a process of their own; see serve.py."""

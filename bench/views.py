@@ -1,0 +1,127 @@
+"""The explorer, from a key to the text on the screen."""
+import json
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from harness import STATE, earmap_once, forget_runs
+from inputs import on_cipic
+from options import IS_QUICK, PROGRAM
+from release import old_program
+from screen import Screen
+from table import Table, duration, ratio
+
+# A row of the newest settings says how many folds it has; a stale one does not.
+FRESH_ROW = r"Intra-ISO( +\d+\.\d\d){6}.* \d/\d"
+DOTS = r"\[6 Learn\][\s\S]*[\u2801-\u28ff]{3}"
+SAVED_RUNS = 100 if IS_QUICK else 3000
+
+
+@dataclass(frozen=True)
+class Change:
+    work: str
+    setting: str
+    keys: str
+    undoing_keys: str
+
+
+CHANGES = [
+    Change("Criterion 1 off", "1 subjects", " ", " "),
+    Change("Criterion 2 off", "2 mirror", " ", " "),
+    Change("Criterion 3 off", "3 spatial", " ", " "),
+    Change("d raised", "d ", "l", "h"),
+    Change("Landmarks raised", "Landmarks", "l", "h"),
+    Change("Hidden units raised", "Hidden", "l", "h"),
+    Change("K set to 200", "K ", "\r\x15200\r", "\r\x15auto\r"),
+    Change("Folds raised", "Folds", "l", "h"),
+    Change("Shuffle on", "Shuffle", " ", " "),
+]
+
+
+def time_change(screen: Screen, change: Change) -> float:
+    screen.until("finished", 60)
+    screen.select(change.setting)
+    screen.settle()
+    try:
+        screen.answer(change.keys, "running")
+        return screen.until(FRESH_ROW)
+    finally:
+        screen.press(change.undoing_keys)
+        screen.settle()
+
+
+def knobs() -> None:
+    data, old = on_cipic(), old_program()
+    table = Table("The Study view beside release 1.0",
+                  "From the key to the first SD of Intra-ISO, through a pseudo-terminal, once each. Every change "
+                  "starts from the finished default study, and they are made in this order in one session.",
+                  "Change", "earmap", "1.0", "Ratio")
+    forget_runs()
+    with ExitStack() as stack:
+        screens: list[Screen] = []
+        with table.row("Starting the program") as show:
+            starts = []
+            for program in PROGRAM, old:
+                screens.append(stack.enter_context(Screen(*data, program=program)))
+                starts.append(screens[-1].until(FRESH_ROW))
+                screens[-1].until("finished", 60)
+            show(*map(duration, starts), ratio(starts[1], starts[0]))
+        for change in CHANGES if len(screens) == 2 else []:
+            with table.row(change.work) as show:
+                ours, theirs = (time_change(screen, change) for screen in screens)
+                show(duration(ours), duration(theirs), ratio(theirs, ours))
+
+
+def response_rows(table: Table) -> None:
+    with Screen(*on_cipic()) as screen:
+        with table.row("Start to the first screen") as show:
+            show(duration(screen.until("Settings")))
+        with table.row("A key to its repaint with the workers busy, worst of 20") as show:
+            screen.until(r"\d Intra-ISO +(?!load)\w")
+            delays = []
+            for key, line in [("j", "2 mirror"), ("k", "1 subjects")] * 10:
+                delays.append(screen.answer(key, rf">\[x\] {line}"))
+            show(duration(max(delays)))
+        with table.row("Esc to a cancelled run") as show:
+            screen.answer(" ", r"\[ \] 1[\s\S]*running")
+            show(duration(screen.answer("\033", "cancelled")))
+        with table.row("The Sparse view, to its first row") as show:
+            show(duration(screen.answer("4", r"mean( +\d\.\d\d){3}")))
+
+
+def save_many_runs() -> None:
+    """Copies of one saved study, each with another seed."""
+    earmap_once("run", *on_cipic())
+    [original] = (STATE / "earmap/runs").glob("*.json")
+    run = json.loads(original.read_text())
+    for number in range(1, SAVED_RUNS):
+        run["settings"]["seed"] += 1
+        run["saved_at_us"] -= 1_000_000
+        original.with_stem(f"{number:024x}").write_text(json.dumps(run, separators=(",", ":")))
+
+
+def runs_rows(table: Table) -> None:
+    with table.row(f"The Runs view with {SAVED_RUNS:,} runs") as show:
+        save_many_runs()
+        with Screen(*on_cipic()) as screen:
+            screen.until("finished", 60)
+            opening = screen.answer("5", "To repeat it")
+            screen.settle()
+            moving = screen.answer("jj", r"--seed 2\b")
+            show(f"{duration(opening)} to open, {duration(moving)} to select another run")
+
+
+def learn_rows(table: Table) -> None:
+    with Screen(*on_cipic(), width=160, height=50) as screen:
+        with table.row("Learn, to the first picture of 800 points") as show:
+            screen.until("finished", 60)
+            show(duration(screen.answer("6", DOTS)))
+
+
+def views() -> None:
+    on_cipic()
+    table = Table("The explorer", "From the key to the text on the screen, through a pseudo-terminal, once each.",
+                  "Work", "Time")
+    forget_runs()
+    response_rows(table)
+    learn_rows(table)
+    runs_rows(table)
