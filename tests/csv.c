@@ -114,7 +114,6 @@ TEST(each_program_s_file_gives_the_same_points)
         "By,Ann\nRows,3\n\nwho,a,b\n,mm,mm\nAnn,0.5,2.25\nBo,1.5,\u22124.5\nMax,8.5,0.75\n",
         "a,b\n0.5\u00a0,2.25\n1.5,-4.5\n8.5,\u00a00.75\n",
         "0,5 2,25\n1,5 -4,5\n8,5 0,75\n",
-        "```csv\na,b\n0.5,2.25\n1.5,-4.5\n8.5,0.75\n```\n",
         "#,a,b\n1,0.5,2.25\n2,1.5,-4.5\n3,8.5,0.75\n",
         "#f00,0.5,2.25\n#0f0,1.5,-4.5\n#00f,8.5,0.75\n",
     };
@@ -159,7 +158,7 @@ TEST(what_is_wrong_or_ambiguous_is_named_with_its_line)
         {"3,.5\n9,.5\n0,1\n4,2\n8,1\n1,3\n7,2\n2,5\n6,1\n5,4\n", "line 1: column 1 runs 3, 9, 0"},
         {"n,a,b\np,1,2\nq,3,1\nr,0,6\nmax,3,6\n", "line 5: 'max' sums up"},
         {",a,b\n0,1,2\n1,3,4\n2,5,9\nmean,3,5\n", "line 5: 'mean' sums up"},
-        {",a\ncount,3\nmean,2\nstd,1\nmin,1\n25%,1.5\n50%,2\n75%,2.5\nmax,3\n", "line 9: 'max'"},
+        {",a\ncount,3\nmean,2\nstd,1\nmin,1\n25%,1.5\n50%,2\n75%,2.5\nmax,3\n", "line 3: 'mean'"},
         {"a,b\n5,2\n3,4\n5,9\n1,1\n14,16\n", "line 6: this is a row of totals"},
         {"# name: A\n1 2\n3 4\n# name: B\n5 6\n7 8\n", "line 4: a second variable"},
         {"\n\n", "empty"},

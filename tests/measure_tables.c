@@ -138,7 +138,7 @@ TEST(slips_are_refused_with_their_cause)
         {"x1,x3 (mm)\n15,20\n", "line 2: x3 (head depth) cannot be 2 cm"},
         {"measure,value,unit\nx3,19,spans\n", "line 2: 'spans' is not a unit"},
         {"measure,value,unit\nx3,19,rad\n", "line 2: x3 has a unit of the wrong kind"},
-        {"measure,value (mm),unit\nx5,3,cm\n", "line 2: x5 is given two different units"},
+        {"measure,value (mm),unit\nx5,3,cm\n", "line 2: a value is given two different units"},
         {"measure,value (px)\nx5,3\n", "line 1: 'value (px)' names no known unit"},
         {"Lengths in mm\nmeasure,value\nx5,3\n", "line 3: '3' has no unit"},
         {"measure,value\nx1,14,5\nx3,20,5\n", "line 2: '5' is beyond"},

@@ -100,8 +100,6 @@ static bool is_number(const char *text)
 static bool is_comment(const CsvRecord *record, char separator)
 {
     const char *first = record->fields[0];
-    if (g_str_has_prefix(first, "```"))
-        return true;
     if (*first != '#' && *first != '%')
         return false;
     if (first[1] == ' ' || (first[1] == '\0' && separator == ' '))

@@ -3,8 +3,6 @@
 
 #include "base/error.h"
 
-/* Its name for iconv, or an empty one if it is unknown. Free it with g_free. */
-char *decode_encoding(const GString *bytes);
-
-/* Takes the bytes and returns them as valid UTF-8, with no NUL and no byte-order mark. */
-GString *decode_text(GString *bytes, const char *encoding, const char *path, GError **error);
+/* Takes the bytes and returns them as valid UTF-8, with no NUL and no byte-order mark. Sets
+ * *encoding unless they were UTF-8 already; free it with g_free. */
+GString *decode_text(GString *bytes, const char *path, char **encoding, GError **error);

@@ -149,25 +149,25 @@ static bool is_bare_unit(const char *text, Units *units)
     return !*heading.name && !heading.sides && heading_has_unit(&heading);
 }
 
-static Quantity quantity_with(const char *text, char mark)
+static CellQuantity quantity_with(const char *text, char mark)
 {
-    const Number number = number_at(text, mark);
-    Quantity quantity = {.value = number.value};
+    const Number number = leading_number(text, mark);
+    CellQuantity quantity = {.value = number.value};
     if (isnan(number.value) || !*number.end || is_bare_unit(number.end, &quantity.units))
         return quantity;
     const size_t length = strcspn(number.end, "0123456789");
     g_autofree char *between = g_strndup(number.end, length);
-    const Number inches = number_at(number.end + length, mark);
+    const Number inches = leading_number(number.end + length, mark);
     Units first = {0}, second = {.size[KIND_LENGTH] = INCH_CM};
     if (number.has_mark || !is_bare_unit(between, &first) || first.size[KIND_LENGTH] != FOOT_CM ||
         !(inches.value < 12) || (*inches.end && !is_bare_unit(inches.end, &second)) ||
         second.size[KIND_LENGTH] != INCH_CM)
-        return (Quantity){.value = NAN};
-    return (Quantity){.value = 12 * number.value + inches.value, .units = second};
+        return (CellQuantity){.value = NAN};
+    return (CellQuantity){.value = 12 * number.value + inches.value, .units = second};
 }
 
-Quantity quantity_of(const char *text, char mark)
+CellQuantity quantity_of(const char *text, char mark)
 {
-    const Quantity quantity = quantity_with(text, mark);
+    const CellQuantity quantity = quantity_with(text, mark);
     return isnan(quantity.value) ? quantity_with(text, mark == '.' ? ',' : '.') : quantity;
 }

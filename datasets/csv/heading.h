@@ -33,11 +33,11 @@ bool heading_only_qualifies(const Heading *heading);
 /* Whether free text speaks of a unit of this kind other than the centimetre or the degree. */
 bool text_mentions_other_unit(const char *text, UnitKind kind);
 
-typedef struct Quantity {
+typedef struct CellQuantity {
     double value; /* as written; NAN if the text is not a quantity */
     Units units;
-} Quantity;
+} CellQuantity;
 
 /* A number and perhaps a unit, such as 15.2, 20° or 6,5 cm; or feet and inches, such as 5'10".
  * The decimal mark is `mark` if that makes sense of the text, and otherwise the other one. */
-Quantity quantity_of(const char *text, char mark);
+CellQuantity quantity_of(const char *text, char mark);

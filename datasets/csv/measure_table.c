@@ -1,135 +1,185 @@
+/* Both forms of table are read alike: a value is what its column's heading and the words in its row
+ * say between them. One of the two names the measure, and either may give a side or a unit. */
 #include "datasets/csv/measure_table.h"
 
-#include "datasets/csv/measure_cell.h"
-#include "datasets/csv/measure_rows.h"
+#include "datasets/csv/measure_form.h"
 #include "datasets/csv/summary_rows.h"
 
-/* A database's folder may hold other large tables, which are not searched to their ends. */
-enum { ROWS_SEARCHED = 100 };
+#include <string.h>
 
-static MeasureName name_at(const Sheet *sheet, size_t row, size_t column)
+typedef struct Reading {
+    Sheet *sheet;
+    const MeasureForm *form;
+    bool is_checked; /* there must be one listener, with values within their ranges */
+    bool *is_unused; /* [column] */
+    size_t row;
+    MeasuredSubject *subject;
+} Reading;
+
+static bool add_qualifier(const Reading *reading, Heading *heading, const Heading *qualifier,
+                          GError **error)
 {
-    return measure_name_of(sheet_cell(sheet, row, column));
+    bool clashes = heading->sides && qualifier->sides && heading->sides != qualifier->sides;
+    heading->sides |= qualifier->sides;
+    for (UnitKind kind = 0; kind < UNIT_KINDS; kind++) {
+        const double size = qualifier->units.size[kind];
+        if (size == 0)
+            continue;
+        clashes |= heading->units.size[kind] != 0 && heading->units.size[kind] != size;
+        heading->units.size[kind] = size;
+    }
+    return !clashes || sheet_fail(reading->sheet, reading->row, error,
+                                  "a value is given two different units or sides; keep one");
 }
 
-static bool heads_several_measures(const Sheet *sheet)
+/* 15,9 in a file of commas falls into two cells. */
+static bool may_be_decimals(const Reading *reading, size_t column)
 {
-    size_t first = NAMES_NOTHING;
-    for (size_t column = 0; column < sheet->columns; column++) {
-        const MeasureName name = name_at(sheet, 0, column);
-        if (names_measure(&name) && first != NAMES_NOTHING && name.measure != first)
-            return true;
-        if (names_measure(&name))
-            first = name.measure;
-    }
-    return false;
+    const Sheet *sheet = reading->sheet;
+    const char *text = sheet_cell(sheet, reading->row, column);
+    return sheet->split->separator == ',' && column > 0 &&
+           reading->form->roles[column - 1] == ROLE_VALUES &&
+           (reading->form->names != SIZE_MAX || !*sheet_cell(sheet, 0, column)) &&
+           sheet_has_integer(sheet, reading->row, column - 1) && !strchr(text, '.') &&
+           !isnan(quantity_of(text, '.').value);
 }
 
-/* The column of names if the file has a row for each measure, and otherwise SIZE_MAX. */
-static size_t find_names(const Sheet *sheet)
+static void take_name(const Reading *reading, size_t column)
 {
-    if (heads_several_measures(sheet))
-        return SIZE_MAX;
-    for (size_t column = 0; column < sheet->columns; column++) {
-        const Heading heading = sheet_heading(sheet, 0, column);
-        if (heading_is(&heading, "measure"))
-            return column;
-    }
-    for (size_t column = 0; column < sheet->columns; column++) {
-        for (size_t row = sheet->rows > 1; row < MIN(sheet->rows, ROWS_SEARCHED); row++) {
-            if (!sheet_has_number(sheet, row, column) &&
-                name_at(sheet, row, column).measure < EAR_MEASURES)
-                return column;
-        }
-    }
-    const bool starts_with_pair = sheet->columns > 1 &&
-                                  name_at(sheet, 0, 0).measure < EAR_MEASURES &&
-                                  sheet_has_number(sheet, 0, 1);
-    return starts_with_pair ? 0 : SIZE_MAX;
+    const double id = sheet_number(reading->sheet, reading->row, column);
+    MeasuredSubject *subject = reading->subject;
+    subject->id = id >= 0 && id < G_MAXINT && id == floor(id) ? (int)id : -1;
+    g_strlcpy(subject->name, sheet_cell(reading->sheet, reading->row, column),
+              sizeof subject->name);
 }
 
-/* Row names stand for the subjects' if no column does, unless they only count the rows. */
-static bool name_columns(Sheet *sheet, MeasureCell *cells, size_t unit_column, GError **error)
+/* A cell that is no value may give a unit or a side to those in its row. */
+static bool take_words(const Reading *reading, size_t column, Heading *said, GError **error)
 {
-    g_autofree bool *is_unused = g_new(bool, sheet->columns);
-    bool has_measures = false, has_subjects = false;
-    for (size_t column = 0; column < sheet->columns; column++) {
-        MeasureCell *cell = &cells[column];
-        *cell = (MeasureCell){.column = column, .name = name_at(sheet, 0, column)};
-        if (!measure_cell_check_kind(sheet, cell, error))
-            return false;
-        const bool is_first_name = cell->name.measure == NAMES_SUBJECT && !has_subjects;
-        is_unused[column] = !names_measure(&cell->name) && !is_first_name && column != unit_column;
-        has_measures |= names_measure(&cell->name);
-        has_subjects |= is_first_name;
-    }
-    if (!has_measures)
-        return sheet_fail(sheet, 0, error,
-                          "no column is named for a measure, such as x1 or L_d5; personalize "
-                          "--template shows the form");
-    if (!has_subjects && !*sheet_cell(sheet, 0, 0) && sheet->rows > 1 &&
-        !sheet_has_number(sheet, 1, 0)) {
-        cells[0].name.measure = NAMES_SUBJECT;
-        is_unused[0] = false;
-    }
-    sheet_remark_on_columns(sheet, "not used", is_unused, true);
-    return true;
-}
-
-static bool take_cell(const Sheet *sheet, MeasureCell cell, const Heading *units,
-                      MeasuredSubject *subject, GError **error)
-{
-    const char *text = sheet_cell(sheet, cell.row, cell.column);
-    if (cell.column > 0 && sheet_has_number(sheet, cell.row, cell.column) &&
-        !*sheet_cell(sheet, 0, cell.column))
-        return sheet_fail(sheet, cell.row, error,
-                          "'%.40s' is in a column with no heading; give it one, and write decimals "
-                          "with a point",
-                          text);
-    return measure_cell_qualify(sheet, &cell, units, error) &&
-           measure_cell_take(sheet, &cell, subject, error);
-}
-
-static bool read_by_columns(Sheet *sheet, bool is_checked, GArray *table, GError **error)
-{
-    g_autofree MeasureCell *cells = g_new0(MeasureCell, sheet->columns);
-    size_t unit_column = SIZE_MAX;
-    if (!sheet_find_column(sheet, UNIT_HEADINGS, &unit_column, error) ||
-        !name_columns(sheet, cells, unit_column, error))
+    const Sheet *sheet = reading->sheet;
+    const char *text = sheet_cell(sheet, reading->row, column);
+    const Role role = reading->form->roles[column];
+    if (role == ROLE_SUBJECTS)
+        take_name(reading, column);
+    if (role == ROLE_SUBJECTS || role == ROLE_NAMES || role == ROLE_VALUES || cell_is_blank(text))
+        return true;
+    if (may_be_decimals(reading, column))
+        return sheet_fail(sheet, reading->row, error,
+                          "'%s,%.40s' may be one number with a decimal comma; write the value with "
+                          "a decimal point",
+                          sheet_cell(sheet, reading->row, column - 1), text);
+    Heading heading = heading_of(text);
+    if (role == ROLE_UNITS && !sheet_units(sheet, reading->row, column, &heading.units, error))
         return false;
-    const size_t end = sheet_summaries_start(sheet, 1);
-    if (end < sheet->rows)
-        sheet_remark(sheet, "skipped as a summary: line %zu and any below", sheet_line(sheet, end));
-    if (is_checked && end != 2)
-        return fail(error, ERROR_DATA, "%s has %zu rows of measures; give one listener's",
-                    sheet->path, end - 1);
-    for (size_t row = 1; row < end; row++) {
-        MeasuredSubject subject = measured_subject_new();
-        Heading units = {0};
-        if (unit_column != SIZE_MAX && !sheet_units(sheet, row, unit_column, &units.units, error))
+    /* Beside a listener's whole row, "M" or "right" is more likely a sex or a hand. */
+    if (heading_only_qualifies(&heading) &&
+        (role == ROLE_UNITS || reading->form->names != SIZE_MAX))
+        return add_qualifier(reading, said, &heading, error);
+    /* In a database's table, d9 and d10 are expected: they show its convention. */
+    const bool is_expected =
+        !reading->is_checked && reading->form->headings[column].measure == NAMES_HUTUBS_EXTRA;
+    reading->is_unused[column] |= role == ROLE_OTHER && !is_expected;
+    return true;
+}
+
+static bool put_in_slot(const Reading *reading, size_t slot, double value, GError **error)
+{
+    double *held = &reading->subject->measures.slots[slot];
+    g_autoptr(GError) cause = NULL;
+    if (reading->is_checked && !slot_check(slot, value, &cause))
+        return sheet_fail(reading->sheet, reading->row, error, "%s", cause->message);
+    if (!isnan(*held) && *held != value) {
+        g_autofree char *symbol = slot_symbol(slot);
+        return sheet_fail(reading->sheet, reading->row, error,
+                          "%s is given twice, as %g and as %g; keep one", symbol, *held, value);
+    }
+    *held = value;
+    return true;
+}
+
+/* A unit beside the measure's own name must be of its kind. `shared` is also said of others. */
+static bool take_value(const Reading *reading, size_t column, MeasureName name,
+                       const Heading *shared, GError **error)
+{
+    const Sheet *sheet = reading->sheet;
+    const UnitKind kind = name.measure >= PINNA_ROTATION ? KIND_ANGLE : KIND_LENGTH;
+    if (heading_has_unit(&name.heading) && name.heading.units.size[kind] == 0)
+        return sheet_fail(sheet, reading->row, error,
+                          "%s has a unit of the wrong kind; give it in %s",
+                          MEASURES[name.measure].choice.name, slot_unit(name.measure));
+    double value = NAN;
+    if (!add_qualifier(reading, &name.heading, shared, error) ||
+        !sheet_quantity(sheet, reading->row, column, kind, name.heading.units, &value, error))
+        return false;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        const unsigned other_side = ear == EAR_LEFT ? SIDE_RIGHT : SIDE_LEFT;
+        if (name.heading.sides != other_side &&
+            !put_in_slot(reading, measure_slot(name.measure, ear), value, error))
             return false;
-        for (size_t column = 0; column < sheet->columns; column++) {
-            cells[column].row = row;
-            cells[column].is_checked = is_checked;
-            if (!take_cell(sheet, cells[column], &units, &subject, error))
-                return false;
-        }
-        g_array_append_val(table, subject);
     }
     return true;
 }
 
-/* A table that `is_checked` has one listener, whose values are within their ranges. */
+static bool take_row(const Reading *reading, GError **error)
+{
+    Sheet *sheet = reading->sheet;
+    const MeasureForm *form = reading->form;
+    const bool is_named = form->names != SIZE_MAX;
+    const char *name = is_named ? sheet_cell(sheet, reading->row, form->names) : "";
+    MeasureName said = measure_name_of(name);
+    for (size_t column = 0; column < sheet->columns; column++) {
+        if (!take_words(reading, column, &said.heading, error))
+            return false;
+    }
+    for (size_t column = 0; column < sheet->columns; column++) {
+        if (form->roles[column] != ROLE_VALUES ||
+            cell_is_blank(sheet_cell(sheet, reading->row, column)))
+            continue;
+        const MeasureName *own = is_named ? &said : &form->headings[column],
+                          *shared = is_named ? &form->headings[column] : &said;
+        if (own->measure == NAMES_NOTHING)
+            return sheet_fail(sheet, reading->row, error,
+                              "'%.40s' is not a measure; remove the line, or use a name from "
+                              "personalize --template",
+                              name);
+        if (own->measure == NAMES_SUBJECT)
+            take_name(reading, column);
+        else if (own->measure == NAMES_HUTUBS_EXTRA)
+            sheet_remark(sheet, "line %zu is not used", sheet_line(sheet, reading->row));
+        else if (!take_value(reading, column, *own, &shared->heading, error))
+            return false;
+    }
+    if (is_named && said.measure == NAMES_NOTHING)
+        sheet_remark(sheet, "line %zu is not used", sheet_line(sheet, reading->row));
+    return true;
+}
+
 static GArray *read_table(Sheet *sheet, bool is_checked, GError **error)
 {
-    g_autoptr(GArray) table = g_array_new(false, true, sizeof(MeasuredSubject));
-    const size_t names = find_names(sheet);
-    if (names == SIZE_MAX)
-        return read_by_columns(sheet, is_checked, table, error) ? g_steal_pointer(&table) : NULL;
-    MeasuredSubject subject;
-    if (!measure_rows_read(sheet, names, is_checked, &subject, error))
+    g_auto(MeasureForm) form = {0};
+    if (!measure_form_find(sheet, &form, error))
         return NULL;
-    g_array_append_val(table, subject);
+    const bool is_by_rows = form.names != SIZE_MAX;
+    const size_t end = is_by_rows ? sheet->rows : sheet_summaries_start(sheet, 1);
+    if (end < sheet->rows)
+        sheet_remark(sheet, "skipped as a summary: line %zu and any below", sheet_line(sheet, end));
+    const size_t count = is_by_rows ? 1 : end - 1;
+    if (is_checked && count != 1)
+        return fail_null(error, ERROR_DATA, "%s has %zu rows of measures; give one listener's",
+                         sheet->path, count);
+    g_autoptr(GArray) table = g_array_new(false, true, sizeof(MeasuredSubject));
+    const MeasuredSubject blank = {.id = -1, .measures = anthropometry_unknown()};
+    while (table->len < count)
+        g_array_append_val(table, blank);
+    g_autofree bool *is_unused = g_new0(bool, sheet->columns);
+    Reading reading = {
+        .sheet = sheet, .form = &form, .is_checked = is_checked, .is_unused = is_unused};
+    for (reading.row = form.header_rows; reading.row < end; reading.row++) {
+        reading.subject = &g_array_index(table, MeasuredSubject, is_by_rows ? 0 : reading.row - 1);
+        if (!take_row(&reading, error))
+            return NULL;
+    }
+    sheet_remark_on_columns(sheet, "not used", is_unused, form.header_rows);
     return g_steal_pointer(&table);
 }
 
@@ -140,11 +190,11 @@ GArray *measure_table_of(Sheet *sheet, GError **error)
 
 bool sheet_is_from_hutubs(const Sheet *sheet)
 {
-    const size_t names = find_names(sheet);
+    const size_t names = measure_names_column(sheet);
     for (size_t i = 0; i < (names == SIZE_MAX ? sheet->columns : sheet->rows); i++) {
-        const MeasureName name =
-            names == SIZE_MAX ? name_at(sheet, 0, i) : name_at(sheet, i, names);
-        if (name.measure == NAMES_HUTUBS_EXTRA)
+        const char *name =
+            names == SIZE_MAX ? sheet_cell(sheet, 0, i) : sheet_cell(sheet, i, names);
+        if (measure_name_of(name).measure == NAMES_HUTUBS_EXTRA)
             return true;
     }
     return false;

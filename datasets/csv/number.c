@@ -84,7 +84,9 @@ static double value_of(Decimal decimal)
 /* Inlined in both callers, to keep the result in registers. */
 INLINE Number scan(const char *text, char mark)
 {
-    const bool has_minus_sign = *text & 0x80 && g_str_has_prefix(text, "\u2212");
+    /* A word processor turns a minus into a dash, which is as long as the true sign. */
+    const bool has_minus_sign =
+        *text & 0x80 && (g_str_has_prefix(text, "\u2212") || g_str_has_prefix(text, "\u2013"));
     const bool is_negative = has_minus_sign || *text == '-';
     const char *first = text + (has_minus_sign ? strlen("\u2212") : *text == '-' || *text == '+');
     Number number = {.value = NAN, .end = text};
@@ -106,7 +108,7 @@ INLINE Number scan(const char *text, char mark)
     return number;
 }
 
-Number number_at(const char *text, char mark)
+Number leading_number(const char *text, char mark)
 {
     return scan(text, mark);
 }

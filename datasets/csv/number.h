@@ -12,7 +12,7 @@ typedef struct Number {
 /* Reads the number that starts the text. `mark` is the decimal mark, a point or a comma. The other
  * of the two, a space or an apostrophe may part groups of three digits. The value is that of
  * strtod for up to 15 digits and a power of ten up to 22, and otherwise at most a last bit off. */
-Number number_at(const char *text, char mark);
+Number leading_number(const char *text, char mark);
 
 /* The same with NAN if anything follows the number. */
 Number number_alone(const char *text, char mark);

@@ -7,24 +7,16 @@
 
 enum { LONG_FILE_ROWS = 10 };
 
-static bool starts_with_currency(const char *text)
-{
-    return g_unichar_type(g_utf8_get_char(text)) == G_UNICODE_CURRENCY_SYMBOL;
-}
-
 /* Such as 12%, $5, 3 cm or (0.5): not a label, but not to be read as it is either. */
 static bool is_dressed_number(const char *text, char mark)
 {
-    const bool has_prefix = *text == '(' || starts_with_currency(text);
-    const Number number = number_at(has_prefix ? g_utf8_next_char(text) : text, mark);
-    if (isnan(number.value))
+    const bool has_prefix =
+        *text == '(' || g_unichar_type(g_utf8_get_char(text)) == G_UNICODE_CURRENCY_SYMBOL;
+    const Number number = leading_number(has_prefix ? g_utf8_next_char(text) : text, mark);
+    if (isnan(number.value) || strpbrk(number.end, "-/:"))
         return false;
-    const char *rest = number.end;
-    while (g_unichar_isspace(g_utf8_get_char(rest)))
-        rest = g_utf8_next_char(rest);
-    if (g_utf8_strlen(rest, -1) <= 1 && (strchr("%,;)", *rest) || starts_with_currency(rest)))
-        return true;
-    return !strpbrk(rest, "-/:") && !isnan(quantity_of(text, mark).value);
+    const Heading rest = heading_of(number.end);
+    return (!*rest.name && !rest.sides) || !isnan(quantity_of(text, mark).value);
 }
 
 /* Below the first row, a column has at least as many numbers as words. */
@@ -57,17 +49,15 @@ static bool mark_by_name(const PointFile *file, const char *name, bool *is_liste
     return is_found;
 }
 
-/* 3, 2-5, 2..5, or 2- for all from the second. */
+/* 3, 2-5, or 2- for all from the second. */
 static bool mark_by_range(const Sheet *sheet, const char *range, bool *is_listed)
 {
     const size_t width = sheet_place(sheet, sheet->columns - 1);
     char *end = NULL;
     const guint64 first = g_ascii_strtoull(range, &end, 10);
     guint64 last = first;
-    if (*end == '-' || g_str_has_prefix(end, "..")) {
-        end += *end == '-' ? 1 : 2;
-        last = *end ? g_ascii_strtoull(end, &end, 10) : width;
-    }
+    if (*end == '-')
+        last = *++end ? g_ascii_strtoull(end, &end, 10) : width;
     if (*end || first < 1 || last < first || last > width)
         return false;
     for (size_t column = 0; column < sheet->columns; column++)
@@ -102,69 +92,55 @@ static bool has_fractions(const PointFile *file, size_t column)
     return false;
 }
 
-/* Whole numbers under a heading such as "No.", or with zeros in front as in 007. */
-static bool starts_with_identifiers(const PointFile *file)
+/* What the first column's numbers have in common with identifiers. */
+typedef struct Signs {
+    bool are_whole, are_padded, rise, fill_range;
+} Signs;
+
+static Signs signs_of_identifiers(const PointFile *file)
 {
     const Sheet *sheet = file->sheet;
-    bool is_padded = false;
-    for (size_t row = file->header_rows; row < sheet->rows; row++) {
-        const char *text = sheet_cell(sheet, row, 0);
-        if (!sheet_has_integer(sheet, row, 0))
-            return false;
-        is_padded |= text[0] == '0' && text[1] != '\0' &&
-                     strlen(text) == strlen(sheet_cell(sheet, sheet->rows - 1, 0));
+    const size_t count = sheet->rows - file->header_rows;
+    Signs signs = {.are_whole = true, .rise = true};
+    double least = INFINITY, most = -INFINITY, sum = 0;
+    for (size_t point = 0; point < count && signs.are_whole; point++) {
+        const char *text = point_file_text(file, point, 0);
+        const double value = point_file_value(file, point, 0);
+        signs.are_whole = value == floor(value);
+        signs.are_padded |= text[0] == '0' && g_ascii_isdigit(text[1]);
+        signs.rise &= value > most;
+        least = fmin(least, value);
+        most = fmax(most, value);
+        sum += value;
     }
-    const Heading heading = sheet_heading(sheet, 0, 0);
-    return is_padded ||
-           (file->header_rows &&
-            heading_is(&heading, "no nr num number sample obs case record item key code"));
+    signs.fill_range =
+        most - least + 1 == (double)count && 2 * sum == (double)count * (least + most);
+    return signs;
 }
 
-/* Whole numbers beside other coordinates, which rise or which fill a range in some order. */
-static bool may_be_identifiers(const PointFile *file, const bool *is_coordinate)
+/* Makes the first column a label if it surely holds identifiers, and fails if it may. */
+static bool settle_first_column(const PointFile *file, bool *is_coordinate, GError **error)
 {
     const Sheet *sheet = file->sheet;
-    if (!is_coordinate[0] || (file->header_rows && strcmp(sheet_cell(sheet, 0, 0), "x") == 0) ||
-        has_fractions(file, 0))
-        return false;
-    const size_t count = sheet->rows - file->header_rows;
-    double least = INFINITY;
-    bool rises = true;
-    for (size_t point = 0; point < count; point++) {
-        least = fmin(least, point_file_value(file, point, 0));
-        rises &=
-            point == 0 || point_file_value(file, point, 0) > point_file_value(file, point - 1, 0);
-    }
-    g_autofree bool *is_seen = g_new0(bool, count);
-    bool fills_range = true;
-    for (size_t point = 0; point < count && fills_range; point++) {
-        const double offset = point_file_value(file, point, 0) - least;
-        fills_range = offset < (double)count && !is_seen[(size_t)offset];
-        if (fills_range)
-            is_seen[(size_t)offset] = true;
-    }
+    const Heading heading = file->header_rows ? sheet_heading(sheet, 0, 0) : (Heading){0};
+    const Signs signs = signs_of_identifiers(file);
+    if (!is_coordinate[0] || !signs.are_whole || heading_is(&heading, "x"))
+        return true;
     bool has_others = false, others_have_fractions = false;
-    for (size_t column = 1; column < sheet->columns; column++) {
+    for (size_t column = 1; column < sheet->columns && !others_have_fractions; column++) {
         has_others |= is_coordinate[column];
-        others_have_fractions =
-            others_have_fractions || (is_coordinate[column] && has_fractions(file, column));
+        others_have_fractions = is_coordinate[column] && has_fractions(file, column);
+    }
+    if (has_others &&
+        (signs.are_padded ||
+         heading_is(&heading, "no nr num number sample obs case record item key code"))) {
+        is_coordinate[0] = false;
+        return true;
     }
     /* In a short file, two of the three signs come about by chance. */
-    const int signs = rises + fills_range + others_have_fractions;
-    return has_others && signs >= (count < LONG_FILE_ROWS ? 3 : 2);
-}
-
-static bool choose_by_content(const PointFile *file, const bool *is_numeric, const bool *is_label,
-                              bool *is_coordinate, GError **error)
-{
-    const Sheet *sheet = file->sheet;
-    for (size_t column = 0; column < sheet->columns; column++)
-        is_coordinate[column] = is_numeric[column] && !is_label[column] &&
-                                !(file->header_rows && heads_labels(sheet, column));
-    if (sheet->columns > 1 && starts_with_identifiers(file))
-        is_coordinate[0] = false;
-    const size_t row = file->header_rows, place = sheet_place(sheet, 0);
-    if (row + 2 >= sheet->rows || !may_be_identifiers(file, is_coordinate))
+    const size_t row = file->header_rows, count = sheet->rows - row, place = sheet_place(sheet, 0);
+    if (!has_others || count < 3 ||
+        signs.rise + signs.fill_range + others_have_fractions < (count < LONG_FILE_ROWS ? 3 : 2))
         return true;
     return sheet_fail(
         sheet, row, error,
@@ -184,9 +160,13 @@ bool point_columns_find(PointFile *file, const PointOptions *options, GError **e
         !mark_listed(file, "--labels", options->labels, is_label, error) ||
         !mark_listed(file, "--columns", options->columns, is_coordinate, error))
         return false;
-    const bool is_chosen = options->columns && *options->columns;
-    if (!is_chosen && !choose_by_content(file, is_numeric, is_label, is_coordinate, error))
-        return false;
+    if (!options->columns || !*options->columns) {
+        for (size_t column = 0; column < sheet->columns; column++)
+            is_coordinate[column] = is_numeric[column] && !is_label[column] &&
+                                    !(file->header_rows && heads_labels(sheet, column));
+        if (!settle_first_column(file, is_coordinate, error))
+            return false;
+    }
     for (size_t column = 0; column < sheet->columns; column++) {
         is_label[column] |= !is_coordinate[column];
         g_array_append_val(is_label[column] ? file->label_columns : file->coordinate_columns,

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { COLUMNS_NAMED = 8 };
+enum { ITEMS_NAMED = 8 };
 
 void sheet_free(Sheet *sheet)
 {
@@ -18,15 +18,15 @@ void sheet_free(Sheet *sheet)
     g_string_free(sheet->preamble, true);
     g_string_free(sheet->remark, true);
     csv_records_free(sheet->split);
-    g_ptr_array_unref(sheet->made);
+    g_strfreev(sheet->made_header);
     g_free(sheet);
 }
 
 /* Takes the bytes. */
 static Sheet *sheet_of(GString *bytes, const char *path, GError **error)
 {
-    g_autofree char *encoding = decode_encoding(bytes);
-    GString *text = decode_text(bytes, encoding, path, error);
+    g_autofree char *encoding = NULL;
+    GString *text = decode_text(bytes, path, &encoding, error);
     CsvRecords *split = text ? csv_records_split(text, path, error) : NULL;
     if (!split)
         return NULL;
@@ -34,9 +34,8 @@ static Sheet *sheet_of(GString *bytes, const char *path, GError **error)
     *sheet = (Sheet){.path = g_strdup(path),
                      .preamble = g_string_new(NULL),
                      .remark = g_string_new(NULL),
-                     .split = split,
-                     .made = g_ptr_array_new_with_free_func(g_free)};
-    if (strcmp(encoding, "ASCII") != 0 && !g_str_has_prefix(encoding, "UTF-"))
+                     .split = split};
+    if (encoding && !g_str_has_prefix(encoding, "UTF-"))
         sheet_remark(sheet, "read as %s; save it as CSV UTF-8 if a letter comes out wrong",
                      encoding);
     if (!sheet_find_frame(sheet, error) || !sheet_read_numbers(sheet, error))
@@ -74,6 +73,16 @@ bool sheet_has_integer(const Sheet *sheet, size_t row, size_t column)
     const char fractional[] = {sheet->decimal_mark, 'e', 'E', '\0'};
     return sheet_has_number(sheet, row, column) &&
            !strpbrk(sheet_cell(sheet, row, column), fractional);
+}
+
+bool sheet_cell_is_unique(const Sheet *sheet, size_t row, size_t column)
+{
+    for (size_t other = 0; other < sheet->rows; other++) {
+        if (other != row &&
+            g_str_equal(sheet_cell(sheet, other, column), sheet_cell(sheet, row, column)))
+            return false;
+    }
+    return true;
 }
 
 Heading sheet_heading(const Sheet *sheet, size_t row, size_t column)
@@ -114,7 +123,7 @@ bool sheet_quantity(const Sheet *sheet, size_t row, size_t column, UnitKind kind
     static const char *const examples[] = {[KIND_LENGTH] = "a length, such as 15.2, 152 mm or 6 in",
                                            [KIND_ANGLE] = "an angle, such as 20 or 0.35 rad"};
     const char *text = sheet_cell(sheet, row, column);
-    const Quantity quantity = quantity_of(text, sheet->decimal_mark);
+    const CellQuantity quantity = quantity_of(text, sheet->decimal_mark);
     if (isnan(quantity.value) || quantity.units.size[!kind] != 0)
         return sheet_fail(sheet, row, error, "column %zu has '%.40s'; give %s",
                           sheet_place(sheet, column), text, examples[kind]);
@@ -141,24 +150,30 @@ void sheet_remark(Sheet *sheet, const char *format, ...)
     va_end(arguments);
 }
 
+void sheet_remark_on_list(Sheet *sheet, const char *what, const GPtrArray *texts)
+{
+    for (size_t i = 0; i < MIN(texts->len, ITEMS_NAMED); i++) {
+        if (i == 0)
+            sheet_remark(sheet, "%s", what);
+        g_autofree char *whole_letters = g_utf8_make_valid(texts->pdata[i], -1);
+        g_string_append_printf(sheet->remark, "%s %s", i ? "," : "", whole_letters);
+    }
+    if (texts->len > ITEMS_NAMED)
+        g_string_append_printf(sheet->remark, " and %u more", texts->len - ITEMS_NAMED);
+}
+
 void sheet_remark_on_columns(Sheet *sheet, const char *what, const bool *is_marked, bool has_header)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
-    size_t count = 0;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (size_t column = 0; column < sheet->columns; column++) {
-        if (!is_marked[column] || ++count > COLUMNS_NAMED)
-            continue;
-        g_string_append(list, list->len ? ", " : "");
-        if (has_header && *sheet_cell(sheet, 0, column))
-            g_string_append_printf(list, "'%.40s'", sheet_cell(sheet, 0, column));
-        else
-            g_string_append_printf(list, "column %zu", sheet_place(sheet, column));
+        const char *heading = has_header ? sheet_cell(sheet, 0, column) : "";
+        if (is_marked[column])
+            g_ptr_array_add(names, *heading
+                                       ? g_strdup_printf("'%.40s'", heading)
+                                       : g_strdup_printf("column %zu", sheet_place(sheet, column)));
     }
-    if (count > COLUMNS_NAMED)
-        g_string_append_printf(list, " and %zu more", count - COLUMNS_NAMED);
-    g_autofree char *whole_letters = g_utf8_make_valid(list->str, -1);
-    if (count > 0)
-        sheet_remark(sheet, "%s: %s", what, whole_letters);
+    g_autofree char *lead = g_strconcat(what, ":", NULL);
+    sheet_remark_on_list(sheet, lead, names);
 }
 
 bool sheet_fail(const Sheet *sheet, size_t row, GError **error, const char *format, ...)

@@ -16,12 +16,11 @@ typedef struct Sheet {
     size_t *sources;    /* [column]: which of a record's fields it is */
     double *numbers;    /* [row][column]; NAN where a cell is not a finite number */
     char decimal_mark;
-    bool has_sure_header; /* the form of the file shows that the first row is one */
-    GString *preamble;    /* the titles and comments above the table */
-    GString *remark;      /* what of the file was not used; empty if all was */
+    GString *preamble; /* the titles and comments above the table */
+    GString *remark;   /* what of the file was not used; empty if all was */
 
     CsvRecords *split;
-    GPtrArray *made; /* what a header that was put together is made of */
+    char **made_header; /* the first row if it was put together, and so is surely a header */
 } Sheet;
 
 /* "-" is standard input. There is at least one row. */
@@ -63,6 +62,9 @@ bool cell_is_blank(const char *text);
 /* Whether the cell is a number with no decimal mark or exponent. */
 bool sheet_has_integer(const Sheet *sheet, size_t row, size_t column);
 
+/* Whether no other cell of its column has the same text. */
+bool sheet_cell_is_unique(const Sheet *sheet, size_t row, size_t column);
+
 Heading sheet_heading(const Sheet *sheet, size_t row, size_t column);
 
 /* The column whose first cell has one of `names` (see heading_is), or SIZE_MAX. Fails on two. */
@@ -80,7 +82,10 @@ bool sheet_quantity(const Sheet *sheet, size_t row, size_t column, UnitKind kind
 /* Adds a clause to the remark. */
 void sheet_remark(Sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Adds "what: a, b, c", with the columns that are marked, unless there is none. */
+/* Adds "what a, b, c", with the first few of the texts, unless there is none. */
+void sheet_remark_on_list(Sheet *sheet, const char *what, const GPtrArray *texts);
+
+/* The same with the columns that are marked. */
 void sheet_remark_on_columns(Sheet *sheet, const char *what, const bool *is_marked,
                              bool has_header);
 

@@ -4,22 +4,15 @@
 
 #include <string.h>
 
-enum { TITLES_MAX = 50, LINES_NAMED = 8 };
+enum { TITLES_MAX = 50 };
 
-static bool starts_with_number(const char *text)
-{
-    return !isnan(number_at(text, '.').value);
-}
-
-/* Names fill it to the width of the table, apart from the corner above any row names. */
-static bool is_row_of_names(const CsvRecord *record, size_t width)
+static bool has_numbers(const CsvRecord *record)
 {
     for (size_t i = 0; i < record->reach; i++) {
-        const char *text = record->fields[i];
-        if (starts_with_number(text) || (cell_is_blank(text) && (i > 0 || *text)))
-            return false;
+        if (!isnan(leading_number(record->fields[i], '.').value))
+            return true;
     }
-    return record->reach == width;
+    return false;
 }
 
 /* How far the usual records are filled, which leaves out trailing separators. */
@@ -34,17 +27,16 @@ static size_t table_width(const Sheet *sheet)
     return width;
 }
 
-/* R, and pandas when it prints, leave out the heading above the row names. A decimal comma looks
- * much the same, so the names must be quoted, count the rows, or be words in a file of no commas.
- */
+/* R leaves out the heading above the row names. A title or a decimal comma looks much the same, so
+ * the row names must be quoted, count the rows, or be words in a file of no commas. */
 static bool lacks_corner(const Sheet *sheet, size_t header, size_t width)
 {
     const CsvRecord *names = &sheet->records[header];
-    if (names->count + 1 != width || names->reach != names->count || header + 1 == sheet->rows)
+    if (names->count + 1 != width || header + 1 == sheet->rows || !has_numbers(&names[1]))
         return false;
-    const CsvRecords *split = sheet->split;
     const double first = number_alone(names[1].fields[0], '.').value;
-    bool are_counted = first <= 1 && header + 2 < sheet->rows, are_words = split->separator != ',';
+    bool are_counted = first <= 1 && header + 2 < sheet->rows,
+         are_words = sheet->split->separator != ',';
     for (size_t row = header + 1; row < sheet->rows; row++) {
         const Number name = number_alone(sheet->records[row].fields[0], '.');
         if (sheet->records[row].count != width || (!isnan(name.value) && name.has_mark))
@@ -52,165 +44,99 @@ static bool lacks_corner(const Sheet *sheet, size_t header, size_t width)
         are_counted &= name.value == first + (double)(row - header - 1);
         are_words &= isnan(name.value);
     }
-    if (is_row_of_names(&names[1], width))
-        return false;
-    return split->has_quotes || (names->count > 1 && !starts_with_number(names->fields[0]) &&
-                                 (are_counted || are_words));
+    return sheet->split->has_quotes ||
+           (names->count > 1 && !has_numbers(names) && (are_counted || are_words));
 }
 
-static bool is_lone_text(const CsvRecord *record, size_t width)
-{
-    for (size_t i = 0; i + 1 < record->reach; i++) {
-        if (*record->fields[i])
-            return false;
-    }
-    return record->reach < width &&
-           isnan(number_alone(record->fields[record->reach - 1], '.').value);
-}
-
-/* One word just above 1,5 may head a single column with decimal commas. */
-static bool may_head_decimals(const Sheet *sheet, size_t row)
-{
-    const CsvRecord *record = &sheet->records[row], *next = record + 1;
-    if (sheet->split->separator != ',' || record->count != 1 || next->count != 2 ||
-        next->line != record->line + 1)
-        return false;
-    g_autofree char *text = csv_record_text(sheet->split, next);
-    return !isnan(number_alone(text, ',').value);
-}
-
-/* A title is alone on its line, or has another width than the table and is above a full header. */
+/* Titles are the short lines above a header, or else the lines of one text at the top. */
 static size_t count_titles(const Sheet *sheet, size_t width)
 {
-    size_t titles = 0;
+    size_t texts = 0;
     for (size_t row = 0; row + 1 < MIN(sheet->rows, TITLES_MAX); row++) {
         const CsvRecord *record = &sheet->records[row];
-        if (is_row_of_names(record, width) || lacks_corner(sheet, row, width))
+        if (lacks_corner(sheet, row, width))
             return row;
-        if (record->reach == width)
+        if (record->reach == width) {
+            if (!has_numbers(record) && !cell_is_blank(record->fields[width - 1]))
+                return row;
             break;
-        titles += titles == row && is_lone_text(record, width) && !may_head_decimals(sheet, row);
+        }
+        /* A text just above 1,5 may head one column with decimal commas. */
+        g_autofree char *below = csv_record_text(sheet->split, &record[1]);
+        const bool may_head = record->count == 1 && sheet->split->separator == ',' &&
+                              !isnan(number_alone(below, ',').value);
+        texts += texts == row && record->reach == 1 && !may_head &&
+                 isnan(number_alone(record->fields[0], '.').value);
     }
-    return titles;
+    return texts;
 }
 
-static const char *keep(Sheet *sheet, char *text)
+/* Takes the names, and makes them the first row. */
+static void set_header(Sheet *sheet, char **names, uint32_t line)
 {
-    g_ptr_array_add(sheet->made, text);
-    return text;
+    const uint32_t count = g_strv_length(names);
+    g_strfreev(sheet->made_header);
+    sheet->made_header = names;
+    sheet->records[0] =
+        (CsvRecord){.fields = (const char **)names, .count = count, .reach = count, .line = line};
 }
 
-/* A first row with room for `count` fields, which the caller sets. */
-static CsvRecord new_header(Sheet *sheet, size_t count, uint32_t line)
+/* As `width` names, with empty ones in front. */
+static char **names_of(const CsvRecord *record, size_t width)
 {
-    const char **fields = g_new(const char *, count);
-    g_ptr_array_add(sheet->made, (void *)fields);
-    sheet->has_sure_header = true;
-    return (CsvRecord){
-        .fields = fields, .count = (uint32_t)count, .reach = (uint32_t)count, .line = line};
-}
-
-static void add_corner(Sheet *sheet)
-{
-    const CsvRecord names = sheet->records[0];
-    sheet->records[0] = new_header(sheet, names.count + 1, names.line);
-    for (size_t i = 0; i <= names.count; i++)
-        sheet->records[0].fields[i] = i == 0 ? "" : names.fields[i - 1];
-}
-
-/* Such as id, 500, 1000. */
-static bool names_then_numbers(const CsvRecord *record, size_t width)
-{
-    for (size_t i = 0; i < record->reach; i++) {
-        if (starts_with_number(record->fields[i]) != (i > 0))
-            return false;
-    }
-    return record->reach == width && width > 2;
+    char **names = g_new0(char *, width + 1);
+    for (size_t i = 0; i < width; i++)
+        names[i] =
+            g_strdup(i + record->count < width ? "" : record->fields[i + record->count - width]);
+    return names;
 }
 
 /* NumPy writes the header as the last comment above the rows, with any separator. */
-static void take_commented_header(Sheet *sheet, const CsvRecord *comment, size_t width)
-{
-    g_autofree char *text = csv_record_text(sheet->split, comment);
-    g_autoptr(CsvRecords) split =
-        csv_records_split(g_string_new(text + strspn(text, "#%")), "", NULL);
-    if (!split || split->records->len != 1 || strpbrk(text, ":`") ||
-        !(is_row_of_names(csv_record(split, 0), width) ||
-          names_then_numbers(csv_record(split, 0), width)))
-        return;
-    memmove(sheet->records + 1, sheet->records, sheet->rows++ * sizeof(CsvRecord));
-    sheet->records[0] = new_header(sheet, width, comment->line);
-    for (size_t i = 0; i < width; i++)
-        sheet->records[0].fields[i] = keep(sheet, g_strdup(csv_record(split, 0)->fields[i]));
-}
-
-static bool is_row_of_units(const CsvRecord *record)
-{
-    size_t units = 0;
-    for (size_t i = 0; i < record->reach; i++) {
-        const Heading heading = heading_of(record->fields[i]);
-        if (*heading.name && !heading_is(&heading, UNIT_HEADINGS))
-            return false;
-        units += heading_has_unit(&heading);
-    }
-    return units > 0;
-}
-
-static void join_units_to_header(Sheet *sheet)
-{
-    const CsvRecord names = sheet->records[0], units = sheet->records[1];
-    sheet->records[0] = new_header(sheet, names.count, names.line);
-    for (size_t i = 0; i < names.count; i++) {
-        const Heading unit = heading_of(csv_field(&units, i));
-        sheet->records[0].fields[i] =
-            heading_only_qualifies(&unit)
-                ? keep(sheet, g_strdup_printf("%s (%s)", names.fields[i], units.fields[i]))
-                : names.fields[i];
-    }
-    memmove(sheet->records + 1, sheet->records + 2, (--sheet->rows - 1) * sizeof(CsvRecord));
-}
-
-/* The comment just above the first row, or NULL. */
-static const CsvRecord *comment_above(const Sheet *sheet)
+static void take_commented_header(Sheet *sheet, size_t width)
 {
     const CsvRecord *above = NULL;
-    for (size_t i = 0; csv_record(sheet->split, i)->line < sheet->records[0].line; i++)
+    for (size_t i = 0; csv_record(sheet->split, i)->line < sheet_line(sheet, 0); i++)
         above = csv_record(sheet->split, i);
-    return above && above->is_comment ? above : NULL;
+    if (!above || !above->is_comment)
+        return;
+    g_autofree char *text = csv_record_text(sheet->split, above);
+    g_autoptr(CsvRecords) split =
+        csv_records_split(g_string_new(text + strspn(text, "#%")), "", NULL);
+    if (!split || split->records->len != 1 || csv_record(split, 0)->count != width ||
+        strchr(text, ':'))
+        return;
+    memmove(sheet->records + 1, sheet->records, sheet->rows++ * sizeof(CsvRecord));
+    set_header(sheet, names_of(csv_record(split, 0), width), above->line);
 }
 
-static bool has_numbers(const CsvRecord *record)
+/* Returns the line of a row of units that has joined the header above it, or 0. */
+static size_t join_row_of_units(Sheet *sheet)
 {
-    for (size_t i = 0; i < record->reach; i++) {
-        if (starts_with_number(record->fields[i]))
-            return true;
-    }
-    return false;
-}
-
-/* Returns the line of a row of units that has joined the header, or 0. */
-static size_t shape_header(Sheet *sheet)
-{
-    const size_t width = table_width(sheet), titles = count_titles(sheet, width);
-    sheet->rows -= titles;
-    memmove(sheet->records, sheet->records + titles, sheet->rows * sizeof(CsvRecord));
-    const CsvRecord *comment = comment_above(sheet);
-    if (lacks_corner(sheet, 0, width))
-        add_corner(sheet);
-    else if (comment && has_numbers(&sheet->records[0]))
-        take_commented_header(sheet, comment, width);
-    if (sheet->rows < 3 || has_numbers(&sheet->records[0]) || !is_row_of_units(&sheet->records[1]))
+    if (sheet->rows < 3 || has_numbers(&sheet->records[0]))
         return 0;
-    const size_t line = sheet_line(sheet, 1);
-    join_units_to_header(sheet);
-    return line;
+    const CsvRecord names = sheet->records[0], units = sheet->records[1];
+    g_auto(GStrv) joined = g_new0(char *, names.count + 1);
+    bool has_units = false;
+    for (size_t i = 0; i < names.count; i++) {
+        const Heading unit = heading_of(csv_field(&units, i));
+        if (*unit.name && !heading_is(&unit, UNIT_HEADINGS))
+            return 0;
+        has_units |= heading_has_unit(&unit);
+        joined[i] = heading_only_qualifies(&unit)
+                        ? g_strdup_printf("%s (%s)", names.fields[i], units.fields[i])
+                        : g_strdup(names.fields[i]);
+    }
+    if (!has_units)
+        return 0;
+    set_header(sheet, g_steal_pointer(&joined), names.line);
+    memmove(sheet->records + 1, sheet->records + 2, (--sheet->rows - 1) * sizeof(CsvRecord));
+    return units.line;
 }
 
 /* Names the titles and comments in the remark, and keeps those above the table. */
 static bool account_for_rest(Sheet *sheet, size_t units_line, GError **error)
 {
-    g_autoptr(GString) lines = g_string_new(NULL);
-    size_t count = 0;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0, row = 0; i < sheet->split->records->len; i++) {
         const CsvRecord *record = csv_record(sheet->split, i);
         const bool is_row = row < sheet->rows && record->line == sheet_line(sheet, row);
@@ -224,13 +150,9 @@ static bool account_for_rest(Sheet *sheet, size_t units_line, GError **error)
             return fail(error, ERROR_DATA,
                         "%s, line %u: a second variable starts here; save only one matrix",
                         sheet->path, record->line);
-        if (++count <= LINES_NAMED)
-            g_string_append_printf(lines, "%s%u", count > 1 ? ", " : "", record->line);
+        g_ptr_array_add(lines, g_strdup_printf("%u", record->line));
     }
-    if (count > LINES_NAMED)
-        g_string_append_printf(lines, " and %zu more", count - LINES_NAMED);
-    if (count > 0)
-        sheet_remark(sheet, "skipped as a title or comment: line %s", lines->str);
+    sheet_remark_on_list(sheet, "skipped as a title or comment: line", lines);
     return true;
 }
 
@@ -286,6 +208,13 @@ bool sheet_find_frame(Sheet *sheet, GError **error)
     if (sheet->rows == 0)
         return fail(error, ERROR_DATA, "%s is empty%s", sheet->path,
                     count ? " but for comments" : "");
-    const size_t units_line = shape_header(sheet);
+    const size_t width = table_width(sheet), titles = count_titles(sheet, width);
+    sheet->rows -= titles;
+    memmove(sheet->records, sheet->records + titles, sheet->rows * sizeof(CsvRecord));
+    if (lacks_corner(sheet, 0, width))
+        set_header(sheet, names_of(&sheet->records[0], width), sheet->records[0].line);
+    else if (has_numbers(&sheet->records[0]))
+        take_commented_header(sheet, width);
+    const size_t units_line = join_row_of_units(sheet);
     return account_for_rest(sheet, units_line, error) && find_columns(sheet, error);
 }

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-static GArray *read_table(const char *path, bool *is_hutubs, GError **error)
+static GArray *read_table(const char *path, bool *is_hutubs, GString *remark, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(path, -1);
     if (g_str_has_suffix(lower, ".mat"))
@@ -16,6 +16,8 @@ static GArray *read_table(const char *path, bool *is_hutubs, GError **error)
     g_autoptr(Sheet) sheet = sheet_read(path, error);
     GArray *table = sheet ? measure_table_of(sheet, error) : NULL;
     *is_hutubs |= table && sheet_is_from_hutubs(sheet);
+    if (table && sheet->remark->len)
+        g_string_assign(remark, sheet->remark->str);
     return table;
 }
 
@@ -107,13 +109,14 @@ bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const
                             GError **error)
 {
     g_autoptr(GArray) table = NULL;
+    g_autoptr(GString) remark = g_string_new(NULL);
     g_autofree char *complaint = NULL;
     for (size_t i = 0; i < candidates->len; i++) {
         const char *path = candidates->pdata[i];
         if (file_is_same(path, dataset->table))
             continue;
         g_autoptr(GError) cause = NULL;
-        g_autoptr(GArray) read = read_table(path, &dataset->has_hutubs_measures, &cause);
+        g_autoptr(GArray) read = read_table(path, &dataset->has_hutubs_measures, remark, &cause);
         if (read && table)
             return fail(error, ERROR_DATA, "%s and %s are both tables of measures; keep one",
                         dataset->table, path);
@@ -128,6 +131,9 @@ bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const
     if (table) {
         dataset_add_file(dataset, dataset->table);
         hand_out_rows(dataset, table, paths);
+        /* It is said once, and after the remarks on the subjects' own files. */
+        if (remark->len && paths->len)
+            subject_add_remark(dataset_subject(dataset, paths->len - 1), remark->str);
         return true;
     }
     /* Any of these may be the table, with a fault that can be mended. */
