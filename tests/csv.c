@@ -104,6 +104,9 @@ TEST(each_program_s_file_gives_the_same_points)
         "ListenerID,a,b\n31,0.5,2.25\n12,1.5,-4.5\n40,8.5,0.75\n",
         "No.,a,b\n31,0.5,2.25\n12,1.5,-4.5\n40,8.5,0.75\n",
         "031,0.5,2.25\n012,1.5,-4.5\n140,8.5,0.75\n",
+        "a,b,Subject No\n0.5,2.25,31\n1.5,-4.5,12\n8.5,0.75,40\n",
+        "userid,ID_2,a,b\n31,7,0.5,2.25\n12,7,1.5,-4.5\n40,2,8.5,0.75\n",
+        ",,a,b\ng,1,0.5,2.25\ng,2,1.5,-4.5\nh,1,8.5,0.75\n",
         /* NumPy and Octave */
         "# id 250 500\n4 0.5 2.25\n2 1.5 -4.5\n3 8.5 0.75\n",
         "# id a b\n4 5.000e-01 2.25\n2 1.5 -4.5\n3 8.5 0.75\n# the end\n",
@@ -113,6 +116,7 @@ TEST(each_program_s_file_gives_the_same_points)
         "sep=|\r\na|b\r\n0,5|2,25\r\n1,5|-4,5\r\n8,5|0,75\r\n",
         "By,Ann\nRows,3\n\nwho,a,b\n,mm,mm\nAnn,0.5,2.25\nBo,1.5,\u22124.5\nMax,8.5,0.75\n",
         "a,b\n0.5\u00a0,2.25\n1.5,-4.5\n8.5,\u00a00.75\n",
+        "a,b\n0.5,2.25\n1.5,\u20134.5\n8.5,0.75\n",
         "0,5 2,25\n1,5 -4,5\n8,5 0,75\n",
         "#,a,b\n1,0.5,2.25\n2,1.5,-4.5\n3,8.5,0.75\n",
         "#f00,0.5,2.25\n#0f0,1.5,-4.5\n#00f,8.5,0.75\n",
@@ -160,6 +164,12 @@ TEST(what_is_wrong_or_ambiguous_is_named_with_its_line)
         {",a,b\n0,1,2\n1,3,4\n2,5,9\nmean,3,5\n", "line 5: 'mean' sums up"},
         {",a\ncount,3\nmean,2\nstd,1\nmin,1\n25%,1.5\n50%,2\n75%,2.5\nmax,3\n", "line 3: 'mean'"},
         {"a,b\n5,2\n3,4\n5,9\n1,1\n14,16\n", "line 6: this is a row of totals"},
+        {"n,a,b\np,5,2\nq,3,4\nr,5,9\ns,1,1\nOverall,3.5,4\n",
+         "line 6: this is a row of totals or means"},
+        {"a,b\n5,2\n3,4\n5,9\n1,1\n\n3.5,4\n", "line 7: this is a row of totals or means"},
+        {"n,a,b\np,5,2\nq,3,4\nr,5,9\nMean,4.3,5\nSEM,1,2\n", "line 5: 'Mean' sums up"},
+        {"X,a\n1,0.5\n2,2.5\n3,1.5\n", "line 2: column 1 runs 1, 2, 3"},
+        {".5,1\n.1,2\n.7,3\n.2,4\n.9,5\n.3,6\n.8,7\n.4,8\n.6,9\n.5,10\n", "column 2 runs 1, 2, 3"},
         {"# name: A\n1 2\n3 4\n# name: B\n5 6\n7 8\n", "line 4: a second variable"},
         {"\n\n", "empty"},
     };
@@ -247,6 +257,8 @@ TEST(labels_come_through_every_encoding)
         assert_string_equal(sheet_cell(sheet, 0, 0), "name");
         assert_string_equal(sheet_cell(sheet, 1, 0), cases[i][1]);
     }
+    /* Whichever code page uchardet takes this for, the numbers are the same. */
+    check_points("who;a\nJos\xe9;0,5\nBo;1,5\nM\x9fller;8,5\n", NULL, "0.5/1.5/8.5");
     g_autoptr(GError) error = NULL;
     check_that(!sheet_parse("PK\3\4\0\0", 6, "book.xlsx", &error));
     check_contains(error->message, "save it as CSV");

@@ -172,6 +172,9 @@ TEST(a_name_claims_a_row_only_where_that_is_clear)
         {"pp1|pp3|anna_2|anna_7", "1|3|-|-"},
         {"head_1|head_3|mine_2", "1|3|-"},
         {"anna_take1|anna_take2|bob_take3", "-|-|-"},
+        {"anna_mic1|anna_mic2|bob_mic3", "-|-|-"},
+        {"anna_1|anna_2|bob|carl", "-|-|-|-"},
+        {"S01_r1|S01_r2|S02_r1|S03_r1", "1|1|2|3"},
         {"pp1_and_pp2|pp9|pp5|pp99999999999999999999999", "-|-|-|-"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(numbered); i++)
@@ -203,6 +206,16 @@ TEST(files_share_a_row_only_if_they_are_one_person)
     check_that(!dataset_subject(dataset, 0)->has_measures && dataset_subject(dataset, 0)->left_out);
     check_that(dataset_subject(dataset, 4)->has_measures && !dataset_subject(dataset, 4)->left_out);
     check_near(dataset_subject(dataset, 4)->measures.slots[HEAD_WIDTH], 16, 0);
+}
+
+TEST(info_names_what_a_table_leaves_unused)
+{
+    g_autoptr(Responses) responses = simulated_responses(0, 31);
+    write_sofa("spare/pp1.sofa", responses, SOFA_PLAIN);
+    write_text("spare/table.csv", "id,x1,weight,L_d9\n1,14,70,1\n2,15,80,1\nmean,14.5,75,1\n");
+    g_autofree char *out = shell_output("earmap info spare");
+    check_contains(out,
+                   "table.csv: skipped as a summary: line 4 and any below; not used: 'weight'\n");
 }
 
 TEST(what_earmap_wrote_is_no_part_of_a_database)
@@ -244,5 +257,6 @@ RUN_TESTS(CASE(a_head_measured_twice_is_known_in_any_company),
           CASE(simulated_people_stay_apart_as_files),
           CASE(a_name_claims_a_row_only_where_that_is_clear),
           CASE(files_share_a_row_only_if_they_are_one_person),
+          CASE(info_names_what_a_table_leaves_unused),
           CASE(what_earmap_wrote_is_no_part_of_a_database),
           CASE(a_mirrored_file_with_a_lopsided_grid_joins_its_folder))

@@ -120,6 +120,28 @@ TEST(a_turntable_and_a_moving_emitter_give_the_same_directions)
     }
 }
 
+TEST(each_position_has_its_own_units)
+{
+    g_autoptr(Responses) original = head();
+    double in_cm[COUNT][3], in_radians[COUNT][3];
+    for (size_t i = 0; i < COUNT; i++) {
+        const Direction at = original->directions[i];
+        memcpy(in_cm[i], (double[]){150 * at.x, 150 * at.y, 150 * at.z + 120}, sizeof *in_cm);
+        memcpy(in_radians[i], (double[]){atan2(at.y, at.x), asin(at.z), 1}, sizeof *in_radians);
+    }
+    write_sofa(PATH, original, SOFA_CARTESIAN);
+    put_sofa_variable(PATH, "SourcePosition", "MC", *in_cm);
+    put_sofa_text(PATH, "SourcePosition", "Units", "centimetre");
+    put_sofa_variable(PATH, "ListenerPosition", "IC", (double[]){0, 0, 1.2});
+    check_file(original, 0, NULL);
+
+    write_sofa(PATH, original, SOFA_PLAIN);
+    put_sofa_variable(PATH, "SourcePosition", "MC", *in_radians);
+    check_fault("seems to be in radians");
+    put_sofa_text(PATH, "SourcePosition", "Units", "radian, radian, metre");
+    check_file(original, 0, NULL);
+}
+
 TEST(what_was_never_written_takes_its_default)
 {
     static const double unwritten[] = {NC_FILL_DOUBLE, NC_FILL_DOUBLE, NC_FILL_DOUBLE};
@@ -275,6 +297,20 @@ TEST(responses_that_wrap_round_are_turned_back)
     }
 }
 
+TEST(responses_that_are_cut_short_do_not_wrap)
+{
+    g_autoptr(Responses) cut = head();
+    for (size_t row = 0; row < cut->samples.rows; row++) {
+        float *samples = matrix_row(cut->samples, row);
+        for (size_t time = 0; time < LENGTH; time++)
+            samples[time] = 0.001F * (float)abs((int)time % 8 - 3);
+        samples[12] = 1;
+        samples[LENGTH - 2] = 0.15F;
+    }
+    write_sofa(PATH, cut, SOFA_PLAIN);
+    check_file(cut, 0, NULL);
+}
+
 TEST(ringing_is_not_taken_for_wrapping)
 {
     g_autofree char *path = real_data("sofa/listen_1004_ringing.sofa");
@@ -316,9 +352,10 @@ TEST(a_damaged_chunk_is_refused)
 
 RUN_TESTS(CASE(the_listener_may_stand_and_face_anywhere),
           CASE(a_turntable_and_a_moving_emitter_give_the_same_directions),
-          CASE(what_was_never_written_takes_its_default),
+          CASE(each_position_has_its_own_units), CASE(what_was_never_written_takes_its_default),
           CASE(the_ears_are_exchanged_only_if_the_levels_agree),
           CASE(the_farthest_distance_is_used), CASE(transfer_functions_give_the_responses),
           CASE(a_fill_value_is_never_a_sample), CASE(responses_that_wrap_round_are_turned_back),
-          CASE(ringing_is_not_taken_for_wrapping), CASE(delays_in_seconds_become_samples),
-          CASE(a_response_may_last_for_seconds), CASE(a_damaged_chunk_is_refused))
+          CASE(responses_that_are_cut_short_do_not_wrap), CASE(ringing_is_not_taken_for_wrapping),
+          CASE(delays_in_seconds_become_samples), CASE(a_response_may_last_for_seconds),
+          CASE(a_damaged_chunk_is_refused))

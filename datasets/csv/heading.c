@@ -9,7 +9,7 @@
 #define INCH_CM 2.54
 #define FOOT_CM 30.48
 
-enum { HEADING_MAX_LETTERS = 400 };
+enum { HEADING_MAX_LETTERS = 400, LINES_SEARCHED = 20 };
 
 static const struct {
     const char *names;
@@ -102,11 +102,12 @@ Heading heading_of(const char *text)
     Heading heading = {0};
     g_auto(GStrv) words = words_of(text);
     for (char **word = words; *word; word++) {
-        heading.ends_in_id = strcmp(*word, "id") == 0;
-        const bool leads_to_unit =
-            strcmp(*word, "in") == 0 && word[1] && take_unit(word[1], &(Units){0});
+        heading.has_id |= strcmp(*word, "id") == 0;
+        /* "in" is the inch only if nothing but a side follows it. */
+        const bool is_preposition =
+            strcmp(*word, "in") == 0 && word[1] && !take_side(word[1], &(unsigned){0});
         const bool follows_side = heading.sides && is_among(*word, "ear ears");
-        if (!leads_to_unit && !follows_side && !take_side(*word, &heading.sides) &&
+        if (!is_preposition && !follows_side && !take_side(*word, &heading.sides) &&
             !take_unit(*word, &heading.units))
             append_word(&heading, *word);
     }
@@ -130,14 +131,18 @@ bool heading_only_qualifies(const Heading *heading)
 
 bool text_mentions_other_unit(const char *text, UnitKind kind)
 {
-    g_auto(GStrv) words = words_of(text);
-    for (char **word = words; *word; word++) {
-        Units units = {0};
-        const bool is_plain_word =
-            !is_among(*word, "in m") && !is_unit_sign(g_utf8_get_char(*word));
-        if (is_plain_word && take_unit(*word, &units) && units.size[kind] != 0 &&
-            units.size[kind] != 1)
-            return true;
+    for (size_t line = 0; *text && line < LINES_SEARCHED; line++) {
+        g_autofree char *letters = g_strndup(text, strcspn(text, "\n"));
+        text += strlen(letters) + (text[strlen(letters)] == '\n');
+        g_auto(GStrv) words = words_of(letters);
+        for (char **word = words; *word; word++) {
+            Units units = {0};
+            const bool is_clear =
+                (!is_among(*word, "in m") || !word[1]) && !is_unit_sign(g_utf8_get_char(*word));
+            if (is_clear && take_unit(*word, &units) && units.size[kind] != 0 &&
+                units.size[kind] != 1)
+                return true;
+        }
     }
     return false;
 }

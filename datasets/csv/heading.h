@@ -17,7 +17,7 @@ typedef struct Heading {
     char name[48];  /* in lower case, without the side and the unit; cut short if it is long */
     unsigned sides; /* 0 if none is named */
     Units units;
-    bool ends_in_id; /* as a word of its own: SubjectID, but not centroid */
+    bool has_id; /* as a word of its own: SubjectID, but not centroid */
 } Heading;
 
 Heading heading_of(const char *text);

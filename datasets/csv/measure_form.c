@@ -90,10 +90,11 @@ static bool find_sole_values(const Sheet *sheet, MeasureForm *form, GError **err
                           "no measure has a value; put each after its name and a comma");
     form->roles[values] = ROLE_VALUES;
     const Heading *heading = &form->headings[values].heading;
-    if (form->header_rows && strpbrk(sheet_cell(sheet, 0, values), "([") &&
-        !heading_has_unit(heading) && !heading->sides)
+    const char *text = form->header_rows ? sheet_cell(sheet, 0, values) : "";
+    if ((strpbrk(text, "([") || strstr(text, " in ")) && !heading_has_unit(heading) &&
+        !heading->sides)
         return sheet_fail(sheet, 0, error, "'%.40s' names no known unit; give mm, cm, m or in",
-                          sheet_cell(sheet, 0, values));
+                          text);
     return true;
 }
 

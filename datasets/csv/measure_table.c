@@ -32,14 +32,20 @@ static bool add_qualifier(const Reading *reading, Heading *heading, const Headin
                                   "a value is given two different units or sides; keep one");
 }
 
+/* Whether the cell is just after a value, and has no heading to say that it is something else. */
+static bool trails_value(const Reading *reading, size_t column)
+{
+    return column > 0 && reading->form->roles[column - 1] == ROLE_VALUES &&
+           (!reading->form->header_rows || !*sheet_cell(reading->sheet, 0, column));
+}
+
 /* 15,9 in a file of commas falls into two cells. */
 static bool may_be_decimals(const Reading *reading, size_t column)
 {
     const Sheet *sheet = reading->sheet;
     const char *text = sheet_cell(sheet, reading->row, column);
     return sheet->split->separator == ',' && column > 0 &&
-           reading->form->roles[column - 1] == ROLE_VALUES &&
-           (reading->form->names != SIZE_MAX || !*sheet_cell(sheet, 0, column)) &&
+           reading->form->roles[column - 1] == ROLE_VALUES && reading->form->names != SIZE_MAX &&
            sheet_has_integer(sheet, reading->row, column - 1) && !strchr(text, '.') &&
            !isnan(quantity_of(text, '.').value);
 }
@@ -69,7 +75,8 @@ static bool take_words(const Reading *reading, size_t column, Heading *said, GEr
                           "a decimal point",
                           sheet_cell(sheet, reading->row, column - 1), text);
     Heading heading = heading_of(text);
-    if (role == ROLE_UNITS && !sheet_units(sheet, reading->row, column, &heading.units, error))
+    if ((role == ROLE_UNITS || (trails_value(reading, column) && !heading.sides)) &&
+        !sheet_units(sheet, reading->row, column, &heading.units, error))
         return false;
     /* Beside a listener's whole row, "M" or "right" is more likely a sex or a hand. */
     if (heading_only_qualifies(&heading) &&
@@ -88,7 +95,7 @@ static bool put_in_slot(const Reading *reading, size_t slot, double value, GErro
     g_autoptr(GError) cause = NULL;
     if (reading->is_checked && !slot_check(slot, value, &cause))
         return sheet_fail(reading->sheet, reading->row, error, "%s", cause->message);
-    if (!isnan(*held) && *held != value) {
+    if (fabs(*held - value) > 1e-9) {
         g_autofree char *symbol = slot_symbol(slot);
         return sheet_fail(reading->sheet, reading->row, error,
                           "%s is given twice, as %g and as %g; keep one", symbol, *held, value);

@@ -7,6 +7,10 @@
 
 enum { LONG_FILE_ROWS = 10 };
 
+static const char IDENTIFIER_HEADINGS[] =
+    "^(subject|participant|patient|listener|person|user|sample|obs|case|record|row|item|key|code|"
+    "unnamed.*)?(id|no|nr|num|number)?$";
+
 /* Such as 12%, $5, 3 cm or (0.5): not a label, but not to be read as it is either. */
 static bool is_dressed_number(const char *text, char mark)
 {
@@ -92,62 +96,68 @@ static bool has_fractions(const PointFile *file, size_t column)
     return false;
 }
 
-/* What the first column's numbers have in common with identifiers. */
-typedef struct Signs {
-    bool are_whole, are_padded, rise, fill_range;
-} Signs;
-
-static Signs signs_of_identifiers(const PointFile *file)
+/* Whole numbers under a heading such as "Patient no.", or in the first column with zeros in front.
+ */
+static bool holds_identifiers(const PointFile *file, size_t column, const GRegex *headings)
 {
-    const Sheet *sheet = file->sheet;
-    const size_t count = sheet->rows - file->header_rows;
-    Signs signs = {.are_whole = true, .rise = true};
+    const Heading heading = sheet_heading(file->sheet, 0, column);
+    /* pandas leaves the levels of an index unheaded, from the corner on. */
+    const bool is_gap = !*sheet_cell(file->sheet, 0, column) && *sheet_cell(file->sheet, 0, 0);
+    bool is_marked = file->header_rows && !is_gap && !heading_only_qualifies(&heading) &&
+                     g_regex_match(headings, heading.name, 0, NULL);
+    for (size_t row = file->header_rows; column == 0 && row < file->sheet->rows; row++) {
+        const char *text = sheet_cell(file->sheet, row, 0);
+        is_marked |= text[0] == '0' && g_ascii_isdigit(text[1]);
+    }
+    return is_marked && file->sheet->columns > 1 && !has_fractions(file, column);
+}
+
+/* Of whole numbers: one if they rise, and one if they fill a range in some order. */
+static int count_signs_of_identifiers(const PointFile *file, size_t column)
+{
+    const size_t count = file->sheet->rows - file->header_rows;
+    bool rise = true;
     double least = INFINITY, most = -INFINITY, sum = 0;
-    for (size_t point = 0; point < count && signs.are_whole; point++) {
-        const char *text = point_file_text(file, point, 0);
-        const double value = point_file_value(file, point, 0);
-        signs.are_whole = value == floor(value);
-        signs.are_padded |= text[0] == '0' && g_ascii_isdigit(text[1]);
-        signs.rise &= value > most;
+    for (size_t point = 0; point < count; point++) {
+        const double value = point_file_value(file, point, column);
+        if (value != floor(value) || (column > 0 && !rise))
+            return 0;
+        rise &= value > most;
         least = fmin(least, value);
         most = fmax(most, value);
         sum += value;
     }
-    signs.fill_range =
-        most - least + 1 == (double)count && 2 * sum == (double)count * (least + most);
-    return signs;
+    return rise + (most - least + 1 == (double)count && 2 * sum == (double)count * (least + most));
 }
 
-/* Makes the first column a label if it surely holds identifiers, and fails if it may. */
-static bool settle_first_column(const PointFile *file, bool *is_coordinate, GError **error)
+/* A third sign is that other coordinates have fractions. Two come about by chance in a short file,
+ * and identifiers are seldom beyond the first column. */
+static bool refuse_likely_identifiers(const PointFile *file, const bool *is_coordinate,
+                                      GError **error)
 {
     const Sheet *sheet = file->sheet;
-    const Heading heading = file->header_rows ? sheet_heading(sheet, 0, 0) : (Heading){0};
-    const Signs signs = signs_of_identifiers(file);
-    if (!is_coordinate[0] || !signs.are_whole || heading_is(&heading, "x"))
-        return true;
-    bool has_others = false, others_have_fractions = false;
-    for (size_t column = 1; column < sheet->columns && !others_have_fractions; column++) {
-        has_others |= is_coordinate[column];
-        others_have_fractions = is_coordinate[column] && has_fractions(file, column);
+    const size_t row = file->header_rows, count = sheet->rows - row;
+    size_t dims = 0;
+    bool any_has_fractions = false;
+    for (size_t column = 0; column < sheet->columns; column++) {
+        dims += is_coordinate[column];
+        any_has_fractions =
+            any_has_fractions || (is_coordinate[column] && has_fractions(file, column));
     }
-    if (has_others &&
-        (signs.are_padded ||
-         heading_is(&heading, "no nr num number sample obs case record item key code"))) {
-        is_coordinate[0] = false;
-        return true;
+    for (size_t column = 0; dims > 1 && count > 2 && column < sheet->columns; column++) {
+        const char *heading = sheet_cell(sheet, 0, column);
+        const bool is_axis = row && strlen(heading) == 1 && strchr("xyz", *heading);
+        if (is_coordinate[column] && !is_axis &&
+            count_signs_of_identifiers(file, column) + any_has_fractions >=
+                2 + (count < LONG_FILE_ROWS) + (column > 0))
+            return sheet_fail(sheet, row, error,
+                              "column %zu runs %.20s, %.20s, %.20s, as identifiers do; name it in "
+                              "--labels if they are, or list the coordinates in --columns",
+                              sheet_place(sheet, column), sheet_cell(sheet, row, column),
+                              sheet_cell(sheet, row + 1, column),
+                              sheet_cell(sheet, row + 2, column));
     }
-    /* In a short file, two of the three signs come about by chance. */
-    const size_t row = file->header_rows, count = sheet->rows - row, place = sheet_place(sheet, 0);
-    if (!has_others || count < 3 ||
-        signs.rise + signs.fill_range + others_have_fractions < (count < LONG_FILE_ROWS ? 3 : 2))
-        return true;
-    return sheet_fail(
-        sheet, row, error,
-        "column %zu runs %.20s, %.20s, %.20s, as identifiers do; give --labels %zu if "
-        "they are, or --columns %zu- if it is a coordinate",
-        place, sheet_cell(sheet, row, 0), sheet_cell(sheet, row + 1, 0),
-        sheet_cell(sheet, row + 2, 0), place, place);
+    return true;
 }
 
 bool point_columns_find(PointFile *file, const PointOptions *options, GError **error)
@@ -161,10 +171,12 @@ bool point_columns_find(PointFile *file, const PointOptions *options, GError **e
         !mark_listed(file, "--columns", options->columns, is_coordinate, error))
         return false;
     if (!options->columns || !*options->columns) {
+        g_autoptr(GRegex) headings = g_regex_new(IDENTIFIER_HEADINGS, 0, 0, NULL);
         for (size_t column = 0; column < sheet->columns; column++)
             is_coordinate[column] = is_numeric[column] && !is_label[column] &&
-                                    !(file->header_rows && heads_labels(sheet, column));
-        if (!settle_first_column(file, is_coordinate, error))
+                                    !(file->header_rows && heads_labels(sheet, column)) &&
+                                    !holds_identifiers(file, column, headings);
+        if (!refuse_likely_identifiers(file, is_coordinate, error))
             return false;
     }
     for (size_t column = 0; column < sheet->columns; column++) {

@@ -17,7 +17,7 @@ bool heads_labels(const Sheet *sheet, size_t column)
     const Heading heading = sheet_heading(sheet, 0, column);
     if (column == 0 && !*sheet_cell(sheet, 0, column))
         return true;
-    return heading.ends_in_id ||
+    return heading.has_id ||
            heading_is(&heading,
                       "index idx label labels class name subject subjectid participant "
                       "group target cluster category species unnamed0 row rowid rowname rownames");

@@ -131,7 +131,7 @@ bool sheet_quantity(const Sheet *sheet, size_t row, size_t column, UnitKind kind
         quantity.units.size[kind] != 0 ? quantity.units.size[kind] : units.size[kind];
     if (size == 0 && text_mentions_other_unit(sheet->preamble->str, kind))
         return sheet_fail(sheet, row, error,
-                          "'%.40s' has no unit, but the text above the table names one; put the "
+                          "'%.40s' has no unit, but a title or comment names one; put the "
                           "unit in the column's heading",
                           text);
     *value = size == 0 ? quantity.value : quantity.value * size;

@@ -16,7 +16,7 @@ typedef struct Sheet {
     size_t *sources;    /* [column]: which of a record's fields it is */
     double *numbers;    /* [row][column]; NAN where a cell is not a finite number */
     char decimal_mark;
-    GString *preamble; /* the titles and comments above the table */
+    GString *preamble; /* the titles and comments, a line each */
     GString *remark;   /* what of the file was not used; empty if all was */
 
     CsvRecords *split;

@@ -57,7 +57,7 @@ static size_t count_titles(const Sheet *sheet, size_t width)
         if (lacks_corner(sheet, row, width))
             return row;
         if (record->reach == width) {
-            if (!has_numbers(record) && !cell_is_blank(record->fields[width - 1]))
+            if (!has_numbers(record) && !cell_is_blank(csv_field(record, width - 1)))
                 return row;
             break;
         }
@@ -133,7 +133,7 @@ static size_t join_row_of_units(Sheet *sheet)
     return units.line;
 }
 
-/* Names the titles and comments in the remark, and keeps those above the table. */
+/* Names the titles and comments in the remark, and keeps their text. */
 static bool account_for_rest(Sheet *sheet, size_t units_line, GError **error)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
@@ -144,9 +144,8 @@ static bool account_for_rest(Sheet *sheet, size_t units_line, GError **error)
         if (is_row || record->line == units_line)
             continue;
         g_autofree char *text = csv_record_text(sheet->split, record);
-        if (row == 0)
-            g_string_append_printf(sheet->preamble, "%s\n", text);
-        else if (g_str_has_prefix(text, "# name:"))
+        g_string_append_printf(sheet->preamble, "%s\n", text);
+        if (row > 0 && g_str_has_prefix(text, "# name:"))
             return fail(error, ERROR_DATA,
                         "%s, line %u: a second variable starts here; save only one matrix",
                         sheet->path, record->line);

@@ -23,27 +23,32 @@ static const char *naming(const Sheet *sheet, size_t row, const char *names)
     return NULL;
 }
 
-static double add(double sum, double value)
-{
-    return sum + value;
-}
+typedef enum { SUM, MEAN, LEAST, MOST } Statistic;
 
-/* Whether the row has several numbers, and each is what `fold` makes of the rest of its column. */
-static bool folds_rest(const Sheet *sheet, size_t first, size_t row, double (*fold)(double, double))
+/* Whether the row has several numbers, and each is that statistic of the rest of its column. */
+static bool has_statistic(const Sheet *sheet, size_t first, size_t row, Statistic statistic)
 {
     size_t matches = 0;
     for (size_t column = 0; column < sheet->columns; column++) {
         if (!sheet_has_number(sheet, row, column))
             continue;
-        double folded = NAN;
+        double sum = 0, count = 0, least = INFINITY, most = -INFINITY;
         for (size_t other = first; other < sheet->rows; other++) {
             const double value = sheet_number(sheet, other, column);
-            if (other != row && !isnan(value))
-                folded = isnan(folded) ? value : fold(folded, value);
+            if (other == row || isnan(value))
+                continue;
+            sum += value;
+            count++;
+            least = fmin(least, value);
+            most = fmax(most, value);
         }
-        if (!(fabs(sheet_number(sheet, row, column) - folded) <= 1e-5 * fabs(folded)))
+        const double expected = (double[]){
+            [SUM] = sum, [MEAN] = sum / count, [LEAST] = least, [MOST] = most}[statistic];
+        const double rounding = 1e-3 * fmin(fabs(expected), most - least);
+        if (!(fabs(sheet_number(sheet, row, column) - expected) <= rounding))
             return false;
-        matches += fold != add || folded != 0;
+        /* A centre of symmetry is the sum and the mean of the other points. */
+        matches += rounding > 0 || statistic >= LEAST;
     }
     return matches > 1;
 }
@@ -52,9 +57,10 @@ static bool folds_rest(const Sheet *sheet, size_t first, size_t row, double (*fo
 static const char *summary_name(const Sheet *sheet, size_t first, size_t row)
 {
     const char *name = naming(sheet, row, UNSURE_NAMES);
-    if (name && (folds_rest(sheet, first, row, add) || folds_rest(sheet, first, row, fmin) ||
-                 folds_rest(sheet, first, row, fmax)))
-        return name;
+    for (Statistic statistic = SUM; name && statistic <= MOST; statistic++) {
+        if (has_statistic(sheet, first, row, statistic))
+            return name;
+    }
     return naming(sheet, row, SURE_NAMES);
 }
 
@@ -80,9 +86,14 @@ bool sheet_refuse_summaries(const Sheet *sheet, size_t first, bool by_sums, GErr
                               name);
     }
     const size_t last = sheet->rows - 1;
-    if (by_sums && last >= first + UNNAMED_MIN_ROWS && folds_rest(sheet, first, last, add))
-        return sheet_fail(
-            sheet, last, error,
-            "this is a row of totals, as each number is the sum of those above; remove it");
+    if (!by_sums || last < first + UNNAMED_MIN_ROWS)
+        return true;
+    const bool is_set_off = !sheet_has_number(sheet, last, 0) ||
+                            sheet_line(sheet, last) - sheet_line(sheet, last - 1) >
+                                sheet_line(sheet, last - 1) - sheet_line(sheet, last - 2);
+    if (has_statistic(sheet, first, last, SUM) ||
+        (is_set_off && has_statistic(sheet, first, last, MEAN)))
+        return sheet_fail(sheet, last, error,
+                          "this is a row of totals or means of the rows above; remove it");
     return true;
 }

@@ -8,6 +8,8 @@
 /* ARI's table adds this to the numbers in its files' names. */
 enum { ARI_OFFSET = 3000 };
 
+enum { MOST_TAKES = 3 };
+
 // clang-format off
 #define RATE /* 44100, 48kHz, 44.1k */ \
     "(?<![0-9])(?:(?:32|48|96|192)000|44100|88200|176400)(?![0-9])(?:[ _-]?hz)?|" \
@@ -25,7 +27,7 @@ enum { ARI_OFFSET = 3000 };
     "(?:[0-9]+(?:[.,][0-9]+)?(?:hz|deg|bits?|taps?|smp|samples|ms|cm|mm|db)|[0-9]+[.,][0-9]+m)" \
     "(?![a-z0-9])"
 #define TAKE /* v2, take_3, (1) */ \
-    "(?<![a-z])(?:v|ver|version|take|rep|run|session|trial|day|batch|part)[ _-]?[0-9]+" \
+    "(?<![a-z])(?:v|ver|version|take|rep|run|session|trial|day|batch|part|mic|rec|repeat|r)[ _-]?[0-9]+" \
     "(?:\\.[0-9]+)*|\\([0-9]+\\)"
 #define PLAIN_WORDS \
     "(?<![a-z])(?:mesh2hrtf|hrtfs?|hrirs?|dtfs?|sofa|measured|simulated|copy|final)(?![a-z])"
@@ -273,14 +275,18 @@ static bool is_borne_out(const Search *search, const Clue *clue)
     if (strspn(clue->pattern, " #") == strlen(clue->pattern))
         return true;
     bool has_fellow = false;
+    size_t alike = 0;
     for (size_t i = 0; i < search->clues->len; i++) {
         const Clue *other = clue_at(search, i);
         if (clue->evidence == BY_BARE_NUMBER && other->evidence == BY_LABEL)
             return false;
-        has_fellow |= other->key && strcmp(other->pattern, clue->pattern) == 0 &&
-                      strcmp(other->key, clue->key) != 0;
+        const bool is_alike = other->key && strcmp(other->pattern, clue->pattern) == 0;
+        has_fellow |= is_alike && strcmp(other->key, clue->key) != 0;
+        alike += is_alike;
     }
-    return has_fellow;
+    /* A few among many others, as anna_1 and anna_2 may be, are more like one person's takes. */
+    return has_fellow && (clue->evidence != BY_BARE_NUMBER || alike > MOST_TAKES ||
+                          2 * alike > search->clues->len);
 }
 
 static GPtrArray *names_in(const GArray *table)

@@ -14,6 +14,8 @@ static const Vector ORIGIN = {0, 0, 0}, AHEAD = {1, 0, 0}, UPWARD = {0, 0, 1};
 /* Shorter than this, in metres or as a sine, a vector has no direction. */
 static const double NEGLIGIBLE = 1e-6;
 
+enum { LEAST_TO_JUDGE_UNITS = 8 };
+
 static double dot(Vector a, Vector b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -43,27 +45,38 @@ static Vector unit(Vector a)
 typedef struct Notation {
     bool is_stated, is_spherical;
     double degrees; /* in its unit of angle */
+    double metres;  /* in its unit of length */
 } Notation;
+
+static const Notation CARTESIAN = {.degrees = 1, .metres = 1};
+
+static double metres_in(const char *units)
+{
+    if (strstr(units, "milli") || strstr(units, "mm"))
+        return 0.001;
+    return strstr(units, "centi") || strstr(units, "cm") ? 0.01 : 1;
+}
 
 static Notation notation_of(const SofaFile *file, const char *name, Notation otherwise)
 {
     g_autofree char *type = sofa_file_attribute(file, name, "Type"),
                     *units = sofa_file_attribute(file, name, "Units");
     const bool has_angles = strstr(units, "deg") || strstr(units, "rad");
-    if (!*type && !has_angles && !strstr(units, "met"))
+    if (!*type && !has_angles && !strstr(units, "met") && metres_in(units) == 1)
         return otherwise;
     return (Notation){.is_stated = true,
                       .is_spherical = *type ? !strstr(type, "cartesian") : has_angles,
-                      .degrees = strstr(units, "rad") ? 180 / G_PI : 1};
+                      .degrees = strstr(units, "rad") ? 180 / G_PI : 1,
+                      .metres = metres_in(units)};
 }
 
 static Vector vector_of(const double *at, size_t step, Notation notation)
 {
     if (!notation.is_spherical)
-        return (Vector){at[0], at[step], at[2 * step]};
+        return plus(ORIGIN, notation.metres, (Vector){at[0], at[step], at[2 * step]});
     const Direction towards =
         direction_from_spherical(notation.degrees * at[0], notation.degrees * at[step]);
-    return plus(ORIGIN, at[2 * step], (Vector){towards.x, towards.y, towards.z});
+    return plus(ORIGIN, notation.metres * at[2 * step], (Vector){towards.x, towards.y, towards.z});
 }
 
 /* [measurement][coordinate]; zeros if the file does not set the variable. */
@@ -79,7 +92,7 @@ static Vector heading_of(const double *at, Notation notation, Vector usual)
     if (at[0] == 0 && at[1] == 0 && at[2] == 0)
         return usual;
     if (notation.is_spherical)
-        return vector_of((double[]){at[0], at[1], 1}, 1, notation);
+        return unit(vector_of((double[]){at[0], at[1], 1}, 1, notation));
     return unit(vector_of(at, 1, notation));
 }
 
@@ -94,10 +107,10 @@ static Frame *read_frames(const SofaFile *file, const char *view_name, const cha
     g_autofree double *ups = views ? read_coordinates(file, up_name) : NULL;
     if (!ups)
         return NULL;
-    const Notation of_view = notation_of(file, view_name, (Notation){0});
-    const Notation of_up =
-        notation_of(file, up_name,
-                    (Notation){.is_spherical = of_view.is_spherical, .degrees = of_view.degrees});
+    const Notation of_view = notation_of(file, view_name, CARTESIAN);
+    const Notation of_up = notation_of(
+        file, up_name,
+        (Notation){.is_spherical = of_view.is_spherical, .degrees = of_view.degrees, .metres = 1});
     g_autofree Frame *frames = g_new(Frame, file->count);
     for (size_t i = 0; i < file->count; i++) {
         const Vector ahead = heading_of(views + 3 * i, of_view, AHEAD);
@@ -134,7 +147,7 @@ static bool add_emitter(const SofaFile *file, Vector *sources)
     g_autofree double *values = sofa_file_values(file, &variable);
     if (!values)
         return false;
-    const Notation notation = notation_of(file, name, (Notation){0});
+    const Notation notation = notation_of(file, name, CARTESIAN);
     g_autofree Frame *frames = NULL;
     for (size_t i = 0; i < file->count; i++) {
         const Vector offset = vector_of(values + i % steps, steps, notation);
@@ -149,6 +162,18 @@ static bool add_emitter(const SofaFile *file, Vector *sources)
     return true;
 }
 
+/* As degrees they would all be within a hand's breadth, at angles that nobody would choose. */
+static bool look_like_radians(const double *sources, size_t count)
+{
+    bool has_odd_azimuth = false;
+    for (const double *at = sources; at < sources + 3 * count; at += 3) {
+        if (fabs(at[0]) > 2 * G_PI + 0.01 || fabs(at[1]) > G_PI / 2 + 0.01)
+            return false;
+        has_odd_azimuth |= fabs(at[0]) > 1.5 && fabs(remainder(at[0], 0.05)) > 1e-3;
+    }
+    return has_odd_azimuth && count >= LEAST_TO_JUDGE_UNITS;
+}
+
 /* From the listener to the emitter, in the room's frame. Free with g_free. */
 static Vector *read_paths(const SofaFile *file)
 {
@@ -156,9 +181,14 @@ static Vector *read_paths(const SofaFile *file)
     g_autofree double *listeners = sources ? read_coordinates(file, "ListenerPosition") : NULL;
     if (!listeners)
         return NULL;
-    const Notation of_source =
-        notation_of(file, "SourcePosition", (Notation){.is_spherical = true, .degrees = 1});
-    const Notation of_listener = notation_of(file, "ListenerPosition", (Notation){0});
+    const Notation of_source = notation_of(
+        file, "SourcePosition", (Notation){.is_spherical = true, .degrees = 1, .metres = 1});
+    if (of_source.is_spherical && of_source.degrees == 1 && look_like_radians(sources, file->count))
+        return fail_null(file->error, ERROR_DATA,
+                         "%s: SourcePosition seems to be in radians, but its Units do not say so; "
+                         "convert it to degrees",
+                         file->path);
+    const Notation of_listener = notation_of(file, "ListenerPosition", CARTESIAN);
     g_autofree Vector *paths = g_new(Vector, file->count);
     for (size_t i = 0; i < file->count; i++)
         paths[i] = plus(vector_of(sources + 3 * i, 1, of_source), -1,
@@ -203,7 +233,7 @@ bool sofa_geometry_lists_right_first(const SofaFile *file)
         variable.sizes[1] != 3)
         return false;
     g_autofree double *values = sofa_file_values(&quiet, &variable);
-    const Notation notation = notation_of(file, variable.name, (Notation){0});
+    const Notation notation = notation_of(file, variable.name, CARTESIAN);
     const size_t step = variable.sizes[2];
     return values &&
            vector_of(values, step, notation).y < vector_of(values + 3 * step, step, notation).y;

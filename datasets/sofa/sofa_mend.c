@@ -162,8 +162,8 @@ void sofa_mend_wrapping(Responses *responses)
     if (arrival >= lead && arrival < MIN(lull, length / 2))
         return; /* the lull spans the ends, so what is loud there is an echo or noise */
     const size_t start = quietest_before(envelope, length, arrival, lead);
-    if (start == 0)
-        return;
+    if (start == 0 || (start <= arrival && arrival < lead))
+        return; /* nothing comes before the start, so the responses were only cut short */
     g_autofree float *copy = g_new(float, length);
     for (size_t row = 0; row < responses->samples.rows; row++) {
         float *samples = matrix_row(responses->samples, row);
