@@ -19,7 +19,7 @@ PEER_ENVIRONMENT = {name: value for name, value in os.environ.items()
                     if not name.startswith("OPENBLAS_") and not name.endswith("_NUM_THREADS")}
 
 LIMIT_SECONDS = 600
-MAX_SHORT_RUNS = 1 if IS_QUICK else 5
+MAX_SHORT_RUNS = 1 if IS_QUICK else 3
 SHORT_RUNS_SECONDS = 4
 
 

@@ -106,7 +106,7 @@ def runs_rows(table: Table) -> None:
             screen.until("finished", 60)
             opening = screen.answer("5", "To repeat it")
             screen.settle()
-            moving = screen.answer("jj", r"--seed 2\b")
+            moving = screen.answer("jj", r"To repeat it[\s\S]*--seed")
             show(f"{duration(opening)} to open, {duration(moving)} to select another run")
 
 

@@ -1,12 +1,13 @@
 """CIPIC's grid, spectra and body measures."""
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.fft import rfft
 from scipy.io import loadmat
 
-Floats = NDArray[np.floating]
+Floats = NDArray[np.floating[Any]]
 
 AZIMUTHS_DEG = np.array([-80, -65, -55, *range(-45, 50, 5), 55, 65, 80], dtype=float)
 ELEVATIONS_DEG = -45 + 5.625 * np.arange(50)

@@ -4,6 +4,7 @@ Exact as in Tenenbaum, de Silva and Langford (2000), or with de Silva and Tenenb
 """
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
+from numpy.typing import NDArray
 from scipy.linalg import eigh
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
@@ -42,10 +43,10 @@ def criteria_graph(spectra: Floats) -> csr_matrix:
     return csr_matrix((np.concatenate(lengths * 2), pairs), shape=(nodes.size, nodes.size), dtype=float)
 
 
-def squared_geodesics(graph: csr_matrix, sources: np.ndarray) -> Floats:
-    def rows(some: np.ndarray) -> Floats:
+def squared_geodesics(graph: csr_matrix, sources: NDArray[np.intp]) -> Floats:
+    def rows(some: NDArray[np.intp]) -> Floats:
         # Calling a symmetric graph directed spares SciPy a pass over its transpose.
-        return np.square(dijkstra(graph, directed=True, indices=some), dtype=np.float32)
+        return np.asarray(dijkstra(graph, directed=True, indices=some), dtype=np.float32) ** 2
 
     return np.vstack(Parallel(-1)(delayed(rows)(some) for some in np.array_split(sources, cpu_count())))
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from joblib import Parallel, delayed
+from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from scipy.spatial import KDTree
 from sklearn.decomposition import PCA
@@ -32,7 +33,7 @@ class Reduction:
     rebuild: Callable[[Floats], Floats]
 
 
-def network_inputs(measures: Floats, is_training: np.ndarray) -> Floats:
+def network_inputs(measures: Floats, is_training: NDArray[np.bool_]) -> Floats:
     """[subject][HRTF][11]: standard scores of the measures and the direction, and the ear."""
     ear, azimuth, elevation = np.meshgrid([1, -1], cipic.AZIMUTHS_DEG, cipic.ELEVATIONS_DEG, indexing="ij")
     place = np.column_stack([azimuth.ravel(), elevation.ravel(), ear.ravel()])
@@ -42,13 +43,17 @@ def network_inputs(measures: Floats, is_training: np.ndarray) -> Floats:
     return np.asarray(scores.clip(-3, 3), dtype=np.float32)
 
 
+def pooled(by_subject: Floats) -> Floats:
+    return by_subject.reshape(-1, by_subject.shape[-1])
+
+
 def regress(inputs: Floats, targets: Floats, queries: Floats, seed: int) -> Floats:
     """Stops early by the error on a fifth of the subjects, and predicts with the best weights."""
     scale = targets.std()
     order = np.random.default_rng(seed).permutation(len(inputs))
     held, kept = np.split(order, [max(1, round(len(order) / 5))])
-    training = np.vstack(inputs[kept]), np.vstack(targets[kept]) / scale
-    checks, answers = np.vstack(inputs[held]), np.vstack(targets[held]) / scale
+    training = pooled(inputs[kept]), pooled(targets[kept]) / scale
+    checks, answers = pooled(inputs[held]), pooled(targets[held]) / scale
     network = MLPRegressor(hidden_layer_sizes=(HIDDEN_UNITS,), activation="tanh", solver="adam", batch_size=512,
                            learning_rate_init=0.01, random_state=np.random.RandomState(seed))
     best, least, best_epoch = network, np.inf, 0
@@ -58,12 +63,12 @@ def regress(inputs: Floats, targets: Floats, queries: Floats, seed: int) -> Floa
             best, least, best_epoch = deepcopy(network), error, epoch
         if epoch - best_epoch == PATIENCE_EPOCHS:
             break
-    return np.asarray(best.predict(np.vstack(queries)) * scale)
+    return np.asarray(best.predict(pooled(queries)) * scale)
 
 
 def reduce_by_pca(spectra: Floats, seed: int) -> Reduction:
     pca = PCA(DIMS, random_state=seed)
-    coordinates = pca.fit_transform(spectra.reshape(-1, spectra.shape[-1]))
+    coordinates = pca.fit_transform(pooled(spectra))
     return Reduction(coordinates.reshape(len(spectra), -1, DIMS), pca.inverse_transform)
 
 
@@ -78,12 +83,12 @@ def reduce_by_isomap(spectra: Floats, landmarks: int | None, seed: int) -> Reduc
         weights /= weights.sum(axis=1, keepdims=True)
         mixing = csr_matrix((weights.ravel(), nearest.ravel(), count * np.arange(len(places) + 1)),
                             shape=(len(places), len(coordinates)))
-        return np.asarray(mixing @ spectra.reshape(len(coordinates), -1))
+        return np.asarray(mixing @ pooled(spectra))
 
     return Reduction(coordinates.reshape(len(spectra), -1, DIMS), rebuild)
 
 
-def run_fold(spectra: Floats, measures: Floats, is_training: np.ndarray, conditions: list[str],
+def run_fold(spectra: Floats, measures: Floats, is_training: NDArray[np.bool_], conditions: list[str],
              landmarks: int | None, seed: int) -> dict[str, float]:
     training, truth = spectra[is_training], spectra[~is_training]
     inputs = network_inputs(measures, is_training)
