@@ -2,16 +2,29 @@
 
 #include "report/text.h"
 #include "tui/app.h"
+#include "tui/widgets/path_completion.h"
 
-enum { MAX_BYTES = 1024 };
+enum { MAX_BYTES = 1024, CANDIDATE_COLUMNS = 200 };
 
 void prompt_open(App *app, const char *question, const char *advice, const char *text,
                  PromptAnswer *answer, const void *subject)
 {
     g_autofree char *printable = text_printable(text);
     app->prompt = g_new(Prompt, 1);
-    *app->prompt = (Prompt){
-        g_strdup(question), g_strdup(advice), g_string_new(printable), true, answer, subject};
+    *app->prompt = (Prompt){g_strdup(question),
+                            g_strdup(advice),
+                            g_string_new(printable),
+                            true,
+                            answer,
+                            subject,
+                            false};
+}
+
+void prompt_open_file(App *app, const char *question, const char *advice, const char *text,
+                      PromptAnswer *answer, const void *subject)
+{
+    prompt_open(app, question, advice, text, answer, subject);
+    app->prompt->is_for_file = true;
 }
 
 void prompt_free(Prompt *prompt)
@@ -27,13 +40,30 @@ static void submit(App *app)
 {
     Prompt *prompt = g_steal_pointer(&app->prompt);
     g_autoptr(GError) error = NULL;
-    if (prompt->answer(app, prompt->text->str, prompt->subject, &error)) {
+    g_autofree char *text =
+        prompt->is_for_file ? path_expand(prompt->text->str) : g_strdup(prompt->text->str);
+    if (prompt->answer(app, text, prompt->subject, &error)) {
         prompt_free(prompt);
         return;
     }
     app->prompt = prompt;
     prompt->is_untouched = true;
     app_tell(app, TONE_BAD, "%s", error->message);
+}
+
+static void complete(App *app)
+{
+    g_autoptr(GPtrArray) names = path_complete(app->prompt->text);
+    g_autoptr(GString) list = g_string_new(NULL);
+    unsigned shown = 0;
+    for (; shown < names->len && list->len < CANDIDATE_COLUMNS; shown++)
+        g_string_append_printf(list, "%s  ", (const char *)names->pdata[shown]);
+    if (shown < names->len)
+        g_string_append_printf(list, "and %u more", names->len - shown);
+    if (names->len == 0)
+        app_tell(app, TONE_PLAIN, "No file begins with that.");
+    else if (names->len > 1)
+        app_tell(app, TONE_PLAIN, "%s", list->str);
 }
 
 void prompt_press(App *app, int key)
@@ -45,6 +75,8 @@ void prompt_press(App *app, int key)
     app->prompt->is_untouched = false;
     if (key == PRESS_ENTER)
         submit(app);
+    else if (key == PRESS_TAB && app->prompt->is_for_file)
+        complete(app);
     else if (key == PRESS_ESCAPE)
         g_clear_pointer(&app->prompt, prompt_free);
     else if (key == PRESS_BACKSPACE && text->len > 0)
