@@ -80,6 +80,7 @@ Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera
     g_autofree char *x_label = g_strdup_printf("component %zu", camera->axes[0] + 1),
                     *y_label = g_strdup_printf("component %zu", camera->axes[1] + 1);
     Plot *plot = plot_new(title, x_label, y_label);
+    plot->is_window = true;
     GArray *dots = g_array_set_size(plot_add(plot, NULL, MARK_DOTS, 0)->points,
                                     (unsigned)projection->points.rows);
     for (size_t row = 0; row < dots->len; row++) {

@@ -43,17 +43,25 @@ bool export_table(Table *table, const char *source, const char *path, GError **e
     else
         table_note(table, "Data: %s.", source);
     g_autoptr(GString) text = g_string_new(NULL);
-    formats[ending](table, text);
+    g_autoptr(Table) filled = table_without_empty_columns(table);
+    formats[ending](filled, text);
     return file_write(path, text->str, text->len, error);
 }
 
 bool export_plots(const GPtrArray *plots, const char *source, const char *path, GError **error)
 {
+    return export_plots_sized(plots, source, path, FIGURE_SLIDE, error);
+}
+
+bool export_plots_sized(const GPtrArray *plots, const char *source, const char *path,
+                        FigureSize size, GError **error)
+{
     const int ending = ending_of(path, PLOT_ENDINGS);
     if (ending < 0)
         return fail(error, ERROR_USAGE, "%s: a plot's name ends in " EXPORT_PLOT_ENDINGS, path);
     g_autofree char *stamp = g_strconcat("Data: ", source, NULL);
-    g_autoptr(GByteArray) bytes = figure_render(plots, stamp, (FigureFormat)ending);
-    return bytes ? file_write(path, bytes->data, bytes->len, error)
-                 : fail(error, ERROR_OUTPUT, "cairo cannot draw %s", path);
+    g_autoptr(GByteArray) bytes = figure_render(plots, stamp, (FigureFormat)ending, size, error);
+    if (!bytes)
+        g_prefix_error(error, "%s: ", path);
+    return bytes && file_write(path, bytes->data, bytes->len, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "report/figure_size.h"
 #include "report/table.h"
 
 #define EXPORT_TABLE_ENDINGS ".csv, .md or .tex"
@@ -14,3 +15,7 @@ bool export_is_plot(const char *path);
  * added to the table. */
 bool export_table(Table *table, const char *source, const char *path, GError **error);
 bool export_plots(const GPtrArray *plots, const char *source, const char *path, GError **error);
+
+/* The same at another size than a slide's. */
+bool export_plots_sized(const GPtrArray *plots, const char *source, const char *path,
+                        FigureSize size, GError **error);

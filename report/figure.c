@@ -1,147 +1,151 @@
 #include "report/figure.h"
 
+#include "report/annotations.h"
+#include "report/figure_legend.h"
 #include "report/figure_marks.h"
-#include "report/text.h"
+#include "report/figure_panel.h"
+#include "report/figure_text.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
+#include <math.h>
 
-/* In points. */
-enum {
-    PAGE_WIDTH = 960,
-    PAGE_HEIGHT = 540,
-    PNG_SCALE = 2,
-    FONT_SIZE = 13,
-    LINE = 20,
-    SCALE_BAR = 110
-};
+/* A little over 7, so that no rounding in a reader brings it below. */
+#define LEAST_FONT_PT 7.1
 
-static double text_advance(cairo_t *cairo, const char *text)
+/* In the units of figure_text.h. */
+enum { GUTTER = 16, LEAST_WIDTH = 90, LEAST_HEIGHT = 60, GOOD_SIDE = 140, WIDE_PANEL = 200 };
+
+typedef struct Page {
+    double scale; /* points to the unit */
+    double width, height;
+    size_t columns;
+    bool shares_legend;
+    double legend_height, stamp_height; /* at the foot of the page */
+    cairo_rectangle_t cell;             /* the first */
+    Margins margins;                    /* the same for all, so that axes line up */
+} Page;
+
+static double inner_width(const Page *page)
 {
-    g_autofree char *printable = text_printable(text);
-    cairo_text_extents_t extents;
-    cairo_text_extents(cairo, printable, &extents);
-    return extents.x_advance;
+    return page->width - 2 * FIGURE_PAD;
 }
 
-/* `anchor` is 0 for the text's left end at x, and 1 for its right. Returns where it ends. */
-static double write_text(cairo_t *cairo, double x, double y, double anchor, const char *text)
+/* Labels wrap to the data's box, which they in turn make smaller, so this goes round until it
+ * rests. With a `box_height`, the cell grows to give the data that much. */
+static void settle_margins(Page *page, cairo_t *cairo, const GPtrArray *plots, double box_height)
 {
-    g_autofree char *printable = text_printable(text);
-    const double advance = text_advance(cairo, text);
-    figure_set_ink(cairo, INK_DEFAULT);
-    cairo_move_to(cairo, x - anchor * advance, y + 0.35 * FONT_SIZE);
-    cairo_show_text(cairo, printable);
-    cairo_new_path(cairo);
-    return x + (1 - anchor) * advance;
-}
-
-static void draw_rule(cairo_t *cairo, double x, double y, double across, double down)
-{
-    figure_set_colour(cairo, 0xe4e4e4);
-    cairo_move_to(cairo, x, y);
-    cairo_rel_line_to(cairo, across, down);
-    cairo_stroke(cairo);
-}
-
-static void draw_axes(const Panel *panel)
-{
-    cairo_t *cairo = panel->cairo;
-    const cairo_rectangle_t box = panel->box;
-    Tick ticks[AXIS_MAX_TICKS];
-    cairo_set_line_width(cairo, 0.8);
-    for (size_t i = 0, count = axis_ticks(&panel->x, (size_t)box.width / 50, ticks); i < count;
-         i++) {
-        draw_rule(cairo, panel_x(panel, ticks[i].value), box.y, 0, box.height);
-        write_text(cairo, panel_x(panel, ticks[i].value), box.y + box.height + 0.6 * LINE, 0.5,
-                   ticks[i].text);
+    Margins *margins = &page->margins;
+    for (size_t i = 0; i < plots->len && !page->shares_legend; i++)
+        margins->legend =
+            fmax(margins->legend, figure_legend_height(cairo, plots->pdata[i], page->cell.width));
+    for (double before = -1; before < margins->top + margins->left + margins->bottom;) {
+        before = margins->top + margins->left + margins->bottom;
+        if (box_height > 0)
+            page->cell.height = box_height + margins->top + margins->bottom + margins->legend;
+        for (size_t i = 0; i < plots->len; i++)
+            margins_widen(margins, cairo, plots->pdata[i], page->cell.width, page->cell.height);
     }
-    for (size_t i = 0, count = axis_ticks(&panel->y, (size_t)box.height / 30, ticks); i < count;
-         i++) {
-        draw_rule(cairo, box.x, panel_y(panel, ticks[i].value), box.width, 0);
-        write_text(cairo, box.x - 6, panel_y(panel, ticks[i].value), 1, ticks[i].text);
+}
+
+/* Where the height is free, every name on a y axis gets its line. */
+static double pleasing_height(const GPtrArray *plots, double width)
+{
+    double height = fmax((plots->len > 2 ? 0.4 : 0.52) * width, GOOD_SIDE);
+    for (size_t i = 0; i < plots->len; i++) {
+        const size_t names = axis_name_count(&((const Plot *)plots->pdata[i])->y);
+        height = fmax(height, (double)MIN(names, AXIS_MAX_TICKS) * FIGURE_LINE);
     }
-    write_text(cairo, box.x + box.width / 2, box.y + box.height + 1.5 * LINE, 0.5, panel->x.label);
-    cairo_save(cairo);
-    cairo_translate(cairo, box.x - 2.6 * LINE, box.y + box.height / 2);
-    cairo_rotate(cairo, -G_PI_2);
-    write_text(cairo, 0, 0, 0.5, panel->y.label);
-    cairo_restore(cairo);
-    figure_set_ink(cairo, INK_GREY);
-    cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
-    cairo_stroke(cairo);
+    return height;
 }
 
-static double draw_scale(cairo_t *cairo, const Plot *plot, double x, double y)
+static Page lay_out(cairo_t *cairo, const GPtrArray *plots, const char *stamp, FigureSize size,
+                    double font_pt, size_t columns)
 {
-    g_autofree char *low = scale_end_text(&plot->scale, false),
-                    *high = scale_end_text(&plot->scale, true);
-    x = write_text(cairo, write_text(cairo, x, y, 0, plot->scale.label) + 8, y, 0, low) + 4;
-    for (int i = 0; i < SCALE_BAR; i += 2) {
-        figure_set_colour(cairo, figure_scale_colour(plot, (double)i / SCALE_BAR));
-        cairo_rectangle(cairo, x + i, y - 5, 2.5, 10);
-        cairo_fill(cairo);
+    const double scale = font_pt / FIGURE_FONT, rows = ceil(plots->len / (double)columns);
+    Page page = {.scale = scale,
+                 .width = size.width_pt / scale,
+                 .height = size.height_pt / scale,
+                 .columns = columns,
+                 .shares_legend = plots_share_legend(plots)};
+    if (page.shares_legend)
+        page.legend_height = figure_legend_height(cairo, plots->pdata[0], inner_width(&page));
+    page.stamp_height = figure_paragraph_height(cairo, inner_width(&page), stamp);
+    const double taken =
+        2 * FIGURE_PAD + page.legend_height + page.stamp_height + (rows - 1) * FIGURE_PAD;
+    page.cell = (cairo_rectangle_t){FIGURE_PAD, FIGURE_PAD,
+                                    (inner_width(&page) + GUTTER) / (double)columns - GUTTER,
+                                    (page.height - taken) / rows};
+    const bool grows = size.height_pt == 0;
+    settle_margins(&page, cairo, plots, grows ? pleasing_height(plots, page.cell.width) : 0);
+    if (grows)
+        page.height = taken + rows * page.cell.height;
+    return page;
+}
+
+/* How many times a box of this size the data's box is, by its tighter side. */
+static double roominess(const Page *page, double width, double height)
+{
+    const cairo_rectangle_t box = margins_inside(page->margins, page->cell);
+    return fmin(box.width / width, box.height / height);
+}
+
+static Page best_grid(cairo_t *cairo, const GPtrArray *plots, const char *stamp, FigureSize size,
+                      double font_pt)
+{
+    Page best = lay_out(cairo, plots, stamp, size, font_pt, 1);
+    for (size_t columns = 2; columns <= plots->len; columns++) {
+        if ((plots->len - 1) / columns == (plots->len - 1) / (columns - 1))
+            continue; /* it would save no row */
+        const Page page = lay_out(cairo, plots, stamp, size, font_pt, columns);
+        /* A page that grows is kept short, as long as the panels stay wide enough. */
+        const double wide_enough = plots->len > 3 ? GOOD_SIDE : WIDE_PANEL;
+        const bool is_better = size.height_pt == 0
+                                   ? roominess(&page, wide_enough, 1) >= 1
+                                   : roominess(&page, 4, 3) > roominess(&best, 4, 3);
+        if (is_better)
+            best = page;
     }
-    return write_text(cairo, x + SCALE_BAR + 4, y, 0, high) + LINE;
+    return best;
 }
 
-/* From the bottom of the cell upwards. Returns the height that it takes. */
-static double draw_legend(cairo_t *cairo, const Plot *plot, cairo_rectangle_t cell)
+/* The text starts at the size that suits the page, and shrinks while the data are cramped. */
+static Page best_page(const GPtrArray *plots, const char *stamp, FigureSize size)
 {
-    const double left = cell.x + LINE, bottom = cell.y + cell.height;
-    double x = left, y = bottom - 0.5 * LINE;
-    if (plot->scale.label)
-        x = draw_scale(cairo, plot, x, y);
-    for (size_t i = 0; i < plot->series->len; i++) {
-        const Series *series = plot->series->pdata[i];
-        if (!series->name)
-            continue;
-        if (x > left && x + LINE + text_advance(cairo, series->name) > cell.x + cell.width) {
-            x = left;
-            y -= LINE;
-        }
-        figure_set_ink(cairo, series->ink);
-        cairo_set_line_width(cairo, 1.3);
-        figure_draw_symbol(cairo, series->symbol, x + 4, y);
-        x = write_text(cairo, x + 14, y, 0, series->name) + LINE;
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
+    cairo_t *cairo = cairo_create(surface);
+    figure_set_font(cairo, false);
+    double font_pt = fmax(FIGURE_FONT * size.width_pt / FIGURE_SLIDE.width_pt, LEAST_FONT_PT);
+    Page page = best_grid(cairo, plots, stamp, size, font_pt);
+    while (font_pt > LEAST_FONT_PT && roominess(&page, GOOD_SIDE, GOOD_SIDE) < 1) {
+        font_pt = fmax(0.85 * font_pt, LEAST_FONT_PT);
+        page = best_grid(cairo, plots, stamp, size, font_pt);
     }
-    return x > left ? bottom - y + 0.5 * LINE : 0;
+    cairo_destroy(cairo);
+    cairo_surface_destroy(surface);
+    return page;
 }
 
-static void draw_plot(cairo_t *cairo, const Plot *plot, cairo_rectangle_t cell)
+static void draw_page(cairo_t *cairo, const Page *page, const GPtrArray *plots, const char *stamp)
 {
-    const double legend = draw_legend(cairo, plot, cell);
-    Panel panel = {.cairo = cairo,
-                   .box = {cell.x + 3.4 * LINE, cell.y + 1.8 * LINE, cell.width - 4.2 * LINE,
-                           MAX(cell.height - 4 * LINE - legend, LINE)}};
-    plot_frame(plot, panel.box.width / panel.box.height, &panel.x, &panel.y);
-    cairo_save(cairo);
-    cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
-    cairo_set_font_size(cairo, FONT_SIZE * MIN(1.2, (cell.width - LINE) /
-                                                        MAX(text_advance(cairo, plot->title), 1)));
-    write_text(cairo, cell.x + cell.width / 2, cell.y + LINE, 0.5, plot->title);
-    cairo_restore(cairo);
-    if (!plot->hides_axes)
-        draw_axes(&panel);
-    figure_draw_data(&panel, plot);
-}
-
-static void draw_page(cairo_t *cairo, const GPtrArray *plots, const char *stamp)
-{
-    const size_t columns = plots->len == 4 ? 2 : MIN(plots->len, 3),
-                 rows = (plots->len + columns - 1) / columns;
     figure_set_colour(cairo, 0xffffff);
     cairo_paint(cairo);
-    cairo_select_font_face(cairo, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-    cairo_set_font_size(cairo, FONT_SIZE);
+    cairo_scale(cairo, page->scale, page->scale);
+    figure_set_font(cairo, false);
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-    const double width = PAGE_WIDTH / (double)columns, height = (PAGE_HEIGHT - LINE) / (double)rows;
     for (size_t i = 0; i < plots->len; i++) {
-        const size_t row = i / columns, column = i % columns;
-        draw_plot(cairo, plots->pdata[i],
-                  (cairo_rectangle_t){(double)column * width, (double)row * height, width, height});
+        const size_t row = i / page->columns, column = i % page->columns;
+        cairo_rectangle_t cell = page->cell;
+        cell.x += (double)column * (cell.width + GUTTER);
+        cell.y += (double)row * (cell.height + FIGURE_PAD);
+        figure_draw_panel(cairo, plots->pdata[i], cell, page->margins);
     }
-    write_text(cairo, PAGE_WIDTH - 0.8 * LINE, PAGE_HEIGHT - 0.6 * LINE, 1, stamp);
+    cairo_rectangle_t foot = {FIGURE_PAD, page->height - FIGURE_PAD - page->stamp_height,
+                              inner_width(page), 0};
+    figure_paragraph(cairo, foot, page->width, stamp);
+    foot.y -= page->legend_height;
+    if (page->shares_legend)
+        figure_draw_legend(cairo, plots->pdata[0], foot);
 }
 
 static cairo_status_t collect(void *bytes, const unsigned char *data, unsigned size)
@@ -150,20 +154,32 @@ static cairo_status_t collect(void *bytes, const unsigned char *data, unsigned s
     return CAIRO_STATUS_SUCCESS;
 }
 
-GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureFormat format)
+static cairo_surface_t *surface_new(const Page *page, FigureFormat format, GByteArray *bytes)
 {
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    cairo_surface_t *surface =
-        format == FIGURE_SVG
-            ? cairo_svg_surface_create_for_stream(collect, bytes, PAGE_WIDTH, PAGE_HEIGHT)
-        : format == FIGURE_PDF
-            ? cairo_pdf_surface_create_for_stream(collect, bytes, PAGE_WIDTH, PAGE_HEIGHT)
-            : cairo_image_surface_create(CAIRO_FORMAT_RGB24, PNG_SCALE * PAGE_WIDTH,
-                                         PNG_SCALE * PAGE_HEIGHT);
+    const double width_pt = page->width * page->scale, height_pt = page->height * page->scale;
+    if (format == FIGURE_PDF)
+        return cairo_pdf_surface_create_for_stream(collect, bytes, width_pt, height_pt);
+    if (format == FIGURE_SVG) {
+        cairo_surface_t *svg =
+            cairo_svg_surface_create_for_stream(collect, bytes, width_pt, height_pt);
+        cairo_svg_surface_set_document_unit(svg, CAIRO_SVG_UNIT_PT);
+        return svg;
+    }
+    /* 300 to the inch for print, and 1920 across for a slide. */
+    const double pixels_per_pt = width_pt < 0.9 * FIGURE_SLIDE.width_pt ? 300.0 / 72 : 2;
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)lround(pixels_per_pt * width_pt),
+                                   (int)lround(pixels_per_pt * height_pt));
+    cairo_surface_set_device_scale(image, pixels_per_pt, pixels_per_pt);
+    return image;
+}
+
+static bool render_page(const Page *page, const GPtrArray *plots, const char *stamp,
+                        FigureFormat format, GByteArray *bytes)
+{
+    cairo_surface_t *surface = surface_new(page, format, bytes);
     cairo_t *cairo = cairo_create(surface);
-    if (format == FIGURE_PNG)
-        cairo_scale(cairo, PNG_SCALE, PNG_SCALE);
-    draw_page(cairo, plots, stamp);
+    draw_page(cairo, page, plots, stamp);
     bool is_drawn = cairo_status(cairo) == CAIRO_STATUS_SUCCESS;
     cairo_destroy(cairo);
     if (format == FIGURE_PNG)
@@ -172,7 +188,25 @@ GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureForma
     cairo_surface_finish(surface);
     is_drawn &= cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS;
     cairo_surface_destroy(surface);
+    return is_drawn;
+}
+
+GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureFormat format,
+                          FigureSize size, GError **error)
+{
+    if (plots->len == 0)
+        return fail_null(error, ERROR_OUTPUT, "there is nothing to plot");
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    const Page page = best_page(plots, stamp, size);
+    const bool fits = roominess(&page, LEAST_WIDTH, LEAST_HEIGHT) >= 1;
+    const bool is_drawn = fits && render_page(&page, plots, stamp, format, bytes);
     /* Nothing of cairo's is alive now, and its font caches would look like leaks. */
     cairo_debug_reset_static_data();
-    return is_drawn ? g_steal_pointer(&bytes) : NULL;
+    if (!fits)
+        return fail_null(error, ERROR_USAGE,
+                         "text of 7 pt leaves no room for the data: give a larger " NAMING(
+                             "figure-size") ", or column or page, which grow in height");
+    if (!is_drawn)
+        return fail_null(error, ERROR_OUTPUT, "cairo cannot draw it");
+    return g_steal_pointer(&bytes);
 }

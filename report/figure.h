@@ -1,9 +1,12 @@
-/* Plots as files, drawn by cairo at the shape of a slide. */
+/* Plots as files, drawn by cairo. */
 #pragma once
 
+#include "report/figure_size.h"
 #include "report/plot.h"
 
 typedef enum { FIGURE_SVG, FIGURE_PDF, FIGURE_PNG } FigureFormat;
 
-/* An array of Plot on one page, with `stamp` in a corner. NULL if cairo fails. */
-GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureFormat format);
+/* An array of Plot on one page, with `stamp` in a corner. Text is wrapped and never smaller than
+ * 7 pt; if that leaves no room for the data, this fails. */
+GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureFormat format,
+                          FigureSize size, GError **error);

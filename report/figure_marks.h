@@ -21,5 +21,9 @@ void figure_set_ink(cairo_t *cairo, Ink ink);
 uint32_t figure_scale_colour(const Plot *plot, double share);
 void figure_set_colour(cairo_t *cairo, uint32_t rgb);
 
-void figure_draw_symbol(cairo_t *cairo, Symbol symbol, double x, double y);
+/* `size` is 1 for a symbol on a line. SYMBOL_NONE is a dash, and as a dot, a small disc. */
+void figure_draw_symbol(cairo_t *cairo, Symbol symbol, double x, double y, double size);
+void figure_draw_dot(cairo_t *cairo, Symbol symbol, double x, double y, double size);
+void figure_mark_tile(cairo_t *cairo, cairo_rectangle_t tile);
+
 void figure_draw_data(const Panel *panel, const Plot *plot);

@@ -17,6 +17,18 @@ const Colour PALETTE[INK_COUNT] = {
     {0xd75f87, 168, RED},
     {0x5f5fff, 63, BLUE},
     {0x00afaf, 37, CYAN},
+    {0x875f5f, 95, YELLOW},
+    {0x000000, -1, -1}, /* the mean, which stands beside the methods of both studies */
+    {0xd70000, 160, RED},
+    {0x5f87ff, 69, BLUE},
+    {0x5faf00, 70, GREEN},
+    {0xd700d7, 164, MAGENTA},
+    {0xd78700, 172, YELLOW},
+    {0x008787, 30, CYAN},
+    {0x875faf, 97, MAGENTA},
+    {0x878700, 100, GREEN},
+    {0x5f87af, 67, BLUE},
+    {0xaf875f, 137, YELLOW},
 
     [INK_RAMP] = {0x5f5fff, 63, BLUE},
     {0x0087ff, 33, BLUE},
@@ -41,6 +53,18 @@ const Colour PALETTE[INK_COUNT] = {
     {0xffaf00, 214, -1},
     {0xffd75f, 221, -1},
     {0xffffaf, 229, -1},
+
+    [INK_DIVERGING] = {0x0087ff, 33, CYAN},
+    {0x5fafff, 75, CYAN},
+    {0x87d7ff, 117, CYAN},
+    {0xd7ebff, 189, CYAN},
+    {0xeeeeee, 255, -1},
+    {0xffd7d7, 224, RED},
+    {0xffafaf, 217, RED},
+    {0xff8787, 210, RED},
+    {0xff5f5f, 203, RED},
+
+    [INK_BLACK] = {0x000000, 16, -1},
 };
 
 Ink ink_along(Ink first, int count, double share)

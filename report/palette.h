@@ -1,10 +1,10 @@
-/* Colours as roles. All but the heat map's are mid tones that read on light and dark backgrounds.
+/* Colours as roles. All but the heat maps' are mid tones that read on light and dark backgrounds.
  */
 #pragma once
 
 #include <stdint.h>
 
-enum { SERIES_INKS = 8, RAMP_INKS = 10, HEAT_INKS = 12 };
+enum { SERIES_INKS = 20, RAMP_INKS = 10, HEAT_INKS = 12, DIVERGING_INKS = 9 };
 
 typedef enum {
     INK_DEFAULT,
@@ -15,7 +15,9 @@ typedef enum {
     INK_SERIES,
     INK_RAMP = INK_SERIES + SERIES_INKS,
     INK_HEAT = INK_RAMP + RAMP_INKS,
-    INK_COUNT = INK_HEAT + HEAT_INKS,
+    INK_DIVERGING = INK_HEAT + HEAT_INKS, /* backgrounds for black text: blue, grey, red */
+    INK_BLACK = INK_DIVERGING + DIVERGING_INKS,
+    INK_COUNT,
 } Ink;
 
 typedef struct Colour {

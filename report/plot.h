@@ -3,6 +3,7 @@
 
 #include "base/matrix.h"
 #include "report/palette.h"
+#include "report/text.h"
 
 typedef enum {
     MARK_LINE,     /* through the points in order; a NAN breaks it */
@@ -21,12 +22,24 @@ typedef enum {
     SYMBOL_PLUS,
     SYMBOL_RING,
     SYMBOL_WEDGE,
+    SYMBOL_OPEN_SQUARE,
+    SYMBOL_STAR,
+    SYMBOL_OPEN_TRIANGLE,
+    SYMBOL_OPEN_DIAMOND,
+    SYMBOL_OPEN_WEDGE,
+    SYMBOL_LEFT,
+    SYMBOL_RIGHT,
+    SYMBOL_OPEN_STAR,
+    SYMBOL_OPEN_LEFT,
+    SYMBOL_OPEN_RIGHT,
+    SYMBOL_FORK,
+    SYMBOL_TARGET,
     SYMBOL_NONE
 } Symbol;
 
 typedef struct PlotPoint {
     float x, y;
-    float extra; /* a line's or symbol's margin; a dot's value on the plot's scale, if it has one */
+    float extra; /* a line's or symbol's margin; a dot's category, or its value on the scale */
 } PlotPoint;
 
 typedef struct Series {
@@ -37,23 +50,36 @@ typedef struct Series {
     GArray *points;
 } Series;
 
-enum { AXIS_MAX_TICKS = 12 };
+enum { AXIS_MAX_TICKS = 64 };
 
 typedef struct Axis {
     char *label;
     double min, max; /* equal, to fit the data */
     bool is_log;
     const char *names[AXIS_MAX_TICKS]; /* optional: for ticks at 0, 1, 2... */
+    GPtrArray *added_names;            /* the same from axis_add_name, without a limit */
+    double unit, origin; /* with a unit, a value on a linear axis reads as origin + unit * value */
 } Axis;
+
+/* A cell of a grid of named values by named values. */
+typedef struct Tile {
+    double value; /* NAN until it is computed */
+    bool is_marked;
+} Tile;
 
 typedef struct Plot {
     char *title;
+    char *subtitle; /* optional, and freed with the plot: subject, ear, condition and fold */
     Axis x, y;
-    Axis scale;       /* what colour shows, if it has a label */
-    bool hides_axes;  /* they mean nothing in a turned view */
-    bool keeps_shape; /* a unit is as long on both axes */
+    Axis scale;          /* what colour shows, if it has a label */
+    bool hides_axes;     /* they mean nothing in a turned view */
+    bool keeps_shape;    /* a unit is as long on both axes */
+    bool is_window;      /* the user pans and zooms it, so what lies outside is not marked */
+    bool has_categories; /* the scale's names are those of the dots' categories */
     GPtrArray *series;
-    Matrix heat; /* optional: values on the scale that fill the axes, the lowest y first */
+    Tile *tiles;     /* optional: see tiles.h */
+    char *tile_mark; /* what a marked tile means */
+    Matrix heat;     /* optional: values on the scale that fill the axes, the lowest y first */
 } Plot;
 
 /* Takes the title, and copies the labels. */
@@ -67,9 +93,25 @@ GPtrArray *plots_new(void);
 /* The same with one or two; `second` may be NULL. */
 GPtrArray *plots_of(Plot *first, Plot *second);
 
-/* `style` picks the colour and the symbol. */
+void plot_set_subtitle(Plot *plot, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* `style` picks the colour and the symbol. The first SERIES_INKS styles differ in both. */
 Series *plot_add(Plot *plot, const char *name, Mark mark, size_t style);
 void plot_set_scale(Plot *plot, const char *label, double min, double max);
+
+/* Each dot's `extra` is then an index into `names`, which are copied. The first SERIES_INKS have
+ * styles of their own, and the rest are "other", so put the commonest first. */
+void plot_set_categories(Plot *plot, const char *label, const char *const *names, size_t count);
+
+/* A dot's category, from 0 to SERIES_INKS, which is "other"; and how that is drawn. */
+size_t category_of(PlotPoint dot);
+Ink category_ink(size_t category);
+Symbol category_symbol(size_t category);
+
+/* Copies the name of the next tick, from 0 on, and fixes the range to hold them all. */
+void axis_add_name(Axis *axis, const char *name);
+size_t axis_name_count(const Axis *axis);
+const char *axis_name(const Axis *axis, size_t index);
 
 INLINE void series_add(const Series *series, double x, double y, double extra)
 {
@@ -92,13 +134,28 @@ void plot_frame(const Plot *plot, double aspect, Axis *x, Axis *y);
 /* From 0 at the minimum to 1 at the maximum. */
 double axis_share(const Axis *axis, double value);
 
+/* What a value reads as, in the axis's unit. */
+double axis_reading(const Axis *axis, double value);
+
 typedef struct Tick {
     double value;
-    char text[24];
+    char text[64];
 } Tick;
 
-/* At most about `wanted` round values. Returns how many. */
+/* At most about `wanted` round values, or evenly thinned names. Returns how many. */
 size_t axis_ticks(const Axis *axis, size_t wanted, Tick *ticks);
+
+/* An axis as a back end draws it, in that back end's unit. */
+typedef struct Ruler {
+    double length;
+    double spacing;       /* what suits numbers */
+    double gap;           /* the least between two labels */
+    TextMeasure *measure; /* NULL if the labels lie across the axis */
+    void *context;
+} Ruler;
+
+/* As many ticks as have room for their labels. */
+size_t axis_fit_ticks(const Axis *axis, const Ruler *ruler, Tick *ticks);
 
 /* The name or the value at one end of a scale. Free with g_free. */
 char *scale_end_text(const Axis *scale, bool is_high);

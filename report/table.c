@@ -3,6 +3,7 @@
 #include "report/text.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The text that a variadic function was given after its parameter `format`. */
 #define FORMATTED(text, format)                                                                    \
@@ -11,9 +12,12 @@
     (text) = g_strdup_vprintf(format, arguments);                                                  \
     va_end(arguments)
 
-static void cell_clear(void *cell)
+static void cell_clear(void *data)
 {
-    g_free(((Cell *)cell)->text);
+    const Cell *cell = data;
+    g_free(cell->text);
+    g_free(cell->margin);
+    g_free(cell->number);
 }
 
 Table *table_new(const char *title_format, ...)
@@ -54,7 +58,7 @@ void table_headings(Table *table, const char *const *headings, size_t count)
 
 void table_exact(Table *table, double value)
 {
-    add_cell(table, (Cell){g_strdup_printf("%.8g", value), TONE_PLAIN, true});
+    add_cell(table, (Cell){.text = g_strdup_printf("%.8g", value), .is_figure = true});
 }
 
 void table_row(Table *table, Tone tone, const char *format, ...)
@@ -78,19 +82,52 @@ static double without_negative_zero(int decimals, double value)
     return fabs(value) < 0.5 * pow(10, -decimals) ? 0 : value;
 }
 
-void table_figure(Table *table, Tone tone, int decimals, double value)
+static char *figure_text(int decimals, double value, bool has_sign)
 {
     value = without_negative_zero(decimals, value);
-    add_cell(table, (Cell){isnan(value) ? g_strdup("") : g_strdup_printf("%.*f", decimals, value),
-                           tone, true});
+    if (isnan(value))
+        return g_strdup("");
+    return g_strdup_printf("%s%.*f", has_sign && value > 0 ? "+" : "", decimals, value);
+}
+
+static void add_figure(Table *table, Tone tone, int decimals, double value, double margin,
+                       bool has_sign)
+{
+    Cell cell = {.text = figure_text(decimals, value, has_sign), .tone = tone, .is_figure = true};
+    if (!isnan(value) && isfinite(margin))
+        cell.margin = figure_text(decimals, margin, false);
+    add_cell(table, cell);
+}
+
+void table_figure(Table *table, Tone tone, int decimals, double value)
+{
+    add_figure(table, tone, decimals, value, NAN, false);
 }
 
 void table_change(Table *table, Tone tone, int decimals, double value)
 {
-    if (without_negative_zero(decimals, value) > 0)
-        add_cell(table, (Cell){g_strdup_printf("+%.*f", decimals, value), tone, true});
-    else
-        table_figure(table, tone, decimals, value);
+    add_figure(table, tone, decimals, value, NAN, true);
+}
+
+void table_interval(Table *table, Tone tone, int decimals, double value, double margin)
+{
+    add_figure(table, tone, decimals, value, margin, false);
+}
+
+void table_change_interval(Table *table, Tone tone, int decimals, double value, double margin)
+{
+    add_figure(table, tone, decimals, value, margin, true);
+}
+
+void table_p(Table *table, Tone tone, double p)
+{
+    if (isnan(p)) {
+        table_figure(table, tone, 0, NAN);
+        return;
+    }
+    char *text =
+        p < 0.001 ? g_strdup("<0.001*") : g_strdup_printf("%.3f%c", p, p < 0.05 ? '*' : ' ');
+    add_cell(table, (Cell){.text = text, .tone = tone, .number = g_strdup_printf("%.6g", p)});
 }
 
 void table_append_column(Table *table, const char *heading, const char *text)
@@ -99,10 +136,8 @@ void table_append_column(Table *table, const char *heading, const char *text)
     for (size_t row = 0; row < table->rows->len; row++) {
         GArray *cells = table->rows->pdata[row];
         while (cells->len <= columns) {
-            const Cell cell = {g_strdup(cells->len < columns ? ""
-                                        : row                ? text
-                                                             : heading),
-                               TONE_PLAIN, false};
+            const char *own = row ? text : heading;
+            const Cell cell = {.text = g_strdup(cells->len < columns ? "" : own)};
             g_array_append_val(cells, cell);
         }
     }
@@ -122,17 +157,92 @@ size_t table_columns(const Table *table)
 
 const Cell *table_cell(const Table *table, size_t row, size_t column)
 {
-    static const Cell empty = {(char *)"", TONE_PLAIN, false};
+    static const Cell empty = {.text = (char *)""};
     const GArray *cells = table->rows->pdata[row];
     return column < cells->len ? &g_array_index(cells, Cell, column) : &empty;
 }
 
-size_t table_column_width(const Table *table, size_t column)
+ColumnWidth table_column_width(const Table *table, size_t column)
 {
-    size_t width = 0;
+    ColumnWidth width = {0};
     for (size_t row = 0; row < table->rows->len; row++) {
-        const size_t own = text_width(table_cell(table, row, column)->text);
-        width = MAX(width, own);
+        const Cell *cell = table_cell(table, row, column);
+        const size_t text = text_width(cell->text),
+                     margin = cell->margin ? strlen(cell->margin) : 0;
+        width.text = MAX(width.text, text);
+        width.margin = MAX(width.margin, margin);
     }
     return width;
+}
+
+/* With the title, the notes, and as many rows, all empty. */
+static Table *copy_frame(const Table *table)
+{
+    Table *copy = table_new("%s", table->title);
+    copy->text_columns = 0;
+    for (size_t i = 0; i < table->notes->len; i++)
+        table_note(copy, "%s", (const char *)table->notes->pdata[i]);
+    for (size_t row = 0; row < table->rows->len; row++)
+        table_start_row(copy);
+    return copy;
+}
+
+static bool is_empty_column(const Table *table, size_t column)
+{
+    for (size_t row = 1; row < table->rows->len; row++) {
+        const char *text = table_cell(table, row, column)->text;
+        if (text[strspn(text, " ")])
+            return false;
+    }
+    return table->rows->len > 1;
+}
+
+Table *table_without_empty_columns(const Table *table)
+{
+    Table *copy = copy_frame(table);
+    for (size_t column = 0; column < table_columns(table); column++) {
+        if (is_empty_column(table, column))
+            continue;
+        copy->text_columns += column < table->text_columns;
+        for (size_t row = 0; row < table->rows->len; row++) {
+            Cell cell = *table_cell(table, row, column);
+            cell.text = g_strdup(cell.text);
+            cell.margin = g_strdup(cell.margin);
+            cell.number = g_strdup(cell.number);
+            g_array_append_val(copy->rows->pdata[row], cell);
+        }
+    }
+    return copy;
+}
+
+static Cell plain_value(const Cell *cell)
+{
+    if (cell->number)
+        return (Cell){.text = g_strdup(cell->number), .is_figure = true};
+    const bool has_plus = cell->is_figure && *cell->text == '+';
+    return (Cell){.text = g_strdup(cell->text + has_plus), .is_figure = cell->is_figure};
+}
+
+static Cell plain_margin(const Cell *cell, bool is_heading)
+{
+    if (is_heading)
+        return (Cell){.text = g_strconcat(cell->text, "_margin", NULL)};
+    return (Cell){.text = g_strdup(cell->margin ? cell->margin : ""), .is_figure = true};
+}
+
+Table *table_for_programs(const Table *table)
+{
+    Table *copy = copy_frame(table);
+    for (size_t column = 0; column < table_columns(table); column++) {
+        const bool has_margins = table_column_width(table, column).margin > 0;
+        for (size_t row = 0; row < table->rows->len; row++) {
+            const Cell value = plain_value(table_cell(table, row, column));
+            g_array_append_val(copy->rows->pdata[row], value);
+            if (!has_margins)
+                continue;
+            const Cell margin = plain_margin(table_cell(table, row, column), row == 0);
+            g_array_append_val(copy->rows->pdata[row], margin);
+        }
+    }
+    return copy;
 }

@@ -19,6 +19,8 @@ typedef struct Cell {
     char *text;
     Tone tone;
     bool is_figure; /* ours, so it needs no guarding from spreadsheets */
+    char *margin;   /* optional: half the width of the figure's interval */
+    char *number;   /* optional: what programs get in place of the text */
 } Cell;
 
 typedef struct Table {
@@ -45,6 +47,13 @@ void table_text(Table *table, Tone tone, const char *format, ...) G_GNUC_PRINTF(
 void table_figure(Table *table, Tone tone, int decimals, double value);
 void table_change(Table *table, Tone tone, int decimals, double value);
 
+/* The same with an interval of +/- `margin`, which may be NAN. */
+void table_interval(Table *table, Tone tone, int decimals, double value, double margin);
+void table_change_interval(Table *table, Tone tone, int decimals, double value, double margin);
+
+/* 0.214, 0.012* or <0.001* for people, with a star below 0.05, and the number for programs. */
+void table_p(Table *table, Tone tone, double p);
+
 /* With all the digits of single precision. */
 void table_exact(Table *table, double value);
 
@@ -58,5 +67,16 @@ size_t table_columns(const Table *table);
 /* An empty cell past the end of a row. */
 const Cell *table_cell(const Table *table, size_t row, size_t column);
 
-/* In terminal columns. */
-size_t table_column_width(const Table *table, size_t column);
+/* In terminal columns: the widest text, and the widest margin, which is 0 if there is none. */
+typedef struct ColumnWidth {
+    size_t text, margin;
+} ColumnWidth;
+
+ColumnWidth table_column_width(const Table *table, size_t column);
+
+/* A copy without the columns that are empty below the header. */
+Table *table_without_empty_columns(const Table *table);
+
+/* A copy for CSV and JSON. Every figure is a plain number, and margins have a column of their own,
+ * with "_margin" after the heading. */
+Table *table_for_programs(const Table *table);

@@ -4,8 +4,10 @@
 #include "report/table.h"
 
 void table_as_text(const Table *table, GString *out);
-void table_as_markdown(const Table *table, GString *out);
-void table_as_latex(const Table *table, GString *out);
+
+/* These leave out empty columns, and set strong cells in bold. The LaTeX needs no package. */
+void table_as_markdown(const Table *whole, GString *out);
+void table_as_latex(const Table *whole, GString *out);
 
 /* The header and rows alone. */
 void table_as_csv(const Table *table, GString *out);

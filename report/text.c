@@ -20,37 +20,53 @@ size_t character_width(gunichar character)
 
 size_t text_width(const char *text)
 {
-    g_autofree char *printable = text_printable(text);
+    /* Long tables are measured for every frame, and nearly all of their text is ASCII. */
     size_t width = 0;
+    while (text[width] && (unsigned char)text[width] < 0x80)
+        width++;
+    if (!text[width])
+        return width;
+    g_autofree char *printable = text_printable(text + width);
     for (const char *next = printable; *next; next = g_utf8_next_char(next))
         width += character_width(g_utf8_get_char(next));
     return width;
 }
 
+double text_columns(G_GNUC_UNUSED void *context, const char *text)
+{
+    return (double)text_width(text);
+}
+
 /* Where the first line of `text` ends. It has at least one character. */
-static const char *line_end(const char *text, size_t width)
+static const char *line_end(const char *text, double width, TextMeasure *measure, void *context)
 {
     const char *space = NULL;
     for (const char *next = text; *next; next = g_utf8_next_char(next)) {
-        const size_t own = character_width(g_utf8_get_char(next));
+        char character[8] = {0};
+        g_utf8_strncpy(character, next, 1);
+        width -= measure(context, character);
         space = *next == ' ' ? next : space;
-        if (own > width)
+        if (width < 0)
             return space > text ? space : MAX(next, g_utf8_next_char(text));
-        width -= own;
     }
     return text + strlen(text);
 }
 
-GPtrArray *text_wrap(const char *text, size_t width)
+GPtrArray *text_wrap_by(const char *text, double width, TextMeasure *measure, void *context)
 {
     g_autofree char *printable = text_printable(text);
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     for (const char *start = printable; *start;) {
-        const char *end = line_end(start, width);
+        const char *end = line_end(start, width, measure, context);
         g_ptr_array_add(lines, g_strndup(start, (size_t)(end - start)));
         start = end + strspn(end, " ");
     }
     return lines;
+}
+
+GPtrArray *text_wrap(const char *text, size_t width)
+{
+    return text_wrap_by(text, (double)width, text_columns, NULL);
 }
 
 char *text_for_shell(const char *text)

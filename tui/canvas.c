@@ -51,8 +51,8 @@ static gunichar ascii_for_dots(unsigned dots)
 
 static gunichar ascii_for(gunichar character)
 {
-    static const char32_t fancy[] = U"─━│┤┬└┌┐┘█░▁▂▃▄▅▆▇●■▲◆×○▼↑↓←→…·✓";
-    static const char plain[] = "-=|++++++#.__.--~^o#A%x0V^v<>~.+";
+    static const char32_t fancy[] = U"─━│┤┬└┌┐┘█░▁▂▃▄▅▆▇●■▲◆×○▼↑↓←→…·✓□★△◇▽◄►☆◁▷◎┃╻╹";
+    static const char plain[] = "-=|++++++#.__.--~^o#A%x0V^v<>~.+H*M&W<>$()@|||";
     G_STATIC_ASSERT(G_N_ELEMENTS(fancy) == G_N_ELEMENTS(plain));
     if (character >= U'⠀' && character <= U'⣿')
         return ascii_for_dots(character - U'⠀');

@@ -87,14 +87,17 @@ void layout_stack(Rect *area, const Demand *demands, size_t count, size_t favour
 
 void layout_grid(Rect area, size_t count, Rect *cells)
 {
-    const int most = (int)MIN(count, MOST_COLUMNS),
-              columns = MAX(MIN(area.width / LEAST_CELL_WIDTH, most), 1);
+    /* Four and eight make two full rows, which leaves more for each than rows of three. */
+    int most = (int)MIN(count, MOST_COLUMNS);
+    if (count == 4 || ((count == 7 || count == 8) && area.width >= LAYOUT_WIDE))
+        most = ((int)count + 1) / 2;
+    const int columns = MAX(MIN(area.width / LEAST_CELL_WIDTH, most), 1);
     const int rows = ((int)count + columns - 1) / columns;
     Rect line = {0};
     for (int i = 0; i < (int)count; i++) {
         if (i % columns == 0)
             line = rect_cut_top(&area, area.height / (rows - i / columns));
-        const int left = MIN(columns - i % columns, (int)count - i);
+        const int left = columns - i % columns;
         cells[i] = rect_cut_left(&line, (line.width - (left - 1) * GUTTER) / left);
         rect_cut_left(&line, GUTTER);
     }

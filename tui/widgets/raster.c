@@ -1,9 +1,12 @@
 #include "tui/widgets/raster.h"
 
+#include "report/annotations.h"
+#include "tui/widgets/symbol_rows.h"
+
 #include <math.h>
 #include <uchar.h>
 
-enum { DOTS_ACROSS = 2, DOTS_DOWN = 4 };
+enum { DOTS_ACROSS = 2, DOTS_DOWN = 4, FEW_DOTS = 300, CELLS_PER_SYMBOL = 7 };
 
 typedef struct Raster {
     const Canvas *canvas;
@@ -19,7 +22,12 @@ typedef struct Spot {
 
 gunichar symbol_character(Symbol symbol)
 {
-    return U"●■▲◆×+○▼─"[symbol];
+    return U"●■▲◆×+○▼□★△◇▽◄►☆◁▷Y◎─"[symbol];
+}
+
+gunichar dot_character(Symbol symbol)
+{
+    return symbol == SYMBOL_NONE ? U'·' : symbol_character(symbol);
 }
 
 Glyph scale_glyph(Display display, bool is_heat, double share)
@@ -34,10 +42,16 @@ Glyph scale_glyph(Display display, bool is_heat, double share)
                    {.ink = ramp}};
 }
 
+/* The ends of an axis belong to its first and last dots. */
+static double dots_along(double share, int count)
+{
+    return share_is_inside(share) ? CLAMP(share * count, 0, count - 1e-3) : share * count;
+}
+
 static Spot locate(const Raster *raster, double x, double y)
 {
-    return (Spot){axis_share(raster->x, x) * raster->width,
-                  (1 - axis_share(raster->y, y)) * raster->height};
+    return (Spot){dots_along(axis_share(raster->x, x), raster->width),
+                  dots_along(1 - axis_share(raster->y, y), raster->height)};
 }
 
 static bool is_inside(const Raster *raster, Spot spot)
@@ -82,35 +96,135 @@ static void draw_strokes(const Raster *raster, const Series *series)
     const PlotPoint *points = series_points(series);
     for (size_t i = 0; i < series->points->len; i++) {
         const PlotPoint point = points[i];
-        if (point.extra > 0)
-            draw_segment(raster, locate(raster, point.x, point.y - point.extra),
-                         locate(raster, point.x, point.y + point.extra), series->ink);
         if (series->mark == MARK_LINE ? i > 0 : series->mark == MARK_SEGMENTS && i % 2 == 1)
             draw_segment(raster, locate(raster, points[i - 1].x, points[i - 1].y),
                          locate(raster, point.x, point.y), series->ink);
     }
 }
 
-static void draw_symbols(const Raster *raster, const Series *series)
+/* A solid bar, to the nearest half of a row. */
+static void draw_bar(const Raster *raster, PlotPoint point, Ink ink)
 {
-    for (size_t i = 0; i < series->points->len && series->mark != MARK_DOTS; i++) {
-        const Spot spot = locate(raster, series_points(series)[i].x, series_points(series)[i].y);
-        const Style style = {.ink = series->ink,
-                             .flags = series->ink == INK_DEFAULT ? STYLE_BOLD : 0};
-        if (series_is_marked_at(series, i) && is_inside(raster, spot))
-            put(raster, cell_of(raster, (int)spot.x, (int)spot.y), symbol_character(series->symbol),
-                style);
+    const Spot top = locate(raster, point.x, point.y + point.extra),
+               bottom = locate(raster, point.x, point.y - point.extra);
+    if (!is_inside(raster, (Spot){top.x, 0}) || !(top.y < raster->height))
+        return;
+    const int first = (int)lround(fmax(top.y, 0) / 2),
+              end = (int)lround(fmax(fmin(bottom.y, raster->height), 0) / 2);
+    for (int row = first / 2; first < end && 2 * row < end; row++) {
+        gunichar character = U'┃';
+        if (2 * row < first)
+            character = U'╻';
+        else if (2 * row + 1 == end)
+            character = U'╹';
+        put(raster, cell_of(raster, (int)top.x, row * DOTS_DOWN), character, (Style){.ink = ink});
     }
 }
 
+/* Draws the bars, and adds the symbols to an array of Placed. */
+static void place_symbols(const Raster *raster, const Series *series, GArray *symbols)
+{
+    for (size_t i = 0; i < series->points->len && series->mark != MARK_DOTS; i++) {
+        const PlotPoint point = series_points(series)[i];
+        const bool is_marked = series_is_marked_at(series, i);
+        if (point.extra > 0 && (is_marked || series->symbol == SYMBOL_NONE))
+            draw_bar(raster, point, series->ink);
+        const Spot spot = locate(raster, point.x, point.y);
+        if (!is_marked || !is_inside(raster, spot))
+            continue;
+        const Placed placed = {
+            .group = axis_name_count(raster->x) ? roundf(point.x) : point.x,
+            .row = spot.y / DOTS_DOWN,
+            .column = (int)spot.x / DOTS_ACROSS,
+            .order = symbols->len,
+            .glyph = {symbol_character(series->symbol),
+                      {.ink = series->ink, .flags = series->ink == INK_DEFAULT ? STYLE_BOLD : 0}}};
+        g_array_append_val(symbols, placed);
+    }
+}
+
+static void draw_symbols(const Raster *raster, const Plot *plot)
+{
+    g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(Placed));
+    for (size_t i = 0; i < plot->series->len; i++)
+        place_symbols(raster, plot->series->pdata[i], symbols);
+    symbols_share_rows(symbols);
+    for (size_t i = 0; i < symbols->len; i++) {
+        const Placed *placed = &g_array_index(symbols, Placed, i);
+        put(raster, (int)placed->row * raster->rect.width + placed->column, placed->glyph.character,
+            placed->glyph.style);
+    }
+}
+
+/* An arrow, the series' symbol and the value, moved inwards until it covers no other. */
+static void draw_clip(const Raster *raster, const Clip *clip, uint8_t *is_taken)
+{
+    const Rect rect = raster->rect;
+    const int width = MIN((int)strlen(clip->text) + 2, rect.width);
+    const int column = MIN((int)(clip->across * rect.width), rect.width - width);
+    int row = MIN((int)((1 - clip->up) * rect.height), rect.height - 1);
+    for (; row >= 0 && row<rect.height; row += clip->up> 0.5 ? 1 : -1) {
+        const int cell = row * rect.width + column;
+        if (memchr(is_taken + cell, true, (size_t)width))
+            continue;
+        memset(is_taken + cell, true, (size_t)width);
+        const Style style = {.ink = clip->ink, .flags = STYLE_BOLD};
+        put(raster, cell, symbol_character(clip->symbol), style);
+        put(raster, cell + 1, U"↑↓←→"[clip->edge], style);
+        Rect line = {rect.x + column + 2, rect.y + row, width - 2, 1};
+        canvas_write(raster->canvas, &line, style, clip->text);
+        return;
+    }
+}
+
+/* The dots in one character. */
 typedef struct Tally {
     float sum;
     int count;
+    int of_category[SERIES_INKS + 1];
+    size_t commonest;
 } Tally;
 
-/* A dense cloud would be a solid blot, so it is dithered by density. A character has one colour,
- * which shows the mean of its points. */
-static void draw_cloud(const Raster *raster, const Series *series, const Axis *scale)
+static void tally_add(Tally *tally, PlotPoint dot)
+{
+    const size_t category = category_of(dot);
+    tally->sum += dot.extra;
+    tally->count++;
+    if (++tally->of_category[category] > tally->of_category[tally->commonest])
+        tally->commonest = category;
+}
+
+/* A character has one colour: the mean of its points on a scale, or their commonest category. A
+ * full block stands for dots in that colour. */
+static Glyph cloud_glyph(const Raster *raster, const Plot *plot, const Series *series,
+                         const Tally *tally)
+{
+    if (plot->has_categories)
+        return (Glyph){U'█', {.ink = category_ink(tally->commonest)}};
+    if (!plot->scale.label)
+        return (Glyph){U'█', {.ink = series->ink}};
+    return scale_glyph(raster->canvas->display, false,
+                       axis_share(&plot->scale, tally->sum / (float)tally->count));
+}
+
+/* Dots show a shape more finely than symbols do, so a large cloud in full colour has a symbol in
+ * only some of each category's characters. */
+static void draw_category_symbols(const Raster *raster, const Series *series, const Tally *tallies)
+{
+    const Display display = raster->canvas->display;
+    const bool is_sampled =
+        display.colours == 256 && !display.is_ascii && series->points->len > FEW_DOTS;
+    int seen[SERIES_INKS + 1] = {0};
+    for (int cell = 0; cell < raster->rect.width * raster->rect.height; cell++) {
+        const size_t category = tallies[cell].commonest;
+        if (tallies[cell].count > 0 && (!is_sampled || seen[category]++ % CELLS_PER_SYMBOL == 0))
+            put(raster, cell, dot_character(category_symbol(category)),
+                (Style){.ink = category_ink(category)});
+    }
+}
+
+/* A dense cloud would be a solid blot, so it is dithered by density. */
+static void draw_cloud(const Raster *raster, const Plot *plot, const Series *series)
 {
     static const int dither[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
     const int dot_count = raster->width * raster->height;
@@ -122,8 +236,7 @@ static void draw_cloud(const Raster *raster, const Series *series, const Axis *s
         const Spot spot = locate(raster, point.x, point.y);
         if (!is_inside(raster, spot))
             continue;
-        Tally *tally = &tallies[cell_of(raster, (int)spot.x, (int)spot.y)];
-        *tally = (Tally){tally->sum + point.extra, tally->count + 1};
+        tally_add(&tallies[cell_of(raster, (int)spot.x, (int)spot.y)], point);
         occupied += hits[(int)spot.y * raster->width + (int)spot.x]++ == 0;
         inside++;
     }
@@ -132,16 +245,14 @@ static void draw_cloud(const Raster *raster, const Series *series, const Axis *s
         const int x = dot % raster->width, y = dot / raster->width, cell = cell_of(raster, x, y);
         if (hits[dot] <= full * pow(dither[y % 4][x % 4] / 16.0, 2))
             continue;
-        const Glyph glyph =
-            scale->label
-                ? scale_glyph(raster->canvas->display, false,
-                              axis_share(scale, tallies[cell].sum / (float)tallies[cell].count))
-                : (Glyph){U'█', {.ink = series->ink}};
+        const Glyph glyph = cloud_glyph(raster, plot, series, &tallies[cell]);
         if (glyph.character == U'█')
             set_dot(raster, x, y, glyph.style.ink);
         else
             put(raster, cell, glyph.character, glyph.style);
     }
+    if (plot->has_categories)
+        draw_category_symbols(raster, series, tallies);
 }
 
 /* `across` and `down` are shares of the area. */
@@ -185,10 +296,13 @@ void raster_draw(const Canvas *canvas, Rect rect, const Plot *plot, const Axis *
         if (i > 0 && ((const Series *)plot->series->pdata[i - 1])->mark == MARK_DOTS)
             memset(dots, 0, (size_t)rect.width * (size_t)rect.height);
         if (series->mark == MARK_DOTS)
-            draw_cloud(&raster, series, &plot->scale);
+            draw_cloud(&raster, plot, series);
         else
             draw_strokes(&raster, series);
     }
-    for (size_t i = 0; i < plot->series->len; i++)
-        draw_symbols(&raster, plot->series->pdata[i]);
+    draw_symbols(&raster, plot);
+    g_autoptr(GArray) clips = plot_clips(plot, x, y);
+    g_autofree uint8_t *is_taken = g_new0(uint8_t, (size_t)rect.width * (size_t)rect.height);
+    for (size_t i = 0; i < clips->len; i++)
+        draw_clip(&raster, &g_array_index(clips, Clip, i), is_taken);
 }

@@ -1,5 +1,6 @@
 #include "tui/widgets/table_widget.h"
 
+#include "report/text.h"
 #include "tui/keys.h"
 
 enum { PAGE_ROWS = 10, WIDEST_GAP = 3 };
@@ -21,7 +22,7 @@ int table_widget_height(const Table *table, int width)
 
 /* The first column always shows; of the others, those from `first` up to `end`. */
 typedef struct Columns {
-    int *widths;
+    int *widths, *margins; /* a width includes what the margins take of it */
     size_t first, end;
     int gap;
 } Columns;
@@ -34,12 +35,20 @@ static int span(const Columns *columns, size_t first, size_t end, int gap)
     return width;
 }
 
-static Columns fit_columns(const Table *table, int width, Scroll *scroll)
+static const char *margin_sign(const Canvas *canvas)
+{
+    return canvas->display.is_ascii ? " +/-" : " ±";
+}
+
+static Columns fit_columns(const Canvas *canvas, const Table *table, int width, Scroll *scroll)
 {
     const size_t count = table_columns(table);
-    Columns columns = {g_new0(int, count + 1), 1, count, WIDEST_GAP};
-    for (size_t i = 0; i < count; i++)
-        columns.widths[i] = (int)table_column_width(table, i);
+    Columns columns = {g_new0(int, count + 1), g_new0(int, count + 1), 1, count, WIDEST_GAP};
+    for (size_t i = 0; i < count; i++) {
+        const ColumnWidth own = table_column_width(table, i);
+        columns.margins[i] = own.margin ? (int)(own.margin + text_width(margin_sign(canvas))) : 0;
+        columns.widths[i] = (int)own.text + columns.margins[i];
+    }
     while (columns.gap > 1 && span(&columns, 1, count, columns.gap) > width)
         columns.gap--;
     while ((int)columns.first <= scroll->column && columns.first + 1 < count &&
@@ -62,40 +71,75 @@ static void draw_row(const Canvas *canvas, Rect line, const Table *table, size_t
         Style style = style_of(row == 0 ? TONE_FAINT : cell->tone);
         style.flags |= is_selected && column == 0 ? STYLE_REVERSE : 0;
         Rect field = rect_cut_left(&line, columns->widths[column]);
+        Rect margin = rect_cut_right(&field, columns->margins[column]);
+        if (cell->margin)
+            canvas_print(canvas, &margin, TONE_FAINT, "%s%s", margin_sign(canvas), cell->margin);
         (column < table->text_columns ? canvas_write : canvas_write_right)(canvas, &field, style,
                                                                            cell->text);
         rect_cut_left(&line, columns->widths[column] ? columns->gap : 0);
     }
 }
 
-char *table_widget_draw_rows(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll)
+/* Draws the notes that fit whole, after `skipped` of their lines. One that is taller than the pane
+ * is shown as far as it goes. Returns whether anything is left below. */
+static bool draw_notes(const Canvas *canvas, Rect *area, const Table *table, int skipped, int pane)
 {
-    const Columns columns = fit_columns(table, area->width - 1, scroll);
+    Rect room = *area;
+    rect_cut_left(&room, 1);
+    for (size_t i = 0; i < table->notes->len; i++) {
+        g_autoptr(GPtrArray) lines = text_wrap(table->notes->pdata[i], (size_t)MAX(room.width, 1));
+        const int count = (int)lines->len;
+        if (count - skipped > room.height && count <= pane)
+            return true;
+        for (int j = skipped; j < count; j++) {
+            if (room.height == 0)
+                return true;
+            Rect line = rect_cut_top(&room, 1);
+            canvas_write(canvas, &line, style_of(TONE_FAINT), lines->pdata[j]);
+        }
+        skipped = MAX(skipped - count, 0);
+    }
+    return false;
+}
+
+/* The notes scroll as if they were further rows. */
+static char *draw_body(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll,
+                       bool has_notes)
+{
+    const Columns columns = fit_columns(canvas, table, area->width - 1, scroll);
     draw_row(canvas, rect_cut_top(area, 1), table, 0, &columns, false);
-    const int rows = (int)table->rows->len - 1, shown = MIN(rows, area->height);
-    if (scroll->selected > 0)
-        scroll->row = MAX(MIN(scroll->row, scroll->selected - 1), scroll->selected - shown);
-    scroll->row = CLAMP(scroll->row, 0, rows - shown);
-    for (int row = scroll->row + 1; row <= scroll->row + shown; row++)
+    const int rows = (int)table->rows->len - 1, pane = area->height;
+    const int lines = has_notes ? table_widget_height(table, area->width) - 2 : rows;
+    if (scroll->selected > 0) {
+        const int last = scroll->selected == rows ? lines : scroll->selected;
+        scroll->row = MIN(MAX(scroll->row, last - pane), scroll->selected - 1);
+    }
+    scroll->row = CLAMP(scroll->row, 0, MAX(lines - pane, 0));
+    for (int row = scroll->row + 1; row <= MIN(scroll->row + pane, rows); row++)
         draw_row(canvas, rect_cut_top(area, 1), table, (size_t)row, &columns,
                  row == scroll->selected);
+    const bool has_more =
+        scroll->row + pane < rows ||
+        (has_notes && draw_notes(canvas, area, table, MAX(scroll->row - rows, 0), pane));
     g_free(columns.widths);
+    g_free(columns.margins);
     return g_strconcat(scroll->column > 0 ? "←" : "", scroll->row > 0 ? "↑" : "",
-                       scroll->row + shown < rows ? "↓" : "",
-                       columns.end < table_columns(table) ? "→" : "", NULL);
+                       has_more ? "↓" : "", columns.end < table_columns(table) ? "→" : "", NULL);
+}
+
+char *table_widget_draw_rows(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll)
+{
+    return draw_body(canvas, area, table, scroll, false);
 }
 
 void table_widget_draw(const Canvas *canvas, Rect rect, const Table *table, Scroll *scroll,
                        bool has_focus)
 {
     Rect area = canvas_pane(canvas, rect, table->title, has_focus);
-    g_autofree char *arrows = table_widget_draw_rows(canvas, &area, table, scroll);
+    g_autofree char *arrows = draw_body(canvas, &area, table, scroll, true);
     g_autofree char *more = g_strconcat(" more ", arrows, " ", NULL);
     Rect rule = rect_cut_top(&rect, 1);
     rect_cut_right(&rule, 1);
     if (*arrows)
         canvas_write_right(canvas, &rule, style_of(TONE_FAINT), more);
-    rect_cut_left(&area, 1);
-    for (size_t i = 0; i < table->notes->len; i++)
-        canvas_paragraph(canvas, &area, TONE_FAINT, table->notes->pdata[i]);
 }

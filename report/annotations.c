@@ -1,0 +1,112 @@
+#include "report/annotations.h"
+
+#include <math.h>
+
+enum { LONGEST_FULLY_CLIPPED = 24 };
+
+GArray *plot_legend(const Plot *plot)
+{
+    GArray *entries = g_array_new(false, false, sizeof(LegendEntry));
+    for (size_t i = 0; plot->has_categories && i < axis_name_count(&plot->scale); i++) {
+        const LegendEntry entry = {axis_name(&plot->scale, i), category_ink(i), category_symbol(i),
+                                   true};
+        g_array_append_val(entries, entry);
+    }
+    for (size_t i = 0; i < plot->series->len; i++) {
+        const Series *series = plot->series->pdata[i];
+        const LegendEntry entry = {series->name, series->ink, series->symbol, false};
+        if (series->name)
+            g_array_append_val(entries, entry);
+    }
+    return entries;
+}
+
+bool plot_has_ramp(const Plot *plot)
+{
+    return plot->scale.label && !plot->has_categories;
+}
+
+/* Everything that the legend shows, as text to compare. */
+static char *legend_digest(const Plot *plot)
+{
+    g_autofree char *low = scale_end_text(&plot->scale, false),
+                    *high = scale_end_text(&plot->scale, true);
+    GString *digest = g_string_new(plot->tile_mark);
+    if (plot->scale.label)
+        g_string_append_printf(digest, "\n%s\n%s %s %d %d", plot->scale.label, low, high,
+                               plot->heat.data != NULL, plot->tiles != NULL);
+    g_autoptr(GArray) entries = plot_legend(plot);
+    for (size_t i = 0; i < entries->len; i++) {
+        const LegendEntry entry = g_array_index(entries, LegendEntry, i);
+        g_string_append_printf(digest, "\n%d %d %s", (int)entry.ink, (int)entry.symbol, entry.name);
+    }
+    return g_string_free(digest, false);
+}
+
+bool plots_share_legend(const GPtrArray *plots)
+{
+    for (size_t i = 1; i < plots->len; i++) {
+        g_autofree char *before = legend_digest(plots->pdata[i - 1]),
+                        *own = legend_digest(plots->pdata[i]);
+        if (!g_str_equal(before, own))
+            return false;
+    }
+    return plots->len > 1;
+}
+
+bool share_is_inside(double share)
+{
+    return share >= -1e-6 && share <= 1 + 1e-6;
+}
+
+/* False if the point is inside, or is a gap. */
+static bool clip_point(PlotPoint point, const Axis *x, const Axis *y, Clip *clip)
+{
+    const double across = axis_share(x, point.x), up = axis_share(y, point.y);
+    if (isnan(across) || isnan(up) || (share_is_inside(across) && share_is_inside(up)))
+        return false;
+    const bool is_sideways = share_is_inside(up);
+    clip->across = CLAMP(across, 0, 1);
+    clip->up = CLAMP(up, 0, 1);
+    clip->excess = fabs(across - clip->across) + fabs(up - clip->up);
+    if (is_sideways)
+        clip->edge = across < 0 ? CLIP_LEFT : CLIP_RIGHT;
+    else
+        clip->edge = up < 0 ? CLIP_BOTTOM : CLIP_TOP;
+    const double value = is_sideways ? axis_reading(x, point.x) : axis_reading(y, point.y);
+    g_snprintf(clip->text, sizeof clip->text, "%.*g", fabs(value) < 999 ? 3 : 5, value);
+    return true;
+}
+
+static void add_clips(GArray *clips, const Series *series, const Axis *x, const Axis *y)
+{
+    const bool is_long =
+        series->mark != MARK_SYMBOLS && series->points->len > LONGEST_FULLY_CLIPPED;
+    Clip *stretch = NULL;
+    for (size_t i = 0; i < series->points->len; i++) {
+        Clip clip = {.ink = series->ink, .symbol = series->symbol};
+        if (!clip_point(series_points(series)[i], x, y, &clip)) {
+            stretch = NULL;
+        } else if (!is_long || !stretch || stretch->edge != clip.edge) {
+            g_array_append_val(clips, clip);
+            stretch = &g_array_index(clips, Clip, clips->len - 1);
+        } else if (clip.excess > stretch->excess) {
+            *stretch = clip;
+        }
+    }
+}
+
+static int farthest_first(const void *a, const void *b)
+{
+    const Clip *first = a, *second = b;
+    return (first->excess < second->excess) - (first->excess > second->excess);
+}
+
+GArray *plot_clips(const Plot *plot, const Axis *x, const Axis *y)
+{
+    GArray *clips = g_array_new(false, false, sizeof(Clip));
+    for (size_t i = 0; i < plot->series->len && !plot->is_window; i++)
+        add_clips(clips, plot->series->pdata[i], x, y);
+    g_array_sort(clips, farthest_first);
+    return clips;
+}

@@ -1,0 +1,38 @@
+/* What both back ends write in and round a plot: its legend, and the points that it clips. */
+#pragma once
+
+#include "report/plot.h"
+
+typedef struct LegendEntry {
+    const char *name; /* the plot's */
+    Ink ink;
+    Symbol symbol;
+    bool is_dot; /* SYMBOL_NONE is then a small dot, and not a line */
+} LegendEntry;
+
+/* An array of LegendEntry: the categories, then the named series. */
+GArray *plot_legend(const Plot *plot);
+
+/* Whether the legend has a bar of colours. */
+bool plot_has_ramp(const Plot *plot);
+
+/* Whether there are several plots, and one legend serves them all. */
+bool plots_share_legend(const GPtrArray *plots);
+
+typedef enum { CLIP_TOP, CLIP_BOTTOM, CLIP_LEFT, CLIP_RIGHT } ClipSide;
+
+typedef struct Clip {
+    double across, up; /* where it is marked, as shares of the axes */
+    ClipSide edge;
+    double excess; /* how far beyond it lies, as a share */
+    Ink ink;
+    Symbol symbol;
+    char text[16]; /* its value */
+} Clip;
+
+/* An array of Clip, the farthest first: the points beyond these axes. Of a stretch of a long line
+ * or a cloud, only the farthest point is given. */
+GArray *plot_clips(const Plot *plot, const Axis *x, const Axis *y);
+
+/* Whether a share lies on its axis, allowing for points being single precision. */
+bool share_is_inside(double share);

@@ -1,0 +1,220 @@
+/* Plots on a canvas and in files. */
+#include "report/annotations.h"
+#include "report/figure.h"
+#include "report/tiles.h"
+#include "tests/support/canvases.h"
+#include "tui/widgets/plot_widget.h"
+#include "tui/widgets/raster.h"
+
+#include <cairo.h>
+
+static const Display DISPLAYS[] = {{false, 256}, {false, 0}, {true, 8}};
+
+static Plot *line_plot(size_t methods, size_t points)
+{
+    Plot *plot = plot_new(g_strdup("Spectral distortion against the number of measurements"),
+                          "measured directions", "dB");
+    plot_set_subtitle(plot, "subject %s, left ear, fold 2 of 5", "003");
+    plot->y.min = 2;
+    plot->y.max = 7;
+    for (size_t i = 0; i < methods; i++) {
+        g_autofree char *name = g_strdup_printf("method %zu", i);
+        const Series *series = plot_add(plot, name, MARK_LINE, 9 + i);
+        for (size_t j = 0; j < points; j++) {
+            const double level_db = 3 + 0.3 * (double)i + 1 / (1 + (double)j);
+            series_add(series, (double)j, i == 1 && j == 2 ? 38.2 : level_db, 0.25);
+        }
+    }
+    return plot;
+}
+
+/* Tile (c, r) is (c - r) / 20. The top right one is not computed, and the left column is marked. */
+static Plot *tile_plot(size_t side)
+{
+    Plot *plot = plot_new(g_strdup("Difference from the mean"), "k", "dims");
+    for (size_t i = 0; i < side; i++) {
+        g_autofree char *name = g_strdup_printf("%zu", 5 * i + 5);
+        axis_add_name(&plot->x, name);
+        axis_add_name(&plot->y, name);
+    }
+    plot_set_tiles(plot, "dB", "p < 0.05");
+    for (size_t i = 0; i + 1 < side * side; i++) {
+        const size_t column = i % side, row = i / side;
+        plot_set_tile(plot, column, row, ((double)column - (double)row) / 20, column == 0);
+    }
+    return plot;
+}
+
+static Plot *category_plot(size_t categories, size_t dots)
+{
+    Plot *plot = plot_new(g_strdup("Clusters"), "component 1", "component 2");
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < categories; i++)
+        g_ptr_array_add(names, g_strdup_printf("kind %zu", i));
+    plot_set_categories(plot, "label", (const char *const *)names->pdata, categories);
+    const Series *series = plot_add(plot, NULL, MARK_DOTS, 0);
+    for (size_t i = 0; i < dots; i++) {
+        const double kind = (double)(i % categories), radius = sqrt((double)i / (double)dots);
+        series_add(series, kind * cos(kind) + radius * cos(2.3 * (double)i),
+                   kind * sin(kind) + radius * sin(2.3 * (double)i), kind);
+    }
+    return plot;
+}
+
+static Canvas *drawn(const Plot *plot, int width, int height, Display display)
+{
+    Canvas *canvas = canvas_new(width, height, display);
+    plot_widget_draw(canvas, canvas->area, plot, false);
+    return canvas;
+}
+
+/* -1 if it is nowhere. */
+static int first_row_with(const Canvas *canvas, gunichar character)
+{
+    for (int i = 0; i < canvas->area.width * canvas->area.height; i++) {
+        if (canvas->glyphs[i].character == character)
+            return i / canvas->area.width;
+    }
+    return -1;
+}
+
+TEST(sizes_are_read_or_refused)
+{
+    FigureSize size;
+    check_that(figure_size_parse("column", &size, NULL));
+    check_near(size.width_pt, 240.945, 0.001);
+    check_that(figure_size_parse("3.5x2in", &size, NULL));
+    check_near(size.width_pt, 252, 1e-9);
+    check_that(figure_size_parse("127mm X 5.08cm", &size, NULL));
+    check_near(size.width_pt, 360, 1e-9);
+    check_near(size.height_pt, 144, 1e-9);
+    const char *const wrong[] = {"", "85x60", "85mm", "1x1mm", "-85x60mm", "99x99in", "\xff"};
+    for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
+        check(!figure_size_parse(wrong[i], &size, NULL), "%s", wrong[i]);
+}
+
+static void check_border_is_blank(const GByteArray *png, int width)
+{
+    check_that(g_file_set_contents("figure.png", (const char *)png->data, png->len, NULL));
+    cairo_surface_t *image = cairo_image_surface_create_from_png("figure.png");
+    const int height = cairo_image_surface_get_height(image);
+    assert_int_equal(cairo_image_surface_get_width(image), width);
+    const uint32_t *pixels = (const void *)cairo_image_surface_get_data(image);
+    for (int i = 0; i < width * height; i++) {
+        const int x = i % width, y = i / width;
+        if (MIN(x, y) < 4 || x >= width - 4 || y >= height - 4)
+            check((pixels[i] & 0xffffff) == 0xffffff, "ink at %d, %d", x, y);
+    }
+    cairo_surface_destroy(image);
+}
+
+TEST(nothing_runs_off_a_column_and_too_small_a_page_is_refused)
+{
+    g_autoptr(GPtrArray) plots = plots_of(line_plot(9, 30), tile_plot(12));
+    g_ptr_array_add(plots, category_plot(25, 200));
+    FigureSize size;
+    check_that(figure_size_parse("column", &size, NULL));
+    g_autofree char *stamp = g_strnfill(150, 'W');
+    g_autoptr(GByteArray) png = figure_render(plots, stamp, FIGURE_PNG, size, NULL);
+    check_that(png);
+    check_border_is_blank(png, 1004); /* 85 mm at 300 to the inch */
+    g_autoptr(GError) error = NULL;
+    check_that(!figure_render(plots, "", FIGURE_PDF, (FigureSize){120, 120}, &error));
+    check_contains(error->message, "7 pt");
+}
+
+TEST(styles_differ_in_colour_and_in_symbol)
+{
+    g_autoptr(Plot) plot = plot_new(g_strdup(""), "", "");
+    g_autoptr(Canvas) ascii = canvas_new(SERIES_INKS, 1, DISPLAYS[2]);
+    for (int i = 0; i < SERIES_INKS; i++) {
+        const Series *series = plot_add(plot, NULL, MARK_LINE, (size_t)i);
+        assert_int_equal(series->symbol, i);
+        canvas_put(ascii, i, 0, symbol_character(series->symbol), (Style){0});
+        check_that(ascii->glyphs[i].character != '?');
+        for (int j = 0; j < i; j++) {
+            const Series *other = plot->series->pdata[j];
+            check_that(PALETTE[other->ink].of_256 != PALETTE[series->ink].of_256);
+            check_that(ascii->glyphs[j].character != ascii->glyphs[i].character);
+        }
+    }
+}
+
+TEST(clipped_points_subtitles_and_tiles_show_on_every_display)
+{
+    g_autoptr(Plot) lines = line_plot(3, 6), tiles = tile_plot(3);
+    for (size_t i = 0; i < G_N_ELEMENTS(DISPLAYS); i++) {
+        g_autofree char *text = text_of_canvas(drawn(lines, 58, 20, DISPLAYS[i]));
+        check_contains(text, "38.2");
+        check_contains(text, "subject 003, left ear, fold 2 of 5");
+        g_autofree char *grid = text_of_canvas(drawn(tiles, 58, 20, DISPLAYS[i]));
+        check(g_regex_match_simple("-0.10\\* +-0.05 +\n.*-0.05\\* +0.00 +\\+0.05", grid,
+                                   G_REGEX_DOTALL, 0),
+              "%s", grid);
+    }
+    lines->is_window = true;
+    g_autoptr(GArray) clips = plot_clips(lines, &(Axis){.max = 1}, &lines->y);
+    assert_int_equal(clips->len, 0);
+}
+
+TEST(near_values_share_a_row_wherever_they_fall)
+{
+    for (int step = 0; step < 100; step++) {
+        g_autoptr(Plot) plot = plot_new(g_strdup(""), "", "");
+        axis_add_name(&plot->x, "band");
+        plot->y.max = 8;
+        series_add(plot_add(plot, NULL, MARK_SYMBOLS, 0), -0.2, 5 + 0.01 * step, 1);
+        series_add(plot_add(plot, NULL, MARK_SYMBOLS, 1), 0.2, 5.07 + 0.01 * step, 1);
+        g_autoptr(Canvas) canvas = drawn(plot, 40, 20, DISPLAYS[0]);
+        const int row = first_row_with(canvas, U'●');
+        assert_int_equal(row, first_row_with(canvas, U'■'));
+        check_between(row - first_row_with(canvas, U'┃'), 1, 2);
+    }
+}
+
+TEST(a_character_takes_its_commonest_category)
+{
+    g_autoptr(Plot) plot = category_plot(25, 0);
+    for (int i = 0; i < 5; i++)
+        series_add(plot->series->pdata[0], 0, 0, i < 3 ? 6 : 0);
+    g_autoptr(Canvas) canvas = canvas_new(1, 1, DISPLAYS[0]);
+    const Axis axis = {.min = -1, .max = 1};
+    raster_draw(canvas, canvas->area, plot, &axis, &axis);
+    assert_int_equal(canvas->glyphs->style.ink, INK_SERIES + 6);
+    assert_int_equal(canvas->glyphs->character, U'○');
+    g_autofree char *text = text_of_canvas(drawn(plot, 80, 24, DISPLAYS[0]));
+    check_contains(text, "◎ kind 19");
+    check_contains(text, "· other");
+}
+
+TEST(ticks_are_in_the_axis_s_unit_and_names_are_thinned)
+{
+    Tick ticks[AXIS_MAX_TICKS];
+    assert_int_equal(axis_ticks(&(Axis){.max = 1, .unit = 200, .origin = 1e7}, 2, ticks), 3);
+    assert_string_equal(ticks[1].text, "10000100");
+    check_near(ticks[1].value, 0.5, 1e-9);
+    g_autoptr(Plot) plot = tile_plot(70);
+    assert_int_equal(axis_fit_ticks(&plot->y, &(Ruler){.length = 10, .gap = 1}, ticks), 10);
+    assert_string_equal(ticks[9].text, "320");
+}
+
+TEST(any_size_of_pane_can_be_drawn)
+{
+    g_autoptr(GPtrArray) plots = plots_of(line_plot(3, 30), tile_plot(14));
+    g_ptr_array_add(plots, category_plot(25, 400));
+    for (int size = 0; size < 60 * 25; size += 7) {
+        Canvas *canvas = canvas_new(1 + size % 60, 1 + size / 60, DISPLAYS[2]);
+        plot_widget_draw(canvas, canvas->area, plots->pdata[size % 3], false);
+        g_autofree char *text = text_of_canvas(canvas);
+        check(!strchr(text, '?'), "%s", text);
+    }
+}
+
+RUN_TESTS(CASE(sizes_are_read_or_refused),
+          CASE(nothing_runs_off_a_column_and_too_small_a_page_is_refused),
+          CASE(styles_differ_in_colour_and_in_symbol),
+          CASE(clipped_points_subtitles_and_tiles_show_on_every_display),
+          CASE(near_values_share_a_row_wherever_they_fall),
+          CASE(a_character_takes_its_commonest_category),
+          CASE(ticks_are_in_the_axis_s_unit_and_names_are_thinned),
+          CASE(any_size_of_pane_can_be_drawn))
