@@ -303,7 +303,7 @@ TEST(responses_that_are_cut_short_do_not_wrap)
     for (size_t row = 0; row < cut->samples.rows; row++) {
         float *samples = matrix_row(cut->samples, row);
         for (size_t time = 0; time < LENGTH; time++)
-            samples[time] = 0.001F * (float)abs((int)time % 8 - 3);
+            samples[time] = time > 0 && time < 12 ? 0 : 0.001F;
         samples[12] = 1;
         samples[LENGTH - 2] = 0.15F;
     }
