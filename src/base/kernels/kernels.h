@@ -37,6 +37,9 @@ typedef struct Kernels {
      * within. Queues nothing. Returns about how far the tile is from the sources. */
     float (*gather)(PathSearch *search, size_t tile);
 
+    /* Sets a padded row to the sum of the rows that `weighted` lists, each times its value. */
+    void (*blend)(Matrix matrix, const Ranked *weighted, size_t count, float *out);
+
     void (*multiply)(const Multiplication *job);
 
     /* Sets `outputs`, [output][site]. */

@@ -119,33 +119,55 @@ WIDE_KERNEL void distances(const float *row, const float *const *others, size_t 
         distances_to(row, others + i, 1, stride, squared + i);
 }
 
-/* Bisects for a bound that leaves the right number below it. Counting is vector work, where
- * partitioning is not. */
-WIDE_KERNEL size_t keep_lowest(Ranked *items, size_t count, size_t least, size_t most,
-                               Ranked *greatest)
+WIDE_INLINE Ranked greatest_of(const Ranked *items, size_t count)
 {
-    Ranked low = UINT64_MAX, high = 0;
-    for (size_t i = 0; i < count; i++) {
+    Ranked greatest = 0;
+    for (size_t i = 0; i < count; i++)
+        greatest = MAX(greatest, items[i]);
+    return greatest;
+}
+
+/* A bound with from `least` to `most` items at or below it. Counting is vector work, where
+ * partitioning is not. The first guesses are by false position, and any more by bisection. */
+WIDE_INLINE Ranked find_bound(const Ranked *items, size_t count, size_t least, size_t most)
+{
+    enum { GUESSES = 6 };
+    Ranked low = UINT64_MAX, high = greatest_of(items, count);
+    for (size_t i = 0; i < count; i++)
         low = MIN(low, items[i]);
-        high = MAX(high, items[i]);
-    }
-    for (size_t below_high = count; below_high > most && low < high;) {
-        const Ranked middle = low + (high - low) / 2;
+    size_t below_low = 0, below_high = count;
+    for (size_t step = 0; below_high > most && low < high; step++) {
+        Ranked middle = low + (high - low) / 2;
+        if (step < GUESSES) {
+            const float share = (0.5F * (float)(least + most + 1) - (float)below_low) /
+                                (float)(below_high - below_low + 1);
+            const Ranked guess =
+                ranked(ranked_value(low) + share * (ranked_value(high) - ranked_value(low)), 0);
+            middle = CLAMP(guess, low, high - 1);
+        }
         size_t below = 0;
         for (size_t i = 0; i < count; i++)
             below += items[i] <= middle;
-        low = below < least ? middle + 1 : low;
-        high = below < least ? high : middle;
-        below_high = below < least ? below_high : below;
+        if (below < least) {
+            low = middle + 1;
+            below_low = below;
+        } else {
+            high = middle;
+            below_high = below;
+        }
     }
+    return high;
+}
+
+WIDE_KERNEL size_t keep_lowest(Ranked *items, size_t count, size_t least, size_t most,
+                               Ranked *greatest)
+{
+    const Ranked bound = find_bound(items, count, least, most);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const Ranked item = items[kept] = items[i];
-        kept += item <= high;
+        kept += item <= bound;
     }
-    high = 0;
-    for (size_t i = 0; i < kept; i++)
-        high = MAX(high, items[i]);
-    *greatest = high;
+    *greatest = greatest_of(items, kept);
     return kept;
 }

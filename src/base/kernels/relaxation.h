@@ -109,6 +109,7 @@ WIDE_INLINE void relax_targets(Tile tile, size_t count, size_t first, size_t wid
         const Lanes source = lanes_load(tile.distances, tile.listed[i], rounded);
         const char *lengths =
             tile.inner + (tile.listed[i] * tile.size + first) * LENGTH_BYTES(rounded);
+        __builtin_prefetch(lengths + CACHE_LINE_BYTES);
         EACH (j, width)
             targets[j] = lanes_min(targets[j], lanes_plus(source, lengths, j, rounded), rounded);
     }
@@ -121,11 +122,8 @@ WIDE_INLINE void relax_targets(Tile tile, size_t count, size_t first, size_t wid
 
 WIDE_INLINE void relax_inside(Tile tile, size_t count, bool rounded)
 {
-    const size_t row_bytes = tile.size * LENGTH_BYTES(rounded);
-    for (size_t byte = 0; byte < row_bytes; byte += CACHE_LINE_BYTES) {
-        for (size_t i = 0; i < count; i++)
-            __builtin_prefetch(tile.inner + tile.listed[i] * row_bytes + byte);
-    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(tile.inner + tile.listed[i] * tile.size * LENGTH_BYTES(rounded));
     const size_t width = 8 / PARTS(rounded);
     size_t first = 0;
     for (; first + width <= tile.size; first += width)
@@ -183,6 +181,7 @@ WIDE_INLINE void relax_crossings(PathSearch *search, size_t node, float turn, bo
     const Lanes source = lanes_load(distances, node, rounded);
     const Arc *arcs = search->graph.crossings,
               *end = arcs + search->graph.crossing_starts[node + 1];
+    __builtin_prefetch(end + ARCS_AHEAD / 2);
     for (const Arc *arc = arcs + search->graph.crossing_starts[node]; arc < end; arc++) {
         const size_t to = arc->to;
         const Lanes old = lanes_load(distances, to, rounded);

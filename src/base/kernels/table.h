@@ -1,6 +1,7 @@
 /* Every kernel's body, for the file that compiles them for one kind of processor. */
 #pragma once
 
+#include "base/kernels/blending.h"
 #include "base/kernels/multiplication.h"
 #include "base/kernels/nearest.h"
 #include "base/kernels/propagation.h"
@@ -11,5 +12,5 @@
     {                                                                                              \
         .name = (title), .near_box = near_box, .scan_leaf = scan_leaf, .screen_leaf = screen_leaf, \
         .distances = distances, .keep_lowest = keep_lowest, .settle = settle, .gather = gather,    \
-        .multiply = multiply, .predict = predict, .propagate = propagate                           \
+        .blend = blend, .multiply = multiply, .predict = predict, .propagate = propagate           \
     }

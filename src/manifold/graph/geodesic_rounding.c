@@ -87,14 +87,20 @@ INLINE uint16_t count_of(float length, float unit, float bias)
     return (uint16_t)MAX((int32_t)(count < UINT16_MAX ? count : UINT16_MAX), 0);
 }
 
-/* Replaces an array of floats by one of counts. */
+/* Turns an array of floats into one of counts where it lies, and gives back the rest. */
 KERNEL static void round_lengths(void **array, size_t size, float unit, float bias)
 {
-    g_autofree float *lengths = *array;
-    uint16_t *counts = *array = array_new(uint16_t, size);
+    enum { CHUNK = 1024 };
+    uint16_t counts[CHUNK];
+    for (size_t first = 0; first < size; first += CHUNK) {
+        const float *lengths = (const float *)*array + first;
+        const size_t count = MIN(CHUNK, size - first);
 #pragma omp simd
-    for (size_t i = 0; i < size; i++)
-        counts[i] = count_of(lengths[i], unit, bias);
+        for (size_t i = 0; i < count; i++)
+            counts[i] = count_of(lengths[i], unit, bias);
+        memcpy((uint16_t *)*array + first, counts, count * sizeof *counts);
+    }
+    *array = g_renew(uint16_t, *array, size);
 }
 
 void geodesics_round(Geodesics *geodesics)
