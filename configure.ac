@@ -21,7 +21,7 @@ AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is missing])])
 PKG_CHECK_MODULES([TESTING], [cmocka], [], [AC_MSG_WARN([make check needs cmocka])])
 
 AC_ARG_ENABLE([kernel-clones],
-  [AS_HELP_STRING([--disable-kernel-clones], [compile the vector kernels for one processor only])])
+  [AS_HELP_STRING([--disable-kernel-clones], [compile the loops outside src/base/kernels for one processor only])])
 AC_MSG_CHECKING([which processors get their own kernels])
 kernel_targets=none
 dnl GCC 11 cannot choose a clone by the level x86-64-v3.

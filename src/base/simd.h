@@ -1,5 +1,6 @@
-/* Eight-lane vectors for the hot loops. A function marked KERNEL is compiled once for each kind of
- * processor and picked when the program loads; what it calls in a hot loop must be INLINE. */
+/* Eight-lane vectors for warm loops; the hottest are in base/kernels. A function marked KERNEL is
+ * compiled once for each kind of processor and picked when the program loads; what it calls in a
+ * hot loop must be INLINE. */
 #pragma once
 
 #include "config.h"

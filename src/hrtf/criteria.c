@@ -1,5 +1,6 @@
 #include "hrtf/criteria.h"
 
+#include "base/kernels/kernels.h"
 #include "base/memory.h"
 #include "manifold/graph/adjacency.h"
 
@@ -81,29 +82,32 @@ typedef struct Measuring {
     Matrix spectra_db;
 } Measuring;
 
-KERNEL static void measure_sites(void *context, size_t first, size_t end)
+static void measure_sites(void *context, size_t first, size_t end)
 {
     const Measuring *job = context;
     const Grid *grid = &job->links->grid;
+    const Kernels *fastest = kernels();
     const size_t ears = EAR_COUNT * job->links->subject_count, stride = job->spectra_db.stride;
+    /* Copied, since rows a whole ear apart fall in few sets of the cache. */
     g_auto(Matrix) members = matrix_new_unset(ears, job->spectra_db.cols);
+    g_autofree const float **rows = g_new(const float *, ears);
     for (size_t site = first; site < end; site++) {
         float *pairs = job->links->within_sites + site * pairs_before(ears);
         for (size_t ear = 0; ear < ears; ear++) {
             const Matrix own = matrix_rows(job->spectra_db, ear * grid_size(grid), grid_size(grid));
             const size_t direction = seen_by_ear(grid, ear, site);
-            const float *point = memcpy(matrix_row(members, ear), matrix_row(own, direction),
-                                        stride * sizeof(float));
-            for (size_t other = 0; other < ear; other++)
-                *pairs++ = squared_distance(point, matrix_row(members, other), stride);
-            float *spatial =
-                job->links->spatial + (ear * grid_size(grid) + direction) * LATER_STEPS;
+            rows[ear] = memcpy(matrix_row(members, ear), matrix_row(own, direction),
+                               stride * sizeof(float));
+            /* The steps past the grid's edge get a length too, which nothing reads. */
+            const float *later[LATER_STEPS];
             for (size_t step = 0; step < LATER_STEPS; step++) {
                 const size_t next = step_from(grid, direction, step);
-                spatial[step] = next == SIZE_MAX
-                                    ? INFINITY
-                                    : squared_distance(point, matrix_row(own, next), stride);
+                later[step] = next == SIZE_MAX ? rows[ear] : matrix_row(own, next);
             }
+            fastest->distances(rows[ear], later, LATER_STEPS, stride,
+                               job->links->spatial +
+                                   (ear * grid_size(grid) + direction) * LATER_STEPS);
+            fastest->distances(rows[ear], rows, ear, stride, pairs + pairs_before(ear));
         }
     }
 }

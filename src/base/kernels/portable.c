@@ -17,6 +17,24 @@ WIDE_INLINE Wide wide_max(Wide a, Wide b)
     return (Wide)(((WideBits)a & is_first) | ((WideBits)b & ~is_first));
 }
 
+#ifdef __ARM_NEON
+#include <arm_neon.h>
+
+WIDE_INLINE Words words_min(Words a, Words b)
+{
+    return (Words)vminq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+WIDE_INLINE Words words_max(Words a, Words b)
+{
+    return (Words)vmaxq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+WIDE_INLINE Words words_add(Words a, Words b)
+{
+    return (Words)vqaddq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+#else
 WIDE_INLINE Words words_min(Words a, Words b)
 {
     const WideBits is_first = (WideBits)(a < b);
@@ -33,6 +51,7 @@ WIDE_INLINE Words words_add(Words a, Words b)
 {
     return (a + b) | (Words)(a + b < a);
 }
+#endif
 
 WIDE_INLINE uint32_t lanes_set(WideBits holds)
 {
