@@ -249,6 +249,7 @@ static void drop_linked(const Graph *graph, const Grid *grid, unsigned criteria,
                         size_t count, size_t wanted)
 {
     const size_t size = grid_size(grid);
+    g_assert(grid->elevation_count > 0);
     Ranked *kept = nearest;
     for (size_t node = 0; node < graph->node_count; node++) {
         const size_t ear_start = node - node % size;
