@@ -15,6 +15,7 @@ static const int AZIMUTH_STEPS[LATER_STEPS] = {0, 1, 1, 1},
 /* SIZE_MAX past the edge of the grid. */
 INLINE size_t step_from(const Grid *grid, size_t direction, size_t step)
 {
+    g_assert(grid->elevation_count > 0);
     const size_t azimuth = direction / grid->elevation_count + (size_t)AZIMUTH_STEPS[step];
     const size_t elevation = direction % grid->elevation_count + (size_t)ELEVATION_STEPS[step];
     if (azimuth >= grid->azimuth_count || elevation >= grid->elevation_count)
@@ -249,7 +250,6 @@ static void drop_linked(const Graph *graph, const Grid *grid, unsigned criteria,
                         size_t count, size_t wanted)
 {
     const size_t size = grid_size(grid);
-    g_assert(grid->elevation_count > 0);
     Ranked *kept = nearest;
     for (size_t node = 0; node < graph->node_count; node++) {
         const size_t ear_start = node - node % size;

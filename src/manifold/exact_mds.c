@@ -1,4 +1,6 @@
-/* The distances are kept as a triangle of 16-bit integers, in panels of consecutive sources that
+/* Classical scaling (Torgerson 1952) of all the shortest paths, by block Lanczos.
+ *
+ * The distances are kept as a triangle of 16-bit integers, in panels of consecutive sources that
  * each have their own scale. That is a quarter of a full single-precision matrix, and rounds a
  * distance by less than a hundred-thousandth of the graph's diameter. */
 #include "manifold/exact_mds.h"
@@ -11,8 +13,10 @@
 #define BAND_BATCHES ((size_t)8)
 #define BAND_WIDTH (BAND_BATCHES * GEODESIC_LANES)
 
-/* Products are summed in this many fixed parts, whatever the number of threads. */
-enum { PARTS = 8 };
+/* For products, the bands are cut into at most this many blocks. */
+enum { MOST_BLOCKS = 64 };
+
+enum { PLACES_AHEAD = 32 };
 
 typedef struct Triangle {
     const Geodesics *geodesics;
@@ -21,8 +25,10 @@ typedef struct Triangle {
     uint16_t *entries; /* [band][batch][place up to the band's end][lane] */
     float *scales;     /* for each batch */
 
-    Matrix vectors; /* of the product in hand: [place][LANCZOS_BLOCK] */
-    Matrix sums[PARTS];
+    size_t block_bands, block_count;
+
+    Matrix vectors, sums; /* of the product in hand: [place][LANCZOS_BLOCK] */
+    size_t round;
 } Triangle;
 
 static size_t band_start(size_t band)
@@ -40,7 +46,7 @@ size_t exact_mds_bytes(size_t node_count)
 {
     const size_t padded = round_up(node_count, BAND_WIDTH);
     return band_start(padded / BAND_WIDTH) * sizeof(uint16_t) + lanczos_bytes(node_count) +
-           (PARTS + 1) * padded * LANCZOS_BLOCK * sizeof(float);
+           2 * padded * LANCZOS_BLOCK * sizeof(float);
 }
 
 KERNEL static float quantize(const float *distances, size_t count, uint16_t *entries)
@@ -92,6 +98,7 @@ KERNEL static void unpack_square(const Triangle *triangle, size_t band, size_t o
         const float scale = triangle->scales[batch];
         for (size_t place = 0; place < BAND_WIDTH; place++) {
             float *out = matrix_row(square, place) + i * GEODESIC_LANES;
+            __builtin_prefetch(entries + (place + PLACES_AHEAD) * GEODESIC_LANES);
 #pragma omp simd
             for (size_t lane = 0; lane < GEODESIC_LANES; lane++) {
                 const float distance = scale * (float)entries[place * GEODESIC_LANES + lane];
@@ -106,14 +113,20 @@ static Matrix band_rows(Matrix matrix, size_t band)
     return matrix_rows(matrix, band * BAND_WIDTH, BAND_WIDTH);
 }
 
-static void multiply_part(void *context, size_t part)
+/* A round takes the pairs of blocks whose numbers add up to it, modulo their count. No two of those
+ * share a block, so they add to the sums at once, and in an order that no thread changes. */
+static void multiply_pair(void *context, size_t block)
 {
-    Triangle *triangle = context;
-    const Matrix sums = triangle->sums[part], vectors = triangle->vectors;
-    memset(sums.data, 0, matrix_bytes(sums));
+    const Triangle *triangle = context;
+    const size_t partner =
+        (triangle->round + triangle->block_count - block) % triangle->block_count;
+    if (partner > block)
+        return;
+    const Matrix sums = triangle->sums, vectors = triangle->vectors;
+    const size_t step = triangle->block_bands, end = MIN((block + 1) * step, triangle->band_count);
     g_auto(Matrix) square = matrix_new_unset(BAND_WIDTH, BAND_WIDTH);
-    for (size_t band = part; band < triangle->band_count; band += PARTS) {
-        for (size_t other = 0; other <= band && !work_is_cancelled(triangle->work); other++) {
+    for (size_t band = block * step; band < end; band++) {
+        for (size_t other = partner * step; other < MIN((partner + 1) * step, band + 1); other++) {
             unpack_square(triangle, band, other, square);
             matrix_multiply(PRODUCT_AT_B, 1, square, band_rows(vectors, other), 1,
                             band_rows(sums, band));
@@ -128,21 +141,25 @@ static void multiply_part(void *context, size_t part)
 static bool apply_centred(void *context, Matrix vectors, Matrix products, GError **error)
 {
     Triangle *triangle = context;
-    g_auto(Matrix) centred = matrix_copy(vectors);
     for (size_t k = 0; k < LANCZOS_BLOCK; k++)
-        row_remove_mean(matrix_row(centred, k), triangle->size);
+        row_remove_mean(
+            memcpy(matrix_row(products, k), matrix_row(vectors, k), triangle->size * sizeof(float)),
+            triangle->size);
     for (size_t place = 0; place < triangle->size; place++) {
         for (size_t k = 0; k < LANCZOS_BLOCK; k++)
-            matrix_row(triangle->vectors, place)[k] = matrix_row(centred, k)[place];
+            matrix_row(triangle->vectors, place)[k] = matrix_row(products, k)[place];
     }
-    if (!work_for(triangle->work, PARTS, multiply_part, triangle, error))
-        return false;
+    memset(triangle->sums.data, 0, matrix_bytes(triangle->sums));
+    const Work quiet = work_quietly(triangle->work);
+    for (triangle->round = 0; triangle->round < triangle->block_count; triangle->round++) {
+        if (!work_for(&quiet, triangle->block_count, multiply_pair, triangle, error))
+            return false;
+        work_report(triangle->work, &(Progress){.fraction = (double)(triangle->round + 1) /
+                                                            (double)triangle->block_count});
+    }
     for (size_t place = 0; place < triangle->size; place++) {
-        float *sum = matrix_row(triangle->sums[0], place);
-        for (size_t part = 1; part < PARTS; part++)
-            row_add(sum, 1, matrix_row(triangle->sums[part], place), LANCZOS_BLOCK);
         for (size_t k = 0; k < LANCZOS_BLOCK; k++)
-            matrix_row(products, k)[place] = -0.5F * sum[k];
+            matrix_row(products, k)[place] = -0.5F * matrix_row(triangle->sums, place)[k];
     }
     for (size_t k = 0; k < LANCZOS_BLOCK; k++)
         row_remove_mean(matrix_row(products, k), triangle->size);
@@ -173,16 +190,19 @@ bool exact_mds(const Geodesics *geodesics, const Work *work, Matrix coordinates,
     const size_t padded = round_up(geodesics->node_count, BAND_WIDTH);
     g_autofree uint16_t *entries = array_new(uint16_t, band_start(padded / BAND_WIDTH));
     g_autofree float *scales = array_new0(float, padded / GEODESIC_LANES);
-    g_auto(Matrix) room = matrix_new((PARTS + 1) * padded, LANCZOS_BLOCK);
+    g_auto(Matrix) vectors = matrix_new(padded, LANCZOS_BLOCK),
+                   sums = matrix_new(padded, LANCZOS_BLOCK);
+    const size_t band_count = padded / BAND_WIDTH, block_bands = band_count / MOST_BLOCKS + 1;
     Triangle triangle = {.geodesics = geodesics,
                          .work = work,
                          .size = geodesics->node_count,
-                         .band_count = padded / BAND_WIDTH,
+                         .band_count = band_count,
+                         .block_bands = block_bands,
+                         .block_count = (band_count + block_bands - 1) / block_bands,
                          .entries = entries,
                          .scales = scales,
-                         .vectors = matrix_rows(room, PARTS * padded, padded)};
-    for (size_t part = 0; part < PARTS; part++)
-        triangle.sums[part] = matrix_rows(room, part * padded, padded);
+                         .vectors = vectors,
+                         .sums = sums};
 
     work_begin(work, "geodesics");
     if (!work_for(work, padded / GEODESIC_LANES, measure_batch, &triangle, error))
