@@ -4,7 +4,11 @@
 #include "base/memory.h"
 #include "manifold/graph/kd_order.h"
 
-enum { GROWN_TILE_SIZE = 32, PIVOTS = 6, SAMPLE_STEP = 61, OUTLINE_RUN = 8 };
+enum { PIVOTS = 6, SAMPLE_STEP = 61, OUTLINE_RUN = 6 };
+
+/* With many edges a node, a tile's matrix costs little beside its crossings, and a larger tile
+ * reads those in longer runs. */
+enum { SMALL_TILE = 32, LARGE_TILE = 64, MANY_EDGES = 16 };
 #define NO_TILE UINT32_MAX
 
 void tiling_free(Tiling *tiling)
@@ -41,7 +45,7 @@ typedef struct Growth {
     uint32_t *tiles;
     uint32_t *pull; /* of each node on the frontier: its links into the growing tile */
     uint32_t *frontier;
-    size_t frontier_size;
+    size_t frontier_size, tile_size;
 } Growth;
 
 static void absorb(Growth *growth, uint32_t node, uint32_t tile)
@@ -71,14 +75,14 @@ static uint32_t pop_most_linked(Growth *growth)
 static void grow_tile(Growth *growth, uint32_t seed, uint32_t tile)
 {
     absorb(growth, seed, tile);
-    for (size_t size = 1; size < GROWN_TILE_SIZE && growth->frontier_size > 0; size++)
+    for (size_t size = 1; size < growth->tile_size && growth->frontier_size > 0; size++)
         absorb(growth, pop_most_linked(growth), tile);
     while (growth->frontier_size > 0)
         growth->pull[growth->frontier[--growth->frontier_size]] = 0;
 }
 
 /* Seeds are taken in breadth-first order, which packs the tiles and leaves few scraps. */
-static size_t tile_by_growth(const Graph *graph, const Work *work, uint32_t *tiles)
+static size_t tile_by_growth(const Graph *graph, size_t size, const Work *work, uint32_t *tiles)
 {
     const size_t node_count = graph->node_count;
     g_auto(Adjacency) adjacency = adjacency_of(graph->edges, graph->edge_count, node_count);
@@ -88,7 +92,11 @@ static size_t tile_by_growth(const Graph *graph, const Work *work, uint32_t *til
     const size_t reached = adjacency_explore(&adjacency, node_count, seeds, 1, frontier);
     for (size_t node = 0; node < node_count; node++)
         tiles[node] = NO_TILE;
-    Growth growth = {adjacency, tiles, pull, frontier, 0};
+    Growth growth = {.adjacency = adjacency,
+                     .tiles = tiles,
+                     .pull = pull,
+                     .frontier = frontier,
+                     .tile_size = size};
     uint32_t count = 0;
     for (size_t i = 0; i < reached + node_count && !work_is_cancelled(work); i++) {
         const uint32_t seed = i < reached ? seeds[i] : (uint32_t)(i - reached);
@@ -176,9 +184,10 @@ Tiling *tiling_new(const Graph *graph, const Work *work, GError **error)
     const size_t node_count = graph->node_count;
     g_autofree uint32_t *tiles = array_new(uint32_t, node_count);
     g_autoptr(Graph) outline = outline_of(graph);
+    const size_t size = graph->edge_count < MANY_EDGES * node_count ? SMALL_TILE : LARGE_TILE;
     const size_t tile_count = clusters_hold_most_edges(graph)
                                   ? tile_by_cluster(graph, tiles)
-                                  : tile_by_growth(outline, work, tiles);
+                                  : tile_by_growth(outline, size, work, tiles);
     if (!work_continues(work, error))
         return NULL;
     const size_t span = renumber_tiles(outline, tiles, tile_count);
