@@ -2,7 +2,6 @@
 
 #include "cli/invocation.h"
 #include "config.h"
-#include "report/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -27,11 +26,26 @@ const Option OPTION_THREADS = {"threads", "N",
 const Option OPTION_FORMAT = {"format", "NAME", .help = "table, csv, json, markdown or latex"};
 const Option OPTION_NO_CACHE = {"no-cache", .help = "Ignore saved runs"};
 const Option OPTION_OUTPUT = {"output", "FILE", "The file to write", 'o'};
+const Option OPTION_FORCE = {"force", .help = "Replace a file that earmap did not write"};
 const Option OPTION_VERSION = {"version", .help = "Show the version"};
 
 const Command *command_at(size_t index)
 {
     return index < G_N_ELEMENTS(COMMANDS) ? COMMANDS[index] : NULL;
+}
+
+GPtrArray *command_settings(const Command *command)
+{
+    GPtrArray *settings = settings_offered(command->settings);
+    for (size_t i = 0; study_at(i); i++) {
+        g_autoptr(GPtrArray) offered = settings_offered(study_at(i)->settings);
+        EACH_SETTING (setting, offered) {
+            if ((command->takes_any_study || command->study == study_at(i)) &&
+                !g_ptr_array_find(settings, setting, NULL))
+                g_ptr_array_add(settings, (void *)setting);
+        }
+    }
+    return settings;
 }
 
 static const Command *find_command(const char *word, GError **error)
@@ -64,7 +78,6 @@ int command_main(char **arguments)
     g_autoptr(GError) error = NULL;
     if (run(arguments, &error))
         return 0;
-    g_autofree char *message = text_printable(error->message);
-    fprintf(stderr, "earmap: %s\n", message);
+    remark("%s", error->message);
     return error_is(error, ERROR_USAGE) ? STATUS_USAGE : STATUS_FAILURE;
 }

@@ -1,7 +1,7 @@
 /* The commands, as a table. */
 #pragma once
 
-#include "study/setting.h"
+#include "experiment/study.h"
 
 /* An option that is not a setting. */
 typedef struct Option {
@@ -12,7 +12,7 @@ typedef struct Option {
 } Option;
 
 extern const Option OPTION_DATA, OPTION_SIMULATED, OPTION_THREADS, OPTION_FORMAT, OPTION_NO_CACHE,
-    OPTION_OUTPUT, OPTION_VERSION;
+    OPTION_OUTPUT, OPTION_FORCE, OPTION_VERSION;
 
 typedef struct Invocation Invocation;
 
@@ -23,13 +23,18 @@ typedef struct Command {
     const char *summary;
     const char *operands;
     size_t min_operands, max_operands;
-    unsigned purposes; /* of the settings that it takes */
+    const Study *study;   /* optional: it takes this study's settings, */
+    bool takes_any_study; /* or those of all, */
+    SettingList settings; /* and these */
     const Option *options[COMMAND_MAX_OPTIONS];
     bool (*run)(const Invocation *invocation, GError **error);
 } Command;
 
 /* NULL past the last. */
 const Command *command_at(size_t index);
+
+/* A new array of the settings that it takes. */
+GPtrArray *command_settings(const Command *command);
 
 /* Runs a whole command line, and returns the exit status. */
 int command_main(char **arguments);

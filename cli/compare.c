@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-extern const Score SCORE_LSD, SCORE_ILD, SCORE_ITD, SCORE_LOCALIZATION;
-static const Score *const COMPARED[] = {&SCORE_LSD, &SCORE_ILD, &SCORE_ITD, &SCORE_LOCALIZATION};
-
 /* A quantity is NAN if the directions do not allow it. */
 typedef struct Figure {
     const Quantity *quantity;
@@ -100,8 +97,10 @@ static bool compare(const Invocation *invocation, GError **error)
         return fail(error, ERROR_DATA, "%s and %s have no direction in common, to within a degree",
                     paths[0], paths[1]);
     g_autoptr(GArray) figures = g_array_new(FALSE, FALSE, sizeof(Figure));
-    for (size_t i = 0; i < G_N_ELEMENTS(COMPARED); i++)
-        add_figures(figures, COMPARED[i], first, second);
+    for (size_t i = 0; score_at(i); i++) {
+        if (score_at(i)->needs_whole_set)
+            add_figures(figures, score_at(i), first, second);
+    }
     g_autoptr(json_t) json = as_json(&comparison, figures);
     if (invocation->format == FORMAT_JSON)
         print_json(json);

@@ -1,8 +1,10 @@
 #include "cli/invocation.h"
 #include "cli/output.h"
 #include "datasets/csv/point_file.h"
+#include "manifold/embedding_settings.h"
 #include "manifold/tsne.h"
 #include "manifold/umap.h"
+#include "settings/settings_json.h"
 
 #include <math.h>
 
@@ -11,6 +13,9 @@ enum { DEFAULT_DIMS = 2, MAX_NAMED_OUTLIERS = 5, FAR_SCALES = 100, FINE_DIGITS =
 static const Embedder *const EMBEDDERS[] = {&EMBEDDER_ISOMAP, &EMBEDDER_PCA,       &EMBEDDER_LLE,
                                             &EMBEDDER_LTSA,   &EMBEDDER_LAPLACIAN, &EMBEDDER_TSNE,
                                             &EMBEDDER_UMAP};
+
+static const Setting *const EMBED_SETTINGS[] = {&SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS,
+                                                &SETTING_SEED, NULL};
 
 static const Option OPTION_METHOD = {
     "method", "NAME", .help = "isomap, the default, pca, lle, ltsa, laplacian, tsne or umap"};
@@ -23,18 +28,18 @@ static const Option OPTION_HEADER = {"header", "yes|no",
 static const Option OPTION_STANDARDIZE = {"standardize",
                                           .help = "Give each column a standard deviation of 1"};
 
-typedef struct Request {
+typedef struct Unfolder {
     const PointFile *file;
     const Embedder *embedder;
     EmbeddingOptions options;
     Pool *pool;
     Unfolding *unfolding;
     GError **error;
-} Request;
+} Unfolder;
 
 static void run_embedder(void *context)
 {
-    Request *job = context;
+    Unfolder *job = context;
     g_auto(ProgressLine) line = {"embed", 0};
     const Work work = {.pool = job->pool, .report = progress_report, .listener = &line};
     job->unfolding = unfold(job->embedder, job->file->points, job->file->remainders, &job->options,
@@ -46,14 +51,14 @@ static const char *label_at(const PointFile *file, size_t row, size_t label)
     return sheet_cell(file->sheet, row, g_array_index(file->label_columns, size_t, label));
 }
 
-static double coordinate(const Request *job, size_t point, size_t dim)
+static double coordinate(const Unfolder *job, size_t point, size_t dim)
 {
     const double scale = job->embedder->keeps_units ? job->file->scale : 1;
     return scale * embedding_coordinate(&job->unfolding->embedding, point, dim) + 0.0;
 }
 
 /* Far from the middle, the digits that tell points apart come after a float's. */
-static void add_coordinate(Table *table, const Request *job, size_t point, size_t dim)
+static void add_coordinate(Table *table, const Unfolder *job, size_t point, size_t dim)
 {
     const double value = coordinate(job, point, dim);
     if (job->unfolding->embedding.remainders.data && fabs(value) > FAR_SCALES * job->file->scale)
@@ -62,7 +67,7 @@ static void add_coordinate(Table *table, const Request *job, size_t point, size_
         table_exact(table, value);
 }
 
-static Table *as_table(const Request *job, bool with_header)
+static Table *as_table(const Unfolder *job, bool with_header)
 {
     const PointFile *file = job->file;
     Table *table = table_new("Coordinates");
@@ -82,7 +87,7 @@ static Table *as_table(const Request *job, bool with_header)
     return table;
 }
 
-static json_t *as_json(const Request *job, const Settings *settings)
+static json_t *as_json(const Unfolder *job, Settings settings)
 {
     const PointFile *file = job->file;
     json_t *points = json_array();
@@ -105,13 +110,13 @@ static json_t *as_json(const Request *job, const Settings *settings)
         json_array_append_new(outliers,
                               json_integer(g_array_index(unfolding->outliers, uint32_t, i) + 1));
     return json_pack("{ss so so* sI so so so}", "method", job->embedder->name, "settings",
-                     json_settings(settings, FOR_EMBED), "graph", graph, "distinct_points",
+                     settings_as_json(settings, EMBED_SETTINGS), "graph", graph, "distinct_points",
                      (json_int_t)unfolding->distinct, "outliers", outliers, "residual_variance",
                      json_figures(unfolding->embedding.residual_variance, EMBEDDING_DIMS), "points",
                      points);
 }
 
-static void remark_on_outliers(const Request *job)
+static void remark_on_outliers(const Unfolder *job)
 {
     const GArray *outliers = job->unfolding->outliers;
     if (outliers->len == 0)
@@ -131,7 +136,7 @@ static void remark_on_outliers(const Request *job)
     remark("%s", text->str);
 }
 
-static void remark_on_points(const Request *job)
+static void remark_on_points(const Unfolder *job)
 {
     const Unfolding *unfolding = job->unfolding;
     if (unfolding->graph && unfolding->distinct < unfolding->rows)
@@ -144,8 +149,7 @@ static void remark_on_points(const Request *job)
                unfolding->components);
 }
 
-static void print_embedding(const Invocation *invocation, const Request *job,
-                            const Settings *settings)
+static void print_embedding(const Invocation *invocation, const Unfolder *job, Settings settings)
 {
     const PointFile *file = job->file;
     remark_on_points(job);
@@ -189,8 +193,7 @@ static const Embedder *chosen_embedder(const Invocation *invocation, GError **er
 
 static bool embed(const Invocation *invocation, GError **error)
 {
-    Settings settings = settings_default();
-    settings.dims = DEFAULT_DIMS;
+    Settings settings = settings_with_number((Settings){0}, &SETTING_DIMS, DEFAULT_DIMS);
     if (!invocation_settings(invocation, &settings, error))
         return false;
     const Embedder *embedder = chosen_embedder(invocation, error);
@@ -199,23 +202,25 @@ static bool embed(const Invocation *invocation, GError **error)
     g_autoptr(PointFile) file = read_points(invocation, error);
     if (!file)
         return false;
-    if (!settings.k)
-        settings.k = (int)embedder_default_neighbours(embedder, file->points.rows);
+    if (settings_is_default(settings, &SETTING_K))
+        settings = settings_with_number(
+            settings, &SETTING_K,
+            (long long)embedder_default_neighbours(embedder, file->points.rows));
     g_autoptr(Pool) pool = pool_new(invocation->threads);
-    Request job = {.file = file,
-                   .embedder = embedder,
-                   .options = {.neighbours = (size_t)settings.k,
-                               .dims = (size_t)settings.dims,
-                               .landmarks = (size_t)settings.landmarks,
-                               .seed = (uint64_t)settings.seed},
-                   .pool = pool,
-                   .error = error};
+    Unfolder job = {.file = file,
+                    .embedder = embedder,
+                    .options = {.neighbours = settings_count(settings, &SETTING_K),
+                                .dims = settings_count(settings, &SETTING_DIMS),
+                                .landmarks = settings_count(settings, &SETTING_LANDMARKS),
+                                .seed = settings_count(settings, &SETTING_SEED)},
+                    .pool = pool,
+                    .error = error};
     if (!unfolding_check(embedder, file->points, &job.options, pool_thread_count(pool), error))
         return false;
     pool_call(pool, run_embedder, &job);
     g_autoptr(Unfolding) unfolding = job.unfolding;
     if (unfolding)
-        print_embedding(invocation, &job, &settings);
+        print_embedding(invocation, &job, settings);
     return unfolding != NULL;
 }
 
@@ -225,7 +230,7 @@ const Command COMMAND_EMBED = {
     "FILE",
     1,
     1,
-    FOR_EMBED,
+    .settings = EMBED_SETTINGS,
     .options = {&OPTION_METHOD, &OPTION_HEADER, &OPTION_COLUMNS, &OPTION_LABELS,
                 &OPTION_STANDARDIZE, &OPTION_THREADS, &OPTION_FORMAT},
     .run = embed,

@@ -1,5 +1,4 @@
 #include "cli/invocation.h"
-#include "datasets/download/cipic_manifest.h"
 #include "tui/explorer.h"
 
 static const Option OPTION_ASCII = {"ascii", .help = "Draw with ASCII characters only"};
@@ -9,28 +8,20 @@ static const Option OPTION_URL = {"url", "BASE",
 
 static bool explore(const Invocation *invocation, GError **error)
 {
-    const char *url = invocation_text(invocation, OPTION_URL.name);
     ExplorerOptions options = {
-        .settings = settings_default(),
+        .chooses_conditions = !invocation_text(invocation, SETTING_CONDITIONS.name),
+        .chooses_folds = !invocation_text(invocation, SETTING_FOLDS.name),
         .threads = invocation->threads,
         .uses_store = !invocation_text(invocation, OPTION_NO_CACHE.name),
-        .mirror = url ? url : CIPIC_MIRROR,
+        .mirror = invocation_text(invocation, OPTION_URL.name),
         .terminal = {invocation_text(invocation, OPTION_ASCII.name),
                      invocation_text(invocation, OPTION_MOUSE.name)},
     };
-    if (!setting_parse(setting_named("conditions"), "all", &options.settings, error) ||
-        !invocation_settings(invocation, &options.settings, error))
+    if (!invocation_settings(invocation, &options.settings, error))
         return false;
     g_autofree char *folder = invocation_folder(invocation);
     const bool has_data = folder || invocation_text(invocation, OPTION_SIMULATED.name);
-    g_autoptr(Dataset) dataset =
-        has_data ? invocation_dataset(invocation, &options.settings, error) : NULL;
-    if (dataset && !invocation_text(invocation, "folds")) {
-        g_autoptr(GPtrArray) subjects =
-            dataset_measured_subjects(dataset, (size_t)options.settings.subjects);
-        const int people = (int)dataset_people(subjects, NULL);
-        options.settings.folds = CLAMP(people, 2, options.settings.folds);
-    }
+    Dataset *dataset = has_data ? invocation_dataset(invocation, options.settings, error) : NULL;
     return (dataset || !has_data) && explorer_run(dataset, &options, error);
 }
 
@@ -38,7 +29,7 @@ const Command COMMAND_EXPLORE = {
     "",
     "Explore how head-related transfer functions can be personalized",
     "| earmap COMMAND [OPTION…]",
-    .purposes = FOR_STUDY | FOR_SPARSE,
+    .takes_any_study = true,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_NO_CACHE, &OPTION_ASCII,
                 &OPTION_MOUSE, &OPTION_URL, &OPTION_VERSION},
     .run = explore,

@@ -1,6 +1,7 @@
 #include "cli/invocation.h"
 #include "cli/output.h"
 #include "datasets/locate.h"
+#include "experiment/saved_run.h"
 #include "hrtf/people.h"
 
 #include <math.h>
@@ -138,6 +139,16 @@ static json_t *subjects_as_json(const Table *table)
     return subjects;
 }
 
+static json_t *dataset_as_json(const Dataset *dataset)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < dataset->subjects->len; i++)
+        g_ptr_array_add(names, dataset_subject(dataset, i)->name);
+    return result_dataset_as_json(&(Result){.dataset_name = dataset->name,
+                                            .is_simulated = dataset->is_simulated,
+                                            .subject_names = names});
+}
+
 static void print_inspection(const Inspection *inspection, Format format)
 {
     const Dataset *dataset = inspection->dataset;
@@ -146,11 +157,10 @@ static void print_inspection(const Inspection *inspection, Format format)
         measured += !dataset_subject(dataset, i)->left_out;
         people = MAX(people, inspection->findings[i].person);
     }
-    g_auto(Origin) origin = origin_new(dataset, &(Settings){0}, dataset->subjects);
     g_autoptr(Table) table = as_table(inspection, format != FORMAT_CSV);
     if (format == FORMAT_JSON) {
-        g_autoptr(json_t) json = json_pack("{so so}", "dataset", json_dataset(&origin), "subjects",
-                                           subjects_as_json(table));
+        g_autoptr(json_t) json = json_pack("{so so}", "dataset", dataset_as_json(dataset),
+                                           "subjects", subjects_as_json(table));
         json_object_update_new(json_object_get(json, "dataset"),
                                json_pack("{so? so? si si si}", "folder",
                                          dataset->folder ? json_text(dataset->folder) : NULL,
@@ -166,7 +176,7 @@ static void print_inspection(const Inspection *inspection, Format format)
         people == 1 ? "person" : "people", measured, grid_size(&dataset->grid),
         dataset->folder ? ". The folder is " : "", dataset->folder ? dataset->folder : "");
     if (format != FORMAT_CSV)
-        print_origin(format, &origin, detail);
+        print_heading(format, dataset->name, dataset->is_simulated, dataset->subjects->len, detail);
     print_table(format, g_steal_pointer(&table));
 }
 
@@ -174,7 +184,7 @@ static bool describe(const Invocation *invocation, GError **error)
 {
     const char *path = invocation->operands[0];
     g_autoptr(Dataset) dataset =
-        path ? locate_open_any(path, error) : invocation_dataset(invocation, &(Settings){0}, error);
+        path ? locate_open_any(path, error) : invocation_dataset(invocation, (Settings){0}, error);
     if (!dataset)
         return false;
     g_autoptr(Pool) pool = pool_new(invocation->threads);

@@ -1,8 +1,8 @@
 #include "cli/invocation.h"
 
 #include "base/files.h"
-#include "datasets/csv/layout_file.h"
 #include "datasets/locate.h"
+#include "datasets/setting_input.h"
 #include "datasets/simulated.h"
 
 #include <string.h>
@@ -69,7 +69,8 @@ static GOptionContext *describe_options(Invocation *invocation)
     g_option_context_set_description(context, commands);
     for (const Option *const *option = command->options; *option; option++)
         add_option(group, *option);
-    EACH_SETTING (setting, command->purposes)
+    g_autoptr(GPtrArray) settings = command_settings(command);
+    EACH_SETTING (setting, settings)
         add_option(group, &(Option){setting->name, setting->kind->placeholder, setting->help, 0});
     return context;
 }
@@ -155,19 +156,28 @@ bool invocation_count(const Invocation *invocation, const char *name, size_t max
     return true;
 }
 
-const char *invocation_output(const Invocation *invocation, const char *const *inputs, size_t count,
-                              GError **error)
+bool invocation_spares_inputs(const Invocation *invocation, const Option *output, GError **error)
+{
+    const char *path = invocation_text(invocation, output->name);
+    g_autoptr(GList) given = g_hash_table_get_values(invocation->given);
+    for (char **operand = invocation->operands; *operand; operand++)
+        given = g_list_prepend(given, g_str_equal(*operand, "-") ? (char *)"/dev/stdin" : *operand);
+    for (const GList *link = given; path && link; link = link->next) {
+        if (link->data != path && file_is_same(path, link->data) &&
+            g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return fail(error, ERROR_USAGE, "--%s %s would replace an input; give another name",
+                        output->name, path);
+    }
+    return true;
+}
+
+const char *invocation_output(const Invocation *invocation, GError **error)
 {
     const char *path = invocation_text(invocation, OPTION_OUTPUT.name);
     if (!path)
         return fail_null(error, ERROR_USAGE, "%s needs -o and the file to write",
                          invocation->command->name);
-    for (size_t i = 0; i < count; i++) {
-        if (file_is_same(path, inputs[i]))
-            return fail_null(error, ERROR_USAGE, "-o %s would replace an input; give another name",
-                             path);
-    }
-    return path;
+    return invocation_spares_inputs(invocation, &OPTION_OUTPUT, error) ? path : NULL;
 }
 
 bool invocation_word(const Invocation *invocation, const char *name, const char *const *words,
@@ -187,10 +197,14 @@ bool invocation_word(const Invocation *invocation, const char *name, const char 
 
 bool invocation_settings(const Invocation *invocation, Settings *settings, GError **error)
 {
-    EACH_SETTING (setting, invocation->command->purposes) {
+    g_autoptr(GPtrArray) offered = command_settings(invocation->command);
+    EACH_SETTING (setting, offered) {
         const char *text = invocation_text(invocation, setting->name);
-        if (text && !setting_take(setting, text, settings, error))
+        g_autofree char *unused = NULL;
+        if (text && !setting_take_with_remark(settings, setting, text, &unused, error))
             return false;
+        if (unused)
+            remark("%s", unused);
     }
     return true;
 }
@@ -202,9 +216,10 @@ char *invocation_folder(const Invocation *invocation)
     return locate_folder(invocation_text(invocation, OPTION_DATA.name));
 }
 
-Dataset *invocation_dataset(const Invocation *invocation, const Settings *settings, GError **error)
+Dataset *invocation_dataset(const Invocation *invocation, Settings settings, GError **error)
 {
     g_autofree char *folder = invocation_folder(invocation);
     return folder ? locate_open(folder, error)
-                  : simulated_open((size_t)MAX(settings->subjects, SIMULATED_SUBJECTS));
+                  : simulated_open(
+                        MAX(settings_count(settings, &SETTING_SUBJECTS), SIMULATED_SUBJECTS));
 }

@@ -37,9 +37,11 @@ bool invocation_count(const Invocation *invocation, const char *name, size_t max
 bool invocation_word(const Invocation *invocation, const char *name, const char *const *words,
                      size_t *index, GError **error);
 
-/* The path given with -o, which must not be one of `inputs`. Those may be NULL. */
-const char *invocation_output(const Invocation *invocation, const char *const *inputs, size_t count,
-                              GError **error);
+/* Fails if the file that this option names is one that any other option or operand does. */
+bool invocation_spares_inputs(const Invocation *invocation, const Option *output, GError **error);
+
+/* The path given with -o, checked likewise. */
+const char *invocation_output(const Invocation *invocation, GError **error);
 
 /* Overwrites the settings that were given. */
 bool invocation_settings(const Invocation *invocation, Settings *settings, GError **error);
@@ -48,4 +50,4 @@ bool invocation_settings(const Invocation *invocation, Settings *settings, GErro
 char *invocation_folder(const Invocation *invocation);
 
 /* Opens that. The simulated cohort grows to as many subjects as the settings ask for. */
-Dataset *invocation_dataset(const Invocation *invocation, const Settings *settings, GError **error);
+Dataset *invocation_dataset(const Invocation *invocation, Settings settings, GError **error);

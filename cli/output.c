@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "report/naming.h"
 #include "report/table_formats.h"
 #include "report/text.h"
 
@@ -61,12 +62,12 @@ void print_paragraph(Format format, const char *text)
     }
 }
 
-void print_origin(Format format, const Origin *origin, const char *detail)
+void print_heading(Format format, const char *dataset_name, bool is_simulated, size_t subjects,
+                   const char *detail)
 {
-    g_autofree char *line = g_strdup_printf("%s%s, %u subject%s, %s", origin->dataset_name,
-                                            origin->is_simulated ? " cohort (not real ears)" : "",
-                                            origin->subject_names->len,
-                                            origin->subject_names->len == 1 ? "" : "s", detail);
+    g_autofree char *line = g_strdup_printf("%s%s, %zu subject%s, %s", dataset_name,
+                                            is_simulated ? " cohort (not real ears)" : "", subjects,
+                                            subjects == 1 ? "" : "s", detail);
     print_paragraph(format, line);
     putchar('\n');
 }
@@ -77,7 +78,7 @@ void remark(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *printable = text_printable(text);
+    g_autofree char *named = naming_as_options(text), *printable = text_printable(named);
     fprintf(stderr, "earmap: %s\n", printable);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/run.h"
-#include "report/json.h"
+#include "report/json_tables.h"
 
 typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_LATEX } Format;
 
@@ -19,8 +19,10 @@ bool print_as_data(Format format, json_t *report, json_t *seconds, const char *h
 void print_paragraph(Format format, const char *text);
 
 /* The line that says which data the figures come from. */
-void print_origin(Format format, const Origin *origin, const char *detail);
+void print_heading(Format format, const char *dataset_name, bool is_simulated, size_t subjects,
+                   const char *detail);
 
+/* On standard error. A setting that NAMING marks is shown as an option. */
 void remark(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* A line that is redrawn in place, if standard error is a terminal. */

@@ -1,9 +1,8 @@
-#include "cli/expectation.h"
-#include "cli/output.h"
+#include "cli/workspace.h"
 #include "datasets/csv/measure_table.h"
+#include "datasets/delivery.h"
 #include "datasets/locate.h"
-#include "datasets/sofa/delivery.h"
-#include "personal/prediction.h"
+#include "experiment/personal.h"
 #include "report/measure_form.h"
 
 static const Option OPTION_ANTHRO = {"anthro", "FILE",
@@ -15,9 +14,11 @@ static const Option OPTION_TEMPLATE = {"template",
 static const Option OPTION_METHOD = {
     "method", "NAME",
     .help = "A condition, or with --measured a method; ridge or hybrid by default"};
+static const Option OPTION_FOR = {"for", "NAME",
+                                  .help = "headphones, the default, analysis or hesuvi"};
 static const Option OPTION_RATE = {"rate", "HZ", .help = "44100, the default, or 48000"};
 static const Option OPTION_GRID = {
-    "grid", "NAME", .help = "data, the default, or sphere: rings over the whole sphere"};
+    "grid", "NAME", .help = "data: the database's directions, or sphere: rings over all of it"};
 static const Option OPTION_EQUALIZE = {"diffuse-field", .help = "Equalize for a diffuse field"};
 
 static bool read_delivery(const Invocation *invocation, Delivery *delivery, GError **error)
@@ -26,33 +27,41 @@ static bool read_delivery(const Invocation *invocation, Delivery *delivery, GErr
                                                                                    NULL};
     const char *anthro = invocation_text(invocation, OPTION_ANTHRO.name),
                *measured = invocation_text(invocation, OPTION_MEASURED.name);
-    size_t rate = 0, grid = 0;
+    size_t rate = SIZE_MAX, grid = SIZE_MAX, purpose = PURPOSE_HEADPHONES;
     if (!anthro && !measured)
         return fail(
             error, ERROR_USAGE,
             "personalize needs --anthro or --measured; --template prints a form for the first");
-    const char *path = invocation_output(invocation, (const char *[]){anthro, measured}, 2, error);
+    const char *path = invocation_output(invocation, error);
     if (!path || !invocation_word(invocation, OPTION_RATE.name, rates, &rate, error) ||
-        !invocation_word(invocation, OPTION_GRID.name, grids, &grid, error))
+        !invocation_word(invocation, OPTION_GRID.name, grids, &grid, error) ||
+        !invocation_word(invocation, OPTION_FOR.name, PURPOSE_NAMES, &purpose, error))
         return false;
-    *delivery = (Delivery){g_ascii_strtod(rates[rate], NULL), grid == 1,
-                           invocation_text(invocation, OPTION_EQUALIZE.name), NULL, path};
+    *delivery = (Delivery){.purpose = (FilePurpose)purpose,
+                           .rate_hz = rate == SIZE_MAX ? 0 : g_ascii_strtod(rates[rate], NULL),
+                           .coverage = grid == SIZE_MAX ? COVERAGE_USUAL : COVERAGE_DATA + grid,
+                           .is_equalized = invocation_text(invocation, OPTION_EQUALIZE.name),
+                           .is_forced = invocation_text(invocation, OPTION_FORCE.name),
+                           .path = path};
     return true;
 }
 
-static bool choose_method(const Invocation *invocation, Task *task, const char **name,
-                          GError **error)
+static const Method *choose_method(const Invocation *invocation, GError **error)
 {
     const bool has_measurements = invocation_text(invocation, OPTION_MEASURED.name);
-    const char *names[METHOD_LIMIT + 1] = {NULL};
-    for (size_t i = 0; i < (has_measurements ? method_count() : condition_count()); i++)
-        names[i] = has_measurements ? method_at(i)->choice.name : condition_at(i)->choice.name;
-    size_t method = has_measurements ? method_named("hybrid") : condition_named("ridge");
-    if (!invocation_word(invocation, OPTION_METHOD.name, names, &method, error))
-        return false;
-    *task = has_measurements ? method_task(method, EVERYONE) : condition_task(method, EVERYONE);
-    *name = names[method];
-    return true;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; method_at(i); i++) {
+        if (method_at(i)->uses != (has_measurements ? USES_MEASURES : USES_MEASUREMENTS))
+            g_ptr_array_add(names, (void *)method_at(i)->choice.name);
+    }
+    g_ptr_array_add(names, NULL);
+    size_t chosen = SIZE_MAX;
+    if (!invocation_word(invocation, OPTION_METHOD.name, (const void *)names->pdata, &chosen,
+                         error))
+        return NULL;
+    if (chosen != SIZE_MAX)
+        return method_named(names->pdata[chosen]);
+    return method_named(has_measurements ? "hybrid" : "ridge");
 }
 
 static bool read_measures(const char *path, const Dataset *dataset, Listener *listener,
@@ -82,11 +91,15 @@ static bool read_measurements(const char *path, const Dataset *dataset, Listener
     if (listener->unmatched > 0)
         remark("%zu of the %zu measured directions have none of their own in %s, and are not used",
                listener->unmatched, responses->direction_count, dataset->name);
-    if (listener->valid_bins < PAPER_BINS)
+    if (listener->valid_bins < FULL_BINS)
         remark("the measurements reach only %.1f kHz; above that the mean stands in for them",
-               spectrum_frequency_hz(PAPER_BINS, listener->valid_bins) / 1000);
+               spectrum_frequency_hz(FULL_BINS, listener->valid_bins) / 1000);
     return true;
 }
+
+typedef struct Expectation {
+    Estimate method, mean;
+} Expectation;
 
 static void report(const Workspace *workspace, const Delivery *delivery, const Receipt *receipt,
                    const Expectation *expected)
@@ -96,7 +109,7 @@ static void report(const Workspace *workspace, const Delivery *delivery, const R
     json_t *json = json_pack(
         "{so ss si sf s{so sb} s{s{so so sI sf} s{so}}}", "file", json_text(delivery->path),
         "method", delivery->method, "directions", (int)receipt->directions, "rate_hz",
-        delivery->rate_hz, "dataset", "name", json_text(dataset->name), "simulated",
+        receipt->rate_hz, "dataset", "name", json_text(dataset->name), "simulated",
         dataset->is_simulated, "results", "personalized", "expected_sd_db",
         json_figure(expected->method.mean), "margin95_db", json_figure(expected->method.margin),
         "held_out_subjects", (json_int_t)expected->method.count, "written_sd_db", receipt->sd_db,
@@ -106,7 +119,7 @@ static void report(const Workspace *workspace, const Delivery *delivery, const R
     g_autofree char *written = g_strdup_printf(
         "Wrote %s and read it back: %zu directions at %g kHz, within %.2f dB of the prediction by "
         "%s from %s%s.",
-        delivery->path, receipt->directions, delivery->rate_hz / 1000, receipt->sd_db,
+        delivery->path, receipt->directions, receipt->rate_hz / 1000, receipt->sd_db,
         delivery->method, dataset->name, dataset->is_simulated ? " ears" : "");
     g_autofree char *outlook = g_strdup_printf(
         "Expect a spectral distortion of about %.2f dB, against %.2f dB for the population mean. "
@@ -118,6 +131,52 @@ static void report(const Workspace *workspace, const Delivery *delivery, const R
                                 : "The database is too small to say what error to expect.");
 }
 
+typedef struct Writing {
+    const Workspace *workspace;
+    const Head *head;
+    const Delivery *delivery;
+    Receipt *receipt;
+    GError *error;
+} Writing;
+
+static void write_file(void *context)
+{
+    Writing *job = context;
+    deliver(job->head, job->delivery, &(Work){.pool = engine_pool(job->workspace->engine)},
+            job->receipt, &job->error);
+}
+
+static bool predict_and_write(const Workspace *workspace, const Personal *personal,
+                              const Delivery *delivery, GError **error)
+{
+    g_autoptr(GArray) requests = requests_new();
+    requests_add(requests, personal->prediction);
+    personal_add_trials(personal, requests);
+    g_autoptr(Run) run =
+        workspace_run(workspace, (const void *)requests->data, requests->len, error);
+    if (!run)
+        return false;
+    const Predictions *predictions = run_value(run, 0);
+    if (personal->method->uses == USES_MEASUREMENTS && !predictions->has_measured_itds)
+        remark(
+            "the measurements hold no time differences between the ears, so those are predicted");
+    g_auto(Receipt) receipt = {0};
+    Writing job = {.workspace = workspace,
+                   .head = predictions->heads->at,
+                   .delivery = delivery,
+                   .receipt = &receipt};
+    pool_call(engine_pool(workspace->engine), write_file, &job);
+    if (job.error) {
+        g_propagate_error(error, job.error);
+        return false;
+    }
+    g_autoptr(Result) trials = result_of_run(&personal->experiment, run);
+    const Expectation expected = {personal_expectation(trials, personal->method, METRIC_SD),
+                                  personal_expectation(trials, &METHOD_MEAN, METRIC_SD)};
+    report(workspace, delivery, &receipt, &expected);
+    return true;
+}
+
 static bool personalize(const Invocation *invocation, GError **error)
 {
     if (invocation_text(invocation, OPTION_TEMPLATE.name)) {
@@ -125,47 +184,38 @@ static bool personalize(const Invocation *invocation, GError **error)
         print_table(FORMAT_CSV, measure_form(&blank));
         return true;
     }
-    Settings settings = settings_default();
+    Settings settings = {0};
     Delivery delivery = {0};
-    Task task = {0};
     if (!invocation_settings(invocation, &settings, error) ||
-        !read_delivery(invocation, &delivery, error) ||
-        !choose_method(invocation, &task, &delivery.method, error))
+        !read_delivery(invocation, &delivery, error))
         return false;
+    const Method *method = choose_method(invocation, error);
+    g_autoptr(Workspace) workspace =
+        method ? workspace_open(invocation, &settings, false, error) : NULL;
+    if (!workspace || !workspace_spares_inputs(workspace, &OPTION_OUTPUT, error) ||
+        !delivery_check(&delivery, error))
+        return false;
+    delivery.method = method->choice.name;
+    delivery.database = workspace->dataset->name;
+    delivery.is_simulated = workspace->dataset->is_simulated;
     const char *measured = invocation_text(invocation, OPTION_MEASURED.name);
-    g_auto(Listener) listener = {0};
-    g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, true, error);
-    if (!workspace ||
-        !read_measures(invocation_text(invocation, OPTION_ANTHRO.name), workspace->dataset,
-                       &listener, error) ||
-        (measured && !read_measurements(measured, workspace->dataset, &listener, error)))
+    g_autoptr(Listener) listener = listener_new();
+    if (!read_measures(invocation_text(invocation, OPTION_ANTHRO.name), workspace->dataset,
+                       listener, error) ||
+        (measured && !read_measurements(measured, workspace->dataset, listener, error)))
         return false;
-    Expectation expected;
-    if (!expect_error(workspace, &settings, &listener, task.method, &expected, error))
-        return false;
-    task.input = &listener;
-    const Job job = {task, {measured ? &STAGE_FROM_MEASUREMENTS : &STAGE_FROM_MEASURES}};
-    g_autoptr(Run) run = workspace_run(workspace, &settings, &job, 1, error);
-    if (!run)
-        return false;
-    const Prediction *prediction = run_value(run, 0, job.stages[0]);
-    if (measured && !prediction->has_measured_itds)
-        remark(
-            "the measurements hold no time differences between the ears, so those are predicted");
-    Receipt receipt;
-    if (!deliver(workspace->dataset, prediction->profile, &delivery,
-                 &(Work){.pool = engine_pool(workspace->engine)}, &receipt, error))
-        return false;
-    report(workspace, &delivery, &receipt, &expected);
-    return true;
+    Personal personal;
+    return personal_prepare(&personal, workspace->engine, settings, g_steal_pointer(&listener),
+                            method, error) &&
+           predict_and_write(workspace, &personal, &delivery, error);
 }
 
 const Command COMMAND_PERSONALIZE = {
-    "personalize",
-    "Write a listener's own HRTF set as a SOFA file",
-    .purposes = FOR_METHODS,
-    .options = {&OPTION_ANTHRO, &OPTION_MEASURED, &OPTION_OUTPUT, &OPTION_TEMPLATE, &OPTION_METHOD,
-                &OPTION_RATE, &OPTION_GRID, &OPTION_EQUALIZE, &OPTION_DATA, &OPTION_SIMULATED,
-                &OPTION_THREADS, &OPTION_FORMAT},
+    .name = "personalize",
+    .summary = "Write a listener's own HRTF set as a SOFA file",
+    .settings = SETTING_LIST(&SETTING_CONTRAST, &SETTING_SEED, &SETTING_METHOD),
+    .options = {&OPTION_ANTHRO, &OPTION_MEASURED, &OPTION_OUTPUT, &OPTION_FOR, &OPTION_FORCE,
+                &OPTION_TEMPLATE, &OPTION_METHOD, &OPTION_RATE, &OPTION_GRID, &OPTION_EQUALIZE,
+                &OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT},
     .run = personalize,
 };

@@ -15,7 +15,6 @@ static const Option OPTION_PERIOD = {"period", "S",
                                      .help = "Seconds that the path takes; 8 by default"};
 static const Option OPTION_SECONDS = {"seconds", "S",
                                       .help = "Length of the noise bursts; one period by default"};
-static const Option OPTION_REPLACE = {"force", .help = "Replace a file that earmap did not write"};
 
 /* A direction further than this from the one wanted is heard as another place. */
 static const double NOTABLE_MISS_DEG = 15;
@@ -104,12 +103,11 @@ static void report(const Scene *scene, const Rendering *rendering, const char *t
 
 static bool audition(const Invocation *invocation, GError **error)
 {
-    const char *set = invocation->operands[0], *audio = invocation->operands[1];
-    const char *inputs[] = {set, g_strcmp0(audio, "-") == 0 ? "/dev/stdin" : audio};
-    const char *target = invocation_output(invocation, inputs, G_N_ELEMENTS(inputs), error);
+    const char *set = invocation->operands[0];
+    const char *target = invocation_output(invocation, error);
     Path path;
     if (!target || !read_path(invocation, &path, error) ||
-        !render_check_target(target, invocation_text(invocation, OPTION_REPLACE.name), error))
+        !render_check_target(target, invocation_text(invocation, OPTION_FORCE.name), error))
         return false;
     g_autoptr(Responses) responses = locate_read_file(set, error);
     g_autoptr(Sound) sound =
@@ -139,6 +137,6 @@ const Command COMMAND_RENDER = {
     1,
     2,
     .options = {&OPTION_OUTPUT, &OPTION_AZIMUTH, &OPTION_ELEVATION, &OPTION_PATH, &OPTION_PERIOD,
-                &OPTION_SECONDS, &OPTION_REPLACE},
+                &OPTION_SECONDS, &OPTION_FORCE},
     .run = audition,
 };

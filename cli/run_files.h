@@ -4,7 +4,7 @@
 #include "cli/workspace.h"
 
 /* The plots of the Study, Manifold and Spectra views, for the first fold. */
-bool write_study_figures(const Workspace *workspace, const StudyResult *result, GError **error);
+bool write_study_figures(const Workspace *workspace, const Session *session, GError **error);
 
-bool write_coordinates(const Workspace *workspace, const Settings *settings, const char *path,
+bool write_coordinates(const Workspace *workspace, const Session *session, const char *path,
                        GError **error);

@@ -1,91 +1,112 @@
-#include "cli/output.h"
-#include "cli/workspace.h"
-#include "complete/layout.h"
-#include "report/sparse_report.h"
+#include "cli/study_command.h"
+#include "experiment/layout.h"
+#include "report/completion_plots.h"
+#include "report/score_plots.h"
+#include "report/test_tables.h"
+#include "scores/sd.h"
 
 static const Option OPTION_PLAN = {
     "plan", "N", .help = "Only say where to take N measurements; as CSV it is a layout"};
 
-static bool print_plan(const Workspace *workspace, const Settings *settings, size_t count,
-                       GError **error)
+static bool print_plan(const Workspace *workspace, Settings settings, size_t count, GError **error)
 {
     const Dataset *dataset = workspace->dataset;
     if (count > dataset->direction_count)
         return fail(error, ERROR_USAGE, "--plan cannot be %zu; %s has only %zu directions", count,
                     dataset->name, dataset->direction_count);
-    g_autoptr(Run) run = workspace_run(workspace, settings, &(Job){{0}, {&STAGE_PLAN}}, 1, error);
+    Experiment experiment;
+    if (!experiment_choose_subjects(&experiment, workspace->engine, &STUDY_FROM_MEASUREMENTS,
+                                    settings, error))
+        return false;
+    const Request request = plan_request(&experiment);
+    g_autoptr(Run) run = workspace_run(workspace, &request, 1, error);
     if (!run)
         return false;
-    Table *table = directions_table(dataset, run_value(run, 0, &STAGE_PLAN), count);
+    Table *table = directions_table(experiment.cohort, run_value(run, 0), count);
     table_append_column(table, "data", dataset->name);
     print_table(workspace->invocation->format, table);
     return true;
 }
 
-/* The map and the median plane are of the first subject, at the highest count. */
-static bool write_figures(const Workspace *workspace, const SparseResult *result, GError **error)
+/* Of the first subject, at the highest count. */
+static bool write_preview(const Workspace *workspace, const Experiment *experiment,
+                          const Method *method, GError **error)
 {
-    const Settings *settings = &result->origin.settings;
-    if (!workspace_write_figure(workspace, "curve", plots_of(sparse_curve_plot(result), NULL),
+    Request requests[PREVIEW_REQUESTS];
+    preview_requests(experiment, method, 0, counts_most(&experiment->counts), requests);
+    g_autoptr(Run) run = workspace_run(workspace, requests, G_N_ELEMENTS(requests), error);
+    if (!run)
+        return false;
+    const Preview preview = preview_of(experiment, run);
+    g_autofree char *map = g_strconcat(preview.method, "-map", NULL),
+                    *median = g_strconcat(preview.method, "-median", NULL);
+    return workspace_write_figure(workspace, map,
+                                  plots_of(preview_map_plot(&preview, EAR_LEFT), NULL), error) &&
+           workspace_write_figure(workspace, median, preview_median_plots(&preview, EAR_LEFT),
+                                  error);
+}
+
+static bool write_figures(const Workspace *workspace, const Session *session, GError **error)
+{
+    if (!workspace_write_figure(workspace, "curve",
+                                plots_of(count_plot(session->result, quantity_named(KEY_SD)), NULL),
                                 error))
         return false;
-    for (size_t method = 0; method < method_count(); method++) {
-        if (!method_is_chosen(settings, method))
-            continue;
-        g_autofree char *map = g_strconcat(method_at(method)->choice.name, "-map", NULL),
-                        *median = g_strconcat(method_at(method)->choice.name, "-median", NULL);
-        g_autoptr(Run) run = workspace_run(
-            workspace, settings, &(Job){method_task(method, 0), {&STAGE_PREVIEW}}, 1, error);
-        const Preview *preview = run ? run_value(run, 0, &STAGE_PREVIEW) : NULL;
-        if (!preview ||
-            !workspace_write_figure(
-                workspace, map,
-                plots_of(sparse_map_plot(workspace->dataset, preview, EAR_LEFT), NULL), error) ||
-            !workspace_write_figure(workspace, median,
-                                    sparse_median_plots(workspace->dataset, preview, EAR_LEFT),
-                                    error))
+    g_autoptr(GPtrArray) methods = study_methods(session->result->study, session->result->settings);
+    for (size_t i = 0; i < methods->len; i++) {
+        if (!write_preview(workspace, &session->experiment, methods->pdata[i], error))
             return false;
     }
     return true;
 }
 
-static void print_result(Format format, const SparseResult *result)
+/* Bands are shown for a few measurements; JSON and CSV have them for every count. */
+static void print_tables(const Invocation *invocation, const Result *result)
 {
-    g_autofree char *layout = setting_format(setting_named("layout"), &result->origin.settings);
-    g_autofree char *detail = g_strdup_printf(
-        "%s, %s layout", result->origin.settings.leak ? "LEAKED" : "leaving one out", layout);
-    g_autofree char *findings = sparse_findings(result);
-    print_origin(format, &result->origin, detail);
-    print_table(format, sparse_table(result, NULL, 3));
-    print_paragraph(format, findings);
+    const Format format = invocation->format;
+    g_autofree char *detail =
+        g_strdup_printf("%s, %s layout", result_is_leaked(result) ? "LEAKED" : "leaving one out",
+                        settings_text(result->settings, &SETTING_LAYOUT));
+    print_heading(format, result->dataset_name, result->is_simulated, result->subject_names->len,
+                  detail);
+    const Report report = {.result = result,
+                           .count = result->counts.values[MIN(result->counts.length - 1, 1)]};
+    g_autoptr(GPtrArray) quantities = result_quantities(result),
+                         methods = result_methods(result, NULL);
+    for (size_t i = 0; i < quantities->len; i++) {
+        const Quantity *quantity = quantities->pdata[i];
+        print_table(format, count_table(&report, quantity));
+        if (quantity->overall)
+            print_table(format, band_table(&report, quantity));
+        if (quantity->is_error && methods->len > 1)
+            print_table(format, tests_by_count_table(&report, quantity));
+    }
 }
 
 static bool run_sparse(const Invocation *invocation, GError **error)
 {
     const char *figures = invocation_text(invocation, OPTION_FIGURES.name);
-    Settings settings = settings_default();
+    Settings settings = {0};
     size_t planned = 0;
     if (!invocation_settings(invocation, &settings, error) ||
         !invocation_count(invocation, OPTION_PLAN.name, SCORED_DIRECTIONS, &planned, error) ||
         !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_FIGURES, error) ||
+        !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_SAVE, error) ||
         !workspace_prepare_figures(invocation, error))
         return false;
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, figures, error);
     if (workspace && planned)
-        return print_plan(workspace, &settings, planned, error);
-    g_autoptr(Record) record =
-        workspace ? workspace_record(workspace, &settings, FOR_SPARSE, "sparse", error) : NULL;
-    if (record && !print_as_data(invocation->format, sparse_as_json(record->sparse),
-                                 record->seconds, "method"))
-        print_result(invocation->format, record->sparse);
-    return record && (!figures || write_figures(workspace, record->sparse, error));
+        return print_plan(workspace, settings, planned, error);
+    g_autoptr(Session) session =
+        workspace ? study_command_run(workspace, settings, print_tables, error) : NULL;
+    return session && (!figures || write_figures(workspace, session, error));
 }
 
 const Command COMMAND_SPARSE = {
-    "sparse",
-    "Complete HRTF sets from a few measurements, leaving one out (study 2)",
-    .purposes = FOR_SPARSE,
+    .name = "sparse",
+    .summary = "Complete HRTF sets from a few measurements, leaving one out (study 2)",
+    .study = &STUDY_FROM_MEASUREMENTS,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_PLAN, &OPTION_FIGURES, &OPTION_FIGURE_FORMAT},
+                &OPTION_PLAN, &OPTION_FIGURES, &OPTION_FIGURE_FORMAT, &OPTION_SAVE},
     .run = run_sparse,
 };

@@ -1,7 +1,7 @@
 #include "cli/workspace.h"
 
 #include "base/files.h"
-#include "cli/output.h"
+#include "datasets/adoption.h"
 #include "report/export.h"
 
 const Option OPTION_FIGURES = {"figures", "DIR",
@@ -9,10 +9,10 @@ const Option OPTION_FIGURES = {"figures", "DIR",
 const Option OPTION_FIGURE_FORMAT = {"figure-format", "NAME",
                                      .help = "svg, the default, pdf or png"};
 
-Workspace *workspace_open(const Invocation *invocation, const Settings *settings, bool keeps_stages,
+Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error)
 {
-    Dataset *dataset = invocation_dataset(invocation, settings, error);
+    Dataset *dataset = invocation_dataset(invocation, *settings, error);
     if (!dataset)
         return NULL;
     if (dataset->is_simulated)
@@ -21,40 +21,59 @@ Workspace *workspace_open(const Invocation *invocation, const Settings *settings
         remark("subjects left out: %u, such as %s; earmap info says why", dataset->absent->len,
                ((const Subject *)dataset->absent->pdata[0])->name);
     Workspace *workspace = g_new(Workspace, 1);
-    *workspace = (Workspace){
-        invocation, dataset,
-        engine_new(dataset, invocation->threads, keeps_stages ? engine_spare_bytes() : 0)};
+    Engine *engine = engine_new(invocation->threads, keeps_stages ? engine_spare_bytes() : 0);
+    *workspace = (Workspace){.invocation = invocation,
+                             .engine = engine,
+                             .dataset = dataset_adopt(engine, dataset, settings, &SETTING_DATA)};
     return workspace;
 }
 
 void workspace_close(Workspace *workspace)
 {
-    engine_free(workspace->engine);
     g_autofree char *remarks = dataset_remarks(workspace->dataset);
     if (remarks)
         remark("%s", remarks);
-    dataset_free(workspace->dataset);
+    engine_free(workspace->engine);
     g_free(workspace);
 }
 
-Record *workspace_record(const Workspace *workspace, const Settings *settings, Purpose purpose,
-                         const char *label, GError **error)
+bool workspace_spares_inputs(const Workspace *workspace, const Option *output, GError **error)
+{
+    const char *path = invocation_text(workspace->invocation, output->name);
+    if (path && dataset_holds_file(workspace->dataset, path))
+        return fail(error, ERROR_USAGE,
+                    "--%s %s would replace a file of the database; give another name", output->name,
+                    path);
+    return invocation_spares_inputs(workspace->invocation, output, error);
+}
+
+bool workspace_check_output(const Workspace *workspace, const Option *output, GError **error)
+{
+    const char *path = invocation_text(workspace->invocation, output->name);
+    return !path || (workspace_spares_inputs(workspace, output, error) &&
+                     file_make_folder_for(path, error) && file_check_writable(path, error));
+}
+
+Session *workspace_session(const Workspace *workspace, const Study *study, Settings settings,
+                           const char *label, GError **error)
 {
     const bool uses_store = !invocation_text(workspace->invocation, OPTION_NO_CACHE.name);
     g_autoptr(Session) session =
-        session_start(workspace->engine, settings, purpose, uses_store, error);
+        session_start(workspace->engine, study, settings, uses_store, error);
     if (!session || !await_run(session->run, label, error))
         return NULL;
     session_update(session);
-    if (session->save_error)
-        remark("the run was not saved: %s", session->save_error->message);
-    return g_steal_pointer(&session->record);
+    while (!session_is_settled(session))
+        engine_wait(workspace->engine);
+    if (session_save_error(session))
+        remark("the run was not saved: %s", session_save_error(session)->message);
+    return g_steal_pointer(&session);
 }
 
-Run *workspace_run(const Workspace *workspace, const Settings *settings, const Job *jobs,
-                   size_t count, GError **error)
+Run *workspace_run(const Workspace *workspace, const Request *requests, size_t count,
+                   GError **error)
 {
-    g_autoptr(Run) run = run_start(workspace->engine, settings, jobs, count);
+    g_autoptr(Run) run = run_start(workspace->engine, requests, count);
     return await_run(run, workspace->invocation->command->name, error) ? g_steal_pointer(&run)
                                                                        : NULL;
 }

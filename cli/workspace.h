@@ -1,31 +1,38 @@
-/* What the commands that run a study share: the data, the engine, and the way to a record. */
+/* What the commands that run a study share: the data, the engine, and the way to a result. */
 #pragma once
 
 #include "cli/invocation.h"
+#include "experiment/session.h"
 #include "report/plot.h"
-#include "report/session.h"
 
 typedef struct Workspace {
     const Invocation *invocation;
-    Dataset *dataset;
     Engine *engine;
+    const Dataset *dataset;
 } Workspace;
 
-/* It keeps stages between runs only if `keeps_stages`. */
-Workspace *workspace_open(const Invocation *invocation, const Settings *settings, bool keeps_stages,
+/* Opens the data, and names it in the settings. It keeps stages between runs only if
+ * `keeps_stages`. */
+Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error);
 
 /* Also tells what was mended in the data. */
 void workspace_close(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_close)
 
-/* The finished record: a saved one unless --no-cache, or else a new one that is then saved. */
-Record *workspace_record(const Workspace *workspace, const Settings *settings, Purpose purpose,
-                         const char *label, GError **error);
+/* Fails if the file that this option names, if any, is an input or a file of the database. */
+bool workspace_spares_inputs(const Workspace *workspace, const Option *output, GError **error);
 
-/* Runs jobs to their end. */
-Run *workspace_run(const Workspace *workspace, const Settings *settings, const Job *jobs,
-                   size_t count, GError **error);
+/* The same, and fails if it cannot be written. Call it before long work. */
+bool workspace_check_output(const Workspace *workspace, const Option *output, GError **error);
+
+/* A finished session: a saved run unless --no-cache, or else a new one that is then saved. */
+Session *workspace_session(const Workspace *workspace, const Study *study, Settings settings,
+                           const char *label, GError **error);
+
+/* Runs requests to their end. */
+Run *workspace_run(const Workspace *workspace, const Request *requests, size_t count,
+                   GError **error);
 
 extern const Option OPTION_FIGURES, OPTION_FIGURE_FORMAT;
 

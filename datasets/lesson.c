@@ -1,10 +1,48 @@
 #include "datasets/lesson.h"
 
 #include "datasets/csv/point_file.h"
-#include "datasets/toys.h"
 #include "learn/statistics.h"
 
 #include <math.h>
+
+static const Choice *shape_choice(size_t index)
+{
+    static const Choice choices[] = {{"swiss-roll", "swiss-roll", NULL},
+                                     {"s-curve", "s-curve", NULL},
+                                     {"helix", "helix", NULL},
+                                     {"file", "file", NULL}};
+    return CHOICE_AT(choices, index);
+}
+
+const Setting SETTING_SHAPE = {.name = "shape",
+                               .kind = &KIND_CHOICE,
+                               .initial = "swiss-roll",
+                               .section = "Points",
+                               .label = "Shape",
+                               .help = "A toy manifold, or your own file",
+                               .choice = shape_choice};
+const Setting SETTING_FILE = {.name = "file",
+                              .kind = &KIND_TEXT,
+                              .initial = "",
+                              .label = "File",
+                              .help = "A CSV of points, a row a point, for the shape called file"};
+const Setting SETTING_POINTS = {.name = "points",
+                                .kind = &KIND_DOUBLING,
+                                .initial = "800",
+                                .label = "Points",
+                                .help = "Points drawn from the toy manifold",
+                                .min = 50,
+                                .max = 102400};
+const Setting SETTING_NOISE = {.name = "noise",
+                               .kind = &KIND_REAL,
+                               .initial = "0",
+                               .label = "Noise",
+                               .help =
+                                   "Scatter about the manifold; enough of it makes short circuits",
+                               .max = 10,
+                               .step = 0.1};
+const Setting SETTING_READING = {
+    .name = "reading", .kind = &KIND_NUMBER, .initial = "0", .max = G_MAXINT};
 
 static void lesson_free(Lesson *lesson)
 {
@@ -23,20 +61,24 @@ bool lesson_is_short_circuit(const Lesson *lesson, Edge edge)
            fabsf(lesson->along[edge.from] - lesson->along[edge.to]) > 2 * edge.length + 10;
 }
 
-static bool take_points(Lesson *lesson, const Settings *settings, GError **error)
+static bool take_points(Lesson *lesson, Settings settings, GError **error)
 {
-    lesson->is_toy = settings->shape != TOY_FILE;
-    if (!lesson->is_toy && !*settings->file)
+    lesson->is_toy = settings_choice(settings, &SETTING_SHAPE) != TOY_FILE;
+    if (!lesson->is_toy && !*settings_text(settings, &SETTING_FILE))
         return fail(error, ERROR_USAGE, "Type the name of a CSV of points at File.");
     g_autoptr(PointFile) file =
-        lesson->is_toy ? NULL : point_file_read(settings->file, NULL, error);
+        lesson->is_toy ? NULL
+                       : point_file_read(settings_text(settings, &SETTING_FILE), NULL, error);
     if (!lesson->is_toy && !file)
         return false;
-    lesson->along = g_new0(float, file ? file->points.rows : (size_t)settings->points);
+    lesson->along =
+        g_new0(float, file ? file->points.rows : settings_count(settings, &SETTING_POINTS));
     lesson->scale = file ? file->scale : 1;
     lesson->points = file ? matrix_steal(&file->points)
-                          : toy_points(settings->shape, (size_t)settings->points, settings->noise,
-                                       (uint64_t)settings->seed, lesson->along);
+                          : toy_points(settings_choice(settings, &SETTING_SHAPE),
+                                       settings_count(settings, &SETTING_POINTS),
+                                       settings_real(settings, &SETTING_NOISE),
+                                       settings_count(settings, &SETTING_SEED), lesson->along);
     return true;
 }
 
@@ -67,14 +109,17 @@ static void find_route(Lesson *lesson)
 
 static void *prepare(const Call *call, size_t *bytes, GError **error)
 {
-    const Settings *settings = call->settings;
+    Settings settings = call->settings;
     g_autoptr(Lesson) lesson = g_new0(Lesson, 1);
     if (!take_points(lesson, settings, error))
         return NULL;
     lesson->neighbours =
-        MIN((size_t)(settings->k ? settings->k : LESSON_DEFAULT_K), lesson->points.rows - 1);
-    const UnfoldingOptions options = {lesson->neighbours, (size_t)settings->landmarks,
-                                      (uint64_t)settings->seed};
+        MIN((size_t)(settings_count(settings, &SETTING_K) ? settings_count(settings, &SETTING_K)
+                                                          : LESSON_DEFAULT_K),
+            lesson->points.rows - 1);
+    const UnfoldingOptions options = {lesson->neighbours,
+                                      settings_count(settings, &SETTING_LANDMARKS),
+                                      settings_count(settings, &SETTING_SEED)};
     if (!unfolding_check_memory(lesson->points, options, pool_thread_count(call->work.pool), error))
         return NULL;
     lesson->isomap = unfold_by_isomap(lesson->points, options, &call->work, error);
@@ -95,6 +140,7 @@ static void *prepare(const Call *call, size_t *bytes, GError **error)
     return g_steal_pointer(&lesson);
 }
 
-const Stage STAGE_LESSON = {"points",
-                            FEEDS_LESSON | FEEDS_K | FEEDS_LANDMARKS | FEEDS_SEED | BY_PART,
-                            prepare, .free = (GDestroyNotify)lesson_free};
+const Stage STAGE_LESSON = {.phase = "points",
+                            .reads = SETTING_LIST(LESSON_SETTINGS, &SETTING_READING),
+                            .compute = prepare,
+                            .free = (GDestroyNotify)lesson_free};

@@ -1,7 +1,9 @@
 /* Isomap and PCA of a toy manifold or a file of points, with all that a lesson shows of them. */
 #pragma once
 
+#include "datasets/toys.h"
 #include "engine/stage.h"
+#include "manifold/embedding_settings.h"
 #include "manifold/graph/route.h"
 #include "manifold/unfolding.h"
 
@@ -21,7 +23,15 @@ typedef struct Lesson {
     double geodesic, straight;
 } Lesson;
 
-/* A new task's part makes it read the file again. */
+extern const Setting SETTING_SHAPE, SETTING_FILE, SETTING_POINTS, SETTING_NOISE;
+
+/* A new number here makes it read the file again. */
+extern const Setting SETTING_READING;
+
+#define LESSON_SETTINGS                                                                            \
+    &SETTING_SHAPE, &SETTING_FILE, &SETTING_POINTS, &SETTING_NOISE, &SETTING_K,                    \
+        &SETTING_LANDMARKS, &SETTING_SEED
+
 extern const Stage STAGE_LESSON;
 
 /* Whether an edge joins parts of a toy that are far apart along it. */

@@ -1,21 +1,30 @@
 #include "datasets/setting_input.h"
 
 #include "datasets/csv/layout_file.h"
+#include "experiment/layout.h"
 
-bool setting_take(const Setting *setting, const char *text, Settings *settings, GError **error)
+bool setting_take_with_remark(Settings *settings, const Setting *setting, const char *text,
+                              char **remark, GError **error)
 {
-    const Setting *layout = setting_named("layout"), *directions = setting_named("directions");
-    if (setting == directions)
-        return setting_parse(directions, text, settings, error) &&
-               setting_parse(layout, *text ? "given" : "spread", settings, error);
-    if (setting != layout)
-        return setting_parse(setting, text, settings, error);
+    if (setting == &SETTING_DIRECTIONS)
+        return settings_parse(settings, setting, text, error) &&
+               settings_parse(settings, &SETTING_LAYOUT, *text ? "given" : "spread", error);
+    if (setting != &SETTING_LAYOUT)
+        return settings_parse(settings, setting, text, error);
     g_autoptr(GError) not_a_name = NULL;
-    if (setting_parse(layout, text, settings, &not_a_name))
+    if (settings_parse(settings, setting, text, &not_a_name))
         return true;
     if (!g_file_test(text, G_FILE_TEST_EXISTS))
         return fail(error, ERROR_USAGE, "%s, or a CSV file that exists", not_a_name->message);
     g_autoptr(Sheet) sheet = sheet_read(text, error);
     g_autofree char *listed = sheet ? layout_of_sheet(sheet, error) : NULL;
-    return listed && setting_take(directions, listed, settings, error);
+    if (listed && sheet->remark->len > 0)
+        *remark = g_strdup(sheet->remark->str);
+    return listed && setting_take(settings, &SETTING_DIRECTIONS, listed, error);
+}
+
+bool setting_take(Settings *settings, const Setting *setting, const char *text, GError **error)
+{
+    g_autofree char *remark = NULL;
+    return setting_take_with_remark(settings, setting, text, &remark, error);
 }

@@ -1,8 +1,12 @@
-/* Settings as a user types them. */
+/* Settings as users type them, which may name files. */
 #pragma once
 
-#include "study/setting.h"
+#include "settings/settings.h"
 
-/* setting_parse for what a user types: the layout may also be a file, which sets the directions,
- * and directions make it the given layout. */
-bool setting_take(const Setting *setting, const char *text, Settings *settings, GError **error);
+/* settings_parse, but the layout may also be a file, which sets the directions, and directions make
+ * it the given layout. */
+bool setting_take(Settings *settings, const Setting *setting, const char *text, GError **error);
+
+/* The same. *remark names what was not used of a file, or is NULL; free it with g_free. */
+bool setting_take_with_remark(Settings *settings, const Setting *setting, const char *text,
+                              char **remark, GError **error);

@@ -1,26 +1,32 @@
 #include "report/manifold_plots.h"
 
-#include "study/condition.h"
-
 #include <math.h>
 
-FoldEmbedding fold_embedding(const Run *run, size_t job)
+void embedding_requests(const Experiment *experiment, const Method *method, size_t fold,
+                        Request *requests)
 {
-    const size_t condition = run_job(run, job)->task.method;
-    const Shape *shape = run_value(run, job, &STAGE_SHAPE);
-    return (FoldEmbedding){condition, run_value(run, job, &STAGE_FOLD),
-                           run_value(run, job, condition_at(condition)->reducer->stage), shape};
+    const Settings settings = experiment_case(experiment, method, (int)fold);
+    requests[0] = (Request){.stage = &STAGE_FOLD_POINTS, .settings = settings};
+    requests[1] = (Request){.stage = method->reducer->stage, .settings = settings, .follows = true};
+}
+
+FoldEmbedding fold_embedding(const Run *run, size_t first)
+{
+    const Reduction *reduction = run_value(run, first + 1);
+    return (FoldEmbedding){.method = method_of(run_request(run, first)->settings),
+                           .fold = run_value(run, first),
+                           .reduction = reduction};
 }
 
 Projection fold_projection(const FoldEmbedding *embedding, const Camera *camera)
 {
     return projection_new(embedding->reduction->embedding.coordinates,
-                          embedding->shape->orientation, camera);
+                          embedding->reduction->correlations.orientation, camera);
 }
 
 static double component_at(const FoldEmbedding *embedding, size_t node, size_t component)
 {
-    return embedding->shape->orientation[component] *
+    return embedding->reduction->correlations.orientation[component] *
            matrix_row(embedding->reduction->embedding.coordinates, node)[component];
 }
 
@@ -43,15 +49,14 @@ Plot *manifold_plot(const FoldEmbedding *embedding, const Camera *camera, Colour
     g_autofree float *shades = g_new(float, projection.points.rows);
     float low = INFINITY, high = -INFINITY;
     for (size_t node = 0; node < projection.points.rows; node++) {
-        shades[node] = (float)shade_of(&embedding->fold->cohort->grid,
-                                       fold_point(embedding->fold, node), colouring);
+        shades[node] =
+            (float)shade_of(embedding->fold->grid, fold_point(embedding->fold, node), colouring);
         low = MIN(low, shades[node]);
         high = MAX(high, shades[node]);
     }
-    Plot *plot = cloud_plot(g_strdup_printf("%s, %zu points",
-                                            condition_at(embedding->condition)->choice.label,
-                                            projection.points.rows),
-                            &projection, camera, shades, true);
+    Plot *plot = cloud_plot(
+        g_strdup_printf("%s, %zu points", embedding->method->choice.label, projection.points.rows),
+        &projection, camera, shades, true);
     plot_set_scale(plot, labels[colouring], low, high);
     for (size_t ear = 0; colouring == COLOUR_EAR && ear < EAR_COUNT; ear++)
         plot->scale.names[ear] = EAR_NAMES[ear];
@@ -60,7 +65,7 @@ Plot *manifold_plot(const FoldEmbedding *embedding, const Camera *camera, Colour
 
 static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Correlate with)
 {
-    const Grid *grid = &embedding->fold->cohort->grid;
+    const Grid *grid = embedding->fold->grid;
     const bool by_elevation = with == WITH_ELEVATION;
     double sums[GRID_MAX_ELEVATIONS] = {0}, squares[GRID_MAX_ELEVATIONS] = {0},
            counts[GRID_MAX_ELEVATIONS] = {0};
@@ -77,7 +82,7 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
     }
 
     Plot *plot = plot_new(g_strdup_printf("Component %zu, r %.2f", component + 1,
-                                          embedding->shape->correlation[with][component]),
+                                          embedding->reduction->correlations.r[with][component]),
                           CORRELATE_NAMES[with].label, "mean");
     Series *series = plot_add(plot, NULL, MARK_LINE, with);
     series->symbol = SYMBOL_NONE;
@@ -102,7 +107,7 @@ GPtrArray *component_plots(const FoldEmbedding *embedding, size_t first, size_t 
 Table *coordinates_table(const FoldEmbedding *embedding, size_t dims)
 {
     static const char *const headings[] = {"subject", "ear", "azimuth", "elevation"};
-    const Cohort *cohort = embedding->fold->cohort;
+    const Cohort *cohort = embedding->fold->split->cohort;
     Table *table = table_new("Coordinates of the training points");
     table->text_columns = 2;
     table_headings(table, headings, G_N_ELEMENTS(headings));

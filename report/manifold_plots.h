@@ -1,20 +1,25 @@
 /* Plots of a fold's embedding. */
 #pragma once
 
-#include "engine/run.h"
+#include "experiment/experiment.h"
+#include "methods/measures/reduction.h"
 #include "report/cloud.h"
 #include "report/table.h"
-#include "study/shape.h"
 
 typedef struct FoldEmbedding {
-    size_t condition;
-    const Fold *fold;
-    const Reduction *reduction;
-    const Shape *shape; /* NULL until all are ready */
+    const Method *method;
+    const FoldPoints *fold;
+    const Reduction *reduction; /* NULL until both are ready */
 } FoldEmbedding;
 
-/* Of a job from study_embedding_job. */
-FoldEmbedding fold_embedding(const Run *run, size_t job);
+enum { EMBEDDING_REQUESTS = 2 };
+
+/* Sets the requests for one fold's embedding by a method that has one. */
+void embedding_requests(const Experiment *experiment, const Method *method, size_t fold,
+                        Request *requests);
+
+/* Of those, starting at `first` in a run. */
+FoldEmbedding fold_embedding(const Run *run, size_t first);
 
 Projection fold_projection(const FoldEmbedding *embedding, const Camera *camera);
 

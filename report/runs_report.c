@@ -1,80 +1,67 @@
 #include "report/runs_report.h"
 
-#include "report/study_tables.h"
+#include "report/naming.h"
+#include "report/test_tables.h"
 
-#include <string.h>
-
-static double mean_of(const Record *record, const ScoreRow *row)
-{
-    return estimate_mean(row->sd_db, record_origin(record)->subject_names->len).mean;
-}
-
-Table *runs_table(const GPtrArray *records, const Record *baseline)
+Table *runs_table(const GArray *runs, const char *baseline)
 {
     static const char *const headings[] = {"saved", "", "data", "study",
                                            "settings that differ from the defaults"};
-    Table *table = table_new("Saved runs: %u", records->len);
+    Table *table = table_new("Saved runs: %u", runs->len);
     table->text_columns = G_N_ELEMENTS(headings);
     table_headings(table, headings, G_N_ELEMENTS(headings));
-    for (size_t i = 0; i < records->len; i++) {
-        const Record *record = records->pdata[i];
-        const Origin *origin = record_origin(record);
+    for (size_t i = 0; i < runs->len; i++) {
+        const StoredRun *run = &g_array_index(runs, StoredRun, i);
+        const Result *head = run->head;
         g_autoptr(GDateTime) time =
-            g_date_time_new_from_unix_local(record->saved_at / G_USEC_PER_SEC);
+            g_date_time_new_from_unix_local(head->saved_at_us / G_USEC_PER_SEC);
         g_autofree char *when = time ? g_date_time_format(time, "%F %R") : g_strdup("?"),
-                        *options = settings_as_options(&origin->settings, record->purpose);
+                        *options = settings_as_options(head->study, head->settings);
         table_row(table, TONE_PLAIN, "%s", when);
-        table_text(table, TONE_ACCENT, "%s", record == baseline ? "baseline" : "");
-        table_text(table, TONE_PLAIN, "%s", origin->dataset_name);
-        table_text(table, TONE_PLAIN, "%s",
-                   record->study           ? "1"
-                   : origin->settings.leak ? "2, leaked"
-                                           : "2");
+        table_text(table, TONE_ACCENT, "%s", g_strcmp0(run->id, baseline) == 0 ? "baseline" : "");
+        table_text(table, TONE_PLAIN, "%s", head->dataset_name);
+        table_text(table, TONE_PLAIN, "%s%s", head->study->choice.label,
+                   result_is_leaked(head) ? ", leaked" : "");
         table_text(table, TONE_PLAIN, "%s", g_strchug(options));
     }
     return table;
 }
 
-static const ScoreRow *row_named(const GArray *rows, const char *name)
+static void add_comparison(Table *table, const Result *result, const Result *baseline, Row row)
 {
-    for (size_t i = 0; i < rows->len; i++) {
-        if (strcmp(g_array_index(rows, ScoreRow, i).name, name) == 0)
-            return &g_array_index(rows, ScoreRow, i);
+    const double own = result_estimate(result, row, METRIC_SD).mean;
+    if (!baseline || !result_find(baseline, row, METRIC_SD) || baseline->study != result->study) {
+        table_figure(table, TONE_PLAIN, 3, own);
+        return;
     }
-    return NULL;
+    /* Both means are over the subjects in common, if any, so that the change is their gap. */
+    double shared = 0;
+    const Estimate test = result_change(result, baseline, row, METRIC_SD, &shared);
+    table_figure(table, TONE_PLAIN, 3, test.count ? shared : own);
+    table_figure(table, TONE_PLAIN, 3,
+                 test.count ? shared - test.mean : result_estimate(baseline, row, METRIC_SD).mean);
+    table_difference(table, 3, test);
+    table_figure(table, TONE_PLAIN, 3, test.margin);
+    table_p_value(table, TONE_PLAIN, test.p);
+    table_figure(table, TONE_FAINT, 0, (double)test.count);
 }
 
-Table *comparison_table(const Record *record, const Record *baseline)
+Table *comparison_table(const Result *result, const Result *baseline)
 {
     static const char *const headings[] = {"", "this run", "baseline", "change", "+/-", "p ", "n"};
-    const bool compares = baseline && baseline != record;
     Table *table = table_new("Spectral distortion, dB%s",
-                             compares ? ", against the baseline by paired t-test" : "");
-    table_headings(table, headings, compares ? G_N_ELEMENTS(headings) : 2);
-    g_autoptr(GArray) rows = record_rows(record),
-                      theirs = record_rows(compares ? baseline : record);
-    for (size_t i = 0; i < rows->len; i++) {
-        const ScoreRow *row = &g_array_index(rows, ScoreRow, i),
-                       *other = row_named(theirs, row->name);
-        table_row(table, TONE_PLAIN, "%s", row->name);
-        if (!compares || !other) {
-            table_figure(table, TONE_PLAIN, 3, mean_of(record, row));
-            continue;
-        }
-        const Estimate test = origin_compare(record_origin(record), row->sd_db,
-                                             record_origin(baseline), other->sd_db);
-        /* Both means are over the subjects in common, if any, so that the change is their gap. */
-        g_autofree double *zeros = g_new0(double, record_origin(baseline)->subject_names->len);
-        const double ours =
-            origin_compare(record_origin(record), row->sd_db, record_origin(baseline), zeros).mean;
-        const bool is_disjoint = test.count == 0;
-        table_figure(table, TONE_PLAIN, 3, is_disjoint ? mean_of(record, row) : ours);
-        table_figure(table, TONE_PLAIN, 3,
-                     is_disjoint ? mean_of(baseline, other) : ours - test.mean);
-        table_sd_change(table, 3, test);
-        table_figure(table, TONE_PLAIN, 3, test.margin);
-        table_p_value(table, TONE_PLAIN, test.p);
-        table_figure(table, TONE_FAINT, 0, (double)test.count);
+                             baseline ? ", against the baseline by paired t-test" : "");
+    table_headings(table, headings, baseline ? G_N_ELEMENTS(headings) : 2);
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    for (size_t i = 0; i < methods->len * result->counts.length; i++) {
+        const Row row = {methods->pdata[i / result->counts.length],
+                         result->counts.values[i % result->counts.length]};
+        if (row.count > 0)
+            table_row(table, TONE_PLAIN, "%s, n = %zu%s", row.method, row.count,
+                      result_is_leaked(result) ? ", leaked" : "");
+        else
+            table_row(table, TONE_PLAIN, "%s", result_label(result, row.method));
+        add_comparison(table, result, baseline, row);
     }
     return table;
 }

@@ -1,8 +1,7 @@
 #include "report/spectrum_plots.h"
 
+#include "experiment/predictions.h"
 #include "hrtf/decomposition.h"
-#include "study/condition.h"
-#include "study/score.h"
 
 #include <math.h>
 
@@ -74,46 +73,48 @@ GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, siz
     for (size_t i = 0; display == SPECTRA_IN_PARTS && i < G_N_ELEMENTS(part_names); i++)
         g_ptr_array_add(plots, spectrum_plot(g_strdup(part_names[i])));
     for (size_t i = 0; i < count; i++) {
+        g_auto(Matrix) spectra_db = matrix_new(ears[i].spectra_db.rows, PAPER_BINS);
+        spectra_copy_band(ears[i].spectra_db, spectra_db);
         if (display == SPECTRA_AS_THEY_ARE)
-            spectrum_plot_add(plots->pdata[0], ears[i].name, i,
-                              matrix_row(ears[i].spectra_db, direction));
+            spectrum_plot_add(plots->pdata[0], ears[i].name, i, matrix_row(spectra_db, direction));
         else if (display == SPECTRA_IN_PARTS)
-            add_parts(plots, grid, &ears[i], i, direction);
+            add_parts(plots, grid, &(EarSpectra){ears[i].name, spectra_db}, i, direction);
         else
             g_ptr_array_add(
-                plots, notch_plot(g_strdup_printf("%s, azimuth %g", ears[i].name, azimuth_deg),
-                                  matrix_rows(ears[i].spectra_db,
-                                              direction - direction % elevations, elevations),
-                                  grid->elevations_deg[0], grid->elevations_deg[elevations - 1]));
+                plots,
+                notch_plot(g_strdup_printf("%s, azimuth %g", ears[i].name, azimuth_deg),
+                           matrix_rows(spectra_db, direction - direction % elevations, elevations),
+                           grid->elevations_deg[0], grid->elevations_deg[elevations - 1]));
     }
     if (display == SPECTRA_BY_ELEVATION)
         notch_plots_share_scale(plots);
     return plots;
 }
 
-Job test_subject_job(size_t condition, size_t fold)
+void test_subject_requests(const Experiment *experiment, const Method *method, size_t fold,
+                           Request *requests)
 {
-    return (Job){condition_task(condition, fold), {&STAGE_FOLD, &STAGE_MEANS, &STAGE_PREDICTIONS}};
+    requests[0] = experiment_predictions(experiment, method, (int)fold, false);
+    requests[1] = (Request){
+        .stage = &STAGE_TRAINING_ON_GRID, .settings = requests[0].settings, .follows = true};
+    requests[2] =
+        (Request){.stage = &STAGE_ON_GRID, .settings = requests[0].settings, .follows = true};
 }
 
 GPtrArray *test_subject_plots(const Run *run, size_t subject, Ear ear, size_t direction,
                               SpectraDisplay display)
 {
-    if (!run_job_is_done(run, 0))
-        return NULL;
-    const Fold *fold = run_value(run, 0, &STAGE_FOLD);
-    const Means *means = run_value(run, 0, &STAGE_MEANS);
-    const Matrix *predicted_db = run_value(run, 0, &STAGE_PREDICTIONS);
-    const size_t size = grid_size(&fold->cohort->grid);
+    const Predictions *predictions = run_value(run, 0);
+    const TrainingSet *training = run_value(run, 1);
+    const Heads *measured = run_value(run, 2);
     size_t place = 0;
-    while (fold->test[place] != subject)
+    while (training->split->test[place] != subject)
         place++;
     const EarSpectra ears[] = {
-        {"Measured",
-         matrix_rows(cohort_spectra(fold->cohort, SPECTRA_FULL, subject), ear * size, size)},
-        {condition_at(run_job(run, 0)->task.method)->choice.label,
-         matrix_rows(*predicted_db, (EAR_COUNT * place + ear) * size, size)},
-        {"Mean", matrix_rows(means->spectra_db[SPECTRA_FULL], ear * size, size)},
+        {"Measured", head_ear(&measured->at[subject], ear)},
+        {method_of(run_request(run, 0)->settings)->choice.label,
+         head_ear(&predictions->heads->at[place], ear)},
+        {"Mean", head_ear(training->mean, ear)},
     };
-    return ear_plots(&fold->cohort->grid, ears, G_N_ELEMENTS(ears), direction, display);
+    return ear_plots(&training->split->cohort->grid, ears, G_N_ELEMENTS(ears), direction, display);
 }

@@ -1,7 +1,7 @@
 /* Plots of spectra. */
 #pragma once
 
-#include "engine/run.h"
+#include "experiment/experiment.h"
 #include "report/plot.h"
 
 /* Takes the title. */
@@ -16,7 +16,7 @@ Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
 /* Gives all of an array of notch plots the first one's scale. */
 void notch_plots_share_scale(const GPtrArray *plots);
 
-/* The spectra of one ear, [direction][bin], by name. */
+/* The spectra of one ear, [direction][bin] in either band, by name. */
 typedef struct EarSpectra {
     const char *name;
     Matrix spectra_db;
@@ -28,10 +28,13 @@ typedef enum { SPECTRA_AS_THEY_ARE, SPECTRA_IN_PARTS, SPECTRA_BY_ELEVATION } Spe
 GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, size_t direction,
                      SpectraDisplay display);
 
-/* A job for the next function: the fold, its means and a condition's predictions. */
-Job test_subject_job(size_t condition, size_t fold);
+enum { TEST_SUBJECT_REQUESTS = 3 };
 
-/* Measured, predicted and mean for one ear of a test subject of the run's first job; NULL until the
- * job is done. */
+/* Sets the requests for the next function: a fold of study 1, with a method's predictions. */
+void test_subject_requests(const Experiment *experiment, const Method *method, size_t fold,
+                           Request *requests);
+
+/* Measured, predicted and mean for one ear of the fold's test subject, by its place in the cohort.
+ * The run has finished. */
 GPtrArray *test_subject_plots(const Run *run, size_t subject, Ear ear, size_t direction,
                               SpectraDisplay display);

@@ -1,58 +1,88 @@
 #include "report/sweep_report.h"
 
-#include "study/sweep.h"
+#include "experiment/sweep.h"
+#include "methods/measures/correlations.h"
+#include "report/score_plots.h"
+#include "report/score_tables.h"
+#include "scores/sd.h"
 
 #include <math.h>
 
-static const StudyResult *result_at(const GPtrArray *records, size_t index)
+static void add_figures(Table *table, const Result *result, Row row, const GPtrArray *others)
 {
-    return ((const Record *)records->pdata[index])->study;
-}
-
-static void add_figures(Table *table, const StudyResult *result, size_t index)
-{
-    const ConditionResult *condition = &result->conditions[index];
-    table_text(table, TONE_PLAIN, "%s", condition_at(index)->choice.name);
+    table_text(table, TONE_PLAIN, "%s", row.method);
+    if (row.count > 0)
+        table_figure(table, TONE_PLAIN, 0, (double)row.count);
     for (size_t band = 0; band < BAND_COUNT; band++)
-        table_figure(table, TONE_PLAIN, 4, result_estimate(result, index, METRIC_SD, band).mean);
-    table_figure(table, TONE_PLAIN, 4, result_estimate(result, index, METRIC_SD, BAND_ALL).margin);
-    table_figure(table, TONE_PLAIN, 3,
-                 condition->folds_embedded ? condition->correlation[WITH_ELEVATION][0] : NAN);
-    table_figure(table, TONE_PLAIN, 0, condition->components > 0 ? condition->components : NAN);
+        table_figure(table, TONE_PLAIN, 4,
+                     result_estimate(result, row, (Metric){KEY_SD, BANDS[band].name}).mean);
+    table_figure(table, TONE_PLAIN, 4, result_estimate(result, row, METRIC_SD).margin);
+    if (row.count == 0) {
+        table_figure(
+            table, TONE_PLAIN, 3,
+            result_fit(result, row.method, CORRELATE_NAMES[WITH_ELEVATION].key, reading_place(0)));
+        table_figure(table, TONE_PLAIN, 0, result_fit(result, row.method, "graph", "components"));
+    }
+    for (size_t i = 1; i < others->len; i++)
+        table_figure(table, TONE_PLAIN, 4,
+                     result_estimate(result, row, metric_of(others->pdata[i])).mean);
 }
 
-Table *sweep_table(const GPtrArray *records)
+static void add_figure_headings(Table *table, const Study *study, const GPtrArray *quantities)
 {
-    g_autoptr(GArray) cells = g_array_new(false, false, sizeof(Settings));
-    for (size_t i = 0; i < records->len; i++)
-        g_array_append_vals(cells, &result_at(records, i)->origin.settings, 1);
-    g_autoptr(GPtrArray) varied = g_ptr_array_new();
-    Table *table = table_new("Spectral distortion, dB, by band in kHz");
-    table_row(table, TONE_PLAIN, "dataset");
-    EACH_SETTING (setting, FOR_STUDY) {
-        if (sweep_varies(cells, setting)) {
-            g_ptr_array_add(varied, (void *)setting);
-            table_text(table, TONE_PLAIN, "%s", setting->name);
-        }
-    }
-    table->text_columns = varied->len + 2;
-    table_text(table, TONE_PLAIN, "condition");
+    table_text(table, TONE_PLAIN, "%s", study->method_noun);
+    if (study->gives == USES_MEASUREMENTS)
+        table_text(table, TONE_PLAIN, "n");
     for (size_t band = 0; band < BAND_COUNT; band++)
         table_text(table, TONE_PLAIN, "sd_%s", BANDS[band].name);
-    for (const char *const *heading =
-             (const char *[]){"margin95", "r_elevation", "components", NULL};
-         *heading; heading++)
-        table_text(table, TONE_PLAIN, "%s", *heading);
-    for (size_t row = 0; row < records->len * condition_count(); row++) {
-        const StudyResult *result = result_at(records, row / condition_count());
-        if (!condition_is_chosen(&result->origin.settings, row % condition_count()))
-            continue;
-        table_row(table, TONE_PLAIN, "%s", result->origin.dataset_name);
-        for (size_t i = 0; i < varied->len; i++) {
-            g_autofree char *value = setting_format(varied->pdata[i], &result->origin.settings);
-            table_text(table, TONE_PLAIN, "%s", value);
+    table_text(table, TONE_PLAIN, "margin95");
+    if (study->gives == USES_MEASURES) {
+        table_text(table, TONE_PLAIN, "r_elevation");
+        table_text(table, TONE_PLAIN, "components");
+    }
+    for (size_t i = 1; i < quantities->len; i++)
+        table_text(table, TONE_PLAIN, "%s", ((const Quantity *)quantities->pdata[i])->key);
+}
+
+static GPtrArray *varied_settings(const GPtrArray *results)
+{
+    g_autoptr(GArray) cells = g_array_new(false, false, sizeof(Settings));
+    for (size_t i = 0; i < results->len; i++)
+        g_array_append_vals(cells, &((const Result *)results->pdata[i])->settings, 1);
+    GPtrArray *varied = settings_offered(((const Result *)results->pdata[0])->study->settings);
+    for (unsigned i = varied->len; i-- > 0;) {
+        if (!sweep_varies(cells, varied->pdata[i]) &&
+            !(varied->pdata[i] == &SETTING_LEAK && result_is_leaked(results->pdata[0])))
+            g_ptr_array_remove_index(varied, i);
+    }
+    return varied;
+}
+
+Table *sweep_table(const GPtrArray *results)
+{
+    Table *table = table_new("Spectral distortion, dB, by band in kHz");
+    table_row(table, TONE_PLAIN, "dataset");
+    if (results->len == 0)
+        return table;
+    g_autoptr(GPtrArray) varied = varied_settings(results),
+                         quantities = result_quantities(results->pdata[0]);
+    EACH_SETTING (setting, varied)
+        table_text(table, TONE_PLAIN, "%s", setting->name);
+    table->text_columns = varied->len + 2;
+    add_figure_headings(table, ((const Result *)results->pdata[0])->study, quantities);
+    for (size_t cell = 0; cell < results->len; cell++) {
+        const Result *result = results->pdata[cell];
+        const Counts *counts = &result->counts;
+        g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+        for (size_t i = 0; i < methods->len * counts->length; i++) {
+            table_row(table, TONE_PLAIN, "%s", result->dataset_name);
+            EACH_SETTING (setting, varied)
+                table_text(table, TONE_PLAIN, "%s", settings_text(result->settings, setting));
+            add_figures(
+                table, result,
+                (Row){methods->pdata[i / counts->length], counts->values[i % counts->length]},
+                quantities);
         }
-        add_figures(table, result, row % condition_count());
     }
     return table;
 }
@@ -60,12 +90,11 @@ Table *sweep_table(const GPtrArray *records)
 /* NAN if its value there is not a plain number. */
 static double number_in(const GArray *cells, size_t index, const Setting *setting)
 {
-    g_autofree char *text = setting_format(setting, &g_array_index(cells, Settings, index));
-    return setting->kind != &KIND_FLAGS && g_ascii_isdigit(*text) ? g_ascii_strtod(text, NULL)
-                                                                  : NAN;
+    const char *text = settings_text(g_array_index(cells, Settings, index), setting);
+    return !setting->kind->is_list && g_ascii_isdigit(*text) ? g_ascii_strtod(text, NULL) : NAN;
 }
 
-Plot *sweep_plot(const GArray *cells, const Setting *setting, const GPtrArray *records)
+Plot *sweep_plot(const GArray *cells, const Setting *setting, const GPtrArray *results)
 {
     Plot *plot = plot_new(g_strdup_printf("Spectral distortion against %s", setting->name),
                           setting->name, "dB");
@@ -76,23 +105,24 @@ Plot *sweep_plot(const GArray *cells, const Setting *setting, const GPtrArray *r
         low = fmin(low, number_in(cells, i, setting));
         high = fmax(high, number_in(cells, i, setting));
     }
-    for (size_t i = 0; !is_numeric && i < MIN(cells->len, AXIS_MAX_TICKS); i++) {
-        g_autofree char *text = setting_format(setting, &g_array_index(cells, Settings, i));
-        plot->x.names[i] = g_intern_string(text);
-    }
+    for (size_t i = 0; !is_numeric && i < MIN(cells->len, AXIS_MAX_TICKS); i++)
+        plot->x.names[i] = settings_text(g_array_index(cells, Settings, i), setting);
     plot->x.is_log = is_numeric && low > 0 && high >= 12 * low;
     plot->x.min = !is_numeric ? -0.5 : plot->x.is_log ? 0.9 * low : low - 0.5;
     plot->x.max = !is_numeric ? cells->len - 0.5 : plot->x.is_log ? 1.1 * high : high + 0.5;
-    for (size_t condition = 0; condition < condition_count(); condition++) {
+    for (size_t index = 0; method_at(index); index++) {
+        const char *method = method_at(index)->choice.name;
         const Series *series = NULL;
-        for (size_t i = 0; i < records->len; i++) {
-            if (!condition_is_chosen(&result_at(records, i)->origin.settings, condition))
+        for (size_t i = 0; i < results->len; i++) {
+            const Result *result = results->pdata[i];
+            const Estimate estimate =
+                result_estimate(result, (Row){method, result->counts.values[0]}, METRIC_SD);
+            if (estimate.count == 0)
                 continue;
-            series = series ? series
-                            : plot_add(plot, condition_at(condition)->choice.label, MARK_LINE,
-                                       condition);
-            series_add(series, is_numeric ? number_in(cells, i, setting) : (double)i,
-                       result_estimate(result_at(records, i), condition, METRIC_SD, BAND_ALL).mean,
+            series = series
+                         ? series
+                         : plot_add_method(plot, result_label(result, method), MARK_LINE, method);
+            series_add(series, is_numeric ? number_in(cells, i, setting) : (double)i, estimate.mean,
                        0);
         }
     }

@@ -1,14 +1,40 @@
 #include "tui/app.h"
 
-App *app_new(const Dataset *dataset, const Settings *settings, size_t threads, bool uses_store,
-             GError **error)
+#include "datasets/adoption.h"
+#include "report/naming.h"
+
+/* The paper's conditions and ours; or ours alone, if the subjects lack the paper's measures. */
+static Settings suited_to_data(const App *app, const ExplorerOptions *options)
+{
+    Settings settings = app->settings;
+    Experiment experiment;
+    if (options->chooses_conditions) {
+        settings = settings_toggled(settings, &SETTING_CONDITIONS, "ridge");
+        if (!experiment_choose_subjects(&experiment, app->engine, &STUDY_FROM_MEASURES, settings,
+                                        NULL))
+            settings = settings_with(settings, &SETTING_CONDITIONS, "ridge");
+    }
+    if (options->chooses_folds &&
+        experiment_choose_subjects(&experiment, app->engine, &STUDY_FROM_MEASURES, settings,
+                                   NULL)) {
+        const size_t people = cohort_known_people(experiment.cohort),
+                     folds = settings_count(settings, &SETTING_FOLDS);
+        settings =
+            settings_with_number(settings, &SETTING_FOLDS, (long long)CLAMP(people, 2, folds));
+    }
+    return settings;
+}
+
+App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error)
 {
     g_autoptr(App) app = g_new0(App, 1);
-    app->dataset = dataset;
-    app->settings = *settings;
-    app->engine = engine_new(dataset, threads, engine_spare_bytes());
-    app->study = (Track){.purpose = FOR_STUDY, .uses_store = uses_store};
-    if (!track_start(&app->study, app->engine, settings, &app->refusal) &&
+    app->slots = g_new0(ViewSlot, view_count());
+    app->engine = engine_new(options->threads, engine_spare_bytes());
+    app->settings = options->settings;
+    app->dataset = dataset_adopt(app->engine, dataset, &app->settings, &SETTING_DATA);
+    app->settings = suited_to_data(app, options);
+    app->study = (LiveStudy){.study = &STUDY_FROM_MEASURES, .uses_store = options->uses_store};
+    if (!live_study_start(&app->study, app->engine, app->settings, &app->refusal) &&
         !error_is(app->refusal, ERROR_DATA)) {
         g_propagate_error(error, g_steal_pointer(&app->refusal));
         return NULL;
@@ -28,12 +54,13 @@ App *app_new(const Dataset *dataset, const Settings *settings, size_t threads, b
 
 void app_free(App *app)
 {
-    for (size_t i = 0; app->slots[i].state; i++) {
+    for (size_t i = 0; view_at(i) && app->slots[i].state; i++) {
         if (view_at(i)->clear)
             view_at(i)->clear(app->slots[i].state);
         g_free(app->slots[i].state);
     }
-    track_clear(&app->study);
+    g_free(app->slots);
+    live_study_clear(&app->study);
     g_clear_error(&app->refusal);
     g_free(app->path_to_replace);
     engine_free(app->engine);
@@ -57,9 +84,14 @@ Settings *app_settings(App *app)
     return app_view(app)->settings ? app_view(app)->settings(app_slot(app)->state) : &app->settings;
 }
 
-const StudyResult *app_study(const App *app)
+const Result *app_study(const App *app)
 {
-    return app->study.session->record->study;
+    return app->study.session->result;
+}
+
+const Experiment *app_experiment(const App *app)
+{
+    return &app->study.session->experiment;
 }
 
 bool app_view_can_work(const App *app)
@@ -67,12 +99,12 @@ bool app_view_can_work(const App *app)
     return app->study.session || !app_view(app)->needs_study;
 }
 
-bool app_change_settings(App *app, const Settings *settings, GError **error)
+bool app_change_settings(App *app, Settings settings, GError **error)
 {
-    Settings changed = *settings;
+    Settings changed = settings;
     const View *view = app_view(app);
     if (!(view->accept ? view->accept(app, app_slot(app)->state, &changed, error)
-                       : track_start(&app->study, app->engine, &changed, error)))
+                       : live_study_start(&app->study, app->engine, changed, error)))
         return false;
     *app_settings(app) = changed;
     return true;
@@ -82,16 +114,17 @@ void app_tell(App *app, Tone tone, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_free(app->message);
-    app->message = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    g_free(app->message);
+    app->message = naming_in_quotes(text);
     app->message_tone = tone;
 }
 
 void app_follow(App *app, Session *session)
 {
     session_update(session);
-    if (!session->is_over || session->is_reported)
+    if (!session_is_settled(session) || session->is_reported)
         return;
     session->is_reported = true;
     app->saves += run_state(session->run) == RUN_FINISHED && !session->was_saved_before;
@@ -99,8 +132,8 @@ void app_follow(App *app, Session *session)
     app->has_told_remarks |= remarks != NULL;
     if (remarks)
         app_tell(app, TONE_PLAIN, "%s", remarks);
-    if (session->save_error)
-        app_tell(app, TONE_BAD, "The run was not saved: %s", session->save_error->message);
+    if (session_save_error(session))
+        app_tell(app, TONE_BAD, "The run was not saved: %s", session_save_error(session)->message);
 }
 
 static void follow_study(App *app)
@@ -112,7 +145,7 @@ static void follow_study(App *app)
     const bool is_stopped =
         run_state(session->run) == RUN_CANCELLED || run_state(session->run) == RUN_FAILED;
     if (app->order == ORDER_RESUME && is_stopped &&
-        !track_start(&app->study, app->engine, &app->settings, &error))
+        !live_study_start(&app->study, app->engine, app->settings, &error))
         app_tell(app, TONE_BAD, "%s", error->message);
     app_follow(app, app->study.session);
 }
@@ -130,7 +163,7 @@ void app_update(App *app)
 
 static void change_pane(App *app, G_GNUC_UNUSED void *state, int key)
 {
-    const size_t first = app_view(app)->purposes ? FOCUS_SETTINGS : 1;
+    const size_t first = view_settings(app_view(app)) ? FOCUS_SETTINGS : 1;
     ViewSlot *slot = app_slot(app);
     slot->focus = first + cycle(slot->focus - first, app_view(app)->pane_count + 1 - first, key);
 }

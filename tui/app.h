@@ -1,13 +1,14 @@
 /* The explorer's state. It takes keys and draws on a canvas, and knows nothing of the terminal. */
 #pragma once
 
-#include "tui/track.h"
+#include "tui/explorer.h"
+#include "tui/live_study.h"
 #include "tui/widgets/export_prompt.h"
 #include "tui/widgets/prompt.h"
 #include "tui/widgets/settings_pane.h"
 #include "tui/widgets/table_widget.h"
 
-enum { FOCUS_SETTINGS = 0, APP_MAX_VIEWS = 9 };
+enum { FOCUS_SETTINGS = 0 };
 
 typedef struct ViewSlot {
     void *state;
@@ -22,14 +23,14 @@ struct App {
     const Dataset *dataset;
     Engine *engine;
     Settings settings;
-    Track study;
+    LiveStudy study;
     GError *refusal; /* why study 1 cannot run on this data; it then has no session */
     Order order;
     size_t saves; /* runs that have been stored */
     bool has_told_remarks;
 
     size_t view;
-    ViewSlot slots[APP_MAX_VIEWS];
+    ViewSlot *slots; /* for each view */
     Prompt *prompt;
     FileWriter *writer; /* of the prompt that asks for a file */
     char *path_to_replace;
@@ -40,9 +41,8 @@ struct App {
     bool wants_to_quit;
 };
 
-/* Starts computing at once. The dataset must outlive it. */
-App *app_new(const Dataset *dataset, const Settings *settings, size_t threads, bool uses_store,
-             GError **error);
+/* Starts computing at once. It takes the dataset. */
+App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error);
 void app_free(App *app);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
 
@@ -55,7 +55,8 @@ void app_update(App *app);
 void app_follow(App *app, Session *session);
 
 /* The figures of study 1 so far. */
-const StudyResult *app_study(const App *app);
+const Result *app_study(const App *app);
+const Experiment *app_experiment(const App *app);
 
 /* False if the current view needs study 1, and the data does not allow that. */
 bool app_view_can_work(const App *app);
@@ -67,7 +68,7 @@ ViewSlot *app_slot(App *app);
 Settings *app_settings(App *app);
 
 /* Changes nothing if they are refused. */
-bool app_change_settings(App *app, const Settings *settings, GError **error);
+bool app_change_settings(App *app, Settings settings, GError **error);
 
 void app_tell(App *app, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

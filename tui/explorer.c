@@ -32,21 +32,21 @@ static bool await_change(App *app, Terminal *terminal)
     return event.kind != EVENT_END && !app->wants_to_quit;
 }
 
-bool explorer_run(const Dataset *dataset, const ExplorerOptions *options, GError **error)
+bool explorer_run(Dataset *dataset, const ExplorerOptions *options, GError **error)
 {
-    g_autoptr(Dataset) chosen = NULL;
+    g_autoptr(Dataset) chosen = dataset;
     g_autoptr(App) app = NULL;
     /* Declared last so that it is restored first, before the wait for the workers. */
     g_autoptr(Terminal) terminal = terminal_open(options->terminal, error);
     if (!terminal)
         return false;
     if (!dataset)
-        chosen = welcome_choose_data(terminal, options->mirror,
-                                     (size_t)MAX(options->settings.subjects, SIMULATED_SUBJECTS));
-    if (!dataset && !chosen)
+        chosen = welcome_choose_data(
+            terminal, options->mirror,
+            MAX(settings_count(options->settings, &SETTING_SUBJECTS), SIMULATED_SUBJECTS));
+    if (!chosen)
         return true;
-    app = app_new(dataset ? dataset : chosen, &options->settings, options->threads,
-                  options->uses_store, error);
+    app = app_new(g_steal_pointer(&chosen), options, error);
     if (!app)
         return false;
     do

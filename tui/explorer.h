@@ -1,17 +1,18 @@
 /* The explorer's event loop. */
 #pragma once
 
-#include "engine/settings.h"
 #include "hrtf/dataset.h"
+#include "settings/settings.h"
 #include "tui/terminal.h"
 
 typedef struct ExplorerOptions {
     Settings settings;
+    bool chooses_conditions, chooses_folds; /* to suit the data, since the user did not */
     size_t threads;
     bool uses_store;
     const char *mirror; /* of CIPIC */
     TerminalOptions terminal;
 } ExplorerOptions;
 
-/* Runs until the user quits. With no dataset, it first offers one. */
-bool explorer_run(const Dataset *dataset, const ExplorerOptions *options, GError **error);
+/* Runs until the user quits. It takes the dataset; with none, it first offers one. */
+bool explorer_run(Dataset *dataset, const ExplorerOptions *options, GError **error);

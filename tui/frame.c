@@ -19,9 +19,9 @@ bool frame_refuse_small(const Canvas *canvas)
 
 static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
 {
-    const bool counts_measured = app->study.session && app_view(app)->purposes == FOR_STUDY;
+    const bool counts_measured = app->study.session && app_view(app)->study == app->study.study;
     const unsigned subjects =
-        counts_measured ? app_study(app)->origin.subject_names->len : app->dataset->subjects->len;
+        counts_measured ? app_study(app)->subject_names->len : app->dataset->subjects->len;
     g_autofree char *data = g_strdup_printf(" %s, %u", app->dataset->name, subjects);
     const Style style = {app->dataset->is_simulated ? INK_BAD : INK_DEFAULT, INK_DEFAULT,
                          STYLE_BOLD};
@@ -140,7 +140,7 @@ static void draw_help(App *app, const Canvas *canvas, Rect body)
     table_row(table, TONE_PLAIN, "Key");
     table_text(table, TONE_PLAIN, "Digits change the view, and h j k l act as arrows");
     add_help(table, app_view(app)->name, app_view(app)->actions);
-    if (app_view(app)->purposes)
+    if (view_settings(app_view(app)))
         add_help(table, "Settings", SETTINGS_ACTIONS);
     add_help(table, "Anywhere", GLOBAL_ACTIONS);
     table_widget_draw(canvas,
@@ -154,7 +154,7 @@ void frame_draw(App *app, const Canvas *canvas)
         return;
     const View *view = app_view(app);
     const bool shows_settings =
-        view->purposes && !app->shows_help && app_view_can_work(app) &&
+        view_settings(view) && !app->shows_help && app_view_can_work(app) &&
         (view->keeps_settings_open || app_slot(app)->focus == FOCUS_SETTINGS ||
          canvas->area.width >= LAYOUT_WIDE);
     const ScreenLayout layout =

@@ -1,6 +1,5 @@
 #include "tui/probe.h"
 
-#include "study/condition.h"
 #include "tui/keys.h"
 
 #include <math.h>
@@ -35,7 +34,7 @@ void probe_move(Probe *probe, const FoldEmbedding *embedding, const Camera *came
 
 static unsigned link_kind(const FoldEmbedding *embedding, size_t node, size_t other)
 {
-    return criterion_between(&embedding->fold->cohort->grid, node, other);
+    return criterion_between(embedding->fold->grid, node, other);
 }
 
 static void add_neighbours(const Probe *probe, const FoldEmbedding *embedding,
@@ -57,7 +56,7 @@ static void add_neighbours(const Probe *probe, const FoldEmbedding *embedding,
 static void add_same_direction(const Probe *probe, const FoldEmbedding *embedding,
                                const Projection *projection, Plot *plot)
 {
-    const size_t size = grid_size(&embedding->fold->cohort->grid);
+    const size_t size = grid_size(embedding->fold->grid);
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         Series *series = plot_add(plot, ear == EAR_LEFT ? "left ears" : "right ears", MARK_SYMBOLS,
                                   ear == EAR_LEFT ? SYMBOL_RING : SYMBOL_CROSS);
@@ -89,8 +88,7 @@ static void describe_route(const Probe *probe, const FoldEmbedding *embedding, s
                            GString *text)
 {
     const size_t mark = probe->routes->source;
-    const Points spectra =
-        fold_training_points(embedding->fold, condition_at(embedding->condition)->spectra);
+    const Points spectra = embedding->fold->points;
     const Matrix coordinates = embedding->reduction->embedding.coordinates;
     g_autoptr(GArray) route = routes_trace(probe->routes, (uint32_t)probe->node);
     double embedded = 0;
@@ -125,7 +123,7 @@ static void describe_links(const Probe *probe, const FoldEmbedding *embedding,
 char *probe_describe(const Probe *probe, const FoldEmbedding *embedding, const Adjacency *graph,
                      size_t dims)
 {
-    const Cohort *cohort = embedding->fold->cohort;
+    const Cohort *cohort = embedding->fold->split->cohort;
     const FoldPoint point = fold_point(embedding->fold, probe->node);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s, %s ear, azimuth %g, elevation %g.",

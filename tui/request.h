@@ -4,6 +4,11 @@
 #include "engine/run.h"
 #include "tui/view.h"
 
-/* Makes *run be these jobs under these settings, starting it only if it is not already, and obeys
- * the user's order to cancel or resume. With no jobs it frees the run. */
-void request_jobs(App *app, Run **run, const Settings *settings, const Job *jobs, size_t count);
+/* Makes *run be these requests, starting it only if it is not already, and obeys
+ * the user's order to cancel or resume. With none it frees the run. */
+void keep_requested(App *app, Run **run, const Request *requests, size_t count);
+
+static inline bool is_finished(const Run *run)
+{
+    return run && run_state(run) == RUN_FINISHED;
+}

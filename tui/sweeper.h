@@ -1,13 +1,13 @@
 /* A sweep of one setting in the background, cell after cell. */
 #pragma once
 
-#include "report/session.h"
+#include "experiment/session.h"
 #include "tui/view.h"
 
 typedef struct Sweeper {
     const Setting *setting; /* NULL if there is no sweep */
     GArray *cells;
-    GPtrArray *records; /* of the cells that have finished */
+    GPtrArray *results; /* of the cells that have finished */
     Session *session;   /* of the next, or NULL */
 } Sweeper;
 

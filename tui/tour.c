@@ -1,12 +1,10 @@
 #include "tui/tour.h"
 
-#include "complete/sparse_study.h"
+#include "report/findings.h"
 #include "report/lesson_plots.h"
 #include "report/manifold_plots.h"
-#include "report/sparse_report.h"
-#include "report/study_plots.h"
-#include "report/study_tables.h"
-#include "study/study.h"
+#include "report/score_plots.h"
+#include "scores/sd.h"
 
 #include <math.h>
 
@@ -14,10 +12,11 @@ typedef struct Step Step;
 
 /* What a kind of step runs, draws and finds. */
 typedef struct Kind {
-    GArray *(*jobs)(const Dataset *dataset, const Settings *settings, GError **error);
-    GPtrArray *(*plots)(const Dataset *dataset, const Step *step, const Run *run,
+    const Study *study; /* NULL for a toy */
+    void (*add_requests)(const Experiment *experiment, GArray *requests);
+    GPtrArray *(*plots)(const Experiment *experiment, const Step *step, const Run *run,
                         const Camera *camera);
-    char *(*finding)(const Dataset *dataset, const Step *step, const Run *run);
+    char *(*finding)(const Experiment *experiment, const Step *step, const Run *run);
 } Kind;
 
 struct Step {
@@ -28,103 +27,100 @@ struct Step {
     const char *text;        /* the run's finding follows it */
 };
 
-static GArray *one_job(Job job)
+static GPtrArray *toy_plots(G_GNUC_UNUSED const Experiment *experiment, const Step *step,
+                            const Run *run, const Camera *camera)
 {
-    return g_array_append_val(g_array_new(false, false, sizeof job), job);
+    return lesson_plots(run_value(run, 0), step->lesson_step, camera);
 }
 
-static GArray *toy_jobs(G_GNUC_UNUSED const Dataset *dataset,
-                        G_GNUC_UNUSED const Settings *settings, G_GNUC_UNUSED GError **error)
+static char *toy_finding(G_GNUC_UNUSED const Experiment *experiment, const Step *step,
+                         const Run *run)
 {
-    return one_job((Job){{0}, {&STAGE_LESSON}});
+    return lesson_caption(run_value(run, 0), step->lesson_step);
 }
 
-static GPtrArray *toy_plots(G_GNUC_UNUSED const Dataset *dataset, const Step *step, const Run *run,
-                            const Camera *camera)
+static void add_embedding(const Experiment *experiment, GArray *requests)
 {
-    return lesson_plots(run_value(run, 0, &STAGE_LESSON), step->lesson_step, camera);
+    embedding_requests(experiment, method_named("intra-iso"), 0,
+                       (void *)g_array_set_size(requests, EMBEDDING_REQUESTS)->data);
 }
 
-static char *toy_finding(G_GNUC_UNUSED const Dataset *dataset, const Step *step, const Run *run)
+static void add_study(const Experiment *experiment, GArray *requests)
 {
-    return lesson_caption(run_value(run, 0, &STAGE_LESSON), step->lesson_step);
+    experiment_add_requests(experiment, false, requests);
 }
 
-static GArray *graph_jobs(const Dataset *dataset, const Settings *settings, GError **error)
-{
-    return study_check(dataset, settings, error)
-               ? one_job(study_embedding_job(condition_named("intra-iso"), 0))
-               : NULL;
-}
-
-static GPtrArray *graph_plots(G_GNUC_UNUSED const Dataset *dataset, G_GNUC_UNUSED const Step *step,
-                              const Run *run, G_GNUC_UNUSED const Camera *camera)
+static GPtrArray *graph_plots(G_GNUC_UNUSED const Experiment *experiment,
+                              G_GNUC_UNUSED const Step *step, const Run *run,
+                              G_GNUC_UNUSED const Camera *camera)
 {
     const FoldEmbedding embedding = fold_embedding(run, 0);
     const Camera flat = camera_flat();
     return plots_of(manifold_plot(&embedding, &flat, COLOUR_ELEVATION), NULL);
 }
 
-static char *graph_finding(G_GNUC_UNUSED const Dataset *dataset, G_GNUC_UNUSED const Step *step,
-                           const Run *run)
+static char *graph_finding(G_GNUC_UNUSED const Experiment *experiment,
+                           G_GNUC_UNUSED const Step *step, const Run *run)
 {
-    const Shape *shape = fold_embedding(run, 0).shape;
-    const double *r = shape->correlation[WITH_ELEVATION];
+    const Reduction *reduction = fold_embedding(run, 0).reduction;
+    const double *r = reduction->correlations.r[WITH_ELEVATION];
     return g_strdup_printf("The graph is in %zu piece%s. Components 1 and 2 follow elevation with "
                            "|r| = %.2f and %.2f.",
-                           shape->graph.components, shape->graph.components > 1 ? "s" : "",
+                           reduction->graph.components, reduction->graph.components > 1 ? "s" : "",
                            fabs(r[0]), fabs(r[1]));
 }
 
-static GPtrArray *mean_plots(const Dataset *dataset, G_GNUC_UNUSED const Step *step, const Run *run,
-                             G_GNUC_UNUSED const Camera *camera)
+static GPtrArray *mean_plots(const Experiment *experiment, G_GNUC_UNUSED const Step *step,
+                             const Run *run, G_GNUC_UNUSED const Camera *camera)
 {
-    g_autoptr(StudyResult) result = result_of_run(dataset, run);
+    g_autoptr(Result) result = result_of_run(experiment, run);
     return STUDY_PLOTS[PLOTS_BY_BAND].make(result);
 }
 
-static char *mean_finding(const Dataset *dataset, G_GNUC_UNUSED const Step *step, const Run *run)
+static char *mean_finding(const Experiment *experiment, G_GNUC_UNUSED const Step *step,
+                          const Run *run)
 {
-    g_autoptr(StudyResult) result = result_of_run(dataset, run);
-    g_autofree char *findings = study_findings(result);
+    g_autoptr(Result) result = result_of_run(experiment, run);
+    g_autofree char *findings = result_findings(result);
     GString *text = g_string_new("The errors are");
-    for (size_t i = 0; i < condition_count(); i++) {
-        if (condition_is_chosen(run_settings(run), i))
-            g_string_append_printf(
-                text, " %.2f dB for %s%c", result_estimate(result, i, METRIC_SD, BAND_ALL).mean,
-                condition_at(i)->choice.label, i == condition_of_mean() ? '.' : ',');
-    }
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    for (size_t i = 0; i < methods->len; i++)
+        g_string_append_printf(text, " %.2f dB for %s%c",
+                               result_estimate(result, (Row){methods->pdata[i], 0}, METRIC_SD).mean,
+                               result_label(result, methods->pdata[i]),
+                               i + 1 == methods->len ? '.' : ',');
     g_string_append_printf(text, " %s", findings ? findings : "");
     return g_string_free(text, false);
 }
 
-static GPtrArray *sparse_plots(const Dataset *dataset, G_GNUC_UNUSED const Step *step,
+static GPtrArray *sparse_plots(const Experiment *experiment, G_GNUC_UNUSED const Step *step,
                                const Run *run, G_GNUC_UNUSED const Camera *camera)
 {
-    g_autoptr(SparseResult) result = sparse_result_of_run(dataset, run);
-    return plots_of(sparse_curve_plot(result), NULL);
+    g_autoptr(Result) result = result_of_run(experiment, run);
+    return plots_of(count_plot(result, quantity_named(KEY_SD)), NULL);
 }
 
-static char *sparse_finding(const Dataset *dataset, G_GNUC_UNUSED const Step *step, const Run *run)
+static char *sparse_finding(const Experiment *experiment, G_GNUC_UNUSED const Step *step,
+                            const Run *run)
 {
-    g_autoptr(SparseResult) result = sparse_result_of_run(dataset, run);
-    const size_t lmmse = method_named("lmmse");
-    size_t shown = result->counts.length - 1;
-    for (size_t i = 0; i < result->counts.length && !run_settings(run)->leak; i++)
-        shown = sparse_estimate(result, lmmse, i).mean > sparse_estimate(result, lmmse, shown).mean
-                    ? i
-                    : shown;
+    g_autoptr(Result) result = result_of_run(experiment, run);
+    Row shown = {"lmmse", counts_most(&result->counts)};
+    for (size_t i = 0; i < result->counts.length && !result_is_leaked(result); i++) {
+        const Row row = {"lmmse", result->counts.values[i]};
+        if (result_estimate(result, row, METRIC_SD).mean >
+            result_estimate(result, shown, METRIC_SD).mean)
+            shown = row;
+    }
     return g_strdup_printf(
-        "With %zu measurements lmmse's error is %.2f dB%s, and the mean's %.2f dB.",
-        result->counts.values[shown], sparse_estimate(result, lmmse, shown).mean,
-        run_settings(run)->leak ? " (leaked)" : "",
-        sparse_estimate(result, method_named("mean"), shown).mean);
+        "With %zu measurements lmmse's error is %.2f dB%s, and the mean's %.2f dB.", shown.count,
+        result_estimate(result, shown, METRIC_SD).mean, result_is_leaked(result) ? " (leaked)" : "",
+        result_estimate(result, (Row){"mean", shown.count}, METRIC_SD).mean);
 }
 
-static const Kind TOY = {toy_jobs, toy_plots, toy_finding},
-                  GRAPH = {graph_jobs, graph_plots, graph_finding};
-static const Kind MEAN = {study_jobs, mean_plots, mean_finding},
-                  SPARSE = {sparse_jobs, sparse_plots, sparse_finding};
+static const Kind TOY = {NULL, NULL, toy_plots, toy_finding},
+                  GRAPH = {&STUDY_FROM_MEASURES, add_embedding, graph_plots, graph_finding};
+static const Kind MEAN = {&STUDY_FROM_MEASURES, add_study, mean_plots, mean_finding},
+                  SPARSE = {&STUDY_FROM_MEASUREMENTS, add_study, sparse_plots, sparse_finding};
 
 static const Step STEPS[] = {
     {"A rolled-up sheet",
@@ -213,20 +209,30 @@ const char *tour_title(size_t step)
     return STEPS[step].title;
 }
 
-GArray *tour_jobs(const Dataset *dataset, size_t step, Settings *settings, GError **error)
+bool tour_add_requests(Engine *engine, size_t step, Settings settings, Experiment *experiment,
+                       GArray *requests, GError **error)
 {
+    const Kind *kind = STEPS[step].kind;
     for (const char *const *pair = STEPS[step].settings; *pair; pair += 2)
-        setting_parse(setting_named(pair[0]), pair[1], settings, NULL);
-    return STEPS[step].kind->jobs(dataset, settings, error);
+        settings = settings_with(
+            settings,
+            setting_named(kind->study ? kind->study->settings : STAGE_LESSON.reads, pair[0]),
+            pair[1]);
+    if (!kind->study)
+        requests_add(requests, (Request){.stage = &STAGE_LESSON, .settings = settings});
+    else if (experiment_prepare(experiment, engine, kind->study, settings, error))
+        kind->add_requests(experiment, requests);
+    return requests->len > 0;
 }
 
-GPtrArray *tour_plots(const Dataset *dataset, size_t step, const Run *run, const Camera *camera)
+GPtrArray *tour_plots(const Experiment *experiment, size_t step, const Run *run,
+                      const Camera *camera)
 {
-    return STEPS[step].kind->plots(dataset, &STEPS[step], run, camera);
+    return STEPS[step].kind->plots(experiment, &STEPS[step], run, camera);
 }
 
-char *tour_text(const Dataset *dataset, size_t step, const Run *run)
+char *tour_text(const Experiment *experiment, size_t step, const Run *run)
 {
-    g_autofree char *finding = STEPS[step].kind->finding(dataset, &STEPS[step], run);
+    g_autofree char *finding = STEPS[step].kind->finding(experiment, &STEPS[step], run);
     return g_strconcat(STEPS[step].text, " ", finding, NULL);
 }

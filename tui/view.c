@@ -1,7 +1,5 @@
 #include "tui/view.h"
 
-#include "tui/app.h"
-
 #include <string.h>
 
 #define EACH_VIEW(X) X(STUDY) X(MANIFOLD) X(SPECTRA) X(SPARSE) X(RUNS) X(LEARN) X(YOU)
@@ -10,11 +8,20 @@
 EACH_VIEW(DECLARE)
 #define LIST(name) &VIEW_##name,
 static const View *const VIEWS[] = {EACH_VIEW(LIST)};
-_Static_assert(G_N_ELEMENTS(VIEWS) <= APP_MAX_VIEWS, "each view needs a digit");
 
 const View *view_at(size_t index)
 {
     return index < G_N_ELEMENTS(VIEWS) ? VIEWS[index] : NULL;
+}
+
+size_t view_count(void)
+{
+    return G_N_ELEMENTS(VIEWS);
+}
+
+SettingList view_settings(const View *view)
+{
+    return view->study ? view->study->settings : view->own_settings;
 }
 
 int key_direction(int key)

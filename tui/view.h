@@ -1,9 +1,8 @@
 /* A view is one of the explorer's numbered screens. */
 #pragma once
 
-#include "hrtf/grid.h"
+#include "experiment/study.h"
 #include "report/plot.h"
-#include "study/setting.h"
 #include "tui/canvas.h"
 #include "tui/keys.h"
 
@@ -24,7 +23,8 @@ typedef struct View {
     const char *name;
     const Action *actions;
     size_t pane_count;        /* that Tab visits, besides the settings */
-    unsigned purposes;        /* of the settings in its pane; 0 for no pane */
+    const Study *study;       /* optional: its pane has this study's settings, */
+    SettingList own_settings; /* or these */
     bool keeps_settings_open; /* in a narrow window too, where others show them only on Tab */
 
     bool needs_study; /* it has nothing to show on data that study 1 cannot use */
@@ -52,7 +52,11 @@ typedef struct View {
 
 /* NULL past the last. */
 const View *view_at(size_t index);
+size_t view_count(void);
 size_t view_named(const char *name);
+
+/* Those in its pane; NULL if it has none. */
+SettingList view_settings(const View *view);
 
 /* -1 for the keys that go up, left or back, and 1 for any other. */
 int key_direction(int key);

@@ -1,7 +1,7 @@
 #include "datasets/csv/layout_file.h"
 
-#include "complete/layout.h"
 #include "datasets/csv/summary_rows.h"
+#include "experiment/layout.h"
 
 typedef struct Columns {
     size_t at[3], count; /* azimuth and elevation, or x, y and z */

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "datasets/csv/sheet.h"
-#include "datasets/setting_input.h"
 
 /* In the form of the directions setting. The sheet's remark then names what was not used. */
 char *layout_of_sheet(Sheet *sheet, GError **error);

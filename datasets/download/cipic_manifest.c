@@ -1,5 +1,3 @@
-#include "datasets/download/cipic_manifest.h"
-
 #include "datasets/download/catalogue.h"
 
 #define SUBJECT(number) "standard_hrir_database/subject_" #number "/hrir_final.mat"
@@ -59,11 +57,9 @@ static const ManifestFile FILES[] = {
 const Download DOWNLOAD_CIPIC = {
     .word = "cipic",
     .name = "CIPIC",
-    .mirror = CIPIC_MIRROR,
+    .mirror = "https://raw.githubusercontent.com/amini-allight/cipic-hrtf-database/"
+              "7664a1a4fa1ab6b3e14502d1c28fa43a653e5a7f",
     .credit = "CIPIC is copyright (c) 2001 The Regents of the University of California; its "
               "read_me.txt has the terms.",
     .manifest = {.files = FILES, .count = G_N_ELEMENTS(FILES), .max_file_bytes = (size_t)5 << 20},
 };
-
-const char CIPIC_MIRROR[] = "https://raw.githubusercontent.com/amini-allight/cipic-hrtf-database/"
-                            "7664a1a4fa1ab6b3e14502d1c28fa43a653e5a7f";

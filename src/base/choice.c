@@ -11,3 +11,11 @@ size_t choice_named(const Choice *(*choice)(size_t index), const char *name)
     }
     return SIZE_MAX;
 }
+
+size_t choice_count(const Choice *(*choice)(size_t index))
+{
+    size_t count = 0;
+    while (choice(count))
+        count++;
+    return count;
+}

@@ -11,3 +11,9 @@ typedef struct Choice {
 
 /* The index of the choice with this name, in any letter case, or SIZE_MAX. */
 size_t choice_named(const Choice *(*choice)(size_t index), const char *name);
+
+size_t choice_count(const Choice *(*choice)(size_t index));
+
+/* For a function that gives the choices in an array by index, and NULL past the last. */
+#define CHOICE_AT(choices, index)                                                                  \
+    ((index) < sizeof(choices) / sizeof *(choices) ? &(choices)[index] : NULL)

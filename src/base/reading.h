@@ -20,3 +20,18 @@ static inline void readings_add(GArray *readings, const char *key, const char *c
     const Reading reading = {key, column, value};
     g_array_append_val(readings, reading);
 }
+
+/* The column of the value at `index` of an array. It is #1 for the first. */
+static inline const char *reading_place(size_t index)
+{
+    char text[24];
+    g_snprintf(text, sizeof text, "#%zu", index + 1);
+    return g_intern_string(text);
+}
+
+static inline void readings_add_array(GArray *readings, const char *key, const double *values,
+                                      size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        readings_add(readings, key, reading_place(i), values[i]);
+}

@@ -1,39 +1,33 @@
 #include "engine/cache.h"
 
-#include <string.h>
-
-Key key_for(const Stage *stage, const Settings *settings, const Task *task)
+Key key_for(const Stage *stage, Settings settings)
 {
-    Key key;
-    memset(&key, 0, sizeof key); /* keys are compared as bytes, padding too */
-    key.stage = stage;
-    key.part = stage->depends & BY_PART ? task->part : 0;
-    key.variant = stage->depends & BY_VARIANT ? task->variant : 0;
-    key.method = stage->depends & BY_METHOD ? task->method : 0;
-    key.input = stage->depends & BY_INPUT ? task->input : NULL;
-    settings_copy_groups(&key.settings, settings, stage->depends & ~task->ignores);
-    if (stage->coarsen)
-        stage->coarsen(&key.settings);
-    return key;
+    const Settings read = settings_within(settings, stage->reads);
+    return (Key){stage, stage->coarsen ? stage->coarsen(read) : read};
 }
 
-static gboolean keys_equal(const void *a, const void *b)
+gboolean keys_equal(const void *a, const void *b)
 {
-    return memcmp(a, b, sizeof(Key)) == 0;
+    const Key *first = a, *second = b;
+    return first->stage == second->stage && settings_equal(first->settings, second->settings);
 }
 
 static unsigned key_hash(const void *key)
 {
-    g_autoptr(GBytes) bytes = g_bytes_new_static(key, sizeof(Key));
-    return g_bytes_hash(bytes);
+    return g_direct_hash(((const Key *)key)->stage) ^
+           g_direct_hash(((const Key *)key)->settings.values);
 }
 
-bool key_fits(const Key *key, const Settings *settings, const Task *task)
+bool key_serves(const Key *key, const Key *request)
 {
-    if ((key->stage->depends & BY_PART) && key->part != task->part)
+    const Stage *stage = key->stage;
+    if (!stage->coarsen && !settings_agree(key->settings, request->settings))
         return false;
-    const Key wanted = key_for(key->stage, settings, task);
-    return keys_equal(key, &wanted);
+    if (!settings_cover(request->settings, key->settings))
+        return false;
+    if (stage->coarsen && !settings_agree(key->settings, stage->coarsen(request->settings)))
+        return false;
+    return !stage->is_needed || stage->is_needed(request->settings);
 }
 
 static void entry_free(Entry *entry)
@@ -58,7 +52,7 @@ void entry_release_inputs(Entry *entry)
 
 Cache cache_new(size_t spare_limit)
 {
-    return (Cache){g_hash_table_new(key_hash, keys_equal), spare_limit, 0};
+    return (Cache){.entries = g_hash_table_new(key_hash, keys_equal), .spare_limit = spare_limit};
 }
 
 void cache_clear(Cache *cache)
@@ -80,7 +74,7 @@ Entry *cache_find(Cache *cache, const Key *key)
 Entry *cache_add(Cache *cache, const Key *key)
 {
     Entry *entry = g_new0(Entry, 1);
-    memcpy(&entry->key, key, sizeof *key);
+    entry->key = *key;
     entry->inputs = g_ptr_array_new();
     g_hash_table_insert(cache->entries, &entry->key, entry);
     return cache_find(cache, key);
@@ -116,8 +110,10 @@ void cache_trim(Cache *cache, KeyTest *is_wanted, void *context)
     g_autoptr(GList) spare = NULL;
     size_t bytes = 0;
     for (const GList *link = entries; link; link = link->next) {
-        const Entry *entry = link->data;
-        if (entry->holders == 0 && !is_wanted(&entry->key, context)) {
+        Entry *entry = link->data;
+        if (entry->holders == 0 &&
+            (entry->unwanted_in == cache->era || !is_wanted(&entry->key, context))) {
+            entry->unwanted_in = cache->era;
             spare = g_list_prepend(spare, link->data);
             bytes += entry->bytes;
         }

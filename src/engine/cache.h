@@ -6,22 +6,22 @@
 
 typedef struct Key {
     const Stage *stage;
-    size_t part, variant, method;
-    const void *input;
-    Settings settings; /* zero but for those that the stage depends on */
+    Settings settings; /* just those that the stage reads */
 } Key;
 
-Key key_for(const Stage *stage, const Settings *settings, const Task *task);
+Key key_for(const Stage *stage, Settings settings);
+gboolean keys_equal(const void *a, const void *b);
 
-/* Whether key_for(key->stage, settings, task) gives `key`. */
-bool key_fits(const Key *key, const Settings *settings, const Task *task);
+/* Whether computing `request` may ask for `key`. */
+bool key_serves(const Key *key, const Key *request);
 
 /* A stage's value, or the making of it. A job's own progress is an entry too, outside the cache. */
 struct Entry {
     Key key;
     void *value;
     size_t bytes, holders, last_use;
-    GPtrArray *inputs; /* entries that this one holds */
+    size_t unwanted_in; /* the era in which it was last found to be spare */
+    GPtrArray *inputs;  /* entries that this one holds */
 
     atomic_bool is_settled; /* it has its value, or never will */
     atomic_bool cancel;
@@ -35,6 +35,7 @@ typedef struct Cache {
     GHashTable *entries;
     size_t spare_limit; /* on the bytes that nobody holds or needs */
     size_t clock;
+    size_t era; /* goes up with each new run, since only that can make a spare value wanted */
 } Cache;
 
 Cache cache_new(size_t spare_limit);

@@ -4,18 +4,17 @@
 
 #include <fcntl.h>
 #include <glib-unix.h>
+#include <poll.h>
 
-Engine *engine_new(const Dataset *dataset, size_t threads, size_t spare_bytes)
+Engine *engine_new(size_t threads, size_t spare_bytes)
 {
     Engine *engine = g_new0(Engine, 1);
     if (!g_unix_open_pipe(engine->wake_pipe, FD_CLOEXEC, NULL) ||
         !g_unix_set_fd_nonblocking(engine->wake_pipe[0], true, NULL))
         g_error("cannot open a pipe");
-    engine->dataset = dataset;
     pthread_mutex_init(&engine->lock, NULL);
     engine->cache = cache_new(spare_bytes);
     engine->runs = g_ptr_array_new();
-
     engine->pool = pool_new(threads);
     return engine;
 }
@@ -25,16 +24,31 @@ void engine_free(Engine *engine)
     pool_free(engine->pool);
     cache_clear(&engine->cache);
     g_ptr_array_unref(engine->runs);
-
+    g_datalist_clear(&engine->data);
     pthread_mutex_destroy(&engine->lock);
     close(engine->wake_pipe[0]);
     close(engine->wake_pipe[1]);
     g_free(engine);
 }
 
-const Dataset *engine_dataset(const Engine *engine)
+const void *engine_adopt(Engine *engine, const char *name, void *data, GDestroyNotify free_data)
 {
-    return engine->dataset;
+    pthread_mutex_lock(&engine->lock);
+    const void *earlier = g_datalist_get_data(&engine->data, name);
+    if (!earlier)
+        g_datalist_set_data_full(&engine->data, name, data, free_data);
+    pthread_mutex_unlock(&engine->lock);
+    if (earlier)
+        free_data(data);
+    return earlier ? earlier : data;
+}
+
+const void *engine_data(Engine *engine, const char *name)
+{
+    pthread_mutex_lock(&engine->lock);
+    const void *data = g_datalist_get_data(&engine->data, name);
+    pthread_mutex_unlock(&engine->lock);
+    return data;
 }
 
 Pool *engine_pool(const Engine *engine)
@@ -59,6 +73,12 @@ void engine_acknowledge(Engine *engine)
     char byte;
     if (read(engine->wake_pipe[0], &byte, 1) == 1)
         engine->is_signalled = false;
+}
+
+void engine_wait(Engine *engine)
+{
+    poll(&(struct pollfd){.fd = engine_descriptor(engine), .events = POLLIN}, 1, -1);
+    engine_acknowledge(engine);
 }
 
 size_t engine_spare_bytes(void)

@@ -7,7 +7,6 @@
 #include <pthread.h>
 
 struct Engine {
-    const Dataset *dataset;
     Pool *pool;
     int wake_pipe[2];
     atomic_bool is_signalled;
@@ -17,6 +16,5 @@ struct Engine {
     pthread_mutex_t lock; /* guards what follows, and all entries and runs */
     Cache cache;
     GPtrArray *runs;
+    GData *data;
 };
-
-void engine_signal(Engine *engine);

@@ -2,48 +2,55 @@
 
 #include "engine/engine_private.h"
 
-#include <poll.h>
-
-typedef struct Worker {
+/* Requests that follow one another. */
+typedef struct Job {
     Run *run;
-    Job job;
-    Entry entry; /* its inputs are the job's values so far */
-} Worker;
+    size_t first, end;
+    Entry entry; /* its inputs are the values so far */
+} Job;
+
+typedef struct Slot {
+    Request request;
+    Key key;
+    Job *job;
+    const void *_Atomic value;
+} Slot;
 
 struct Run {
     Engine *engine;
-    Settings settings;
     size_t holders; /* the owner, and each job that is queued or under way */
-    size_t stage_count;
-    atomic_size_t stages_ready;
+    atomic_size_t ready_count;
     atomic_bool cancel;
     GError *_Atomic error;
     GArray *times;
-    size_t job_count;
-    Worker workers[];
+    size_t length, job_count;
+    Slot *slots;
+    Job *jobs;
 };
 
-static size_t stage_count(const Job *job)
+GArray *requests_new(void)
 {
-    size_t count = 0;
-    while (count < JOB_MAX_STAGES && job->stages[count])
-        count++;
-    return count;
+    return g_array_new(false, false, sizeof(Request));
+}
+
+void requests_add(GArray *requests, Request request)
+{
+    g_array_append_val(requests, request);
 }
 
 /* From here to run_start, the engine's lock is held unless a function takes it. */
 
-static bool is_done(const Worker *worker)
+/* NULL once the job is done. */
+static Slot *next_slot(const Job *job)
 {
-    return worker->entry.inputs->len == stage_count(&worker->job);
+    const size_t next = job->first + job->entry.inputs->len;
+    return next < job->end ? &job->run->slots[next] : NULL;
 }
 
 static bool run_wants(const Run *run, const Key *key)
 {
-    for (size_t i = 0; i < run->job_count && !run->cancel; i++) {
-        const Task *task = &run->workers[i].job.task;
-        if (!is_done(&run->workers[i]) && key_fits(key, &run->settings, task) &&
-            (!key->stage->is_needed || key->stage->is_needed(&run->settings, task)))
+    for (size_t i = 0; i < run->length; i++) {
+        if (!run->slots[i].value && key_serves(key, &run->slots[i].key))
             return true;
     }
     return false;
@@ -62,7 +69,7 @@ static bool any_run_wants(const Key *key, void *context)
 
 static void stop(Run *run)
 {
-    if (run_state(run) == RUN_FINISHED)
+    if (run_state(run) == RUN_FINISHED || run->cancel)
         return;
     run->cancel = true;
     cache_cancel_unwanted(&run->engine->cache, any_run_wants, run->engine);
@@ -75,28 +82,31 @@ static void release(Run *run)
         return;
     g_ptr_array_remove(run->engine->runs, run);
     for (size_t i = 0; i < run->job_count; i++) {
-        entry_release_inputs(&run->workers[i].entry);
-        g_ptr_array_unref(run->workers[i].entry.inputs);
+        entry_release_inputs(&run->jobs[i].entry);
+        g_ptr_array_unref(run->jobs[i].entry.inputs);
     }
     if (run->error)
         g_error_free(run->error);
     g_array_unref(run->times);
+    g_free(run->slots);
+    g_free(run->jobs);
     g_free(run);
 }
 
 static void work_on_job(void *context)
 {
-    Worker *worker = context;
-    Run *run = worker->run;
+    Job *job = context;
+    Run *run = job->run;
     Engine *engine = run->engine;
-    const Call call = {engine->dataset,  &run->settings,
-                       worker->job.task, {.pool = engine->pool, .cancel = &run->cancel},
-                       engine,           &worker->entry,
-                       run->times};
     g_autoptr(GError) error = NULL;
-    while (!is_done(worker) &&
-           stage_get(&call, worker->job.stages[worker->entry.inputs->len], &error)) {
-        run->stages_ready++;
+    for (Slot *slot = next_slot(job); slot && !error; slot = next_slot(job)) {
+        const Call call = {.settings = slot->key.settings,
+                           .work = {.pool = engine->pool, .cancel = &run->cancel},
+                           .engine = engine,
+                           .entry = &job->entry,
+                           .times = run->times};
+        slot->value = stage_get(&call, slot->key.stage, &error);
+        run->ready_count += !error;
         engine_signal(engine);
     }
     pthread_mutex_lock(&engine->lock);
@@ -112,42 +122,53 @@ static void work_on_job(void *context)
     engine_signal(engine);
 }
 
-static void take_cached(Worker *worker)
+static void take_cached(Job *job)
 {
-    Run *run = worker->run;
-    while (!is_done(worker)) {
-        const Stage *stage = worker->job.stages[worker->entry.inputs->len];
-        const Key key = key_for(stage, &run->settings, &worker->job.task);
-        Entry *entry = cache_find(&run->engine->cache, &key);
+    for (Slot *slot = next_slot(job); slot; slot = next_slot(job)) {
+        Entry *entry = cache_find(&job->run->engine->cache, &slot->key);
         if (!entry || !entry->value) {
             g_clear_pointer(&entry, entry_release);
             return;
         }
-        g_ptr_array_add(worker->entry.inputs, entry);
-        run->stages_ready++;
+        g_ptr_array_add(job->entry.inputs, entry);
+        slot->value = entry->value;
+        job->run->ready_count++;
     }
 }
 
-Run *run_start(Engine *engine, const Settings *settings, const Job *jobs, size_t job_count)
+static Run *run_new(Engine *engine, const Request *requests, size_t count)
 {
-    Run *run = g_malloc0(sizeof *run + job_count * sizeof *run->workers);
-    run->engine = engine;
-    run->settings = *settings;
-    run->holders = 1;
-    run->times = g_array_new(false, false, sizeof(PhaseTime));
-    run->job_count = job_count;
+    Run *run = g_new(Run, 1);
+    *run = (Run){.engine = engine,
+                 .holders = 1,
+                 .times = g_array_new(false, false, sizeof(PhaseTime)),
+                 .length = count,
+                 .slots = g_new0(Slot, count),
+                 .jobs = g_new0(Job, count)};
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || !requests[i].follows)
+            run->jobs[run->job_count++] =
+                (Job){.run = run, .first = i, .entry = {.inputs = g_ptr_array_new()}};
+        Job *job = &run->jobs[run->job_count - 1];
+        job->end = i + 1;
+        run->slots[i] = (Slot){.request = requests[i],
+                               .key = key_for(requests[i].stage, requests[i].settings),
+                               .job = job};
+    }
+    return run;
+}
+
+Run *run_start(Engine *engine, const Request *requests, size_t count)
+{
+    Run *run = run_new(engine, requests, count);
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     pthread_mutex_lock(&engine->lock);
     g_ptr_array_add(engine->runs, run);
-    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    for (size_t i = 0; i < job_count; i++) {
-        Worker *worker = &run->workers[i];
-        worker->run = run;
-        worker->job = jobs[i];
-        worker->entry.inputs = g_ptr_array_new();
-        run->stage_count += stage_count(&jobs[i]);
-        take_cached(worker);
-        if (!is_done(worker))
-            g_ptr_array_add(waiting, worker);
+    engine->cache.era++;
+    for (size_t i = 0; i < run->job_count; i++) {
+        take_cached(&run->jobs[i]);
+        if (next_slot(&run->jobs[i]))
+            g_ptr_array_add(waiting, &run->jobs[i]);
     }
     run->holders += waiting->len;
     pool_submit(engine->pool, work_on_job, waiting->pdata, waiting->len);
@@ -175,14 +196,9 @@ RunState run_state(const Run *run)
 {
     if (run->error)
         return RUN_FAILED;
-    if (run->stages_ready == run->stage_count)
+    if (run->ready_count == run->length)
         return RUN_FINISHED;
     return run->cancel ? RUN_CANCELLED : RUN_BUSY;
-}
-
-const Settings *run_settings(const Run *run)
-{
-    return &run->settings;
 }
 
 const GError *run_error(const Run *run)
@@ -192,57 +208,51 @@ const GError *run_error(const Run *run)
 
 double run_fraction(const Run *run)
 {
-    return run->stage_count ? (double)run->stages_ready / (double)run->stage_count : 1;
+    return run->length ? (double)run->ready_count / (double)run->length : 1;
 }
 
 bool run_wait(const Run *run)
 {
     if (run_state(run) != RUN_BUSY)
         return false;
-    poll(&(struct pollfd){.fd = engine_descriptor(run->engine), .events = POLLIN}, 1, -1);
-    engine_acknowledge(run->engine);
+    engine_wait(run->engine);
     return true;
 }
 
-size_t run_job_count(const Run *run)
+size_t run_length(const Run *run)
 {
-    return run->job_count;
+    return run->length;
 }
 
-const Job *run_job(const Run *run, size_t job)
+const Request *run_request(const Run *run, size_t index)
 {
-    return &run->workers[job].job;
+    return &run->slots[index].request;
 }
 
-const void *run_value(const Run *run, size_t job, const Stage *stage)
+bool run_asks_for(const Run *run, const Request *requests, size_t count)
 {
-    const void *value = NULL;
-    pthread_mutex_lock(&run->engine->lock);
-    const GPtrArray *ready = run->workers[job].entry.inputs;
-    for (size_t i = 0; i < ready->len; i++) {
-        const Entry *entry = ready->pdata[i];
-        value = entry->key.stage == stage ? entry->value : value;
+    bool is_same = run->length == count;
+    for (size_t i = 0; is_same && i < count; i++) {
+        const Key key = key_for(requests[i].stage, requests[i].settings);
+        is_same = keys_equal(&key, &run->slots[i].key);
     }
-    pthread_mutex_unlock(&run->engine->lock);
-    return value;
+    return is_same;
 }
 
-bool run_job_is_done(const Run *run, size_t job)
+const void *run_value(const Run *run, size_t index)
 {
-    pthread_mutex_lock(&run->engine->lock);
-    const bool done = is_done(&run->workers[job]);
-    pthread_mutex_unlock(&run->engine->lock);
-    return done;
+    return run->slots[index].value;
 }
 
-Activity run_activity(const Run *run, size_t job)
+Activity run_activity(const Run *run, size_t index)
 {
     Activity activity = {0};
+    const Slot *slot = &run->slots[index];
     pthread_mutex_lock(&run->engine->lock);
-    const Entry *entry = &run->workers[job].entry;
+    const Entry *entry = &slot->job->entry;
     while (entry->busy_with)
         entry = entry->busy_with;
-    if (entry->activity && !run->cancel)
+    if (entry->activity && !run->cancel && next_slot(slot->job) == slot)
         activity = *entry->activity;
     pthread_mutex_unlock(&run->engine->lock);
     return activity;

@@ -44,12 +44,17 @@ static void note_progress(void *listener, const Progress *progress)
     engine_signal(call->engine);
 }
 
-static bool has_turn_or_is_cancelled(void *context)
+static bool may_have_turn(void *context)
 {
     const Call *call = context;
-    Entry *nobody = NULL;
-    return work_is_cancelled(&call->work) ||
-           atomic_compare_exchange_strong(&call->engine->exclusive, &nobody, call->entry);
+    return !call->engine->exclusive || work_is_cancelled(&call->work);
+}
+
+static void await_turn(Call *call)
+{
+    while (!work_is_cancelled(&call->work) &&
+           !atomic_compare_exchange_strong(&call->engine->exclusive, &(Entry *){NULL}, call->entry))
+        pool_help_until(call->engine->pool, may_have_turn, call);
 }
 
 /* Called and left with the lock held, like the two functions below. */
@@ -58,8 +63,10 @@ static void compute(const Call *caller, Entry *entry, GError **error)
     Engine *engine = caller->engine;
     const Stage *stage = entry->key.stage;
     Call call = *caller;
+    call.settings = entry->key.settings;
     call.entry = entry;
-    call.work = (Work){engine->pool, &entry->cancel, note_progress, &call};
+    call.work = (Work){
+        .pool = engine->pool, .cancel = &entry->cancel, .report = note_progress, .listener = &call};
     entry->activity = g_new0(Activity, 1);
     entry->activity->phase = stage->phase;
     entry->phase_start_us = g_get_monotonic_time();
@@ -67,7 +74,7 @@ static void compute(const Call *caller, Entry *entry, GError **error)
 
     engine_signal(engine);
     if (stage->is_exclusive)
-        pool_help_until(engine->pool, has_turn_or_is_cancelled, &call);
+        await_turn(&call);
     size_t bytes = 0;
     void *value = stage->compute(&call, &bytes, error);
     atomic_compare_exchange_strong(&engine->exclusive, &(Entry *){entry}, NULL);
@@ -86,16 +93,21 @@ static void compute(const Call *caller, Entry *entry, GError **error)
     pool_wake(engine->pool);
 }
 
+typedef struct Wait {
+    const Entry *entry;
+    const Work *work;
+} Wait;
+
 static bool can_stop_waiting(void *context)
 {
-    const Call *call = context;
-    return call->entry->busy_with->is_settled || work_is_cancelled(&call->work);
+    const Wait *wait = context;
+    return wait->entry->is_settled || work_is_cancelled(wait->work);
 }
 
-static void await(const Call *call)
+static void await(const Call *call, const Entry *entry)
 {
     pthread_mutex_unlock(&call->engine->lock);
-    pool_help_until(call->engine->pool, can_stop_waiting, (void *)call);
+    pool_help_until(call->engine->pool, can_stop_waiting, &(Wait){entry, &call->work});
     pthread_mutex_lock(&call->engine->lock);
 }
 
@@ -108,7 +120,7 @@ static const void *attempt(const Call *call, const Key *key, GError **error)
     if (is_new)
         compute(call, entry, error);
     else if (!entry->is_settled)
-        await(call);
+        await(call, entry);
     call->entry->busy_with = NULL;
     if (entry->value) {
         g_ptr_array_add(call->entry->inputs, entry);
@@ -122,7 +134,7 @@ static const void *attempt(const Call *call, const Key *key, GError **error)
 
 const void *stage_get(const Call *call, const Stage *stage, GError **error)
 {
-    const Key key = key_for(stage, call->settings, &call->task);
+    const Key key = key_for(stage, call->settings);
     const void *value = NULL;
     GError *failure = NULL;
     pthread_mutex_lock(&call->engine->lock);
@@ -136,30 +148,41 @@ const void *stage_get(const Call *call, const Stage *stage, GError **error)
     return value;
 }
 
+const void *stage_data(const Call *call, const Setting *setting)
+{
+    return engine_data(call->engine, settings_text(call->settings, setting));
+}
+
 typedef struct Claim {
     const Call *call;
     size_t bytes;
 } Claim;
 
-/* The pool's lock is held here, so two claims never both take the last room. */
-static bool is_granted_or_cancelled(void *context)
+static bool has_room(size_t taken, size_t bytes)
+{
+    return taken == 0 || taken + bytes <= STAGE_SHARED_BYTES;
+}
+
+static bool may_have_room(void *context)
 {
     const Claim *claim = context;
-    Engine *engine = claim->call->engine;
-    const size_t taken = engine->reserved_bytes;
-    if (taken > 0 && taken + claim->bytes > STAGE_SHARED_BYTES)
-        return work_is_cancelled(&claim->call->work);
-    engine->reserved_bytes += claim->bytes;
-    claim->call->entry->reserved = claim->bytes;
-    return true;
+    return has_room(claim->call->engine->reserved_bytes, claim->bytes) ||
+           work_is_cancelled(&claim->call->work);
 }
 
 bool stage_reserve(const Call *call, size_t bytes, GError **error)
 {
-    Claim claim = {call, bytes};
-    pool_help_until(call->engine->pool, is_granted_or_cancelled, &claim);
-    pthread_mutex_lock(&call->engine->lock);
-    call->entry->phase_start_us = g_get_monotonic_time();
-    pthread_mutex_unlock(&call->engine->lock);
+    Engine *engine = call->engine;
+    for (bool is_granted = false; !is_granted && !work_is_cancelled(&call->work);) {
+        pool_help_until(engine->pool, may_have_room, &(Claim){call, bytes});
+        pthread_mutex_lock(&engine->lock);
+        is_granted = has_room(engine->reserved_bytes, bytes);
+        if (is_granted) {
+            engine->reserved_bytes += bytes;
+            call->entry->reserved += bytes;
+        }
+        call->entry->phase_start_us = g_get_monotonic_time();
+        pthread_mutex_unlock(&engine->lock);
+    }
     return work_continues(&call->work, error);
 }

@@ -148,37 +148,15 @@ bool dataset_is_unchanged(const Dataset *dataset)
     return strcmp(now, dataset->fingerprint) == 0;
 }
 
-static bool has_paper_measures(const Subject *subject)
+size_t dataset_people(const Subject *const *subjects, size_t count)
 {
-    for (size_t i = 0; i < PAPER_FEATURES; i++) {
-        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-            if (isnan(anthropometry_at(&subject->measures, PAPER_MEASURES[i], ear)))
-                return false;
-        }
+    bool is_seen[DATASET_MAX_SUBJECTS] = {false};
+    size_t people = 0;
+    for (size_t i = 0; i < count; i++) {
+        people += !is_seen[subjects[i]->person];
+        is_seen[subjects[i]->person] = true;
     }
-    return !subject->left_out;
-}
-
-GPtrArray *dataset_measured_subjects(const Dataset *dataset, size_t limit)
-{
-    GPtrArray *measured = g_ptr_array_new();
-    for (size_t i = 0; i < dataset->subjects->len && (limit == 0 || measured->len < limit); i++) {
-        if (has_paper_measures(dataset_subject(dataset, i)))
-            g_ptr_array_add(measured, dataset->subjects->pdata[i]);
-    }
-    return measured;
-}
-
-size_t dataset_people(const GPtrArray *subjects, uint32_t *people)
-{
-    uint32_t numbers[DATASET_MAX_SUBJECTS] = {0}, count = 0;
-    for (size_t i = 0; i < subjects->len; i++) {
-        uint32_t *number = &numbers[((const Subject *)subjects->pdata[i])->person];
-        *number = *number ? *number : ++count;
-        if (people)
-            people[i] = *number - 1;
-    }
-    return count;
+    return people;
 }
 
 void subject_add_remark(const Subject *subject, const char *remark)

@@ -88,12 +88,13 @@ INLINE const Subject *dataset_subject(const Dataset *dataset, size_t index)
     return dataset->subjects->pdata[index];
 }
 
-/* The subjects that study 1 can use; the first `limit` of them unless that is 0. */
-GPtrArray *dataset_measured_subjects(const Dataset *dataset, size_t limit);
+INLINE Convention dataset_convention(const Dataset *dataset)
+{
+    return dataset->has_hutubs_measures ? CONVENTION_HUTUBS : CONVENTION_CIPIC;
+}
 
-/* Numbers the people among some subjects from 0, as they first appear, and returns how many there
- * are. `people` has room for a number a subject, or is NULL. */
-size_t dataset_people(const GPtrArray *subjects, uint32_t *people);
+/* How many people some subjects of one dataset are, by Subject.person. */
+size_t dataset_people(const Subject *const *subjects, size_t count);
 
 /* A subject's responses, checked, at the dataset's directions. */
 Responses *dataset_read(const Dataset *dataset, const Subject *subject, GError **error);

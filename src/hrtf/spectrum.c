@@ -21,6 +21,16 @@ KERNEL static void store_levels(const float *bins, size_t valid, Matrix spectra_
         spectrum_db[bin] = bin < spectra_db.cols ? spectrum_db[valid - 1] : 0;
 }
 
+void spectra_copy_band(Matrix from, Matrix to)
+{
+    const size_t bins = MIN(from.cols, to.cols);
+    for (size_t row = 0; row < to.rows; row++) {
+        memcpy(matrix_row(spectra_in_band(to, bins), row),
+               matrix_row(spectra_in_band(from, bins), row), bins * sizeof(float));
+        memset(matrix_row(to, row) + to.cols, 0, (to.stride - to.cols) * sizeof(float));
+    }
+}
+
 size_t spectrum_bins_at(size_t bins, double rate_hz)
 {
     size_t count = 0;

@@ -2,14 +2,13 @@
 
 #include <math.h>
 
-Stretch stretch_by(double log_ratio)
+Stretch stretch_by(double log_ratio, size_t bins)
 {
-    Stretch stretch;
-    const double ratio = exp(log_ratio);
-    for (size_t bin = 0; bin < PAPER_BINS; bin++) {
-        const double place =
-            CLAMP((double)(bin + PAPER_FIRST_BIN) * ratio - PAPER_FIRST_BIN, 0, PAPER_BINS - 1);
-        stretch.below[bin] = (uint8_t)MIN((size_t)place, PAPER_BINS - 2);
+    Stretch stretch = {0};
+    const double ratio = exp(log_ratio), first = (double)spectrum_first_bin(bins);
+    for (size_t bin = 0; bin < bins; bin++) {
+        const double place = CLAMP(((double)bin + first) * ratio - first, 0, (double)bins - 1);
+        stretch.below[bin] = (uint8_t)MIN((size_t)place, bins - 2);
         stretch.share[bin] = (float)(place - stretch.below[bin]);
     }
     return stretch;

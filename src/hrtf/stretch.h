@@ -4,12 +4,12 @@
 #include "hrtf/spectrum.h"
 
 typedef struct Stretch {
-    uint8_t below[PAPER_BINS];
-    float share[PAPER_BINS]; /* of the bin above that one */
+    uint8_t below[FULL_BINS];
+    float share[FULL_BINS]; /* of the bin above that one */
 } Stretch;
 
 /* Reads each bin at exp(log_ratio) times its frequency, and holds the ends. */
-Stretch stretch_by(double log_ratio);
+Stretch stretch_by(double log_ratio, size_t bins);
 
 INLINE float stretch_at(const Stretch *stretch, const float *spectrum_db, size_t bin)
 {

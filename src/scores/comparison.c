@@ -3,8 +3,6 @@
 #include "hrtf/dataset.h"
 #include "hrtf/matching.h"
 
-extern const Score SCORE_ILD, SCORE_ITD;
-
 /* Two heads, cut down to the same directions. Both are NULL if there are none. */
 typedef struct Common {
     Head *first, *second;
@@ -86,8 +84,8 @@ Comparison compare_heads(const Head *first, const Head *second)
                         .level_db = level_db,
                         .as_given = mean_distortion(first_db, second_db, 0),
                         .levelled = mean_distortion(first_db, second_db, level_db),
-                        .ild_error_db = headline(&SCORE_ILD, &common),
-                        .itd_error_us = headline(&SCORE_ITD, &common)};
+                        .ild_error_db = headline(score_named("ild"), &common),
+                        .itd_error_us = headline(score_named("itd"), &common)};
 }
 
 void compare_by_score(const Score *score, const Head *listener, const Head *guess, GArray *readings)

@@ -1,9 +1,10 @@
-/* The ways of saying how close a predicted head is to the measured one. */
+/* The ways of saying how close a predicted head is to the measured one. Each is one constant in its
+ * own file, and one line in the list in score.c. */
 #pragma once
 
-#include "base/choice.h"
 #include "base/reading.h"
 #include "hrtf/head.h"
+#include "settings/settings.h"
 
 /* One thing that a score reports of each listener, for tables and plots. */
 typedef struct Quantity {
@@ -13,11 +14,13 @@ typedef struct Quantity {
     const char *unit;
     int decimals;
     bool is_error;       /* lower is better, so methods are tested and ranked by it */
+    bool is_detail;      /* of the headline, so summaries leave it out */
     const char *overall; /* if it has columns, the one that stands for them all */
 } Quantity;
 
 /* Two heads at the same directions. */
 typedef struct Scoring {
+    Settings settings;
     const Head *truth, *guess;
     const bool *is_scored; /* optional, and not for whole sets: the directions that count */
     const Grid *grid;      /* if the directions are those of a grid */
@@ -25,6 +28,7 @@ typedef struct Scoring {
 
 typedef struct Score {
     Choice choice;
+    SettingList settings;       /* optional: its own */
     const Quantity *quantities; /* they end with zeros; the first is the headline */
 
     /* True for the full band and the time differences at all of the database's directions. The
@@ -39,3 +43,17 @@ typedef struct Score {
     void (*measure_strangers)(const Head *listeners, size_t count, const Head *strangers,
                               size_t stranger_count, GArray *const *readings);
 } Score;
+
+/* NULL past the last, or if there is none. */
+const Score *score_at(size_t index);
+const Score *score_named(const char *name);
+
+/* The same over the quantities of all scores. */
+const Quantity *quantity_at(size_t index);
+const Quantity *quantity_named(const char *key);
+
+/* The scores to report; and the one in hand, for the stages. */
+extern const Setting SETTING_METRICS, SETTING_METRIC;
+
+/* Those chosen, and always the first, spectral distortion: summaries and findings go by it. */
+bool score_is_run(const Score *score, Settings settings);

@@ -1,7 +1,7 @@
 /* Running the real program, and others, through the shell. */
 #pragma once
 
-#include "report/json.h"
+#include "base/json.h"
 #include "tests/support/test.h"
 
 typedef struct Outcome {

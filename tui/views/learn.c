@@ -13,15 +13,16 @@ enum { CAPTION_ROWS = 2 };
 typedef struct LearnView {
     Settings settings;
     Run *run;
-    GError *refusal; /* why the tour's step cannot run */
+    Experiment experiment; /* of the tour's step, if that is about ears */
+    GError *refusal;       /* why the tour's step cannot run */
     Camera camera;
-    size_t page, tour_step, file_readings;
+    size_t page, tour_step;
     bool is_touring;
 } LearnView;
 
 static void start(G_GNUC_UNUSED App *app, void *state)
 {
-    *(LearnView *)state = (LearnView){.settings = settings_default(), .camera = camera_turned()};
+    *(LearnView *)state = (LearnView){.camera = camera_turned()};
 }
 
 static void clear(void *state)
@@ -41,9 +42,11 @@ static bool accept(G_GNUC_UNUSED App *app, void *state, Settings *changed,
                    G_GNUC_UNUSED GError **error)
 {
     LearnView *view = state;
-    if (changed->file != view->settings.file && *changed->file)
-        changed->shape = TOY_FILE;
-    view->file_readings += changed->shape == TOY_FILE;
+    const char *file = settings_text(*changed, &SETTING_FILE);
+    if (*file && !g_str_equal(file, settings_text(view->settings, &SETTING_FILE)))
+        *changed = settings_with(*changed, &SETTING_SHAPE, "file");
+    if (settings_choice(*changed, &SETTING_SHAPE) == TOY_FILE)
+        *changed = settings_stepped(*changed, &SETTING_READING, 1);
     view->is_touring = false;
     return true;
 }
@@ -53,32 +56,26 @@ static void update(App *app, void *state, bool is_shown)
     LearnView *view = state;
     g_clear_error(&view->refusal);
     if (!is_shown || !view->is_touring) {
-        const Job job = {{.part = view->settings.shape == TOY_FILE ? view->file_readings : 0},
-                         {&STAGE_LESSON}};
-        request_jobs(app, &view->run, &view->settings, &job, is_shown);
+        keep_requested(app, &view->run,
+                       &(Request){.stage = &STAGE_LESSON, .settings = view->settings}, is_shown);
         return;
     }
-    Settings touring = settings_default();
-    touring.subjects = app->settings.subjects;
-    touring.folds = app->settings.folds;
-    g_autoptr(GArray) jobs = tour_jobs(app->dataset, view->tour_step, &touring, &view->refusal);
-    request_jobs(app, &view->run, &touring, jobs ? (const void *)jobs->data : NULL,
-                 jobs ? jobs->len : 0);
+    const Settings shared = settings_within(
+        app->settings, SETTING_LIST(&SETTING_DATA, &SETTING_SUBJECTS, &SETTING_FOLDS));
+    g_autoptr(GArray) requests = requests_new();
+    tour_add_requests(app->engine, view->tour_step, (Settings){.values = shared.values},
+                      &view->experiment, requests, &view->refusal);
+    keep_requested(app, &view->run, (const void *)requests->data, requests->len);
 }
 
-static bool is_ready(const LearnView *view)
-{
-    return view->run && run_state(view->run) == RUN_FINISHED;
-}
-
-static GPtrArray *plots(App *app, void *state)
+static GPtrArray *plots(G_GNUC_UNUSED App *app, void *state)
 {
     const LearnView *view = state;
-    if (!is_ready(view))
+    if (!is_finished(view->run))
         return NULL;
     return view->is_touring
-               ? tour_plots(app->dataset, view->tour_step, view->run, &view->camera)
-               : lesson_plots(run_value(view->run, 0, &STAGE_LESSON), view->page, &view->camera);
+               ? tour_plots(&view->experiment, view->tour_step, view->run, &view->camera)
+               : lesson_plots(run_value(view->run, 0), view->page, &view->camera);
 }
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
@@ -97,12 +94,18 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     } else if (!shown) {
         progress_draw_waiting(canvas, body, view->run);
     } else {
-        g_autofree char *text =
-            view->is_touring ? tour_text(app->dataset, view->tour_step, view->run)
-                             : lesson_caption(run_value(view->run, 0, &STAGE_LESSON), view->page);
+        g_autofree char *text = view->is_touring
+                                    ? tour_text(&view->experiment, view->tour_step, view->run)
+                                    : lesson_caption(run_value(view->run, 0), view->page);
         canvas_caption(canvas, &body, CAPTION_ROWS, text);
         plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS);
     }
+}
+
+static int neighbours_of(const LearnView *view)
+{
+    const int k = settings_number(view->settings, &SETTING_K);
+    return k ? k : LESSON_DEFAULT_K;
 }
 
 static char *hint(G_GNUC_UNUSED App *app, void *state)
@@ -112,16 +115,18 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
         return g_strdup("Space goes on, b goes back, and t leaves the tour.");
     return g_strdup_printf(
         "K = %d, noise %g. Tab has the shape and your own file. Press t for a tour.",
-        view->settings.k ? view->settings.k : LESSON_DEFAULT_K, view->settings.noise);
+        neighbours_of(view), settings_real(view->settings, &SETTING_NOISE));
 }
 
 static const char *source(App *app, void *state)
 {
     const LearnView *view = state;
-    if (view->is_touring && is_ready(view) && !run_value(view->run, 0, &STAGE_LESSON))
+    if (view->is_touring && is_finished(view->run) &&
+        run_request(view->run, 0)->stage != &STAGE_LESSON)
         return app->dataset->name;
-    return !view->is_touring && view->settings.shape == TOY_FILE ? view->settings.file
-                                                                 : "a toy manifold";
+    return !view->is_touring && settings_choice(view->settings, &SETTING_SHAPE) == TOY_FILE
+               ? settings_text(view->settings, &SETTING_FILE)
+               : "a toy manifold";
 }
 
 static void steer(G_GNUC_UNUSED App *app, void *state, int key)
@@ -144,11 +149,13 @@ static void step(G_GNUC_UNUSED App *app, void *state, int key)
 static void adjust(G_GNUC_UNUSED App *app, void *state, int key)
 {
     LearnView *view = state;
-    const Setting *setting = setting_named(key == '[' || key == ']' ? "k" : "noise");
     view->is_touring = false;
-    view->settings.k = view->settings.k ? view->settings.k : LESSON_DEFAULT_K;
-    setting->kind->step(setting, setting_value(setting, &view->settings), key_direction(key));
-    view->settings.k = MAX(view->settings.k, 1);
+    if (key == '[' || key == ']')
+        view->settings =
+            settings_with_number(view->settings, &SETTING_K,
+                                 CLAMP(neighbours_of(view) + key_direction(key), 1, SETTING_K.max));
+    else
+        view->settings = settings_stepped(view->settings, &SETTING_NOISE, key_direction(key));
 }
 
 static const Action ACTIONS[] = {
@@ -166,7 +173,7 @@ const View VIEW_LEARN = {
     "Learn",
     ACTIONS,
     1,
-    FOR_LEARN,
+    .own_settings = SETTING_LIST(LESSON_SETTINGS),
     .state_size = sizeof(LearnView),
     .start = start,
     .clear = clear,

@@ -1,6 +1,5 @@
 /* The Manifold view: one fold's embedding, Isomap beside PCA. */
-#include "report/study_plots.h"
-#include "study/study.h"
+#include "report/score_plots.h"
 #include "tui/app.h"
 #include "tui/camera_keys.h"
 #include "tui/probe.h"
@@ -12,7 +11,13 @@ typedef enum { PAGE_POINTS, PAGE_COMPONENTS, PAGE_RESIDUAL, PAGE_COUNT } Page;
 static const char *const PAGE_NAMES[] = {"Points", "Components by direction", "Residual variance",
                                          NULL};
 
-enum { JOB_ISOMAP, JOB_PCA, JOB_GRAPH, PROBE_ROWS = 2, TALL = 36 };
+enum {
+    AT_ISOMAP,
+    AT_PCA = EMBEDDING_REQUESTS,
+    AT_GRAPH = 2 * EMBEDDING_REQUESTS,
+    PROBE_ROWS = 2,
+    TALL = 36
+};
 
 typedef struct ManifoldView {
     Run *run;
@@ -39,33 +44,40 @@ static void clear(void *state)
     g_clear_pointer(&((ManifoldView *)state)->run, run_free);
 }
 
+static size_t folds_of(const App *app)
+{
+    return fold_count(app_experiment(app)->cohort, app_experiment(app)->staged);
+}
+
 static void update(App *app, void *state, bool is_shown)
 {
     ManifoldView *view = state;
-    if (!settings_equal(&view->probed, &app->settings, FOR_STUDY))
+    if (!settings_equal(view->probed, app->settings))
         drop_mark(view);
     view->probed = app->settings;
-    view->fold = app->settings.only_fold ? (size_t)app->settings.only_fold - 1
-                                         : view->fold % (size_t)app->settings.folds;
-    const size_t isomap = condition_named(view->is_full ? "full-iso" : "intra-iso");
-    const Job jobs[] = {
-        study_embedding_job(isomap, view->fold),
-        study_embedding_job(condition_named(view->is_full ? "full-pca" : "intra-pca"), view->fold),
-        {condition_task(isomap, view->fold), {&STAGE_ADJACENCY}}};
-    request_jobs(app, &view->run, &app->settings, jobs,
-                 !is_shown || !app->study.session ? 0
-                 : view->probe.is_on              ? JOB_GRAPH + 1
-                                                  : JOB_GRAPH);
+    if (!is_shown || !app->study.session) {
+        g_clear_pointer(&view->run, run_free);
+        return;
+    }
+    const size_t only_fold = settings_count(app->settings, &SETTING_ONLY_FOLD);
+    view->fold = only_fold ? only_fold - 1 : view->fold % folds_of(app);
+    Request requests[AT_GRAPH + 1];
+    embedding_requests(app_experiment(app), method_named(view->is_full ? "full-iso" : "intra-iso"),
+                       view->fold, requests + AT_ISOMAP);
+    embedding_requests(app_experiment(app), method_named(view->is_full ? "full-pca" : "intra-pca"),
+                       view->fold, requests + AT_PCA);
+    requests[AT_GRAPH] =
+        (Request){.stage = &STAGE_ADJACENCY, .settings = requests[AT_ISOMAP].settings};
+    keep_requested(app, &view->run, requests, view->probe.is_on ? AT_GRAPH + 1 : AT_GRAPH);
     const FoldEmbedding embedding =
-        view->run ? fold_embedding(view->run, JOB_ISOMAP) : (FoldEmbedding){0};
-    if (embedding.shape)
+        view->run ? fold_embedding(view->run, AT_ISOMAP) : (FoldEmbedding){0};
+    if (embedding.reduction)
         view->probe.node %= embedding.reduction->embedding.coordinates.rows;
 }
 
 static const Adjacency *graph_of(const ManifoldView *view)
 {
-    return run_job_count(view->run) > JOB_GRAPH ? run_value(view->run, JOB_GRAPH, &STAGE_ADJACENCY)
-                                                : NULL;
+    return run_length(view->run) > AT_GRAPH ? run_value(view->run, AT_GRAPH) : NULL;
 }
 
 static GPtrArray *plots(App *app, void *state)
@@ -73,16 +85,16 @@ static GPtrArray *plots(App *app, void *state)
     const ManifoldView *view = state;
     if (view->page == PAGE_RESIDUAL)
         return STUDY_PLOTS[PLOTS_OF_RESIDUAL].make(app_study(app));
-    const FoldEmbedding isomap = fold_embedding(view->run, JOB_ISOMAP),
-                        pca = fold_embedding(view->run, JOB_PCA);
-    if (!isomap.shape)
+    const FoldEmbedding isomap = fold_embedding(view->run, AT_ISOMAP),
+                        pca = fold_embedding(view->run, AT_PCA);
+    if (!isomap.reduction)
         return NULL;
     if (view->page == PAGE_COMPONENTS)
         return component_plots(&isomap, view->camera.axes[0], view->is_tall ? 2 : 1);
     Plot *plot = manifold_plot(&isomap, &view->camera, view->colouring);
     if (view->probe.is_on)
         probe_add_marks(&view->probe, &isomap, graph_of(view), &view->camera, plot);
-    return plots_of(plot, pca.shape && !view->hides_pca && !view->probe.is_on
+    return plots_of(plot, pca.reduction && !view->hides_pca && !view->probe.is_on
                               ? manifold_plot(&pca, &view->camera, view->colouring)
                               : NULL);
 }
@@ -98,9 +110,9 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
         return;
     }
     if (view->probe.is_on && view->page == PAGE_POINTS) {
-        const FoldEmbedding embedding = fold_embedding(view->run, JOB_ISOMAP);
-        g_autofree char *text =
-            probe_describe(&view->probe, &embedding, graph_of(view), (size_t)app->settings.dims);
+        const FoldEmbedding embedding = fold_embedding(view->run, AT_ISOMAP);
+        g_autofree char *text = probe_describe(&view->probe, &embedding, graph_of(view),
+                                               settings_count(app->settings, &SETTING_DIMS));
         canvas_caption(canvas, &body, PROBE_ROWS, text);
     }
     plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS);
@@ -119,20 +131,22 @@ static char *hint(App *app, void *state)
             "Arrows move, [ ] subject, o other ear, n links or direction, m mark a point");
     return g_strdup_printf(
         "Fold %zu of %d. Arrows %s, + - zoom, x y z components, i intra or full.", view->fold + 1,
-        app->settings.folds, view->camera.is_turnable ? "turn" : "pan");
+        (int)folds_of(app), view->camera.is_turnable ? "turn" : "pan");
 }
 
 static Table *table(App *app, void *state)
 {
-    const FoldEmbedding embedding = fold_embedding(((ManifoldView *)state)->run, JOB_ISOMAP);
-    return embedding.shape ? coordinates_table(&embedding, (size_t)app->settings.dims) : NULL;
+    const FoldEmbedding embedding = fold_embedding(((ManifoldView *)state)->run, AT_ISOMAP);
+    return embedding.reduction
+               ? coordinates_table(&embedding, settings_count(app->settings, &SETTING_DIMS))
+               : NULL;
 }
 
 static void steer(G_GNUC_UNUSED App *app, void *state, int key)
 {
     ManifoldView *view = state;
-    const FoldEmbedding embedding = fold_embedding(view->run, JOB_ISOMAP);
-    if (view->probe.is_on && key >= PRESS_UP && embedding.shape)
+    const FoldEmbedding embedding = fold_embedding(view->run, AT_ISOMAP);
+    if (view->probe.is_on && key >= PRESS_UP && embedding.reduction)
         probe_move(&view->probe, &embedding, &view->camera, key);
     else
         camera_steer(&view->camera, key);
@@ -147,7 +161,7 @@ static void choose(App *app, void *state, int key)
     else if (letter == 'c')
         view->colouring = cycle(view->colouring, COLOUR_COUNT, key);
     else if (letter == 'f')
-        view->fold = cycle(view->fold, (size_t)app->settings.folds, key);
+        view->fold = cycle(view->fold, folds_of(app), key);
     else if (letter >= 'x')
         view->camera.axes[letter - 'x'] =
             cycle(view->camera.axes[letter - 'x'], EMBEDDING_DIMS, key);
@@ -162,11 +176,12 @@ static void use_probe(App *app, void *state, int key)
 {
     ManifoldView *view = state;
     Probe *probe = &view->probe;
-    const FoldEmbedding embedding = fold_embedding(view->run, JOB_ISOMAP);
-    const size_t size = grid_size(&app->dataset->grid),
-                 count = embedding.shape ? embedding.reduction->embedding.coordinates.rows : 0;
+    const FoldEmbedding embedding = fold_embedding(view->run, AT_ISOMAP);
+    const size_t size = grid_size(&app_experiment(app)->cohort->grid),
+                 count = embedding.reduction ? embedding.reduction->embedding.coordinates.rows : 0;
     view->page = PAGE_POINTS;
-    probe->node = probe->is_on || probe->node ? probe->node : grid_ahead(&app->dataset->grid);
+    probe->node =
+        probe->is_on || probe->node ? probe->node : grid_ahead(&app_experiment(app)->cohort->grid);
     probe->is_on = key != PRESS_ENTER || !probe->is_on;
     probe->shows_direction ^= key == 'n';
     if (count && (key == '[' || key == ']'))
@@ -207,7 +222,7 @@ const View VIEW_MANIFOLD = {
     "Manifold",
     ACTIONS,
     1,
-    FOR_STUDY,
+    .study = &STUDY_FROM_MEASURES,
     .needs_study = true,
     .state_size = sizeof(ManifoldView),
     .start = start,

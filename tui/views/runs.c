@@ -1,8 +1,9 @@
 /* The Runs view: the saved runs, and a sweep. */
+#include "report/naming.h"
 #include "report/runs_report.h"
-#include "report/store.h"
 #include "report/sweep_report.h"
 #include "tui/app.h"
+#include "tui/run_listing.h"
 #include "tui/sweeper.h"
 #include "tui/widgets/folds_widget.h"
 #include "tui/widgets/plot_widget.h"
@@ -13,54 +14,89 @@ static const char *const PAGE_NAMES[] = {"Saved runs", "Sweep", NULL};
 enum { PANE_LIST = 1, PANE_COMPARISON };
 
 typedef struct RunsView {
-    GPtrArray *records; /* NULL while the view is hidden */
+    RunListing *listing, *next_listing; /* both NULL while the view is hidden */
     size_t saves_seen, page, selected;
-    const Record *baseline;
+    Result *shown, *baseline; /* the selected run and the baseline, whole; or NULL */
     Scroll list_scroll, comparison_scroll;
     Sweeper sweeper;
 } RunsView;
 
-static void clear(void *state)
+static void drop_listings(RunsView *view)
 {
-    RunsView *view = state;
-    g_clear_pointer(&view->records, g_ptr_array_unref);
-    sweeper_clear(&view->sweeper);
+    g_clear_pointer(&view->listing, run_listing_free);
+    g_clear_pointer(&view->next_listing, run_listing_free);
+    g_clear_pointer(&view->shown, result_unref);
+    g_clear_pointer(&view->baseline, result_unref);
 }
 
-static const Record *selected(const RunsView *view)
+static void clear(void *state)
 {
-    return view->records->len ? view->records->pdata[view->selected] : NULL;
+    drop_listings(state);
+    sweeper_clear(&((RunsView *)state)->sweeper);
+}
+
+static const StoredRun *selected(const RunsView *view)
+{
+    return view->listing && view->listing->runs->len
+               ? &g_array_index(view->listing->runs, StoredRun, view->selected)
+               : NULL;
+}
+
+static void read_selected(App *app, RunsView *view)
+{
+    g_autoptr(GError) error = NULL;
+    g_clear_pointer(&view->shown, result_unref);
+    view->shown = selected(view) ? store_read(selected(view)->id, &error) : NULL;
+    if (error)
+        app_tell(app, TONE_BAD, "%s", error->message);
+}
+
+static void read_baseline(RunsView *view)
+{
+    g_clear_pointer(&view->baseline, result_unref);
+    view->baseline = view->listing->baseline ? store_read(view->listing->baseline, NULL) : NULL;
 }
 
 /* The selection stays on its run when newer ones arrive above it. */
-static void reload(App *app, RunsView *view)
+static void take_listing(App *app, RunsView *view)
 {
-    g_autoptr(GPtrArray) complaints = g_ptr_array_new_with_free_func(g_free),
-                         earlier = view->records;
-    g_autofree char *baseline = store_baseline(),
-                    *chosen = earlier && selected(view) ? record_id(selected(view)) : NULL;
-    view->records = store_list(complaints);
-    view->saves_seen = app->saves;
-    view->baseline = NULL;
+    const RunListing *next = view->next_listing;
+    const StoredRun *chosen = selected(view);
     view->selected = 0;
-    for (size_t i = 0; i < view->records->len; i++) {
-        g_autofree char *id = record_id(view->records->pdata[i]);
-        view->baseline = g_strcmp0(id, baseline) == 0 ? view->records->pdata[i] : view->baseline;
-        view->selected = g_strcmp0(id, chosen) == 0 ? i : view->selected;
+    for (size_t i = 0; chosen && i < next->runs->len; i++) {
+        if (g_str_equal(g_array_index(next->runs, StoredRun, i).id, chosen->id))
+            view->selected = i;
     }
-    if (complaints->len > 0 && !earlier)
-        app_tell(app, TONE_BAD, "Saved runs that cannot be read: %u. %s", complaints->len,
-                 (const char *)complaints->pdata[0]);
+    if (next->complaints->len > 0 && !view->listing)
+        app_tell(app, TONE_BAD, "Saved runs that cannot be read: %u. %s", next->complaints->len,
+                 (const char *)next->complaints->pdata[0]);
+    g_clear_pointer(&view->listing, run_listing_free);
+    view->listing = g_steal_pointer(&view->next_listing);
+    read_selected(app, view);
+    read_baseline(view);
 }
 
 static void update(App *app, void *state, bool is_shown)
 {
     RunsView *view = state;
     sweeper_update(&view->sweeper, app);
-    if (!is_shown)
-        g_clear_pointer(&view->records, g_ptr_array_unref);
-    else if (!view->records || (view->saves_seen != app->saves && view->page == PAGE_SAVED))
-        reload(app, view);
+    if (!is_shown) {
+        drop_listings(view);
+        return;
+    }
+    if (view->next_listing && view->next_listing->is_ready)
+        take_listing(app, view);
+    if (!view->next_listing &&
+        (!view->listing || (view->saves_seen != app->saves && view->page == PAGE_SAVED))) {
+        view->saves_seen = app->saves;
+        view->next_listing = run_listing_start(app->engine);
+    }
+}
+
+/* NULL if the baseline is the selected run itself. */
+static const Result *compared(const RunsView *view)
+{
+    return g_strcmp0(selected(view)->id, view->listing->baseline) == 0 ? NULL : view->baseline;
 }
 
 static GPtrArray *plots(G_GNUC_UNUSED App *app, void *state)
@@ -68,7 +104,7 @@ static GPtrArray *plots(G_GNUC_UNUSED App *app, void *state)
     const RunsView *view = state;
     const Sweeper *sweeper = &view->sweeper;
     return view->page == PAGE_SWEEP && sweeper->setting
-               ? plots_of(sweep_plot(sweeper->cells, sweeper->setting, sweeper->records), NULL)
+               ? plots_of(sweep_plot(sweeper->cells, sweeper->setting, sweeper->results), NULL)
                : NULL;
 }
 
@@ -76,21 +112,22 @@ static Table *table(App *app, void *state)
 {
     const RunsView *view = state;
     if (view->page == PAGE_SWEEP)
-        return view->sweeper.setting ? sweep_table(view->sweeper.records) : NULL;
-    if (app_slot(app)->focus == PANE_LIST || !selected(view))
-        return runs_table(view->records, view->baseline);
-    Table *comparison = comparison_table(selected(view), view->baseline);
-    table_append_column(comparison, "run on", record_origin(selected(view))->dataset_name);
+        return view->sweeper.setting ? sweep_table(view->sweeper.results) : NULL;
+    if (!view->listing)
+        return NULL;
+    if (app_slot(app)->focus == PANE_LIST || !view->shown)
+        return runs_table(view->listing->runs, view->listing->baseline);
+    Table *comparison = comparison_table(view->shown, compared(view));
+    table_append_column(comparison, "run on", view->shown->dataset_name);
     return comparison;
 }
 
 static void draw_saved(App *app, RunsView *view, const Canvas *canvas, Rect body)
 {
-    const Record *record = selected(view);
-    g_autofree char *command =
-        command_for("earmap", &record_origin(record)->settings, record->purpose, record->folder);
-    g_autoptr(Table) list = runs_table(view->records, view->baseline),
-                     comparison = comparison_table(record, view->baseline);
+    const Result *result = view->shown ? view->shown : selected(view)->head;
+    const Table *list = view->listing->table;
+    g_autofree char *command = command_for("earmap", result->study, result->settings);
+    g_autoptr(Table) comparison = comparison_table(result, compared(view));
     const int half = body.height / 2, wanted = table_widget_height(comparison, body.width);
     const Demand demands[] = {{3, table_widget_height(list, body.width)},
                               {MIN(wanted, half), wanted},
@@ -125,7 +162,7 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
             "Press s to sweep one setting, with the others as they are in the Study view.");
     else if (selected(view))
         draw_saved(app, view, canvas, body);
-    else
+    else if (view->listing)
         progress_draw_notice(canvas, body,
                              "No run has finished yet. Each one that does is kept here.");
 }
@@ -135,7 +172,7 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
     const RunsView *view = state;
     if (view->page == PAGE_SWEEP)
         return view->sweeper.setting
-                   ? g_strdup_printf("%u of %u values done.", view->sweeper.records->len,
+                   ? g_strdup_printf("%u of %u values done.", view->sweeper.results->len,
                                      view->sweeper.cells->len)
                    : NULL;
     return g_strdup(view->baseline
@@ -150,30 +187,45 @@ static void move(App *app, void *state, int key)
         view->page = cycle(view->page, PAGE_COUNT, key);
     else if (app_slot(app)->focus == PANE_COMPARISON)
         scroll_by_key(&view->comparison_scroll, key);
-    else if (key == PRESS_UP || key == PRESS_DOWN)
-        view->selected = cycle(view->selected, view->records->len, key);
+    else if (selected(view) && (key == PRESS_UP || key == PRESS_DOWN)) {
+        view->selected = cycle(view->selected, view->listing->runs->len, key);
+        read_selected(app, view);
+    }
 }
 
 static void pin(App *app, void *state, G_GNUC_UNUSED int key)
 {
     RunsView *view = state;
-    const Record *baseline = selected(view) == view->baseline ? NULL : selected(view);
-    g_autofree char *id = baseline ? record_id(baseline) : NULL;
+    RunListing *listing = view->listing;
+    if (!selected(view))
+        return;
+    char *id =
+        g_strcmp0(selected(view)->id, listing->baseline) == 0 ? NULL : g_strdup(selected(view)->id);
+    g_free(listing->baseline);
+    listing->baseline = id;
+    table_free(listing->table);
+    listing->table = runs_table(listing->runs, id);
+    read_baseline(view);
     g_autoptr(GError) error = NULL;
-    view->baseline = baseline;
     if (!store_set_baseline(id, &error))
         app_tell(app, TONE_BAD, "The baseline will not be remembered: %s", error->message);
 }
 
 static void restore(App *app, void *state, G_GNUC_UNUSED int key)
 {
-    const Record *record = selected(state);
-    if (!record || ((RunsView *)state)->page != PAGE_SAVED)
+    const StoredRun *run = selected(state);
+    if (!run || ((RunsView *)state)->page != PAGE_SAVED)
         return;
+    const char *data = settings_text(run->head->settings, &SETTING_DATA);
+    if (!g_str_equal(data, settings_text(app->settings, &SETTING_DATA))) {
+        app_tell(app, TONE_BAD, "That run is of other data, %s. The command below repeats it.",
+                 data);
+        return;
+    }
     const size_t here = app->view;
     g_autoptr(GError) error = NULL;
-    app->view = view_named(record->study ? "Study" : "Sparse");
-    if (!app_change_settings(app, &record_origin(record)->settings, &error)) {
+    app->view = view_named(run->head->study == &STUDY_FROM_MEASURES ? "Study" : "Sparse");
+    if (!app_change_settings(app, run->head->settings, &error)) {
         app->view = here;
         app_tell(app, TONE_BAD, "%s", error->message);
     }

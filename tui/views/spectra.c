@@ -1,7 +1,9 @@
 /* The Spectra view: a test subject's predictions, and where the errors of study 1 lie. */
+#include "methods/measures/regression.h"
+#include "report/score_plots.h"
 #include "report/spectrum_plots.h"
-#include "report/study_plots.h"
-#include "report/study_tables.h"
+#include "report/test_tables.h"
+#include "scores/sd.h"
 #include "tui/app.h"
 #include "tui/request.h"
 #include "tui/widgets/plot_widget.h"
@@ -18,7 +20,7 @@ static const char *const PAGE_NAMES[] = {"Spectrum",  "Parts",    "Notches", "Ba
                                          "Elevation", "Subjects", "Network", NULL};
 
 typedef struct SpectraView {
-    Run *run;
+    Run *folds, *run; /* the second starts once the first has told which fold the subject is in */
     size_t page, subject, condition, direction;
     Ear ear;
     Scroll scroll;
@@ -31,7 +33,14 @@ static void start(App *app, void *state)
 
 static void clear(void *state)
 {
-    g_clear_pointer(&((SpectraView *)state)->run, run_free);
+    SpectraView *view = state;
+    g_clear_pointer(&view->folds, run_free);
+    g_clear_pointer(&view->run, run_free);
+}
+
+static const Method *condition_at(size_t index)
+{
+    return method_named(SETTING_CONDITIONS.choice(index)->name);
 }
 
 static void update(App *app, void *state, bool is_shown)
@@ -41,30 +50,41 @@ static void update(App *app, void *state, bool is_shown)
         clear(view);
         return;
     }
-    g_autoptr(GPtrArray) subjects =
-        dataset_measured_subjects(app->dataset, (size_t)app->settings.subjects);
-    g_autofree uint32_t *folds = folds_assign(subjects, &app->settings);
-    view->subject %= subjects->len;
+    const Experiment *experiment = app_experiment(app);
+    keep_requested(app, &view->folds,
+                   &(Request){.stage = &STAGE_FOLDS, .settings = experiment->staged}, 1);
+    const uint32_t *folds = run_value(view->folds, 0);
+    view->subject %= experiment->cohort->tested_count;
+    view->direction %= grid_size(&experiment->cohort->grid);
     const bool is_network = view->page == PAGE_NETWORK;
-    view->condition = is_network && !condition_at(view->condition)->reducer ? 0 : view->condition;
-    const Job training = {condition_task(view->condition, folds[view->subject]),
-                          {&STAGE_REGRESSION}};
-    const Job predicting = test_subject_job(view->condition, folds[view->subject]);
-    request_jobs(app, &view->run, &app->settings, is_network ? &training : &predicting,
-                 is_network || view->page < PAGE_BANDS);
+    if (is_network && !condition_at(view->condition)->reducer)
+        view->condition = 0;
+    Request requests[TEST_SUBJECT_REQUESTS];
+    size_t count = 0;
+    if (folds && is_network) {
+        requests[count++] =
+            (Request){.stage = &STAGE_REGRESSION,
+                      .settings = experiment_case(experiment, condition_at(view->condition),
+                                                  (int)folds[view->subject])};
+    } else if (folds && view->page < PAGE_BANDS) {
+        test_subject_requests(experiment, condition_at(view->condition), folds[view->subject],
+                              requests);
+        count = TEST_SUBJECT_REQUESTS;
+    }
+    keep_requested(app, &view->run, requests, count);
 }
 
 static char *name_job(const Run *run, size_t job)
 {
-    const Task *task = &run_job(run, job)->task;
-    return g_strdup_printf("%s, fold %zu", condition_at(task->method)->choice.label,
-                           task->part + 1);
+    const Settings settings = run_request(run, job)->settings;
+    return g_strdup_printf("%s, fold %d", method_of(settings)->choice.label,
+                           settings_number(settings, &SETTING_FOLD) + 1);
 }
 
 /* NULL if none of the run's networks is in training. */
 static Plot *live_network_plot(const Run *run)
 {
-    for (size_t job = 0; job < run_job_count(run); job++) {
+    for (size_t job = 0; job < run_length(run); job++) {
         const Activity activity = run_activity(run, job);
         g_autofree char *name = activity.steps ? name_job(run, job) : NULL;
         if (name)
@@ -76,7 +96,7 @@ static Plot *live_network_plot(const Run *run)
 
 static GPtrArray *network_plots(const App *app, const SpectraView *view)
 {
-    const Regression *regression = run_value(view->run, 0, &STAGE_REGRESSION);
+    const Regression *regression = run_value(view->run, 0);
     g_autofree char *name = name_job(view->run, 0);
     Plot *chosen = regression
                        ? training_plot(name, regression->log.training_error,
@@ -91,20 +111,23 @@ static GPtrArray *network_plots(const App *app, const SpectraView *view)
 static GPtrArray *plots(App *app, void *state)
 {
     const SpectraView *view = state;
-    if (view->page < PAGE_BANDS)
-        return test_subject_plots(view->run, view->subject, view->ear, view->direction,
-                                  (SpectraDisplay)view->page);
+    if (view->page < PAGE_BANDS && is_finished(view->run))
+        return test_subject_plots(view->run,
+                                  app_experiment(app)->cohort->first_tested + view->subject,
+                                  view->ear, view->direction, (SpectraDisplay)view->page);
+    if (view->page < PAGE_BANDS || (view->page == PAGE_NETWORK && !view->run))
+        return NULL;
     return view->page == PAGE_NETWORK ? network_plots(app, view)
                                       : STUDY_PLOTS[view->page - PAGE_BANDS].make(app_study(app));
 }
 
 static Table *table(App *app, void *state)
 {
-    const StudyReport report = {.result = app_study(app), .shows_margins = true};
+    const Report report = {.result = app_study(app), .shows_margins = true};
     const size_t page = ((SpectraView *)state)->page;
     return page >= PAGE_BANDS && page < PAGE_BANDS + PLOTS_BY_SUBJECT
-               ? study_p_value_table(&report)
-               : study_distortion_table(&report, METRIC_SD);
+               ? p_value_table(&report)
+               : band_table(&report, quantity_named(KEY_SD));
 }
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
@@ -121,13 +144,13 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     if (shown)
         plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS);
     else
-        progress_draw_waiting(canvas, body, view->run);
+        progress_draw_waiting(canvas, body, view->run ? view->run : view->folds);
 }
 
 static char *hint(App *app, void *state)
 {
     const SpectraView *view = state;
-    const Grid *grid = &app->dataset->grid;
+    const Grid *grid = &app_experiment(app)->cohort->grid;
     if (view->page == PAGE_NETWORK)
         return g_strdup(
             "Training stops ten steps after the best validation error, and keeps that step.");
@@ -136,7 +159,7 @@ static char *hint(App *app, void *state)
                             ? "Over all test subjects. Arrows scroll the tests."
                             : "Partial: only the folds that have finished.");
     return g_strdup_printf("%s, held out, %s ear, azimuth %g, elevation %g. Arrows move it.",
-                           (const char *)app_study(app)->origin.subject_names->pdata[view->subject],
+                           (const char *)app_study(app)->subject_names->pdata[view->subject],
                            EAR_NAMES[view->ear], grid_azimuth_deg(grid, view->direction),
                            grid_elevation_deg(grid, view->direction));
 }
@@ -147,7 +170,8 @@ static void move(App *app, void *state, int key)
     if (view->page >= PAGE_BANDS)
         scroll_by_key(&view->scroll, key);
     else
-        view->direction = direction_by_key(&app->dataset->grid, view->direction, key);
+        view->direction =
+            direction_by_key(&app_experiment(app)->cohort->grid, view->direction, key);
 }
 
 static void choose(App *app, void *state, int key)
@@ -156,9 +180,9 @@ static void choose(App *app, void *state, int key)
     if (key == 'o')
         view->ear = EAR_RIGHT - view->ear;
     else if (key == '[' || key == ']')
-        view->subject = cycle(view->subject, app_study(app)->origin.subject_names->len, key);
+        view->subject = cycle(view->subject, app_study(app)->subject_names->len, key);
     else if (key == 'c' || key == 'C')
-        view->condition = cycle(view->condition, condition_of_mean(), key);
+        view->condition = cycle(view->condition, choice_count(SETTING_CONDITIONS.choice), key);
     else
         view->page = cycle(view->page, PAGE_COUNT, key);
 }
@@ -180,7 +204,7 @@ const View VIEW_SPECTRA = {
     "Spectra",
     ACTIONS,
     1,
-    FOR_STUDY,
+    .study = &STUDY_FROM_MEASURES,
     .needs_study = true,
     .state_size = sizeof(SpectraView),
     .start = start,

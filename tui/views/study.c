@@ -1,6 +1,8 @@
 /* The Study view: the tables of study 1, filling in as the folds finish. */
-#include "report/study_plots.h"
-#include "report/study_tables.h"
+#include "report/fit_tables.h"
+#include "report/score_plots.h"
+#include "report/test_tables.h"
+#include "scores/sd.h"
 #include "tui/app.h"
 #include "tui/widgets/folds_widget.h"
 #include "tui/widgets/plot_widget.h"
@@ -11,40 +13,50 @@ typedef enum { TESTS_VERDICTS, TESTS_BY_BAND, TESTS_MODEL, TESTS_PAGES } TestsPa
 enum { TABLES_WIDTH = 58, DETAILS_WIDTH = 76, PLOT_HEIGHT = 11 };
 
 typedef struct StudyView {
-    size_t pages[PANE_COUNT]; /* the metric, the condition and the TestsPage */
+    size_t pages[PANE_COUNT]; /* the quantity, the condition and the TestsPage */
     Scroll scrolls[PANE_COUNT];
     bool shows_paper, shows_changes, shows_margins;
 } StudyView;
 
-static StudyReport report_for(const App *app, const StudyView *view, bool is_narrow)
+static Report report_for(const App *app, const StudyView *view, bool is_narrow)
 {
-    return (StudyReport){
-        app_study(app),      app->study.previous ? app->study.previous->study : NULL,
-        view->shows_paper,   view->shows_changes,
-        view->shows_margins, is_narrow};
+    return (Report){.result = app_study(app),
+                    .previous = app->study.previous,
+                    .shows_paper = view->shows_paper,
+                    .shows_changes = view->shows_changes,
+                    .shows_margins = view->shows_margins,
+                    .is_narrow = is_narrow};
 }
 
-/* The first chosen condition with an embedding, going from `from` in the key's direction. */
-static size_t embedded_condition(const App *app, size_t from, int key)
+/* The one that the correlation pane shows. */
+static const Method *embedded_method(const App *app, const StudyView *view)
 {
-    for (size_t i = 0; i < condition_count(); i++, from = cycle(from, condition_count(), key)) {
-        if (condition_is_chosen(&app->settings, from) && condition_at(from)->reducer)
-            return from;
-    }
-    return 0;
+    g_autoptr(GPtrArray) methods = embedded_methods(app_study(app));
+    return methods->len ? methods->pdata[view->pages[PANE_CORRELATION] % methods->len]
+                        : method_at(0);
+}
+
+/* The quantities that have bands come first, and then one page of all scores. */
+static size_t score_pages(void)
+{
+    size_t count = 0;
+    while (quantity_at(count)->overall)
+        count++;
+    return count + 1;
 }
 
 static Table *pane_table(const App *app, const StudyView *view, Pane pane, bool is_narrow)
 {
-    const StudyReport report = report_for(app, view, is_narrow);
+    const Report report = report_for(app, view, is_narrow);
     const size_t page = view->pages[pane];
     if (pane == PANE_DISTORTION)
-        return study_distortion_table(&report, (Metric)page);
+        return page + 1 < score_pages() ? band_table(&report, quantity_at(page))
+                                        : scores_table(&report);
     if (pane == PANE_CORRELATION)
-        return study_correlation_table(&report, embedded_condition(app, page, PRESS_RIGHT));
+        return correlation_table(&report, embedded_method(app, view));
     if (page == TESTS_VERDICTS)
-        return study_verdict_table(&report);
-    return page == TESTS_BY_BAND ? study_p_value_table(&report) : study_model_table(&report);
+        return verdict_table(&report, quantity_named(KEY_SD));
+    return page == TESTS_BY_BAND ? p_value_table(&report) : model_table(&report);
 }
 
 /* The distortion pane stands in while the settings have the focus. */
@@ -62,7 +74,8 @@ static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *a
         tables[pane] = pane_table(app, view, pane, true);
         demands[pane] =
             (Demand){pane == PANE_TESTS ? 1 : 3, table_widget_height(tables[pane], area->width)};
-        if (pane != PANE_DISTORTION && !app->settings.conditions)
+        if (pane != PANE_DISTORTION &&
+            g_str_equal(settings_text(app->settings, &SETTING_CONDITIONS), "none"))
             demands[pane] = (Demand){0};
     }
     demands[PANE_COUNT] = folds_widget_demand(app->study.session, area->width);
@@ -77,9 +90,9 @@ static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *a
 
 static void draw_details(const App *app, const StudyView *view, const Canvas *canvas, Rect *area)
 {
-    const StudyReport report = report_for(app, view, true);
-    Table *tables[] = {study_model_table(&report), study_p_value_table(&report),
-                       study_distortion_table(&report, METRIC_MIDDLEBROOKS)};
+    const Report report = report_for(app, view, true);
+    Table *tables[] = {model_table(&report), p_value_table(&report),
+                       band_table(&report, quantity_named(KEY_MIDDLEBROOKS))};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         table_widget_draw(canvas, rect_cut_top(area, table_widget_height(tables[i], area->width)),
                           tables[i], &(Scroll){0}, false);
@@ -105,28 +118,27 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
         Rect details = rect_cut_right(&body, MAX(DETAILS_WIDTH, body.width / 2));
         rect_cut_right(&body, 2);
         draw_details(app, state, canvas, &details);
-        draw_plot_if_room(canvas, details, study_residual_plot(app_study(app)));
+        draw_plot_if_room(canvas, details, residual_plot(app_study(app)));
     }
     draw_tables(app, state, canvas, &body);
-    draw_plot_if_room(canvas, body, study_band_plot(app_study(app)));
+    draw_plot_if_room(canvas, body, band_plot(app_study(app)));
 }
 
 static char *hint(App *app, void *state)
 {
     const StudyView *view = state;
-    const ConditionResult *shown =
-        &app_study(app)
-             ->conditions[embedded_condition(app, view->pages[PANE_CORRELATION], PRESS_RIGHT)];
+    const double edges =
+        result_fit(app_study(app), embedded_method(app, view)->choice.name, "graph", "edges");
     if (current_pane(app) == PANE_DISTORTION)
         return g_strdup(
             "Lower is better. The change is since the previous settings, on the same subjects.");
     if (current_pane(app) == PANE_TESTS)
         return g_strdup("Each test takes one value a test subject. A star marks p < 0.05.");
-    if (shown->components == 0)
+    if (!(edges > 0))
         return g_strdup(
             "Pearson's r between each component and direction, on the training subjects.");
     return g_strdup_printf("Pearson's r on the training subjects. The graph has %.0f edges.",
-                           shown->edges);
+                           edges);
 }
 
 static Table *table(App *app, void *state)
@@ -136,15 +148,11 @@ static Table *table(App *app, void *state)
 
 static void turn_page(App *app, void *state, int key)
 {
-    static const size_t page_counts[PANE_COUNT] = {METRIC_COUNT, CONDITION_LIMIT, TESTS_PAGES};
     StudyView *view = state;
+    g_autoptr(GPtrArray) methods = embedded_methods(app_study(app));
+    const size_t page_counts[PANE_COUNT] = {score_pages(), methods->len, TESTS_PAGES};
     const Pane pane = current_pane(app);
-    size_t *page = &view->pages[pane];
-    if (pane == PANE_CORRELATION)
-        *page = embedded_condition(
-            app, cycle(embedded_condition(app, *page, key), condition_count(), key), key);
-    else
-        *page = cycle(*page, page_counts[pane], key);
+    view->pages[pane] = cycle(view->pages[pane], page_counts[pane], key);
     view->scrolls[pane] = (Scroll){0};
 }
 
@@ -180,7 +188,7 @@ const View VIEW_STUDY = {
     "Study",
     ACTIONS,
     PANE_COUNT,
-    FOR_STUDY,
+    .study = &STUDY_FROM_MEASURES,
     .keeps_settings_open = true,
     .needs_study = true,
     .state_size = sizeof(StudyView),

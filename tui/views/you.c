@@ -1,10 +1,9 @@
 /* The You view: a form of body measures, the spectra that they predict, and a SOFA file of them. */
 #include "datasets/csv/measure_table.h"
-#include "datasets/sofa/delivery.h"
-#include "personal/prediction.h"
+#include "datasets/delivery.h"
+#include "experiment/personal.h"
 #include "report/measure_form.h"
 #include "report/spectrum_plots.h"
-#include "study/ridge.h"
 #include "tui/app.h"
 #include "tui/request.h"
 #include "tui/widgets/export_prompt.h"
@@ -16,9 +15,10 @@
 enum { PANE_FORM = 1, PANE_SPECTRA, FORM_WIDTH = 36 };
 
 typedef struct YouView {
-    Run *run;
+    Run *run, *trials, *writing;
+    Personal personal;
+    GError *refusal;
     Anthropometry measures;
-    Matrix predicted_db; /* [ear and direction][bin] for these measures, or empty */
     size_t slot, direction;
     Ear ear;
     bool shows_notches;
@@ -35,49 +35,69 @@ static void clear(void *state)
 {
     YouView *view = state;
     g_clear_pointer(&view->run, run_free);
-    matrix_clear(&view->predicted_db);
+    g_clear_pointer(&view->trials, run_free);
+    g_clear_pointer(&view->writing, run_free);
+    g_clear_error(&view->refusal);
 }
 
-static Anthropometry measures_for_both_ears(const YouView *view)
+enum { AT_ON_GRID, AT_MEAN, AT_WHOLE, YOU_REQUESTS };
+
+static bool prepare(App *app, YouView *view)
 {
-    Listener listener = {0};
-    listener_set_measures(&listener, &view->measures);
-    return listener.measures;
+    Listener *listener = listener_new();
+    listener_set_measures(listener, &view->measures);
+    g_free(anthropometry_set_aside(&listener->measures, CONVENTION_CIPIC,
+                                   dataset_convention(app->dataset)));
+    const Settings data =
+        settings_with((Settings){0}, &SETTING_DATA, settings_text(app->settings, &SETTING_DATA));
+    return personal_prepare(&view->personal, app->engine, data, listener, method_named("ridge"),
+                            &view->refusal);
+}
+
+static void report_writing(App *app, YouView *view)
+{
+    if (!view->writing || run_state(view->writing) == RUN_BUSY)
+        return;
+    if (run_error(view->writing))
+        app_tell(app, TONE_BAD, "%s", run_error(view->writing)->message);
+    else
+        app_tell(app, TONE_GOOD, "Wrote %s", (const char *)run_value(view->writing, 0));
+    g_clear_pointer(&view->writing, run_free);
 }
 
 static void update(App *app, void *state, bool is_shown)
 {
     YouView *view = state;
-    const Settings defaults = settings_default();
-    const Job job = {condition_task(condition_named("ridge"), EVERYONE),
-                     {&STAGE_MEANS, &STAGE_RIDGE, &STAGE_DATABASE}};
-    request_jobs(app, &view->run, &defaults, &job, is_shown && app->study.session);
-    if (view->predicted_db.data || !view->run || !run_job_is_done(view->run, 0))
-        return;
-    const Anthropometry measures = measures_for_both_ears(view);
-    const size_t size = grid_size(&app->dataset->grid);
-    view->predicted_db = matrix_new(EAR_COUNT * size, PAPER_BINS);
-    for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        ridge_predict(run_value(view->run, 0, &STAGE_RIDGE), &measures, ear,
-                      matrix_rows(view->predicted_db, ear * size, size));
-}
-
-static bool is_ready(const YouView *view)
-{
-    return view->predicted_db.data && run_job_is_done(view->run, 0);
+    report_writing(app, view);
+    g_clear_error(&view->refusal);
+    Request requests[YOU_REQUESTS];
+    g_autoptr(GArray) trials = requests_new();
+    const bool works = is_shown && app->study.session && prepare(app, view);
+    if (works) {
+        requests[AT_WHOLE] = requests[AT_ON_GRID] = view->personal.prediction;
+        requests[AT_WHOLE].follows = true;
+        requests[AT_ON_GRID].settings =
+            settings_with(requests[AT_ON_GRID].settings, &SETTING_WHOLE, "off");
+        requests[AT_MEAN] = (Request){.stage = &STAGE_TRAINING_ON_GRID,
+                                      .settings = requests[AT_ON_GRID].settings,
+                                      .follows = true};
+        personal_add_trials(&view->personal, trials);
+    }
+    /* The later run goes first. */
+    keep_requested(app, &view->trials, (const void *)trials->data, trials->len);
+    keep_requested(app, &view->run, requests, works ? YOU_REQUESTS : 0);
 }
 
 static GPtrArray *plots(App *app, void *state)
 {
     const YouView *view = state;
-    if (!is_ready(view))
+    if (!is_finished(view->run))
         return NULL;
-    const size_t size = grid_size(&app->dataset->grid);
-    const Means *means = run_value(view->run, 0, &STAGE_MEANS);
+    const Predictions *predictions = run_value(view->run, AT_ON_GRID);
+    const TrainingSet *training = run_value(view->run, AT_MEAN);
     g_autofree char *name = g_strdup_printf("Your %s ear", EAR_NAMES[view->ear]);
-    const EarSpectra ears[] = {
-        {"Mean", matrix_rows(means->spectra_db[SPECTRA_FULL], view->ear * size, size)},
-        {name, matrix_rows(view->predicted_db, view->ear * size, size)}};
+    const EarSpectra ears[] = {{"Mean", head_ear(training->mean, view->ear)},
+                               {name, head_ear(predictions->heads->at, view->ear)}};
     return ear_plots(&app->dataset->grid, ears, G_N_ELEMENTS(ears), view->direction,
                      view->shows_notches ? SPECTRA_BY_ELEVATION : SPECTRA_AS_THEY_ARE);
 }
@@ -85,6 +105,16 @@ static GPtrArray *plots(App *app, void *state)
 static Table *table(G_GNUC_UNUSED App *app, void *state)
 {
     return measure_form(&((YouView *)state)->measures);
+}
+
+static void add_expectation(Table *form, const YouView *view)
+{
+    if (!is_finished(view->trials))
+        return;
+    g_autoptr(Result) trials = result_of_run(&view->personal.experiment, view->trials);
+    table_note(form, "Expect %.2f dB; the mean gives %.2f.",
+               personal_expectation(trials, view->personal.method, METRIC_SD).mean,
+               personal_expectation(trials, &METHOD_MEAN, METRIC_SD).mean);
 }
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
@@ -99,6 +129,7 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
         table_figure(form, TONE_STRONG, slot_measure(slot)->typical < 10 ? 2 : 1,
                      view->measures.slots[slot]);
     }
+    add_expectation(form, view);
     view->scroll.selected = (int)view->slot + 1;
     table_widget_draw(canvas, rect_cut_left(&body, FORM_WIDTH), form, &view->scroll,
                       app_slot(app)->focus == PANE_FORM);
@@ -106,6 +137,8 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     g_autoptr(GPtrArray) shown = plots(app, view);
     if (shown)
         plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus == PANE_SPECTRA);
+    else if (view->refusal)
+        progress_draw_notice(canvas, body, view->refusal->message);
     else
         progress_draw_waiting(canvas, body, view->run);
 }
@@ -121,7 +154,6 @@ static char *hint(App *app, void *state)
 static void set_measure(YouView *view, double value)
 {
     view->measures.slots[view->slot] = value;
-    matrix_clear(&view->predicted_db);
 }
 
 static void move(App *app, void *state, int key)
@@ -174,24 +206,50 @@ static bool take_file(App *app, const char *text, const void *subject, GError **
     if (!measures_read(text, app->dataset->has_hutubs_measures, &measures, &remark, error))
         return false;
     view->measures = measures;
-    matrix_clear(&view->predicted_db);
     app_tell(app, TONE_PLAIN, "%s", remark ? remark : "Loaded.");
     return true;
 }
 
+static const Setting SETTING_PATH = {.name = "path", .kind = &KIND_TEXT, .initial = ""};
+
+/* The time of asking, so that a file is written again when that is asked again. */
+static const Setting SETTING_ASKED_AT = {.name = "asked-at", .kind = &KIND_TEXT, .initial = ""};
+
+static void *write_prediction(const Call *call, size_t *bytes, GError **error)
+{
+    const Predictions *predictions = stage_get(call, STUDY_FROM_MEASURES.predictions, error);
+    const Dataset *dataset = cohort_subject(cohort_of(call->engine, call->settings), 0)->dataset;
+    const Delivery delivery = {.path = settings_text(call->settings, &SETTING_PATH),
+                               .method = method_of(call->settings)->choice.name,
+                               .database = dataset->name,
+                               .is_simulated = dataset->is_simulated,
+                               .is_forced = true};
+    *bytes = strlen(delivery.path);
+    return predictions && deliver(predictions->heads->at, &delivery, &call->work, NULL, error)
+               ? g_strdup(delivery.path)
+               : NULL;
+}
+
+static const Stage STAGE_WRITING = {
+    .phase = "write",
+    .reads = SETTING_LIST(&SETTING_STUDY, &SETTING_PATH, &SETTING_ASKED_AT),
+    .compute = write_prediction,
+    .free = g_free};
+
 static bool write_sofa(App *app, const char *path, GError **error)
 {
-    const YouView *view = app_slot(app)->state;
-    if (!is_ready(view))
+    YouView *view = app_slot(app)->state;
+    if (!view->run || view->writing)
         return fail(error, ERROR_USAGE, "the prediction is not ready yet");
-    const Anthropometry measures = measures_for_both_ears(view);
-    g_autoptr(Head) profile =
-        profile_from_grid(run_value(view->run, 0, &STAGE_DATABASE),
-                          run_value(view->run, 0, &STAGE_MEANS), view->predicted_db, &measures);
-    Receipt receipt;
-    return deliver(app->dataset, profile,
-                   &(Delivery){SPECTRUM_RATE_HZ, false, false, "ridge", path},
-                   &(Work){.pool = engine_pool(app->engine)}, &receipt, error);
+    Settings settings = settings_with_number(view->personal.prediction.settings, &SETTING_ASKED_AT,
+                                             g_get_monotonic_time());
+    if (!settings_parse(&settings, &SETTING_PATH, path, error) ||
+        !delivery_check(&(Delivery){.path = path, .is_forced = true}, error))
+        return false;
+    view->writing =
+        run_start(app->engine, &(Request){.stage = &STAGE_WRITING, .settings = settings}, 1);
+    app_tell(app, TONE_PLAIN, "Writing %s", path);
+    return true;
 }
 
 static void ask(App *app, void *state, int key)

@@ -1,5 +1,6 @@
 #include "tui/widgets/export_prompt.h"
 
+#include "base/stream.h"
 #include "report/export.h"
 #include "tui/app.h"
 
@@ -10,6 +11,10 @@ static bool take_path(App *app, const char *text, G_GNUC_UNUSED const void *subj
                                 : g_strdup(text);
     if (!*path)
         return fail(error, ERROR_USAGE, "give the name of a file");
+    if (stream_is_named(path))
+        return fail(error, ERROR_USAGE, "give the name of a plain file");
+    if (dataset_holds_file(app->dataset, path))
+        return fail(error, ERROR_USAGE, "%s is a file of the database; type another name", text);
     if (g_file_test(path, G_FILE_TEST_EXISTS) && g_strcmp0(path, app->path_to_replace) != 0) {
         g_free(app->path_to_replace);
         app->path_to_replace = g_strdup(path);
@@ -18,7 +23,8 @@ static bool take_path(App *app, const char *text, G_GNUC_UNUSED const void *subj
     }
     if (!app->writer(app, path, error))
         return false;
-    app_tell(app, TONE_GOOD, "Wrote %s", path);
+    if (!app->message)
+        app_tell(app, TONE_GOOD, "Wrote %s", path);
     return true;
 }
 
@@ -57,8 +63,8 @@ void ask_for_export(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
         return;
     const View *view = app_view(app);
     g_autofree char *name = g_ascii_strdown(view->name, -1);
-    g_autofree char *suggestion =
-        g_strconcat(name, view->keeps_settings_open || !view->purposes ? ".csv" : ".svg", NULL);
+    g_autofree char *suggestion = g_strconcat(
+        name, view->keeps_settings_open || !view_settings(view) ? ".csv" : ".svg", NULL);
     ask_where_to_write(app, "Export to",
                        "The table as " EXPORT_TABLE_ENDINGS "; the plot as " EXPORT_PLOT_ENDINGS,
                        suggestion, export_view);

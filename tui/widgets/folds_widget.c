@@ -1,7 +1,7 @@
 #include "tui/widgets/folds_widget.h"
 
-#include "report/sparse_report.h"
-#include "report/study_tables.h"
+#include "report/findings.h"
+#include "report/naming.h"
 #include "tui/widgets/progress_widget.h"
 
 #include <math.h>
@@ -14,11 +14,10 @@ static char *outcome(const Session *session)
     if (!session->is_over)
         return NULL;
     if (run_error(session->run))
-        return g_strdup(run_error(session->run)->message);
+        return naming_in_quotes(run_error(session->run)->message);
     if (run_state(session->run) == RUN_CANCELLED)
         return g_strdup("Press r to resume.");
-    char *findings = session->record->study ? study_findings(session->record->study)
-                                            : sparse_findings(session->record->sparse);
+    char *findings = result_findings(session->result);
     return findings ? findings : g_strdup("");
 }
 
@@ -30,9 +29,19 @@ Demand folds_widget_demand(const Session *session, int width)
     return (Demand){run_error(session->run) ? height : 1 + BUSY_ROWS, height};
 }
 
+/* NAN until there is something to go by. Methods that run one after another differ too much for
+ * that. */
+static double seconds_left(const Session *session)
+{
+    const double done = run_fraction(session->run);
+    return done > 0.1 && !session->result->study->leaves_one_out
+               ? (double)session->elapsed_us / 1e6 * (1 - done) / done
+               : NAN;
+}
+
 static char *describe_state(const Session *session)
 {
-    const double left = session_seconds_left(session);
+    const double left = seconds_left(session);
     if (!session->is_over)
         return isnan(left) ? g_strdup("running")
                            : g_strdup_printf("running, about %.0f s left", ceil(left));
@@ -43,25 +52,39 @@ static char *describe_state(const Session *session)
     return g_strdup(run_error(session->run) ? "failed" : "cancelled");
 }
 
-static char *describe_folds(const Session *session)
+static size_t fold_of(const Run *run, size_t index)
 {
-    const Run *run = session->run;
-    GString *text = g_string_new(run_job_count(run) ? "Folds " : "Folds: ");
+    return settings_count(run_request(run, index)->settings, &SETTING_FOLD);
+}
+
+/* Lists the folds with a mark each, and returns how many are done. Their requests are together. */
+static size_t list_folds(const Run *run, GString *text)
+{
     size_t done = 0;
-    for (size_t job = 0; job < run_job_count(run);) {
-        const size_t fold = run_job(run, job)->task.part;
+    for (size_t i = 0; i < run_length(run);) {
+        const size_t fold = fold_of(run, i);
         bool is_done = true;
-        for (; job < run_job_count(run) && run_job(run, job)->task.part == fold; job++)
-            is_done &= run_job_is_done(run, job);
+        for (; i < run_length(run) && fold_of(run, i) == fold; i++)
+            is_done &= run_value(run, i) != NULL;
         done += is_done;
         g_string_append_printf(text, "%zu%s ", fold + 1, is_done ? "✓" : "·");
     }
-    const StudyResult *study = session->record->study;
-    if (!study)
+    return done;
+}
+
+static char *describe_folds(const Session *session)
+{
+    const Run *run = session->run;
+    const Result *result = session->result;
+    GString *text = g_string_new(run_length(run) ? "Folds " : "Folds: ");
+    if (result->study->leaves_one_out) {
         g_string_printf(text, session->is_over ? "Study 2 " : "Study 2 at %.0f%%, ",
                         floor(100 * run_fraction(run)));
-    else if (study->fold_count > NUMBERED_FOLDS && run_job_count(run))
-        g_string_printf(text, "Folds %zu of %zu, ", done, study->fold_count);
+    } else {
+        const size_t done = list_folds(run, text);
+        if (result->fold_count > NUMBERED_FOLDS && run_length(run))
+            g_string_printf(text, "Folds %zu of %zu, ", done, result->fold_count);
+    }
     g_autofree char *state = describe_state(session);
     return g_string_free(g_string_append(text, state), false);
 }
@@ -73,16 +96,16 @@ void folds_widget_draw(const Canvas *canvas, Rect rect, const Session *session)
     rect_cut_left(&area, 1);
     if (text)
         canvas_paragraph(canvas, &area, run_error(session->run) ? TONE_BAD : TONE_PLAIN, text);
-    for (size_t job = 0; !text && job < run_job_count(session->run); job++) {
-        const Activity activity = run_activity(session->run, job);
-        const Task *task = &run_job(session->run, job)->task;
-        if (activity.phase) {
-            Rect line = rect_cut_top(&area, 1);
-            canvas_print(canvas, &line, TONE_PLAIN, "%s%zu %-*s",
-                         session->record->study ? "" : "subject ", task->part + 1,
-                         session->record->study ? 11 : 1,
-                         session->record->study ? condition_at(task->method)->choice.label : "");
-            progress_draw_activity(canvas, line, &activity);
-        }
+    for (size_t i = 0; !text && i < run_length(session->run); i++) {
+        const Activity activity = run_activity(session->run, i);
+        if (!activity.phase)
+            continue;
+        Rect line = rect_cut_top(&area, 1);
+        if (session->result->study->leaves_one_out)
+            canvas_print(canvas, &line, TONE_PLAIN, "subject %zu  ", fold_of(session->run, i) + 1);
+        else
+            canvas_print(canvas, &line, TONE_PLAIN, "%zu %-11s", fold_of(session->run, i) + 1,
+                         method_of(run_request(session->run, i)->settings)->choice.label);
+        progress_draw_activity(canvas, line, &activity);
     }
 }

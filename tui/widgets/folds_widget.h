@@ -1,7 +1,7 @@
 /* How far a study has come and, when it is done, what it shows. */
 #pragma once
 
-#include "report/session.h"
+#include "experiment/session.h"
 #include "tui/canvas.h"
 
 Demand folds_widget_demand(const Session *session, int width);

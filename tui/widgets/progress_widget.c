@@ -1,5 +1,7 @@
 #include "tui/widgets/progress_widget.h"
 
+#include "report/naming.h"
+
 #include <math.h>
 
 enum { BAR_WIDTH = 14, SPARK_LEVELS = 8, WAITING_WIDTH = 44 };
@@ -41,7 +43,8 @@ static Rect middle_of(Rect area)
 void progress_draw_notice(const Canvas *canvas, Rect area, const char *text)
 {
     area = middle_of(area);
-    canvas_paragraph(canvas, &area, TONE_PLAIN, text);
+    g_autofree char *named = naming_in_quotes(text);
+    canvas_paragraph(canvas, &area, TONE_PLAIN, named);
 }
 
 void progress_draw_waiting(const Canvas *canvas, Rect area, const Run *run)
@@ -53,8 +56,8 @@ void progress_draw_waiting(const Canvas *canvas, Rect area, const Run *run)
                                         : "Computing…");
     area = middle_of(area);
     rect_cut_top(&area, 1);
-    for (size_t job = 0; job < run_job_count(run); job++) {
-        const Activity activity = run_activity(run, job);
+    for (size_t request = 0; request < run_length(run); request++) {
+        const Activity activity = run_activity(run, request);
         if (activity.phase)
             progress_draw_activity(canvas, rect_cut_top(&area, 1), &activity);
     }

@@ -1,7 +1,7 @@
 #include "tui/widgets/settings_pane.h"
 
-#include "datasets/csv/layout_file.h"
-#include "study/study.h"
+#include "datasets/setting_input.h"
+#include "methods/measures/fold_graph.h"
 #include "tui/app.h"
 
 /* A set of flags has a line for each of them. */
@@ -18,7 +18,8 @@ static bool is_flags(const Setting *setting)
 static GArray *list_lines(const App *app)
 {
     GArray *lines = g_array_new(false, false, sizeof(Line));
-    EACH_SETTING (setting, app_view(app)->purposes) {
+    g_autoptr(GPtrArray) offered = settings_offered(view_settings(app_view(app)));
+    EACH_SETTING (setting, offered) {
         for (Line line = {setting, 0};
              is_flags(setting) ? setting->choice(line.flag) != NULL : line.flag == 0; line.flag++)
             g_array_append_val(lines, line);
@@ -48,62 +49,66 @@ static void move(App *app, G_GNUC_UNUSED void *state, int key)
 /* The number that a word such as auto stands for now, or 0. */
 static int meaning_of_word(App *app, const Setting *setting)
 {
-    const Settings *settings = app_settings(app);
-    if (settings != &app->settings || *(const int *)setting_value(setting, settings) != 0)
+    if (app_settings(app) != &app->settings || !settings_is_default(app->settings, setting))
         return 0;
-    if (setting == setting_named("k"))
-        return (int)neighbour_count(settings, study_training_count(app->dataset, settings));
-    return setting == setting_named("subjects") ? (int)study_subject_count(app->dataset, settings)
-                                                : 0;
+    if (setting == &SETTING_K)
+        return (int)neighbour_count(app->settings, experiment_training_count(app_experiment(app)));
+    return setting == &SETTING_SUBJECTS ? (int)app_experiment(app)->cohort->home_count : 0;
 }
 
 static bool take_value(App *app, const char *text, const void *setting, GError **error)
 {
     Settings changed = *app_settings(app);
-    return setting_take(setting, text, &changed, error) &&
-           app_change_settings(app, &changed, error);
+    return setting_take(&changed, setting, text, error) && app_change_settings(app, changed, error);
 }
 
 static void ask(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
     const Setting *setting = current_line(app).setting;
-    g_autofree char *accepted = setting->kind->describe(setting),
-                    *now = setting_format(setting, app_settings(app));
+    g_autofree char *accepted = setting->kind->describe(setting);
     g_autofree char *advice = g_strconcat("Type ", accepted, NULL);
-    prompt_open(app, setting->label ? setting->label : setting->name, advice, now, take_value,
-                setting);
+    prompt_open(app, setting->label ? setting->label : setting->name, advice,
+                settings_text(*app_settings(app), setting), take_value, setting);
+}
+
+/* Between the word for zero and a number: what the word means now, or else the default or the
+ * least. */
+static Settings with_word_toggled(Settings settings, const Setting *setting, int meant)
+{
+    if (settings_number(settings, setting) != 0)
+        return settings_with_number(settings, setting, 0);
+    const int usual = meant ? meant : settings_number((Settings){0}, setting);
+    return settings_with_number(settings, setting, CLAMP(usual, setting->min, setting->max));
 }
 
 static void adjust(App *app, G_GNUC_UNUSED void *state, int key)
 {
     const Line line = current_line(app);
+    const Setting *setting = line.setting;
     Settings changed = *app_settings(app);
-    int *value = setting_value(line.setting, &changed);
-    const int meant = meaning_of_word(app, line.setting);
-    if (is_flags(line.setting)) {
-        *value ^= 1 << line.flag;
-    } else if (key == ' ' && line.setting->zero_word && line.setting->kind->step) {
-        *value = *value ? 0 : meant ? meant : MAX(line.setting->initial, line.setting->min);
-    } else if (line.setting->kind->step) {
-        *value = meant ? meant : *value;
-        line.setting->kind->step(line.setting, value, key_direction(key));
-    } else {
+    const int meant = meaning_of_word(app, setting);
+    if (is_flags(setting)) {
+        changed = settings_toggled(changed, setting, setting->choice(line.flag)->name);
+    } else if (!setting->kind->step) {
         ask(app, NULL, key);
         return;
+    } else if (key == ' ' && setting->zero_word) {
+        changed = with_word_toggled(changed, setting, meant);
+    } else {
+        if (meant >= setting->min && meant <= setting->max && meant > 0)
+            changed = settings_with_number(changed, setting, meant);
+        changed = settings_stepped(changed, setting, key_direction(key));
     }
     g_autoptr(GError) error = NULL;
-    if (!settings_equal(&changed, app_settings(app), FOR_ANY) &&
-        !app_change_settings(app, &changed, &error))
+    if (!settings_equal(changed, *app_settings(app)) && !app_change_settings(app, changed, &error))
         app_tell(app, TONE_BAD, "%s", error->message);
 }
 
 static void reset(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
     const Setting *setting = current_line(app).setting;
-    const Settings defaults = settings_default();
-    g_autofree char *text = setting_format(setting, &defaults);
     g_autoptr(GError) error = NULL;
-    if (!take_value(app, text, setting, &error))
+    if (!take_value(app, setting->initial, setting, &error))
         app_tell(app, TONE_BAD, "%s", error->message);
 }
 
@@ -116,21 +121,27 @@ const Action SETTINGS_ACTIONS[] = {
     {{0}, NULL, NULL, NULL},
 };
 
+static bool is_on(Settings settings, Line line)
+{
+    if (is_flags(line.setting))
+        return settings_include(settings, line.setting, line.setting->choice(line.flag)->name);
+    return settings_switch(settings, line.setting);
+}
+
 static void draw_line(App *app, const Canvas *canvas, Rect rect, Line line, bool is_current)
 {
     const Setting *setting = line.setting;
     const Style style = {.flags = is_current ? STYLE_REVERSE : 0};
-    const int value = *(const int *)setting_value(setting, app_settings(app)),
-              meant = meaning_of_word(app, setting);
+    const int meant = meaning_of_word(app, setting);
     canvas_print(canvas, &rect, TONE_ACCENT, "%c", is_current ? '>' : ' ');
     canvas_fill(canvas, rect, ' ', style);
     if (is_flags(setting) || setting->kind == &KIND_SWITCH) {
-        canvas_write(canvas, &rect, style, value >> line.flag & 1 ? "[x] " : "[ ] ");
+        canvas_write(canvas, &rect, style, is_on(*app_settings(app), line) ? "[x] " : "[ ] ");
         canvas_write(canvas, &rect, style,
                      is_flags(setting) ? setting->choice(line.flag)->label : setting->label);
         return;
     }
-    g_autofree char *word = setting_format(setting, app_settings(app));
+    const char *word = settings_text(*app_settings(app), setting);
     g_autofree char *text = meant ? g_strdup_printf("%s (%d)", word, meant) : g_strdup(word);
     canvas_write(canvas, &rect, style, setting->label);
     rect_cut_left(&rect, 1);

@@ -1,0 +1,124 @@
+#include "report/completion_plots.h"
+
+#include "experiment/layout.h"
+#include "experiment/planner.h"
+#include "experiment/predictions.h"
+#include "hrtf/distortion.h"
+#include "report/spectrum_plots.h"
+
+#include <math.h>
+
+void preview_requests(const Experiment *experiment, const Method *method, size_t subject,
+                      size_t count, Request *requests)
+{
+    requests[0] = experiment_predictions(experiment, method, (int)subject, true);
+    requests[0].settings =
+        settings_with_number(requests[0].settings, &SETTING_MEASUREMENTS, (long long)count);
+    requests[1] =
+        (Request){.stage = &STAGE_EVERYWHERE, .settings = experiment->staged, .follows = true};
+}
+
+Preview preview_of(const Experiment *experiment, const Run *run)
+{
+    const Predictions *predictions = run_value(run, 0);
+    const size_t subject = g_array_index(predictions->subjects, uint32_t, 0);
+    return (Preview){.cohort = experiment->cohort,
+                     .subject = cohort_subject(experiment->cohort, subject)->name,
+                     .method = method_of(run_request(run, 0)->settings)->choice.name,
+                     .is_leaked = settings_switch(experiment->settings, &SETTING_LEAK),
+                     .measured = predictions->measured,
+                     .truth = &((const Heads *)run_value(run, 1))->at[subject],
+                     .guess = predictions->heads->at};
+}
+
+Request plan_request(const Experiment *experiment)
+{
+    return (Request){.stage = &STAGE_PLAN,
+                     .settings = experiment_case(experiment, &METHOD_MEAN, FOLD_NOBODY)};
+}
+
+static const char *leak_mark(bool is_leaked)
+{
+    return is_leaked ? " (leaked)" : "";
+}
+
+static Matrix paper_ear(const Head *head, Ear ear)
+{
+    return spectra_in_band(head_ear(head, ear), PAPER_BINS);
+}
+
+/* The listener's right is on the right. */
+static void add_direction(const Series *series, Direction direction, double value)
+{
+    series_add(series, -remainder(direction_azimuth_deg(direction), 360),
+               direction_elevation_deg(direction), value);
+}
+
+Plot *preview_map_plot(const Preview *preview, Ear ear)
+{
+    Plot *plot =
+        plot_new(g_strdup_printf("Error%s: %s by %s, %s ear", leak_mark(preview->is_leaked),
+                                 preview->subject, preview->method, EAR_NAMES[ear]),
+                 "degrees to the right", "degrees up");
+    plot->x = (Axis){.label = plot->x.label, .min = -185, .max = 185};
+    plot->y = (Axis){.label = plot->y.label, .min = -92, .max = 92};
+    const Series *errors = plot_add(plot, NULL, MARK_DOTS, 0);
+    Series *measured = plot_add(plot, "measured", MARK_SYMBOLS, SYMBOL_RING);
+    measured->ink = INK_DEFAULT;
+    const Cohort *cohort = preview->cohort;
+    g_autofree bool *is_measured = g_new0(bool, cohort->direction_count);
+    for (size_t i = 0; i < preview->measured->len; i++)
+        is_measured[g_array_index(preview->measured, uint32_t, i)] = true;
+    for (size_t i = 0; i < cohort->direction_count; i++) {
+        const double sd_db = distortion_between(matrix_row(paper_ear(preview->guess, ear), i),
+                                                matrix_row(paper_ear(preview->truth, ear), i))
+                                 .sd_db[BAND_ALL];
+        add_direction(is_measured[i] ? measured : errors, cohort->directions[i],
+                      is_measured[i] ? 0 : sd_db);
+    }
+    plot_set_scale(plot, "dB", 0, 8);
+    return plot;
+}
+
+static Plot *median_plot(const Cohort *cohort, char *title, Matrix spectra_db)
+{
+    const Grid grid = grid_size(&cohort->grid) ? cohort->grid : grid_full();
+    g_auto(Matrix) plane = matrix_new(grid.elevation_count, PAPER_BINS);
+    for (size_t i = 0; i < plane.rows; i++) {
+        const size_t nearest =
+            direction_nearest(cohort->directions, cohort->direction_count,
+                              direction_from_interaural(0, grid.elevations_deg[i]));
+        spectra_copy_band(matrix_rows(spectra_db, nearest, 1), matrix_rows(plane, i, 1));
+    }
+    return notch_plot(title, plane, grid.elevations_deg[0], grid.elevations_deg[plane.rows - 1]);
+}
+
+GPtrArray *preview_median_plots(const Preview *preview, Ear ear)
+{
+    GPtrArray *plots =
+        plots_of(median_plot(preview->cohort, g_strdup_printf("Measured, %s ear", EAR_NAMES[ear]),
+                             paper_ear(preview->truth, ear)),
+                 median_plot(preview->cohort,
+                             g_strdup_printf("From %u%s: %s by %s", preview->measured->len,
+                                             leak_mark(preview->is_leaked), preview->subject,
+                                             preview->method),
+                             paper_ear(preview->guess, ear)));
+    notch_plots_share_scale(plots);
+    return plots;
+}
+
+Table *directions_table(const Cohort *cohort, const GArray *directions, size_t count)
+{
+    static const char *const headings[] = {"order", "azimuth", "elevation"};
+    Table *table = table_new("Where to measure, best first");
+    table->text_columns = 0;
+    table_headings(table, headings, G_N_ELEMENTS(headings));
+    for (size_t i = 0; i < MIN(count, directions->len); i++) {
+        const Direction direction = cohort->directions[g_array_index(directions, uint32_t, i)];
+        table_row(table, TONE_PLAIN, "%zu", i + 1);
+        table_figure(table, TONE_PLAIN, 1, direction_azimuth_deg(direction));
+        table_figure(table, TONE_PLAIN, 1, direction_elevation_deg(direction));
+    }
+    table_note(table, "In degrees. Azimuth is 0 ahead and 90 on the left; elevation is 90 above.");
+    return table;
+}

@@ -1,0 +1,115 @@
+#include "report/fit_tables.h"
+
+#include "experiment/paper.h"
+#include "manifold/embedding_settings.h"
+
+#include <math.h>
+
+GPtrArray *embedded_methods(const Result *result)
+{
+    GPtrArray *methods = study_methods(result->study, result->settings);
+    for (unsigned i = methods->len; i-- > 0;) {
+        if (!((const Method *)methods->pdata[i])->reducer)
+            g_ptr_array_remove_index(methods, i);
+    }
+    return methods;
+}
+
+static double correlation_in(const Result *result, const char *method, Correlate with,
+                             size_t component)
+{
+    return result ? result_fit(result, method, CORRELATE_NAMES[with].key, reading_place(component))
+                  : NAN;
+}
+
+static void add_correlation_rows(Table *table, const Report *report, const char *method,
+                                 Correlate with, bool is_stale)
+{
+    const size_t components = table_columns(table) - 1;
+    const int decimals = report->is_narrow ? 2 : 3;
+    table_row(table, is_stale ? TONE_FAINT : TONE_PLAIN, "%s", CORRELATE_NAMES[with].label);
+    for (size_t i = 0; i < components; i++) {
+        const double r =
+            correlation_in(is_stale ? report->previous : report->result, method, with, i);
+        const Tone tone = fabs(r) >= 0.7 ? TONE_STRONG : TONE_PLAIN;
+        table_figure(table, is_stale ? TONE_FAINT : tone, decimals, r);
+    }
+    if (report->shows_changes && !is_stale &&
+        !isnan(correlation_in(report->previous, method, with, 0))) {
+        table_row(table, TONE_FAINT, " change");
+        for (size_t i = 0; i < components; i++)
+            table_change(table, TONE_FAINT, decimals,
+                         correlation_in(report->result, method, with, i) -
+                             correlation_in(report->previous, method, with, i));
+    }
+    if (report->shows_paper && !isnan(paper_correlation(method, WITH_ELEVATION, 0))) {
+        table_row(table, TONE_ACCENT, " paper");
+        for (size_t i = 0; i < components; i++)
+            table_figure(table, TONE_ACCENT, 2, paper_correlation(method, with, i));
+    }
+}
+
+Table *correlation_table(const Report *report, const Method *method)
+{
+    const char *name = method->choice.name;
+    const size_t folds = result_estimate(report->result, (Row){name, 0},
+                                         (Metric){"residual_variance", reading_place(0)})
+                             .count;
+    const bool is_stale =
+        folds == 0 && !isnan(correlation_in(report->previous, name, WITH_ELEVATION, 0));
+    const double pieces = result_fit(report->result, name, "graph", "components");
+    const double near = result_fit(report->result, name, "graph", "near_edges");
+    g_autofree char *standing = report_standing(report, is_stale, folds);
+    g_autoptr(GString) graph = g_string_new(NULL);
+    if (near > 0 && !(pieces > 1))
+        g_string_printf(graph, ", %.0f links from nearness", near);
+    else if (pieces > 0)
+        g_string_printf(graph, ", graph in %.0f piece%s", pieces, pieces > 1 ? "s" : "");
+    Table *table = table_new("Correlation, %s%s%s%s", method->choice.label, graph->str,
+                             *standing ? ", " : "", standing);
+    table_row(table, TONE_PLAIN, "component");
+    for (int i = 1; i <= settings_number(report->result->settings, &SETTING_DIMS); i++)
+        table_figure(table, TONE_PLAIN, 0, i);
+    for (Correlate with = 0; with < CORRELATE_COUNT; with++)
+        add_correlation_rows(table, report, name, with, is_stale);
+    return table;
+}
+
+Table *model_table(const Report *report)
+{
+    const size_t dims = settings_count(report->result->settings, &SETTING_DIMS);
+    const struct {
+        const char *heading;
+        Metric metric;
+        int decimals;
+    } columns[] = {
+        {"edges", {"graph", "edges"}, 0},
+        {"near", {"graph", "near_edges"}, 0},
+        {"pieces", {"graph", "components"}, 0},
+        {"dim.", {"dimension_estimate", ""}, 1},
+        {"resid.", {"residual_variance", reading_place(dims - 1)}, 3},
+        {"kept", {"variance_kept", reading_place(dims - 1)}, 2},
+        {"R2", {"network", "validation_r2"}, 2},
+        {"steps", {"network", "steps"}, 0},
+    };
+    Table *table = table_new("Graph, embedding and network");
+    table_row(table, TONE_PLAIN, "%s", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        table_text(table, TONE_PLAIN, "%s", columns[i].heading);
+    g_autoptr(GPtrArray) methods = embedded_methods(report->result);
+    for (size_t i = 0; i < methods->len; i++) {
+        const Choice *method = &((const Method *)methods->pdata[i])->choice;
+        table_row(table, TONE_PLAIN, "%s", method->label);
+        for (size_t j = 0; j < G_N_ELEMENTS(columns); j++)
+            table_figure(
+                table, TONE_PLAIN, columns[j].decimals,
+                result_estimate(report->result, (Row){method->name, 0}, columns[j].metric).mean);
+    }
+    table_note(table,
+               "Near edges come from nearness and from no criterion. Pieces are counted before "
+               "joining. Dim. is the Levina-Bickel estimate. Resid. is the "
+               "residual variance and kept is PCA's share of variance, at d = %zu. R2 is on the "
+               "validation subjects.",
+               dims);
+    return table;
+}

@@ -1,0 +1,31 @@
+/* Plots of a result's figures. */
+#pragma once
+
+#include "experiment/result.h"
+#include "report/plot.h"
+
+/* A series in the one style that a method has everywhere. */
+Series *plot_add_method(Plot *plot, const char *name, Mark mark, const char *method);
+
+/* With 95% intervals (Grijalva's figure 7). */
+Plot *band_plot(const Result *result);
+
+/* A score against the number of measurements (Romigh's figure 1). */
+Plot *count_plot(const Result *result, const Quantity *quantity);
+
+/* Residual variance against d, with the dimension estimates. */
+Plot *residual_plot(const Result *result);
+
+/* A network's errors, step by step. */
+Plot *training_plot(const char *subject, const float *training, const float *validation,
+                    size_t steps);
+
+typedef struct StudyPlots {
+    const char *name;
+    GPtrArray *(*make)(const Result *result);
+} StudyPlots;
+
+/* Of study 1: distortion by band, by azimuth and by elevation for each ear (Grijalva's figures 7 to
+ * 9) and by subject; then residual variance. It ends with zeros. */
+enum { PLOTS_BY_BAND, PLOTS_BY_AZIMUTH, PLOTS_BY_ELEVATION, PLOTS_BY_SUBJECT, PLOTS_OF_RESIDUAL };
+extern const StudyPlots STUDY_PLOTS[];

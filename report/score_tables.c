@@ -1,0 +1,235 @@
+#include "report/score_tables.h"
+
+#include "experiment/paper.h"
+#include "methods/measures/conditions.h"
+#include "report/test_tables.h"
+#include "scores/sd.h"
+
+#include <math.h>
+
+typedef struct Column {
+    const Quantity *quantity;
+    Metric metric;
+    size_t count;
+    size_t band; /* for the paper's figure; BAND_COUNT if it has none */
+} Column;
+
+typedef struct Lineup {
+    const Report *report;
+    Table *table;
+    GArray *columns;
+    const Score *with_references; /* one of its scores that has those rows, or NULL */
+    bool has_change_column;       /* of the last of the columns */
+} Lineup;
+
+int report_decimals(const Report *report, const Quantity *quantity)
+{
+    return quantity->decimals - (report->is_narrow && quantity->decimals > 2);
+}
+
+char *report_standing(const Report *report, bool is_stale, size_t folds)
+{
+    if (is_stale)
+        return g_strdup("old");
+    const Result *result = report->result;
+    return result->folds_scored && folds < result->fold_count
+               ? g_strdup_printf("%zu/%zu", folds, result->fold_count)
+               : g_strdup("");
+}
+
+static const Score *score_with(const Quantity *quantity)
+{
+    for (size_t i = 0; score_at(i); i++) {
+        for (const Quantity *each = score_at(i)->quantities; each->key; each++) {
+            if (each == quantity)
+                return score_at(i);
+        }
+    }
+    return NULL;
+}
+
+static Lineup lineup_for(const Report *report, Table *table, const char *corner)
+{
+    table_row(table, TONE_PLAIN, "%s", corner);
+    return (Lineup){
+        .report = report, .table = table, .columns = g_array_new(false, false, sizeof(Column))};
+}
+
+static void add_column(Lineup *lineup, Column column)
+{
+    g_array_append_val(lineup->columns, column);
+    if (score_with(column.quantity)->measure_strangers)
+        lineup->with_references = score_with(column.quantity);
+}
+
+static Estimate estimate_in(const Result *result, const char *method, const Column *column)
+{
+    return result_estimate(result, (Row){method, column->count}, column->metric);
+}
+
+/* Only methods that are whole compete, and only once all are, unless they finish one by one. */
+static bool is_lowest(const Result *result, const char *method, const Column *column)
+{
+    const double own = estimate_in(result, method, column).mean;
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    for (size_t i = 0; i < methods->len; i++) {
+        const bool is_whole = result_folds_scored(result, methods->pdata[i]) == result->fold_count;
+        if (is_whole ? estimate_in(result, methods->pdata[i], column).mean < own
+                     : !result->study->leaves_one_out)
+            return false;
+    }
+    return method_named(method) && result_folds_scored(result, method) == result->fold_count &&
+           (column->quantity->is_error || column->quantity->is_detail);
+}
+
+static void add_change(const Lineup *lineup, const char *method, const Column *column)
+{
+    const Report *report = lineup->report;
+    table_difference(lineup->table, report_decimals(report, column->quantity),
+                     result_change(report->result, report->previous, (Row){method, column->count},
+                                   column->metric, NULL));
+}
+
+static void add_method_row(const Lineup *lineup, const char *method)
+{
+    const Report *report = lineup->report;
+    const Column *columns = (const void *)lineup->columns->data;
+    const size_t folds = method_named(method) ? result_folds_scored(report->result, method)
+                                              : report->result->fold_count;
+    const bool is_stale =
+        folds == 0 && report->previous && estimate_in(report->previous, method, columns).count > 0;
+    const Result *shown = is_stale ? report->previous : report->result;
+    table_row(lineup->table, is_stale ? TONE_FAINT : TONE_PLAIN, "%s%s",
+              result_label(shown, method), result_is_leaked(shown) ? " (leaked)" : "");
+    for (size_t i = 0; i < lineup->columns->len; i++) {
+        const double mean = estimate_in(shown, method, &columns[i]).mean;
+        Tone tone = is_lowest(shown, method, &columns[i]) ? TONE_STRONG : TONE_PLAIN;
+        if (is_stale)
+            tone = TONE_FAINT;
+        /* Where lmmse runs off to tens of dB, a column by count stays as wide as it was. */
+        const int spared = columns[i].count && columns[i].quantity->decimals > 2
+                               ? (mean >= 10) + (mean >= 100)
+                               : 0;
+        table_figure(lineup->table, tone, report_decimals(report, columns[i].quantity) - spared,
+                     mean);
+    }
+    if (lineup->has_change_column)
+        add_change(lineup, method, &columns[lineup->columns->len - 1]);
+    g_autofree char *standing = report_standing(report, is_stale, folds);
+    table_text(lineup->table, TONE_FAINT, "%s", standing);
+}
+
+static void add_rows_beside(const Lineup *lineup, const char *method)
+{
+    const Report *report = lineup->report;
+    const Column *columns = (const void *)lineup->columns->data;
+    if (report->shows_margins) {
+        table_row(lineup->table, TONE_FAINT, " 95%% +/-");
+        for (size_t i = 0; i < lineup->columns->len; i++)
+            table_figure(lineup->table, TONE_FAINT, report_decimals(report, columns[i].quantity),
+                         estimate_in(report->result, method, &columns[i]).margin);
+    }
+    if (report->shows_changes && report->previous) {
+        table_row(lineup->table, TONE_FAINT, " change");
+        for (size_t i = 0; i < lineup->columns->len; i++)
+            add_change(lineup, method, &columns[i]);
+    }
+    if (report->shows_paper && columns->band < BAND_COUNT && !isnan(paper_sd_db(method, 0))) {
+        table_row(lineup->table, TONE_ACCENT, " paper");
+        for (size_t i = 0; i < lineup->columns->len; i++)
+            table_figure(
+                lineup->table, TONE_ACCENT,
+                columns[i].band < NARROW_BANDS ? report_decimals(report, columns[i].quantity) : 1,
+                paper_sd_db(method, columns[i].band));
+    }
+}
+
+static Table *fill(Lineup *lineup)
+{
+    if (lineup->has_change_column)
+        table_text(lineup->table, TONE_PLAIN, "change");
+    table_figure(lineup->table, TONE_PLAIN, 0, NAN);
+    g_autoptr(GPtrArray) methods = result_methods(lineup->report->result, lineup->with_references);
+    for (size_t i = 0; i < methods->len; i++) {
+        add_method_row(lineup, methods->pdata[i]);
+        add_rows_beside(lineup, methods->pdata[i]);
+    }
+    g_array_unref(lineup->columns);
+    return lineup->table;
+}
+
+static Table *table_titled(const Report *report, const Quantity *quantity, const char *detail)
+{
+    const bool is_part =
+        scores_intraconic_part(report->result->settings) && !score_with(quantity)->needs_whole_set;
+    return table_new("%s%s%s%s%s%s", quantity->title, *quantity->unit ? ", " : "", quantity->unit,
+                     detail, is_part ? ", intraconic part only" : "",
+                     result_is_leaked(report->result) ? ": LEAKED" : "");
+}
+
+Table *band_table(const Report *report, const Quantity *quantity)
+{
+    g_autofree char *detail =
+        report->count ? g_strdup_printf(", from %zu measurements", report->count) : g_strdup("");
+    Lineup lineup = lineup_for(report, table_titled(report, quantity, detail), "kHz");
+    const bool is_in_paper = g_str_equal(quantity->key, KEY_SD) && report->count == 0;
+    for (size_t band = 0; band < BAND_COUNT; band++) {
+        if (band == BAND_BELOW_8K && report->is_narrow)
+            continue;
+        table_text(lineup.table, TONE_PLAIN, "%s",
+                   band == BAND_ALL && report->is_narrow ? "all" : BANDS[band].name);
+        add_column(&lineup, (Column){.quantity = quantity,
+                                     .metric = {quantity->key, BANDS[band].name},
+                                     .count = report->count,
+                                     .band = is_in_paper ? band : BAND_COUNT});
+    }
+    lineup.has_change_column = report->previous != NULL;
+    if (report->shows_paper && is_in_paper)
+        table_note(lineup.table, "%s", PAPER_CAVEAT);
+    return fill(&lineup);
+}
+
+Table *count_table(const Report *report, const Quantity *quantity)
+{
+    const Counts *counts = &report->result->counts;
+    Lineup lineup = lineup_for(report, table_titled(report, quantity, ", by measurements"), "n");
+    for (size_t i = 0; i < counts->length; i++) {
+        table_figure(lineup.table, TONE_PLAIN, 0, (double)counts->values[i]);
+        add_column(&lineup, (Column){.quantity = quantity,
+                                     .metric = metric_of(quantity),
+                                     .count = counts->values[i],
+                                     .band = BAND_COUNT});
+    }
+    return fill(&lineup);
+}
+
+GPtrArray *result_quantities(const Result *result)
+{
+    GPtrArray *quantities = g_ptr_array_new();
+    for (size_t i = 0; quantity_at(i); i++) {
+        const Quantity *quantity = quantity_at(i);
+        if (!quantity->is_detail && score_is_run(score_with(quantity), result->settings))
+            g_ptr_array_add(quantities, (void *)quantity);
+    }
+    return quantities;
+}
+
+Table *scores_table(const Report *report)
+{
+    g_autofree char *detail =
+        report->count ? g_strdup_printf(", from %zu measurements", report->count) : g_strdup("");
+    Lineup lineup = lineup_for(
+        report, table_new("Scores%s%s", detail, result_is_leaked(report->result) ? ": LEAKED" : ""),
+        "");
+    g_autoptr(GPtrArray) quantities = result_quantities(report->result);
+    for (size_t i = 0; i < quantities->len; i++) {
+        const Quantity *quantity = quantities->pdata[i];
+        table_text(lineup.table, TONE_PLAIN, "%s%s%s", quantity->heading,
+                   *quantity->unit ? " " : "", quantity->unit);
+        add_column(&lineup, (Column){.quantity = quantity,
+                                     .metric = metric_of(quantity),
+                                     .count = report->count,
+                                     .band = BAND_COUNT});
+    }
+    return fill(&lineup);
+}

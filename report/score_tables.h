@@ -1,0 +1,31 @@
+/* Tables of a result with a row for each method. Leaked figures are marked in each. */
+#pragma once
+
+#include "experiment/result.h"
+#include "report/table.h"
+
+/* What to show, and what to show beside it. */
+typedef struct Report {
+    const Result *result;
+    const Result *previous; /* optional: it stands in, as stale, for figures not yet ready */
+    size_t count;           /* of measurements, for tables that show one */
+    bool shows_paper, shows_changes, shows_margins;
+    bool is_narrow; /* fewer columns and decimals */
+} Report;
+
+int report_decimals(const Report *report, const Quantity *quantity);
+
+/* Whether figures from so many folds are stale or partial; empty if they are final. */
+char *report_standing(const Report *report, bool is_stale, size_t folds);
+
+/* A column for each band, of a quantity that has those. */
+Table *band_table(const Report *report, const Quantity *quantity);
+
+/* A column for each count of measurements. */
+Table *count_table(const Report *report, const Quantity *quantity);
+
+/* A column for each quantity of the scores that were chosen. */
+Table *scores_table(const Report *report);
+
+/* A new array of those Quantity, less their details. Spectral distortion is always among them. */
+GPtrArray *result_quantities(const Result *result);

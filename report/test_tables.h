@@ -1,0 +1,21 @@
+/* Paired t-tests between a result's methods, as tables. */
+#pragma once
+
+#include "report/score_tables.h"
+
+#define SIGNIFICANT_P 0.05
+
+/* One line a comparison. */
+Table *verdict_table(const Report *report, const Quantity *quantity);
+
+/* The p-values of spectral distortion by band and by ear (Grijalva's tables I, III and IV). */
+Table *p_value_table(const Report *report);
+
+/* At each count, each method less the mean, and the best less the next best. */
+Table *tests_by_count_table(const Report *report, const Quantity *quantity);
+
+/* A cell with a p-value, starred if it is significant. */
+void table_p_value(Table *table, Tone tone, double p);
+
+/* A cell with a difference in an error, in a tone that says whether it is for the better. */
+void table_difference(Table *table, int decimals, Estimate difference);

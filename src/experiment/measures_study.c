@@ -1,0 +1,193 @@
+/* Study 1: personalizing HRTFs from anthropometry (Grijalva et al. 2016), in folds, on the
+ * interaural grid. */
+#include "experiment/listener.h"
+#include "experiment/predictions.h"
+#include "hrtf/decomposition.h"
+#include "hrtf/interpolation.h"
+#include "methods/measures/conditions.h"
+#include "methods/measures/regression.h"
+#include "scores/score.h"
+
+#define GUESS_READS                                                                                \
+    POINTS_READ, &SETTING_METHOD, &SETTING_WITHOUT, &SETTING_SCORED_PART, &SETTING_LISTENER
+
+/* An array of Anthropometry: all that is known of those to predict for. */
+static GArray *listeners_of(const Call *call, const Split *split)
+{
+    GArray *listeners = g_array_new(false, false, sizeof(Anthropometry));
+    const Listener *outsider = stage_data(call, &SETTING_LISTENER);
+    if (outsider)
+        g_array_append_vals(listeners, &outsider->measures, 1);
+    const Dataset *home = cohort_subject(split->cohort, 0)->dataset;
+    for (size_t i = 0; i < split->test_count; i++) {
+        const Subject *subject = cohort_subject(split->cohort, split->test[i]);
+        Anthropometry given = measures_given(call->settings, &subject->measures);
+        g_free(anthropometry_set_aside(&given, dataset_convention(subject->dataset),
+                                       dataset_convention(home)));
+        g_array_append_val(listeners, given);
+    }
+    return listeners;
+}
+
+/* The method's own answer. */
+static void *guess_on_grid(const Call *call, size_t *bytes, GError **error)
+{
+    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+    if (!training)
+        return NULL;
+    const Method *method = method_of(call->settings);
+    g_autoptr(GArray) listeners = listeners_of(call, training->split);
+    const Problem problem = {.call = call,
+                             .training = training,
+                             .measures = (const void *)listeners->data,
+                             .grid = &training->split->cohort->grid,
+                             .counts = {.length = 1}};
+    Heads *heads =
+        heads_new(training->mean->directions, training->mean->count, FULL_BINS, listeners->len);
+    g_autoptr(Predictions) predictions = predictions_new(heads, &problem.counts, training->split);
+    if (!method->predict(&problem, heads, error))
+        return NULL;
+    if (scores_intraconic_part(call->settings) && !method->is_intraconic)
+        intraconic_part(problem.grid, heads->spectra_db, heads->spectra_db);
+    *bytes = matrix_bytes(heads->spectra_db);
+    return g_steal_pointer(&predictions);
+}
+
+static const Stage STAGE_GUESSES = {.phase = "predict",
+                                    .reads = SETTING_LIST(GUESS_READS),
+                                    .compute = guess_on_grid,
+                                    .free = (GDestroyNotify)predictions_unref};
+
+/* Only the difference from the mean is resampled, so the mean keeps its detail and its reach. */
+static void leave_grid(const Heads *guesses, const Head *mean_on_grid, const Head *mean,
+                       const Heads *whole)
+{
+    const size_t size = mean->spectra_db.rows * FULL_BINS;
+    g_autoptr(Interpolation) from_grid =
+        interpolation_new(mean_on_grid->directions, mean_on_grid->count, mean->directions,
+                          mean->count, RESAMPLING_NEIGHBOURS);
+    g_autoptr(Head) difference = head_new(mean_on_grid->directions, mean_on_grid->count, FULL_BINS);
+    for (size_t i = 0; i < guesses->count; i++) {
+        head_assign(difference, &guesses->at[i]);
+        row_add(difference->spectra_db.data, -1, mean_on_grid->spectra_db.data,
+                difference->spectra_db.rows * FULL_BINS);
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
+            interpolation_apply(from_grid, head_ear(difference, ear), head_ear(&whole->at[i], ear));
+        row_add(whole->at[i].spectra_db.data, 1, mean->spectra_db.data, size);
+    }
+}
+
+/* `training` is at the directions wanted. */
+static Heads *place_guesses(const Call *call, const Heads *guesses, const TrainingSet *training,
+                            GError **error)
+{
+    const Head *mean = training->mean;
+    g_autoptr(Heads) heads = heads_new(mean->directions, mean->count, FULL_BINS, guesses->count);
+    if (head_is_at(guesses->at, mean->directions, mean->count)) {
+        memcpy(heads->spectra_db.data, guesses->spectra_db.data, matrix_bytes(guesses->spectra_db));
+        return g_steal_pointer(&heads);
+    }
+    const TrainingSet *on_grid = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+    if (!on_grid)
+        return NULL;
+    leave_grid(guesses, on_grid->mean, mean, heads);
+    return g_steal_pointer(&heads);
+}
+
+static void *predict(const Call *call, size_t *bytes, GError **error)
+{
+    const Predictions *guesses = stage_get(call, &STAGE_GUESSES, error);
+    if (!guesses)
+        return NULL;
+    *bytes = matrix_bytes(guesses->heads->spectra_db);
+    const bool is_whole = settings_switch(call->settings, &SETTING_WHOLE);
+    if (!is_whole && !wants_natural_contrast(call->settings))
+        return g_atomic_rc_box_acquire((void *)guesses);
+    const TrainingSet *training =
+        stage_get(call, is_whole ? &STAGE_TRAINING_EVERYWHERE : &STAGE_TRAINING_ON_GRID, error);
+    Heads *heads = training ? place_guesses(call, guesses->heads, training, error) : NULL;
+    if (!heads)
+        return NULL;
+    g_autoptr(Predictions) predictions = predictions_new(heads, &guesses->counts, training->split);
+    g_autoptr(GArray) listeners = listeners_of(call, training->split);
+    for (size_t i = 0; is_whole && i < heads->count; i++)
+        predict_itds(call, training, &g_array_index(listeners, Anthropometry, i), &heads->at[i]);
+    return predictions_restore_contrast(call, heads, error) ? g_steal_pointer(&predictions) : NULL;
+}
+
+static const Stage STAGE_PREDICTIONS = {
+    .phase = "predict",
+    .reads = SETTING_LIST(GUESS_READS, &SETTING_WHOLE, &SETTING_CONTRAST),
+    .compute = predict,
+    .free = (GDestroyNotify)predictions_unref};
+
+static bool check_folds(const Cohort *cohort, Settings settings, GError **error)
+{
+    const size_t people = cohort_known_people(cohort), folds = fold_count(cohort, settings),
+                 only_fold = settings_count(settings, &SETTING_ONLY_FOLD);
+    if (folds > people)
+        return fail(error, ERROR_USAGE,
+                    NAMING("folds") " cannot be %zu with %zu listeners; give at most %zu", folds,
+                    people, people);
+    if (folds > 1 && people - (people + folds - 1) / folds < 2)
+        return fail(
+            error, ERROR_USAGE,
+            NAMING(
+                "folds") " %zu leaves one training subject, and the network needs two; give more",
+            folds);
+    return only_fold <= folds ||
+           fail(error, ERROR_USAGE, NAMING("only-fold") " cannot be %zu with %zu folds", only_fold,
+                folds);
+}
+
+static bool check(const Cohort *cohort, Settings settings, Counts *counts, GError **error)
+{
+    const Dataset *tested = cohort_subject(cohort, cohort->first_tested)->dataset;
+    *counts = (Counts){.length = 1};
+    if (grid_size(&cohort->grid) == 0)
+        return fail(error, ERROR_DATA,
+                    "the directions in %s cover too little of the sphere for study 1; earmap "
+                    "sparse works on any",
+                    tested->folder);
+    if (scores_intraconic_part(settings) && wants_natural_contrast(settings))
+        return fail(error, ERROR_USAGE,
+                    NAMING("contrast") " is that of whole HRTFs, so it cannot go with " NAMING(
+                        "score") " intraconic");
+    return check_folds(cohort, settings, error);
+}
+
+/* The heads on the grid, both kinds of points, and each thread's predictions. */
+static size_t shared_bytes(G_GNUC_UNUSED Settings settings, const Workload *workload)
+{
+    const size_t subjects = workload->cohort->subjects->len,
+                 rows = EAR_COUNT * workload->direction_count;
+    const size_t tested = subjects - workload->training_count + 1;
+    return rows * sizeof(float) *
+           (subjects * (FULL_BINS + 2 * PAPER_STRIDE) + workload->threads * tested * 3 * FULL_BINS);
+}
+
+static const Pair PAIRS_OF_PAPER[] = {{"intra-iso", "intra-pca"},
+                                      {"full-iso", "full-pca"},
+                                      {"intra-iso", "full-iso"},
+                                      {"intra-pca", "full-pca"},
+                                      {0}};
+
+const Study STUDY_FROM_MEASURES = {
+    .choice = {"run", "1", "Predict HRTFs from body measures, and cross-validate (study 1)"},
+    .method_noun = "condition",
+    .shows_labels = true,
+    .settings =
+        SETTING_LIST(&SETTING_CRITERIA, &SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS,
+                     &SETTING_HIDDEN, &SETTING_CONDITIONS, &SETTING_SCORED_PART, &SETTING_FOLDS,
+                     &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_WITHOUT, &SETTING_SUBJECTS,
+                     &SETTING_SEED, &SETTING_INPUTS, &SETTING_LENGTHS, &SETTING_CONTRAST,
+                     &SETTING_METRICS, &SETTING_DATA, &SETTING_TEST_ON, &SETTING_ALSO_TRAIN),
+    .methods = &SETTING_CONDITIONS,
+    .costly = SETTING_LIST(&SETTING_SUBJECTS, &SETTING_FOLDS, &SETTING_SHUFFLE, &SETTING_SEED,
+                           GRAPH_SETTINGS, &SETTING_LANDMARKS),
+    .gives = USES_MEASURES,
+    .pairs = PAIRS_OF_PAPER,
+    .check = check,
+    .shared_bytes = shared_bytes,
+    .predictions = &STAGE_PREDICTIONS,
+};

@@ -1,0 +1,52 @@
+#include "experiment/paper.h"
+
+#include <math.h>
+
+const char PAPER_CAVEAT[] = "The paper says that its Intra rows score the intraconic part alone, "
+                            "yet they match our full-HRTF scores and not our intraconic ones.";
+
+/* Table II, and the totals in section VI-B. */
+double paper_sd_db(const char *condition, size_t band)
+{
+    static const struct {
+        const char *condition;
+        double sd_db[BAND_COUNT];
+    } rows[] = {
+        {"intra-iso", {1.2572, 1.7882, 2.2142, 3.4673, 5.8007, 2.9, 4.6}},
+        {"full-iso", {1.3231, 1.8873, 2.2972, 3.5218, 5.9760, NAN, NAN}},
+        {"intra-pca", {1.6134, 2.2548, 2.8642, 4.6730, 7.6836, NAN, NAN}},
+        {"full-pca", {2.0795, 2.7443, 3.1020, 4.9446, 7.5635, NAN, NAN}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        if (g_str_equal(rows[i].condition, condition))
+            return rows[i].sd_db[band];
+    }
+    return NAN;
+}
+
+/* Section VI-A. */
+double paper_correlation(const char *condition, Correlate with, size_t component)
+{
+    static const double r[CORRELATE_COUNT] = {0.94, 0.879, -0.880};
+    const size_t reported = with == WITH_ELEVATION ? 0 : 1;
+    return g_str_equal(condition, "intra-iso") && component == reported ? r[with] : NAN;
+}
+
+/* Table I, which rounds to three places. */
+double paper_p_value(Pair pair, size_t band)
+{
+    static const struct {
+        const char *first, *second;
+        double p[NARROW_BANDS];
+    } rows[] = {
+        {"intra-iso", "full-iso", {0.001, 0.007, 0.008, 0.046, 0.003}},
+        {"intra-iso", "intra-pca", {0.001, 0, 0.004, 0.002, 0}},
+        {"full-iso", "full-pca", {0, 0, 0, 0.002, 0.003}},
+        {"intra-pca", "full-pca", {0, 0.001, 0.029, 0.175, 0.365}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows) && band < NARROW_BANDS; i++) {
+        if (g_str_equal(rows[i].first, pair.first) && g_str_equal(rows[i].second, pair.second))
+            return rows[i].p[band];
+    }
+    return NAN;
+}

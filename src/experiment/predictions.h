@@ -1,0 +1,47 @@
+/* What a method predicts for one fold's test subjects, or for a listener from outside. */
+#pragma once
+
+#include "experiment/study.h"
+
+/* On for the full band and the time differences at all of the cohort's directions. Off for the
+ * study's own directions and the method's band, which is all that spectral distortion needs. */
+extern const Setting SETTING_WHOLE;
+
+extern const Setting SETTING_CONTRAST;
+
+/* It is shared by counting references. */
+typedef struct Predictions {
+    Heads *heads; /* [listener][count] */
+    Counts counts;
+    GArray *
+        subjects; /* of uint32_t: the listeners' places in the cohort; empty for one from outside */
+
+    /* From measurements: which of the cohort's directions were measured, in order, and whether they
+     * gave the time differences. */
+    GArray *measured;
+    bool has_measured_itds;
+
+    /* Optional, if the directions are neither the grid's nor the cohort's: the listener there, and
+     * which count, [count][direction]. */
+    Head *truth;
+    bool *is_scored;
+} Predictions;
+
+/* Takes the heads, and copies the split's test subjects. */
+Predictions *predictions_new(Heads *heads, const Counts *counts, const Split *split);
+void predictions_unref(Predictions *predictions);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Predictions, predictions_unref)
+
+static inline bool wants_natural_contrast(Settings settings)
+{
+    return !settings_is_default(settings, &SETTING_CONTRAST);
+}
+
+/* Gives heads the contrast of the fold's training subjects, if the settings ask for that. They are
+ * whole, or else on the grid. */
+bool predictions_restore_contrast(const Call *call, const Heads *heads, GError **error);
+
+/* Sets the time differences of a whole head from the listener's measures, if the method in hand
+ * uses anything of a listener. `training` is from STAGE_TRAINING_EVERYWHERE. */
+void predict_itds(const Call *call, const TrainingSet *training, const Anthropometry *measures,
+                  const Head *head);

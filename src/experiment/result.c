@@ -1,0 +1,286 @@
+#include "experiment/result.h"
+
+#include "scores/sd.h"
+
+#include <math.h>
+
+const Metric METRIC_SD = {KEY_SD, BAND_ALL_NAME};
+
+/* Finer than any figure means, and short in a saved run. */
+static const double STEPS_PER_UNIT = 1e7;
+
+Metric metric_of(const Quantity *quantity)
+{
+    return (Metric){quantity->key, quantity->overall ? quantity->overall : ""};
+}
+
+static unsigned tally_hash(const void *data)
+{
+    const Tally *tally = data;
+    return ((g_str_hash(tally->row.method) * 31 + (unsigned)tally->row.count) * 31 +
+            g_str_hash(tally->metric.key)) *
+               31 +
+           g_str_hash(tally->metric.column);
+}
+
+static gboolean tallies_equal(const void *a, const void *b)
+{
+    const Tally *first = a, *second = b;
+    return first->row.count == second->row.count &&
+           g_str_equal(first->row.method, second->row.method) &&
+           g_str_equal(first->metric.key, second->metric.key) &&
+           g_str_equal(first->metric.column, second->metric.column);
+}
+
+Result *result_new(const Study *study, Settings settings)
+{
+    Result *result = g_atomic_rc_box_new(Result);
+    *result = (Result){.study = study,
+                       .settings = settings,
+                       .subject_names = g_ptr_array_new_with_free_func(g_free),
+                       .counts = {.length = 1},
+                       .tallies = g_ptr_array_new_with_free_func(g_free),
+                       .index = g_hash_table_new(tally_hash, tallies_equal),
+                       .seconds = g_array_new(false, false, sizeof(PhaseTime))};
+    return result;
+}
+
+Result *result_ref(const Result *result)
+{
+    return g_atomic_rc_box_acquire((Result *)result);
+}
+
+static void result_clear(void *data)
+{
+    Result *result = data;
+    g_free(result->dataset_name);
+    g_ptr_array_unref(result->subject_names);
+    g_hash_table_unref(result->index);
+    g_ptr_array_unref(result->tallies);
+    g_clear_pointer(&result->folds_scored, g_hash_table_unref);
+    g_free(result->fingerprint);
+    g_array_unref(result->seconds);
+}
+
+void result_unref(Result *result)
+{
+    g_atomic_rc_box_release_full(result, result_clear);
+}
+
+Result *result_for(const Experiment *experiment)
+{
+    const Cohort *cohort = experiment->cohort;
+    g_autoptr(GArray) folds = experiment_folds(experiment);
+    Result *result = result_new(experiment->study, experiment->settings);
+    result->dataset_name = g_utf8_make_valid(experiment_tested_dataset(experiment)->name, -1);
+    for (size_t i = 0; i < cohort->subjects->len; i++)
+        result->is_simulated |= cohort_subject(cohort, i)->dataset->is_simulated;
+    for (size_t i = 0; i < cohort->tested_count; i++)
+        g_ptr_array_add(
+            result->subject_names,
+            g_utf8_make_valid(cohort_subject(cohort, cohort->first_tested + i)->name, -1));
+    if (experiment->study->gives == USES_MEASURES)
+        result->grid = cohort->grid;
+    result->counts = experiment->counts;
+    result->fold_count = folds->len;
+    result->folds_scored = g_hash_table_new(g_str_hash, g_str_equal);
+    return result;
+}
+
+Tally *result_tally(Result *result, Row row, Metric metric, size_t length)
+{
+    Tally *tally = g_hash_table_lookup(result->index, &(Tally){.row = row, .metric = metric});
+    if (tally)
+        return tally;
+    tally = g_malloc(sizeof *tally + length * sizeof(double));
+    *tally = (Tally){.row = {g_intern_string(row.method), row.count},
+                     .metric = {g_intern_string(metric.key), g_intern_string(metric.column)},
+                     .length = length};
+    for (size_t i = 0; i < length; i++)
+        tally->values[i] = NAN;
+    g_ptr_array_add(result->tallies, tally);
+    g_hash_table_add(result->index, tally);
+    return tally;
+}
+
+static void put(Result *result, Row row, const Reading *reading, size_t index, size_t length)
+{
+    Tally *tally = result_tally(result, row, (Metric){reading->key, reading->column}, length);
+    tally->values[index] = round(reading->value * STEPS_PER_UNIT) / STEPS_PER_UNIT;
+}
+
+static bool is_among(const Stage *stage, const Stage *const *stages)
+{
+    while (stages && *stages && *stages != stage)
+        stages++;
+    return stages && *stages;
+}
+
+static void take_request(Result *result, const Experiment *experiment, const Request *request,
+                         const GArray *values)
+{
+    const Method *method = method_of(request->settings);
+    if (request->stage == &STAGE_SCORES || request->stage == &STAGE_REFERENCE_SCORES) {
+        for (size_t i = 0; i < values->len; i++) {
+            const Observation *seen = &g_array_index(values, Observation, i);
+            put(result, (Row){seen->method, seen->count}, &seen->reading, seen->subject,
+                result->subject_names->len);
+        }
+    } else if (is_among(request->stage, method->reports) ||
+               is_among(request->stage, method->late_reports)) {
+        const size_t fold = settings_count(request->settings, &SETTING_FOLD),
+                     folds = fold_count(experiment->cohort, experiment->staged);
+        for (size_t i = 0; i < values->len; i++)
+            put(result, (Row){method->choice.name, 0}, &g_array_index(values, Reading, i), fold,
+                folds);
+    }
+}
+
+static bool is_last_score_of_job(const Run *run, size_t index)
+{
+    const Request *next = index + 1 < run_length(run) ? run_request(run, index + 1) : NULL;
+    return run_request(run, index)->stage == &STAGE_SCORES &&
+           !(next && next->follows && next->stage == &STAGE_SCORES);
+}
+
+void result_take(Result *result, const Experiment *experiment, const Run *run, bool *is_taken)
+{
+    for (size_t i = 0; i < run_length(run); i++) {
+        if (is_taken[i] || !run_value(run, i))
+            continue;
+        is_taken[i] = true;
+        take_request(result, experiment, run_request(run, i), run_value(run, i));
+        if (is_last_score_of_job(run, i)) {
+            const char *method = method_of(run_request(run, i)->settings)->choice.name;
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): GLib's way to keep a number */
+            g_hash_table_insert(result->folds_scored, (void *)method,
+                                GSIZE_TO_POINTER(result_folds_scored(result, method) + 1));
+        }
+    }
+}
+
+Result *result_of_run(const Experiment *experiment, const Run *run)
+{
+    g_autofree bool *is_taken = g_new0(bool, run_length(run));
+    Result *result = result_for(experiment);
+    result_take(result, experiment, run, is_taken);
+    return result;
+}
+
+const Tally *result_find(const Result *result, Row row, Metric metric)
+{
+    const Tally *tally = g_hash_table_lookup(result->index, &(Tally){.row = row, .metric = metric});
+    return tally || row.count == 0 ? tally : result_find(result, (Row){row.method, 0}, metric);
+}
+
+size_t result_folds_scored(const Result *result, const char *method)
+{
+    return result->folds_scored
+               ? GPOINTER_TO_SIZE(g_hash_table_lookup(result->folds_scored, method))
+               : result->fold_count;
+}
+
+bool result_is_whole(const Result *result)
+{
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    for (size_t i = 0; i < methods->len; i++) {
+        if (result_folds_scored(result, methods->pdata[i]) < result->fold_count)
+            return false;
+    }
+    return true;
+}
+
+bool result_is_leaked(const Result *result)
+{
+    return settings_switch(result->settings, &SETTING_LEAK);
+}
+
+Estimate result_estimate(const Result *result, Row row, Metric metric)
+{
+    const Tally *tally = result_find(result, row, metric);
+    return tally ? estimate_mean(tally->values, tally->length) : estimate_mean(NULL, 0);
+}
+
+double result_fit(const Result *result, const char *method, const char *key, const char *column)
+{
+    return result_estimate(result, (Row){method, 0}, (Metric){key, column}).mean;
+}
+
+Estimate result_difference(const Result *result, Row first, Row second, Metric metric)
+{
+    const Tally *a = result_find(result, first, metric), *b = result_find(result, second, metric);
+    return a && b && a->length == b->length ? estimate_difference(a->values, b->values, a->length)
+                                            : estimate_mean(NULL, 0);
+}
+
+Estimate result_change(const Result *result, const Result *before, Row row, Metric metric,
+                       double *shared)
+{
+    const Tally *now = result_find(result, row, metric), *then = result_find(before, row, metric);
+    const bool can_match = now && then && now->length == result->subject_names->len &&
+                           then->length == before->subject_names->len &&
+                           g_str_equal(result->dataset_name, before->dataset_name);
+    g_autofree double *ours = g_new(double, result->subject_names->len),
+                      *theirs = g_new(double, result->subject_names->len);
+    size_t count = 0;
+    for (size_t i = 0; can_match && i < now->length; i++) {
+        unsigned match = 0;
+        if (g_ptr_array_find_with_equal_func(before->subject_names, result->subject_names->pdata[i],
+                                             g_str_equal, &match) &&
+            !isnan(then->values[match])) {
+            ours[count] = now->values[i];
+            theirs[count++] = then->values[match];
+        }
+    }
+    if (shared)
+        *shared = estimate_mean(ours, count).mean;
+    return estimate_difference(ours, theirs, count);
+}
+
+GPtrArray *result_methods(const Result *result, const Score *score)
+{
+    GPtrArray *names = study_methods(result->study, result->settings);
+    for (size_t i = 0; i < names->len; i++)
+        names->pdata[i] = (void *)((const Method *)names->pdata[i])->choice.name;
+    if (score && score->measure_strangers) {
+        g_ptr_array_add(names, (void *)ROW_STRANGER);
+        g_ptr_array_add(names, (void *)ROW_OWN_EARS);
+    }
+    return names;
+}
+
+const char *result_label(const Result *result, const char *method)
+{
+    if (g_str_equal(method, ROW_OWN_EARS))
+        return result->study->shows_labels ? "Own ears" : "own ears";
+    if (g_str_equal(method, ROW_STRANGER))
+        return result->study->shows_labels ? "Stranger" : method;
+    return result->study->shows_labels && method_named(method) ? method_named(method)->choice.label
+                                                               : method;
+}
+
+static void add_pair(GArray *pairs, GPtrArray *methods, Pair pair)
+{
+    if (g_ptr_array_find_with_equal_func(methods, pair.first, g_str_equal, NULL) &&
+        g_ptr_array_find_with_equal_func(methods, pair.second, g_str_equal, NULL) &&
+        !g_str_equal(pair.first, pair.second))
+        g_array_append_val(pairs, pair);
+}
+
+GArray *result_pairs(const Result *result)
+{
+    const char *mean = METHOD_MEAN.choice.name;
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    GArray *pairs = g_array_new(false, false, sizeof(Pair));
+    for (size_t i = 0; i < methods->len; i++)
+        add_pair(pairs, methods, (Pair){methods->pdata[i], mean});
+    for (const Pair *pair = result->study->pairs; pair && pair->first; pair++)
+        add_pair(pairs, methods, *pair);
+    for (size_t later = 0; !result->study->pairs && later < methods->len; later++) {
+        for (size_t earlier = 0; earlier < later; earlier++) {
+            if (!g_str_equal(methods->pdata[earlier], mean))
+                add_pair(pairs, methods, (Pair){methods->pdata[later], methods->pdata[earlier]});
+        }
+    }
+    return pairs;
+}

@@ -1,0 +1,103 @@
+/* The table of an experiment: a value for each method, count, score, column and subject, all by
+ * name. It also keeps what methods report of their fits, with a value for each fold. */
+#pragma once
+
+#include "experiment/experiment.h"
+#include "experiment/scoring.h"
+#include "learn/statistics.h"
+
+/* A method at one number of measurements, which is 0 in study 1 and for what does not depend on it.
+ */
+typedef struct Row {
+    const char *method;
+    size_t count;
+} Row;
+
+/* A Reading's key and column. */
+typedef struct Metric {
+    const char *key, *column;
+} Metric;
+
+/* Spectral distortion over all bands. */
+extern const Metric METRIC_SD;
+
+Metric metric_of(const Quantity *quantity);
+
+typedef struct Tally {
+    Row row;
+    Metric metric;
+    size_t length;
+    double values[]; /* by subject or by fold; NAN until known */
+} Tally;
+
+/* It is shared by counting references, and does not change once it is whole. */
+typedef struct Result {
+    const Study *study;
+    Settings settings;
+    char *dataset_name; /* of the tested database */
+    bool is_simulated;
+    GPtrArray *subject_names;
+    Grid grid;
+    Counts counts;
+    size_t fold_count; /* that are run */
+
+    GPtrArray *tallies;
+    GHashTable *index;
+    GHashTable *folds_scored; /* by method; NULL if all is there */
+
+    /* What a saved run has besides. */
+    char *fingerprint; /* of the data and the methods */
+    int64_t saved_at_us;
+    GArray *seconds; /* of PhaseTime */
+} Result;
+
+/* With no subjects and no figures. */
+Result *result_new(const Study *study, Settings settings);
+Result *result_ref(const Result *result);
+void result_unref(Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_unref)
+
+/* With the experiment's subjects, and no figures yet. */
+Result *result_for(const Experiment *experiment);
+
+/* Takes in the figures that a run of the experiment has, less those that `is_taken` marks already.
+ * It has a place for each request. Requests for anything but scores and reports are passed over. */
+void result_take(Result *result, const Experiment *experiment, const Run *run, bool *is_taken);
+
+/* Both steps, for all that the run has so far. */
+Result *result_of_run(const Experiment *experiment, const Run *run);
+
+/* Finds the tally, or adds one of that length. */
+Tally *result_tally(Result *result, Row row, Metric metric, size_t length);
+
+/* NULL if there is none. A row that does not depend on the count stands for every count. */
+const Tally *result_find(const Result *result, Row row, Metric metric);
+
+/* How many of the folds a method has been scored on. */
+size_t result_folds_scored(const Result *result, const char *method);
+bool result_is_whole(const Result *result);
+
+bool result_is_leaked(const Result *result);
+
+/* Over the subjects or the folds that have it. */
+Estimate result_estimate(const Result *result, Row row, Metric metric);
+
+/* The mean of what a method reports of its fits; NAN if there is none. */
+double result_fit(const Result *result, const char *method, const char *key, const char *column);
+
+/* The paired t-test of the first row less the second. */
+Estimate result_difference(const Result *result, Row first, Row second, Metric metric);
+
+/* The same against another result, over the subjects that both have scored. `shared`, if given,
+ * gets the first one's mean over those. */
+Estimate result_change(const Result *result, const Result *before, Row row, Metric metric,
+                       double *shared);
+
+/* A new array of the names of its methods. With a score, also those of any rows that it adds. */
+GPtrArray *result_methods(const Result *result, const Score *score);
+
+/* How tables call one of those. */
+const char *result_label(const Result *result, const char *method);
+
+/* A new array of Pair: each method against the mean, and then the study's own pairs. */
+GArray *result_pairs(const Result *result);

@@ -1,0 +1,113 @@
+#include "experiment/session.h"
+
+#include "experiment/saved_run.h"
+#include "experiment/store.h"
+
+/* It is shared with a worker by counting references. */
+struct Saving {
+    Engine *engine;
+    const Cohort *cohort;
+    Result *result;
+    GError *error;
+    atomic_bool is_done;
+};
+
+static void saving_clear(void *data)
+{
+    Saving *saving = data;
+    result_unref(saving->result);
+    g_clear_error(&saving->error);
+}
+
+static void save(void *context)
+{
+    Saving *saving = context;
+    bool is_unchanged = true;
+    for (size_t i = 0; i < saving->cohort->subjects->len; i++) {
+        const Dataset *dataset = cohort_subject(saving->cohort, i)->dataset;
+        if (i == 0 || dataset != cohort_subject(saving->cohort, i - 1)->dataset)
+            is_unchanged &= dataset_is_unchanged(dataset);
+    }
+    if (is_unchanged)
+        store_save(saving->result, &saving->error);
+    else
+        g_set_error(&saving->error, EARMAP_ERROR, ERROR_DATA,
+                    "a data file has changed since earmap started");
+    saving->is_done = true;
+    engine_signal(saving->engine);
+    g_atomic_rc_box_release_full(saving, saving_clear);
+}
+
+static void start_saving(Session *session)
+{
+    Result *result = session->result;
+    g_autoptr(GArray) times = run_times(session->run);
+    const PhaseTime total = {"total", (double)session->elapsed_us / 1e6};
+    g_array_append_vals(g_array_append_val(result->seconds, total), times->data, times->len);
+    result->fingerprint = saved_run_fingerprint(&session->experiment);
+    result->saved_at_us = g_get_real_time();
+
+    Saving *saving = session->saving = g_atomic_rc_box_new0(Saving);
+    saving->engine = session->experiment.engine;
+    saving->cohort = session->experiment.cohort;
+    saving->result = result_ref(result);
+    pool_submit(engine_pool(saving->engine), save, (void *[]){g_atomic_rc_box_acquire(saving)}, 1);
+}
+
+Session *session_start(Engine *engine, const Study *study, Settings settings, bool uses_store,
+                       GError **error)
+{
+    Experiment experiment;
+    if (!experiment_prepare(&experiment, engine, study, settings, error))
+        return NULL;
+    Result *saved = uses_store ? store_find(&experiment) : NULL;
+    if (!saved && !experiment_check_memory(&experiment, error))
+        return NULL;
+    g_autoptr(GArray) requests = requests_new();
+    if (!saved)
+        experiment_add_requests(&experiment, true, requests);
+    Session *session = g_new(Session, 1);
+    *session = (Session){.experiment = experiment,
+                         .run = run_start(engine, (const void *)requests->data, requests->len),
+                         .result = saved ? saved : result_for(&experiment),
+                         .is_taken = g_new0(bool, requests->len),
+                         .was_saved_before = saved,
+                         .is_over = saved,
+                         .started_us = g_get_monotonic_time()};
+    session_update(session);
+    return session;
+}
+
+void session_update(Session *session)
+{
+    if (session->is_over)
+        return;
+    const RunState state = run_state(session->run);
+    session->is_over = state != RUN_BUSY;
+    session->elapsed_us = g_get_monotonic_time() - session->started_us;
+    result_take(session->result, &session->experiment, session->run, session->is_taken);
+    if (state == RUN_FINISHED)
+        start_saving(session);
+}
+
+void session_free(Session *session)
+{
+    if (run_state(session->run) == RUN_FINISHED)
+        session_update(session);
+    run_free(session->run);
+    result_unref(session->result);
+    if (session->saving)
+        g_atomic_rc_box_release_full(session->saving, saving_clear);
+    g_free(session->is_taken);
+    g_free(session);
+}
+
+bool session_is_settled(const Session *session)
+{
+    return session->is_over && (!session->saving || session->saving->is_done);
+}
+
+const GError *session_save_error(const Session *session)
+{
+    return session->saving ? session->saving->error : NULL;
+}

@@ -1,0 +1,36 @@
+/* One run of an experiment, from the settings to a saved result. The screen and the commands both
+ * go through this. */
+#pragma once
+
+#include "experiment/result.h"
+
+typedef struct Saving Saving;
+
+typedef struct Session {
+    Experiment experiment;
+    Run *run;       /* with no requests if the result was found in the store */
+    Result *result; /* the figures so far */
+    bool *is_taken; /* into it, for each request */
+    bool was_saved_before;
+    bool is_over;     /* the result is all that the run will give */
+    bool is_reported; /* for the owner to set, once it has told the user so */
+    Saving *saving;
+    int64_t started_us, elapsed_us;
+} Session;
+
+/* NULL if the settings are refused. */
+Session *session_start(Engine *engine, const Study *study, Settings settings, bool uses_store,
+                       GError **error);
+
+/* Takes in what has finished since the last call. Once all has, a worker stores the result. */
+void session_update(Session *session);
+
+/* A finished run is still stored. */
+void session_free(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/* Whether it is over and any storing is too. The engine signals when that ends. */
+bool session_is_settled(const Session *session);
+
+/* Once settled: why it could not be stored, or NULL. */
+const GError *session_save_error(const Session *session);

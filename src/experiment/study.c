@@ -1,0 +1,76 @@
+#include "experiment/study.h"
+
+static const Study *const STUDIES[] = {&STUDY_FROM_MEASURES, &STUDY_FROM_MEASUREMENTS};
+
+const Study *study_at(size_t index)
+{
+    return index < G_N_ELEMENTS(STUDIES) ? STUDIES[index] : NULL;
+}
+
+static const Choice *study_choice(size_t index)
+{
+    return study_at(index) ? &STUDIES[index]->choice : NULL;
+}
+
+static SettingList read_by_predictions(size_t index)
+{
+    return STUDIES[index]->predictions->reads;
+}
+
+const Study *study_named(const char *command)
+{
+    return study_at(choice_named(study_choice, command));
+}
+
+const Setting SETTING_STUDY = {.name = "study",
+                               .kind = &KIND_CHOICE,
+                               .initial = "run",
+                               .choice = study_choice,
+                               .settings_of = read_by_predictions};
+const Setting SETTING_DATA = {.name = "data", .kind = &KIND_TEXT, .initial = ""};
+const Setting SETTING_TEST_ON = {.name = "test-on", .kind = &KIND_TEXT, .initial = ""};
+const Setting SETTING_ALSO_TRAIN = {.name = "also-train", .kind = &KIND_TEXT, .initial = ""};
+const Setting SETTING_SUBJECTS = {.name = "subjects",
+                                  .kind = &KIND_NUMBER,
+                                  .initial = "all",
+                                  .label = "Subjects",
+                                  .help = "Use only the first subjects",
+                                  .min = 3,
+                                  .max = DATASET_MAX_SUBJECTS,
+                                  .zero_word = "all"};
+const Setting SETTING_ONLY_FOLD = {.name = "only-fold",
+                                   .kind = &KIND_NUMBER,
+                                   .initial = "all",
+                                   .label = "Only fold",
+                                   .help = "Run just this fold, counted from 1",
+                                   .min = 1,
+                                   .max = DATASET_MAX_SUBJECTS,
+                                   .zero_word = "all"};
+const Setting SETTING_FOLDS_AT_MOST = {.name = "folds-at-most",
+                                       .kind = &KIND_NUMBER,
+                                       .initial = "all",
+                                       .min = 1,
+                                       .max = DATASET_MAX_SUBJECTS,
+                                       .zero_word = "all"};
+
+Settings study_settings(const Study *study, Settings settings)
+{
+    g_autoptr(GPtrArray) own = settings_offered(study->settings);
+    for (SettingList each = study->settings; *each; each++)
+        g_ptr_array_add(own, (void *)*each);
+    g_ptr_array_add(own, NULL);
+    return (Settings){.values = settings_within(settings, (const void *)own->pdata).values};
+}
+
+GPtrArray *study_methods(const Study *study, Settings settings)
+{
+    GPtrArray *methods = g_ptr_array_new();
+    for (size_t i = 0; study->methods->choice(i); i++) {
+        const char *name = study->methods->choice(i)->name;
+        if (settings_include(settings, study->methods, name))
+            g_ptr_array_add(methods, (void *)method_named(name));
+    }
+    if (study->gives == USES_MEASURES)
+        g_ptr_array_add(methods, (void *)&METHOD_MEAN);
+    return methods;
+}

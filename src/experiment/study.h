@@ -1,0 +1,57 @@
+/* The two studies, as presets of the one experiment: how subjects are split, what is known of those
+ * that are tested, and which settings and methods go with that. */
+#pragma once
+
+#include "methods/method.h"
+
+/* Two methods to test against each other: the first less the second. */
+typedef struct Pair {
+    const char *first, *second;
+} Pair;
+
+typedef struct Study {
+    Choice choice;           /* its command, its number and what it is */
+    const char *method_noun; /* what it calls a method */
+    bool shows_labels;       /* of its methods; otherwise their names */
+
+    SettingList settings;   /* in the order of the pane; its methods and scores add their own */
+    const Setting *methods; /* the one of those that picks the methods */
+    SettingList costly;     /* those that a sweep changes least often, the costliest first */
+
+    Uses gives;          /* of a tested subject. With measures, the mean is always compared. */
+    bool leaves_one_out; /* otherwise it has folds */
+    const Pair *pairs; /* to test besides each against the mean, ending with zeros; NULL for all */
+
+    /* Fails unless the settings suit the cohort, and sets the counts of measurements. */
+    bool (*check)(const Cohort *cohort, Settings settings, Counts *counts, GError **error);
+
+    /* In bytes, for the subjects' heads and what is made of them for every method. */
+    size_t (*shared_bytes)(Settings settings, const Workload *workload);
+
+    const Stage *predictions; /* Predictions for a fold, by the method in hand */
+} Study;
+
+extern const Study STUDY_FROM_MEASURES, STUDY_FROM_MEASUREMENTS;
+
+/* NULL past the last, or if there is none. */
+const Study *study_at(size_t index);
+const Study *study_named(const char *command);
+
+/* The study in hand, for the stages. A key that has it has all that its predictions read. */
+extern const Setting SETTING_STUDY;
+
+/* The names under which the engine has adopted datasets: the home database, any other to test on,
+ * and any more to train on, with tabs between them. */
+extern const Setting SETTING_DATA, SETTING_TEST_ON, SETTING_ALSO_TRAIN;
+
+/* The name of the simulated cohort. Any other is that of a folder, in full. */
+#define DATA_SIMULATED "simulated"
+
+/* How many of the subjects to use; and which folds to run: one, or so many at even steps. */
+extern const Setting SETTING_SUBJECTS, SETTING_ONLY_FOLD, SETTING_FOLDS_AT_MOST;
+
+/* Only the settings that the study has, so that others can make no difference. */
+Settings study_settings(const Study *study, Settings settings);
+
+/* A new array of the Method that are compared, in the order of tables. */
+GPtrArray *study_methods(const Study *study, Settings settings);

@@ -1,0 +1,142 @@
+#include "experiment/subjects.h"
+
+#include <math.h>
+
+enum { LEAST_WITH_MEASURES = 3 };
+
+/* What a subject must have. */
+typedef struct Needs {
+    bool is_for_folds; /* of study 1, which keeps to the subjects that a database's paper took */
+    bool any_measure;
+    const Method *neediest; /* the first that needs certain measures, or NULL */
+    bool measures[EAR_MEASURES];
+} Needs;
+
+static Needs needs_of(const Study *study, Settings settings)
+{
+    Needs needs = {.is_for_folds = study->gives == USES_MEASURES};
+    g_autoptr(GPtrArray) methods = study_methods(study, settings);
+    for (size_t i = 0; i < methods->len; i++) {
+        const Method *method = methods->pdata[i];
+        needs.any_measure |= method->uses == USES_MEASURES;
+        for (size_t measure = 0; method->needs_measure && measure < EAR_MEASURES; measure++)
+            needs.measures[measure] |= method->needs_measure(settings, measure);
+        if (method->needs_measure && !needs.neediest)
+            needs.neediest = method;
+    }
+    return needs;
+}
+
+static bool has_measure(const Subject *subject, size_t measure)
+{
+    return !isnan(anthropometry_at(&subject->measures, measure, EAR_LEFT)) &&
+           !isnan(anthropometry_at(&subject->measures, measure, EAR_RIGHT));
+}
+
+static bool can_take_part(const Subject *subject, const Needs *needs)
+{
+    if (!subject->has_measures && needs->any_measure)
+        return false;
+    if (needs->is_for_folds && subject->left_out && subject->has_measures)
+        return false;
+    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+        if (needs->measures[measure] && !has_measure(subject, measure))
+            return false;
+    }
+    return true;
+}
+
+static void add_subjects(GPtrArray *subjects, const Dataset *dataset, const Needs *needs)
+{
+    for (size_t i = 0; i < dataset->subjects->len; i++) {
+        if (can_take_part(dataset_subject(dataset, i), needs))
+            g_ptr_array_add(subjects, dataset->subjects->pdata[i]);
+    }
+}
+
+/* The needed measures that most of the database's subjects lack, with commas between. */
+static char *mostly_lacking(const Dataset *dataset, const Needs *needs)
+{
+    GString *lacking = g_string_new(NULL);
+    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+        size_t count = 0;
+        for (size_t i = 0; i < dataset->subjects->len; i++)
+            count += has_measure(dataset_subject(dataset, i), measure);
+        if (needs->measures[measure] && 2 * count < dataset->subjects->len)
+            g_string_append_printf(lacking, "%s%s", lacking->len ? ", " : "",
+                                   MEASURES[measure].choice.name);
+    }
+    return g_string_free(lacking, false);
+}
+
+static bool refuse(const Dataset *dataset, const Needs *needs, size_t usable, GError **error)
+{
+    if (!dataset->table && needs->any_measure)
+        return fail(
+            error, ERROR_DATA,
+            "study 1 needs a table of body measures, and in %s %s; earmap sparse works without one",
+            dataset->folder, dataset_subject(dataset, 0)->left_out);
+    g_autofree char *lacking = mostly_lacking(dataset, needs);
+    if (*lacking && usable < LEAST_WITH_MEASURES)
+        return fail(
+            error, ERROR_DATA,
+            "%s needs %s, which the subjects of %s lack; give " NAMING(
+                "conditions") " ridge, which takes any measures, or other " NAMING("inputs"),
+            needs->neediest->choice.name, lacking, dataset->folder);
+    return fail(error, ERROR_DATA,
+                "study 1 needs %d listeners with its measures, and %s has %zu; earmap info says "
+                "what is missing",
+                LEAST_WITH_MEASURES, dataset->folder, usable);
+}
+
+static bool choose_home(const Dataset *dataset, const Needs *needs, Settings settings,
+                        GPtrArray *home, GError **error)
+{
+    add_subjects(home, dataset, needs);
+    const size_t people = dataset_people((const void *)home->pdata, home->len),
+                 limit = settings_count(settings, &SETTING_SUBJECTS);
+    if (needs->is_for_folds && people < LEAST_WITH_MEASURES)
+        return refuse(dataset, needs, people, error);
+    if (limit > home->len)
+        return fail(error, ERROR_USAGE, NAMING("subjects") " cannot be %zu; there are only %u%s",
+                    limit, home->len, needs->is_for_folds ? " with complete measures" : "");
+    g_ptr_array_set_size(home, (int)(limit ? limit : home->len));
+    return true;
+}
+
+/* Other databases need not have any one measure: what they lack counts as the mean. */
+static bool choose_others(Engine *engine, const char *names, Needs needs, GPtrArray *seen,
+                          GPtrArray *subjects, GError **error)
+{
+    memset(needs.measures, 0, sizeof needs.measures);
+    g_auto(GStrv) each = g_strsplit(names, "\t", 0);
+    for (char **name = each; *name; name++) {
+        const Dataset *dataset = engine_data(engine, *name);
+        if (g_ptr_array_find(seen, dataset, NULL))
+            return fail(error, ERROR_USAGE, "%s is named twice; a database can play only one part",
+                        dataset->name);
+        g_ptr_array_add(seen, (void *)dataset);
+        const size_t before = subjects->len;
+        add_subjects(subjects, dataset, &needs);
+        if (subjects->len == before)
+            return refuse(dataset, &needs, 0, error);
+    }
+    return true;
+}
+
+bool subjects_choose(Engine *engine, const Study *study, Settings *settings, GError **error)
+{
+    const Needs needs = needs_of(study, *settings);
+    const Dataset *dataset = engine_data(engine, settings_text(*settings, &SETTING_DATA));
+    g_autoptr(GPtrArray) home = g_ptr_array_new(), tested = g_ptr_array_new(),
+                         extra = g_ptr_array_new(), seen = g_ptr_array_new();
+    g_ptr_array_add(seen, (void *)dataset);
+    if (!choose_home(dataset, &needs, *settings, home, error) ||
+        !choose_others(engine, settings_text(*settings, &SETTING_TEST_ON), needs, seen, tested,
+                       error) ||
+        !choose_others(engine, settings_text(*settings, &SETTING_ALSO_TRAIN), needs, seen, extra,
+                       error))
+        return false;
+    *settings = cohort_adopt(engine, *settings, home, tested, extra);
+    return true;
+}

@@ -1,0 +1,7 @@
+/* Who can be a subject follows from what the chosen methods need. */
+#pragma once
+
+#include "experiment/study.h"
+
+/* Makes the cohort of the databases that the settings name, and adds it to them. */
+bool subjects_choose(Engine *engine, const Study *study, Settings *settings, GError **error);

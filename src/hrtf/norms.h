@@ -1,0 +1,24 @@
+/* Measures as standard scores among some listeners. */
+#pragma once
+
+#include "base/matrix.h"
+#include "hrtf/anthropometry.h"
+
+typedef struct MeasureNorms {
+    double means[EAR_MEASURES], deviations[EAR_MEASURES]; /* over both ears of those who have it */
+} MeasureNorms;
+
+MeasureNorms norms_of(const Anthropometry *listeners, size_t count);
+
+/* NAN if the listener lacks the measure, or it does not vary. */
+double standard_score(const MeasureNorms *norms, const Anthropometry *listener, size_t measure,
+                      Ear ear);
+
+/* A new matrix of them, [listener and ear][measure]. */
+Matrix standard_scores(const MeasureNorms *norms, const Anthropometry *listeners, size_t count);
+
+/* Within three deviations, since regression beyond the training range gives harsh treble. */
+INLINE float score_limited(float score)
+{
+    return CLAMP(score, -3, 3);
+}

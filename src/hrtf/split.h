@@ -1,0 +1,34 @@
+/* Who of a cohort trains and who is tested. One person is never on both sides, unless a leak is
+ * asked for. */
+#pragma once
+
+#include "hrtf/cohort.h"
+
+extern const Setting SETTING_FOLDS, SETTING_SHUFFLE, SETTING_LEAK;
+
+/* On if each subject is a fold of its own, whatever the number of folds. */
+extern const Setting SETTING_ONE_OUT;
+
+/* Which fold is tested, from 0, or FOLD_NOBODY: then all train, for a listener from outside. */
+extern const Setting SETTING_FOLD;
+enum { FOLD_NOBODY = -1 };
+
+#define FOLDS_READ                                                                                 \
+    &SETTING_COHORT, &SETTING_MIXED, &SETTING_ONE_OUT, &SETTING_FOLDS, &SETTING_SHUFFLE,           \
+        &SETTING_SEED
+#define SPLIT_READS FOLDS_READ, &SETTING_FOLD, &SETTING_LEAK
+
+size_t fold_count(const Cohort *cohort, Settings settings);
+
+/* An array of uint32_t: the fold of each of the cohort's tested subjects. */
+extern const Stage STAGE_FOLDS;
+
+typedef struct Split {
+    const Cohort *cohort;
+    size_t training_count, test_count;
+    size_t home_count;         /* the first so many that train are of the home database */
+    uint32_t *training, *test; /* subjects of the cohort, in rising order */
+    uint64_t seed;
+} Split;
+
+extern const Stage STAGE_SPLIT;

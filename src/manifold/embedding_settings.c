@@ -1,0 +1,30 @@
+#include "manifold/embedding_settings.h"
+
+#include "manifold/embedding.h"
+
+const Setting SETTING_K = {
+    .name = "k",
+    .kind = &KIND_NUMBER,
+    .initial = "auto",
+    .label = "K",
+    .help = "Links that each point keeps; in study 1 also neighbours that rebuild a spectrum",
+    .min = 1,
+    .max = 500,
+    .zero_word = "auto"};
+const Setting SETTING_DIMS = {.name = "dims",
+                              .kind = &KIND_NUMBER,
+                              .initial = "5",
+                              .section = "Model",
+                              .label = "d",
+                              .help = "Dimensions of the embedding",
+                              .min = 1,
+                              .max = EMBEDDING_DIMS};
+const Setting SETTING_LANDMARKS = {
+    .name = "landmarks",
+    .kind = &KIND_DOUBLING,
+    .initial = "256",
+    .label = "Landmarks",
+    .help = "Points that geodesics are measured from; all is exact Isomap",
+    .min = 4,
+    .max = 4096,
+    .zero_word = "all"};

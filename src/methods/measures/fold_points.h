@@ -1,0 +1,42 @@
+/* Spectra as the points of an embedding: one for each subject, ear and direction of the grid, in
+ * the papers' band, whole or only their intraconic part. */
+#pragma once
+
+#include "methods/method.h"
+
+#define POINTS_READ SPLIT_READS, &SETTING_INTRACONIC
+
+/* A Matrix, [subject, ear and direction][bin]. Of one database it has every subject, so that all
+ * folds share what is measured on it. Of several it has just the fold's training subjects. */
+extern const Stage STAGE_SPECTRA;
+
+/* The `coarsen` of that stage, and of those that read nothing else. */
+Settings shared_between_folds(Settings settings);
+
+/* A fold's training points. Whatever the fold fits is given only these. */
+typedef struct FoldPoints {
+    const Split *split;
+    const Grid *grid;
+    Points points; /* rows of the matrix above */
+} FoldPoints;
+
+extern const Stage STAGE_FOLD_POINTS;
+
+INLINE size_t points_per_subject(const Grid *grid)
+{
+    return EAR_COUNT * grid_size(grid);
+}
+
+/* Who and where a training point is. */
+typedef struct FoldPoint {
+    size_t subject; /* of the cohort */
+    Ear ear;
+    size_t direction;
+} FoldPoint;
+
+FoldPoint fold_point(const FoldPoints *fold, size_t node);
+
+/* What a split's seed is used for. */
+typedef enum { STREAM_LANDMARKS, STREAM_VALIDATION, STREAM_WEIGHTS, STREAM_DIMENSION } SeedStream;
+
+uint64_t fold_seed(const Split *split, SeedStream stream);

@@ -1,0 +1,308 @@
+/* Our predictor from body measures. It predicts only how an ear differs from the mean of all ears,
+ * right ones mirrored, by ridge regression that shrinks hard; and likewise a scaling in frequency
+ * (Middlebrooks 1999). Each penalty is chosen by leaving out one training subject at a time. */
+#include "hrtf/stretch.h"
+#include "learn/kernel_ridge.h"
+#include "methods/measures/inputs.h"
+#include "methods/method.h"
+
+#include <math.h>
+
+/* Scalings are searched in steps of 1%, and inner products are taken over every seventh direction,
+ * in the papers' band.
+ */
+enum { SCALE_STEPS = 20, SAMPLE_STEP = 7 };
+static const double SCALE_STEP = 0.01, ALIGNED_SHARE = 0.5;
+
+/* Ears are numbered 2 * training subject + side, and right ears are mirrored. */
+typedef struct Ridge {
+    Grid grid;
+    Matrix pooled_db;   /* the mean ear */
+    Matrix aligned_db;  /* the same once the ears are scaled towards it, smoothed */
+    Matrix differences; /* of each scaled ear from that, smoothed more: [ear][direction and bin] */
+    Matrix scales;      /* [ear] */
+    TargetProducts of_spectra, of_scales;
+} Ridge;
+
+static void ridge_free(Ridge *ridge)
+{
+    Matrix *const matrices[] = {
+        &ridge->pooled_db,        &ridge->aligned_db,     &ridge->differences,  &ridge->scales,
+        &ridge->of_spectra.cross, &ridge->of_spectra.own, &ridge->of_scales.own};
+    for (size_t i = 0; i < G_N_ELEMENTS(matrices); i++)
+        matrix_clear(matrices[i]);
+    g_free(ridge);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ridge, ridge_free)
+
+typedef struct Fitting {
+    const TrainingSet *training;
+    Ridge *ridge;
+    Matrix candidates;              /* the mean ear at each scaling, sampled */
+    Matrix sampled, smooth_sampled; /* each ear's difference, before and after smoothing */
+} Fitting;
+
+static size_t as_left_ear(const Grid *grid, Ear ear, size_t direction)
+{
+    return ear == EAR_LEFT ? direction : grid_mirror(grid, direction);
+}
+
+/* A view of one row. */
+static Matrix training_spectrum(const Fitting *job, size_t ear, size_t direction)
+{
+    const Ear side = ear % EAR_COUNT;
+    return matrix_rows(head_ear(&job->training->heads[ear / EAR_COUNT], side),
+                       as_left_ear(&job->ridge->grid, side, direction), 1);
+}
+
+/* A row that holds several spectra, as a matrix of them. */
+static Matrix spectra_in_row(Matrix matrix, size_t row)
+{
+    return (Matrix){matrix_row(matrix, row), matrix.cols / FULL_BINS, FULL_BINS, FULL_BINS};
+}
+
+static Matrix sample_in_row(Matrix matrix, size_t row)
+{
+    return (Matrix){matrix_row(matrix, row), matrix.cols / PAPER_STRIDE, PAPER_BINS, PAPER_STRIDE};
+}
+
+static void stretch_spectrum(const Stretch *stretch, const float *spectrum_db, float *out)
+{
+    for (size_t bin = 0; bin < FULL_BINS; bin++)
+        out[bin] = stretch_at(stretch, spectrum_db, bin);
+}
+
+static void take_sample(Matrix spectra, Matrix sample)
+{
+    spectra.stride *= SAMPLE_STEP;
+    spectra_copy_band(spectra, sample);
+}
+
+static Matrix gaussian_weights(size_t count, float deviation)
+{
+    const Matrix weights = matrix_new(count, count);
+    for (size_t i = 0; i < count; i++) {
+        float *row = matrix_row(weights, i), total = 0;
+        for (size_t j = 0; j < count; j++) {
+            const float distance = ((float)i - (float)j) / deviation,
+                        weight = expf(-distance * distance / 2);
+            total += row[j] = weight < 1e-4F ? 0 : weight;
+        }
+        for (size_t j = 0; j < count; j++)
+            row[j] /= total;
+    }
+    return weights;
+}
+
+/* Over `steps` of the grid in azimuth, and twice as many in elevation. */
+static void smooth(const Grid *grid, float steps, Matrix spectra)
+{
+    const size_t elevations = grid->elevation_count, width = elevations * spectra.stride;
+    g_auto(Matrix) along = gaussian_weights(elevations, 2 * steps),
+                   across = gaussian_weights(grid->azimuth_count, steps);
+    g_auto(Matrix) halfway = matrix_new(spectra.rows, spectra.cols);
+    for (size_t first = 0; first < spectra.rows; first += elevations)
+        matrix_multiply(PRODUCT_AB, 1, along, matrix_rows(spectra, first, elevations), 0,
+                        matrix_rows(halfway, first, elevations));
+    matrix_multiply(PRODUCT_AB, 1, across, (Matrix){halfway.data, across.rows, width, width}, 0,
+                    (Matrix){spectra.data, across.rows, width, width});
+}
+
+KERNEL static void find_scale(void *context, size_t ear)
+{
+    const Fitting *job = context;
+    const Matrix sample = sample_in_row(job->sampled, ear);
+    for (size_t i = 0; i < sample.rows; i++)
+        spectra_copy_band(training_spectrum(job, ear, i * SAMPLE_STEP), matrix_rows(sample, i, 1));
+    float least = INFINITY;
+    for (size_t step = 0; step < job->candidates.rows; step++) {
+        const float distance = squared_distance(sample.data, matrix_row(job->candidates, step),
+                                                job->candidates.stride);
+        if (distance < least)
+            job->ridge->scales.data[ear] =
+                (float)(ALIGNED_SHARE * SCALE_STEP * ((double)step - SCALE_STEPS));
+        least = MIN(least, distance);
+    }
+}
+
+static void align_ear(void *context, size_t ear)
+{
+    const Fitting *job = context;
+    const Stretch stretch = stretch_by(-job->ridge->scales.data[ear], FULL_BINS);
+    const Matrix aligned = spectra_in_row(job->ridge->differences, ear);
+    for (size_t direction = 0; direction < aligned.rows; direction++)
+        stretch_spectrum(&stretch, training_spectrum(job, ear, direction).data,
+                         matrix_row(aligned, direction));
+}
+
+static void smooth_ear(void *context, size_t ear)
+{
+    const Fitting *job = context;
+    const Matrix difference = spectra_in_row(job->ridge->differences, ear);
+    row_add(difference.data, -1, job->ridge->aligned_db.data, job->ridge->differences.cols);
+    take_sample(difference, sample_in_row(job->sampled, ear));
+    smooth(&job->ridge->grid, 1, difference);
+    take_sample(difference, sample_in_row(job->smooth_sampled, ear));
+}
+
+static bool fit_scales(Fitting *job, const Work *work, GError **error)
+{
+    const Matrix scales = job->ridge->scales;
+    g_auto(Matrix) stretched = matrix_new(1, FULL_BINS);
+    for (size_t step = 0; step < job->candidates.rows; step++) {
+        const Stretch stretch = stretch_by(SCALE_STEP * ((double)step - SCALE_STEPS), FULL_BINS);
+        const Matrix candidate = sample_in_row(job->candidates, step);
+        for (size_t i = 0; i < candidate.rows; i++) {
+            stretch_spectrum(&stretch, matrix_row(job->ridge->pooled_db, i * SAMPLE_STEP),
+                             stretched.data);
+            spectra_copy_band(stretched, matrix_rows(candidate, i, 1));
+        }
+    }
+    if (!work_for(work, scales.cols, find_scale, job, error))
+        return false;
+    float mean = 0;
+    for (size_t ear = 0; ear < scales.cols; ear++)
+        mean += scales.data[ear] / (float)scales.cols;
+    for (size_t ear = 0; ear < scales.cols; ear++)
+        scales.data[ear] -= mean;
+    matrix_multiply(PRODUCT_AT_B, 1, scales, scales, 0, job->ridge->of_scales.own);
+    return true;
+}
+
+static bool fit_spectra(Fitting *job, const Work *work, GError **error)
+{
+    const Ridge *ridge = job->ridge;
+    const size_t ears = ridge->differences.rows;
+    if (!work_for(work, ears, align_ear, job, error))
+        return false;
+    for (size_t ear = 0; ear < ears; ear++)
+        row_add(ridge->aligned_db.data, 1 / (float)ears, matrix_row(ridge->differences, ear),
+                ridge->differences.cols);
+    if (!work_for(work, ears, smooth_ear, job, error))
+        return false;
+    smooth(&ridge->grid, 0.5F, ridge->aligned_db);
+    matrix_multiply(PRODUCT_A_BT, 1, job->sampled, job->smooth_sampled, 0, ridge->of_spectra.cross);
+    matrix_multiply(PRODUCT_A_BT, 1, job->smooth_sampled, job->smooth_sampled, 0,
+                    ridge->of_spectra.own);
+    return true;
+}
+
+static Ridge *ridge_new(const TrainingSet *training)
+{
+    const Grid *grid = &training->split->cohort->grid;
+    const size_t ears = EAR_COUNT * training->count, size = grid_size(grid);
+    const Matrix scale_products = matrix_new(ears, ears);
+    Ridge *ridge = g_new(Ridge, 1);
+    *ridge = (Ridge){.grid = *grid,
+                     .pooled_db = matrix_new(size, FULL_BINS),
+                     .aligned_db = matrix_new(size, FULL_BINS),
+                     .differences = matrix_new_unset(ears, size * FULL_BINS),
+                     .scales = matrix_new(1, ears),
+                     .of_spectra = {matrix_new(ears, ears), matrix_new(ears, ears)},
+                     .of_scales = {scale_products, scale_products}};
+    for (size_t row = 0; row < EAR_COUNT * size; row++)
+        row_add(matrix_row(ridge->pooled_db, as_left_ear(grid, row / size, row % size)), 0.5F,
+                matrix_row(training->mean->spectra_db, row), FULL_BINS);
+    return ridge;
+}
+
+/* All that does not depend on the measures. */
+static void *fit(const Call *call, size_t *bytes, GError **error)
+{
+    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+    if (!training)
+        return NULL;
+    g_autoptr(Ridge) ridge = ridge_new(training);
+    const size_t ears = ridge->differences.rows,
+                 samples = round_up(grid_size(&ridge->grid), SAMPLE_STEP) / SAMPLE_STEP;
+    g_auto(Matrix) candidates = matrix_new_unset(2 * SCALE_STEPS + 1, samples * PAPER_STRIDE),
+                   sampled = matrix_new_unset(ears, samples * PAPER_STRIDE),
+                   smooth_sampled = matrix_new_unset(ears, samples * PAPER_STRIDE);
+    Fitting job = {.training = training,
+                   .ridge = ridge,
+                   .candidates = candidates,
+                   .sampled = sampled,
+                   .smooth_sampled = smooth_sampled};
+    *bytes = matrix_bytes(ridge->differences);
+    return fit_scales(&job, &call->work, error) && fit_spectra(&job, &call->work, error)
+               ? g_steal_pointer(&ridge)
+               : NULL;
+}
+
+static const Stage STAGE_RIDGE = {.phase = "ridge",
+                                  .reads = SETTING_LIST(SPLIT_READS),
+                                  .compute = fit,
+                                  .free = (GDestroyNotify)ridge_free};
+
+typedef struct Predicting {
+    const Problem *problem;
+    const Ridge *ridge;
+    Matrix scores; /* of the listeners: [listener and ear][measure] */
+    const Heads *out;
+} Predicting;
+
+/* Sets `query` to the inputs that this ear has, and returns the same of the training ears. */
+static Matrix features_given(const Predicting *job, size_t ear, float *query)
+{
+    const Matrix training = job->problem->training->scores;
+    Matrix given = matrix_new(training.rows, EAR_MEASURES);
+    given.cols = 0;
+    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+        const float own = matrix_row(job->scores, ear)[measure];
+        if (isnan(own) || !is_input(job->problem->call->settings, OWN_INPUTS_ALL, measure))
+            continue;
+        for (size_t row = 0; row < given.rows; row++) {
+            const float score = matrix_row(training, row)[measure];
+            matrix_row(given, row)[given.cols] = isnan(score) ? 0 : score;
+        }
+        query[given.cols++] = score_limited(own);
+    }
+    return given;
+}
+
+KERNEL static void predict_ear(void *context, size_t ear)
+{
+    const Predicting *job = context;
+    const Ridge *ridge = job->ridge;
+    float query[EAR_MEASURES], scale = 0;
+    g_auto(Matrix) given = features_given(job, ear, query), weights = matrix_new(2, given.rows);
+    g_auto(Matrix) unscaled = matrix_copy(given.cols ? ridge->aligned_db : ridge->pooled_db);
+    if (given.cols > 0) {
+        kernel_ridge_weights(given, query, &ridge->of_spectra, matrix_row(weights, 0));
+        kernel_ridge_weights(given, query, &ridge->of_scales, matrix_row(weights, 1));
+    }
+    for (size_t i = 0; i < given.rows && given.cols > 0; i++) {
+        row_add(unscaled.data, matrix_row(weights, 0)[i], matrix_row(ridge->differences, i),
+                ridge->differences.cols);
+        scale += matrix_row(weights, 1)[i] * ridge->scales.data[i];
+    }
+    const Stretch stretch = stretch_by(scale, FULL_BINS);
+    const Ear side = ear % EAR_COUNT;
+    for (size_t direction = 0; direction < unscaled.rows; direction++)
+        stretch_spectrum(&stretch, matrix_row(unscaled, as_left_ear(&ridge->grid, side, direction)),
+                         head_spectrum(&job->out->at[ear / EAR_COUNT], side, direction));
+}
+
+static bool predict(const Problem *problem, const Heads *out, GError **error)
+{
+    const Ridge *ridge = stage_get(problem->call, &STAGE_RIDGE, error);
+    g_auto(Matrix) scores =
+        standard_scores(&problem->training->norms, problem->measures, out->count);
+    Predicting job = {.problem = problem, .ridge = ridge, .scores = scores, .out = out};
+    return ridge && work_for(&problem->call->work, scores.rows, predict_ear, &job, error);
+}
+
+static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)
+{
+    return (Footprint){.each_fold = workload->training_count * EAR_COUNT *
+                                    workload->direction_count * FULL_BINS * sizeof(float) * 5 / 4};
+}
+
+const Method METHOD_RIDGE = {
+    .choice = {"ridge", "Ridge",
+               "Our predictor: the difference from the mean, from all measures, shrunk hard"},
+    .uses = USES_MEASURES,
+    .settings = SETTING_LIST(&SETTING_INPUTS),
+    .predict = predict,
+    .footprint = footprint,
+};

@@ -1,0 +1,105 @@
+#include "methods/method.h"
+
+/* In the order of tables. Those of study 2 also run in it, so the cheapest come first. */
+#define EACH_METHOD(X)                                                                             \
+    X(INTRA_ISO)                                                                                   \
+    X(FULL_ISO) X(INTRA_PCA) X(FULL_PCA) X(RIDGE) X(MEAN) X(NAIVE_KNN) X(SH) X(KNN) X(BEST_FIT)    \
+        X(LMMSE) X(HYBRID) X(LVM) X(LMMSE_AIC)
+
+#define DECLARE(name) extern const Method METHOD_##name;
+EACH_METHOD(DECLARE) /* NOLINT(readability-redundant-declaration): the mean's */
+#define LIST(name) &METHOD_##name,
+static const Method *const METHODS[] = {EACH_METHOD(LIST)};
+
+const Method *method_at(size_t index)
+{
+    return index < G_N_ELEMENTS(METHODS) ? METHODS[index] : NULL;
+}
+
+/* The method at `index` among those that use measures, or among the others. */
+static const Method *method_among(bool uses_measures, size_t index)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
+        if ((METHODS[i]->uses == USES_MEASURES) == uses_measures && index-- == 0)
+            return METHODS[i];
+    }
+    return NULL;
+}
+
+static const Choice *choice_of(const Method *method)
+{
+    return method ? &method->choice : NULL;
+}
+
+static const Choice *any_choice(size_t index)
+{
+    return choice_of(method_at(index));
+}
+
+static SettingList any_settings(size_t index)
+{
+    return METHODS[index]->settings;
+}
+
+static const Choice *condition_choice(size_t index)
+{
+    return choice_of(method_among(true, index));
+}
+
+static SettingList condition_settings(size_t index)
+{
+    return method_among(true, index)->settings;
+}
+
+static const Choice *completer_choice(size_t index)
+{
+    return choice_of(method_among(false, index));
+}
+
+static SettingList completer_settings(size_t index)
+{
+    return method_among(false, index)->settings;
+}
+
+const Setting SETTING_METHOD = {.name = "predictor",
+                                .kind = &KIND_CHOICE,
+                                .initial = "mean",
+                                .choice = any_choice,
+                                .settings_of = any_settings};
+const Setting SETTING_INTRACONIC = {.name = "intraconic", .kind = &KIND_SWITCH, .initial = "off"};
+const Setting SETTING_PAPER_BAND = {.name = "paper-band", .kind = &KIND_SWITCH, .initial = "off"};
+
+const Setting SETTING_CONDITIONS = {.name = "conditions",
+                                    .kind = &KIND_FLAGS,
+                                    .initial = "intra-iso,full-iso,intra-pca,full-pca",
+                                    .section = "Conditions",
+                                    .help = "What to compare with the population mean",
+                                    .zero_word = "none",
+                                    .choice = condition_choice,
+                                    .settings_of = condition_settings};
+
+const Setting SETTING_METHODS = {.name = "methods",
+                                 .kind = &KIND_FLAGS,
+                                 .initial = "all",
+                                 .section = "Methods",
+                                 .help = "The methods to compare",
+                                 .zero_word = "none",
+                                 .choice = completer_choice,
+                                 .settings_of = completer_settings};
+
+const Method *method_named(const char *name)
+{
+    return method_at(choice_named(any_choice, name));
+}
+
+const Method *method_of(Settings settings)
+{
+    return method_at(settings_choice(settings, &SETTING_METHOD));
+}
+
+Settings settings_with_method(Settings settings, const Method *method)
+{
+    settings = settings_with(settings, &SETTING_METHOD, method->choice.name);
+    settings = settings_with(settings, &SETTING_INTRACONIC, method->is_intraconic ? "on" : "off");
+    return settings_with(settings, &SETTING_PAPER_BAND, method->keeps_to_paper_band ? "on" : "off");
+}

@@ -1,0 +1,99 @@
+/* The ways of predicting a listener's head. Each is one constant in its own file, and one line in
+ * the list in method.c. */
+#pragma once
+
+#include "methods/training_set.h"
+
+enum { MAX_COUNTS = 16, MAX_MEASUREMENTS = 500 };
+
+/* Numbers of measured directions, rising. Where nothing is measured there is one count, 0. */
+typedef struct Counts {
+    size_t length, values[MAX_COUNTS];
+} Counts;
+
+INLINE size_t counts_most(const Counts *counts)
+{
+    return counts->values[counts->length - 1];
+}
+
+/* All that a method is given. Nothing else of its listeners is in it. */
+typedef struct Problem {
+    const Call *call;
+    const TrainingSet *training;
+
+    /* For a method that uses measures: those of some listeners. The directions are the grid's. */
+    const Anthropometry *measures;
+    const Grid *grid;
+
+    /* For one that uses measurements: one listener at the first of the directions, as many as the
+     * highest count. */
+    const Head *known;
+    Counts counts;
+} Problem;
+
+/* What memory estimates go by. */
+typedef struct Workload {
+    const Cohort *cohort;
+    size_t training_count, direction_count, most_measurements, threads;
+} Workload;
+
+/* In bytes: what lasts through a run, and what each fold takes while it is worked on. */
+typedef struct Footprint {
+    size_t kept, each_fold;
+} Footprint;
+
+typedef enum { USES_NOTHING, USES_MEASURES, USES_MEASUREMENTS } Uses;
+
+typedef struct Method {
+    Choice choice;
+    Uses uses;            /* of a listener */
+    SettingList settings; /* its own, and those of the stages that it asks for */
+
+    /* Sets the spectra of `out`: a head for each listener, or for each count from that many
+     * measurements alone. The latter start as zeros. Time differences are predicted apart from
+     * this. */
+    bool (*predict)(const Problem *problem, const Heads *out, GError **error);
+
+    /* It is given the papers' band, and the training mean stands in for it outside. */
+    bool keeps_to_paper_band;
+
+    /* The rest is optional. */
+
+    Footprint (*footprint)(Settings settings, const Workload *workload);
+
+    /* Fails if its settings do not suit each other. */
+    bool (*check)(Settings settings, GError **error);
+
+    /* Whether a subject must have this measure, of both ears. */
+    bool (*needs_measure)(Settings settings, size_t measure);
+
+    /* If it goes through an embedding: which, and whether of the intraconic part alone. */
+    const struct Reducer *reducer;
+    bool is_intraconic;
+
+    /* Stages that give an array of Reading about a fold's fit, each list ending with NULL: those on
+     * the way to a prediction, and those that can wait until it is scored. */
+    const Stage *const *reports, *const *late_reports;
+} Method;
+
+/* NULL past the last. */
+const Method *method_at(size_t index);
+
+/* NULL if there is none. */
+const Method *method_named(const char *name);
+
+/* The method in hand, for the stages. A key that has it has its settings too. */
+extern const Setting SETTING_METHOD;
+
+const Method *method_of(Settings settings);
+
+/* With the method in hand, and the settings that follow from it. */
+Settings settings_with_method(Settings settings, const Method *method);
+
+/* What follows from the method, so that stages can be shared between methods that agree in it. */
+extern const Setting SETTING_INTRACONIC, SETTING_PAPER_BAND;
+
+/* Which to compare: the conditions of study 1, which use measures, and the methods of study 2. */
+extern const Setting SETTING_CONDITIONS, SETTING_METHODS;
+
+extern const Method METHOD_MEAN;

@@ -1,0 +1,31 @@
+/* The subjects that a split trains on, as a method sees them. Of another database only differences
+ * travel: its heads are centred on the home mean, and its measures standardized among themselves.
+ */
+#pragma once
+
+#include "hrtf/norms.h"
+#include "hrtf/split.h"
+
+typedef struct TrainingSet {
+    const Split *split;
+    size_t count;
+    Head *heads; /* and after them their mirror images, if it was given those */
+    Head *mean;
+
+    MeasureNorms norms; /* of the home subjects */
+    Matrix scores;      /* standard scores, [subject and ear][measure]; NAN for a gap */
+    GPtrArray *storage;
+} TrainingSet;
+
+/* Of the split's first `count` training subjects. `heads` has every one of them, by its place in
+ * the cohort, and so has `mirrors` unless it is NULL. Both must outlive the set. */
+TrainingSet *training_set_new(const Split *split, size_t count, const Heads *heads,
+                              const Heads *mirrors);
+void training_set_free(TrainingSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingSet, training_set_free)
+
+/* A new matrix, [subject][direction], of the subjects' values at one ear and bin. */
+Matrix training_set_slice(const TrainingSet *set, Ear ear, size_t bin);
+
+/* A TrainingSet on the grid, and one of the home subjects alone at the cohort's directions. */
+extern const Stage STAGE_TRAINING_ON_GRID, STAGE_TRAINING_EVERYWHERE;

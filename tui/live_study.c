@@ -1,0 +1,33 @@
+#include "tui/live_study.h"
+
+/* Settings that were only passed through do not displace a finished result. */
+static void keep_as_previous(LiveStudy *live)
+{
+    Session *session = live->session;
+    run_cancel(session->run);
+    session_update(session);
+    const bool has_whole = live->previous && result_is_whole(live->previous);
+    if (!result_is_whole(session->result) && (has_whole || run_fraction(session->run) == 0))
+        return;
+    g_clear_pointer(&live->previous, result_unref);
+    live->previous = result_ref(session->result);
+}
+
+bool live_study_start(LiveStudy *live, Engine *engine, Settings settings, GError **error)
+{
+    Session *session = session_start(engine, live->study, settings, live->uses_store, error);
+    if (!session)
+        return false;
+    if (live->session &&
+        !settings_equal(session->experiment.settings, live->session->experiment.settings))
+        keep_as_previous(live);
+    g_clear_pointer(&live->session, session_free);
+    live->session = session;
+    return true;
+}
+
+void live_study_clear(LiveStudy *live)
+{
+    g_clear_pointer(&live->session, session_free);
+    g_clear_pointer(&live->previous, result_unref);
+}
