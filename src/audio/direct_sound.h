@@ -1,0 +1,26 @@
+/* The direct sound in a pair of impulse responses: when it comes, and when the room follows. */
+#pragma once
+
+#include "hrtf/responses.h"
+
+typedef struct Arrival {
+    size_t onset;   /* the sample at which the sound reaches the nearer ear */
+    double free_ms; /* from then until the first reflection, or until a head has stopped ringing */
+
+    /* How far the strongest echo, or the reverberation, stands above what heads give. */
+    double echo_db;
+    bool is_distinct; /* false for noise, in which nothing arrives */
+} Arrival;
+
+Arrival arrival_of(const Responses *responses, size_t direction);
+
+/* Whether a set of so many measurements, with this median echo_db, was made in a room. */
+bool echoes_show_room(double median_echo_db, size_t count);
+
+/* Whether more samples share a response's greatest size than chance explains in `count` responses.
+ */
+bool response_is_clipped(const Responses *responses, Ear ear, size_t direction, size_t count);
+
+/* New responses that hold each direction from just before its onset until its free_ms, and fade at
+ * both ends. Time differences are kept. */
+Responses *responses_window(const Responses *responses, const Arrival *arrivals);

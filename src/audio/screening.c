@@ -1,0 +1,205 @@
+/* Leave-one-out tests. A measurement is misplaced if the others make another direction much
+ * likelier than its own. The thresholds let heads from one laboratory pass against the database of
+ * another. */
+#include "audio/screening.h"
+
+#include "audio/fit.h"
+
+#include <math.h>
+
+/* With more than the last, one bad take hardly moves what the others share. */
+enum { LEAST_TO_COMPARE = 3, MOST_ONE_BY_ONE = 32 };
+
+static size_t count_with(const Takes *takes, Verdict verdict)
+{
+    g_autoptr(GArray) indexes = takes_with(takes, verdict);
+    return indexes->len;
+}
+
+static bool refuse(const Takes *takes, const char *source, const char *what, GError **error)
+{
+    Verdict commonest = VERDICT_SILENT;
+    for (Verdict verdict = commonest; verdict <= VERDICT_UNLIKE_EARS; verdict++) {
+        if (count_with(takes, verdict) > count_with(takes, commonest))
+            commonest = verdict;
+    }
+    g_autoptr(GArray) faulty = takes_with(takes, commonest);
+    const Take *first = &takes->at[g_array_index(faulty, uint32_t, 0)];
+    g_autofree char *fault = take_fault(first);
+    return fail(error, ERROR_DATA, "%s %s: %s %s. That goes for %u of the %zu", source, what,
+                first->name, fault, faulty->len, takes->count);
+}
+
+bool takes_require_sound(const Takes *takes, const char *source, GError **error)
+{
+    if (count_with(takes, VERDICT_SOUND) > 0)
+        return true;
+    const size_t strange =
+        count_with(takes, VERDICT_NOISE) + count_with(takes, VERDICT_UNLIKE_EARS);
+    return refuse(takes, source,
+                  2 * strange > takes->count ? "is not from a head" : "has no usable measurement",
+                  error);
+}
+
+static bool has_itds(const Takes *takes)
+{
+    for (size_t i = 0; i < takes->count; i++) {
+        if (takes->at[i].verdict == VERDICT_SOUND && fabsf(takes->direct->itds_us[i]) > 150)
+            return true;
+    }
+    return false;
+}
+
+/* The depth of the peaks and notches that a pinna makes, in both ears. */
+static double relief_db(const Head *head, size_t direction, size_t end_bin)
+{
+    enum { STEP = 14, FIRST_BIN = 30, END_BIN = 162 };
+    double sum = 0, count = 0;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        const float *spectrum_db = head_spectrum(head, ear, direction);
+        for (size_t bin = FIRST_BIN; bin + STEP < MIN(end_bin, END_BIN); bin++, count++)
+            sum += fabsf(spectrum_db[bin - STEP] - 2 * spectrum_db[bin] + spectrum_db[bin + STEP]);
+    }
+    return sum / MAX(count, 1);
+}
+
+/* Whether the level difference, and the time difference if there are any, point to the other side.
+ */
+static bool is_exchanged(const Head *direct, size_t take, bool has_itds)
+{
+    const double side = direct->directions[take].y, sign = copysign(1, side);
+    const double ild_db = sign * head_ild_db(direct, take);
+    if (!has_itds)
+        return fabs(side) > 0.6 && ild_db < -6;
+    return fabs(side) > 0.3 && ild_db < 0 && sign * direct->itds_us[take] > 100;
+}
+
+/* Returns how many takes are far enough to one side to show that they are not exchanged. */
+static size_t judge_alone(Takes *takes, const Head *mean, size_t end_bin)
+{
+    const bool is_timed = has_itds(takes);
+    size_t lateral = 0;
+    for (size_t i = 0; i < takes->count; i++) {
+        Take *take = &takes->at[i];
+        if (take->verdict != VERDICT_SOUND)
+            continue;
+        if (relief_db(takes->direct, i, end_bin) <
+            MIN(0.45 * relief_db(mean, take->place, end_bin), 2))
+            take->verdict = VERDICT_UNLIKE_EARS;
+        else if (is_exchanged(takes->direct, i, is_timed))
+            take->verdict = VERDICT_EXCHANGED;
+        else
+            lateral += fabs(takes->direct->directions[i].y) > 0.3;
+    }
+    return lateral;
+}
+
+/* How many times better than its own another direction must fit a take. Real ears often sound
+ * higher or lower than the mean, and people more often turn the wrong way. Laboratories differ most
+ * far from ear level. */
+static double handicap(Direction stated, Direction other)
+{
+    const double cosine = direction_cosine(stated, other);
+    const double steepness = fabs(stated.z) > 0.53 ? 1.35 : 1;
+    if (cosine > 0.88)
+        return INFINITY;
+    if (fabs(stated.z - other.z) > 0.15)
+        return 3.7 * steepness;
+    return (cosine > 0.3 ? 2.9 : 1.7) * steepness;
+}
+
+/* Over 1 if the take is misplaced. Sets where it is likelier to be from. */
+static double suspicion_of(const Fitter *fitter, Takes *takes, const Head *mean, uint32_t index)
+{
+    const double least_gain = 15;
+    g_autofree float *gaps = g_new(float, mean->count);
+    fitter_gaps(fitter, index, gaps);
+    Take *take = &takes->at[index];
+    const double own = gaps[take->place];
+    double worst = 0;
+    size_t best = 0;
+    for (size_t place = 0; place < mean->count; place++) {
+        if (gaps[place] < gaps[best])
+            best = place;
+        if (own - gaps[place] > least_gain)
+            worst =
+                MAX(worst, own / gaps[place] /
+                               handicap(mean->directions[take->place], mean->directions[place]));
+    }
+    take->likelier = mean->directions[best];
+    return worst;
+}
+
+/* False if all fit. */
+static bool set_aside_misplaced(const Fitter *fitter, Takes *takes, const Head *mean)
+{
+    g_autoptr(GArray) sound = takes_with(takes, VERDICT_SOUND);
+    if (sound->len < LEAST_TO_COMPARE)
+        return false;
+    /* The more there are, the odder the oddest sound one is. */
+    double bar = pow(MAX(sound->len / 8.0, 1), 0.16);
+    Take *worst = NULL;
+    for (size_t i = 0; i < sound->len; i++) {
+        const uint32_t index = g_array_index(sound, uint32_t, i);
+        const double suspicion = suspicion_of(fitter, takes, mean, index);
+        if (suspicion <= bar)
+            continue;
+        worst = &takes->at[index];
+        if (sound->len > MOST_ONE_BY_ONE)
+            worst->verdict = VERDICT_MISPLACED;
+        else
+            bar = suspicion;
+    }
+    if (worst)
+        worst->verdict = VERDICT_MISPLACED;
+    return worst != NULL;
+}
+
+/* Against another laboratory's database, real ears reach a likeness of 0.17 and a misfit of 1.8. */
+static bool is_no_head(double likeness, double misfit)
+{
+    return likeness < 0.1 || misfit > 2.4 || (likeness < 0.4 && misfit > 1.95);
+}
+
+static bool judge_together(Takes *takes, const Population *population, size_t end_bin,
+                           const char *source, double *misfit, GError **error)
+{
+    g_autoptr(Fitter) fitter = fitter_new(takes, population, end_bin, has_itds(takes));
+    if (!fitter)
+        return fail(error, ERROR_NUMERIC,
+                    "the database's spectra are too extreme to check %s against", source);
+    const size_t judged = count_with(takes, VERDICT_SOUND);
+    while (population->count >= FIT_LEAST_HEADS &&
+           set_aside_misplaced(fitter, takes, population->mean)) {
+        if (2 * count_with(takes, VERDICT_MISPLACED) > judged)
+            return refuse(takes, source, "does not fit its list of directions", error);
+        fitter_update(fitter);
+    }
+    *misfit = fitter_misfit(fitter);
+    return !is_no_head(fitter_likeness(fitter), *misfit) ||
+           fail(error, ERROR_DATA,
+                "%s is not from a head, or is too noisy: its spectra do not change with direction "
+                "as those of ears "
+                "do; measure in quiet with a microphone in each ear, and check the angles",
+                source);
+}
+
+bool takes_screen(Takes *takes, const Population *population, size_t end_bin, const char *source,
+                  double *misfit, GError **error)
+{
+    const size_t lateral = judge_alone(takes, population->mean, end_bin);
+    if (count_with(takes, VERDICT_EXCHANGED) > MAX(lateral, 1))
+        return fail(error, ERROR_DATA,
+                    "%s has left and right the wrong way round; put the left ear first, and count "
+                    "azimuths anticlockwise from above, with 90 on the left",
+                    source);
+    if (!takes_require_sound(takes, source, error))
+        return false;
+    const size_t strange =
+        count_with(takes, VERDICT_NOISE) + count_with(takes, VERDICT_UNLIKE_EARS);
+    if (strange > count_with(takes, VERDICT_SOUND))
+        return refuse(takes, source, "is not from a head", error);
+    *misfit = NAN;
+    return population->is_simulated ||
+           judge_together(takes, population, end_bin, source, misfit, error);
+}
