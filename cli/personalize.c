@@ -1,14 +1,18 @@
 #include "cli/workspace.h"
+#include "datasets/audio/measured.h"
 #include "datasets/csv/measure_table.h"
 #include "datasets/delivery.h"
-#include "datasets/locate.h"
-#include "experiment/personal.h"
 #include "report/measure_form.h"
+#include "report/personal_report.h"
+#include "report/text.h"
+
+#include <math.h>
 
 static const Option OPTION_ANTHRO = {"anthro", "FILE",
                                      .help = "The listener's body measures, as CSV"};
 static const Option OPTION_MEASURED = {
-    "measured", "FILE", .help = "A SOFA file with a few of the listener's directions"};
+    "measured", "FILE",
+    .help = "Measurements: a CSV of file,azimuth,elevation that lists stereo WAVs, or a SOFA file"};
 static const Option OPTION_TEMPLATE = {"template",
                                        .help = "Only print a CSV of measures to fill in"};
 static const Option OPTION_METHOD = {
@@ -16,7 +20,8 @@ static const Option OPTION_METHOD = {
     .help = "A condition, or with --measured a method; ridge or hybrid by default"};
 static const Option OPTION_FOR = {"for", "NAME",
                                   .help = "headphones, the default, analysis or hesuvi"};
-static const Option OPTION_RATE = {"rate", "HZ", .help = "44100, the default, or 48000"};
+static const Option OPTION_RATE = {
+    "rate", "HZ", .help = "44100 or 48000; by default 44100, and for hesuvi 48000"};
 static const Option OPTION_GRID = {
     "grid", "NAME", .help = "data: the database's directions, or sphere: rings over all of it"};
 static const Option OPTION_EQUALIZE = {"diffuse-field", .help = "Equalize for a diffuse field"};
@@ -59,76 +64,133 @@ static const Method *choose_method(const Invocation *invocation, GError **error)
     if (!invocation_word(invocation, OPTION_METHOD.name, (const void *)names->pdata, &chosen,
                          error))
         return NULL;
-    if (chosen != SIZE_MAX)
-        return method_named(names->pdata[chosen]);
-    return method_named(has_measurements ? "hybrid" : "ridge");
+    return chosen == SIZE_MAX ? personal_usual_method(has_measurements)
+                              : method_named(names->pdata[chosen]);
 }
 
-static bool read_measures(const char *path, const Dataset *dataset, Listener *listener,
+/* A file from simulated ears would pass for a personal one, so they must be asked for. */
+static bool require_database(const Invocation *invocation, GError **error)
+{
+    g_autofree char *folder = invocation_folder(invocation);
+    return folder || invocation_text(invocation, OPTION_SIMULATED.name) ||
+           fail(error, ERROR_DATA,
+                "personalize needs a database of real ears; run earmap fetch, or name one with "
+                "--data. To try it on made-up ears, give --simulated");
+}
+
+static bool read_measures(const char *path, const Dataset *dataset, Anthropometry *measures,
                           GError **error)
 {
-    Anthropometry measures = anthropometry_unknown();
+    *measures = anthropometry_unknown();
+    if (!path)
+        return true;
     g_autofree char *mended = NULL;
-    if (path && !measures_read(path, dataset->has_hutubs_measures, &measures, &mended, error))
+    if (!measures_read(path, dataset->has_hutubs_measures, measures, &mended, error))
         return false;
     if (mended)
         remark("%s", mended);
-    listener_set_measures(listener, &measures);
-    g_autofree char *missing = missing_measures(&measures);
-    if (path && *missing)
+    g_autofree char *missing = missing_measures(measures);
+    if (*missing)
         remark("not given, so the prediction does without: %s", missing);
     return true;
 }
 
-static bool read_measurements(const char *path, const Dataset *dataset, Listener *listener,
-                              GError **error)
+static void remark_each(const GPtrArray *remarks)
 {
-    g_autoptr(Responses) responses = locate_read_file(path, error);
-    if (!responses || !listener_set_measurements(listener, dataset, responses, path, error))
-        return false;
-    if (responses->remark)
-        remark("%s: %s", path, responses->remark);
-    if (listener->unmatched > 0)
-        remark("%zu of the %zu measured directions have none of their own in %s, and are not used",
-               listener->unmatched, responses->direction_count, dataset->name);
-    if (listener->valid_bins < FULL_BINS)
-        remark("the measurements reach only %.1f kHz; above that the mean stands in for them",
-               spectrum_frequency_hz(FULL_BINS, listener->valid_bins) / 1000);
-    return true;
+    for (size_t i = 0; i < remarks->len; i++)
+        remark("%s", (const char *)remarks->pdata[i]);
 }
 
-typedef struct Expectation {
-    Estimate method, mean;
-} Expectation;
-
-static void report(const Workspace *workspace, const Delivery *delivery, const Receipt *receipt,
-                   const Expectation *expected)
+/* A run whose one value is a Measured. */
+static Run *read_measurements(const Workspace *workspace, Settings settings, const char *path,
+                              const char *output, GError **error)
 {
-    const Dataset *dataset = workspace->dataset;
-    const Format format = workspace->invocation->format;
-    json_t *json = json_pack(
-        "{so ss si sf s{so sb} s{s{so so sI sf} s{so}}}", "file", json_text(delivery->path),
-        "method", delivery->method, "directions", (int)receipt->directions, "rate_hz",
-        receipt->rate_hz, "dataset", "name", json_text(dataset->name), "simulated",
-        dataset->is_simulated, "results", "personalized", "expected_sd_db",
-        json_figure(expected->method.mean), "margin95_db", json_figure(expected->method.margin),
-        "held_out_subjects", (json_int_t)expected->method.count, "written_sd_db", receipt->sd_db,
-        "mean", "expected_sd_db", json_figure(expected->mean.mean));
-    if (print_as_data(format, json, NULL, "set"))
+    Settings staged;
+    if (!personal_everyone(workspace->engine, settings, &staged, error))
+        return NULL;
+    const Request request = measured_request(staged, path, 0);
+    g_autoptr(Run) run = workspace_run(workspace, &request, 1, error);
+    if (!run)
+        return NULL;
+    const Measured *measured = run_value(run, 0);
+    if (measured_has_file(measured, output))
+        return fail_null(error, ERROR_USAGE,
+                         "--output %s would replace an input; give another name", output);
+    g_autoptr(GPtrArray) faults = examination_remarks(measured->examination);
+    remark_each(measured->remarks);
+    remark_each(faults);
+    return g_steal_pointer(&run);
+}
+
+typedef struct Outcome {
+    const Delivery *delivery;
+    const Examination *examination; /* or NULL */
+    Receipt receipt;
+    Outlook outlook;
+} Outcome;
+
+static json_t *outcome_json(const Outcome *outcome)
+{
+    const Delivery *delivery = outcome->delivery;
+    const Receipt *receipt = &outcome->receipt;
+    const Outlook *outlook = &outcome->outlook;
+    json_t *personalized =
+        json_pack("{so so so sI sf}", "expected_sd_db", json_figure(outlook->sd_db), "margin95_db",
+                  json_figure(outlook->margin_db), "expected_quadrant_percent",
+                  json_figure(outlook->quadrant_percent), "held_out_subjects",
+                  (json_int_t)outlook->count, "written_sd_db", receipt->sd_db);
+    json_t *mean =
+        json_pack("{so so}", "expected_sd_db", json_figure(outlook->mean_sd_db),
+                  "expected_quadrant_percent", json_figure(outlook->mean_quadrant_percent));
+    return json_pack(
+        "{so ss ss ss sI sf sb so so s{so sb} so* ss s{so so}}", "file", json_text(delivery->path),
+        "for", PURPOSE_NAMES[delivery->purpose], "method", delivery->method, "contrast",
+        outlook->has_contrast ? "natural" : "none", "directions", (json_int_t)receipt->directions,
+        "rate_hz", receipt->rate_hz, "equalized", receipt->is_equalized, "extrapolated_below_deg",
+        json_figure(receipt->extrapolated_below_deg), "command", json_text(receipt->command),
+        "dataset", "name", json_text(delivery->database), "simulated", delivery->is_simulated,
+        "measurements", outcome->examination ? examination_json(outcome->examination) : NULL,
+        "expected_on", outlook->is_relative ? "direction-dependent part" : "whole spectrum",
+        "results", "personalized", personalized, "mean", mean);
+}
+
+static char *written_text(const Delivery *delivery, const Receipt *receipt)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text,
+                    "Wrote %s for %s: %zu directions at %g kHz%s, within %.2f dB of the prediction "
+                    "by %s from %s%s.",
+                    delivery->path, PURPOSE_NAMES[delivery->purpose], receipt->directions,
+                    receipt->rate_hz / 1000,
+                    receipt->is_equalized ? ", equalized for a diffuse field" : "", receipt->sd_db,
+                    delivery->method, delivery->database, delivery->is_simulated ? " ears" : "");
+    if (!isnan(receipt->extrapolated_below_deg))
+        g_string_append_printf(text,
+                               " Below the database's lowest directions, which reach %.0f degrees, "
+                               "it is extrapolated.",
+                               receipt->extrapolated_below_deg);
+    return g_string_free(text, false);
+}
+
+static void report(Format format, const Outcome *outcome)
+{
+    if (print_as_data(format, outcome_json(outcome), NULL, "set"))
         return;
-    g_autofree char *written = g_strdup_printf(
-        "Wrote %s and read it back: %zu directions at %g kHz, within %.2f dB of the prediction by "
-        "%s from %s%s.",
-        delivery->path, receipt->directions, receipt->rate_hz / 1000, receipt->sd_db,
-        delivery->method, dataset->name, dataset->is_simulated ? " ears" : "");
-    g_autofree char *outlook = g_strdup_printf(
-        "Expect a spectral distortion of about %.2f dB, against %.2f dB for the population mean. "
-        "That is what %zu held-out subjects got from as much input.",
-        expected->method.mean, expected->mean.mean, expected->method.count);
+    g_autofree char *found =
+        outcome->examination ? examination_summary(outcome->examination) : NULL;
+    g_autofree char *written = written_text(outcome->delivery, &outcome->receipt);
+    g_autofree char *outlook = outlook_text(&outcome->outlook, outcome->delivery->is_simulated);
+    print_paragraph(format, found);
     print_paragraph(format, written);
-    print_paragraph(format, expected->method.count
-                                ? outlook
-                                : "The database is too small to say what error to expect.");
+    print_paragraph(format, outlook);
+    print_paragraph(format, "To play song.flac through it:");
+    if (format != FORMAT_TABLE) {
+        print_paragraph(format, outcome->receipt.command);
+        return;
+    }
+    /* On one line however long, to be pasted. */
+    g_autofree char *command = text_printable(outcome->receipt.command);
+    puts(command);
 }
 
 typedef struct Writing {
@@ -147,7 +209,7 @@ static void write_file(void *context)
 }
 
 static bool predict_and_write(const Workspace *workspace, const Personal *personal,
-                              const Delivery *delivery, GError **error)
+                              Outcome *outcome, GError **error)
 {
     g_autoptr(GArray) requests = requests_new();
     requests_add(requests, personal->prediction);
@@ -160,21 +222,45 @@ static bool predict_and_write(const Workspace *workspace, const Personal *person
     if (personal->method->uses == USES_MEASUREMENTS && !predictions->has_measured_itds)
         remark(
             "the measurements hold no time differences between the ears, so those are predicted");
-    g_auto(Receipt) receipt = {0};
+    g_autoptr(Head) head = personal_head(personal->listener, predictions);
     Writing job = {.workspace = workspace,
-                   .head = predictions->heads->at,
-                   .delivery = delivery,
-                   .receipt = &receipt};
+                   .head = head,
+                   .delivery = outcome->delivery,
+                   .receipt = &outcome->receipt};
     pool_call(engine_pool(workspace->engine), write_file, &job);
     if (job.error) {
         g_propagate_error(error, job.error);
         return false;
     }
-    g_autoptr(Result) trials = result_of_run(&personal->experiment, run);
-    const Expectation expected = {personal_expectation(trials, personal->method, METRIC_SD),
-                                  personal_expectation(trials, &METHOD_MEAN, METRIC_SD)};
-    report(workspace, delivery, &receipt, &expected);
+    outcome->outlook = personal_outlook(personal, run, outcome->receipt.is_equalized);
     return true;
+}
+
+static bool serve(const Workspace *workspace, Settings settings, const Method *method,
+                  const Delivery *delivery, GError **error)
+{
+    const Invocation *invocation = workspace->invocation;
+    Anthropometry measures;
+    if (!read_measures(invocation_text(invocation, OPTION_ANTHRO.name), workspace->dataset,
+                       &measures, error))
+        return false;
+    const char *path = invocation_text(invocation, OPTION_MEASURED.name);
+    g_autoptr(Run) reading =
+        path ? read_measurements(workspace, settings, path, delivery->path, error) : NULL;
+    if (path && !reading)
+        return false;
+    Outcome outcome = {.delivery = delivery};
+    if (reading)
+        outcome.examination = ((const Measured *)run_value(reading, 0))->examination;
+    Listener *listener = listener_new(&measures, outcome.examination, workspace->dataset);
+    Personal personal;
+    const bool is_written =
+        personal_prepare(&personal, workspace->engine, settings, listener, method, error) &&
+        predict_and_write(workspace, &personal, &outcome, error);
+    if (is_written)
+        report(invocation->format, &outcome);
+    receipt_clear(&outcome.receipt);
+    return is_written;
 }
 
 static bool personalize(const Invocation *invocation, GError **error)
@@ -184,35 +270,28 @@ static bool personalize(const Invocation *invocation, GError **error)
         print_table(FORMAT_CSV, measure_form(&blank));
         return true;
     }
-    Settings settings = {0};
     Delivery delivery = {0};
-    if (!invocation_settings(invocation, &settings, error) ||
-        !read_delivery(invocation, &delivery, error))
+    if (!read_delivery(invocation, &delivery, error))
         return false;
-    const Method *method = choose_method(invocation, error);
-    g_autoptr(Workspace) workspace =
-        method ? workspace_open(invocation, &settings, false, error) : NULL;
+    Settings settings = settings_with((Settings){0}, &SETTING_CONTRAST,
+                                      delivery.purpose == PURPOSE_ANALYSIS ? "none" : "natural");
+    const Method *method =
+        invocation_settings(invocation, &settings, error) ? choose_method(invocation, error) : NULL;
+    if (!method || !require_database(invocation, error))
+        return false;
+    g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, false, error);
     if (!workspace || !workspace_spares_inputs(workspace, &OPTION_OUTPUT, error) ||
         !delivery_check(&delivery, error))
         return false;
     delivery.method = method->choice.name;
     delivery.database = workspace->dataset->name;
     delivery.is_simulated = workspace->dataset->is_simulated;
-    const char *measured = invocation_text(invocation, OPTION_MEASURED.name);
-    g_autoptr(Listener) listener = listener_new();
-    if (!read_measures(invocation_text(invocation, OPTION_ANTHRO.name), workspace->dataset,
-                       listener, error) ||
-        (measured && !read_measurements(measured, workspace->dataset, listener, error)))
-        return false;
-    Personal personal;
-    return personal_prepare(&personal, workspace->engine, settings, g_steal_pointer(&listener),
-                            method, error) &&
-           predict_and_write(workspace, &personal, &delivery, error);
+    return serve(workspace, settings, method, &delivery, error);
 }
 
 const Command COMMAND_PERSONALIZE = {
     .name = "personalize",
-    .summary = "Write a listener's own HRTF set as a SOFA file",
+    .summary = "Write a listener's own HRTF set, for headphones or for analysis",
     .settings = SETTING_LIST(&SETTING_CONTRAST, &SETTING_SEED, &SETTING_METHOD),
     .options = {&OPTION_ANTHRO, &OPTION_MEASURED, &OPTION_OUTPUT, &OPTION_FOR, &OPTION_FORCE,
                 &OPTION_TEMPLATE, &OPTION_METHOD, &OPTION_RATE, &OPTION_GRID, &OPTION_EQUALIZE,

@@ -58,7 +58,7 @@ static bool find_units(const Sheet *sheet, size_t row, size_t column, size_t uni
 }
 
 static bool append_direction(const Sheet *sheet, size_t row, const Columns *columns,
-                             size_t unit_column, GString *text, GError **error)
+                             size_t unit_column, GArray *directions, GError **error)
 {
     const bool is_vector = columns->count == 3;
     double at[3] = {0};
@@ -83,21 +83,24 @@ static bool append_direction(const Sheet *sheet, size_t row, const Columns *colu
         return sheet_fail(sheet, row, error,
                           "%g, %g, %g is not a direction; mend or remove the line", at[0], at[1],
                           at[2]);
-    layout_append_direction(text, towards);
+    const double length = sqrt(direction_cosine(towards, towards));
+    const Direction unit = {towards.x / length, towards.y / length, towards.z / length};
+    g_array_append_val(directions, unit);
     return true;
 }
 
-static void remark_on_unused(Sheet *sheet, const Columns *columns, size_t unit_column)
+static void remark_on_unused(Sheet *sheet, const Columns *columns, size_t unit_column,
+                             size_t other_column)
 {
     g_autofree bool *is_unused = g_new(bool, sheet->columns);
     for (size_t column = 0; column < sheet->columns; column++)
-        is_unused[column] = column != unit_column;
+        is_unused[column] = column != unit_column && column != other_column;
     for (size_t i = 0; i < columns->count; i++)
         is_unused[columns->at[i]] = false;
     sheet_remark_on_columns(sheet, "not used", is_unused, true);
 }
 
-char *layout_of_sheet(Sheet *sheet, GError **error)
+GArray *sheet_directions(Sheet *sheet, size_t other_column, size_t most, GError **error)
 {
     Columns columns = {0};
     size_t unit_column = SIZE_MAX;
@@ -106,15 +109,26 @@ char *layout_of_sheet(Sheet *sheet, GError **error)
         !sheet_refuse_summaries(sheet, columns.header_rows, false, error))
         return NULL;
     const size_t count = sheet->rows - columns.header_rows;
-    if (count == 0 || count > MAX_MEASUREMENTS)
+    if (count == 0 || count > most)
         return fail_null(error, ERROR_DATA,
-                         "%s has %zu directions, which is too %s; give from 1 to %d", sheet->path,
-                         count, count ? "many" : "few", MAX_MEASUREMENTS);
-    g_autoptr(GString) text = g_string_new(NULL);
+                         "%s has %zu directions, which is too %s; give from 1 to %zu", sheet->path,
+                         count, count ? "many" : "few", most);
+    g_autoptr(GArray) directions = g_array_new(false, false, sizeof(Direction));
     for (size_t row = columns.header_rows; row < sheet->rows; row++) {
-        if (!append_direction(sheet, row, &columns, unit_column, text, error))
+        if (!append_direction(sheet, row, &columns, unit_column, directions, error))
             return NULL;
     }
-    remark_on_unused(sheet, &columns, unit_column);
-    return g_strdup(text->str);
+    remark_on_unused(sheet, &columns, unit_column, other_column);
+    return g_steal_pointer(&directions);
+}
+
+char *layout_of_sheet(Sheet *sheet, GError **error)
+{
+    g_autoptr(GArray) directions = sheet_directions(sheet, SIZE_MAX, MAX_MEASUREMENTS, error);
+    if (!directions)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < directions->len; i++)
+        layout_append_direction(text, g_array_index(directions, Direction, i));
+    return g_string_free(text, false);
 }

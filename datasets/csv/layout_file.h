@@ -4,5 +4,9 @@
 
 #include "datasets/csv/sheet.h"
 
-/* In the form of the directions setting. The sheet's remark then names what was not used. */
+/* A new array of Direction, one for each row below any header. The sheet's remark then names the
+ * columns that were not used, but for `other_column`. */
+GArray *sheet_directions(Sheet *sheet, size_t other_column, size_t most, GError **error);
+
+/* The same in the form of the directions setting. */
 char *layout_of_sheet(Sheet *sheet, GError **error);

@@ -1,27 +1,13 @@
 #include "experiment/listener.h"
 
 #include "experiment/layout.h"
-#include "hrtf/matching.h"
 
 #include <math.h>
 
 const Setting SETTING_LISTENER = {.name = "listener", .kind = &KIND_TEXT, .initial = ""};
+const Setting SETTING_TREATMENT = {.name = "treatment", .kind = &KIND_TEXT, .initial = ""};
 
-Listener *listener_new(void)
-{
-    Listener *listener = g_new0(Listener, 1);
-    listener->measures = anthropometry_unknown();
-    return listener;
-}
-
-void listener_free(Listener *listener)
-{
-    g_clear_pointer(&listener->measured, head_free);
-    g_clear_pointer(&listener->directions, g_array_unref);
-    g_free(listener);
-}
-
-void listener_set_measures(Listener *listener, const Anthropometry *measures)
+static void set_measures(Listener *listener, const Anthropometry *measures)
 {
     listener->measures = *measures;
     for (size_t measure = BODY_MEASURES; measure < EAR_MEASURES; measure++) {
@@ -33,72 +19,109 @@ void listener_set_measures(Listener *listener, const Anthropometry *measures)
     }
 }
 
-/* For each of the dataset's directions, the nearest of the measurements that are nearest to it. */
-static uint32_t *claim_directions(const Dataset *dataset, const Responses *responses)
+static void set_measurements(Listener *listener, const Examination *examination,
+                             const Dataset *dataset)
 {
-    g_autofree uint32_t *matches =
-        directions_match(dataset->directions, dataset->direction_count, responses->directions,
-                         responses->direction_count, LAYOUT_TOLERANCE_DEG);
-    uint32_t *owners = g_new(uint32_t, dataset->direction_count);
-    for (size_t i = 0; i < dataset->direction_count; i++)
-        owners[i] = UNMATCHED;
-    for (uint32_t i = 0; i < responses->direction_count; i++) {
-        if (matches[i] == UNMATCHED)
-            continue;
-        const Direction target = dataset->directions[matches[i]];
-        uint32_t *owner = &owners[matches[i]];
-        if (*owner == UNMATCHED || direction_cosine(responses->directions[i], target) >
-                                       direction_cosine(responses->directions[*owner], target))
-            *owner = i;
+    const size_t all = dataset->direction_count;
+    g_autofree bool *is_left = g_new0(bool, all);
+    g_autofree uint32_t *owners = g_new(uint32_t, all);
+    for (uint32_t i = 0; i < examination->conditioned->count; i++) {
+        is_left[examination->places[i]] = true;
+        owners[examination->places[i]] = i;
     }
-    return owners;
-}
-
-bool listener_set_measurements(Listener *listener, const Dataset *dataset,
-                               const Responses *responses, const char *source, GError **error)
-{
-    g_autofree uint32_t *owners = claim_directions(dataset, responses);
-    g_autofree bool *is_left = g_new(bool, dataset->direction_count);
-    for (size_t i = 0; i < dataset->direction_count; i++)
-        is_left[i] = owners[i] != UNMATCHED;
-    GArray *directions = listener->directions =
-        layout_spread(dataset->directions, dataset->direction_count, is_left);
-    if (directions->len == 0)
-        return fail(error, ERROR_DATA, "%s has no direction within %d degrees of one of %s", source,
-                    LAYOUT_TOLERANCE_DEG, dataset->name);
-    listener->fitted =
-        MIN(directions->len, MIN(LISTENER_MAX_FITTED, MAX(dataset->direction_count, 2) - 1));
+    GArray *directions = listener->directions = layout_spread(dataset->directions, all, is_left);
+    listener->fitted = MIN(directions->len, MIN(LISTENER_MAX_FITTED, MAX(all, 2) - 1));
     for (size_t i = 0; i < directions->len; i++)
         is_left[g_array_index(directions, uint32_t, i)] = false;
-    for (uint32_t i = 0; i < dataset->direction_count; i++) {
+    for (uint32_t i = 0; i < all; i++) {
         if (is_left[i])
             g_array_append_val(directions, i);
     }
     g_autofree uint32_t *used = g_new(uint32_t, directions->len);
     for (size_t i = 0; i < directions->len; i++)
         used[i] = owners[g_array_index(directions, uint32_t, i)];
-    g_autoptr(Responses) chosen = responses_select(responses, used, directions->len);
-    listener->measured = head_of(chosen, FULL_BINS);
-    /* The last tenth below half the rate is the slope of the recorder's filter. */
-    listener->valid_bins = spectrum_bins_at(FULL_BINS, 0.9 * responses->rate_hz);
-    listener->unmatched = responses->direction_count - directions->len;
-    return true;
+    listener->measured = head_select(examination->conditioned, used, directions->len);
+    head_colour(listener->measured, examination->equipment.level_db, NULL);
+    listener->valid_bins = examination->treatment.end_bin;
+    listener->treatment = examination->treatment;
+    listener->misfit = examination->misfit;
+    listener->level_db = examination->equipment.level_db;
+    if (examination->takes->is_laboratory)
+        memcpy(listener->own_colour_db, examination->equipment.colour_db,
+               sizeof listener->own_colour_db);
+}
+
+Listener *listener_new(const Anthropometry *measures, const Examination *examination,
+                       const Dataset *dataset)
+{
+    Listener *listener = g_new0(Listener, 1);
+    listener->misfit = NAN;
+    set_measures(listener, measures);
+    if (examination)
+        set_measurements(listener, examination, dataset);
+    return listener;
+}
+
+void listener_free(Listener *listener)
+{
+    g_clear_pointer(&listener->measured, head_free);
+    g_clear_pointer(&listener->directions, g_array_unref);
+    g_free(listener);
+}
+
+static void digest_bytes(GChecksum *digest, const void *bytes, size_t size)
+{
+    g_checksum_update(digest, bytes, (gssize)size);
 }
 
 const char *listener_adopt(Engine *engine, Listener *listener)
 {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-    g_checksum_update(digest, (const void *)&listener->measures, sizeof listener->measures);
+    digest_bytes(digest, &listener->measures, sizeof listener->measures);
     const Head *measured = listener->measured;
     if (measured) {
-        g_checksum_update(digest, (const void *)measured->spectra_db.data,
-                          (gssize)matrix_bytes(measured->spectra_db));
-        g_checksum_update(digest, (const void *)measured->itds_us,
-                          (gssize)(measured->count * sizeof(float)));
-        g_checksum_update(digest, (const void *)listener->directions->data,
-                          (gssize)(measured->count * sizeof(uint32_t)));
+        digest_bytes(digest, measured->spectra_db.data, matrix_bytes(measured->spectra_db));
+        digest_bytes(digest, measured->itds_us, measured->count * sizeof(float));
+        digest_bytes(digest, listener->directions->data, measured->count * sizeof(uint32_t));
+        digest_bytes(digest, listener->own_colour_db, sizeof listener->own_colour_db);
     }
     const char *name = g_intern_string(g_checksum_get_string(digest));
     engine_adopt(engine, name, listener, (GDestroyNotify)listener_free);
     return name;
+}
+
+Settings settings_with_treatment(Settings settings, const Treatment *treatment)
+{
+    g_autofree char *text =
+        g_strdup_printf("%d %d %d %zu %zu", treatment->is_coloured, treatment->is_mismatched,
+                        treatment->has_gains, treatment->first_bin, treatment->end_bin);
+    return settings_with(settings, &SETTING_TREATMENT, text);
+}
+
+static Treatment treatment_of(Settings settings)
+{
+    char *rest = (char *)settings_text(settings, &SETTING_TREATMENT);
+    size_t numbers[5];
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        numbers[i] = g_ascii_strtoull(rest, &rest, 10);
+    return (Treatment){.is_coloured = numbers[0],
+                       .is_mismatched = numbers[1],
+                       .has_gains = numbers[2],
+                       .first_bin = numbers[3],
+                       .end_bin = numbers[4]};
+}
+
+bool listener_imitate(const Call *call, const Head *measured, const GArray *directions,
+                      GError **error)
+{
+    if (settings_is_default(call->settings, &SETTING_TREATMENT))
+        return true;
+    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_EVERYWHERE, error);
+    if (!training)
+        return false;
+    const Treatment treatment = treatment_of(call->settings);
+    const Equipment found =
+        equipment_remove(measured, (const void *)directions->data, training->mean, &treatment);
+    head_colour(measured, found.level_db, NULL);
+    return true;
 }

@@ -1,6 +1,7 @@
 /* What is known of a new listener. */
 #pragma once
 
+#include "audio/examination.h"
 #include "hrtf/cohort.h"
 
 /* Of more measured directions than this, a spread is fitted and the rest are only kept. */
@@ -9,28 +10,38 @@ enum { LISTENER_MAX_FITTED = 100 };
 typedef struct Listener {
     Anthropometry measures;
 
-    /* Measurements, if any: a head in the full band, and the dataset's direction for each of its
-     * own. The first `fitted` are well spread. */
+    /* Measurements, if any: a conditioned head at their own level, and the dataset's direction for
+     * each of its own. The first `fitted` are well spread. */
     Head *measured;
     GArray *directions;
     size_t fitted;
-    size_t valid_bins; /* the rest are above half their sampling rate */
-    size_t unmatched;  /* directions that the dataset does not have, or has once for two */
+    size_t valid_bins; /* there is no signal in the rest */
+
+    /* From their examination. */
+    Treatment treatment;
+    double misfit;
+    float level_db; /* over the database's */
+    float
+        own_colour_db[FULL_BINS]; /* taken out for the fit alone, since a laboratory measured it */
 } Listener;
 
-/* Of whom nothing is known yet. */
-Listener *listener_new(void);
+/* A pinna measure given for one ear stands for the other too. `examination` may be NULL. */
+Listener *listener_new(const Anthropometry *measures, const Examination *examination,
+                       const Dataset *dataset);
 void listener_free(Listener *listener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listener, listener_free)
-
-/* A pinna measure given for one ear stands for the other too. */
-void listener_set_measures(Listener *listener, const Anthropometry *measures);
-
-bool listener_set_measurements(Listener *listener, const Dataset *dataset,
-                               const Responses *responses, const char *source, GError **error);
 
 /* Hands the listener to the engine, and returns the name for SETTING_LISTENER. */
 const char *listener_adopt(Engine *engine, Listener *listener);
 
 /* The listener from outside to predict for; empty for a fold's test subjects. */
 extern const Setting SETTING_LISTENER;
+
+/* What test subjects' measurements lose, to be like such a listener's; empty for nothing. */
+extern const Setting SETTING_TREATMENT;
+
+Settings settings_with_treatment(Settings settings, const Treatment *treatment);
+
+/* Does that to a test subject who was measured at the first of `directions`. */
+bool listener_imitate(const Call *call, const Head *measured, const GArray *directions,
+                      GError **error);

@@ -123,7 +123,7 @@ static bool arrange_test_subject(const Call *call, Case *listener, GError **erro
         return false;
     listener->measured = head_select(&everywhere->at[listener->split->test[0]],
                                      (const void *)listener->arrangement->indexes->data, most);
-    return true;
+    return listener_imitate(call, listener->measured, listener->arrangement->indexes, error);
 }
 
 /* Laboratories differ in level by tens of dB. This takes the measurements to the home database's,
@@ -280,12 +280,12 @@ static void *predict(const Call *call, size_t *bytes, GError **error)
     return predictions;
 }
 
-static const Stage STAGE_PREDICTIONS = {.phase = "layout",
-                                        .reads = SETTING_LIST(SPLIT_READS, ARRANGEMENT_READS,
-                                                              &SETTING_METHOD, &SETTING_CONTRAST,
-                                                              &SETTING_LISTENER),
-                                        .compute = predict,
-                                        .free = (GDestroyNotify)predictions_unref};
+static const Stage STAGE_PREDICTIONS = {
+    .phase = "layout",
+    .reads = SETTING_LIST(SPLIT_READS, ARRANGEMENT_READS, &SETTING_METHOD, &SETTING_CONTRAST,
+                          &SETTING_LISTENER, &SETTING_TREATMENT),
+    .compute = predict,
+    .free = (GDestroyNotify)predictions_unref};
 
 static bool check(const Cohort *cohort, Settings settings, Counts *counts, GError **error)
 {

@@ -1,6 +1,7 @@
 #include "experiment/personal.h"
 
 #include "experiment/layout.h"
+#include "experiment/trial.h"
 #include "methods/measures/inputs.h"
 
 #include <math.h>
@@ -8,6 +9,10 @@
 /* Leaving out each subject of a large database in turn would take far longer than the prediction.
  */
 enum { MAX_HELD_OUT = 15 };
+
+/* Slopes of the relative error and of the quadrant errors on the misfit, over listeners of HUTUBS
+ * and SONICOM in quiet and noisy simulated rooms. The mean's errors hardly change with it. */
+static const double SD_PER_MISFIT = 0.24, QUADRANTS_PER_MISFIT = 6;
 
 static Settings like_measures(Settings settings, const Listener *listener, const Method *method)
 {
@@ -28,11 +33,32 @@ static Settings like_measurements(Settings settings, const Listener *listener, c
     for (size_t i = 0; i < listener->fitted; i++)
         layout_append_direction(
             directions, dataset->directions[g_array_index(listener->directions, uint32_t, i)]);
-    g_autofree char *methods = g_strconcat(method->choice.name, ",mean", NULL);
-    settings = settings_with(settings, &SETTING_METHODS, methods);
+    settings = settings_with(settings, &SETTING_METHODS, method->choice.name);
     settings = settings_with(settings, &SETTING_LAYOUT, "given");
     settings = settings_with(settings, &SETTING_DIRECTIONS, directions->str);
     return settings_with_number(settings, &SETTING_MEASUREMENTS, (long long)listener->fitted);
+}
+
+bool personal_everyone(Engine *engine, Settings settings, Settings *staged, GError **error)
+{
+    Experiment experiment;
+    if (!experiment_choose_subjects(&experiment, engine, &STUDY_FROM_MEASUREMENTS, settings, error))
+        return false;
+    *staged = experiment_case(&experiment, &METHOD_MEAN, FOLD_NOBODY);
+    return true;
+}
+
+const Method *personal_usual_method(bool has_measurements)
+{
+    return method_named(has_measurements ? "hybrid" : "ridge");
+}
+
+/* Unlike a study's row for it, the mean gets the contrast that was asked for. */
+static Settings settings_for_fold(const Personal *personal, int fold)
+{
+    const Experiment *experiment = &personal->experiment;
+    return settings_with(experiment_predictions(experiment, personal->method, fold, true).settings,
+                         &SETTING_CONTRAST, settings_text(experiment->settings, &SETTING_CONTRAST));
 }
 
 bool personal_prepare(Personal *personal, Engine *engine, Settings settings, Listener *listener,
@@ -45,7 +71,7 @@ bool personal_prepare(Personal *personal, Engine *engine, Settings settings, Lis
     const char *name = listener_adopt(engine, listener);
 
     Experiment *experiment = &personal->experiment;
-    *personal = (Personal){.method = method};
+    *personal = (Personal){.method = method, .listener = engine_data(engine, name)};
     if (!experiment_choose_subjects(experiment, engine, study, settings, error))
         return false;
     const size_t people = cohort_known_people(experiment->cohort),
@@ -56,24 +82,88 @@ bool personal_prepare(Personal *personal, Engine *engine, Settings settings, Lis
         settings_with_number(experiment->staged, &SETTING_FOLDS_AT_MOST, MAX_HELD_OUT);
 
     /* Measurements need no other subject to be held out for their own sake. */
-    personal->can_expect =
+    const bool can_hold_out =
         experiment_check(experiment, study->gives == USES_MEASURES ? error : NULL);
-    if ((!personal->can_expect && study->gives == USES_MEASURES) ||
+    if ((!can_hold_out && study->gives == USES_MEASURES) ||
         !experiment_check_memory(experiment, error))
         return false;
-    personal->prediction = experiment_predictions(experiment, method, FOLD_NOBODY, true);
-    personal->prediction.settings =
-        settings_with(personal->prediction.settings, &SETTING_LISTENER, name);
+    personal->can_expect = can_hold_out && !dataset->is_simulated;
+    personal->prediction =
+        (Request){.stage = study->predictions,
+                  .settings = settings_with(settings_for_fold(personal, FOLD_NOBODY),
+                                            &SETTING_LISTENER, name)};
     return true;
+}
+
+Head *personal_head(const Listener *listener, const Predictions *predictions)
+{
+    const Head *predicted = predictions->heads->at;
+    Head *head = head_new(predicted->directions, predicted->count, FULL_BINS);
+    head_assign(head, predicted);
+    head_colour(head, 0, listener->own_colour_db);
+    return head;
 }
 
 void personal_add_trials(const Personal *personal, GArray *requests)
 {
-    if (personal->can_expect)
-        experiment_add_requests(&personal->experiment, false, requests);
+    if (!personal->can_expect)
+        return;
+    g_autoptr(GArray) folds = experiment_folds(&personal->experiment);
+    for (size_t i = 0; i < folds->len; i++) {
+        Settings settings = settings_for_fold(personal, (int)g_array_index(folds, uint32_t, i));
+        if (personal->listener->measured)
+            settings = settings_with_treatment(settings, &personal->listener->treatment);
+        requests_add(requests, (Request){.stage = &STAGE_TRIALS, .settings = settings});
+    }
 }
 
-Estimate personal_expectation(const Result *result, const Method *method, Metric metric)
+static GArray *trials_of(const Run *run)
 {
-    return result_estimate(result, (Row){method->choice.name, result->counts.values[0]}, metric);
+    GArray *all = g_array_new(false, false, sizeof(Trial));
+    for (size_t i = 0; i < run_length(run); i++) {
+        const GArray *trials = run_value(run, i);
+        if (trials && run_request(run, i)->stage == &STAGE_TRIALS)
+            g_array_append_vals(all, trials->data, trials->len);
+    }
+    return all;
+}
+
+/* Ears or rooms that are unlike the database's show in how well the measurements predict each
+ * other. */
+static void allow_for_misfit(Outlook *outlook, double misfit)
+{
+    const double excess = misfit > 1 ? misfit - 1 : 0;
+    outlook->allowance_db = SD_PER_MISFIT * excess * outlook->sd_db;
+    outlook->sd_db += outlook->allowance_db;
+    outlook->quadrant_percent += QUADRANTS_PER_MISFIT * excess;
+}
+
+Outlook personal_outlook(const Personal *personal, const Run *run, bool is_equalized)
+{
+    enum { SD, MEAN_SD, QUADRANTS, MEAN_QUADRANTS, FIGURES };
+    const Treatment *treatment = &personal->listener->treatment;
+    const bool is_relative = is_equalized || treatment->is_coloured || treatment->is_mismatched;
+    g_autoptr(GArray) trials = trials_of(run);
+    const size_t count = trials->len;
+    g_autofree double *values = g_new(double, FIGURES *count + 1);
+    for (size_t i = 0; i < count; i++) {
+        const Trial *trial = &g_array_index(trials, Trial, i);
+        values[SD * count + i] = is_relative ? trial->method.relative_sd_db : trial->method.sd_db;
+        values[MEAN_SD * count + i] = is_relative ? trial->mean.relative_sd_db : trial->mean.sd_db;
+        values[QUADRANTS * count + i] = trial->method.quadrant_percent;
+        values[MEAN_QUADRANTS * count + i] = trial->mean.quadrant_percent;
+    }
+    Estimate estimates[FIGURES];
+    for (size_t i = 0; i < FIGURES; i++)
+        estimates[i] = estimate_mean(values + i * count, count);
+    Outlook outlook = {.count = count,
+                       .is_relative = is_relative,
+                       .has_contrast = wants_natural_contrast(personal->experiment.settings),
+                       .sd_db = estimates[SD].mean,
+                       .margin_db = estimates[SD].margin,
+                       .mean_sd_db = estimates[MEAN_SD].mean,
+                       .quadrant_percent = estimates[QUADRANTS].mean,
+                       .mean_quadrant_percent = estimates[MEAN_QUADRANTS].mean};
+    allow_for_misfit(&outlook, personal->listener->misfit);
+    return outlook;
 }
