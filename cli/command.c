@@ -23,9 +23,10 @@ const Option OPTION_DATA = {"data", "DIR",
 const Option OPTION_SIMULATED = {"simulated", .help = "Use the built-in simulated cohort"};
 const Option OPTION_THREADS = {"threads", "N",
                                .help = "Worker threads, from 1 to 64; by default one a core"};
-const Option OPTION_FORMAT = {"format", "NAME", .help = "table, csv, json, markdown or latex"};
+const Option OPTION_FORMAT = {"format", "NAME", "table, csv, json, markdown or latex",
+                              .words = WORD_LIST("table", "csv", "json", "markdown", "latex")};
 const Option OPTION_NO_CACHE = {"no-cache", .help = "Ignore saved runs"};
-const Option OPTION_OUTPUT = {"output", "FILE", "The file to write", 'o'};
+const Option OPTION_OUTPUT = {"output", "FILE", "The file to write", .letter = 'o'};
 const Option OPTION_FORCE = {"force", .help = "Replace a file that earmap did not write"};
 const Option OPTION_VERSION = {"version", .help = "Show the version"};
 

@@ -9,14 +9,17 @@ typedef struct Option {
     const char *placeholder; /* NULL if it takes no value */
     const char *help;
     char letter;
+    const char *const *words; /* optional: values that the shell completes, ending with NULL */
 } Option;
+
+#define WORD_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 extern const Option OPTION_DATA, OPTION_SIMULATED, OPTION_THREADS, OPTION_FORMAT, OPTION_NO_CACHE,
     OPTION_OUTPUT, OPTION_FORCE, OPTION_VERSION;
 
 typedef struct Invocation Invocation;
 
-enum { COMMAND_MAX_OPTIONS = 16 };
+enum { COMMAND_MAX_OPTIONS = 24 };
 
 typedef struct Command {
     const char *name; /* empty for the explorer */

@@ -71,7 +71,8 @@ static GOptionContext *describe_options(Invocation *invocation)
         add_option(group, *option);
     g_autoptr(GPtrArray) settings = command_settings(command);
     EACH_SETTING (setting, settings)
-        add_option(group, &(Option){setting->name, setting->kind->placeholder, setting->help, 0});
+        add_option(group,
+                   &(Option){setting->name, setting->kind->placeholder, .help = setting->help});
     return context;
 }
 
@@ -100,7 +101,6 @@ static bool take_operands(Invocation *invocation, char **left_over, GError **err
 
 static bool read_common_options(Invocation *invocation, GError **error)
 {
-    static const char *const formats[] = {"table", "csv", "json", "markdown", "latex", NULL};
     size_t format = FORMAT_TABLE;
     if (!invocation_count(invocation, OPTION_THREADS.name, POOL_MAX_THREADS, &invocation->threads,
                           error))
@@ -109,7 +109,8 @@ static bool read_common_options(Invocation *invocation, GError **error)
         invocation_text(invocation, OPTION_SIMULATED.name))
         return fail(error, ERROR_USAGE, "give --data or --simulated, not both");
 
-    const bool is_known = invocation_word(invocation, OPTION_FORMAT.name, formats, &format, error);
+    const bool is_known =
+        invocation_word(invocation, OPTION_FORMAT.name, OPTION_FORMAT.words, &format, error);
     invocation->format = (Format)format;
     return is_known;
 }

@@ -51,8 +51,7 @@ static bool run_study(const Invocation *invocation, GError **error)
     const char *coordinates = invocation_text(invocation, OPTION_COORDINATES.name),
                *figures = invocation_text(invocation, OPTION_FIGURES.name);
     Settings settings = {0};
-    if (!invocation_settings(invocation, &settings, error) ||
-        !workspace_prepare_figures(invocation, error))
+    if (!invocation_settings(invocation, &settings, error) || !figures_prepare(invocation, error))
         return false;
     g_autoptr(Workspace) workspace =
         workspace_open(invocation, &settings, coordinates || figures, error);
@@ -68,7 +67,6 @@ const Command COMMAND_RUN = {
     .summary = "Predict HRTFs from body measures, and cross-validate (study 1)",
     .study = &STUDY_FROM_MEASURES,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_PAPER, &OPTION_FIGURES, &OPTION_FIGURE_FORMAT, &OPTION_COORDINATES,
-                &OPTION_SAVE},
+                &OPTION_PAPER, FIGURE_OPTIONS, &OPTION_COORDINATES, &OPTION_SAVE},
     .run = run_study,
 };

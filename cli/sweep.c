@@ -162,7 +162,7 @@ static bool sweep(const Invocation *invocation, GError **error)
                     invocation->operands[0]);
     const Study *study = choose_study(invocation, error);
     g_autoptr(GArray) cells = study ? list_cells(invocation, study, error) : NULL;
-    if (!cells || !workspace_prepare_figures(invocation, error))
+    if (!cells || !figures_prepare(invocation, error))
         return false;
     if (invocation_text(invocation, OPTION_FIGURES.name) && !only_swept(study, cells))
         return fail(error, ERROR_USAGE, "--figures plots a sweep of exactly one setting");
@@ -191,6 +191,6 @@ const Command COMMAND_SWEEP = {
     .max_operands = SWEEP_MAX_CELLS,
     .takes_any_study = true,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_COMMANDS, &OPTION_MERGE, &OPTION_FIGURES, &OPTION_FIGURE_FORMAT},
+                &OPTION_COMMANDS, &OPTION_MERGE, FIGURE_OPTIONS},
     .run = sweep,
 };

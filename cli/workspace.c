@@ -2,12 +2,6 @@
 
 #include "base/files.h"
 #include "datasets/adoption.h"
-#include "report/export.h"
-
-const Option OPTION_FIGURES = {"figures", "DIR",
-                               .help = "Write the explorer's plots into this folder"};
-const Option OPTION_FIGURE_FORMAT = {"figure-format", "NAME",
-                                     .help = "svg, the default, pdf or png"};
 
 Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error)
@@ -78,28 +72,8 @@ Run *workspace_run(const Workspace *workspace, const Request *requests, size_t c
                                                                        : NULL;
 }
 
-static char *figure_path(const Invocation *invocation, const char *name, GError **error)
-{
-    static const char *const formats[] = {"svg", "pdf", "png", NULL};
-    size_t format = 0;
-    if (!invocation_word(invocation, OPTION_FIGURE_FORMAT.name, formats, &format, error))
-        return NULL;
-    return g_strdup_printf("%s/%s.%s", invocation_text(invocation, OPTION_FIGURES.name), name,
-                           formats[format]);
-}
-
-bool workspace_prepare_figures(const Invocation *invocation, GError **error)
-{
-    if (!invocation_text(invocation, OPTION_FIGURES.name))
-        return true;
-    g_autofree char *path = figure_path(invocation, "any", error);
-    return path && file_make_folder_for(path, error);
-}
-
 bool workspace_write_figure(const Workspace *workspace, const char *name, GPtrArray *plots,
                             GError **error)
 {
-    g_autoptr(GPtrArray) owned = plots;
-    g_autofree char *path = figure_path(workspace->invocation, name, error);
-    return path && export_plots(owned, workspace->dataset->name, path, error);
+    return figures_write(workspace->invocation, workspace->dataset->name, name, plots, error);
 }

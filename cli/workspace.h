@@ -1,9 +1,8 @@
 /* What the commands that run a study share: the data, the engine, and the way to a result. */
 #pragma once
 
-#include "cli/invocation.h"
+#include "cli/figures.h"
 #include "experiment/session.h"
-#include "report/plot.h"
 
 typedef struct Workspace {
     const Invocation *invocation;
@@ -34,11 +33,6 @@ Session *workspace_session(const Workspace *workspace, const Study *study, Setti
 Run *workspace_run(const Workspace *workspace, const Request *requests, size_t count,
                    GError **error);
 
-extern const Option OPTION_FIGURES, OPTION_FIGURE_FORMAT;
-
-/* Makes the folder of --figures, so that a slip shows before any work is done. */
-bool workspace_prepare_figures(const Invocation *invocation, GError **error);
-
-/* Writes an array of plots there under `name`, and frees it. */
+/* figures_write, with the name of the data. */
 bool workspace_write_figure(const Workspace *workspace, const char *name, GPtrArray *plots,
                             GError **error);

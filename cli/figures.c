@@ -1,0 +1,47 @@
+#include "cli/figures.h"
+
+#include "base/files.h"
+#include "report/export.h"
+
+const Option OPTION_FIGURES = {"figures", "DIR", .help = "Write the plots into this folder"};
+const Option OPTION_FIGURE_FORMAT = {"figure-format", "NAME", "svg, the default, pdf or png",
+                                     .words = WORD_LIST("svg", "pdf", "png")};
+const Option OPTION_FIGURE_SIZE = {"figure-size", "SIZE",
+                                   "slide, the default, column, page, or such as 85x60mm",
+                                   .words = WORD_LIST("slide", "column", "page")};
+
+static bool read_options(const Invocation *invocation, size_t *format, FigureSize *size,
+                         GError **error)
+{
+    return invocation_word(invocation, OPTION_FIGURE_FORMAT.name, OPTION_FIGURE_FORMAT.words,
+                           format, error) &&
+           figure_size_parse(invocation_text(invocation, OPTION_FIGURE_SIZE.name), size, error);
+}
+
+bool figures_prepare(const Invocation *invocation, GError **error)
+{
+    const char *folder = invocation_text(invocation, OPTION_FIGURES.name);
+    if (!read_options(invocation, &(size_t){0}, &(FigureSize){0}, error))
+        return false;
+    if (!folder)
+        return !invocation_text(invocation, OPTION_FIGURE_SIZE.name) ||
+               fail(error, ERROR_USAGE, "--figure-size needs --figures and a folder");
+    if (!*folder)
+        return fail(error, ERROR_USAGE, "--figures needs a folder's name");
+    g_autofree char *path = g_build_filename(folder, "any", NULL);
+    return file_make_folder_for(path, error);
+}
+
+bool figures_write(const Invocation *invocation, const char *source, const char *name,
+                   GPtrArray *plots, GError **error)
+{
+    g_autoptr(GPtrArray) owned = plots;
+    size_t format = 0;
+    FigureSize size;
+    if (!read_options(invocation, &format, &size, error))
+        return false;
+    g_autofree char *path =
+        g_strdup_printf("%s/%s.%s", invocation_text(invocation, OPTION_FIGURES.name), name,
+                        OPTION_FIGURE_FORMAT.words[format]);
+    return export_plots_sized(owned, source, path, size, error);
+}
