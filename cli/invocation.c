@@ -10,6 +10,7 @@
 void invocation_free(Invocation *invocation)
 {
     g_hash_table_unref(invocation->given);
+    g_hash_table_unref(invocation->repeats);
     g_strfreev(invocation->operands);
     g_free(invocation->program);
     g_free(invocation);
@@ -18,6 +19,23 @@ void invocation_free(Invocation *invocation)
 const char *invocation_text(const Invocation *invocation, const char *name)
 {
     return g_hash_table_lookup(invocation->given, name);
+}
+
+char **invocation_texts(const Invocation *invocation, const char *name)
+{
+    const GPtrArray *texts = g_hash_table_lookup(invocation->repeats, name);
+    return texts ? (char **)texts->pdata : NULL;
+}
+
+static void note_repeat(const Invocation *invocation, const char *name, const char *text)
+{
+    GPtrArray *texts = g_hash_table_lookup(invocation->repeats, name);
+    if (!texts) {
+        texts = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(texts, NULL);
+        g_hash_table_insert(invocation->repeats, g_strdup(name), texts);
+    }
+    g_ptr_array_insert(texts, (int)texts->len - 1, g_strdup(text));
 }
 
 bool invocation_keep_apart(const Invocation *invocation, const Option *one, const Option *other,
@@ -35,6 +53,7 @@ static gboolean note_option(const char *spelling, const char *value, void *data,
     for (const Option *const *option = invocation->command->options; *option; option++)
         name = (*option)->letter == spelling[1] ? (*option)->name : name;
     g_hash_table_insert(invocation->given, g_strdup(name), g_strdup(value ? value : "on"));
+    note_repeat(invocation, name, invocation_text(invocation, name));
     return true;
 }
 
@@ -122,6 +141,8 @@ Invocation *invocation_parse(const Command *command, char **arguments, GError **
     invocation->program = strchr(arguments[0], '/') ? g_canonicalize_filename(arguments[0], NULL)
                                                     : g_strdup(arguments[0]);
     invocation->given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    invocation->repeats =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GOptionContext) context = describe_options(invocation);
     g_auto(GStrv) words = g_strdupv(arguments);
     g_autoptr(GError) cause = NULL;
@@ -201,7 +222,10 @@ bool invocation_settings(const Invocation *invocation, Settings *settings, GErro
     g_autoptr(GPtrArray) offered = command_settings(invocation->command);
     EACH_SETTING (setting, offered) {
         const char *text = invocation_text(invocation, setting->name);
-        g_autofree char *unused = NULL;
+        g_autofree char *unused = NULL, *joined = NULL;
+        if (text && setting->kind == &KIND_DATABASES)
+            text = joined =
+                g_strjoinv(DATABASE_SEPARATOR, invocation_texts(invocation, setting->name));
         if (text && !setting_take_with_remark(settings, setting, text, &unused, error))
             return false;
         if (unused)

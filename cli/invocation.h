@@ -6,9 +6,10 @@
 
 struct Invocation {
     const Command *command;
-    char *program;     /* how to call it again, from any folder */
-    GHashTable *given; /* the text of each option, by name */
-    char **operands;   /* ends with NULL */
+    char *program;       /* how to call it again, from any folder */
+    GHashTable *given;   /* the text of each option, by name */
+    GHashTable *repeats; /* likewise, an array of every text that it was given, ending with NULL */
+    char **operands;     /* ends with NULL */
     Format format;
     size_t threads; /* 0 for one a core */
 };
@@ -20,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 
 /* What was given for an option or setting: NULL if nothing, and "on" for a switch. */
 const char *invocation_text(const Invocation *invocation, const char *name);
+
+/* Each text that it was given, in order and ending with NULL; NULL if there is none. */
+char **invocation_texts(const Invocation *invocation, const char *name);
 
 /* Fails if both were given. */
 bool invocation_keep_apart(const Invocation *invocation, const Option *one, const Option *other,

@@ -3,30 +3,52 @@
 #include "base/files.h"
 #include "datasets/adoption.h"
 
+bool workspace_adopt(const Workspace *workspace, Settings *settings, GError **error)
+{
+    GPtrArray *datasets = workspace->datasets;
+    const size_t known = datasets->len;
+    if (!databases_open(workspace->engine, settings, datasets, error))
+        return false;
+    for (size_t i = known; i < datasets->len; i++) {
+        const Dataset *dataset = datasets->pdata[i];
+        if (dataset->is_simulated)
+            remark("using the simulated cohort; earmap fetch downloads real data");
+        if (dataset->absent->len > 0)
+            remark("subjects left out: %u, such as %s; earmap info%s%s says why",
+                   dataset->absent->len, ((const Subject *)dataset->absent->pdata[0])->name,
+                   i > 0 ? " on " : "", i > 0 ? dataset->name : "");
+    }
+    return true;
+}
+
 Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error)
 {
-    Dataset *dataset = invocation_dataset(invocation, *settings, error);
-    if (!dataset)
+    g_autoptr(Workspace) workspace = g_new(Workspace, 1);
+    *workspace = (Workspace){
+        .invocation = invocation,
+        .engine = engine_new(invocation->threads, keeps_stages ? engine_spare_bytes() : 0),
+        .datasets = g_ptr_array_new()};
+    if (settings_is_default(*settings, &SETTING_DATA)) {
+        Dataset *dataset = invocation_dataset(invocation, *settings, error);
+        if (!dataset)
+            return NULL;
+        dataset_adopt(workspace->engine, dataset, settings, &SETTING_DATA);
+    }
+    if (!workspace_adopt(workspace, settings, error))
         return NULL;
-    if (dataset->is_simulated)
-        remark("using the simulated cohort; earmap fetch downloads real data");
-    if (dataset->absent->len > 0)
-        remark("subjects left out: %u, such as %s; earmap info says why", dataset->absent->len,
-               ((const Subject *)dataset->absent->pdata[0])->name);
-    Workspace *workspace = g_new(Workspace, 1);
-    Engine *engine = engine_new(invocation->threads, keeps_stages ? engine_spare_bytes() : 0);
-    *workspace = (Workspace){.invocation = invocation,
-                             .engine = engine,
-                             .dataset = dataset_adopt(engine, dataset, settings, &SETTING_DATA)};
-    return workspace;
+    workspace->dataset = workspace->datasets->pdata[0];
+    return g_steal_pointer(&workspace);
 }
 
 void workspace_close(Workspace *workspace)
 {
-    g_autofree char *remarks = dataset_remarks(workspace->dataset);
-    if (remarks)
-        remark("%s", remarks);
+    for (size_t i = 0; i < workspace->datasets->len; i++) {
+        g_autofree char *remarks = dataset_remarks(workspace->datasets->pdata[i]);
+        if (remarks)
+            remark("%s", remarks);
+    }
+    g_ptr_array_unref(workspace->datasets);
     engine_free(workspace->engine);
     g_free(workspace);
 }
@@ -34,10 +56,12 @@ void workspace_close(Workspace *workspace)
 bool workspace_spares_inputs(const Workspace *workspace, const Option *output, GError **error)
 {
     const char *path = invocation_text(workspace->invocation, output->name);
-    if (path && dataset_holds_file(workspace->dataset, path))
-        return fail(error, ERROR_USAGE,
-                    "--%s %s would replace a file of the database; give another name", output->name,
-                    path);
+    for (size_t i = 0; path && i < workspace->datasets->len; i++) {
+        if (dataset_holds_file(workspace->datasets->pdata[i], path))
+            return fail(error, ERROR_USAGE,
+                        "--%s %s would replace a file of the database; give another name",
+                        output->name, path);
+    }
     return invocation_spares_inputs(workspace->invocation, output, error);
 }
 

@@ -7,13 +7,17 @@
 typedef struct Workspace {
     const Invocation *invocation;
     Engine *engine;
-    const Dataset *dataset;
+    const Dataset *dataset; /* the home database */
+    GPtrArray *datasets;    /* all that are open, that one first */
 } Workspace;
 
-/* Opens the data, and names it in the settings. It keeps stages between runs only if
- * `keeps_stages`. */
+/* Opens the databases that the settings name, with that of the options as the home unless they name
+ * one, and sets their adopted names. It keeps stages between runs only if `keeps_stages`. */
 Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error);
+
+/* The same for more settings. Each database is opened once. */
+bool workspace_adopt(const Workspace *workspace, Settings *settings, GError **error);
 
 /* Also tells what was mended in the data. */
 void workspace_close(Workspace *workspace);

@@ -27,9 +27,32 @@ const Setting SETTING_STUDY = {.name = "study",
                                .initial = "run",
                                .choice = study_choice,
                                .settings_of = read_by_predictions};
-const Setting SETTING_DATA = {.name = "data", .kind = &KIND_TEXT, .initial = ""};
-const Setting SETTING_TEST_ON = {.name = "test-on", .kind = &KIND_TEXT, .initial = ""};
-const Setting SETTING_ALSO_TRAIN = {.name = "also-train", .kind = &KIND_TEXT, .initial = ""};
+
+static char *parse_databases(G_GNUC_UNUSED const Setting *setting, const char *text)
+{
+    return g_strdup(text);
+}
+
+static char *describe_databases(G_GNUC_UNUSED const Setting *setting)
+{
+    return g_strdup("a folder, or cipic, hutubs or sonicom");
+}
+
+const SettingKind KIND_DATABASES = {
+    .parse = parse_databases, .describe = describe_databases, .placeholder = "DIR"};
+
+const Setting SETTING_DATA = {.name = "data", .kind = &KIND_DATABASES, .initial = ""};
+const Setting SETTING_TEST_ON = {.name = "test-on",
+                                 .kind = &KIND_DATABASES,
+                                 .initial = "",
+                                 .label = "Test on",
+                                 .help = "Train on all of the data, and test on this database"};
+const Setting SETTING_ALSO_TRAIN = {
+    .name = "also-train",
+    .kind = &KIND_DATABASES,
+    .initial = "",
+    .label = "Also train",
+    .help = "A database that joins every training set; may be repeated"};
 const Setting SETTING_SUBJECTS = {.name = "subjects",
                                   .kind = &KIND_NUMBER,
                                   .initial = "all",

@@ -40,8 +40,12 @@ const Study *study_named(const char *command);
 /* The study in hand, for the stages. A key that has it has all that its predictions read. */
 extern const Setting SETTING_STUDY;
 
-/* The names under which the engine has adopted datasets: the home database, any other to test on,
- * and any more to train on, with tabs between them. */
+/* A value names databases, with this between them. An experiment needs the names under which the
+ * engine has adopted them. */
+extern const SettingKind KIND_DATABASES;
+#define DATABASE_SEPARATOR "\t"
+
+/* The home database, any other to test on, and any more to train on. */
 extern const Setting SETTING_DATA, SETTING_TEST_ON, SETTING_ALSO_TRAIN;
 
 /* The name of the simulated cohort. Any other is that of a folder, in full. */

@@ -1,5 +1,7 @@
 #include "experiment/subjects.h"
 
+#include "base/files.h"
+
 #include <math.h>
 
 enum { LEAST_WITH_MEASURES = 3 };
@@ -104,15 +106,24 @@ static bool choose_home(const Dataset *dataset, const Needs *needs, Settings set
     return true;
 }
 
+static gboolean is_same_database(const void *a, const void *b)
+{
+    const Dataset *first = a, *second = b;
+    return first == second ||
+           (first->folder && second->folder && file_is_same(first->folder, second->folder));
+}
+
 /* Other databases need not have any one measure: what they lack counts as the mean. */
 static bool choose_others(Engine *engine, const char *names, Needs needs, GPtrArray *seen,
                           GPtrArray *subjects, GError **error)
 {
     memset(needs.measures, 0, sizeof needs.measures);
-    g_auto(GStrv) each = g_strsplit(names, "\t", 0);
+    g_auto(GStrv) each = g_strsplit(names, DATABASE_SEPARATOR, 0);
     for (char **name = each; *name; name++) {
         const Dataset *dataset = engine_data(engine, *name);
-        if (g_ptr_array_find(seen, dataset, NULL))
+        if (!dataset)
+            return fail(error, ERROR_DATA, "the database %s is not open", *name);
+        if (g_ptr_array_find_with_equal_func(seen, dataset, is_same_database, NULL))
             return fail(error, ERROR_USAGE, "%s is named twice; a database can play only one part",
                         dataset->name);
         g_ptr_array_add(seen, (void *)dataset);
@@ -131,6 +142,9 @@ bool subjects_choose(Engine *engine, const Study *study, Settings *settings, GEr
     g_autoptr(GPtrArray) home = g_ptr_array_new(), tested = g_ptr_array_new(),
                          extra = g_ptr_array_new(), seen = g_ptr_array_new();
     g_ptr_array_add(seen, (void *)dataset);
+    if (strstr(settings_text(*settings, &SETTING_TEST_ON), DATABASE_SEPARATOR))
+        return fail(error, ERROR_USAGE,
+                    NAMING("test-on") " takes one database; earmap sweep compares several");
     if (!choose_home(dataset, &needs, *settings, home, error) ||
         !choose_others(engine, settings_text(*settings, &SETTING_TEST_ON), needs, seen, tested,
                        error) ||
