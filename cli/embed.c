@@ -1,24 +1,15 @@
 #include "cli/invocation.h"
 #include "cli/output.h"
 #include "datasets/csv/point_file.h"
-#include "manifold/embedding_settings.h"
-#include "manifold/tsne.h"
-#include "manifold/umap.h"
+#include "manifold/unfolding.h"
 #include "settings/settings_json.h"
 
 #include <math.h>
 
-enum { DEFAULT_DIMS = 2, MAX_NAMED_OUTLIERS = 5, FAR_SCALES = 100, FINE_DIGITS = 14 };
+enum { MAX_NAMED_OUTLIERS = 5, FAR_SCALES = 100, FINE_DIGITS = 14 };
 
-static const Embedder *const EMBEDDERS[] = {&EMBEDDER_ISOMAP, &EMBEDDER_PCA,       &EMBEDDER_LLE,
-                                            &EMBEDDER_LTSA,   &EMBEDDER_LAPLACIAN, &EMBEDDER_TSNE,
-                                            &EMBEDDER_UMAP};
+static const Setting *const EMBED_SETTINGS[] = {&SETTING_EMBEDDER, &SETTING_PICTURE_DIMS, NULL};
 
-static const Setting *const EMBED_SETTINGS[] = {&SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS,
-                                                &SETTING_SEED, NULL};
-
-static const Option OPTION_METHOD = {
-    "method", "NAME", .help = "isomap, the default, pca, lle, ltsa, laplacian, tsne or umap"};
 static const Option OPTION_LABELS = {
     "labels", "LIST", .help = "Columns of numbers that are labels, by name, number or range"};
 static const Option OPTION_COLUMNS = {
@@ -79,7 +70,7 @@ static Table *as_table(const Unfolder *job, bool with_header)
             table_text(table, TONE_PLAIN, "%s", row < 0 ? "" : label_at(file, (size_t)row, label));
         for (size_t dim = 0; dim < job->options.dims; dim++) {
             if (point < 0)
-                table_text(table, TONE_PLAIN, "%s%zu", job->embedder->name, dim + 1);
+                table_text(table, TONE_PLAIN, "%s%zu", job->embedder->choice.name, dim + 1);
             else
                 add_coordinate(table, job, (size_t)point, dim);
         }
@@ -109,7 +100,7 @@ static json_t *as_json(const Unfolder *job, Settings settings)
     for (size_t i = 0; i < unfolding->outliers->len; i++)
         json_array_append_new(outliers,
                               json_integer(g_array_index(unfolding->outliers, uint32_t, i) + 1));
-    return json_pack("{ss so so* sI so so so}", "method", job->embedder->name, "settings",
+    return json_pack("{ss so so* sI so so so}", "method", job->embedder->choice.name, "settings",
                      settings_as_json(settings, EMBED_SETTINGS), "graph", graph, "distinct_points",
                      (json_int_t)unfolding->distinct, "outliers", outliers, "residual_variance",
                      json_figures(unfolding->embedding.residual_variance, EMBEDDING_DIMS), "points",
@@ -181,40 +172,20 @@ static PointFile *read_points(const Invocation *invocation, GError **error)
     return file;
 }
 
-static const Embedder *chosen_embedder(const Invocation *invocation, GError **error)
-{
-    const char *names[G_N_ELEMENTS(EMBEDDERS) + 1] = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(EMBEDDERS); i++)
-        names[i] = EMBEDDERS[i]->name;
-    size_t index = 0;
-    return invocation_word(invocation, OPTION_METHOD.name, names, &index, error) ? EMBEDDERS[index]
-                                                                                 : NULL;
-}
-
 static bool embed(const Invocation *invocation, GError **error)
 {
-    Settings settings = settings_with_number((Settings){0}, &SETTING_DIMS, DEFAULT_DIMS);
+    Settings settings = {0};
     if (!invocation_settings(invocation, &settings, error))
         return false;
-    const Embedder *embedder = chosen_embedder(invocation, error);
-    if (!embedder)
-        return false;
+    const Embedder *embedder = embedder_of(settings);
     g_autoptr(PointFile) file = read_points(invocation, error);
     if (!file)
         return false;
-    if (settings_is_default(settings, &SETTING_K))
-        settings = settings_with_number(
-            settings, &SETTING_K,
-            (long long)embedder_default_neighbours(embedder, file->points.rows));
+    const EmbeddingOptions options = embedding_options(settings, file->points.rows);
+    settings = settings_with_number(settings, &SETTING_K, (long long)MIN(options.neighbours, 500));
     g_autoptr(Pool) pool = pool_new(invocation->threads);
-    Unfolder job = {.file = file,
-                    .embedder = embedder,
-                    .options = {.neighbours = settings_count(settings, &SETTING_K),
-                                .dims = settings_count(settings, &SETTING_DIMS),
-                                .landmarks = settings_count(settings, &SETTING_LANDMARKS),
-                                .seed = settings_count(settings, &SETTING_SEED)},
-                    .pool = pool,
-                    .error = error};
+    Unfolder job = {
+        .file = file, .embedder = embedder, .options = options, .pool = pool, .error = error};
     if (!unfolding_check(embedder, file->points, &job.options, pool_thread_count(pool), error))
         return false;
     pool_call(pool, run_embedder, &job);
@@ -231,7 +202,7 @@ const Command COMMAND_EMBED = {
     1,
     1,
     .settings = EMBED_SETTINGS,
-    .options = {&OPTION_METHOD, &OPTION_HEADER, &OPTION_COLUMNS, &OPTION_LABELS,
-                &OPTION_STANDARDIZE, &OPTION_THREADS, &OPTION_FORMAT},
+    .options = {&OPTION_HEADER, &OPTION_COLUMNS, &OPTION_LABELS, &OPTION_STANDARDIZE,
+                &OPTION_THREADS, &OPTION_FORMAT},
     .run = embed,
 };

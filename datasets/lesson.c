@@ -117,13 +117,17 @@ static void *prepare(const Call *call, size_t *bytes, GError **error)
         MIN((size_t)(settings_count(settings, &SETTING_K) ? settings_count(settings, &SETTING_K)
                                                           : LESSON_DEFAULT_K),
             lesson->points.rows - 1);
-    const UnfoldingOptions options = {lesson->neighbours,
-                                      settings_count(settings, &SETTING_LANDMARKS),
-                                      settings_count(settings, &SETTING_SEED)};
-    if (!unfolding_check_memory(lesson->points, options, pool_thread_count(call->work.pool), error))
+    const EmbeddingOptions options = {.neighbours = lesson->neighbours,
+                                      .dims = 2,
+                                      .landmarks = settings_count(settings, &SETTING_LANDMARKS),
+                                      .seed = settings_count(settings, &SETTING_SEED)};
+    const Matrix points = lesson->points;
+    if (!unfolding_check(&EMBEDDER_ISOMAP, points, &options, pool_thread_count(call->work.pool),
+                         error))
         return NULL;
-    lesson->isomap = unfold_by_isomap(lesson->points, options, &call->work, error);
-    lesson->pca = lesson->isomap ? unfold_by_pca(lesson->points, &call->work, error) : NULL;
+    lesson->isomap = unfold(&EMBEDDER_ISOMAP, points, (Matrix){0}, &options, &call->work, error);
+    if (lesson->isomap)
+        lesson->pca = unfold(&EMBEDDER_PCA, points, (Matrix){0}, &options, &call->work, error);
     if (!lesson->pca)
         return NULL;
     for (size_t i = 0; i < lesson->points.rows && !lesson->is_toy; i++)

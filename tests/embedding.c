@@ -68,7 +68,9 @@ TEST(a_curve_comes_out_as_its_arc_length_and_little_else)
                    3 * sizeof(float));
         }
         g_autoptr(Unfolding) line =
-            unfold_by_isomap(helix, (UnfoldingOptions){4, 256, 1}, &ALONE, NULL);
+            unfold(&EMBEDDER_ISOMAP, helix, (Matrix){0},
+                   &(EmbeddingOptions){.neighbours = 4, .dims = 2, .landmarks = 256, .seed = 1},
+                   &ALONE, NULL);
         for (size_t i = 0; i < count; i++) {
             const float *point = matrix_row(line->embedding.coordinates, i);
             check_near(fabsf(point[0]), fabs(5.0 * (double)i / (double)(count - 1) - 2.5), 0.05);

@@ -1,6 +1,6 @@
 #include "manifold/quality.h"
 #include "manifold/tsne.h"
-#include "manifold/umap.h"
+#include "manifold/unfolding.h"
 #include "tests/support/test.h"
 
 #include <gsl/gsl_randist.h>
@@ -16,22 +16,27 @@ typedef struct Trial {
     const Work *work;
 } Trial;
 
+static Settings with(Settings settings, const char *name, size_t number)
+{
+    return settings_with_number(settings, setting_named(SETTING_LIST(&SETTING_EMBEDDER), name),
+                                (long long)number);
+}
+
 static Matrix embed(Matrix points, Trial trial)
 {
-    TsneOptions tsne = TSNE_DEFAULTS;
-    UmapOptions umap = UMAP_DEFAULTS;
-    tsne.paused = umap.paused = trial.paused;
+    Settings settings = settings_with_number((Settings){0}, &SETTING_PAUSE, trial.paused != NULL);
     if (trial.iterations)
-        tsne.iterations = umap.epochs = trial.iterations;
-    const EmbeddingOptions options = {
-        .neighbours = MIN(UMAP_DEFAULT_NEIGHBOURS, MAX(points.rows - 1, 2)),
-        .dims = trial.dims,
-        .seed = trial.seed,
-        .own = trial.method == &EMBEDDER_TSNE ? (void *)&tsne : (void *)&umap};
+        settings = with(with(settings, "iterations", trial.iterations), "epochs", trial.iterations);
+    const EmbeddingOptions options = {.neighbours = MIN(15, MAX(points.rows - 1, 2)),
+                                      .dims = trial.dims,
+                                      .seed = trial.seed,
+                                      .settings = settings};
     g_autoptr(GError) error = NULL;
     g_autoptr(Unfolding) unfolding = unfold(trial.method, points, (Matrix){0}, &options,
                                             trial.work ? trial.work : &ALONE, &error);
     check(unfolding, "%s", error->message);
+    if (trial.paused)
+        *trial.paused = g_steal_pointer(&unfolding->layout);
     const Matrix coordinates = matrix_steal(&unfolding->embedding.coordinates);
     check_that(coordinates.rows == points.rows && coordinates.cols == trial.dims);
     for (size_t i = 0; i < coordinates.rows * trial.dims; i++)
@@ -275,14 +280,7 @@ static void check_refusal(const Embedder *method, EmbeddingOptions options, cons
 TEST(bad_options_are_named)
 {
     check_refusal(&EMBEDDER_TSNE, (EmbeddingOptions){.dims = 4}, NAMING("dims"));
-    check_refusal(&EMBEDDER_TSNE, (EmbeddingOptions){.own = &(TsneOptions){.perplexity = NAN}},
-                  NAMING("perplexity"));
-    check_refusal(&EMBEDDER_TSNE, (EmbeddingOptions){.own = &(TsneOptions){.perplexity = 5}},
-                  NAMING("exaggeration"));
     check_refusal(&EMBEDDER_UMAP, (EmbeddingOptions){.neighbours = 1}, NAMING("k"));
-    check_refusal(&EMBEDDER_UMAP,
-                  (EmbeddingOptions){.neighbours = 5, .own = &(UmapOptions){.min_dist = 2}},
-                  NAMING("min-dist"));
 }
 
 RUN_TESTS(CASE(the_gradient_of_tsne_matches_finite_differences),

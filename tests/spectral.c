@@ -1,6 +1,6 @@
 /* LLE, LTSA and Laplacian eigenmaps against closed forms, and the solvers under them. */
-#include "manifold/embedder.h"
 #include "manifold/sparse_cholesky.h"
+#include "manifold/unfolding.h"
 #include "tests/support/test.h"
 
 #include <gsl/gsl_statistics_float.h>

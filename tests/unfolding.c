@@ -1,5 +1,5 @@
 /* What every embedding method must do with repeated rows, outliers and split graphs. */
-#include "manifold/embedder.h"
+#include "manifold/unfolding.h"
 #include "tests/support/test.h"
 
 #include <gsl/gsl_statistics.h>
@@ -49,11 +49,12 @@ static Unfolding *run(const Embedder *embedder, Matrix points, Matrix remainders
     const EmbeddingOptions options = {.neighbours = 10, .dims = dims, .landmarks = 256, .seed = 1};
     g_autoptr(GError) error = NULL;
     Unfolding *unfolding = unfold(embedder, points, remainders, &options, &ALONE, &error);
-    check(unfolding, "%s: %s", embedder->name, error->message);
+    check(unfolding, "%s: %s", embedder->choice.name, error->message);
     const Matrix coordinates = unfolding->embedding.coordinates;
     assert_int_equal(coordinates.rows, points.rows);
     for (size_t i = 0; i < coordinates.rows * coordinates.stride; i++)
-        check(isfinite(coordinates.data[i]), "%s gave %g", embedder->name, coordinates.data[i]);
+        check(isfinite(coordinates.data[i]), "%s gave %g", embedder->choice.name,
+              coordinates.data[i]);
     return unfolding;
 }
 
@@ -181,9 +182,11 @@ TEST(equidistant_points_give_an_answer)
         matrix_row(corners, i)[i] = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(ON_GRAPHS); i++)
         unfolding_free(run(ON_GRAPHS[i], corners, (Matrix){0}, 2));
-    const UnfoldingOptions every_link = {CORNERS - 1, ISOMAP_ALL_LANDMARKS, 1};
-    g_autoptr(Unfolding) isomap = unfold_by_isomap(corners, every_link, &ALONE, NULL);
-    g_autoptr(Unfolding) pca = unfold_by_pca(corners, &ALONE, NULL);
+    const EmbeddingOptions every_link = {.neighbours = CORNERS - 1, .dims = EMBEDDING_DIMS};
+    g_autoptr(Unfolding) isomap =
+        unfold(&EMBEDDER_ISOMAP, corners, (Matrix){0}, &every_link, &ALONE, NULL);
+    g_autoptr(Unfolding) pca =
+        unfold(&EMBEDDER_PCA, corners, (Matrix){0}, &every_link, &ALONE, NULL);
     double isomap_sum = 0, pca_sum = 0;
     for (size_t i = 0; i < CORNERS; i++) {
         isomap_sum += pow(embedding_coordinate(&isomap->embedding, i, 1), 2);

@@ -2,10 +2,67 @@
 
 enum { USUAL_NEIGHBOURS = 10 };
 
-size_t embedder_default_neighbours(const Embedder *embedder, size_t count)
+static const Embedder *const EMBEDDERS[] = {
+    &EMBEDDER_ISOMAP,    &EMBEDDER_PCA,  &EMBEDDER_LLE,  &EMBEDDER_LTSA,
+    &EMBEDDER_LAPLACIAN, &EMBEDDER_TSNE, &EMBEDDER_UMAP,
+};
+
+const Embedder *embedder_at(size_t index)
 {
-    const size_t own = embedder->default_neighbours;
-    return MIN(own ? own : USUAL_NEIGHBOURS, count - 1);
+    return index < G_N_ELEMENTS(EMBEDDERS) ? EMBEDDERS[index] : NULL;
+}
+
+const Choice *embedder_choice(size_t index)
+{
+    return embedder_at(index) ? &EMBEDDERS[index]->choice : NULL;
+}
+
+static SettingList embedder_settings(size_t index)
+{
+    return EMBEDDERS[index]->settings;
+}
+
+const Setting SETTING_EMBEDDER = {.name = "method",
+                                  .kind = &KIND_CHOICE,
+                                  .initial = "isomap",
+                                  .section = "Embedding",
+                                  .label = "Method",
+                                  .help = "How the points are embedded",
+                                  .choice = embedder_choice,
+                                  .settings_of = embedder_settings};
+
+const Embedder *embedder_of(Settings settings)
+{
+    return embedder_at(settings_choice(settings, &SETTING_EMBEDDER));
+}
+
+bool embedder_reads(const Embedder *embedder, const Setting *setting)
+{
+    for (SettingList each = embedder->settings; each && *each; each++) {
+        if (*each == setting)
+            return true;
+    }
+    return false;
+}
+
+/* The default, if the method does not read the setting. */
+static size_t own_count(Settings settings, const Setting *setting)
+{
+    return settings_count(embedder_reads(embedder_of(settings), setting) ? settings : (Settings){0},
+                          setting);
+}
+
+EmbeddingOptions embedding_options(Settings settings, size_t count)
+{
+    EmbeddingOptions options = {.neighbours = own_count(settings, &SETTING_K),
+                                .dims = settings_count(settings, &SETTING_PICTURE_DIMS),
+                                .landmarks = own_count(settings, &SETTING_LANDMARKS),
+                                .seed = own_count(settings, &SETTING_SEED),
+                                .settings = settings};
+    const size_t usual = embedder_of(settings)->default_neighbours;
+    if (options.neighbours == 0)
+        options.neighbours = MIN(usual ? usual : USUAL_NEIGHBOURS, count - 1);
+    return options;
 }
 
 size_t embedder_k_neighbours(const EmbeddingOptions *options)

@@ -1,17 +1,19 @@
-/* The shape that every embedding method has. `unfold` runs one on any points. */
+/* The embedding methods. Each is one constant in its own file, and one line in the list in
+ * embedder.c. unfolding.h runs any of them on any points. */
 #pragma once
 
+#include "manifold/embedding_settings.h"
 #include "manifold/fine_points.h"
 #include "manifold/graph/graph.h"
 #include "manifold/graph/neighbours.h"
-#include "manifold/unfolding.h"
+#include "manifold/layout/layout.h"
 
 typedef struct EmbeddingOptions {
     size_t neighbours; /* K, at least 1 */
     size_t dims;       /* components wanted, from 1 to EMBEDDING_DIMS; a method may give more */
     size_t landmarks;
     uint64_t seed;
-    const void *own; /* options that only one method has, of its own type; NULL for its defaults */
+    Settings settings; /* for those that only one method has */
 } EmbeddingOptions;
 
 /* What a method is given. There are at least two points, and no two are equal. */
@@ -30,11 +32,20 @@ typedef struct EmbeddingInput {
     const Graph *graph;  /* connected; its nodes are the points */
     size_t join_count;   /* its last edges, which joined its components */
     bool has_far_points; /* outliers, or gaps that were narrowed */
+
+    /* Optional: a method that moves its points then gives their start, and here its layout. */
+    Layout **paused;
 } EmbeddingInput;
 
 typedef struct Embedder {
-    const char *name;  /* such as "lle" */
-    const char *title; /* such as "LLE" */
+    Choice choice;
+
+    /* All that it reads but the dimensions, the most telling first. It has SETTING_PAUSE if it
+     * moves its points step by step. */
+    SettingList settings;
+
+    /* Whether asking for more components leaves the first ones as they were. */
+    bool is_nested;
 
     /* Whether coordinates are in the points' units. Otherwise they have none. */
     bool keeps_units;
@@ -64,19 +75,24 @@ typedef struct Embedder {
                   Embedding *embedding, GError **error);
 } Embedder;
 
-/* The K to use on that many points when none is given. */
-size_t embedder_default_neighbours(const Embedder *embedder, size_t count);
+/* NULL past the last. */
+const Embedder *embedder_at(size_t index);
+
+/* The method in hand. A key that has it has its settings too. */
+extern const Setting SETTING_EMBEDDER;
+
+/* For another setting that picks a method. */
+const Choice *embedder_choice(size_t index);
+
+const Embedder *embedder_of(Settings settings);
+
+bool embedder_reads(const Embedder *embedder, const Setting *setting);
+
+/* Of the method in hand, for that many points. K is then a number. */
+EmbeddingOptions embedding_options(Settings settings, size_t count);
 
 /* The neighbour_count of a method that takes K as it is. */
 size_t embedder_k_neighbours(const EmbeddingOptions *options);
 
-/* Fails, with a remedy, if the options do not suit the points or would need too much memory. */
-bool unfolding_check(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
-                     size_t threads, GError **error);
-
-/* `remainders` is as in FinePoints, and may be (Matrix){0}. */
-Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
-                  const EmbeddingOptions *options, const Work *work, GError **error);
-
 extern const Embedder EMBEDDER_ISOMAP, EMBEDDER_PCA, EMBEDDER_LLE, EMBEDDER_LTSA,
-    EMBEDDER_LAPLACIAN;
+    EMBEDDER_LAPLACIAN, EMBEDDER_TSNE, EMBEDDER_UMAP;

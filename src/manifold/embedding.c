@@ -52,10 +52,10 @@ void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t co
     }
 }
 
-void embedding_assess_euclidean(Embedding *embedding, const Points *points)
+PairDistance *embedding_sample_pairs(const Points *points)
 {
     g_autoptr(gsl_rng) random = random_new(0);
-    g_autofree PairDistance *pairs = g_new(PairDistance, EMBEDDING_SAMPLE_PAIRS);
+    PairDistance *pairs = g_new(PairDistance, EMBEDDING_SAMPLE_PAIRS);
     for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
         const uint32_t from = (uint32_t)gsl_rng_uniform_int(random, points->count);
         const uint32_t to = (uint32_t)gsl_rng_uniform_int(random, points->count);
@@ -63,5 +63,11 @@ void embedding_assess_euclidean(Embedding *embedding, const Points *points)
             squared_distance(points_at(points, from), points_at(points, to), points->matrix.stride);
         pairs[i] = (PairDistance){from, to, sqrtf(squared)};
     }
+    return pairs;
+}
+
+void embedding_assess_euclidean(Embedding *embedding, const Points *points)
+{
+    g_autofree PairDistance *pairs = embedding_sample_pairs(points);
     embedding_assess(embedding, pairs, EMBEDDING_SAMPLE_PAIRS);
 }

@@ -35,5 +35,8 @@ enum { EMBEDDING_SAMPLE_PAIRS = 16384 };
 /* Sets the residual variance from a sample of the distances that the embedding stands for. */
 void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t count);
 
-/* The same, where those are the Euclidean distances between `points`. */
+/* A new array of EMBEDDING_SAMPLE_PAIRS with their Euclidean distances, always the same pairs. */
+PairDistance *embedding_sample_pairs(const Points *points);
+
+/* Both steps. */
 void embedding_assess_euclidean(Embedding *embedding, const Points *points);

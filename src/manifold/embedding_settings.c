@@ -28,3 +28,12 @@ const Setting SETTING_LANDMARKS = {
     .min = 4,
     .max = 4096,
     .zero_word = "all"};
+const Setting SETTING_PICTURE_DIMS = {.name = "dims",
+                                      .kind = &KIND_NUMBER,
+                                      .initial = "2",
+                                      .label = "d",
+                                      .help = "Dimensions of the embedding",
+                                      .min = 1,
+                                      .max = EMBEDDING_DIMS};
+const Setting SETTING_PAUSE = {
+    .name = "pause", .kind = &KIND_NUMBER, .initial = "0", .max = G_MAXINT};

@@ -30,8 +30,9 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
 }
 
 const Embedder EMBEDDER_ISOMAP = {
-    .name = "isomap",
-    .title = "Isomap",
+    .choice = {"isomap", "Isomap", "Keeps the distances along the graph, far and near"},
+    .settings = SETTING_LIST(&SETTING_K, &SETTING_LANDMARKS, &SETTING_SEED),
+    .is_nested = true,
     .keeps_units = true,
     .check = check,
     .neighbour_count = embedder_k_neighbours,

@@ -67,8 +67,10 @@ static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED
 }
 
 const Embedder EMBEDDER_LAPLACIAN = {
-    .name = "laplacian",
-    .title = "Laplacian eigenmaps",
+    .choice = {"laplacian", "Laplacian eigenmaps",
+               "Keeps linked points close, however long their links"},
+    .settings = SETTING_LIST(&SETTING_K),
+    .is_nested = true,
     .omits_outliers = true,
     .neighbour_count = neighbour_count,
     .bytes = bytes,

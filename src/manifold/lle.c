@@ -73,8 +73,9 @@ static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED
 }
 
 const Embedder EMBEDDER_LLE = {
-    .name = "lle",
-    .title = "LLE",
+    .choice = {"lle", "LLE", "Keeps each point the same mix of its neighbours"},
+    .settings = SETTING_LIST(&SETTING_K),
+    .is_nested = true,
     .omits_outliers = true,
     .neighbour_count = embedder_k_neighbours,
     .bytes = bytes,

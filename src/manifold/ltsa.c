@@ -116,8 +116,8 @@ static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED
 }
 
 const Embedder EMBEDDER_LTSA = {
-    .name = "ltsa",
-    .title = "LTSA",
+    .choice = {"ltsa", "LTSA", "Flattens each neighbourhood, and lines the patches up"},
+    .settings = SETTING_LIST(&SETTING_K),
     .omits_outliers = true,
     .check = check,
     .neighbour_count = embedder_k_neighbours,

@@ -57,8 +57,8 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
 }
 
 const Embedder EMBEDDER_PCA = {
-    .name = "pca",
-    .title = "PCA",
+    .choice = {"pca", "PCA", "Casts the widest flat shadow of the points"},
+    .is_nested = true,
     .keeps_units = true,
     .check = check,
     .bytes = bytes,

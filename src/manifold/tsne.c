@@ -12,16 +12,55 @@
 
 #define GREATEST_WIDTH ((size_t)4)
 
-enum { NEIGHBOURS_A_PERPLEXITY = 3, ITERATIONS_AN_ORDER = 10, POINTS_A_TURN = 512 };
+enum {
+    NEIGHBOURS_A_PERPLEXITY = 3,
+    EARLY_ITERATIONS = 250,
+    ITERATIONS_AN_ORDER = 10,
+    POINTS_A_TURN = 512
+};
 
 static const float START_DEVIATION = 1e-4F, START_NOISE = 1e-6F;
 static const float MOMENTUM = 0.8F, LEAST_GAIN = 0.01F, LONGEST_STEP = 5;
-static const double GREATEST_EXAGGERATION = 1e3, GREATEST_LEARNING_RATE = 1e9;
 
-const TsneOptions TSNE_DEFAULTS = {.perplexity = 30, .exaggeration = 12, .iterations = 750};
+static const Setting SETTING_PERPLEXITY = {
+    .name = "perplexity",
+    .kind = &KIND_REAL,
+    .initial = "30",
+    .section = "t-SNE",
+    .label = "Perplexity",
+    .help = "t-SNE: about how many neighbours count; at most a third of the points",
+    .min = 1,
+    .max = 10000,
+    .step = 5};
+static const Setting SETTING_EXAGGERATION = {
+    .name = "exaggeration",
+    .kind = &KIND_REAL,
+    .initial = "12",
+    .label = "Exaggeration",
+    .help = "t-SNE: how much harder neighbours attract in the first 250 iterations",
+    .min = 1,
+    .max = 1000,
+    .step = 1};
+
+/* As in openTSNE, so four times scikit-learn's. */
+static const Setting SETTING_LEARNING_RATE = {
+    .name = "learning-rate",
+    .kind = &KIND_REAL,
+    .initial = "0",
+    .label = "Learning rate",
+    .help = "t-SNE: the size of a step; 0 for the points over the exaggeration",
+    .max = 1000000000,
+    .step = 50};
+static const Setting SETTING_ITERATIONS = {.name = "iterations",
+                                           .kind = &KIND_DOUBLING,
+                                           .initial = "750",
+                                           .label = "Iterations",
+                                           .help = "t-SNE: iterations, with the first 250",
+                                           .min = 1,
+                                           .max = 10000};
 
 typedef struct Plan {
-    TsneOptions options;
+    double exaggeration, learning_rate;
     Affinities affinities;
     uint32_t *rows; /* near points together, so that their neighbours stay in the cache */
 } Plan;
@@ -173,14 +212,13 @@ static void keep_digits(Layout *layout, float *velocities)
 
 static void step(Layout *layout, void *scratch, const Work *work)
 {
-    const TsneOptions *options = &((const Plan *)layout->plan)->options;
+    const Plan *plan = layout->plan;
     const Memory memory = memory_of(layout);
     const size_t size = layout->count * layout->width;
-    const double exaggeration =
-        layout->iteration < TSNE_EARLY_ITERATIONS ? options->exaggeration : 1;
+    const double exaggeration = layout->iteration < EARLY_ITERATIONS ? plan->exaggeration : 1;
     const double rate =
-        options->learning_rate > 0 ? options->learning_rate : (double)layout->count / exaggeration;
-    if (layout->iteration == TSNE_EARLY_ITERATIONS)
+        plan->learning_rate > 0 ? plan->learning_rate : (double)layout->count / exaggeration;
+    if (layout->iteration == EARLY_ITERATIONS)
         memset(memory.velocities, 0, size * sizeof(float));
 
     const Matrix gradient = find_gradient(layout, (float)exaggeration, scratch, work);
@@ -190,7 +228,7 @@ static void step(Layout *layout, void *scratch, const Work *work)
     else
         move_points(layout, memory.velocities, GREATEST_WIDTH);
 
-    if (layout->iteration < TSNE_EARLY_ITERATIONS)
+    if (layout->iteration < EARLY_ITERATIONS)
         keep_digits(layout, memory.velocities);
     if ((layout->iteration + 1) % ITERATIONS_AN_ORDER == 0)
         repulsion_order(layout_view(layout), memory.order);
@@ -202,34 +240,19 @@ static const Optimizer OPTIMIZER = {.phase = "t-SNE",
                                     .scratch_free = scratch_free,
                                     .step = step};
 
-static const TsneOptions *own_options(const EmbeddingOptions *options)
-{
-    return options->own ? options->own : &TSNE_DEFAULTS;
-}
-
 static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
                   G_GNUC_UNUSED size_t columns, GError **error)
 {
-    const TsneOptions *own = own_options(options);
-    if (options->dims > REPULSION_MAX_DIMS)
-        return fail(error, ERROR_USAGE,
-                    "t-SNE has at most %d dimensions; lower " NAMING("dims") ", or use UMAP",
-                    REPULSION_MAX_DIMS);
-    if (!(own->perplexity >= 1))
-        return fail(error, ERROR_USAGE, NAMING("perplexity") " must be at least 1");
-    if (!(own->exaggeration >= 1 && own->exaggeration <= GREATEST_EXAGGERATION))
-        return fail(error, ERROR_USAGE, NAMING("exaggeration") " must be from 1 to %g",
-                    GREATEST_EXAGGERATION);
-    if (!(own->learning_rate >= 0 && own->learning_rate <= GREATEST_LEARNING_RATE))
-        return fail(error, ERROR_USAGE,
-                    NAMING("learning-rate") " must be from 0, which is automatic, to %g",
-                    GREATEST_LEARNING_RATE);
-    return true;
+    return options->dims <= REPULSION_MAX_DIMS ||
+           fail(error, ERROR_USAGE,
+                "t-SNE has at most %d dimensions; lower " NAMING("dims") ", or use UMAP",
+                REPULSION_MAX_DIMS);
 }
 
 static size_t neighbour_count(const EmbeddingOptions *options)
 {
-    return (size_t)fmin(NEIGHBOURS_A_PERPLEXITY * own_options(options)->perplexity, INT32_MAX);
+    return (size_t)(NEIGHBOURS_A_PERPLEXITY *
+                    settings_real(options->settings, &SETTING_PERPLEXITY));
 }
 
 static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED size_t threads)
@@ -242,34 +265,38 @@ static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
-    const TsneOptions *own = own_options(options);
+    const Settings settings = options->settings;
     const NearLists near = near_lists_of(input, neighbour_count(options));
     const double most = (double)(near.count - 1) / NEIGHBOURS_A_PERPLEXITY;
+    const double perplexity = fmax(fmin(settings_real(settings, &SETTING_PERPLEXITY), most), 1);
     const Work quiet = work_quietly(work);
     g_auto(Matrix) start = {0};
-    Plan plan = {.options = *own};
+    Plan plan = {.exaggeration = settings_real(settings, &SETTING_EXAGGERATION),
+                 .learning_rate = settings_real(settings, &SETTING_LEARNING_RATE)};
     if (!start_principal(&input->points, options->dims, &quiet, &start, error) ||
-        !affinities_gaussian(&near, fmax(fmin(own->perplexity, most), 1), work, &plan.affinities,
-                             error))
+        !affinities_gaussian(&near, perplexity, work, &plan.affinities, error))
         return false;
     start_shake(start, START_DEVIATION, START_NOISE, options->seed);
     plan.rows = kd_order(start, VEC_LANES);
     affinities_renumber(&plan.affinities, plan.rows);
 
     Layout *layout = layout_new(&OPTIMIZER, g_atomic_rc_box_dup(sizeof plan, &plan), plan.rows,
-                                start, own->iterations, memory_bytes(near.count, options->dims));
+                                start, settings_count(settings, &SETTING_ITERATIONS),
+                                memory_bytes(near.count, options->dims));
     const Memory memory = memory_of(layout);
     for (size_t i = 0; i < layout->count * layout->width; i++)
         memory.gains[i] = 1;
     repulsion_order(layout_view(layout), memory.order);
-    return layout_finish(layout, &input->points, own->paused, work, embedding, error);
+    return layout_finish(layout, &input->points, input->paused, work, embedding, error);
 }
 
-const Embedder EMBEDDER_TSNE = {.name = "tsne",
-                                .title = "t-SNE",
-                                .omits_outliers = true,
-                                .keeps_signs = true,
-                                .check = check,
-                                .neighbour_count = neighbour_count,
-                                .bytes = bytes,
-                                .embed = embed};
+const Embedder EMBEDDER_TSNE = {
+    .choice = {"tsne", "t-SNE", "Neighbours attract and all points repel, until each has room"},
+    .settings = SETTING_LIST(&SETTING_PERPLEXITY, &SETTING_EXAGGERATION, &SETTING_LEARNING_RATE,
+                             &SETTING_ITERATIONS, &SETTING_SEED, &SETTING_PAUSE),
+    .omits_outliers = true,
+    .keeps_signs = true,
+    .check = check,
+    .neighbour_count = neighbour_count,
+    .bytes = bytes,
+    .embed = embed};

@@ -1,10 +1,9 @@
 /* UMAP (McInnes, Healy and Melville 2018), with umap-learn's defaults and schedule of samples.
  * There, threads race to move both ends of an edge. Here each point makes all of its own moves of
  * an epoch against where the others were when the epoch began, so the threads do not matter. */
-#include "manifold/umap.h"
-
 #include "base/memory.h"
 #include "base/random.h"
+#include "manifold/embedder.h"
 #include "manifold/layout/curve.h"
 #include "manifold/layout/start.h"
 #include "manifold/layout/umap_forces.h"
@@ -13,7 +12,7 @@
 
 #define GREATEST_WIDTH (EMBEDDING_DIMS + EMBEDDING_DIMS % 2)
 
-enum { TEAMS_A_TURN = 6 };
+enum { DEFAULT_NEIGHBOURS = 15, TEAMS_A_TURN = 6 };
 enum { FEW_POINTS = 10000, EPOCHS_FOR_FEW = 500, EPOCHS_FOR_MANY = 200 };
 enum { STREAM_SPECTRAL, STREAM_NOISE, STREAM_STRANGERS, STREAM_EPOCHS };
 
@@ -25,7 +24,23 @@ static const float START_SPAN = 10, START_NOISE = 1e-4F, LONGEST_MOVE = 4;
 typedef enum { PULL, PUSH } Move;
 static const Move MOVES[] = {PULL, PUSH, PUSH, PUSH, PUSH, PULL, PUSH};
 
-const UmapOptions UMAP_DEFAULTS = {.min_dist = 0.1};
+static const Setting SETTING_MIN_DIST = {.name = "min-dist",
+                                         .kind = &KIND_REAL,
+                                         .initial = "0.1",
+                                         .section = "UMAP",
+                                         .label = "Min. distance",
+                                         .help = "UMAP: how tightly points may pack",
+                                         .max = 1,
+                                         .step = 0.05};
+static const Setting SETTING_EPOCHS = {
+    .name = "epochs",
+    .kind = &KIND_DOUBLING,
+    .initial = "auto",
+    .label = "Epochs",
+    .help = "UMAP: epochs; auto is 500 up to 10,000 points, and 200 for more",
+    .min = 1,
+    .max = 10000,
+    .zero_word = "auto"};
 
 typedef struct Plan {
     Affinities ties; /* a weight is how often the edge is sampled, in samples an epoch */
@@ -263,21 +278,12 @@ static void stretch_columns(Matrix start)
     }
 }
 
-static const UmapOptions *own_options(const EmbeddingOptions *options)
-{
-    return options->own ? options->own : &UMAP_DEFAULTS;
-}
-
 static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
                   G_GNUC_UNUSED size_t columns, GError **error)
 {
-    const double min_dist = own_options(options)->min_dist;
-    if (options->neighbours < 2)
-        return fail(error, ERROR_USAGE,
-                    "UMAP counts each point among its own neighbours; raise " NAMING("k") " to 2");
-    if (!(min_dist >= 0 && min_dist <= 1))
-        return fail(error, ERROR_USAGE, NAMING("min-dist") " must be from 0 to 1");
-    return true;
+    return options->neighbours >= 2 ||
+           fail(error, ERROR_USAGE,
+                "UMAP counts each point among its own neighbours; raise " NAMING("k") " to 2");
 }
 
 static size_t neighbour_count(const EmbeddingOptions *options)
@@ -292,17 +298,16 @@ static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED
            start_bytes(count, options->dims) + count * a_point;
 }
 
-static size_t epochs_for(const UmapOptions *options, size_t count)
+static size_t epochs_for(Settings settings, size_t count)
 {
-    if (options->epochs > 0)
-        return options->epochs;
+    if (settings_count(settings, &SETTING_EPOCHS) > 0)
+        return settings_count(settings, &SETTING_EPOCHS);
     return count <= FEW_POINTS ? EPOCHS_FOR_FEW : EPOCHS_FOR_MANY;
 }
 
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
-    const UmapOptions *own = own_options(options);
     const NearLists near = near_lists_of(input, neighbour_count(options));
     g_auto(Affinities) ties = {0};
     g_auto(Matrix) start = {0};
@@ -313,7 +318,7 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
     stretch_columns(start);
     start_shake(start, START_SPAN, START_NOISE, random_stream(options->seed, STREAM_NOISE));
 
-    const UmapCurve curve = umap_curve_fit(own->min_dist);
+    const UmapCurve curve = umap_curve_fit(settings_real(options->settings, &SETTING_MIN_DIST));
     Plan *plan = g_atomic_rc_box_new(Plan);
     *plan = (Plan){.ties = ties,
                    .a = (float)curve.a,
@@ -324,17 +329,19 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
                        strangers_of(near.count, random_stream(options->seed, STREAM_STRANGERS))};
     ties = (Affinities){0};
     affinities_renumber(&plan->ties, plan->rows);
-    Layout *layout =
-        layout_new(&OPTIMIZER, plan, plan->rows, start, epochs_for(own, near.count), 0);
-    return layout_finish(layout, &input->points, own->paused, work, embedding, error);
+    Layout *layout = layout_new(&OPTIMIZER, plan, plan->rows, start,
+                                epochs_for(options->settings, near.count), 0);
+    return layout_finish(layout, &input->points, input->paused, work, embedding, error);
 }
 
-const Embedder EMBEDDER_UMAP = {.name = "umap",
-                                .title = "UMAP",
-                                .omits_outliers = true,
-                                .keeps_signs = true,
-                                .default_neighbours = UMAP_DEFAULT_NEIGHBOURS,
-                                .check = check,
-                                .neighbour_count = neighbour_count,
-                                .bytes = bytes,
-                                .embed = embed};
+const Embedder EMBEDDER_UMAP = {
+    .choice = {"umap", "UMAP", "Links attract and strangers repel, from a spectral start"},
+    .settings =
+        SETTING_LIST(&SETTING_K, &SETTING_MIN_DIST, &SETTING_EPOCHS, &SETTING_SEED, &SETTING_PAUSE),
+    .omits_outliers = true,
+    .keeps_signs = true,
+    .default_neighbours = DEFAULT_NEIGHBOURS,
+    .check = check,
+    .neighbour_count = neighbour_count,
+    .bytes = bytes,
+    .embed = embed};

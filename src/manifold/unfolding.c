@@ -1,7 +1,6 @@
 #include "manifold/unfolding.h"
 
 #include "base/memory.h"
-#include "manifold/embedder.h"
 #include "manifold/graph/join.h"
 
 #include <math.h>
@@ -29,13 +28,23 @@ static void selection_clear(Selection *selection)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Selection, selection_clear)
 
-void unfolding_free(Unfolding *unfolding)
+static void unfolding_clear(void *data)
 {
+    Unfolding *unfolding = data;
+    embedding_clear(&unfolding->embedding);
+    g_clear_pointer(&unfolding->layout, layout_free);
+    if (unfolding->origin) {
+        unfolding_free(unfolding->origin);
+        return;
+    }
     g_clear_pointer(&unfolding->graph, graph_free);
     g_free(unfolding->places);
     g_array_unref(unfolding->outliers);
-    embedding_clear(&unfolding->embedding);
-    g_free(unfolding);
+}
+
+void unfolding_free(Unfolding *unfolding)
+{
+    g_atomic_rc_box_release_full(unfolding, unfolding_clear);
 }
 
 static void settle_signs(const Embedding *embedding)
@@ -117,6 +126,16 @@ static bool omit_outliers(Selection *selection)
     return has_omitted;
 }
 
+static bool advance(Unfolding *unfolding, size_t iteration, const Work *work, GError **error)
+{
+    Layout *layout = unfolding->layout;
+    if (!layout_advance(layout, iteration - layout->iteration, work, error))
+        return false;
+    embedding_clear(&unfolding->embedding);
+    layout_embedding(layout, &unfolding->embedding);
+    return true;
+}
+
 static bool embed_on_graph(const Embedder *embedder, const EmbeddingOptions *options,
                            Selection *selection, const Work *work, Unfolding *unfolding,
                            GError **error)
@@ -139,6 +158,9 @@ static bool embed_on_graph(const Embedder *embedder, const EmbeddingOptions *opt
     unfolding->components = components.count;
     if (!graph_join(graph, &components, neighbours, &points, work, error))
         return false;
+    const size_t pause = embedder_reads(embedder, &SETTING_PAUSE)
+                             ? settings_count(options->settings, &SETTING_PAUSE)
+                             : 0;
     const EmbeddingInput input = {
         .points = points,
         .given = selection->given,
@@ -146,17 +168,20 @@ static bool embed_on_graph(const Embedder *embedder, const EmbeddingOptions *opt
         .graph = graph,
         .join_count = graph->edge_count - unfolding->edges,
         .has_far_points = selection->has_far_points || unfolding->outliers->len > 0,
+        .paused = pause ? &unfolding->layout : NULL,
     };
-    return embedder->embed(&input, options, work, &unfolding->embedding, error);
+    return embedder->embed(&input, options, work, &unfolding->embedding, error) &&
+           (!pause || advance(unfolding, pause, work, error));
 }
 
-Matrix unfolding_spread(const Unfolding *unfolding, Matrix coordinates)
+/* From a row for each of the points that the method was given to one for each of the rows. */
+static void spread(const Unfolding *unfolding, Matrix *values)
 {
-    const Matrix spread = matrix_new(unfolding->rows, coordinates.cols);
-    for (size_t row = 0; row < spread.rows; row++)
-        memcpy(matrix_row(spread, row), matrix_row(coordinates, unfolding->places[row]),
-               spread.cols * sizeof(float));
-    return spread;
+    g_auto(Matrix) selected = matrix_steal(values);
+    *values = matrix_new(unfolding->rows, selected.cols);
+    for (size_t row = 0; row < values->rows; row++)
+        memcpy(matrix_row(*values, row), matrix_row(selected, unfolding->places[row]),
+               selected.cols * sizeof(float));
 }
 
 /* Gives the graph and the coordinates of the selected points to all the rows. */
@@ -165,11 +190,9 @@ static void spread_to_rows(Selection *selection, const FinePoints *all, Unfoldin
     unfolding->places = g_steal_pointer(&selection->places);
     if (selection->given.rounded.count == unfolding->rows && !selection->has_far_points)
         return;
-    g_auto(Matrix) selected = matrix_steal(&unfolding->embedding.coordinates);
-    unfolding->embedding.coordinates = unfolding_spread(unfolding, selected);
-    g_auto(Matrix) remainders = matrix_steal(&unfolding->embedding.remainders);
-    if (remainders.data)
-        unfolding->embedding.remainders = unfolding_spread(unfolding, remainders);
+    spread(unfolding, &unfolding->embedding.coordinates);
+    if (unfolding->embedding.remainders.data)
+        spread(unfolding, &unfolding->embedding.remainders);
     g_autoptr(Graph) links = unfolding->graph;
     Graph *graph = unfolding->graph = graph_new(unfolding->rows, links->edge_count);
     for (const Edge *edge = links->edges; edge < links->edges + links->edge_count; edge++) {
@@ -188,7 +211,9 @@ Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
 {
     const FinePoints all = {.rounded = points_of(points), .remainders = remainders};
     g_auto(Selection) selection = select_distinct(&all);
-    g_autoptr(Unfolding) unfolding = g_new0(Unfolding, 1);
+    g_autoptr(Unfolding) unfolding = g_atomic_rc_box_new0(Unfolding);
+    unfolding->embedder = embedder;
+    unfolding->options = *options;
     unfolding->rows = points.rows;
     unfolding->distinct = selection.given.rounded.count;
     unfolding->outliers = outlying_rows(&selection);
@@ -210,8 +235,22 @@ Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
     return g_steal_pointer(&unfolding);
 }
 
-static size_t unfolding_bytes(const Embedder *embedder, Matrix points,
-                              const EmbeddingOptions *options, size_t threads)
+Unfolding *unfold_further(const Unfolding *paused, size_t iteration, const Work *work,
+                          GError **error)
+{
+    g_autoptr(Unfolding) unfolding = g_atomic_rc_box_new(Unfolding);
+    *unfolding = *paused;
+    unfolding->origin = g_atomic_rc_box_acquire(paused->origin ? paused->origin : (void *)paused);
+    unfolding->embedding = (Embedding){0};
+    unfolding->layout = layout_copy(paused->layout);
+    if (!advance(unfolding, iteration, work, error))
+        return NULL;
+    spread(unfolding, &unfolding->embedding.coordinates);
+    return g_steal_pointer(&unfolding);
+}
+
+size_t unfolding_bytes(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
+                       size_t threads)
 {
     const size_t own = embedder->bytes(options, points.rows, threads);
     if (!embedder->neighbour_count)
@@ -229,7 +268,8 @@ static bool check_memory(const Embedder *embedder, Matrix points, const Embeddin
     while (fewer.landmarks >= FEW_LANDMARKS &&
            unfolding_bytes(embedder, points, &fewer, threads) > available)
         fewer.landmarks /= 2;
-    g_autofree char *what = g_strdup_printf("%s of %zu points", embedder->title, points.rows);
+    g_autofree char *what =
+        g_strdup_printf("%s of %zu points", embedder->choice.label, points.rows);
     g_autofree char *remedy =
         fewer.landmarks >= FEW_LANDMARKS
             ? g_strdup_printf(NAMING("landmarks") " %zu would fit", fewer.landmarks)
@@ -246,31 +286,4 @@ bool unfolding_check(const Embedder *embedder, Matrix points, const EmbeddingOpt
     if (embedder->check && !embedder->check(options, points.rows, points.cols, error))
         return false;
     return check_memory(embedder, points, options, threads, error);
-}
-
-static EmbeddingOptions with_all_components(UnfoldingOptions options)
-{
-    return (EmbeddingOptions){.neighbours = options.neighbours,
-                              .dims = EMBEDDING_DIMS,
-                              .landmarks = options.landmarks,
-                              .seed = options.seed};
-}
-
-Unfolding *unfold_by_isomap(Matrix points, UnfoldingOptions options, const Work *work,
-                            GError **error)
-{
-    const EmbeddingOptions full = with_all_components(options);
-    return unfold(&EMBEDDER_ISOMAP, points, (Matrix){0}, &full, work, error);
-}
-
-Unfolding *unfold_by_pca(Matrix points, const Work *work, GError **error)
-{
-    const EmbeddingOptions full = with_all_components((UnfoldingOptions){0});
-    return unfold(&EMBEDDER_PCA, points, (Matrix){0}, &full, work, error);
-}
-
-bool unfolding_check_memory(Matrix points, UnfoldingOptions options, size_t threads, GError **error)
-{
-    const EmbeddingOptions full = with_all_components(options);
-    return check_memory(&EMBEDDER_ISOMAP, points, &full, threads, error);
 }

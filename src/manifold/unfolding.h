@@ -1,10 +1,15 @@
-/* An embedding of any points, from start to finish. Repeated rows, outliers and split graphs are
- * dealt with here, once for all the methods; embedder.h runs any of them. */
+/* An embedding of any points by any method, from start to finish. Repeated rows, outliers and split
+ * graphs are dealt with here, once for all the methods. */
 #pragma once
 
-#include "manifold/isomap.h"
+#include "manifold/embedder.h"
 
-typedef struct Unfolding {
+typedef struct Unfolding Unfolding;
+
+struct Unfolding {
+    const Embedder *embedder;
+    EmbeddingOptions options;
+
     /* Connected, with a node for each row; NULL if the method has none. The links between
      * neighbours come first, then those that join its components, then one from each row that was
      * not embedded itself to the row whose coordinates it shares. */
@@ -16,27 +21,26 @@ typedef struct Unfolding {
     size_t distinct;     /* how many different points the rows hold */
     GArray *outliers;    /* of uint32_t, rising: the rows that lie far from nearly all others */
     Embedding embedding; /* a row for each row */
-} Unfolding;
+
+    Layout *layout;    /* if it was paused */
+    Unfolding *origin; /* if it went on from another, whose graph, places and outliers it shares */
+};
+
+/* Fails, with a remedy, if the options do not suit the points or would need too much memory. */
+bool unfolding_check(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
+                     size_t threads, GError **error);
+
+/* About what `unfold` needs at its peak. */
+size_t unfolding_bytes(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
+                       size_t threads);
+
+/* `remainders` is as in FinePoints, and may be (Matrix){0}. Stops where SETTING_PAUSE says. */
+Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
+                  const EmbeddingOptions *options, const Work *work, GError **error);
+
+/* Goes on from a paused one, which stays as it is, up to a later iteration or the last. */
+Unfolding *unfold_further(const Unfolding *paused, size_t iteration, const Work *work,
+                          GError **error);
 
 void unfolding_free(Unfolding *unfolding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unfolding, unfolding_free)
-
-/* A new matrix with a row for each of the unfolding's rows, from one with a row for each of the
- * points that its method was given. The method has a graph. */
-Matrix unfolding_spread(const Unfolding *unfolding, Matrix coordinates);
-
-/* Short forms for Isomap and PCA, with all the components that an embedding keeps. */
-
-typedef struct UnfoldingOptions {
-    size_t neighbours, landmarks;
-    uint64_t seed;
-} UnfoldingOptions;
-
-Unfolding *unfold_by_isomap(Matrix points, UnfoldingOptions options, const Work *work,
-                            GError **error);
-
-/* It has no more components than the points have dimensions. */
-Unfolding *unfold_by_pca(Matrix points, const Work *work, GError **error);
-
-bool unfolding_check_memory(Matrix points, UnfoldingOptions options, size_t threads,
-                            GError **error);

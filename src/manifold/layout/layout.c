@@ -29,6 +29,7 @@ Layout *layout_copy(const Layout *layout)
 {
     Layout *copy = g_memdup2(layout, sizeof *layout);
     copy->plan = g_atomic_rc_box_acquire(layout->plan);
+    copy->pairs = g_bytes_ref(layout->pairs);
     copy->positions = g_memdup2(layout->positions, layout->count * layout->width * sizeof(float));
     copy->memory = g_memdup2(layout->memory, layout->memory_bytes);
     return copy;
@@ -37,6 +38,7 @@ Layout *layout_copy(const Layout *layout)
 void layout_free(Layout *layout)
 {
     g_atomic_rc_box_release_full(layout->plan, layout->optimizer->clear_plan);
+    g_bytes_unref(layout->pairs);
     g_free(layout->positions);
     g_free(layout->memory);
     g_free(layout);
@@ -92,14 +94,21 @@ Matrix layout_coordinates(const Layout *layout)
     return coordinates;
 }
 
+void layout_embedding(const Layout *layout, Embedding *embedding)
+{
+    embedding->coordinates = layout_coordinates(layout);
+    embedding_assess(embedding, g_bytes_get_data(layout->pairs, NULL), EMBEDDING_SAMPLE_PAIRS);
+}
+
 bool layout_finish(Layout *layout, const Points *points, Layout **paused, const Work *work,
                    Embedding *embedding, GError **error)
 {
     g_autoptr(Layout) owned = layout;
+    owned->pairs = g_bytes_new_take(embedding_sample_pairs(points),
+                                    EMBEDDING_SAMPLE_PAIRS * sizeof(PairDistance));
     if (!paused && !layout_advance(owned, SIZE_MAX, work, error))
         return false;
-    embedding->coordinates = layout_coordinates(owned);
-    embedding_assess_euclidean(embedding, points);
+    layout_embedding(owned, embedding);
     if (paused)
         *paused = g_steal_pointer(&owned);
     return true;

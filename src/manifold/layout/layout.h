@@ -31,6 +31,7 @@ struct Layout {
     float *positions;     /* [point][width] */
     void *memory;         /* whatever else the optimizer carries between iterations */
     size_t memory_bytes;
+    GBytes *pairs; /* of PairDistance, by which it is assessed; shared by copies */
 };
 
 /* Starts at the rows of `start`, with zeroed memory. Takes the plan, which owns `rows`. */
@@ -51,6 +52,9 @@ bool layout_advance(Layout *layout, size_t iterations, const Work *work, GError 
 
 /* A new matrix of where the points are now, centred. */
 Matrix layout_coordinates(const Layout *layout);
+
+/* Sets the coordinates and the residual variance from there. */
+void layout_embedding(const Layout *layout, Embedding *embedding);
 
 /* The end of an embedder's work. Takes the layout, and sets the embedding of `points` from where it
  * ends; or, if `paused` is not NULL, from where it is, and hands it over there. */
