@@ -1,50 +1,65 @@
 #include "engine/run.h"
 #include "tests/support/test.h"
 
-#include <semaphore.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const Setting SLOW = {.name = "slow", .kind = &KIND_NUMBER, .initial = "0", .max = 1000},
+                     QUICK = {.name = "quick", .kind = &KIND_NUMBER, .initial = "0", .max = 1000},
+                     PART = {.name = "part", .kind = &KIND_NUMBER, .initial = "0", .max = 1};
 
 static atomic_int computed, cancelled;
 static atomic_bool may_finish;
-static sem_t has_begun;
 
 static void *compute_slowly(const Call *call, size_t *bytes, GError **error)
 {
     computed++;
-    sem_post(&has_begun);
     while (!may_finish && !work_is_cancelled(&call->work))
         g_thread_yield();
     cancelled += work_is_cancelled(&call->work);
     *bytes = 1000;
-    return work_continues(&call->work, error) ? g_memdup2(&call->settings->k, sizeof(int)) : NULL;
+    const int value = settings_number(call->settings, &SLOW);
+    return work_continues(&call->work, error) ? g_memdup2(&value, sizeof value) : NULL;
 }
 
-static const Stage STAGE_SLOW = {"slow", FEEDS_K, compute_slowly, .free = g_free};
+static const Stage STAGE_SLOW = {
+    .phase = "slow", .reads = SETTING_LIST(&SLOW), .compute = compute_slowly, .free = g_free};
 
-static void *add_hidden(const Call *call, size_t *bytes, GError **error)
+static void *add_up(const Call *call, size_t *bytes, GError **error)
 {
-    const int *k = stage_get(call, &STAGE_SLOW, error);
-    if (k && call->settings->hidden == 13)
+    const int *slow = stage_get(call, &STAGE_SLOW, error);
+    if (!slow)
+        return NULL;
+    if (settings_number(call->settings, &QUICK) == 13)
         return fail_null(error, ERROR_DATA, "unlucky");
-    *bytes = 4;
-    return k ? g_memdup2(&(int){*k + call->settings->hidden + (int)call->task.part}, sizeof(int))
-             : NULL;
+    const int sum =
+        *slow + settings_number(call->settings, &QUICK) + settings_number(call->settings, &PART);
+    *bytes = sizeof sum;
+    return g_memdup2(&sum, sizeof sum);
 }
 
-static const Stage STAGE_SUM = {"sum", FEEDS_K | FEEDS_NETWORK | BY_PART, add_hidden,
-                                .free = g_free};
+static const Stage STAGE_SUM = {
+    .phase = "sum", .reads = SETTING_LIST(&SLOW, &QUICK, &PART), .compute = add_up, .free = g_free};
 
 static Engine *start_engine(size_t spare_bytes, bool is_quick)
 {
     computed = cancelled = 0;
     may_finish = is_quick;
-    sem_init(&has_begun, 0, 0);
-    return engine_new(NULL, 3, spare_bytes);
+    return engine_new(3, spare_bytes);
 }
 
-static Run *start(Engine *engine, int k, int hidden)
+static Run *start_stage(Engine *engine, const Stage *stage, int slow, int quick)
 {
-    const Job jobs[] = {{{.part = 0}, {&STAGE_SUM}}, {{.part = 1}, {&STAGE_SUM}}};
-    return run_start(engine, &(Settings){.k = k, .hidden = hidden}, jobs, 2);
+    const Settings settings =
+        settings_with_number(settings_with_number((Settings){0}, &SLOW, slow), &QUICK, quick);
+    const Request requests[] = {{.stage = stage, .settings = settings},
+                                {.stage = stage, .settings = settings_with(settings, &PART, "1")}};
+    return run_start(engine, requests, G_N_ELEMENTS(requests));
+}
+
+static Run *start(Engine *engine, int slow, int quick)
+{
+    return start_stage(engine, &STAGE_SUM, slow, quick);
 }
 
 static int finish(Run *started)
@@ -53,7 +68,7 @@ static int finish(Run *started)
     while (run_wait(run))
         continue;
     assert_int_equal(run_state(run), RUN_FINISHED);
-    return *(const int *)run_value(run, 1, &STAGE_SUM);
+    return *(const int *)run_value(run, 1);
 }
 
 TEST(a_stage_is_computed_once_for_the_settings_that_it_depends_on)
@@ -81,7 +96,8 @@ static void check_change_in_mid_run(int k, int expected_cancellations)
 {
     g_autoptr(Engine) engine = start_engine(0, false);
     Run *old = start(engine, 100, 10);
-    sem_wait(&has_begun);
+    while (computed == 0)
+        g_thread_yield();
     Run *current = start(engine, k, 20);
     run_free(old);
     while (cancelled < expected_cancellations)
@@ -108,6 +124,30 @@ TEST(a_failure_ends_the_run_with_its_message)
     assert_string_equal(run_error(run)->message, "unlucky");
 }
 
-RUN_TESTS(CASE(a_stage_is_computed_once_for_the_settings_that_it_depends_on),
+static bool stops_the_program(SettingList reads)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        (void)signal(SIGABRT, SIG_DFL);
+        close(STDERR_FILENO);
+        const Stage stage = {.phase = "sum", .reads = reads, .compute = add_up, .free = g_free};
+        finish(start_stage(start_engine(0, true), &stage, 1, 2));
+        _exit(0);
+    }
+    int status = 0;
+    check_that(waitpid(child, &status, 0) == child);
+    return status != 0;
+}
+
+TEST(a_stage_cannot_read_a_setting_that_its_key_lacks)
+{
+    check_that(!stops_the_program(SETTING_LIST(&SLOW, &QUICK, &PART)));
+    check_that(stops_the_program(SETTING_LIST(&SLOW, &PART)));
+    /* Nor through a stage that it asks for. */
+    check_that(stops_the_program(SETTING_LIST(&QUICK, &PART)));
+}
+
+RUN_TESTS(CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
+          CASE(a_stage_is_computed_once_for_the_settings_that_it_depends_on),
           CASE(the_cache_keeps_to_its_bound), CASE(a_change_cancels_only_what_it_makes_stale),
           CASE(a_failure_ends_the_run_with_its_message))

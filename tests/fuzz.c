@@ -3,9 +3,11 @@
 #include "datasets/csv/layout_file.h"
 #include "datasets/csv/point_file.h"
 #include "datasets/mat/anthro_mat.h"
+#include "experiment/layout.h"
+#include "experiment/saved_run.h"
+#include "experiment/sweep.h"
+#include "report/result_json.h"
 #include "report/runs_report.h"
-#include "report/store.h"
-#include "study/sweep.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>
@@ -70,11 +72,10 @@ static bool parse_measures(const GString *text, GError **error)
 
 static bool parse_layout(const GString *text, GError **error)
 {
-    Settings settings = settings_default();
+    Settings settings = {0};
     g_autoptr(Sheet) sheet = sheet_parse(text->str, text->len, "fuzz", error);
     g_autofree char *listed = sheet ? layout_of_sheet(sheet, error) : NULL;
-    check(!listed || setting_parse(setting_named("directions"), listed, &settings, NULL), "%s",
-          listed);
+    check(!listed || settings_parse(&settings, &SETTING_DIRECTIONS, listed, NULL), "%s", listed);
     return listed != NULL;
 }
 
@@ -97,13 +98,17 @@ static bool parse_sweep(const GString *text, GError **error)
 {
     const char *values = strchr(text->str, '=');
     g_autofree char *name = g_strndup(text->str, strcspn(text->str, "="));
-    const Setting *setting = values ? setting_named(name) : NULL;
-    Settings again = settings_default();
+    const Setting *setting = NULL;
+    for (size_t i = 0; values && !setting && study_at(i); i++)
+        setting = setting_named(study_at(i)->settings, name);
+    Settings again = {0};
     g_autoptr(GArray) cells = g_array_append_val(g_array_new(false, false, sizeof again), again);
-    if (!setting || !sweep_expand(cells, setting, values + 1, error))
+    if (!setting || !sweep_expand(cells, setting, values + 1, settings_parse, error))
         return !setting;
-    g_autofree char *shown = setting_format(setting, &g_array_index(cells, Settings, 0));
-    check(setting_parse(setting, shown, &again, NULL), "%s", shown);
+    const Settings first = g_array_index(cells, Settings, 0);
+    const char *shown = settings_text(first, setting);
+    check(settings_parse(&again, setting, shown, NULL) && settings_equal(again, first), "%s",
+          shown);
     return true;
 }
 
@@ -127,10 +132,13 @@ static void put_on_disk(const char *path, const GString *text)
 static bool parse_record(const GString *text, GError **error)
 {
     put_on_disk("run.json", text);
-    g_autoptr(Record) record = record_read("run.json", error);
-    if (record)
-        table_free(comparison_table(record, NULL));
-    return record != NULL;
+    G_GNUC_UNUSED g_autoptr(Result) head = saved_run_read_head("run.json", NULL);
+    g_autoptr(Result) result = saved_run_read("run.json", error);
+    if (result) {
+        table_free(comparison_table(result, NULL));
+        json_decref(result_as_json(result));
+    }
+    return result != NULL;
 }
 
 TEST(saved_runs)
@@ -143,6 +151,12 @@ TEST(saved_runs)
                                                "&& cat .local/state/earmap/runs/*.json",
                                                *command);
         fuzz(parse_record, sample, strlen(sample), 4);
+    }
+    g_autofree char *paths = shell_output("ls \"$EARMAP_SOURCE\"/tests/golden/format_1/*");
+    g_auto(GStrv) first_format = g_strsplit(g_strchomp(paths), "\n", 0);
+    for (char **path = first_format; *path; path++) {
+        g_autofree char *sample = read_text(*path);
+        fuzz(parse_record, sample, strlen(sample), 16);
     }
 }
 

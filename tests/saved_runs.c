@@ -1,5 +1,7 @@
 /* Saved runs and sweeps, through the command line. */
-#include "report/store.h"
+#include "experiment/saved_run.h"
+#include "experiment/store.h"
+#include "report/naming.h"
 #include "tests/support/shell.h"
 
 #define SMALL " --subjects 4 --folds 2 --hidden 4 --landmarks 16 "
@@ -8,11 +10,20 @@
     "earmap sweep --simulated --subjects 4 --folds 2 --landmarks 16 --conditions intra-iso "       \
     "--hidden 2..6+2 --criteria 1,2,3/2,3 --format csv"
 
+static GArray *stored_runs(void)
+{
+    static const atomic_bool never;
+    g_autoptr(GPtrArray) complaints = g_ptr_array_new_with_free_func(g_free);
+    GArray *runs = store_list(complaints, &never);
+    check(complaints->len == 0, "%s", (const char *)complaints->pdata[0]);
+    return runs;
+}
+
 TEST(a_saved_run_gives_the_same_report_unless_told_to_recompute)
 {
     for (const char *const *command =
              (const char *[]){
-                 "run --conditions all" SMALL,
+                 "run --conditions intra-iso,full-pca,ridge --metrics all" SMALL,
                  "sparse --subjects 3 --methods sh,knn --sh-penalty 0.125 --directions=-30:0,45:10",
                  NULL};
          *command; command++) {
@@ -28,10 +39,9 @@ TEST(the_command_that_a_run_shows_repeats_it)
 {
     shell_do("rm -rf " STORE "; earmap sparse --subjects 3 --methods knn --leak "
              "--directions=-30:0,45:10 --lmmse-ridge 1e-7");
-    g_autoptr(GPtrArray) complaints = g_ptr_array_new(), records = store_list(complaints);
-    const Record *record = records->pdata[0];
-    g_autofree char *command =
-        command_for("earmap", &record_origin(record)->settings, record->purpose, record->folder);
+    g_autoptr(GArray) runs = stored_runs();
+    const Result *run = g_array_index(runs, StoredRun, 0).head;
+    g_autofree char *command = command_for("earmap", run->study, run->settings);
     g_autofree char *count = shell_output("%s >/dev/null && ls " STORE " | wc -l", command);
     assert_string_equal(count, "1\n");
 }
@@ -81,8 +91,8 @@ TEST(a_killed_sweep_resumes_and_copies_can_share_the_store)
                    "/*.json >all; ! grep -vxFf all finished");
     g_autofree char *resumed = read_text("one.csv");
     assert_string_equal(resumed, expected);
-    g_autoptr(GPtrArray) complaints = g_ptr_array_new(), records = store_list(complaints);
-    check_that(records->len == 6 && complaints->len == 0);
+    g_autoptr(GArray) runs = stored_runs();
+    assert_int_equal(runs->len, 6);
 }
 
 TEST(gnu_parallel_runs_the_cells_and_they_merge_into_the_same_table)
@@ -117,13 +127,13 @@ TEST(the_first_format_still_opens)
                            "names\":[\"a\",\"b\"]},\"seconds\":{\"total\":1},"
                            "\"settings\":{\"methods\":\"knn\",\"leak\":true,\"seed\":4},"
                            "\"figures\":{\"measurements\":[3,5],\"knn\":[1,2,3,5]}}");
-    g_autoptr(Record) record = record_read("old.json", NULL);
-    check_that(record && record->sparse->origin.settings.leak &&
-               record->sparse->origin.settings.seed == 4);
-    check_near(sparse_estimate(record->sparse, method_named("knn"), 1).mean, 4, 0);
+    g_autoptr(Result) result = saved_run_read("old.json", NULL);
+    check_that(result && result_is_leaked(result) &&
+               settings_number(result->settings, &SETTING_SEED) == 4);
+    check_near(result_estimate(result, (Row){"knn", 5}, METRIC_SD).mean, 4, 0);
     check_refused(
         1, "newer earmap",
-        "sed 's/\"version\":1/\"version\":2/' old.json >new.json; earmap sweep --merge new.json");
+        "sed 's/\"version\":1/\"version\":3/' old.json >new.json; earmap sweep --merge new.json");
 }
 
 RUN_TESTS(CASE(a_saved_run_gives_the_same_report_unless_told_to_recompute),

@@ -1,12 +1,17 @@
 /* Reading SOFA files, and folders of them. */
 #include "datasets/locate.h"
 #include "datasets/sofa/sofa_read.h"
-#include "hrtf/onset.h"
+#include "hrtf/itd.h"
 #include "scores/comparison.h"
-#include "study/fold.h"
-#include "study/setting.h"
+#include "tests/support/experiments.h"
 #include "tests/support/shell.h"
 #include "tests/support/sofa_files.h"
+
+static double itd_us(const Responses *responses, size_t direction)
+{
+    g_autoptr(ItdMeter) meter = itd_meter_new(responses);
+    return itd_meter_read_us(meter, direction);
+}
 
 static Comparison compare(const Responses *first, const Responses *second)
 {
@@ -118,15 +123,20 @@ TEST(a_folder_names_what_it_leaves_out)
 TEST(hutubs_works_and_its_twins_are_never_split)
 {
     g_autofree char *hutubs = real_data("hutubs");
-    g_autoptr(Dataset) dataset = locate_open(hutubs, NULL);
-    g_autoptr(GPtrArray) subjects = dataset_measured_subjects(dataset, 0);
-    assert_int_equal(subjects->len, 9);
-    check_near(anthropometry_at(&dataset_subject(dataset, 1)->measures, HEAD_WIDTH, EAR_LEFT), 15,
-               0.1);
-    Settings settings = settings_default();
-    for (settings.seed = 0; settings.seed < 20; settings.seed++) {
-        settings.shuffle = settings.seed > 0;
-        g_autofree uint32_t *folds = folds_assign(subjects, &settings);
+    g_autoptr(Engine) engine = engine_new(0, (size_t)1 << 30);
+    const Experiment experiment =
+        experiment_on(engine, locate_open(hutubs, NULL), &STUDY_FROM_MEASURES, (Settings){0});
+    assert_int_equal(experiment.cohort->tested_count, 9);
+    check_near(
+        anthropometry_at(&cohort_subject(experiment.cohort, 1)->measures, HEAD_WIDTH, EAR_LEFT), 15,
+        0.1);
+    for (int seed = 0; seed < 20; seed++) {
+        const Settings settings =
+            settings_with(settings_with_number(experiment.staged, &SETTING_SEED, seed),
+                          &SETTING_SHUFFLE, seed > 0 ? "on" : "off");
+        g_autoptr(Run) run =
+            run_to_end(engine, &(Request){.stage = &STAGE_FOLDS, .settings = settings}, 1);
+        const uint32_t *folds = run_value(run, 0);
         assert_int_equal(folds[0], folds[8]);
     }
     /* If its twin were left in, the first subject's best fit would be its own head. */
