@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "report/export.h"
 
+enum { MOST_PANELS = 12 };
+
 const Option OPTION_FIGURES = {"figures", "DIR", .help = "Write the plots into this folder"};
 const Option OPTION_FIGURE_FORMAT = {"figure-format", "NAME", "svg, the default, pdf or png",
                                      .words = WORD_LIST("svg", "pdf", "png")};
@@ -32,10 +34,9 @@ bool figures_prepare(const Invocation *invocation, GError **error)
     return file_make_folder_for(path, error);
 }
 
-bool figures_write(const Invocation *invocation, const char *source, const char *name,
-                   GPtrArray *plots, GError **error)
+static bool write_page(const Invocation *invocation, const char *source, const char *name,
+                       const GPtrArray *plots, GError **error)
 {
-    g_autoptr(GPtrArray) owned = plots;
     size_t format = 0;
     FigureSize size;
     if (!read_options(invocation, &format, &size, error))
@@ -43,5 +44,20 @@ bool figures_write(const Invocation *invocation, const char *source, const char 
     g_autofree char *path =
         g_strdup_printf("%s/%s.%s", invocation_text(invocation, OPTION_FIGURES.name), name,
                         OPTION_FIGURE_FORMAT.words[format]);
-    return export_plots_sized(owned, source, path, size, error);
+    return export_plots_sized(plots, source, path, size, error);
+}
+
+bool figures_write(const Invocation *invocation, const char *source, const char *name,
+                   GPtrArray *plots, GError **error)
+{
+    g_autoptr(GPtrArray) owned = plots;
+    for (size_t first = 0; first < owned->len; first += MOST_PANELS) {
+        g_autoptr(GPtrArray) page = g_ptr_array_new();
+        for (size_t i = first; i < MIN(first + MOST_PANELS, owned->len); i++)
+            g_ptr_array_add(page, owned->pdata[i]);
+        g_autofree char *numbered = g_strdup_printf("%s-%zu", name, first / MOST_PANELS + 1);
+        if (!write_page(invocation, source, first ? numbered : name, page, error))
+            return false;
+    }
+    return true;
 }

@@ -1,9 +1,10 @@
 #include "experiment/sweep.h"
+#include "cli/sweep_cells.h"
 #include "cli/workspace.h"
-#include "datasets/setting_input.h"
 #include "experiment/saved_run.h"
 #include "report/naming.h"
-#include "report/result_json.h"
+#include "report/sweep_data.h"
+#include "report/sweep_plots.h"
 #include "report/sweep_report.h"
 #include "report/text.h"
 
@@ -14,49 +15,43 @@ static const Option OPTION_COMMANDS = {
 static const Option OPTION_MERGE = {
     "merge", .help = "Make the table from the files that such commands saved"};
 
-/* The first study that has all the settings given. */
-static const Study *choose_study(const Invocation *invocation, GError **error)
+/* The names of the tested databases. */
+static char *sweep_source(const Sweep *sweep)
 {
-    g_autoptr(GPtrArray) all = command_settings(invocation->command);
-    g_autoptr(GString) strays = g_string_new(NULL);
-    for (size_t i = 0; study_at(i); i++) {
-        const Setting *stray = NULL;
-        EACH_SETTING (setting, all) {
-            if (invocation_text(invocation, setting->name) &&
-                !setting_named(study_at(i)->settings, setting->name))
-                stray = setting;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < sweep->results->len; i++) {
+        char *name = ((const Result *)sweep->results->pdata[i])->dataset_name;
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, name);
+    }
+    g_ptr_array_add(names, NULL);
+    return g_strjoinv(", ", (char **)names->pdata);
+}
+
+static bool report(const Invocation *invocation, const Sweep *sweep, GError **error)
+{
+    g_autofree char *source = sweep_source(sweep);
+    g_autoptr(GPtrArray) quantities = sweep_quantities(sweep);
+    if (invocation->format == FORMAT_JSON) {
+        g_autoptr(json_t) json = sweep_as_json(sweep);
+        print_json(json);
+    } else if (invocation->format == FORMAT_CSV) {
+        print_table(FORMAT_CSV, sweep_tidy_table(sweep));
+    } else {
+        for (size_t i = 0; i < quantities->len; i++) {
+            Table *table = ranking_table(sweep, quantities->pdata[i]);
+            table_note(table, "Data: %s.", source);
+            print_table(invocation->format, table);
         }
-        if (!stray)
-            return study_at(i);
-        g_string_append_printf(strays, "%sstudy %s has no --%s", i ? ", and " : "",
-                               study_at(i)->choice.label, stray->name);
     }
-    return fail_null(error, ERROR_USAGE, "a sweep is of one study, but %s", strays->str);
-}
-
-static GArray *list_cells(const Invocation *invocation, const Study *study, GError **error)
-{
-    g_autoptr(GArray) cells = g_array_set_size(g_array_new(false, true, sizeof(Settings)), 1);
-    g_autoptr(GPtrArray) order = sweep_order(study);
-    EACH_SETTING (setting, order) {
-        const char *text = invocation_text(invocation, setting->name);
-        if (text && !sweep_expand(cells, setting, text, setting_take, error))
-            return NULL;
+    for (size_t i = 0; invocation_text(invocation, OPTION_FIGURES.name) && i < quantities->len;
+         i++) {
+        g_autofree char *name = NULL;
+        GPtrArray *plots = sweep_plots(sweep, quantities->pdata[i], &name);
+        if (!figures_write(invocation, source, name, plots, error))
+            return false;
     }
-    return g_steal_pointer(&cells);
-}
-
-static void print_results(Format format, const GPtrArray *results)
-{
-    if (format != FORMAT_JSON) {
-        print_table(format, sweep_table(results));
-        return;
-    }
-    g_autoptr(json_t) cells = json_array();
-    for (size_t i = 0; i < results->len; i++)
-        json_array_append_new(cells, result_as_json(results->pdata[i]));
-    g_autoptr(json_t) json = json_pack("{sO}", "cells", cells);
-    print_json(json);
+    return true;
 }
 
 static bool print_commands(const Workspace *workspace, const Study *study, const GArray *cells,
@@ -84,51 +79,82 @@ static bool print_commands(const Workspace *workspace, const Study *study, const
     return true;
 }
 
-static bool check_mergeable(const GPtrArray *results, const Result *result, char *const *paths,
-                            GError **error)
+/* If two cells are the same, it gives their places. */
+static bool are_distinct(const GArray *cells, size_t *first, size_t *second)
 {
-    const char *path = paths[results->len];
-    for (size_t i = 0; i < results->len; i++) {
-        const Result *earlier = results->pdata[i];
-        if (earlier->study != result->study)
-            return fail(error, ERROR_DATA, "%s is a run of study %s, but %s is of study %s", path,
-                        result->study->choice.label, paths[i], earlier->study->choice.label);
-        if (!g_str_equal(earlier->dataset_name, result->dataset_name))
-            return fail(error, ERROR_DATA, "%s is from %s, but %s is from %s", path,
-                        result->dataset_name, paths[i], earlier->dataset_name);
-        if (settings_equal(settings_with(earlier->settings, &SETTING_DATA, ""),
-                           settings_with(result->settings, &SETTING_DATA, "")))
-            return fail(error, ERROR_DATA, "%s and %s are the same cell; remove one", paths[i],
-                        path);
+    for (*second = 0; *second < cells->len; ++*second) {
+        for (*first = 0; *first < *second; ++*first) {
+            if (settings_equal(g_array_index(cells, Settings, *first),
+                               g_array_index(cells, Settings, *second)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A fingerprint starts with the revision of the methods. */
+static bool are_of_one_revision(const Result *a, const Result *b)
+{
+    return strtol(a->fingerprint, NULL, 10) == strtol(b->fingerprint, NULL, 10);
+}
+
+static bool read_cells(char *const *paths, GPtrArray *results, GError **error)
+{
+    bool has_remarked = false;
+    for (char *const *path = paths; *path; path++) {
+        Result *result = saved_run_read(*path, error);
+        if (!result)
+            return false;
+        g_ptr_array_add(results, result);
+        const Result *first = results->pdata[0];
+        if (first->study != result->study)
+            return fail(error, ERROR_DATA,
+                        "%s is a run of study %s, but %s is of study %s; merge them apart", *path,
+                        result->study->choice.label, *paths, first->study->choice.label);
+        if (!has_remarked && !are_of_one_revision(first, result)) {
+            remark("%s and %s are from releases whose methods differ; run the older cells again "
+                   "to compare like with like",
+                   *paths, *path);
+            has_remarked = true;
+        }
     }
     return true;
 }
 
 static bool merge(const Invocation *invocation, GPtrArray *results, GError **error)
 {
-    if (!invocation->operands[0])
+    char *const *paths = invocation->operands;
+    if (!paths[0])
         return fail(error, ERROR_USAGE, "--merge needs the files that the cells saved");
-    for (char **path = invocation->operands; *path; path++) {
-        g_autoptr(Result) result = saved_run_read(*path, error);
-        if (!result || !check_mergeable(results, result, invocation->operands, error))
-            return false;
-        g_ptr_array_add(results, g_steal_pointer(&result));
-    }
-    print_results(invocation->format, results);
-    return true;
+    if (!read_cells(paths, results, error))
+        return false;
+    g_autoptr(GArray) cells = sweep_cells_of(results);
+    size_t first = 0, second = 0;
+    if (!are_distinct(cells, &first, &second))
+        return fail(error, ERROR_DATA, "%s and %s are the same cell; remove one", paths[first],
+                    paths[second]);
+    const Sweep sweep = {((const Result *)results->pdata[0])->study, cells, results};
+    return report(invocation, &sweep, error);
 }
 
-/* NULL unless just one setting varies. */
-static const Setting *only_swept(const Study *study, const GArray *cells)
+/* Every cell is checked before any is run. The simulated cohort grows to suit the largest. */
+static Workspace *open_cells(const Invocation *invocation, const Study *study, GArray *cells,
+                             GError **error)
 {
-    const Setting *swept = NULL;
-    g_autoptr(GPtrArray) offered = settings_offered(study->settings);
-    EACH_SETTING (setting, offered) {
-        if (sweep_varies(cells, setting) && swept)
-            return NULL;
-        swept = sweep_varies(cells, setting) ? setting : swept;
+    Settings *each = (void *)cells->data, largest = each[0];
+    for (size_t i = 0; i < cells->len; i++) {
+        if (settings_count(each[i], &SETTING_SUBJECTS) > settings_count(largest, &SETTING_SUBJECTS))
+            largest = each[i];
     }
-    return swept;
+    g_autoptr(Workspace) workspace = workspace_open(invocation, &largest, true, error);
+    for (size_t i = 0; workspace && i < cells->len; i++) {
+        if (settings_is_default(each[i], &SETTING_DATA))
+            each[i] = settings_with(each[i], &SETTING_DATA, settings_text(largest, &SETTING_DATA));
+        if (!workspace_adopt(workspace, &each[i], error) ||
+            !experiment_prepare(&(Experiment){0}, workspace->engine, study, each[i], error))
+            return NULL;
+    }
+    return g_steal_pointer(&workspace);
 }
 
 static bool run_cells(const Workspace *workspace, const Study *study, const GArray *cells,
@@ -142,46 +168,30 @@ static bool run_cells(const Workspace *workspace, const Study *study, const GArr
             return false;
         g_ptr_array_add(results, result_ref(session->result));
     }
-    print_results(workspace->invocation->format, results);
-    const Setting *swept = only_swept(study, cells);
-    return !invocation_text(workspace->invocation, OPTION_FIGURES.name) ||
-           workspace_write_figure(workspace, swept->name,
-                                  plots_of(sweep_plot(cells, swept, results), NULL), error);
+    return report(workspace->invocation, &(Sweep){study, cells, results}, error);
 }
 
 static bool sweep(const Invocation *invocation, GError **error)
 {
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref);
+    if (!invocation_keep_apart(invocation, &OPTION_MERGE, &OPTION_COMMANDS, error) ||
+        !figures_prepare(invocation, error))
+        return false;
     if (invocation_text(invocation, OPTION_MERGE.name))
-        return invocation_keep_apart(invocation, &OPTION_MERGE, &OPTION_COMMANDS, error) &&
-               invocation_keep_apart(invocation, &OPTION_MERGE, &OPTION_FIGURES, error) &&
-               merge(invocation, results, error);
+        return merge(invocation, results, error);
     if (invocation->operands[0])
         return fail(error, ERROR_USAGE,
                     "'%s' is taken only with --merge; write a list without spaces, as in --k 8,16",
                     invocation->operands[0]);
-    const Study *study = choose_study(invocation, error);
-    g_autoptr(GArray) cells = study ? list_cells(invocation, study, error) : NULL;
-    if (!cells || !figures_prepare(invocation, error))
+    const Study *study = sweep_study(invocation, error);
+    g_autoptr(GArray) cells = study ? sweep_cells(invocation, study, error) : NULL;
+    g_autoptr(Workspace) workspace = cells ? open_cells(invocation, study, cells, error) : NULL;
+    if (!workspace)
         return false;
-    if (invocation_text(invocation, OPTION_FIGURES.name) && !only_swept(study, cells))
-        return fail(error, ERROR_USAGE, "--figures plots a sweep of exactly one setting");
-    Settings largest = {0};
-    for (size_t i = 0; i < cells->len; i++) {
-        if (settings_count(g_array_index(cells, Settings, i), &SETTING_SUBJECTS) >
-            settings_count(largest, &SETTING_SUBJECTS))
-            largest = g_array_index(cells, Settings, i);
-    }
-    g_autoptr(Workspace) workspace = workspace_open(invocation, &largest, true, error);
+    sweep_drop_repeats(cells);
     const char *folder = invocation_text(invocation, OPTION_COMMANDS.name);
-    for (size_t i = 0; workspace && i < cells->len; i++) {
-        Settings *cell = &g_array_index(cells, Settings, i);
-        *cell = settings_with(*cell, &SETTING_DATA, settings_text(largest, &SETTING_DATA));
-        if (!experiment_prepare(&(Experiment){0}, workspace->engine, study, *cell, error))
-            return false;
-    }
-    return workspace && (folder ? print_commands(workspace, study, cells, folder, error)
-                                : run_cells(workspace, study, cells, results, error));
+    return folder ? print_commands(workspace, study, cells, folder, error)
+                  : run_cells(workspace, study, cells, results, error);
 }
 
 const Command COMMAND_SWEEP = {
@@ -191,6 +201,6 @@ const Command COMMAND_SWEEP = {
     .max_operands = SWEEP_MAX_CELLS,
     .takes_any_study = true,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_COMMANDS, &OPTION_MERGE, FIGURE_OPTIONS},
+                &OPTION_SEPARATELY, &OPTION_COMMANDS, &OPTION_MERGE, FIGURE_OPTIONS},
     .run = sweep,
 };

@@ -18,6 +18,14 @@ char *naming_in_quotes(const char *message)
     return with_marks(message, "'\\1'");
 }
 
+static void append_option(GString *options, const Setting *setting, const char *text)
+{
+    g_autofree char *word = text_for_shell(text);
+    g_string_append_printf(options, " --%s", setting->name);
+    if (setting->kind->placeholder)
+        g_string_append_printf(options, "%c%s", *text == '-' ? '=' : ' ', word);
+}
+
 char *settings_as_options(const Study *study, Settings settings)
 {
     GString *options = g_string_new(NULL);
@@ -26,10 +34,13 @@ char *settings_as_options(const Study *study, Settings settings)
         if (settings_is_default(settings, setting))
             continue;
         const char *text = settings_text(settings, setting);
-        g_autofree char *word = text_for_shell(text);
-        g_string_append_printf(options, " --%s", setting->name);
-        if (setting->kind->placeholder)
-            g_string_append_printf(options, "%c%s", *text == '-' ? '=' : ' ', word);
+        if (setting->kind != &KIND_DATABASES) {
+            append_option(options, setting, text);
+            continue;
+        }
+        g_auto(GStrv) names = g_strsplit(text, DATABASE_SEPARATOR, 0);
+        for (char **name = names; *name; name++)
+            append_option(options, setting, *name);
     }
     return g_string_free(options, false);
 }

@@ -42,7 +42,7 @@ static void add_comparison(Table *table, const Result *result, const Result *bas
                  test.count ? shared - test.mean : result_estimate(baseline, row, METRIC_SD).mean);
     table_difference(table, 3, test);
     table_figure(table, TONE_PLAIN, 3, test.margin);
-    table_p_value(table, TONE_PLAIN, test.p);
+    table_p(table, TONE_PLAIN, test.p);
     table_figure(table, TONE_FAINT, 0, (double)test.count);
 }
 

@@ -3,14 +3,52 @@
 #include "report/fit_tables.h"
 #include "scores/sd.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* lmmse runs off to tens of dB where the measurements equal the training subjects in number. */
-enum { HIGHEST_PLOTTED_DB = 9 };
+/* A point runs away if it is this many times the median. */
+static const double RUNAWAY_RATIO = 2.5;
 
 Series *plot_add_method(Plot *plot, const char *name, Mark mark, const char *method)
 {
     return plot_add(plot, name, mark, choice_named(SETTING_METHOD.choice, method));
+}
+
+void plot_spare_runaways(Plot *plot)
+{
+    g_autoptr(GArray) points = g_array_new(false, false, sizeof(PlotPoint));
+    for (size_t i = 0; i < plot->series->len; i++) {
+        const Series *series = plot->series->pdata[i];
+        g_array_append_vals(points, series->points->data, series->points->len);
+    }
+    const PlotPoint *each = (const void *)points->data;
+    g_autofree double *heights = g_new(double, points->len + 1);
+    size_t count = 0;
+    for (size_t i = 0; i < points->len; i++) {
+        heights[count] = each[i].y;
+        count += isfinite(each[i].y) != 0;
+    }
+    const double limit = RUNAWAY_RATIO * gsl_stats_median(heights, 1, count);
+    double low = INFINITY, high = -INFINITY;
+    bool has_runaway = false;
+    for (size_t i = 0; i < points->len; i++) {
+        has_runaway |= each[i].y > 2 * limit;
+        if (each[i].y <= limit) {
+            low = fmin(low, each[i].y - fmax(each[i].extra, 0));
+            high = fmax(high, each[i].y + fmax(each[i].extra, 0));
+        }
+    }
+    if (has_runaway && high > low) {
+        plot->y.min = low - 0.03 * (high - low);
+        plot->y.max = high + 0.12 * (high - low);
+    }
+}
+
+char *quantity_file_name(const char *stem, const Quantity *quantity)
+{
+    if (g_str_equal(quantity->key, KEY_SD))
+        return g_strdup(stem);
+    return g_strdup_printf("%s-%.*s", stem, (int)strcspn(quantity->key, "_"), quantity->key);
 }
 
 /* A new array of the names of those that have scores so far. */
@@ -55,25 +93,16 @@ Plot *count_plot(const Result *result, const Quantity *quantity)
                                       result_is_leaked(result) ? " (leaked)" : "", NULL),
                           "measured directions", quantity->unit);
     plot->x.is_log = true;
-    double lowest = INFINITY, highest = 0;
     g_autoptr(GPtrArray) methods = scored_methods(result);
     for (size_t i = 0; i < methods->len; i++) {
         const Series *series = add_method(plot, result, methods->pdata[i], MARK_LINE);
         for (size_t j = 0; j < result->counts.length; j++) {
-            const double mean =
-                result_estimate(result, (Row){methods->pdata[i], result->counts.values[j]},
-                                metric_of(quantity))
-                    .mean;
-            series_add(series, (double)result->counts.values[j], mean, 0);
-            lowest = fmin(lowest, mean);
-            highest = fmax(highest, mean);
+            const Row row = {methods->pdata[i], result->counts.values[j]};
+            const Estimate estimate = result_estimate(result, row, metric_of(quantity));
+            series_add(series, (double)row.count, estimate.mean, estimate.margin);
         }
     }
-    if (g_str_equal(quantity->unit, "dB") && highest > HIGHEST_PLOTTED_DB &&
-        lowest < HIGHEST_PLOTTED_DB - 2) {
-        plot->y.min = lowest - 0.2;
-        plot->y.max = HIGHEST_PLOTTED_DB;
-    }
+    plot_spare_runaways(plot);
     return plot;
 }
 

@@ -7,6 +7,13 @@
 /* A series in the one style that a method has everywhere. */
 Series *plot_add_method(Plot *plot, const char *name, Mark mark, const char *method);
 
+/* Fixes the vertical range if a few points run far above the rest, as lmmse does where the
+ * measurements equal the training subjects in number. Those are then marked at the edge. */
+void plot_spare_runaways(Plot *plot);
+
+/* `stem` for spectral distortion, and such as stem-lsd for the others. Free with g_free. */
+char *quantity_file_name(const char *stem, const Quantity *quantity);
+
 /* With 95% intervals (Grijalva's figure 7). */
 Plot *band_plot(const Result *result);
 

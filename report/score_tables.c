@@ -37,17 +37,6 @@ char *report_standing(const Report *report, bool is_stale, size_t folds)
                : g_strdup("");
 }
 
-static const Score *score_with(const Quantity *quantity)
-{
-    for (size_t i = 0; score_at(i); i++) {
-        for (const Quantity *each = score_at(i)->quantities; each->key; each++) {
-            if (each == quantity)
-                return score_at(i);
-        }
-    }
-    return NULL;
-}
-
 static Lineup lineup_for(const Report *report, Table *table, const char *corner)
 {
     table_row(table, TONE_PLAIN, "%s", corner);
@@ -58,8 +47,8 @@ static Lineup lineup_for(const Report *report, Table *table, const char *corner)
 static void add_column(Lineup *lineup, Column column)
 {
     g_array_append_val(lineup->columns, column);
-    if (score_with(column.quantity)->measure_strangers)
-        lineup->with_references = score_with(column.quantity);
+    if (score_of(column.quantity)->measure_strangers)
+        lineup->with_references = score_of(column.quantity);
 }
 
 static Estimate estimate_in(const Result *result, const char *method, const Column *column)
@@ -161,7 +150,7 @@ static Table *fill(Lineup *lineup)
 static Table *table_titled(const Report *report, const Quantity *quantity, const char *detail)
 {
     const bool is_part =
-        scores_intraconic_part(report->result->settings) && !score_with(quantity)->needs_whole_set;
+        scores_intraconic_part(report->result->settings) && !score_of(quantity)->needs_whole_set;
     return table_new("%s%s%s%s%s%s", quantity->title, *quantity->unit ? ", " : "", quantity->unit,
                      detail, is_part ? ", intraconic part only" : "",
                      result_is_leaked(report->result) ? ": LEAKED" : "");
@@ -208,7 +197,7 @@ GPtrArray *result_quantities(const Result *result)
     GPtrArray *quantities = g_ptr_array_new();
     for (size_t i = 0; quantity_at(i); i++) {
         const Quantity *quantity = quantity_at(i);
-        if (!quantity->is_detail && score_is_run(score_with(quantity), result->settings))
+        if (!quantity->is_detail && score_is_run(score_of(quantity), result->settings))
             g_ptr_array_add(quantities, (void *)quantity);
     }
     return quantities;

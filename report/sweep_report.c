@@ -1,130 +1,167 @@
 #include "report/sweep_report.h"
 
+#include "experiment/layout.h"
 #include "experiment/sweep.h"
-#include "methods/measures/correlations.h"
-#include "report/score_plots.h"
-#include "report/score_tables.h"
-#include "scores/sd.h"
+#include "report/sweep_factors.h"
+#include "report/test_tables.h"
 
 #include <math.h>
 
-static void add_figures(Table *table, const Result *result, Row row, const GPtrArray *others)
+typedef struct Listing {
+    const Sweep *sweep;
+    const Quantity *quantity;
+    GArray *ranking;
+    GPtrArray *factors; /* those that differ among the entries */
+    GPtrArray *values;  /* an array for each factor */
+    size_t joined;      /* so many of the first factors share one column */
+    GString *title;
+} Listing;
+
+/* What all entries share is said once, in the title. */
+static void add_factor(Listing *listing, const Setting *factor)
 {
-    table_text(table, TONE_PLAIN, "%s", row.method);
-    if (row.count > 0)
-        table_figure(table, TONE_PLAIN, 0, (double)row.count);
-    for (size_t band = 0; band < BAND_COUNT; band++)
-        table_figure(table, TONE_PLAIN, 4,
-                     result_estimate(result, row, (Metric){KEY_SD, BANDS[band].name}).mean);
-    table_figure(table, TONE_PLAIN, 4, result_estimate(result, row, METRIC_SD).margin);
-    if (row.count == 0) {
-        table_figure(
-            table, TONE_PLAIN, 3,
-            result_fit(result, row.method, CORRELATE_NAMES[WITH_ELEVATION].key, reading_place(0)));
-        table_figure(table, TONE_PLAIN, 0, result_fit(result, row.method, "graph", "components"));
+    GPtrArray *values = factor_values(listing->sweep, factor, listing->ranking);
+    if (values->len > 1) {
+        g_ptr_array_add(listing->factors, (void *)factor);
+        g_ptr_array_add(listing->values, values);
+        return;
     }
-    for (size_t i = 1; i < others->len; i++)
-        table_figure(table, TONE_PLAIN, 4,
-                     result_estimate(result, row, metric_of(others->pdata[i])).mean);
+    if (values->len == 1) {
+        g_autofree char *label = factor_label(listing->sweep, factor, values, values->pdata[0]);
+        g_string_append_printf(listing->title, ", %s%s",
+                               factor == &SETTING_MEASUREMENTS ? "n = " : "", label);
+    }
+    g_ptr_array_unref(values);
 }
 
-static void add_figure_headings(Table *table, const Study *study, const GPtrArray *quantities)
+static char *label_in(const Listing *listing, size_t index, const Entry *entry)
 {
-    table_text(table, TONE_PLAIN, "%s", study->method_noun);
-    if (study->gives == USES_MEASUREMENTS)
-        table_text(table, TONE_PLAIN, "n");
-    for (size_t band = 0; band < BAND_COUNT; band++)
-        table_text(table, TONE_PLAIN, "sd_%s", BANDS[band].name);
-    table_text(table, TONE_PLAIN, "margin95");
-    if (study->gives == USES_MEASURES) {
-        table_text(table, TONE_PLAIN, "r_elevation");
-        table_text(table, TONE_PLAIN, "components");
-    }
-    for (size_t i = 1; i < quantities->len; i++)
-        table_text(table, TONE_PLAIN, "%s", ((const Quantity *)quantities->pdata[i])->key);
+    const Setting *factor = listing->factors->pdata[index];
+    return factor_label(listing->sweep, factor, listing->values->pdata[index],
+                        factor_value(listing->sweep, factor, entry));
 }
 
-static GPtrArray *varied_settings(const GPtrArray *results)
+static void add_headings(Table *table, const Listing *listing)
 {
-    g_autoptr(GArray) cells = g_array_new(false, false, sizeof(Settings));
-    for (size_t i = 0; i < results->len; i++)
-        g_array_append_vals(cells, &((const Result *)results->pdata[i])->settings, 1);
-    GPtrArray *varied = settings_offered(((const Result *)results->pdata[0])->study->settings);
-    for (unsigned i = varied->len; i-- > 0;) {
-        if (!sweep_varies(cells, varied->pdata[i]) &&
-            !(varied->pdata[i] == &SETTING_LEAK && result_is_leaked(results->pdata[0])))
-            g_ptr_array_remove_index(varied, i);
-    }
-    return varied;
+    table_start_row(table);
+    if (listing->joined)
+        table_text(table, TONE_PLAIN, "settings");
+    for (size_t i = listing->joined; i < listing->factors->len; i++)
+        table_text(table, TONE_PLAIN, "%s",
+                   factor_name(listing->sweep, listing->factors->pdata[i]));
+    table->text_columns = table_columns(table);
+    table_text(table, TONE_PLAIN, "%s", listing->quantity->heading);
+    if (quantity_beside(listing->quantity))
+        table_text(table, TONE_PLAIN, "%s", quantity_beside(listing->quantity)->heading);
+    table_text(table, TONE_PLAIN, "difference");
+    table_text(table, TONE_PLAIN, "p ");
+    table_text(table, TONE_PLAIN, "Holm's p ");
 }
 
-Table *sweep_table(const GPtrArray *results)
+static void add_labels(Table *table, const Listing *listing, const Entry *entry)
 {
-    Table *table = table_new("Spectral distortion, dB, by band in kHz");
-    table_row(table, TONE_PLAIN, "dataset");
-    if (results->len == 0)
-        return table;
-    g_autoptr(GPtrArray) varied = varied_settings(results),
-                         quantities = result_quantities(results->pdata[0]);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (size_t i = 0; i < listing->factors->len; i++) {
+        g_autofree char *label = label_in(listing, i, entry);
+        if (i >= listing->joined)
+            table_text(table, TONE_PLAIN, "%s", label);
+        else if (*label)
+            g_string_append_printf(joined, "%s%s %s", joined->len ? ", " : "",
+                                   factor_name(listing->sweep, listing->factors->pdata[i]), label);
+        if (i + 1 == listing->joined)
+            table_text(table, TONE_PLAIN, "%s", joined->str);
+    }
+}
+
+static void add_entry(Table *table, const Listing *listing, const Entry *entry)
+{
+    const Quantity *quantity = listing->quantity, *beside = quantity_beside(quantity);
+    const bool is_best = table->rows->len == 1,
+               is_whole = result_folds_scored(entry->result, entry->row.method) ==
+                          entry->result->fold_count;
+    const Tone tone = is_whole ? TONE_PLAIN : TONE_FAINT;
+    table_start_row(table);
+    add_labels(table, listing, entry);
+    table_figure(table, is_best && is_whole ? TONE_STRONG : tone, quantity->decimals,
+                 entry->value.mean);
+    if (beside)
+        table_figure(table, tone, beside->decimals,
+                     result_estimate(entry->result, entry->row, metric_of(beside)).mean);
+    table_change_interval(table,
+                          is_whole ? difference_tone(entry->difference.mean, entry->p_holm) : tone,
+                          quantity->decimals, entry->difference.mean, entry->difference.margin);
+    table_p(table, tone, entry->difference.p);
+    table_p(table, tone, entry->p_holm);
+}
+
+static void add_verdict(Table *table, const Listing *listing)
+{
+    size_t tests = 0, better = 0, worse = 0;
+    for (size_t i = 0; i < listing->ranking->len; i++) {
+        const Entry *entry = &g_array_index(listing->ranking, Entry, i);
+        const Tone tone = difference_tone(entry->difference.mean, entry->p_holm);
+        tests += !isnan(entry->p_holm);
+        better += tone == TONE_GOOD;
+        worse += tone == TONE_BAD;
+    }
+    if (tests > 0)
+        table_note(table,
+                   "Paired differences from the mean, with 95%% intervals. After Holm's correction "
+                   "%zu of %zu beat%s the mean and %zu lose%s to it; a star marks p < 0.05.",
+                   better, tests, better == 1 ? "s" : "", worse, worse == 1 ? "s" : "");
+    if (tests < listing->ranking->len)
+        table_note(table, "A test needs two subjects, and a run that has the mean.");
+}
+
+static void add_references(Table *table, const Listing *listing)
+{
+    if (listing->ranking->len == 0 || !score_of(listing->quantity)->measure_strangers)
+        return;
+    const Entry *best = &g_array_index(listing->ranking, Entry, 0);
+    const Metric metric = metric_of(listing->quantity);
+    const int decimals = listing->quantity->decimals;
+    const double own = result_estimate(best->result, (Row){ROW_OWN_EARS, 0}, metric).mean,
+                 stranger = result_estimate(best->result, (Row){ROW_STRANGER, 0}, metric).mean;
+    if (!isnan(own + stranger))
+        table_note(table, "For the first row's subjects, own ears give %.*f and a stranger's %.*f.",
+                   decimals, own, decimals, stranger);
+}
+
+static bool has_joined_column(const Sweep *sweep, const GPtrArray *varied, const GArray *ranking)
+{
+    EACH_SETTING (setting, varied) {
+        for (size_t i = 0; varied->len > 1 && i < ranking->len; i++) {
+            if (!setting_concerns(sweep->study, setting,
+                                  method_named(g_array_index(ranking, Entry, i).row.method)))
+                return true;
+        }
+    }
+    return false;
+}
+
+Table *ranking_table(const Sweep *sweep, const Quantity *quantity)
+{
+    g_autoptr(GArray) ranking = sweep_ranking(sweep, quantity);
+    g_autoptr(GPtrArray) varied = sweep_varied(sweep), factors = g_ptr_array_new(),
+                         values = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GString) title = g_string_new(quantity->title);
+    g_string_append_printf(title, ", %s", quantity->unit);
+    Listing listing = {sweep, quantity, ranking, factors, values, .title = title};
     EACH_SETTING (setting, varied)
-        table_text(table, TONE_PLAIN, "%s", setting->name);
-    table->text_columns = varied->len + 2;
-    add_figure_headings(table, ((const Result *)results->pdata[0])->study, quantities);
-    for (size_t cell = 0; cell < results->len; cell++) {
-        const Result *result = results->pdata[cell];
-        const Counts *counts = &result->counts;
-        g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-        for (size_t i = 0; i < methods->len * counts->length; i++) {
-            table_row(table, TONE_PLAIN, "%s", result->dataset_name);
-            EACH_SETTING (setting, varied)
-                table_text(table, TONE_PLAIN, "%s", settings_text(result->settings, setting));
-            add_figures(
-                table, result,
-                (Row){methods->pdata[i / counts->length], counts->values[i % counts->length]},
-                quantities);
-        }
-    }
+        add_factor(&listing, setting);
+    listing.joined = has_joined_column(sweep, varied, ranking) ? factors->len : 0;
+    add_factor(&listing, &SETTING_METHOD);
+    if (sweep->study->gives == USES_MEASUREMENTS)
+        add_factor(&listing, &SETTING_MEASUREMENTS);
+    g_string_append(title, ", best first");
+    if (sweep_finished_cells(sweep) < sweep->cells->len)
+        g_string_append_printf(title, ", %zu of %u cells", sweep_finished_cells(sweep),
+                               sweep->cells->len);
+    Table *table = table_new("%s%s", title->str, sweep_is_leaked(sweep) ? ": LEAKED" : "");
+    add_headings(table, &listing);
+    for (size_t i = 0; i < ranking->len; i++)
+        add_entry(table, &listing, &g_array_index(ranking, Entry, i));
+    add_verdict(table, &listing);
+    add_references(table, &listing);
     return table;
-}
-
-/* NAN if its value there is not a plain number. */
-static double number_in(const GArray *cells, size_t index, const Setting *setting)
-{
-    const char *text = settings_text(g_array_index(cells, Settings, index), setting);
-    return !setting->kind->is_list && g_ascii_isdigit(*text) ? g_ascii_strtod(text, NULL) : NAN;
-}
-
-Plot *sweep_plot(const GArray *cells, const Setting *setting, const GPtrArray *results)
-{
-    Plot *plot = plot_new(g_strdup_printf("Spectral distortion against %s", setting->name),
-                          setting->name, "dB");
-    double low = INFINITY, high = -INFINITY;
-    bool is_numeric = true;
-    for (size_t i = 0; i < cells->len; i++) {
-        is_numeric &= !isnan(number_in(cells, i, setting));
-        low = fmin(low, number_in(cells, i, setting));
-        high = fmax(high, number_in(cells, i, setting));
-    }
-    for (size_t i = 0; !is_numeric && i < MIN(cells->len, AXIS_MAX_TICKS); i++)
-        plot->x.names[i] = settings_text(g_array_index(cells, Settings, i), setting);
-    plot->x.is_log = is_numeric && low > 0 && high >= 12 * low;
-    plot->x.min = !is_numeric ? -0.5 : plot->x.is_log ? 0.9 * low : low - 0.5;
-    plot->x.max = !is_numeric ? cells->len - 0.5 : plot->x.is_log ? 1.1 * high : high + 0.5;
-    for (size_t index = 0; method_at(index); index++) {
-        const char *method = method_at(index)->choice.name;
-        const Series *series = NULL;
-        for (size_t i = 0; i < results->len; i++) {
-            const Result *result = results->pdata[i];
-            const Estimate estimate =
-                result_estimate(result, (Row){method, result->counts.values[0]}, METRIC_SD);
-            if (estimate.count == 0)
-                continue;
-            series = series
-                         ? series
-                         : plot_add_method(plot, result_label(result, method), MARK_LINE, method);
-            series_add(series, is_numeric ? number_in(cells, i, setting) : (double)i, estimate.mean,
-                       0);
-        }
-    }
-    return plot;
 }

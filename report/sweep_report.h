@@ -1,13 +1,9 @@
-/* The results of a sweep: an array of Result from one study. */
+/* A sweep's results, which may be incomplete, as one table for people. */
 #pragma once
 
-#include "experiment/result.h"
-#include "report/plot.h"
+#include "experiment/ranking.h"
 #include "report/table.h"
 
-/* Tidy: a row for each cell, method and count, with a column for each setting that varies. */
-Table *sweep_table(const GPtrArray *results);
-
-/* Overall distortion against one setting. `cells` are the Settings of the whole sweep, of which
- * `results` are the first so far. Study 2 gets a line for each method at its first count. */
-Plot *sweep_plot(const GArray *cells, const Setting *setting, const GPtrArray *results);
+/* Every method of every cell against the mean, the best first. Row i + 1 is entry i of
+ * sweep_ranking. */
+Table *ranking_table(const Sweep *sweep, const Quantity *quantity);

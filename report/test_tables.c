@@ -5,21 +5,16 @@
 
 #include <math.h>
 
-void table_p_value(Table *table, Tone tone, double p)
+Tone difference_tone(double difference, double p)
 {
-    if (isnan(p))
-        table_figure(table, tone, 0, NAN);
-    else if (p < 0.001)
-        table_text(table, tone, "<0.001*");
-    else
-        table_text(table, tone, "%.3f%c", p, p < SIGNIFICANT_P ? '*' : ' ');
+    if (!(p < SIGNIFICANT_P))
+        return TONE_PLAIN;
+    return difference < 0 ? TONE_GOOD : TONE_BAD;
 }
 
 static Tone tone_of(Estimate difference)
 {
-    if (!(difference.p < SIGNIFICANT_P))
-        return TONE_PLAIN;
-    return difference.mean < 0 ? TONE_GOOD : TONE_BAD;
+    return difference_tone(difference.mean, difference.p);
 }
 
 void table_difference(Table *table, int decimals, Estimate difference)
@@ -51,7 +46,7 @@ Table *verdict_table(const Report *report, const Quantity *quantity)
         add_pair_row(table, report->result, pair);
         table_difference(table, report_decimals(report, quantity), test);
         table_figure(table, TONE_PLAIN, report_decimals(report, quantity), test.margin);
-        table_p_value(table, TONE_PLAIN, test.p);
+        table_p(table, TONE_PLAIN, test.p);
         table_figure(table, TONE_FAINT, 0, (double)test.count);
         if (test.p < SIGNIFICANT_P)
             table_text(table, tone_of(test), "%s", test.mean < 0 ? "better" : "worse");
@@ -75,11 +70,10 @@ Table *p_value_table(const Report *report)
         const Pair pair = g_array_index(pairs, Pair, i);
         add_pair_row(table, result, pair);
         for (size_t band = 0; band < NARROW_BANDS; band++)
-            table_p_value(
-                table, TONE_PLAIN,
-                test_of(result, pair, report->count, (Metric){KEY_SD, BANDS[band].name}).p);
+            table_p(table, TONE_PLAIN,
+                    test_of(result, pair, report->count, (Metric){KEY_SD, BANDS[band].name}).p);
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            table_p_value(
+            table_p(
                 table, TONE_PLAIN,
                 test_of(result, pair, report->count, (Metric){KEYS_SD_BY_EAR[ear], BAND_ALL_NAME})
                     .p);
@@ -87,7 +81,7 @@ Table *p_value_table(const Report *report)
             continue;
         table_row(table, TONE_ACCENT, " paper");
         for (size_t band = 0; band < NARROW_BANDS; band++)
-            table_p_value(table, TONE_ACCENT, paper_p_value(pair, band));
+            table_p(table, TONE_ACCENT, paper_p_value(pair, band));
     }
     return table;
 }

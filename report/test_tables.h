@@ -14,8 +14,8 @@ Table *p_value_table(const Report *report);
 /* At each count, each method less the mean, and the best less the next best. */
 Table *tests_by_count_table(const Report *report, const Quantity *quantity);
 
-/* A cell with a p-value, starred if it is significant. */
-void table_p_value(Table *table, Tone tone, double p);
+/* Good or bad if a difference in an error is significant, and otherwise plain. */
+Tone difference_tone(double difference, double p);
 
 /* A cell with a difference in an error, in a tone that says whether it is for the better. */
 void table_difference(Table *table, int decimals, Estimate difference);

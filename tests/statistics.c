@@ -34,6 +34,28 @@ TEST(too_few_or_equal_values_claim_nothing)
     check_near(estimate_difference((double[]){1, 2}, (double[]){1, 2}, 2).p, 1, 1e-12);
 }
 
+/* Sorted, the factors are 4, 3, 2 and 1; 0.04 is then raised to the 0.06 before it. */
+TEST(holm_matches_the_worked_example)
+{
+    double p[] = {0.01, 0.04, NAN, 0.03, 0.005};
+    holm_adjust(p, 5, 5);
+    check_that(isnan(p[2]));
+    for (size_t i = 0; i < 5; i += i == 1 ? 2 : 1)
+        check_near(p[i], ((double[]){0.03, 0.06, 0, 0.06, 0.02})[i], 1e-15);
+}
+
+TEST(holm_stops_at_one_treats_ties_alike_and_allows_for_tests_to_come)
+{
+    double p[] = {0.02, 0.6, 0.02, 0.7}, early[] = {0.02, 0.01};
+    holm_adjust(p, 4, 4);
+    for (size_t i = 0; i < 4; i++)
+        check_near(p[i], i % 2 ? 1 : 0.08, 1e-15);
+    holm_adjust(early, 2, 10);
+    check_near(early[0], 0.18, 1e-15);
+    check_near(early[1], 0.1, 1e-15);
+    holm_adjust(NULL, 0, 3);
+}
+
 TEST(correlations_match_hand_values)
 {
     g_auto(Matrix) matrix = matrix_new(4, 3);
@@ -50,4 +72,6 @@ TEST(correlations_match_hand_values)
 
 RUN_TESTS(CASE(the_paired_test_matches_the_closed_form),
           CASE(the_test_matches_a_printed_critical_value),
-          CASE(too_few_or_equal_values_claim_nothing), CASE(correlations_match_hand_values))
+          CASE(too_few_or_equal_values_claim_nothing), CASE(holm_matches_the_worked_example),
+          CASE(holm_stops_at_one_treats_ties_alike_and_allows_for_tests_to_come),
+          CASE(correlations_match_hand_values))

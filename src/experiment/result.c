@@ -14,6 +14,27 @@ Metric metric_of(const Quantity *quantity)
     return (Metric){quantity->key, quantity->overall ? quantity->overall : ""};
 }
 
+const Score *score_of(const Quantity *quantity)
+{
+    for (size_t i = 0; score_at(i); i++) {
+        for (const Quantity *each = score_at(i)->quantities; each->key; each++) {
+            if (each == quantity)
+                return score_at(i);
+        }
+    }
+    return NULL;
+}
+
+const Quantity *quantity_beside(const Quantity *quantity)
+{
+    const Quantity *headline = score_of(quantity)->quantities;
+    for (const Quantity *each = headline; quantity == headline && each->key; each++) {
+        if (!each->is_error && !each->is_detail)
+            return each;
+    }
+    return NULL;
+}
+
 static unsigned tally_hash(const void *data)
 {
     const Tally *tally = data;
@@ -136,11 +157,11 @@ static void take_request(Result *result, const Experiment *experiment, const Req
     }
 }
 
-static bool is_last_score_of_job(const Run *run, size_t index)
+/* A fold counts once it has its spectral distortion, which need not wait for slower scores. */
+static bool is_distortion(const Request *request)
 {
-    const Request *next = index + 1 < run_length(run) ? run_request(run, index + 1) : NULL;
-    return run_request(run, index)->stage == &STAGE_SCORES &&
-           !(next && next->follows && next->stage == &STAGE_SCORES);
+    return request->stage == &STAGE_SCORES &&
+           settings_choice(request->settings, &SETTING_METRIC) == 0;
 }
 
 void result_take(Result *result, const Experiment *experiment, const Run *run, bool *is_taken)
@@ -150,7 +171,7 @@ void result_take(Result *result, const Experiment *experiment, const Run *run, b
             continue;
         is_taken[i] = true;
         take_request(result, experiment, run_request(run, i), run_value(run, i));
-        if (is_last_score_of_job(run, i)) {
+        if (is_distortion(run_request(run, i))) {
             const char *method = method_of(run_request(run, i)->settings)->choice.name;
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): GLib's way to keep a number */
             g_hash_table_insert(result->folds_scored, (void *)method,

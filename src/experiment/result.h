@@ -23,6 +23,11 @@ extern const Metric METRIC_SD;
 
 Metric metric_of(const Quantity *quantity);
 
+const Score *score_of(const Quantity *quantity);
+
+/* What must stand beside an error, such as contrast beside quadrant errors; NULL if nothing. */
+const Quantity *quantity_beside(const Quantity *quantity);
+
 typedef struct Tally {
     Row row;
     Metric metric;

@@ -18,10 +18,16 @@ static bool add_range(GPtrArray *values, const Setting *setting, const GMatchInf
     return true;
 }
 
-static GPtrArray *list_values(const Setting *setting, const char *text, GError **error)
+static const char *separators_of(const Setting *setting)
 {
-    g_auto(GStrv) words =
-        g_strsplit_set(*text ? text : " ", setting->kind->is_list ? "/" : ",/", 0);
+    if (setting->kind == &KIND_DATABASES)
+        return ",";
+    return setting->kind->is_list ? "/" : ",/";
+}
+
+GPtrArray *sweep_values(const Setting *setting, const char *text, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit_set(*text ? text : " ", separators_of(setting), 0);
     g_autoptr(GRegex) range =
         g_regex_new("^(\\d{1,9})\\.\\.(\\d{1,9})(?:([+x])(\\d{1,9}))?$", 0, 0, NULL);
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
@@ -35,17 +41,20 @@ static GPtrArray *list_values(const Setting *setting, const char *text, GError *
     return g_steal_pointer(&values);
 }
 
-bool sweep_expand(GArray *cells, const Setting *setting, const char *text, ValueTaker *take,
-                  GError **error)
+static bool check_size(size_t cell_count, const Setting *setting, GError **error)
 {
-    g_autoptr(GPtrArray) values = list_values(setting, text, error);
-    if (!values)
-        return false;
+    return cell_count <= SWEEP_MAX_CELLS ||
+           fail(error, ERROR_USAGE,
+                NAMING("%s") " makes the sweep larger than the limit of %d cells", setting->name,
+                SWEEP_MAX_CELLS);
+}
+
+bool sweep_multiply(GArray *cells, const Setting *setting, const GPtrArray *values,
+                    ValueTaker *take, GError **error)
+{
     const size_t count = cells->len;
-    if (count * values->len > SWEEP_MAX_CELLS)
-        return fail(error, ERROR_USAGE,
-                    NAMING("%s") " makes the sweep larger than the limit of %d cells",
-                    setting->name, SWEEP_MAX_CELLS);
+    if (!check_size(count * values->len, setting, error))
+        return false;
     for (size_t i = 0; i < count * values->len; i++) {
         Settings cell = g_array_index(cells, Settings, i / values->len);
         if (!take(&cell, setting, values->pdata[i % values->len], error))
@@ -56,12 +65,103 @@ bool sweep_expand(GArray *cells, const Setting *setting, const char *text, Value
     return true;
 }
 
+bool sweep_expand(GArray *cells, const Setting *setting, const char *text, ValueTaker *take,
+                  GError **error)
+{
+    g_autoptr(GPtrArray) values = sweep_values(setting, text, error);
+    return values && sweep_multiply(cells, setting, values, take, error);
+}
+
+static bool is_listed(SettingList list, const Setting *setting)
+{
+    while (list && *list && *list != setting)
+        list++;
+    return list && *list;
+}
+
+bool setting_concerns(const Study *study, const Setting *setting, const Method *method)
+{
+    if (is_listed(study->settings, setting) || is_listed(method->settings, setting))
+        return true;
+    for (size_t i = 0; method_at(i); i++) {
+        if (is_listed(method_at(i)->settings, setting))
+            return false;
+    }
+    return true;
+}
+
+/* With the methods that `setting` concerns, or with all if it is NULL; and with the mean. */
+static Settings with_methods_for(const Study *study, Settings cell, const Setting *setting)
+{
+    const char *mean = METHOD_MEAN.choice.name;
+    if (choice_named(study->methods->choice, mean) != SIZE_MAX &&
+        !settings_include(cell, study->methods, mean))
+        cell = settings_toggled(cell, study->methods, mean);
+    g_autoptr(GPtrArray) methods = study_methods(study, cell);
+    for (size_t i = 0; setting && i < methods->len; i++) {
+        const Method *method = methods->pdata[i];
+        if (method != &METHOD_MEAN && !setting_concerns(study, setting, method))
+            cell = settings_toggled(cell, study->methods, method->choice.name);
+    }
+    return cell;
+}
+
+void sweep_add_mean(GArray *cells, const Study *study)
+{
+    for (size_t i = 0; i < cells->len; i++) {
+        Settings *cell = &g_array_index(cells, Settings, i);
+        *cell = with_methods_for(study, *cell, NULL);
+    }
+}
+
+void sweep_drop_repeats(GArray *cells)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < cells->len;) {
+        if (g_hash_table_add(seen, (void *)g_array_index(cells, Settings, i).values))
+            i++;
+        else
+            g_array_remove_index(cells, i);
+    }
+}
+
+bool sweep_branch(GArray *cells, const Study *study, Settings stem, const Setting *setting,
+                  const GPtrArray *values, ValueTaker *take, GError **error)
+{
+    g_autoptr(GArray) branch = g_array_new(false, false, sizeof(Settings));
+    stem = with_methods_for(study, stem, setting);
+    g_autoptr(GPtrArray) methods = study_methods(study, stem);
+    if (methods->len < 2 && !is_listed(study->settings, setting))
+        return fail(error, ERROR_USAGE,
+                    NAMING("%s") " concerns none of the " NAMING("%s") "; add its own",
+                    setting->name, study->methods->name);
+    if (!sweep_multiply(g_array_append_val(branch, stem), setting, values, take, error))
+        return false;
+    g_array_append_vals(cells, branch->data, branch->len);
+    return check_size(cells->len, setting, error);
+}
+
+GPtrArray *sweep_settings(const Study *study)
+{
+    GPtrArray *settings = settings_offered(study->settings);
+    int unoffered = 0;
+    for (SettingList each = study->settings; *each; each++) {
+        if (!g_ptr_array_find(settings, *each, NULL))
+            g_ptr_array_insert(settings, unoffered++, (void *)*each);
+    }
+    return settings;
+}
+
 GPtrArray *sweep_order(const Study *study)
 {
     GPtrArray *order = g_ptr_array_new();
+    g_autoptr(GPtrArray) offered = sweep_settings(study);
+    EACH_SETTING (setting, offered) {
+        if (setting->kind == &KIND_DATABASES)
+            g_ptr_array_add(order, (void *)setting);
+    }
     for (SettingList each = study->costly; *each; each++)
         g_ptr_array_add(order, (void *)*each);
-    g_autoptr(GPtrArray) offered = settings_offered(study->settings);
     EACH_SETTING (setting, offered) {
         if (!g_ptr_array_find(order, setting, NULL))
             g_ptr_array_add(order, (void *)setting);

@@ -9,13 +9,37 @@ enum { SWEEP_MAX_CELLS = 10000 };
 typedef bool ValueTaker(Settings *settings, const Setting *setting, const char *text,
                         GError **error);
 
-/* Replaces each of `cells`, an array of Settings, by one for each value that `text` gives: a list
- * such as 8,16, or a range such as 1..8, 10..50+20 or 32..512x2. Sets are separated by slashes. */
+/* A new array of the texts of the values that `text` gives: a list such as 8,16, or a range such as
+ * 1..8, 10..50+20 or 32..512x2. Sets are separated by slashes. */
+GPtrArray *sweep_values(const Setting *setting, const char *text, GError **error);
+
+/* Replaces each of `cells`, an array of Settings, by one for each of the values. */
+bool sweep_multiply(GArray *cells, const Setting *setting, const GPtrArray *values,
+                    ValueTaker *take, GError **error);
+
+/* Both steps. */
 bool sweep_expand(GArray *cells, const Setting *setting, const char *text, ValueTaker *take,
                   GError **error);
 
-/* A new array of all that the study offers, in the order to expand them. What is costly to change
- * comes first, so that neighbouring cells share it. */
+/* For trying settings one at a time: adds a cell for each value, which is otherwise `stem` with
+ * only the methods that the setting concerns. */
+bool sweep_branch(GArray *cells, const Study *study, Settings stem, const Setting *setting,
+                  const GPtrArray *values, ValueTaker *take, GError **error);
+
+/* A repeated cell would count twice in the correction. */
+void sweep_drop_repeats(GArray *cells);
+
+/* Adds the mean to each cell's methods, since all are ranked against it. */
+void sweep_add_mean(GArray *cells, const Study *study);
+
+/* False if it is a setting of other methods alone. */
+bool setting_concerns(const Study *study, const Setting *setting, const Method *method);
+
+/* A new array of all in which cells can differ: the databases, then all that the study offers. */
+GPtrArray *sweep_settings(const Study *study);
+
+/* The same in the order to expand them. What is costly to change comes first, so that neighbouring
+ * cells share it. */
 GPtrArray *sweep_order(const Study *study);
 
 /* Whether the cells differ in this setting. */

@@ -1,6 +1,7 @@
 #include "learn/statistics.h"
 
 #include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
@@ -27,6 +28,24 @@ Estimate estimate_difference(const double *a, const double *b, size_t count)
 Estimate estimate_mean(const double *values, size_t count)
 {
     return estimate_difference(values, NULL, count);
+}
+
+void holm_adjust(double *p, size_t count, size_t family)
+{
+    g_autofree double *keys = g_new(double, count + 1);
+    g_autofree size_t *order = g_new(size_t, count + 1);
+    size_t tests = 0;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = isnan(p[i]) ? INFINITY : p[i];
+        tests += !isnan(p[i]);
+    }
+    gsl_sort_index(order, keys, 1, count);
+    const size_t to_come = MAX(family, count) - count;
+    double highest = 0;
+    for (size_t rank = 0; rank < tests; rank++) {
+        highest = fmax(highest, (double)(tests + to_come - rank) * keys[order[rank]]);
+        p[order[rank]] = fmin(highest, 1);
+    }
 }
 
 /* All columns in one pass: gsl_stats_correlation on each would cost a tenth of the whole study. */

@@ -16,6 +16,10 @@ Estimate estimate_mean(const double *values, size_t count);
 /* The same for a - b, which is the paired t-test. */
 Estimate estimate_difference(const double *a, const double *b, size_t count);
 
+/* Replaces p-values by Holm's (1979), for `family` tests of which these are the first. NAN is no
+ * test, and stays. Tests that are still to come count as if their p were 1. */
+void holm_adjust(double *p, size_t count, size_t family);
+
 /* Sets r[column] to Pearson's r between that coordinate of the points and `values`, or to 0 if
  * either is constant. */
 void correlate_columns(const Points *points, const float *values, double *r);

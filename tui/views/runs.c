@@ -1,6 +1,7 @@
 /* The Runs view: the saved runs, and a sweep. */
 #include "report/naming.h"
 #include "report/runs_report.h"
+#include "report/sweep_plots.h"
 #include "report/sweep_report.h"
 #include "tui/app.h"
 #include "tui/run_listing.h"
@@ -104,7 +105,8 @@ static GPtrArray *plots(G_GNUC_UNUSED App *app, void *state)
     const RunsView *view = state;
     const Sweeper *sweeper = &view->sweeper;
     return view->page == PAGE_SWEEP && sweeper->setting
-               ? plots_of(sweep_plot(sweeper->cells, sweeper->setting, sweeper->results), NULL)
+               ? sweep_curves(&(Sweep){&STUDY_FROM_MEASURES, sweeper->cells, sweeper->results},
+                              quantity_at(0), sweeper->setting)
                : NULL;
 }
 
@@ -112,7 +114,11 @@ static Table *table(App *app, void *state)
 {
     const RunsView *view = state;
     if (view->page == PAGE_SWEEP)
-        return view->sweeper.setting ? sweep_table(view->sweeper.results) : NULL;
+        return view->sweeper.setting
+                   ? ranking_table(
+                         &(Sweep){&STUDY_FROM_MEASURES, view->sweeper.cells, view->sweeper.results},
+                         quantity_at(0))
+                   : NULL;
     if (!view->listing)
         return NULL;
     if (app_slot(app)->focus == PANE_LIST || !view->shown)

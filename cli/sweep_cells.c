@@ -1,0 +1,108 @@
+#include "cli/sweep_cells.h"
+
+#include "datasets/setting_input.h"
+#include "experiment/sweep.h"
+
+const Option OPTION_SEPARATELY = {
+    "separately", .help = "Vary one setting at a time, with the others at their defaults"};
+
+const Study *sweep_study(const Invocation *invocation, GError **error)
+{
+    g_autoptr(GPtrArray) all = command_settings(invocation->command);
+    g_autoptr(GString) strays = g_string_new(NULL);
+    for (size_t i = 0; study_at(i); i++) {
+        const Setting *stray = NULL;
+        EACH_SETTING (setting, all) {
+            if (invocation_text(invocation, setting->name) &&
+                !setting_named(study_at(i)->settings, setting->name))
+                stray = setting;
+        }
+        if (!stray)
+            return study_at(i);
+        g_string_append_printf(strays, "%sstudy %s has no --%s", i ? ", and " : "",
+                               study_at(i)->choice.label, stray->name);
+    }
+    return fail_null(error, ERROR_USAGE, "a sweep is of one study, but %s", strays->str);
+}
+
+/* Whether its slashes are those of files, and do not part values. */
+static bool lists_files(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, ",", 0);
+    for (char **word = words; *word; word++) {
+        if (strchr(*word, '/') && g_file_test(*word, G_FILE_TEST_IS_REGULAR))
+            return true;
+    }
+    return false;
+}
+
+static void add_names(GPtrArray *values, const char *text)
+{
+    const bool is_one = !*text || g_file_test(text, G_FILE_TEST_EXISTS);
+    g_auto(GStrv) names = g_strsplit(*text ? text : ",", ",", 0);
+    for (char **name = names; !is_one && *name; name++)
+        g_ptr_array_add(values, g_strdup(*name));
+    if (is_one)
+        g_ptr_array_add(values, g_strdup(text));
+}
+
+static GPtrArray *values_of(const Setting *setting, char **texts, GError **error)
+{
+    const char *last = texts[g_strv_length(texts) - 1];
+    if (setting->kind != &KIND_DATABASES && !lists_files(last))
+        return sweep_values(setting, last, error);
+    GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
+    if (setting == &SETTING_ALSO_TRAIN) {
+        g_ptr_array_add(values, g_strjoinv(DATABASE_SEPARATOR, texts));
+        return values;
+    }
+    for (char **text = texts; *text; text++)
+        add_names(values, *text);
+    return values;
+}
+
+/* Adds to `branches` what each of the stems gives. */
+static bool branch(GArray *branches, const GArray *stems, const Study *study,
+                   const Setting *setting, const GPtrArray *values, GError **error)
+{
+    for (size_t i = 0; i < stems->len; i++) {
+        if (!sweep_branch(branches, study, g_array_index(stems, Settings, i), setting, values,
+                          setting_take, error))
+            return false;
+    }
+    return true;
+}
+
+/* The settings that form a grid multiply the stems. In a second pass, the others branch. */
+static bool take_settings(const Invocation *invocation, const Study *study, GArray *stems,
+                          GArray *branches, GError **error)
+{
+    g_autoptr(GPtrArray) order = sweep_order(study);
+    EACH_SETTING (setting, order) {
+        char **texts = invocation_texts(invocation, setting->name);
+        if (!texts)
+            continue;
+        g_autoptr(GPtrArray) values = values_of(setting, texts, error);
+        if (!values)
+            return false;
+        const bool is_apart = invocation_text(invocation, OPTION_SEPARATELY.name) &&
+                              values->len > 1 && setting->kind != &KIND_DATABASES;
+        if (!branches && !is_apart && !sweep_multiply(stems, setting, values, setting_take, error))
+            return false;
+        if (branches && is_apart && !branch(branches, stems, study, setting, values, error))
+            return false;
+    }
+    return true;
+}
+
+GArray *sweep_cells(const Invocation *invocation, const Study *study, GError **error)
+{
+    g_autoptr(GArray) stems = g_array_set_size(g_array_new(false, true, sizeof(Settings)), 1),
+                      branches = g_array_new(false, false, sizeof(Settings));
+    if (!take_settings(invocation, study, stems, NULL, error) ||
+        !take_settings(invocation, study, stems, branches, error))
+        return NULL;
+    GArray *cells = g_array_ref(branches->len ? branches : stems);
+    sweep_add_mean(cells, study);
+    return cells;
+}

@@ -1,0 +1,329 @@
+#include "report/sweep_plots.h"
+
+#include "experiment/layout.h"
+#include "experiment/sweep.h"
+#include "report/score_plots.h"
+#include "report/sweep_factors.h"
+#include "report/test_tables.h"
+#include "report/tiles.h"
+
+#include <math.h>
+
+/* Numbers that span this ratio get a logarithmic axis. */
+enum { LOG_RATIO = 12 };
+
+typedef struct Factor {
+    const Setting *setting;
+    GPtrArray *values;
+} Factor;
+
+typedef struct Chart {
+    const Sweep *sweep;
+    const Quantity *quantity;
+    GArray *entries;
+    Factor across, other; /* the second is that of the rows or of the lines */
+    GArray *rest;         /* of Factor: those that tell panels apart */
+    GPtrArray *plots;
+    GHashTable *panels; /* the plots, by their subtitles */
+} Chart;
+
+static void factor_clear(void *factor)
+{
+    g_ptr_array_unref(((Factor *)factor)->values);
+}
+
+static Factor factor_in(const Chart *chart, const Setting *setting)
+{
+    return (Factor){setting, factor_values(chart->sweep, setting, chart->entries)};
+}
+
+static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *entries,
+                       const Setting *across, const Setting *other)
+{
+    Chart chart = {.sweep = sweep,
+                   .quantity = quantity,
+                   .entries = entries,
+                   .rest = g_array_new(false, false, sizeof(Factor)),
+                   .plots = plots_new(),
+                   .panels = g_hash_table_new(g_str_hash, g_str_equal)};
+    chart.across = factor_in(&chart, across);
+    chart.other = factor_in(&chart, other);
+    g_array_set_clear_func(chart.rest, factor_clear);
+    g_autoptr(GPtrArray) rest = sweep_varied(sweep);
+    g_ptr_array_insert(rest, 0, (void *)&SETTING_METHOD);
+    if (sweep->study->gives == USES_MEASUREMENTS)
+        g_ptr_array_add(rest, (void *)&SETTING_MEASUREMENTS);
+    EACH_SETTING (setting, rest) {
+        if (setting != across && setting != other)
+            g_array_append_vals(chart.rest, (Factor[]){factor_in(&chart, setting)}, 1);
+    }
+    return chart;
+}
+
+static GPtrArray *chart_finish(Chart *chart)
+{
+    factor_clear(&chart->across);
+    factor_clear(&chart->other);
+    g_array_unref(chart->rest);
+    g_hash_table_unref(chart->panels);
+    return chart->plots;
+}
+
+static char *label_at(const Chart *chart, const Factor *factor, size_t index)
+{
+    return factor_label(chart->sweep, factor->setting, factor->values,
+                        factor->values->pdata[index]);
+}
+
+/* False if the factor does not concern the entry. */
+static bool place_of(const Chart *chart, const Factor *factor, const Entry *entry, unsigned *place)
+{
+    return g_ptr_array_find(factor->values, factor_value(chart->sweep, factor->setting, entry),
+                            place);
+}
+
+static char *subtitle_for(const Chart *chart, const Entry *entry)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; entry && i < chart->rest->len; i++) {
+        const Factor *factor = &g_array_index(chart->rest, Factor, i);
+        unsigned place = 0;
+        if (!place_of(chart, factor, entry, &place))
+            continue;
+        g_autofree char *label = label_at(chart, factor, place);
+        if (factor->setting != &SETTING_METHOD)
+            g_string_append_printf(text, "%s = ", factor_name(chart->sweep, factor->setting));
+        g_string_append_printf(text, "%s, ", label);
+    }
+    g_string_append_printf(text, "both ears%s", sweep_is_leaked(chart->sweep) ? ", LEAKED" : "");
+    return g_string_free(text, false);
+}
+
+/* The entry's panel, which `make` makes if it is new. */
+static Plot *panel_for(const Chart *chart, const Entry *entry, Plot *(*make)(const Chart *))
+{
+    g_autofree char *subtitle = subtitle_for(chart, entry);
+    Plot *plot = g_hash_table_lookup(chart->panels, subtitle);
+    if (plot)
+        return plot;
+    plot = make(chart);
+    plot->subtitle = g_steal_pointer(&subtitle);
+    g_hash_table_insert(chart->panels, plot->subtitle, plot);
+    g_ptr_array_add(chart->plots, plot);
+    return plot;
+}
+
+static void name_ticks(const Chart *chart, const Factor *factor, Axis *axis)
+{
+    for (size_t i = 0; i < factor->values->len; i++) {
+        g_autofree char *label = label_at(chart, factor, i);
+        axis_add_name(axis, label);
+    }
+}
+
+static Plot *blank_heat_map(const Chart *chart)
+{
+    Plot *plot = plot_new(g_strconcat(chart->quantity->title, ", less the mean's", NULL),
+                          factor_name(chart->sweep, chart->across.setting),
+                          factor_name(chart->sweep, chart->other.setting));
+    name_ticks(chart, &chart->across, &plot->x);
+    name_ticks(chart, &chart->other, &plot->y);
+    plot_set_tiles(plot, chart->quantity->unit, "Holm's p < 0.05");
+    return plot;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const Entry *first = a, *second = b;
+    if (first->row.count != second->row.count)
+        return first->row.count < second->row.count ? -1 : 1;
+    return (int)choice_named(SETTING_METHOD.choice, first->row.method) -
+           (int)choice_named(SETTING_METHOD.choice, second->row.method);
+}
+
+/* Panels keep their places as results come in. */
+static GArray *entries_to_plot(const Sweep *sweep, const Quantity *quantity, bool has_mean)
+{
+    g_autoptr(GArray) all = sweep_entries(sweep, quantity);
+    GArray *entries = g_array_new(false, false, sizeof(Entry));
+    for (size_t i = 0; i < all->len; i++) {
+        const Entry *entry = &g_array_index(all, Entry, i);
+        if (has_mean || !entry_is_mean(entry))
+            g_array_append_vals(entries, entry, 1);
+    }
+    g_array_sort(entries, compare_places);
+    return entries;
+}
+
+GPtrArray *sweep_heat_maps(const Sweep *sweep, const Quantity *quantity, const Setting *across,
+                           const Setting *up)
+{
+    g_autoptr(GArray) entries = entries_to_plot(sweep, quantity, false);
+    Chart chart = chart_new(sweep, quantity, entries, across, up);
+    for (size_t i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        unsigned column = 0, row = 0;
+        if (place_of(&chart, &chart.across, entry, &column) &&
+            place_of(&chart, &chart.other, entry, &row))
+            plot_set_tile(panel_for(&chart, entry, blank_heat_map), column, row,
+                          entry->difference.mean, entry->p_holm < SIGNIFICANT_P);
+    }
+    if (chart.plots->len == 0)
+        panel_for(&chart, NULL, blank_heat_map);
+    return chart_finish(&chart);
+}
+
+static double number_at(const Factor *factor, size_t index)
+{
+    return factor_number(factor->setting, factor->values->pdata[index]);
+}
+
+static bool is_numeric(const Factor *factor)
+{
+    return factor->values->len > 0 && !isnan(number_at(factor, factor->values->len - 1));
+}
+
+static Plot *blank_curves(const Chart *chart)
+{
+    const Factor *across = &chart->across;
+    const char *name =
+        across->setting == &SETTING_MEASUREMENTS ? "measurements" : across->setting->name;
+    Plot *plot = plot_new(g_strdup_printf("%s against %s", chart->quantity->title, name), name,
+                          chart->quantity->unit);
+    if (!is_numeric(across)) {
+        name_ticks(chart, across, &plot->x);
+        return plot;
+    }
+    const double low = number_at(across, 0), high = number_at(across, across->values->len - 1),
+                 pad = high > low ? 0.05 * (high - low) : 1;
+    plot->x.is_log = low > 0 && high >= LOG_RATIO * low;
+    plot->x.min = plot->x.is_log ? 0.9 * low : low - pad;
+    plot->x.max = plot->x.is_log ? 1.1 * high : high + pad;
+    return plot;
+}
+
+static const Series *line_for(const Chart *chart, Plot *plot, size_t place)
+{
+    const Factor *lines = &chart->other;
+    g_autofree char *label = label_at(chart, lines, place),
+                    *name = g_strconcat(lines->setting == &SETTING_MEASUREMENTS ? "n = " : "",
+                                        label, NULL);
+    for (size_t i = 0; i < plot->series->len; i++) {
+        if (g_str_equal(((const Series *)plot->series->pdata[i])->name, name))
+            return plot->series->pdata[i];
+    }
+    const Mark mark = is_numeric(&chart->across) ? MARK_LINE : MARK_SYMBOLS;
+    if (lines->setting == &SETTING_METHOD)
+        return plot_add_method(plot, name, mark, lines->values->pdata[place]);
+    return plot_add(plot, name, mark, place);
+}
+
+static int compare_points(const void *a, const void *b)
+{
+    const PlotPoint *first = a, *second = b;
+    return (first->x > second->x) - (first->x < second->x);
+}
+
+static void add_point(const Chart *chart, Plot *plot, size_t column, size_t line, Estimate value)
+{
+    const double dodge = 0.6 * (((double)line + 0.5) / chart->other.values->len - 0.5);
+    series_add(line_for(chart, plot, line),
+               is_numeric(&chart->across) ? number_at(&chart->across, column)
+                                          : (double)column + dodge,
+               value.mean, value.margin);
+}
+
+static GPtrArray *curves(const Sweep *sweep, const Quantity *quantity, const Setting *across,
+                         const Setting *lines)
+{
+    g_autoptr(GArray) entries = entries_to_plot(sweep, quantity, lines == &SETTING_METHOD);
+    Chart chart = chart_new(sweep, quantity, entries, across, lines);
+    for (size_t i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        unsigned column = 0, line = 0;
+        if (entry->value.count > 0 && place_of(&chart, &chart.across, entry, &column) &&
+            place_of(&chart, &chart.other, entry, &line))
+            add_point(&chart, panel_for(&chart, entry, blank_curves), column, line, entry->value);
+    }
+    if (chart.plots->len == 0)
+        panel_for(&chart, NULL, blank_curves);
+    for (size_t i = 0; i < chart.plots->len; i++) {
+        Plot *plot = chart.plots->pdata[i];
+        for (size_t j = 0; j < plot->series->len; j++)
+            g_array_sort(((Series *)plot->series->pdata[j])->points, compare_points);
+        plot_spare_runaways(plot);
+    }
+    return chart_finish(&chart);
+}
+
+GPtrArray *sweep_curves(const Sweep *sweep, const Quantity *quantity, const Setting *setting)
+{
+    g_autoptr(GArray) entries = sweep_entries(sweep, quantity);
+    g_autoptr(GPtrArray) counts = factor_values(sweep, &SETTING_MEASUREMENTS, entries),
+                         values = factor_values(sweep, setting, entries);
+    if (counts->len < 2)
+        return curves(sweep, quantity, setting, &SETTING_METHOD);
+    if (is_numeric(&(Factor){setting, values}))
+        return curves(sweep, quantity, setting, &SETTING_MEASUREMENTS);
+    return curves(sweep, quantity, &SETTING_MEASUREMENTS, setting);
+}
+
+static size_t value_count(const Sweep *sweep, const Setting *setting)
+{
+    g_autoptr(GPtrArray) values = factor_values(sweep, setting, NULL);
+    return values->len;
+}
+
+/* Settings that were tried one at a time never leave their defaults together. */
+static bool form_grid(const Sweep *sweep, const Setting *one, const Setting *other)
+{
+    bool do_meet = false, share_method = false;
+    for (size_t i = 0; i < sweep->cells->len; i++) {
+        const Settings cell = g_array_index(sweep->cells, Settings, i);
+        do_meet |= !settings_is_default(cell, one) && !settings_is_default(cell, other);
+    }
+    for (size_t i = 0; method_at(i); i++)
+        share_method |= setting_concerns(sweep->study, one, method_at(i)) &&
+                        setting_concerns(sweep->study, other, method_at(i));
+    return do_meet && share_method;
+}
+
+static int compare_by_value_count(const void *a, const void *b, void *sweep)
+{
+    return (int)value_count(sweep, *(const Setting *const *)b) -
+           (int)value_count(sweep, *(const Setting *const *)a);
+}
+
+static GPtrArray *plots_for(const Sweep *sweep, const Quantity *quantity, GPtrArray *varied)
+{
+    if (varied->len == 0) {
+        g_ptr_array_add(varied, (void *)sweep->study->methods);
+        const bool has_counts = sweep->study->gives == USES_MEASUREMENTS;
+        return curves(sweep, quantity, has_counts ? &SETTING_MEASUREMENTS : &SETTING_METHOD,
+                      &SETTING_METHOD);
+    }
+    g_autoptr(GPtrArray) longest = g_ptr_array_copy(varied, NULL, NULL);
+    g_ptr_array_sort_with_data(longest, compare_by_value_count, (void *)sweep);
+    if (varied->len > 1 && form_grid(sweep, longest->pdata[0], longest->pdata[1])) {
+        /* Long names read better beside the rows than under the columns. */
+        const bool is_turned = ((const Setting *)longest->pdata[0])->choice != NULL;
+        return sweep_heat_maps(sweep, quantity, longest->pdata[is_turned],
+                               longest->pdata[!is_turned]);
+    }
+    GPtrArray *plots = plots_new();
+    EACH_SETTING (setting, varied)
+        g_ptr_array_extend_and_steal(plots, sweep_curves(sweep, quantity, setting));
+    return plots;
+}
+
+GPtrArray *sweep_plots(const Sweep *sweep, const Quantity *quantity, char **name)
+{
+    g_autoptr(GPtrArray) varied = sweep_varied(sweep);
+    GPtrArray *plots = plots_for(sweep, quantity, varied);
+    g_autoptr(GString) names = g_string_new(NULL);
+    EACH_SETTING (setting, varied)
+        g_string_append_printf(names, "%s%s", names->len ? "-" : "", setting->name);
+    if (name)
+        *name = quantity_file_name(names->str, quantity);
+    return plots;
+}

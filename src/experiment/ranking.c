@@ -1,0 +1,156 @@
+#include "experiment/ranking.h"
+
+#include "experiment/layout.h"
+#include "experiment/sweep.h"
+
+#include <math.h>
+
+bool entry_is_mean(const Entry *entry)
+{
+    return g_str_equal(entry->row.method, METHOD_MEAN.choice.name);
+}
+
+size_t sweep_finished_cells(const Sweep *sweep)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->results->len; i++)
+        count += sweep->results->pdata[i] && result_is_whole(sweep->results->pdata[i]);
+    return count;
+}
+
+bool sweep_is_leaked(const Sweep *sweep)
+{
+    return sweep_varies(sweep->cells, &SETTING_LEAK) ||
+           settings_switch(g_array_index(sweep->cells, Settings, 0), &SETTING_LEAK);
+}
+
+static void add_entries(GArray *entries, const Sweep *sweep, size_t cell, Metric metric)
+{
+    const Result *result = sweep->results->pdata[cell];
+    const Counts *counts = &result->counts;
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    for (size_t i = 0; i < methods->len * counts->length; i++) {
+        const Row row = {methods->pdata[i / counts->length], counts->values[i % counts->length]},
+                  mean = {METHOD_MEAN.choice.name, row.count};
+        Entry entry = {.cell = cell,
+                       .settings = g_array_index(sweep->cells, Settings, cell),
+                       .result = result,
+                       .row = row,
+                       .value = result_estimate(result, row, metric)};
+        entry.difference = entry_is_mean(&entry) ? estimate_mean(NULL, 0)
+                                                 : result_difference(result, row, mean, metric);
+        g_array_append_val(entries, entry);
+    }
+}
+
+GArray *sweep_entries(const Sweep *sweep, const Quantity *quantity)
+{
+    GArray *entries = g_array_new(false, false, sizeof(Entry));
+    size_t begun = 0;
+    for (size_t cell = 0; cell < sweep->results->len; cell++) {
+        if (sweep->results->pdata[cell]) {
+            add_entries(entries, sweep, cell, metric_of(quantity));
+            begun++;
+        }
+    }
+    Entry *each = (void *)entries->data;
+    g_autofree double *p = g_new(double, entries->len);
+    size_t tests = 0;
+    for (size_t i = 0; i < entries->len; i++) {
+        p[i] = each[i].difference.p;
+        tests += !entry_is_mean(&each[i]);
+    }
+    const size_t to_come = begun ? tests * (sweep->cells->len - begun) / begun : 0;
+    holm_adjust(p, entries->len, entries->len + to_come);
+    for (size_t i = 0; i < entries->len; i++)
+        each[i].p_holm = p[i];
+    return entries;
+}
+
+/* Runs without the mean come last, by their own figures. */
+static int compare_entries(const void *a, const void *b)
+{
+    const Entry *first = a, *second = b;
+    double one = first->difference.mean, other = second->difference.mean;
+    if (!isnan(one) != !isnan(other))
+        return isnan(one) ? 1 : -1;
+    if (isnan(one)) {
+        one = first->value.mean;
+        other = second->value.mean;
+    }
+    return (one > other) - (one < other);
+}
+
+GArray *sweep_ranking(const Sweep *sweep, const Quantity *quantity)
+{
+    g_autoptr(GArray) entries = sweep_entries(sweep, quantity);
+    GArray *ranking = g_array_new(false, false, sizeof(Entry));
+    for (size_t i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        if (!entry_is_mean(entry) && entry->value.count > 0)
+            g_array_append_vals(ranking, entry, 1);
+    }
+    g_array_sort(ranking, compare_entries);
+    return ranking;
+}
+
+static bool is_chosen(const Sweep *sweep, const Score *score)
+{
+    for (size_t i = 0; i < sweep->cells->len; i++) {
+        if (settings_include(g_array_index(sweep->cells, Settings, i), &SETTING_METRICS,
+                             score->choice.name))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *sweep_quantities(const Sweep *sweep)
+{
+    GPtrArray *quantities = g_ptr_array_new();
+    for (size_t i = 0; quantity_at(i); i++) {
+        if (quantity_at(i)->is_error && is_chosen(sweep, score_of(quantity_at(i))))
+            g_ptr_array_add(quantities, (void *)quantity_at(i));
+    }
+    return quantities;
+}
+
+GPtrArray *sweep_varied(const Sweep *sweep)
+{
+    GPtrArray *varied = sweep_settings(sweep->study);
+    for (unsigned i = varied->len; i-- > 0;) {
+        const Setting *setting = varied->pdata[i];
+        if (setting == sweep->study->methods || setting == &SETTING_MEASUREMENTS ||
+            !sweep_varies(sweep->cells, setting))
+            g_ptr_array_remove_index(varied, i);
+    }
+    return varied;
+}
+
+static bool have_same_subjects(const Result *a, const Result *b)
+{
+    const GPtrArray *ours = a->subject_names, *theirs = b->subject_names;
+    for (size_t i = 0; i < MIN(ours->len, theirs->len); i++) {
+        if (!g_str_equal(ours->pdata[i], theirs->pdata[i]))
+            return false;
+    }
+    return g_str_equal(a->dataset_name, b->dataset_name);
+}
+
+GArray *sweep_cells_of(const GPtrArray *results)
+{
+    GArray *cells = g_array_new(false, false, sizeof(Settings));
+    for (size_t i = 0; i < results->len; i++) {
+        const Result *result = results->pdata[i];
+        Settings cell = result->settings;
+        size_t first = 0;
+        while (!have_same_subjects(results->pdata[first], result))
+            first++;
+        /* A result names only the database that it tests. */
+        if (first < i && settings_is_default(cell, &SETTING_TEST_ON))
+            cell =
+                settings_with(cell, &SETTING_DATA,
+                              settings_text(g_array_index(cells, Settings, first), &SETTING_DATA));
+        g_array_append_val(cells, cell);
+    }
+    return cells;
+}

@@ -1,0 +1,47 @@
+/* What a sweep found: each method of each cell against the mean, by paired t-tests with Holm's
+ * correction. The results may be incomplete. */
+#pragma once
+
+#include "experiment/result.h"
+
+/* It owns nothing. */
+typedef struct Sweep {
+    const Study *study;
+    const GArray *cells;      /* of Settings: all, finished or not */
+    const GPtrArray *results; /* of the first so many cells; any may be NULL or partial */
+} Sweep;
+
+/* One method of one cell, at one count, by one quantity. */
+typedef struct Entry {
+    size_t cell;
+    Settings settings;
+    const Result *result;
+    Row row;
+    Estimate value;
+    Estimate difference; /* from the mean; NAN for the mean itself, or if the cell lacks it */
+    double p_holm;
+} Entry;
+
+/* A new array of Entry, in the order of the cells. Holm's family is all of them but the mean's,
+ * and allows for the cells that are still to come. */
+GArray *sweep_entries(const Sweep *sweep, const Quantity *quantity);
+
+/* Those that have a figure and are not the mean's, the best first. */
+GArray *sweep_ranking(const Sweep *sweep, const Quantity *quantity);
+
+bool entry_is_mean(const Entry *entry);
+
+size_t sweep_finished_cells(const Sweep *sweep);
+
+/* Whether any cell is. */
+bool sweep_is_leaked(const Sweep *sweep);
+
+/* A new array of the Quantity to rank by: the errors of the scores that any cell chose. */
+GPtrArray *sweep_quantities(const Sweep *sweep);
+
+/* A new array of the Setting in which cells differ, less the choice of methods and of counts. */
+GPtrArray *sweep_varied(const Sweep *sweep);
+
+/* A new array of the Settings of saved results, as the cells of a sweep. Copies of one database
+ * get one name, wherever they lay. */
+GArray *sweep_cells_of(const GPtrArray *results);
