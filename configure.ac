@@ -1,4 +1,4 @@
-AC_INIT([earmap], [1.0])
+AC_INIT([earmap], [2.0])
 m4_syscmd([./list-sources])dnl
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([cli/main.c])

@@ -1,8 +1,7 @@
 /* The man page and the bash completion against the program's own tables. */
 #include "cli/command.h"
-#include "complete/layout.h"
-#include "complete/method.h"
-#include "study/condition.h"
+#include "experiment/layout.h"
+#include "scores/score.h"
 #include "tests/support/shell.h"
 #include "tui/app.h"
 #include "tui/widgets/settings_pane.h"
@@ -78,8 +77,12 @@ static bool takes(const Command *command, const char *name)
         if (g_str_equal((*option)->name, name))
             return true;
     }
-    const Setting *setting = setting_named(name);
-    return g_str_equal(name, "help") || (setting && setting->purposes & command->purposes);
+    g_autoptr(GPtrArray) settings = command_settings(command);
+    EACH_SETTING (setting, settings) {
+        if (g_str_equal(setting->name, name))
+            return true;
+    }
+    return g_str_equal(name, "help");
 }
 
 static bool any_command_takes(const char *name)
@@ -120,46 +123,107 @@ TEST(each_command_names_its_options_and_no_others)
 TEST(every_option_in_the_manual_exists)
 {
     g_autofree char *manual = read_manual();
-    g_auto(GStrv) named = find_all(OPTION_PATTERN, manual);
+    g_autoptr(GRegex) foreign = g_regex_new("^sbatch (.*\\\\e\\n)*.*", G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *own = g_regex_replace_literal(foreign, manual, -1, 0, "", 0, NULL);
+    g_auto(GStrv) named = find_all(OPTION_PATTERN, own);
     check_that(named[0]);
     for (char **name = named; *name; name++)
         check(any_command_takes(*name), "no command takes --%s", *name);
 }
 
+/* An option is defined in the command's own section, or else under the settings. */
+static void check_setting(const char *definitions, const Setting *setting)
+{
+    g_autofree char *name =
+        g_strconcat(any_command_takes(setting->name) ? "--" : "", setting->name, NULL);
+    g_autofree char *text = entry(definitions, name);
+    g_autofree char *range = g_strdup_printf(" %d to %d[,.] ", setting->min, setting->max);
+    check(!setting->max || g_regex_match_simple(range, text, 0, 0), "%s runs from %d to %d", name,
+          setting->min, setting->max);
+    g_autofree char *sentence = g_strdup_printf("Default: %s. ", setting->initial);
+    if (*setting->initial && setting->kind != &KIND_SWITCH)
+        check(strstr(text, sentence), "the default of %s is %s", name, setting->initial);
+}
+
 TEST(each_setting_has_its_range_and_default)
 {
     g_autofree char *manual = read_manual();
-    const Settings defaults = settings_default();
-    EACH_SETTING (setting, FOR_ANY) {
-        g_autofree char *name =
-            g_strconcat(any_command_takes(setting->name) ? "--" : "", setting->name, NULL);
-        g_autofree char *text = entry(manual, name);
-        g_autofree char *range = g_strdup_printf(" %d to %d[,.] ", setting->min, setting->max);
-        check(!setting->max || g_regex_match_simple(range, text, 0, 0), "%s runs from %d to %d",
-              name, setting->min, setting->max);
-        g_autofree char *initial = setting->initial_text ? g_strdup(setting->initial_text)
-                                                         : setting_format(setting, &defaults);
-        g_autofree char *sentence = g_strdup_printf("Default: %s. ", initial);
-        if (*initial && setting->kind != &KIND_SWITCH)
-            check(strstr(text, sentence), "the default of %s is %s", name, initial);
+    const char *shared = strstr(manual, "\n.SH SETTINGS\n");
+    check_that(shared);
+    for (size_t i = 0; command_at(i); i++) {
+        g_autofree char *title = title_of(command_at(i)), *own = section(title),
+                        *definitions = g_strconcat(own, shared, NULL);
+        g_autoptr(GPtrArray) settings = command_settings(command_at(i));
+        EACH_SETTING (setting, settings)
+            check_setting(definitions, setting);
+    }
+    for (size_t i = 0; view_at(i); i++) {
+        g_autoptr(GPtrArray) settings = settings_offered(view_settings(view_at(i)));
+        EACH_SETTING (setting, settings)
+            check_setting(shared, setting);
     }
 }
 
-static GStrvBuilder *names_of(const Choice *(*choice)(size_t index))
+static GStrvBuilder *choices_of(const Setting *setting)
 {
     GStrvBuilder *names = g_strv_builder_new();
-    for (size_t i = 0; choice(i); i++)
-        g_strv_builder_add(names, choice(i)->name);
+    for (size_t i = 0; setting->choice(i); i++)
+        g_strv_builder_add(names, setting->choice(i)->name);
     return names;
 }
 
-TEST(conditions_methods_and_layouts_are_listed)
+TEST(conditions_methods_layouts_and_scores_are_listed)
 {
-    GStrvBuilder *conditions = names_of(condition_choice);
-    g_strv_builder_add(conditions, condition_at(condition_of_mean())->choice.name);
+    GStrvBuilder *conditions = choices_of(&SETTING_CONDITIONS);
+    g_strv_builder_add(conditions, METHOD_MEAN.choice.name);
     check_tags("CONDITIONS", conditions);
-    check_tags("METHODS", names_of(method_choice));
-    check_tags("LAYOUTS", names_of(layout_choice));
+    check_tags("METHODS", choices_of(&SETTING_METHODS));
+    check_tags("LAYOUTS", choices_of(&SETTING_LAYOUT));
+    check_tags("SCORES", choices_of(&SETTING_METRICS));
+    g_autofree char *scores = section("SCORES");
+    for (size_t i = 0; quantity_at(i); i++) {
+        const char *path = quantity_at(i)->key;
+        g_autofree char *key = g_strndup(path, strcspn(path, "/"));
+        check_contains(scores, key);
+    }
+}
+
+/* Every key at any depth must be a word of the text, but for settings, phases, methods, bands and
+ * counts. */
+static void check_keys(const char *text, json_t *json)
+{
+    for (size_t i = 0; i < json_array_size(json); i++)
+        check_keys(text, json_array_get(json, i));
+    for (void *each = json_object_iter(json); each; each = json_object_iter_next(json, each)) {
+        const char *key = json_object_iter_key(each);
+        g_autofree char *word = g_strdup_printf("\\b%s\\b", key);
+        if (g_regex_match_simple("^[a-z][a-z0-9_]*$", key, 0, 0) && !method_named(key))
+            check(g_regex_match_simple(word, text, 0, 0), "the manual's JSON lacks %s", key);
+        if (!g_str_equal(key, "settings") && !g_str_equal(key, "seconds"))
+            check_keys(text, json_object_iter_value(each));
+    }
+}
+
+TEST(every_json_key_is_listed)
+{
+    static const char *const commands[] = {
+        "run --simulated --subjects 4 --only-fold 1 --folds 2 --hidden 2",
+        "sparse --simulated --subjects 3 --methods mean,knn --measurements 3",
+        "sparse --simulated --subjects 3 --plan 2",
+        "sweep --simulated --subjects 3 --methods mean,knn --measurements 3 --knn-subjects 1,2",
+        "embed points.csv",
+        "personalize --simulated --method mean --anthro me.csv -o me.sofa",
+        "compare me.sofa me.sofa",
+        "info me.sofa",
+    };
+    write_text("points.csv", "x,y,z\n0,0,1\n1,0.5,0\n2,2,1\n3,4.5,0\n4,8,1\n");
+    write_text("me.csv", "measure,value\nhead width,15.2\n");
+    g_autofree char *keys = section("JSON"), *scores = section("SCORES"),
+                    *text = g_strconcat(keys, scores, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autoptr(json_t) json = shell_json("earmap %s --format json", commands[i]);
+        check_keys(text, json);
+    }
 }
 
 static GStrvBuilder *keys_of(const Action *actions)
@@ -232,6 +296,6 @@ TEST(bash_completes_commands_and_their_options)
 
 RUN_TESTS(CASE(each_command_names_its_options_and_no_others),
           CASE(every_option_in_the_manual_exists), CASE(each_setting_has_its_range_and_default),
-          CASE(conditions_methods_and_layouts_are_listed),
+          CASE(conditions_methods_layouts_and_scores_are_listed), CASE(every_json_key_is_listed),
           CASE(each_view_lists_its_keys_and_no_others), CASE(every_variable_that_is_read_is_listed),
           CASE(bash_completes_commands_and_their_options))
