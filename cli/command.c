@@ -9,7 +9,9 @@
 
 #define EACH_COMMAND(X)                                                                            \
     X(EXPLORE)                                                                                     \
-    X(RUN) X(SPARSE) X(SWEEP) X(EMBED) X(PERSONALIZE) X(RENDER) X(COMPARE) X(INFO) X(FETCH)
+    X(RUN)                                                                                         \
+    X(SPARSE) X(SWEEP) X(SPLIT) X(SCORE) X(EMBED) X(PERSONALIZE) X(RENDER) X(COMPARE) X(INFO)      \
+        X(FETCH)
 
 #define DECLARE(name) extern const Command COMMAND_##name;
 EACH_COMMAND(DECLARE)

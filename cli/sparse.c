@@ -92,6 +92,7 @@ static bool run_sparse(const Invocation *invocation, GError **error)
         !invocation_count(invocation, OPTION_PLAN.name, SCORED_DIRECTIONS, &planned, error) ||
         !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_FIGURES, error) ||
         !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_SAVE, error) ||
+        !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_PREDICTIONS, error) ||
         !figures_prepare(invocation, error))
         return false;
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, figures, error);
@@ -107,6 +108,6 @@ const Command COMMAND_SPARSE = {
     .summary = "Complete HRTF sets from a few measurements, leaving one out (study 2)",
     .study = &STUDY_FROM_MEASUREMENTS,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_PLAN, FIGURE_OPTIONS, &OPTION_SAVE},
+                &OPTION_PLAN, FIGURE_OPTIONS, &OPTION_SAVE, &OPTION_PREDICTIONS},
     .run = run_sparse,
 };

@@ -1,13 +1,16 @@
 #include "cli/study_command.h"
 
+#include "datasets/prediction_files.h"
 #include "experiment/saved_run.h"
 #include "report/findings.h"
 #include "report/result_json.h"
 
 const Option OPTION_SAVE = {
     "save", "FILE", .help = "Write the run for sweep --merge, and print only if --format is given"};
+const Option OPTION_PREDICTIONS = {
+    "predictions", "DIR", .help = "Write the held-out predictions as DIR/METHOD/SUBJECT.sofa"};
 
-static void print_result(const Invocation *invocation, const Result *result,
+void study_command_print(const Invocation *invocation, const Result *result,
                          void (*print)(const Invocation *, const Result *))
 {
     g_autoptr(json_t) seconds = result_seconds_as_json(result);
@@ -19,6 +22,21 @@ static void print_result(const Invocation *invocation, const Result *result,
     print_paragraph(invocation->format, findings);
 }
 
+/* The run also has all that the study's table needs, so a session is over at once while it lives.
+ */
+static Run *write_predictions(const Workspace *workspace, Settings settings, const char *folder,
+                              GError **error)
+{
+    Experiment experiment;
+    if (!experiment_prepare(&experiment, workspace->engine, workspace->invocation->command->study,
+                            settings, error) ||
+        !experiment_check_memory(&experiment, error) ||
+        !prediction_files_prepare(&experiment, folder, error))
+        return NULL;
+    g_autoptr(GArray) requests = prediction_files_requests(&experiment, folder);
+    return workspace_run(workspace, (const void *)requests->data, requests->len, error);
+}
+
 Session *study_command_run(const Workspace *workspace, Settings settings,
                            void (*print)(const Invocation *, const Result *), GError **error)
 {
@@ -26,10 +44,14 @@ Session *study_command_run(const Workspace *workspace, Settings settings,
     const char *save = invocation_text(invocation, OPTION_SAVE.name);
     if (!workspace_check_output(workspace, &OPTION_SAVE, error))
         return NULL;
+    const char *folder = invocation_text(invocation, OPTION_PREDICTIONS.name);
+    g_autoptr(Run) written = folder ? write_predictions(workspace, settings, folder, error) : NULL;
+    if (folder && !written)
+        return NULL;
     g_autoptr(Session) session = workspace_session(workspace, invocation->command->study, settings,
                                                    invocation->command->name, error);
     if (session && (!save || invocation_text(invocation, OPTION_FORMAT.name)))
-        print_result(invocation, session->result, print);
+        study_command_print(invocation, session->result, print);
     return session && (!save || saved_run_write(session->result, save, error))
                ? g_steal_pointer(&session)
                : NULL;

@@ -3,9 +3,12 @@
 
 #include "cli/workspace.h"
 
-extern const Option OPTION_SAVE;
+extern const Option OPTION_SAVE, OPTION_PREDICTIONS;
 
-/* Runs the command's study, prints the result and saves it as asked. `print` is for the formats
- * that are read by people. */
+/* `print` is for the formats that are read by people. */
+void study_command_print(const Invocation *invocation, const Result *result,
+                         void (*print)(const Invocation *, const Result *));
+
+/* Runs the command's study, prints the result, and saves it and its predictions as asked. */
 Session *study_command_run(const Workspace *workspace, Settings settings,
                            void (*print)(const Invocation *, const Result *), GError **error);

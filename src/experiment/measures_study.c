@@ -2,10 +2,12 @@
  * interaural grid. */
 #include "experiment/listener.h"
 #include "experiment/predictions.h"
+#include "experiment/subjects.h"
 #include "hrtf/decomposition.h"
 #include "hrtf/interpolation.h"
 #include "methods/measures/conditions.h"
 #include "methods/measures/regression.h"
+#include "methods/scored.h"
 #include "scores/score.h"
 
 #define GUESS_READS                                                                                \
@@ -94,8 +96,48 @@ static Heads *place_guesses(const Call *call, const Heads *guesses, const Traini
     return g_steal_pointer(&heads);
 }
 
+/* Of those test subjects that have one. */
+static Predictions *place_ready_made(const Call *call, size_t *bytes, GError **error)
+{
+    const Split *split = stage_get(call, &STAGE_SPLIT, error);
+    const GPtrArray *given =
+        split ? stage_get(call, method_of(call->settings)->ready_made, error) : NULL;
+    if (!given)
+        return NULL;
+    const Cohort *cohort = split->cohort;
+    const bool is_whole = settings_switch(call->settings, &SETTING_WHOLE);
+    g_autofree Direction *grid = grid_directions(&cohort->grid);
+    const Placing placing = {.directions = is_whole ? cohort->directions : grid,
+                             .direction_count =
+                                 is_whole ? cohort->direction_count : grid_size(&cohort->grid),
+                             .bins = FULL_BINS};
+    g_autofree uint32_t *subjects = g_new(uint32_t, given->len);
+    size_t count = 0;
+    for (size_t i = 0; i < given->len; i++)
+        count += given->pdata[i] != NULL;
+    g_autoptr(Heads) heads =
+        heads_new(placing.directions, placing.direction_count, FULL_BINS, count);
+    for (size_t i = 0, next = 0; next < count; i++) {
+        if (!given->pdata[i])
+            continue;
+        g_autoptr(Heads) placed = heads_placed(given->pdata[i], 1, placing, &call->work, error);
+        if (!placed)
+            return NULL;
+        const Head *head = &heads->at[next];
+        head_assign(head, placed->at);
+        if (scores_intraconic_part(call->settings))
+            intraconic_part(&cohort->grid, head->spectra_db, head->spectra_db);
+        subjects[next++] = split->test[i];
+    }
+    *bytes = matrix_bytes(heads->spectra_db);
+    return predictions_new(g_steal_pointer(&heads), &(Counts){.length = 1},
+                           &(Split){.test = subjects, .test_count = count});
+}
+
 static void *predict(const Call *call, size_t *bytes, GError **error)
 {
+    if (method_of(call->settings)->ready_made)
+        return place_ready_made(call, bytes, error);
     const Predictions *guesses = stage_get(call, &STAGE_GUESSES, error);
     if (!guesses)
         return NULL;
@@ -142,13 +184,12 @@ static bool check_folds(const Cohort *cohort, Settings settings, GError **error)
 
 static bool check(const Cohort *cohort, Settings settings, Counts *counts, GError **error)
 {
-    const Dataset *tested = cohort_subject(cohort, cohort->first_tested)->dataset;
     *counts = (Counts){.length = 1};
     if (grid_size(&cohort->grid) == 0)
         return fail(error, ERROR_DATA,
                     "the directions in %s cover too little of the sphere for study 1; earmap "
                     "sparse works on any",
-                    tested->folder);
+                    cohort_subject(cohort, 0)->dataset->folder);
     if (scores_intraconic_part(settings) && wants_natural_contrast(settings))
         return fail(error, ERROR_USAGE,
                     NAMING("contrast") " is that of whole HRTFs, so it cannot go with " NAMING(
@@ -176,12 +217,12 @@ const Study STUDY_FROM_MEASURES = {
     .choice = {"run", "1", "Predict HRTFs from body measures, and cross-validate (study 1)"},
     .method_noun = "condition",
     .shows_labels = true,
-    .settings =
-        SETTING_LIST(&SETTING_CRITERIA, &SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS,
-                     &SETTING_HIDDEN, &SETTING_CONDITIONS, &SETTING_SCORED_PART, &SETTING_FOLDS,
-                     &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_WITHOUT, &SETTING_SUBJECTS,
-                     &SETTING_SEED, &SETTING_INPUTS, &SETTING_LENGTHS, &SETTING_CONTRAST,
-                     &SETTING_METRICS, &SETTING_DATA, &SETTING_TEST_ON, &SETTING_ALSO_TRAIN),
+    .settings = SETTING_LIST(&SETTING_CRITERIA, &SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS,
+                             &SETTING_HIDDEN, &SETTING_CONDITIONS, &SETTING_SCORED_PART,
+                             &SETTING_FOLDS, &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_WITHOUT,
+                             &SETTING_SUBJECTS, &SETTING_EVERYONE, &SETTING_SEED, &SETTING_INPUTS,
+                             &SETTING_LENGTHS, &SETTING_CONTRAST, &SETTING_METRICS, &SETTING_DATA,
+                             &SETTING_TEST_ON, &SETTING_ALSO_TRAIN, &SETTING_SCORED),
     .methods = &SETTING_CONDITIONS,
     .costly = SETTING_LIST(&SETTING_SUBJECTS, &SETTING_FOLDS, &SETTING_SHUFFLE, &SETTING_SEED,
                            GRAPH_SETTINGS, &SETTING_LANDMARKS),

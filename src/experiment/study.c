@@ -1,5 +1,8 @@
 #include "experiment/study.h"
 
+#include "methods/scored.h"
+#include "scores/score.h"
+
 static const Study *const STUDIES[] = {&STUDY_FROM_MEASURES, &STUDY_FROM_MEASUREMENTS};
 
 const Study *study_at(size_t index)
@@ -76,19 +79,37 @@ const Setting SETTING_FOLDS_AT_MOST = {.name = "folds-at-most",
                                        .max = DATASET_MAX_SUBJECTS,
                                        .zero_word = "all"};
 
+static Settings with_implied_scores(Settings settings)
+{
+    if (settings_is_default(settings, &SETTING_TEST_ON) &&
+        settings_is_default(settings, &SETTING_SCORED))
+        return settings;
+    for (size_t i = 0; score_at(i); i++) {
+        const char *name = score_at(i)->choice.name;
+        if (score_at(i)->suits_other_databases &&
+            !settings_include(settings, &SETTING_METRICS, name))
+            settings = settings_toggled(settings, &SETTING_METRICS, name);
+    }
+    return settings;
+}
+
 Settings study_settings(const Study *study, Settings settings)
 {
     g_autoptr(GPtrArray) own = settings_offered(study->settings);
     for (SettingList each = study->settings; *each; each++)
         g_ptr_array_add(own, (void *)*each);
     g_ptr_array_add(own, NULL);
-    return (Settings){.values = settings_within(settings, (const void *)own->pdata).values};
+    return with_implied_scores(
+        (Settings){.values = settings_within(settings, (const void *)own->pdata).values});
 }
 
 GPtrArray *study_methods(const Study *study, Settings settings)
 {
     GPtrArray *methods = g_ptr_array_new();
-    for (size_t i = 0; study->methods->choice(i); i++) {
+    const bool scores_files = !settings_is_default(settings, &SETTING_SCORED);
+    if (scores_files)
+        g_ptr_array_add(methods, (void *)&METHOD_SCORED);
+    for (size_t i = 0; !scores_files && study->methods->choice(i); i++) {
         const char *name = study->methods->choice(i)->name;
         if (settings_include(settings, study->methods, name))
             g_ptr_array_add(methods, (void *)method_named(name));

@@ -54,8 +54,10 @@ extern const Setting SETTING_DATA, SETTING_TEST_ON, SETTING_ALSO_TRAIN;
 /* How many of the subjects to use; and which folds to run: one, or so many at even steps. */
 extern const Setting SETTING_SUBJECTS, SETTING_ONLY_FOLD, SETTING_FOLDS_AT_MOST;
 
-/* Only the settings that the study has, so that others can make no difference. */
+/* Only the settings that the study has, so that others can make no difference, and with the scores
+ * that they call for. */
 Settings study_settings(const Study *study, Settings settings);
 
-/* A new array of the Method that are compared, in the order of tables. */
+/* A new array of the Method that are compared, in the order of tables. Predictions from files take
+ * the place of the chosen ones. */
 GPtrArray *study_methods(const Study *study, Settings settings);

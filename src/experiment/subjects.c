@@ -1,14 +1,23 @@
 #include "experiment/subjects.h"
 
 #include "base/files.h"
+#include "methods/scored.h"
 
 #include <math.h>
 
 enum { LEAST_WITH_MEASURES = 3 };
 
+const Setting SETTING_EVERYONE = {
+    .name = "everyone",
+    .kind = &KIND_SWITCH,
+    .initial = "off",
+    .label = "Everyone",
+    .help = "Take every subject that the conditions can use, and not only the paper's 35 of CIPIC"};
+
 /* What a subject must have. */
 typedef struct Needs {
-    bool is_for_folds; /* of study 1, which keeps to the subjects that a database's paper took */
+    bool is_for_folds;   /* of study 1 */
+    bool takes_everyone; /* or else only the subjects of a table that the database's paper took */
     bool any_measure;
     const Method *neediest; /* the first that needs certain measures, or NULL */
     bool measures[EAR_MEASURES];
@@ -17,7 +26,10 @@ typedef struct Needs {
 static Needs needs_of(const Study *study, Settings settings)
 {
     Needs needs = {.is_for_folds = study->gives == USES_MEASURES};
-    g_autoptr(GPtrArray) methods = study_methods(study, settings);
+    needs.takes_everyone = !needs.is_for_folds || settings_switch(settings, &SETTING_EVERYONE);
+    /* Files are scored on the subjects of the methods that they take the place of. */
+    g_autoptr(GPtrArray) methods =
+        study_methods(study, settings_with(settings, &SETTING_SCORED, ""));
     for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
         needs.any_measure |= method->uses == USES_MEASURES;
@@ -39,7 +51,7 @@ static bool can_take_part(const Subject *subject, const Needs *needs)
 {
     if (!subject->has_measures && needs->any_measure)
         return false;
-    if (needs->is_for_folds && subject->left_out && subject->has_measures)
+    if (!needs->takes_everyone && subject->left_out && subject->dataset->table)
         return false;
     for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
         if (needs->measures[measure] && !has_measure(subject, measure))
@@ -127,6 +139,11 @@ static bool choose_others(Engine *engine, const char *names, Needs needs, GPtrAr
             return fail(error, ERROR_USAGE, "%s is named twice; a database can play only one part",
                         dataset->name);
         g_ptr_array_add(seen, (void *)dataset);
+        if (needs.is_for_folds && grid_size(&dataset->grid) == 0)
+            return fail(error, ERROR_DATA,
+                        "the directions in %s cover too little of the sphere for study 1; earmap "
+                        "sparse works on any",
+                        dataset->folder);
         const size_t before = subjects->len;
         add_subjects(subjects, dataset, &needs);
         if (subjects->len == before)

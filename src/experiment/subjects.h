@@ -3,5 +3,8 @@
 
 #include "experiment/study.h"
 
+/* On to take also those whom a database's own study left out. */
+extern const Setting SETTING_EVERYONE;
+
 /* Makes the cohort of the databases that the settings name, and adds it to them. */
 bool subjects_choose(Engine *engine, const Study *study, Settings *settings, GError **error);

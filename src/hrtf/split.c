@@ -58,6 +58,34 @@ static bool deal_people(const Recordings *recordings, Settings settings, uint32_
     return true;
 }
 
+static bool only_trains(const Cohort *cohort, size_t subject)
+{
+    return subject >= cohort->first_tested + cohort->tested_count;
+}
+
+static bool test_only_strangers(const Recordings *recordings, uint32_t *folds, GError **error)
+{
+    const Cohort *cohort = recordings->cohort;
+    g_autofree bool *trains = g_new0(bool, cohort->subjects->len);
+    for (size_t i = 0; i < cohort->subjects->len; i++)
+        trains[recordings->people[i]] |= i < cohort->home_count || only_trains(cohort, i);
+    size_t strangers = 0;
+    for (size_t i = 0; i < cohort->tested_count; i++) {
+        const size_t subject = cohort->first_tested + i;
+        if (!trains[recordings->people[subject]]) {
+            strangers++;
+            continue;
+        }
+        folds[i] = FOLD_NONE;
+        subject_add_remark(cohort_subject(cohort, subject),
+                           "the same person is among those who train, so it is not tested");
+    }
+    return strangers > 0 || fail(error, ERROR_DATA,
+                                 "everyone in %s is also among those who train; give " NAMING(
+                                     "test-on") " a database of other people",
+                                 cohort_subject(cohort, cohort->first_tested)->dataset->name);
+}
+
 static void *assign_folds(const Call *call, size_t *bytes, GError **error)
 {
     const Recordings *recordings = stage_get(call, &STAGE_RECORDINGS, error);
@@ -66,14 +94,16 @@ static void *assign_folds(const Call *call, size_t *bytes, GError **error)
     const Cohort *cohort = recordings->cohort;
     *bytes = cohort->tested_count * sizeof(uint32_t);
     g_autofree uint32_t *folds = g_malloc0(*bytes);
+    bool is_dealt = true;
     if (settings_switch(call->settings, &SETTING_ONE_OUT)) {
         for (uint32_t i = 0; i < cohort->tested_count; i++)
             folds[i] = i;
-    } else if (cohort->first_tested == 0 &&
-               !deal_people(recordings, call->settings, folds, error)) {
-        return NULL;
+    } else if (cohort->first_tested > 0) {
+        is_dealt = test_only_strangers(recordings, folds, error);
+    } else {
+        is_dealt = deal_people(recordings, call->settings, folds, error);
     }
-    return g_steal_pointer(&folds);
+    return is_dealt ? g_steal_pointer(&folds) : NULL;
 }
 
 const Stage STAGE_FOLDS = {
@@ -94,9 +124,8 @@ static void choose_training(Split *split, const uint32_t *people, bool leaks)
     for (size_t i = 0; i < split->test_count && !leaks; i++)
         is_held_out[people[split->test[i]]] = true;
     for (uint32_t subject = 0; subject < cohort->subjects->len; subject++) {
-        const bool is_home = subject < cohort->home_count,
-                   only_trains = subject >= cohort->first_tested + cohort->tested_count;
-        if ((is_home || only_trains) && !is_held_out[people[subject]]) {
+        const bool is_home = subject < cohort->home_count;
+        if ((is_home || only_trains(cohort, subject)) && !is_held_out[people[subject]]) {
             split->training[split->training_count++] = subject;
             split->home_count += is_home;
         }

@@ -20,7 +20,10 @@ enum { FOLD_NOBODY = -1 };
 
 size_t fold_count(const Cohort *cohort, Settings settings);
 
-/* An array of uint32_t: the fold of each of the cohort's tested subjects. */
+/* An array of uint32_t: the fold of each of the cohort's tested subjects. Where another database is
+ * tested at once, one who is also among those that train has none: to drop that person from
+ * training would change what is predicted for the rest. */
+#define FOLD_NONE UINT32_MAX
 extern const Stage STAGE_FOLDS;
 
 typedef struct Split {

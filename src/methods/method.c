@@ -1,10 +1,13 @@
 #include "methods/method.h"
 
+#include "methods/scored.h"
+
 /* In the order of tables. Those of study 2 also run in it, so the cheapest come first. */
 #define EACH_METHOD(X)                                                                             \
     X(INTRA_ISO)                                                                                   \
-    X(FULL_ISO) X(INTRA_PCA) X(FULL_PCA) X(RIDGE) X(MEAN) X(NAIVE_KNN) X(SH) X(KNN) X(BEST_FIT)    \
-        X(LMMSE) X(HYBRID) X(LVM) X(LMMSE_AIC)
+    X(FULL_ISO)                                                                                    \
+    X(INTRA_PCA) X(FULL_PCA) X(RIDGE) X(MEAN) X(NAIVE_KNN) X(SH) X(KNN) X(BEST_FIT) X(LMMSE)       \
+        X(HYBRID) X(LVM) X(LMMSE_AIC)
 
 #define DECLARE(name) extern const Method METHOD_##name;
 EACH_METHOD(DECLARE) /* NOLINT(readability-redundant-declaration): the mean's */
@@ -31,14 +34,20 @@ static const Choice *choice_of(const Method *method)
     return method ? &method->choice : NULL;
 }
 
+/* With the one that no study offers. */
+static const Method *any_at(size_t index)
+{
+    return index == G_N_ELEMENTS(METHODS) ? &METHOD_SCORED : method_at(index);
+}
+
 static const Choice *any_choice(size_t index)
 {
-    return choice_of(method_at(index));
+    return choice_of(any_at(index));
 }
 
 static SettingList any_settings(size_t index)
 {
-    return METHODS[index]->settings;
+    return any_at(index)->settings;
 }
 
 static const Choice *condition_choice(size_t index)
@@ -89,12 +98,12 @@ const Setting SETTING_METHODS = {.name = "methods",
 
 const Method *method_named(const char *name)
 {
-    return method_at(choice_named(any_choice, name));
+    return any_at(choice_named(any_choice, name));
 }
 
 const Method *method_of(Settings settings)
 {
-    return method_at(settings_choice(settings, &SETTING_METHOD));
+    return any_at(settings_choice(settings, &SETTING_METHOD));
 }
 
 Settings settings_with_method(Settings settings, const Method *method)

@@ -74,6 +74,10 @@ typedef struct Method {
     /* Stages that give an array of Reading about a fold's fit, each list ending with NULL: those on
      * the way to a prediction, and those that can wait until it is scored. */
     const Stage *const *reports, *const *late_reports;
+
+    /* In place of `predict`: gives an array with a Head, or NULL, for each test subject of a fold.
+     */
+    const Stage *ready_made;
 } Method;
 
 /* NULL past the last. */

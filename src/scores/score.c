@@ -1,6 +1,6 @@
 #include "scores/score.h"
 
-#define EACH_SCORE(X) X(SD) X(LSD) X(ILD) X(ITD) X(LOCALIZATION)
+#define EACH_SCORE(X) X(SD) X(DIRECTIONAL) X(LSD) X(ILD) X(ITD) X(LOCALIZATION)
 
 #define DECLARE(name) extern const Score SCORE_##name;
 EACH_SCORE(DECLARE)
@@ -22,14 +22,14 @@ static SettingList score_settings(size_t index)
     return SCORES[index]->settings;
 }
 
-const Setting SETTING_METRICS = {.name = "metrics",
-                                 .kind = &KIND_FLAGS,
-                                 .initial = "sd",
-                                 .section = "Scores",
-                                 .help =
-                                     "The scores to report: sd, lsd, ild, itd, localization or all",
-                                 .choice = score_choice,
-                                 .settings_of = score_settings};
+const Setting SETTING_METRICS = {
+    .name = "metrics",
+    .kind = &KIND_FLAGS,
+    .initial = "sd",
+    .section = "Scores",
+    .help = "The scores to report: sd, directional, lsd, ild, itd, localization or all",
+    .choice = score_choice,
+    .settings_of = score_settings};
 const Setting SETTING_METRIC = {.name = "metric",
                                 .kind = &KIND_CHOICE,
                                 .initial = "sd",

@@ -35,6 +35,10 @@ typedef struct Score {
      * others get either band at the study's own directions. */
     bool needs_whole_set;
 
+    /* It disregards a laboratory's level, so it is always reported of another database's subjects
+     * and of others' predictions. */
+    bool suits_other_databases;
+
     /* Adds to an array of Reading; nothing if the directions do not allow the score. */
     void (*measure)(const Scoring *scoring, GArray *readings);
 

@@ -1,0 +1,12 @@
+/* A result of study 1, for people to read. */
+#pragma once
+
+#include "cli/invocation.h"
+#include "experiment/result.h"
+
+extern const Option OPTION_PAPER;
+
+/* Who trains, in a few words for a heading. */
+char *describe_split(Settings settings);
+
+void print_fold_tables(const Invocation *invocation, const Result *result);

@@ -1,0 +1,38 @@
+#include "cli/folds.h"
+
+#include "experiment/subjects.h"
+
+static bool covers(const Cohort *cohort, const GPtrArray *subjects)
+{
+    for (size_t i = 0; subjects && i < subjects->len; i++) {
+        if (!g_ptr_array_find(cohort->subjects, subjects->pdata[i], NULL))
+            return false;
+    }
+    return true;
+}
+
+bool folds_prepare(Experiment *experiment, const Workspace *workspace, Settings settings,
+                   const GPtrArray *covered, GError **error)
+{
+    const Settings choices[] = {settings, settings_with(settings, &SETTING_CONDITIONS, "ridge"),
+                                settings_with(settings_with(settings, &SETTING_CONDITIONS, "none"),
+                                              &SETTING_EVERYONE, "on")};
+    const char *const options[] = {NULL, "--conditions ridge", "--conditions none --everyone"};
+    const Invocation *invocation = workspace->invocation;
+    const size_t count =
+        invocation_text(invocation, SETTING_CONDITIONS.name) ? 1 : G_N_ELEMENTS(choices);
+    if (invocation_text(invocation, SETTING_SUBJECTS.name))
+        covered = NULL;
+    size_t chosen = 0;
+    while (chosen < count &&
+           !(experiment_choose_subjects(experiment, workspace->engine, &STUDY_FROM_MEASURES,
+                                        choices[chosen], NULL) &&
+             covers(experiment->cohort, covered)))
+        chosen++;
+    if (chosen == count)
+        chosen = 0;
+    if (options[chosen])
+        remark("the subjects and folds are those of earmap run %s", options[chosen]);
+    return experiment_prepare(experiment, workspace->engine, &STUDY_FROM_MEASURES, choices[chosen],
+                              error);
+}
