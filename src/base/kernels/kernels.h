@@ -2,9 +2,11 @@
  * processor's own, and compiled for each kind of processor by avx512.c, avx2.c and portable.c. */
 #pragma once
 
+#include "base/kernels/factoring.h"
 #include "base/kernels/leaf_scan.h"
 #include "base/kernels/path_search.h"
 #include "base/kernels/product.h"
+#include "base/kernels/selection.h"
 #include "base/kernels/tanh_pass.h"
 
 typedef struct Kernels {
@@ -48,6 +50,12 @@ typedef struct Kernels {
     /* The sum of squared errors from `targets`, [output][site]. If `descent` is given, it gets the
      * sums that tanh_pass_sums counts, which make up minus half the gradient. */
     double (*propagate)(const TanhPass *pass, Matrix targets, float *descent);
+
+    /* One step of the weights, and of the bases unless they are fixed. */
+    void (*update_factors)(const Factoring *job);
+
+    /* Sets each target's estimate from those that it picks of the first `count` candidates. */
+    void (*select_forward)(const Selection *job, size_t count, float *estimates);
 } Kernels;
 
 /* The widest that the processor runs, or a narrower one that EARMAP_KERNELS names. */

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "base/kernels/blending.h"
+#include "base/kernels/factor_updates.h"
+#include "base/kernels/forward_selection.h"
 #include "base/kernels/multiplication.h"
 #include "base/kernels/nearest.h"
 #include "base/kernels/propagation.h"
@@ -12,5 +14,6 @@
     {                                                                                              \
         .name = (title), .near_box = near_box, .scan_leaf = scan_leaf, .screen_leaf = screen_leaf, \
         .distances = distances, .keep_lowest = keep_lowest, .settle = settle, .gather = gather,    \
-        .blend = blend, .multiply = multiply, .predict = predict, .propagate = propagate           \
+        .blend = blend, .multiply = multiply, .predict = predict, .propagate = propagate,          \
+        .update_factors = update_factors, .select_forward = select_forward                         \
     }
