@@ -11,13 +11,15 @@ static const Option OPTION_PLAN = {
 static bool print_plan(const Workspace *workspace, Settings settings, size_t count, GError **error)
 {
     const Dataset *dataset = workspace->dataset;
-    if (count > dataset->direction_count)
-        return fail(error, ERROR_USAGE, "--plan cannot be %zu; %s has only %zu directions", count,
-                    dataset->name, dataset->direction_count);
     Experiment experiment;
     if (!experiment_choose_subjects(&experiment, workspace->engine, &STUDY_FROM_MEASUREMENTS,
                                     settings, error))
         return false;
+    g_autoptr(GArray) candidates = layout_candidates(experiment.cohort, settings);
+    if (count > candidates->len)
+        return fail(error, ERROR_USAGE, "--plan cannot be %zu; %s has only %u directions%s", count,
+                    dataset->name, candidates->len,
+                    settings_switch(settings, &SETTING_EAR_LEVEL) ? " at ear level" : "");
     const Request request = plan_request(&experiment);
     g_autoptr(Run) run = workspace_run(workspace, &request, 1, error);
     if (!run)

@@ -2,10 +2,17 @@
 
 #include "datasets/csv/layout_file.h"
 #include "experiment/layout.h"
+#include "scores/score.h"
 
 bool setting_take_with_remark(Settings *settings, const Setting *setting, const char *text,
                               char **remark, GError **error)
 {
+    if (setting == &SETTING_PROTOCOL || setting == &SETTING_METRICS) {
+        if (!settings_parse(settings, setting, text, error))
+            return false;
+        *settings = protocol_add_scores(*settings);
+        return true;
+    }
     if (setting == &SETTING_DIRECTIONS)
         return settings_parse(settings, setting, text, error) &&
                settings_parse(settings, &SETTING_LAYOUT, *text ? "given" : "spread", error);

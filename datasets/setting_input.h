@@ -4,7 +4,7 @@
 #include "settings/settings.h"
 
 /* settings_parse, but the layout may also be a file, which sets the directions, and directions make
- * it the given layout. */
+ * it the given layout. A protocol brings its scores. */
 bool setting_take(Settings *settings, const Setting *setting, const char *text, GError **error);
 
 /* The same. *remark names what was not used of a file, or is NULL; free it with g_free. */

@@ -72,6 +72,14 @@ TEST(a_plan_beats_an_even_spread_and_serves_as_a_layout)
     check_between(sd(given, "knn", 7), 0.1, 9);
 }
 
+TEST(a_plan_can_keep_to_ear_level)
+{
+    g_autofree char *elevations =
+        shell_output("earmap sparse --subjects 4 --plan 7 --ear-level --format csv | tail -n +2 | "
+                     "cut -d, -f3 | sort | uniq -c | xargs");
+    assert_string_equal(elevations, "7 0\n");
+}
+
 TEST(layouts_have_their_sizes_and_bad_ones_are_named)
 {
     static const char *const cases[][2] = {
@@ -83,6 +91,12 @@ TEST(layouts_have_their_sizes_and_bad_ones_are_named)
         {"--directions 0:0,90:0,360:0", "duplicates direction 1"},
         {"--directions 0:0,0:-85", "direction 2 (azimuth 0, elevation -85) is unknown"},
         {"--directions 0:0,30:0 --measurements 3", "too few"},
+        {"--ear-level --measurements 51", "at most 50"},
+        {"--ear-level --plan 51", "only 50 directions at ear level"},
+        {"--ear-level --directions 0:0,0:45",
+         "direction 2 (azimuth 0, elevation 45) is not at ear level"},
+        {"--protocol lap --layout median", "has its own layouts"},
+        {"--protocol lap --measurements 3,4,5", "no layout for --measurements 4"},
         {"--layout ring", "or a CSV file"},
         {"--measurements 0", "--measurements"},
     };
@@ -97,4 +111,4 @@ RUN_TESTS(CASE(the_papers_methods_match_an_independent_implementation),
           CASE(our_method_reaches_its_targets), CASE(selection_beats_plain_lmmse),
           CASE(a_leak_gives_zero_and_is_marked_in_every_format),
           CASE(a_plan_beats_an_even_spread_and_serves_as_a_layout),
-          CASE(layouts_have_their_sizes_and_bad_ones_are_named))
+          CASE(a_plan_can_keep_to_ear_level), CASE(layouts_have_their_sizes_and_bad_ones_are_named))

@@ -1,237 +1,326 @@
-/* The methods of study 2 on small made-up problems. */
-#include "complete/latent.h"
-#include "complete/sparse_study.h"
-#include "tests/support/sofa_files.h"
+/* The methods of study 2, and its planner, on small made-up problems. */
+#include "experiment/planner.h"
+#include "experiment/study.h"
+#include "methods/measurements/latent.h"
+#include "tests/support/each_kernel.h"
 
-enum { DIRECTIONS = 60, ROWS = EAR_COUNT * DIRECTIONS, SUBJECTS = 6 };
+#include <gsl/gsl_linalg.h>
 
+enum { DIRECTIONS = 60, ROWS = EAR_COUNT * DIRECTIONS, SUBJECTS = 6, HEADS = 2 * SUBJECTS };
+
+/* Training heads and a listener of white noise, who is measured in a shuffled order. */
 typedef struct Fixture {
-    Direction directions[DIRECTIONS];
-    Matrix all, heads[2 * SUBJECTS], truth;
+    Heads *all;
+    Head heads[HEADS], truth;
+    uint32_t *order;
     Settings settings;
 } Fixture;
 
-static Fixture *fixture_new(void)
+static void set(Fixture *fixture, const char *name, const char *text)
+{
+    fixture->settings = settings_with(fixture->settings,
+                                      setting_named(STUDY_FROM_MEASUREMENTS.settings, name), text);
+}
+
+static Fixture *fixture_new(size_t bins)
 {
     g_autoptr(gsl_rng) random = random_new(5);
-    Fixture *fixture = g_new(Fixture, 1);
-    fixture->all = random_matrix(random, (size_t)(2 * SUBJECTS + 1) * ROWS, PAPER_BINS);
-    for (size_t i = 0; i < DIRECTIONS; i++)
-        fixture->directions[i] = direction_from_spherical(
-            360 * gsl_rng_uniform(random), asin(2 * gsl_rng_uniform(random) - 1) * 180 / G_PI);
-    for (size_t i = 0; i < G_N_ELEMENTS(fixture->heads); i++)
-        fixture->heads[i] = matrix_rows(fixture->all, (i + 1) * ROWS, ROWS);
-    fixture->truth = matrix_rows(fixture->all, 0, ROWS);
-    fixture->settings = settings_default();
-    fixture->settings.lvm_steps = 5;
+    Direction directions[DIRECTIONS];
+    for (size_t i = 0; i < DIRECTIONS; i++) {
+        const double azimuth_deg = 360 * gsl_rng_uniform(random);
+        directions[i] = direction_from_spherical(
+            azimuth_deg, asin(2 * gsl_rng_uniform(random) - 1) * 180 / G_PI);
+    }
+    Fixture *fixture = g_new0(Fixture, 1);
+    fixture->all = heads_new(directions, DIRECTIONS, bins, HEADS + 1);
+    g_auto(Matrix) noise = random_matrix(random, fixture->all->spectra_db.rows, bins);
+    memcpy(fixture->all->spectra_db.data, noise.data, matrix_bytes(noise));
+    memcpy(fixture->heads, fixture->all->at, sizeof fixture->heads);
+    fixture->truth = fixture->all->at[HEADS];
+    fixture->order = random_permutation(random, DIRECTIONS);
+    set(fixture, "lvm-steps", "5");
     return fixture;
+}
+
+static Fixture *fixture_for(const Method *method)
+{
+    return fixture_new(method->keeps_to_paper_band ? PAPER_BINS : FULL_BINS);
 }
 
 static void fixture_free(Fixture *fixture)
 {
-    matrix_clear(&fixture->all);
+    heads_free(fixture->all);
+    g_free(fixture->order);
     g_free(fixture);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixture, fixture_free)
 
-static Matrix complete(const Fixture *fixture, size_t method, Counts counts)
+/* NULL past the last. */
+static const Method *completer_at(size_t index)
 {
-    const Completion problem = {fixture->directions,
-                                DIRECTIONS,
-                                fixture->heads,
-                                SUBJECTS,
-                                matrix_rows(fixture->truth, 0, EAR_COUNT * counts_most(&counts)),
-                                counts,
-                                &fixture->settings,
-                                &ALONE};
-    const Matrix out = matrix_new(counts.length * ROWS, PAPER_BINS);
-    check_that(method_at(method)->complete(&problem, out, NULL));
+    const Choice *choice = SETTING_METHODS.choice(index);
+    return choice ? method_named(choice->name) : NULL;
+}
+
+static Heads *complete(Fixture *fixture, const Method *method, Counts counts)
+{
+    g_autoptr(Head) mean = heads_mean(fixture->heads, SUBJECTS),
+                    known = head_select(&fixture->truth, fixture->order, counts_most(&counts));
+    const TrainingSet training = {.count = SUBJECTS, .heads = fixture->heads, .mean = mean};
+    const Call call = {.settings = fixture->settings};
+    const Problem problem = {.call = &call,
+                             .training = &training,
+                             .known = known,
+                             .order = fixture->order,
+                             .counts = counts};
+    Heads *out = heads_new(mean->directions, DIRECTIONS, mean->spectra_db.cols, counts.length);
+    memset(out->spectra_db.data, 0, matrix_bytes(out->spectra_db));
+    check(method->predict(&problem, out, NULL), "%s failed", method->choice.name);
     return out;
 }
 
-static void check_heads_agree(Matrix a, Matrix b, double tolerance)
+/* A head's value, counted over all its rows and bins. */
+static float *value_at(const Head *head, size_t index)
 {
-    for (size_t i = 0; i < ROWS * PAPER_STRIDE; i++)
-        check_near(a.data[i], b.data[i], tolerance);
+    return matrix_row(head->spectra_db, index / head->spectra_db.cols) +
+           index % head->spectra_db.cols;
+}
+
+static void check_heads_agree(const Head *a, const Head *b, double tolerance)
+{
+    for (size_t i = 0; i < ROWS * a->spectra_db.cols; i++)
+        check_near(*value_at(a, i), *value_at(b, i), tolerance);
 }
 
 /* A polynomial of degree 3 in x, y and z is a sum of harmonics up to that order. */
 TEST(harmonics_recover_a_band_limited_field)
 {
-    g_autoptr(Fixture) fixture = fixture_new();
+    g_autoptr(Fixture) fixture = fixture_new(PAPER_BINS);
     for (size_t i = 0; i < ROWS * PAPER_BINS; i++) {
-        const Direction at = fixture->directions[i / PAPER_BINS / EAR_COUNT];
-        matrix_row(fixture->truth, i / PAPER_BINS)[i % PAPER_BINS] =
+        const Direction at = fixture->truth.directions[i / PAPER_BINS % DIRECTIONS];
+        *value_at(&fixture->truth, i) =
             (float)(3 + at.x * at.y * at.z * (double)(i % PAPER_BINS % 9) - 2 * at.y +
                     pow(at.z, 3) + at.x * at.x);
     }
-    fixture->settings.sh_order = 3;
-    fixture->settings.sh_penalty = 0;
-    g_auto(Matrix) out = complete(fixture, method_named("sh"), (Counts){1, {30}});
-    check_heads_agree(out, fixture->truth, 1e-4);
+    set(fixture, "sh-order", "3");
+    set(fixture, "sh-penalty", "0");
+    g_autoptr(Heads) out = complete(fixture, method_named("sh"), (Counts){1, {30}});
+    check_heads_agree(out->at, &fixture->truth, 1e-4);
 }
 
 TEST(lmmse_recovers_a_mix_of_training_subjects_from_either_side_of_their_number)
 {
-    g_autoptr(Fixture) fixture = fixture_new();
-    for (size_t i = 0; i < ROWS * PAPER_STRIDE; i++)
-        fixture->truth.data[i] = 1.5F * fixture->heads[0].data[i] - fixture->heads[2].data[i] +
-                                 0.5F * fixture->heads[5].data[i];
-    g_auto(Matrix) out = complete(fixture, method_named("lmmse"), (Counts){2, {SUBJECTS - 1, 20}});
-    check_heads_agree(matrix_rows(out, ROWS, ROWS), fixture->truth, 1e-4);
+    g_autoptr(Fixture) fixture = fixture_new(PAPER_BINS);
+    const Head *heads = fixture->heads;
+    for (size_t i = 0; i < ROWS * PAPER_BINS; i++)
+        *value_at(&fixture->truth, i) = 1.5F * *value_at(&heads[0], i) - *value_at(&heads[2], i) +
+                                        0.5F * *value_at(&heads[5], i);
+    g_autoptr(Heads) out =
+        complete(fixture, method_named("lmmse"), (Counts){2, {SUBJECTS - 1, 20}});
+    check_heads_agree(&out->at[1], &fixture->truth, 1e-4);
     size_t close = 0;
-    for (size_t i = 0; i < ROWS * PAPER_STRIDE; i++)
-        close += fabsf(out.data[i] - fixture->truth.data[i]) < 1e-2F;
-    check_between((double)close / (ROWS * PAPER_STRIDE), 0.98,
-                  1); /* a square system is now and then ill-conditioned */
+    for (size_t i = 0; i < ROWS * PAPER_BINS; i++)
+        close += fabsf(*value_at(out->at, i) - *value_at(&fixture->truth, i)) < 1e-2F;
+    /* A square system is now and then ill-conditioned. */
+    check_between((double)close / (ROWS * PAPER_BINS), 0.98, 1);
 }
 
+/* The counts reach one vector of candidates, and more than a kernel keeps in registers. */
 TEST(selection_finds_the_one_measurement_that_matters)
 {
-    g_autoptr(Fixture) fixture = fixture_new();
-    for (size_t first = 0; first < fixture->all.rows; first += ROWS) {
-        for (size_t bin = 0; bin < PAPER_BINS; bin++)
-            matrix_row(fixture->all, first + 100)[bin] =
-                7 - 2 * matrix_row(fixture->all, first + 6)[bin];
-    }
-    g_auto(Matrix) out = complete(fixture, method_named("lmmse-aic"), (Counts){1, {12}});
-    for (size_t bin = 0; bin < PAPER_BINS; bin++)
-        check_near(matrix_row(out, 100)[bin], matrix_row(fixture->truth, 100)[bin], 1e-3);
-}
-
-static double log_likelihood(const LatentModel *model, Matrix magnitudes)
-{
-    double sum = 0;
-    for (size_t i = 0; i < magnitudes.rows * magnitudes.cols; i++) {
-        const float *weights = matrix_row(model->weights, i / magnitudes.cols);
-        double mixed = 0, total = 0;
-        for (size_t basis = 0; basis < model->bases.rows; basis++) {
-            mixed += weights[basis] * matrix_row(model->bases, basis)[i % magnitudes.cols];
-            total += weights[basis];
+    static const size_t counts[] = {4, 12, 58};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        g_autoptr(Fixture) fixture = fixture_new(PAPER_BINS);
+        const size_t source = fixture->order[counts[i] - 1],
+                     target = fixture->order[DIRECTIONS - 1];
+        for (const Head *head = fixture->all->at; head < fixture->all->at + fixture->all->count;
+             head++) {
+            for (size_t bin = 0; bin < PAPER_BINS; bin++)
+                head_spectrum(head, EAR_RIGHT, target)[bin] =
+                    7 - 2 * head_spectrum(head, EAR_RIGHT, source)[bin];
         }
-        sum +=
-            matrix_row(magnitudes, i / magnitudes.cols)[i % magnitudes.cols] * log(mixed / total);
+        g_autoptr(Heads) out =
+            complete(fixture, method_named("lmmse-aic"), (Counts){1, {counts[i]}});
+        for (size_t bin = 0; bin < PAPER_BINS; bin++)
+            check_near(head_spectrum(out->at, EAR_RIGHT, target)[bin],
+                       head_spectrum(&fixture->truth, EAR_RIGHT, target)[bin], 1e-3);
     }
-    return sum;
 }
 
-TEST(the_latent_models_likelihood_never_falls)
+/* Equations 7 to 9 as the paper has them, with the posterior written out. Both results are zeros.
+ */
+static void step_by_posterior(const LatentModel *model, Matrix magnitudes, Matrix bases,
+                              Matrix weights)
 {
-    for (uint64_t seed = 0; seed < 5; seed++) {
+    for (size_t i = 0; i < magnitudes.rows * magnitudes.cols; i++) {
+        const size_t direction = i / magnitudes.cols, subject = i % magnitudes.cols;
+        const float *entries = matrix_row(model->bases, direction);
+        float total = 0;
+        for (size_t basis = 0; basis < bases.cols; basis++)
+            total += entries[basis] * matrix_row(model->weights, basis)[subject];
+        for (size_t basis = 0; basis < bases.cols; basis++) {
+            const float posterior =
+                entries[basis] * matrix_row(model->weights, basis)[subject] / total;
+            matrix_row(bases, direction)[basis] +=
+                posterior * matrix_row(magnitudes, direction)[subject];
+            matrix_row(weights, basis)[subject] +=
+                posterior * matrix_row(magnitudes, direction)[subject];
+        }
+    }
+    for (size_t basis = 0; basis < bases.cols; basis++) {
+        float total = 0;
+        for (size_t direction = 0; direction < bases.rows; direction++)
+            total += matrix_row(bases, direction)[basis];
+        for (size_t direction = 0; direction < bases.rows; direction++)
+            matrix_row(bases, direction)[basis] /= total;
+    }
+}
+
+static void check_in_proportion(Matrix actual, Matrix expected)
+{
+    for (size_t row = 0; row < expected.rows; row++) {
+        for (size_t col = 0; col < expected.cols; col++)
+            check_near(matrix_row(actual, row)[col] / matrix_row(expected, row)[col], 1, 1e-4);
+    }
+}
+
+TEST(a_step_of_the_latent_model_is_one_of_expectation_and_maximization)
+{
+    for (uint64_t seed = 0; seed < 12; seed++) {
         g_autoptr(gsl_rng) random = random_new(seed);
-        g_auto(Matrix) magnitudes = random_matrix(random, 12, 37);
-        for (size_t i = 0; i < magnitudes.rows * magnitudes.cols; i++)
-            matrix_row(magnitudes, i / 37)[i % 37] = expf(matrix_row(magnitudes, i / 37)[i % 37]);
-        g_auto(LatentModel) model = latent_new(12, 5, 37, seed);
-        double before = log_likelihood(&model, magnitudes);
-        for (size_t step = 0; step < 50; step++) {
+        const size_t subjects = 1 + 6 * seed, count = 1 + 7 * seed % 40, directions = 37 + seed;
+        g_auto(Matrix) magnitudes = matrix_new_in_lines(directions, subjects);
+        for (size_t i = 0; i < directions * subjects; i++)
+            matrix_row(magnitudes, i / subjects)[i % subjects] = (float)gsl_rng_uniform_pos(random);
+        g_auto(LatentModel) model = latent_new(subjects, count, directions, seed);
+        for (size_t step = 0; step < 3; step++) {
+            g_auto(Matrix) bases = matrix_new(directions, count),
+                           weights = matrix_new(count, subjects);
+            step_by_posterior(&model, magnitudes, bases, weights);
             latent_fit(&model, magnitudes, 1);
-            const double after = log_likelihood(&model, magnitudes);
-            check_that(after > before);
-            before = after;
+            check_in_proportion(model.bases, bases);
+            check_in_proportion(model.weights, weights);
         }
     }
 }
 
 TEST(a_count_sees_only_its_own_measurements)
 {
-    for (size_t method = 0; method < method_count(); method++) {
-        g_autoptr(Fixture) fixture = fixture_new();
-        g_auto(Matrix) before = complete(fixture, method, (Counts){2, {4, 9}});
-        for (size_t i = (size_t)EAR_COUNT * 4 * PAPER_STRIDE; i < ROWS * PAPER_STRIDE; i++)
-            fixture->truth.data[i] *= -3;
-        g_auto(Matrix) after = complete(fixture, method, (Counts){2, {4, 9}}),
-                       alone = complete(fixture, method, (Counts){1, {4}});
-        check_heads_agree(before, after, 0);
-        check_heads_agree(before, alone, 5e-3);
+    for (size_t index = 0; completer_at(index); index++) {
+        const Method *method = completer_at(index);
+        g_autoptr(Fixture) fixture = fixture_for(method);
+        g_autoptr(Heads) before = complete(fixture, method, (Counts){2, {4, 9}});
+        for (size_t i = 4; i < DIRECTIONS; i++) {
+            for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+                float *spectrum_db = head_spectrum(&fixture->truth, ear, fixture->order[i]);
+                row_add(spectrum_db, -4, spectrum_db, fixture->truth.spectra_db.stride);
+            }
+        }
+        g_autoptr(Heads) after = complete(fixture, method, (Counts){2, {4, 9}}),
+                         alone = complete(fixture, method, (Counts){1, {4}});
+        check_heads_agree(before->at, after->at, 0);
+        check_heads_agree(before->at, alone->at, 5e-3);
     }
 }
 
 TEST(a_singular_covariance_gives_no_nan)
 {
-    g_autoptr(Fixture) fixture = fixture_new();
-    fixture->settings.lmmse_ridge = fixture->settings.sh_penalty = 0;
-    fixture->directions[1] = fixture->directions[0];
-    for (size_t distinct = 1; distinct <= 2; distinct++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(fixture->heads); i++)
-            fixture->heads[i] = matrix_rows(fixture->all, (1 + i % distinct) * ROWS, ROWS);
-        for (size_t method = 0; method < method_count(); method++) {
-            g_auto(Matrix) out = complete(fixture, method, (Counts){3, {1, 3, 12}});
-            for (size_t i = 0; i < out.rows * out.stride; i++)
-                check(isfinite(out.data[i]), "%s", method_at(method)->choice.name);
+    for (size_t index = 0; completer_at(index); index++) {
+        const Method *method = completer_at(index);
+        g_autoptr(Fixture) fixture = fixture_for(method);
+        set(fixture, "lmmse-ridge", "0");
+        set(fixture, "sh-penalty", "0");
+        fixture->all->directions[fixture->order[1]] = fixture->all->directions[fixture->order[0]];
+        for (size_t distinct = 1; distinct <= 2; distinct++) {
+            for (size_t i = 0; i < HEADS; i++)
+                fixture->heads[i] = fixture->all->at[i % distinct];
+            g_autoptr(Heads) out = complete(fixture, method, (Counts){3, {1, 3, 12}});
+            for (size_t i = 0; i < out->spectra_db.rows * out->spectra_db.stride; i++)
+                check(isfinite(out->spectra_db.data[i]), "%s", method->choice.name);
         }
     }
 }
 
-static const GArray *spared;
-
-/* Spoils the first subject everywhere but at the spared directions. */
-static Responses *read_spoiled(const Subject *subject, G_GNUC_UNUSED GError **error)
+static gsl_matrix *covariance_of(const Head *heads, Ear ear)
 {
-    Responses *responses = simulated_responses(subject->person, 23);
-    for (size_t direction = 0;
-         spared && subject->person == 0 && direction < responses->direction_count; direction++) {
-        bool is_spared = false;
-        for (size_t i = 0; i < spared->len; i++)
-            is_spared |= g_array_index(spared, uint32_t, i) == direction;
-        for (Ear ear = 0; ear < EAR_COUNT && !is_spared; ear++)
-            responses_at(responses, ear, direction)[40] += 0.5F;
+    g_autoptr(Head) mean = heads_mean(heads, HEADS);
+    gsl_matrix *covariance = gsl_matrix_calloc(DIRECTIONS, DIRECTIONS);
+    for (size_t i = 0; i < HEADS * PAPER_BINS; i++) {
+        double gaps[DIRECTIONS];
+        for (size_t a = 0; a < DIRECTIONS; a++)
+            gaps[a] = head_spectrum(&heads[i % HEADS], ear, a)[i / HEADS] -
+                      head_spectrum(mean, ear, a)[i / HEADS];
+        for (size_t a = 0; a < (size_t)DIRECTIONS * DIRECTIONS; a++)
+            covariance->data[a] += gaps[a / DIRECTIONS] * gaps[a % DIRECTIONS];
     }
-    return responses;
+    return covariance;
 }
 
-static Run *preview_all(Engine *engine, const Settings *settings)
+/* Of the first `scored` directions, by solving the whole system. Noise adds a tenth to a variance.
+ */
+static double variance_explained(const gsl_matrix *covariance, size_t scored, const uint32_t *picks,
+                                 size_t count)
 {
-    Job jobs[METHOD_LIMIT];
-    for (size_t method = 0; method < method_count(); method++)
-        jobs[method] = (Job){method_task(method, 0), {&STAGE_PREVIEW}};
-    Run *run = run_start(engine, settings, jobs, method_count());
-    while (run_wait(run))
-        continue;
-    assert_int_equal(run_state(run), RUN_FINISHED);
-    return run;
-}
-
-/* Returns how many methods' guesses change with the test subject's unmeasured directions. */
-static size_t methods_that_peek(const char *layout, bool leaks)
-{
-    g_autoptr(Responses) sample = simulated_responses(0, 23);
-    g_autoptr(Dataset) dataset =
-        dataset_new("test", NULL, g_steal_pointer(&sample->directions), sample->direction_count);
-    dataset->read = read_spoiled;
-    for (size_t i = 0; i < 5; i++)
-        dataset_add(dataset, "someone", "nowhere", NULL);
-    Settings settings = settings_default();
-    settings.leak = leaks;
-    settings.lvm_steps = 3;
-    check_that(setting_parse(setting_named("layout"), layout, &settings, NULL) &&
-               setting_parse(setting_named("measurements"), "4", &settings, NULL));
-    g_autoptr(Engine) first = engine_new(dataset, 1, 0), second = engine_new(dataset, 3, 0);
-    spared = NULL;
-    g_autoptr(Run) plain = preview_all(first, &settings);
-    spared = ((const Preview *)run_value(plain, 0, &STAGE_PREVIEW))->measured;
-    g_autoptr(Run) spoiled = preview_all(second, &settings);
-    size_t peeking = 0;
-    for (size_t method = 0; method < method_count(); method++) {
-        const Preview *a = run_value(plain, method, &STAGE_PREVIEW),
-                      *b = run_value(spoiled, method, &STAGE_PREVIEW);
-        check_that(!matrices_are_equal(a->truth_db, b->truth_db));
-        peeking += !matrices_are_equal(a->guess_db, b->guess_db);
+    gsl_matrix *among = gsl_matrix_alloc(count, count);
+    for (size_t i = 0; i < count * count; i++)
+        among->data[i] = gsl_matrix_get(covariance, picks[i / count], picks[i % count]) *
+                         (i / count == i % count ? 1.1 : 1);
+    gsl_linalg_cholesky_decomp1(among);
+    gsl_linalg_cholesky_invert(among);
+    double sum = 0;
+    for (size_t target = 0; target < scored; target++) {
+        for (size_t i = 0; i < count * count; i++)
+            sum += gsl_matrix_get(covariance, target, picks[i / count]) * among->data[i] *
+                   gsl_matrix_get(covariance, target, picks[i % count]);
     }
-    return peeking;
+    gsl_matrix_free(among);
+    return sum;
 }
 
-TEST(no_method_or_plan_sees_the_unmeasured_directions_unless_leaked)
+TEST(each_step_of_a_plan_explains_as_much_as_any_other_could)
 {
-    assert_int_equal(methods_that_peek("spread", false), 0);
-    assert_int_equal(methods_that_peek("planned", false), 0);
-    assert_int_equal(methods_that_peek("spread", true),
-                     method_count() - 2); /* two methods use no training data */
+    enum { SCORED = 40, CANDIDATES = 25, STEPS = 8 };
+    g_autoptr(Fixture) fixture = fixture_new(PAPER_BINS);
+    g_autoptr(gsl_rng) random = random_new(2);
+    g_auto(Matrix) blend = random_matrix(random, DIRECTIONS, DIRECTIONS);
+    for (size_t i = 0; i < (size_t)HEADS * EAR_COUNT; i++) {
+        const Matrix ear = head_ear(&fixture->heads[i / EAR_COUNT], (Ear)(i % EAR_COUNT));
+        g_auto(Matrix) noise = matrix_copy(ear);
+        const size_t sources = i % EAR_COUNT ? 9 : 20;
+        matrix_multiply(PRODUCT_AB, 1, matrix_cols(blend, 0, sources),
+                        matrix_rows(noise, 0, sources), 1, ear);
+    }
+    gsl_matrix *left = covariance_of(fixture->heads, EAR_LEFT),
+               *right = covariance_of(fixture->heads, EAR_RIGHT);
+    g_autoptr(GArray) plan =
+        plan_measurements(fixture->heads, HEADS, SCORED, fixture->order, CANDIDATES);
+    assert_int_equal(plan->len, CANDIDATES);
+    uint32_t picks[STEPS];
+    bool is_taken[DIRECTIONS] = {false};
+    for (size_t step = 0; step < STEPS; step++) {
+        double most = 0;
+        uint32_t best = 0;
+        for (size_t i = 0; i < CANDIDATES; i++) {
+            picks[step] = fixture->order[i];
+            const double explained = variance_explained(left, SCORED, picks, step + 1) +
+                                     variance_explained(right, SCORED, picks, step + 1);
+            if (!is_taken[picks[step]] && explained > most) {
+                most = explained;
+                best = picks[step];
+            }
+        }
+        assert_int_equal(g_array_index(plan, uint32_t, step), best);
+        picks[step] = best;
+        is_taken[best] = true;
+    }
+    gsl_matrix_free(left);
+    gsl_matrix_free(right);
 }
 
-RUN_TESTS(CASE(harmonics_recover_a_band_limited_field),
-          CASE(lmmse_recovers_a_mix_of_training_subjects_from_either_side_of_their_number),
-          CASE(selection_finds_the_one_measurement_that_matters),
-          CASE(the_latent_models_likelihood_never_falls),
-          CASE(a_count_sees_only_its_own_measurements), CASE(a_singular_covariance_gives_no_nan),
-          CASE(no_method_or_plan_sees_the_unmeasured_directions_unless_leaked))
+RUN_TESTS_WITH_EACH_KERNEL(
+    CASE(harmonics_recover_a_band_limited_field),
+    CASE(lmmse_recovers_a_mix_of_training_subjects_from_either_side_of_their_number),
+    CASE(selection_finds_the_one_measurement_that_matters),
+    CASE(a_step_of_the_latent_model_is_one_of_expectation_and_maximization),
+    CASE(a_count_sees_only_its_own_measurements), CASE(a_singular_covariance_gives_no_nan),
+    CASE(each_step_of_a_plan_explains_as_much_as_any_other_could))

@@ -70,12 +70,14 @@ static void await_drawn(App *app)
 /* Between them the pages meet every width and every height. */
 TEST(every_page_of_every_view_draws_at_any_size_and_in_ascii)
 {
-    g_autoptr(Dataset) dataset = simulated_open(4);
-    Settings settings = settings_default();
-    settings.folds = settings.hidden = 2;
-    settings.landmarks = 16;
-    settings.methods = 1;
-    g_autoptr(App) app = app_new(dataset, &settings, 2, false, NULL);
+    Settings settings = {0};
+    settings = settings_with(settings, &SETTING_FOLDS, "2");
+    settings = settings_with(settings, setting_named(STUDY_FROM_MEASURES.settings, "hidden"), "2");
+    settings =
+        settings_with(settings, setting_named(STUDY_FROM_MEASURES.settings, "landmarks"), "16");
+    settings = settings_with(settings, &SETTING_METHODS, "mean");
+    g_autoptr(App) app =
+        app_new(simulated_open(4), &(ExplorerOptions){.settings = settings, .threads = 2}, NULL);
     for (int page = 0, size = 0; view_at((size_t)page / 8); page++) {
         app_press(app, '1' + page / 8);
         app_slot(app)->focus = 1;

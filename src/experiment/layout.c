@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+static const double EAR_LEVEL_DEG = 0.5;
+
 typedef GArray *Chooser(const Cohort *cohort, Settings settings, GError **error);
 static Chooser choose_spread, choose_at_random, choose_in_plane, choose_given;
 
@@ -92,18 +94,44 @@ GArray *layout_scored(const Cohort *cohort)
     return layout_spread(cohort->directions, cohort->direction_count, NULL);
 }
 
-static GArray *choose_spread(const Cohort *cohort, G_GNUC_UNUSED Settings settings,
-                             G_GNUC_UNUSED GError **error)
+/* A new array: whether the settings let each direction be measured. A grid with no ring at ear
+ * level has its nearest ones stand in. */
+static bool *allowed_directions(const Cohort *cohort, Settings settings)
 {
-    return layout_scored(cohort);
+    double lowest_deg = 90;
+    for (size_t i = 0; i < cohort->direction_count; i++)
+        lowest_deg = fmin(lowest_deg, fabs(direction_elevation_deg(cohort->directions[i])));
+    const double limit_deg =
+        settings_switch(settings, &SETTING_EAR_LEVEL) ? lowest_deg + EAR_LEVEL_DEG : 90;
+    bool *is_allowed = g_new(bool, cohort->direction_count);
+    for (size_t i = 0; i < cohort->direction_count; i++)
+        is_allowed[i] = fabs(direction_elevation_deg(cohort->directions[i])) <= limit_deg;
+    return is_allowed;
+}
+
+GArray *layout_candidates(const Cohort *cohort, Settings settings)
+{
+    g_autofree bool *is_allowed = allowed_directions(cohort, settings);
+    return layout_spread(cohort->directions, cohort->direction_count, is_allowed);
+}
+
+static GArray *choose_spread(const Cohort *cohort, Settings settings, G_GNUC_UNUSED GError **error)
+{
+    return layout_candidates(cohort, settings);
 }
 
 static GArray *choose_at_random(const Cohort *cohort, Settings settings,
                                 G_GNUC_UNUSED GError **error)
 {
     g_autoptr(gsl_rng) random = random_new(settings_count(settings, &SETTING_SEED));
-    g_autofree uint32_t *order = random_permutation(random, cohort->direction_count);
-    return g_array_append_vals(indexes_new(), order, (unsigned)cohort->direction_count);
+    g_autofree uint32_t *shuffled = random_permutation(random, cohort->direction_count);
+    g_autofree bool *is_allowed = allowed_directions(cohort, settings);
+    GArray *order = indexes_new();
+    for (size_t i = 0; i < cohort->direction_count; i++) {
+        if (is_allowed[shuffled[i]])
+            g_array_append_val(order, shuffled[i]);
+    }
+    return order;
 }
 
 static GArray *choose_in_plane(const Cohort *cohort, Settings settings,
@@ -111,10 +139,11 @@ static GArray *choose_in_plane(const Cohort *cohort, Settings settings,
 {
     const Layout *layout = &LAYOUTS[settings_choice(settings, &SETTING_LAYOUT)];
     const double tolerance = sin(0.5 * G_PI / 180);
-    g_autofree bool *is_allowed = g_new(bool, cohort->direction_count);
+    g_autofree bool *is_allowed = allowed_directions(cohort, settings);
     for (size_t i = 0; i < cohort->direction_count; i++)
-        is_allowed[i] = fabs(direction_cosine(cohort->directions[i], layout->normal)) < tolerance &&
-                        (!layout->is_front_only || cohort->directions[i].x > -tolerance);
+        is_allowed[i] &=
+            fabs(direction_cosine(cohort->directions[i], layout->normal)) < tolerance &&
+            (!layout->is_front_only || cohort->directions[i].x > -tolerance);
     return layout_spread(cohort->directions, cohort->direction_count, is_allowed);
 }
 
@@ -146,6 +175,7 @@ static GArray *choose_given(const Cohort *cohort, Settings settings, GError **er
                       order = indexes_new();
     const char *name = cohort_subject(cohort, cohort->first_tested)->dataset->name;
     const double *angles = (const void *)parsed->data;
+    g_autofree bool *is_allowed = allowed_directions(cohort, settings);
     for (size_t i = 0; i < parsed->len; i += 2) {
         const Direction wanted = direction_from_spherical(angles[i], angles[i + 1]);
         const uint32_t nearest =
@@ -156,6 +186,11 @@ static GArray *choose_given(const Cohort *cohort, Settings settings, GError **er
                              "the layout's direction %zu (azimuth %g, elevation %g) is unknown to "
                              "%s, whose nearest is %.0f degrees away; remove it",
                              i / 2 + 1, angles[i], angles[i + 1], name, gap_deg);
+        if (!is_allowed[nearest])
+            return fail_null(error, ERROR_USAGE,
+                             "the layout's direction %zu (azimuth %g, elevation %g) is not at ear "
+                             "level; remove it, or do without " NAMING("ear-level"),
+                             i / 2 + 1, angles[i], angles[i + 1]);
         for (size_t j = 0; j < order->len; j++) {
             if (g_array_index(order, uint32_t, j) == nearest)
                 return fail_null(error, ERROR_USAGE,
@@ -193,8 +228,28 @@ static bool parse_counts(const char *text, Counts *counts)
     return counts->length > 0;
 }
 
+static bool lap_counts(Settings settings, Counts *counts, GError **error)
+{
+    if (!settings_is_default(settings, &SETTING_LAYOUT) ||
+        settings_switch(settings, &SETTING_EAR_LEVEL))
+        return fail(error, ERROR_USAGE,
+                    NAMING("protocol") " lap has its own layouts; do without " NAMING(
+                        "layout") ", " NAMING("directions") " and " NAMING("ear-level"));
+    if (!parse_counts(settings_text(settings, &SETTING_MEASUREMENTS), counts))
+        *counts = LAP_COUNTS;
+    size_t known = 0;
+    for (size_t i = 0; i < LAP_COUNTS.length && known < counts->length; i++)
+        known += LAP_COUNTS.values[i] == counts->values[known];
+    return known == counts->length || fail(error, ERROR_USAGE,
+                                           NAMING("protocol") " lap has no layout for " NAMING(
+                                               "measurements") " %zu; give any of 3, 5, 19 and 100",
+                                           counts->values[known]);
+}
+
 bool layout_counts(const Cohort *cohort, Settings settings, Counts *counts, GError **error)
 {
+    if (protocol_is_lap(settings))
+        return lap_counts(settings, counts, error);
     g_autoptr(GArray) offered = layout_measured(cohort, settings, error);
     if (!offered)
         return false;
@@ -278,3 +333,9 @@ const Setting SETTING_DIRECTIONS = {
     .initial = "",
     .label = "Directions",
     .help = "The given layout as azimuth:elevation pairs; 90:0 is on the left"};
+const Setting SETTING_EAR_LEVEL = {
+    .name = "ear-level",
+    .kind = &KIND_SWITCH,
+    .initial = "off",
+    .label = "Ear level",
+    .help = "Plan and measure only at ear level, as with one loudspeaker and a swivel chair"};

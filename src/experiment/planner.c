@@ -20,11 +20,14 @@ static Matrix pooled_covariance(const Head *heads, size_t count, const Head *mea
     return covariance;
 }
 
-INLINE float variance_removed(Matrix covariance, const float *noise, const float *zeros,
-                              size_t pick)
+INLINE float variance_removed(Matrix covariance, const float *noise, size_t scored, size_t pick)
 {
     const float *row = matrix_row(covariance, pick);
-    return squared_distance(row, zeros, covariance.stride) / (row[pick] + noise[pick]);
+    float squares = 0;
+#pragma omp simd reduction(+ : squares)
+    for (size_t i = 0; i < scored; i++)
+        squares += row[i] * row[i];
+    return squares / (row[pick] + noise[pick]);
 }
 
 INLINE void condition_on(Matrix covariance, const float *noise, size_t pick)
@@ -35,30 +38,34 @@ INLINE void condition_on(Matrix covariance, const float *noise, size_t pick)
                 row.stride);
 }
 
-KERNEL GArray *plan_measurements(const Head *heads, size_t head_count)
+KERNEL GArray *plan_measurements(const Head *heads, size_t head_count, size_t scored,
+                                 const uint32_t *candidates, size_t candidate_count)
 {
     const size_t count = heads->count;
     g_autoptr(Head) mean = heads_mean(heads, head_count);
-    g_auto(Matrix) noise = matrix_new(EAR_COUNT + 1, count);
+    g_auto(Matrix) noise = matrix_new(EAR_COUNT, count);
     g_auto(Matrix) left = pooled_covariance(heads, head_count, mean, EAR_LEFT),
                    right = pooled_covariance(heads, head_count, mean, EAR_RIGHT);
-    float *left_noise = matrix_row(noise, EAR_LEFT), *right_noise = matrix_row(noise, EAR_RIGHT),
-          *zeros = matrix_row(noise, EAR_COUNT);
+    float *left_noise = matrix_row(noise, EAR_LEFT), *right_noise = matrix_row(noise, EAR_RIGHT);
     for (size_t i = 0; i < count; i++) {
         left_noise[i] = NOISE_SHARE * matrix_row(left, i)[i] + 1e-3F;
         right_noise[i] = NOISE_SHARE * matrix_row(right, i)[i] + 1e-3F;
     }
     GArray *order = g_array_new(false, false, sizeof(uint32_t));
     g_autofree bool *is_taken = g_new0(bool, count);
-    while (order->len < count) {
+    while (order->len < candidate_count) {
         uint32_t best = 0;
         float most = -G_MAXFLOAT;
-        for (uint32_t i = 0; i < count; i++) {
-            const float gain = is_taken[i] ? -G_MAXFLOAT
-                                           : variance_removed(left, left_noise, zeros, i) +
-                                                 variance_removed(right, right_noise, zeros, i);
-            best = gain > most ? i : best;
-            most = MAX(most, gain);
+        for (size_t i = 0; i < candidate_count; i++) {
+            const uint32_t pick = candidates[i];
+            if (is_taken[pick])
+                continue;
+            const float gain = variance_removed(left, left_noise, scored, pick) +
+                               variance_removed(right, right_noise, scored, pick);
+            if (gain > most) {
+                most = gain;
+                best = pick;
+            }
         }
         is_taken[best] = true;
         g_array_append_val(order, best);
@@ -74,22 +81,25 @@ static void *plan(const Call *call, size_t *bytes, GError **error)
     const Recordings *recordings = split ? stage_get(call, &STAGE_RECORDINGS, error) : NULL;
     if (!recordings)
         return NULL;
-    g_autoptr(GArray) scored = layout_scored(split->cohort);
-    g_autoptr(Arrangement) candidates =
-        arrangement_new(recordings, NULL, 0, scored, PAPER_BINS, &call->work, error);
-    if (!candidates)
+    g_autoptr(GArray) scored = layout_scored(split->cohort),
+                      candidates = layout_candidates(split->cohort, call->settings);
+    g_autoptr(Arrangement) arranged =
+        arrangement_new(recordings, scored, candidates, PAPER_BINS, &call->work, error);
+    if (!arranged || !arrangement_add_mirrors(arranged, recordings, &call->work, error))
         return NULL;
     g_autoptr(TrainingSet) training =
-        training_set_new(split, split->training_count, candidates->heads, candidates->mirrors);
-    GArray *order = plan_measurements(training->heads, 2 * training->count);
+        training_set_new(split, split->training_count, arranged->heads, arranged->mirrors);
+    g_autoptr(GArray) places = arrangement_order(arranged, candidates);
+    GArray *order = plan_measurements(training->heads, 2 * training->count, scored->len,
+                                      (const void *)places->data, candidates->len);
     for (size_t i = 0; i < order->len; i++)
         g_array_index(order, uint32_t, i) =
-            g_array_index(scored, uint32_t, g_array_index(order, uint32_t, i));
+            g_array_index(arranged->indexes, uint32_t, g_array_index(order, uint32_t, i));
     *bytes = order->len * sizeof(uint32_t);
     return order;
 }
 
 const Stage STAGE_PLAN = {.phase = "plan",
-                          .reads = SETTING_LIST(SPLIT_READS),
+                          .reads = SETTING_LIST(SPLIT_READS, &SETTING_EAR_LEVEL),
                           .compute = plan,
                           .free = (GDestroyNotify)g_array_unref};

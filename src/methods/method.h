@@ -25,9 +25,10 @@ typedef struct Problem {
     const Anthropometry *measures;
     const Grid *grid;
 
-    /* For one that uses measurements: one listener at the first of the directions, as many as the
-     * highest count. */
+    /* For one that uses measurements: one listener at as many directions as the highest count.
+     * `order` lists all of the training heads' directions, and those come first in it. */
     const Head *known;
+    const uint32_t *order;
     Counts counts;
 } Problem;
 

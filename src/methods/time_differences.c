@@ -5,6 +5,7 @@
 
 #include "base/cholesky.h"
 #include "base/rank.h"
+#include "methods/rows.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -144,14 +145,6 @@ static float unseen_covariance(const Population *population, size_t a, size_t b)
     const float detail =
         DETAIL_SHARE * DETAIL_SHARE * population->deviations_us[a] * population->deviations_us[b];
     return size + detail * expf(-chord / DETAIL_REACH);
-}
-
-static Matrix rows_at(Matrix matrix, const uint32_t *rows, size_t count)
-{
-    const Matrix chosen = matrix_new(count, matrix.cols);
-    for (size_t i = 0; i < count; i++)
-        memcpy(matrix_row(chosen, i), matrix_row(matrix, rows[i]), matrix.cols * sizeof(float));
-    return chosen;
 }
 
 /* [direction][measurement] */

@@ -71,12 +71,14 @@ static Matrix fitting_weights(Matrix measured, double penalty)
 static bool predict(const Problem *problem, const Heads *out, GError **error)
 {
     const Call *call = problem->call;
-    g_auto(Matrix) harmonics = harmonics_at(out->directions, out->at->count,
-                                            settings_number(call->settings, &SETTING_ORDER));
+    const int order = settings_number(call->settings, &SETTING_ORDER);
+    g_auto(Matrix) harmonics = harmonics_at(out->directions, out->at->count, order);
+    g_auto(Matrix) measured =
+        harmonics_at(problem->known->directions, problem->known->count, order);
     g_auto(Matrix) coefficients = matrix_new(harmonics.cols, PAPER_BINS);
     for (size_t i = 0; i < out->count && !work_is_cancelled(&call->work); i++) {
         const size_t count = problem->counts.values[i];
-        g_auto(Matrix) weights = fitting_weights(matrix_rows(harmonics, 0, count),
+        g_auto(Matrix) weights = fitting_weights(matrix_rows(measured, 0, count),
                                                  settings_real(call->settings, &SETTING_PENALTY));
         if (!weights.data)
             return fail(error, ERROR_NUMERIC,
@@ -90,10 +92,20 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
     return work_continues(&call->work, error);
 }
 
+/* The harmonics at every direction, and the least-squares system with its solutions. */
+static Footprint footprint(Settings settings, const Workload *workload)
+{
+    const size_t degrees = settings_count(settings, &SETTING_ORDER) + 1, terms = degrees * degrees;
+    const size_t side = workload->most_measurements + terms;
+    return (Footprint){.each_fold = workload->direction_count * terms * sizeof(float) +
+                                    side * side * sizeof(double)};
+}
+
 const Method METHOD_SH = {
     .choice = {"sh", "sh", "Fits spherical harmonics to the measurements"},
     .uses = USES_MEASUREMENTS,
     .settings = SETTING_LIST(&SETTING_ORDER, &SETTING_PENALTY),
     .predict = predict,
     .keeps_to_paper_band = true,
+    .footprint = footprint,
 };

@@ -1,50 +1,76 @@
-/* The two steps of our own method. docs/methods.md gives the reasons, and how the constants were
- * chosen. Both work in overlapping bands, on the training subjects and their mirror images, and fit
- * on every third bin. */
+/* The steps of our own method. docs/methods.md gives the reasons, and how the constants were
+ * chosen. All work in the full band, on the training subjects and their mirror images. */
 #pragma once
 
+#include "hrtf/stretch.h"
 #include "methods/method.h"
 
-enum { HYBRID_BANDS = 4, HYBRID_BAND_STEP = 57, HYBRID_FIT_STEP = 3, HYBRID_FIT_BINS = 58 };
+enum {
+    MIX_BANDS = 7,
+    MIX_BAND_BINS = 32,
+    MIX_FIRST_BIN = 4, /* below 400 Hz loudspeakers differ more than ears do */
+    MIX_STRETCHES = 3,
+    MIX_TERMS = 4, /* of a weight: a constant, and a slope along each axis of the direction */
+    MIX_MOST_HEADS = 160,
+    KRIGING_BANDS = 3
+};
 
-/* A triangle; the bands' weights sum to 1 at every bin. */
-INLINE float hybrid_band_weight(size_t band, size_t bin)
+typedef struct Hybrid {
+    const Problem *problem;
+    const Head *heads;
+    size_t head_count;
+    const Head *mean; /* of those heads */
+    Stretch stretches[MIX_STRETCHES];
+} Hybrid;
+
+/* A training head's spectrum where the listener's measurement was taken. */
+INLINE const float *hybrid_measured(const Hybrid *hybrid, const Head *head, Ear ear,
+                                    size_t measurement)
 {
-    const float offset = ((float)bin - (float)(band * HYBRID_BAND_STEP)) / HYBRID_BAND_STEP;
-    return MAX(1 - ABS(offset), 0);
+    return head_spectrum(head, ear, hybrid->problem->order[measurement]);
 }
 
-/* The bins where it is not zero. */
-INLINE size_t hybrid_band_first(size_t band)
+/* What explains one count of measurements: the mean at some level, plus weighted differences from
+ * it. A difference is that of one head at one stretch. */
+typedef struct Mix {
+    float level_db;
+    Matrix weights; /* [ear, term, band and stretch][head] */
+} Mix;
+
+INLINE Matrix mix_weights(const Mix *mix, Ear ear, size_t term)
 {
-    return band ? (band - 1) * HYBRID_BAND_STEP + 1 : 0;
+    const size_t rows = (size_t)MIX_BANDS * MIX_STRETCHES;
+    return matrix_rows(mix->weights, ((size_t)ear * MIX_TERMS + term) * rows, rows);
 }
 
-INLINE size_t hybrid_band_end(size_t band)
+/* What a term's weights are multiplied by at a direction. */
+INLINE float mix_term_at(size_t term, Direction direction)
 {
-    return MIN((band + 1) * HYBRID_BAND_STEP, PAPER_BINS);
+    return (float)(const double[MIX_TERMS]){1, direction.x, direction.y, direction.z}[term];
 }
 
-/* The same among the bins that are fitted on. */
-INLINE size_t hybrid_fit_index(size_t bin)
-{
-    return (bin + HYBRID_FIT_STEP - 1) / HYBRID_FIT_STEP;
-}
+/* Adjoining bands of one width. Their results fade into each other from centre to centre. */
+typedef struct Bands {
+    size_t count;
+    float first_bin, width;
+} Bands;
 
-/* Measurements are numbered with the ear changing fastest, so that each count's come first. This is
- * the row of one in a head's spectra. */
-INLINE size_t hybrid_row(Matrix spectra_db, size_t measurement)
-{
-    return measurement % EAR_COUNT * (spectra_db.rows / EAR_COUNT) + measurement / EAR_COUNT;
-}
+/* The bins where a band's share is not zero, and those shares. At each bin they sum to 1. */
+typedef struct Fade {
+    size_t first, end;
+    float shares[FULL_BINS];
+} Fade;
 
-INLINE const float *hybrid_measured(Matrix spectra_db, size_t measurement)
-{
-    return matrix_row(spectra_db, hybrid_row(spectra_db, measurement));
-}
+Fade hybrid_fade(Bands bands, size_t band);
 
-/* Sets `out` to the mix of heads, stretched in frequency, that best explains the measurements. */
-bool hybrid_mix(const Problem *problem, Matrix mean, const Heads *out, GError **error);
+/* A new matrix, [bin][blurred bin], of Gaussian averages. They end at four deviations. */
+Matrix hybrid_blur(float deviation_bins);
+
+/* Fits a mix for each count. The weights must be zeros. */
+bool hybrid_fit(const Hybrid *hybrid, Mix *mixes, GError **error);
+
+/* Sets a head of `out` from each mix. */
+bool hybrid_mix(const Hybrid *hybrid, const Mix *mixes, const Heads *out, GError **error);
 
 /* Adds to `out` what it still misses at the measured directions, spread to the others. */
-bool hybrid_krige(const Problem *problem, Matrix mean, const Heads *out, GError **error);
+bool hybrid_krige(const Hybrid *hybrid, const Heads *out, GError **error);

@@ -22,9 +22,9 @@ static void average_nearest(const Problem *problem, Ear ear, size_t wanted, cons
         for (size_t subject = 0; subject < subjects; subject++) {
             const Matrix theirs = head_ear(&problem->training->heads[subject], ear);
             for (size_t direction = done; direction < problem->counts.values[i]; direction++)
-                totals[subject] +=
-                    distortion_between(matrix_row(theirs, direction), matrix_row(known, direction))
-                        .sd_db[BAND_ALL];
+                totals[subject] += distortion_between(matrix_row(theirs, problem->order[direction]),
+                                                      matrix_row(known, direction))
+                                       .sd_db[BAND_ALL];
             ranks[subject] = ranked((float)totals[subject], subject);
         }
         rank_sort(ranks, subjects);
@@ -54,12 +54,18 @@ static bool take_best(const Problem *problem, const Heads *out, GError **error)
     return work_continues(&problem->call->work, error);
 }
 
+static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)
+{
+    return (Footprint){.each_fold = workload->training_count * (sizeof(double) + sizeof(Ranked))};
+}
+
 const Method METHOD_KNN = {
     .choice = {"knn", "knn", "The mean of the training subjects most like the listener"},
     .uses = USES_MEASUREMENTS,
     .settings = SETTING_LIST(&SETTING_NEAREST),
     .predict = average_several,
     .keeps_to_paper_band = true,
+    .footprint = footprint,
 };
 
 const Method METHOD_BEST_FIT = {
@@ -67,4 +73,5 @@ const Method METHOD_BEST_FIT = {
     .uses = USES_MEASUREMENTS,
     .predict = take_best,
     .keeps_to_paper_band = true,
+    .footprint = footprint,
 };

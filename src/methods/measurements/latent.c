@@ -2,10 +2,10 @@
  * each frequency, on linear magnitudes. */
 #include "methods/measurements/latent.h"
 
+#include "base/kernels/kernels.h"
 #include "base/random.h"
-#include "methods/method.h"
-
-#include <math.h>
+#include "hrtf/decibels.h"
+#include "methods/measurements/slice.h"
 
 static const Setting SETTING_BASES = {.name = "lvm-bases",
                                       .kind = &KIND_NUMBER,
@@ -23,45 +23,22 @@ static const Setting SETTING_STEPS = {.name = "lvm-steps",
                                       .min = 1,
                                       .max = 1000};
 
-/* Multiplying would take unused entries down to denormal numbers, which are slow. */
-static const float LEAST_ENTRY = 1e-12F;
-
-INLINE float row_sum(const float *row, size_t count)
-{
-    float sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < count; i++)
-        sum += row[i];
-    return sum;
-}
-
-INLINE void scale_entries(Matrix matrix, Matrix factors)
-{
-    for (size_t i = 0; i < matrix.rows * matrix.stride; i++)
-        matrix.data[i] = MAX(matrix.data[i] * factors.data[i], LEAST_ENTRY);
-}
-
-INLINE void normalize_rows(Matrix matrix)
-{
-    for (size_t row = 0; row < matrix.rows; row++) {
-        float *entries = matrix_row(matrix, row);
-        const float scale = 1 / row_sum(entries, matrix.cols);
-        for (size_t i = 0; i < matrix.cols; i++)
-            entries[i] *= scale;
-    }
-}
-
 LatentModel latent_new(size_t subjects, size_t bases, size_t directions, uint64_t seed)
 {
     g_autoptr(gsl_rng) random = random_new(seed);
-    const LatentModel model = {matrix_new(bases, directions), matrix_new(subjects, bases)};
+    const LatentModel model = {.bases = matrix_new_in_lines(directions, bases),
+                               .weights = matrix_new_in_lines(bases, subjects)};
     for (size_t basis = 0; basis < bases; basis++) {
+        float total = 0;
+        for (size_t i = 0; i < directions; i++) {
+            matrix_row(model.bases, i)[basis] = (float)gsl_rng_uniform_pos(random);
+            total += matrix_row(model.bases, i)[basis];
+        }
         for (size_t i = 0; i < directions; i++)
-            matrix_row(model.bases, basis)[i] = (float)gsl_rng_uniform_pos(random);
+            matrix_row(model.bases, i)[basis] *= 1 / total;
         for (size_t i = 0; i < subjects; i++)
-            matrix_row(model.weights, i)[basis] = (float)gsl_rng_uniform_pos(random);
+            matrix_row(model.weights, basis)[i] = (float)gsl_rng_uniform_pos(random);
     }
-    normalize_rows(model.bases);
     return model;
 }
 
@@ -72,96 +49,117 @@ void latent_clear(LatentModel *model)
 }
 
 /* The posterior of equation 7 is never formed: both updates need only the data over the model. */
-KERNEL void latent_fit(const LatentModel *model, Matrix magnitudes, size_t steps)
+void latent_fit(const LatentModel *model, Matrix magnitudes, size_t steps)
 {
-    g_auto(Matrix) ratios = matrix_copy(magnitudes), for_bases = matrix_copy(model->bases),
-                   for_weights = matrix_copy(model->weights);
-    for (size_t step = 0; step < steps; step++) {
-        matrix_multiply(PRODUCT_AB, 1, model->weights, model->bases, 0, ratios);
-        for (size_t i = 0; i < ratios.rows * ratios.stride; i++)
-            ratios.data[i] = magnitudes.data[i] / MAX(ratios.data[i], 1e-30F);
-        matrix_multiply(PRODUCT_A_BT, 1, ratios, model->bases, 0, for_weights);
-        matrix_multiply(PRODUCT_AT_B, 1, model->weights, ratios, 0, for_bases);
-        scale_entries(model->weights, for_weights);
-        scale_entries(model->bases, for_bases);
-        normalize_rows(model->bases);
-    }
+    g_auto(Matrix) ratios = matrix_new_in_lines(magnitudes.rows, magnitudes.cols),
+                   by_subject = matrix_new_in_lines(model->weights.cols, model->weights.rows);
+    const Factoring job = {.data = magnitudes,
+                           .bases = model->bases,
+                           .weights = model->weights,
+                           .ratios = ratios,
+                           .by_sample = by_subject};
+    for (size_t step = 0; step < steps; step++)
+        kernels()->update_factors(&job);
 }
 
-/* Fits a listener's weights with the bases fixed. Dividing by each basis's mass at the measured
- * directions fits the listener's scale too. */
-KERNEL static void fit_listener(Matrix measured_bases, const float *magnitudes, size_t steps,
-                                Matrix weights)
+/* A new matrix, [basis][count], of a listener's weights with the bases fixed. Dividing by each
+ * basis's mass at the measured directions fits the listener's scale too. */
+static Matrix fit_listener(Matrix bases, const float *magnitudes, const Counts *counts,
+                           size_t steps)
 {
-    const size_t count = measured_bases.cols;
-    g_auto(Matrix) ratios = matrix_new(1, count);
-    for (size_t basis = 0; basis < weights.cols; basis++)
-        weights.data[basis] = 1;
-    for (size_t step = 0; step < steps; step++) {
-        memset(ratios.data, 0, matrix_bytes(ratios));
-        for (size_t basis = 0; basis < weights.cols; basis++)
-            row_add(ratios.data, weights.data[basis], matrix_row(measured_bases, basis),
-                    ratios.stride);
-        for (size_t i = 0; i < count; i++)
-            ratios.data[i] = magnitudes[i] / ratios.data[i];
-        for (size_t basis = 0; basis < weights.cols; basis++) {
-            const float *entries = matrix_row(measured_bases, basis);
-            float support = 0, mass = 0;
-#pragma omp simd reduction(+ : support, mass)
-            for (size_t i = 0; i < count; i++) {
-                support += entries[i] * ratios.data[i];
-                mass += entries[i];
-            }
-            weights.data[basis] = MAX(weights.data[basis] * support / mass, LEAST_ENTRY);
+    const size_t most = counts_most(counts);
+    const Matrix weights = matrix_new_in_lines(bases.cols, counts->length);
+    g_auto(Matrix) data = matrix_new_in_lines(most, counts->length),
+                   ratios = matrix_new_in_lines(most, counts->length),
+                   scales = matrix_new_in_lines(bases.cols, counts->length),
+                   masses = matrix_new(1, bases.cols);
+    for (size_t count = 0; count < counts->length; count++) {
+        memset(masses.data, 0, matrix_bytes(masses));
+        for (size_t i = 0; i < counts->values[count]; i++) {
+            matrix_row(data, i)[count] = magnitudes[i];
+            row_add(masses.data, 1, matrix_row(bases, i), masses.stride);
+        }
+        for (size_t basis = 0; basis < bases.cols; basis++) {
+            matrix_row(weights, basis)[count] = 1;
+            matrix_row(scales, basis)[count] = 1 / masses.data[basis];
         }
     }
+    const Factoring job = {.data = data,
+                           .bases = matrix_rows(bases, 0, most),
+                           .weights = weights,
+                           .weight_scales = scales,
+                           .ratios = ratios};
+    for (size_t step = 0; step < steps; step++)
+        kernels()->update_factors(&job);
+    return weights;
+}
+
+KERNEL static void to_magnitudes(Matrix levels_db, float reference_db)
+{
+    for (size_t i = 0; i < levels_db.rows * levels_db.stride; i += VEC_LANES)
+        vec_store(levels_db.data + i, power_of((vec_load(levels_db.data + i) - reference_db) / 2));
+}
+
+KERNEL static void to_levels(Matrix magnitudes, float reference_db)
+{
+    for (size_t i = 0; i < magnitudes.rows * magnitudes.stride; i += VEC_LANES)
+        vec_store(magnitudes.data + i,
+                  reference_db + 2 * decibels_of(vec_load(magnitudes.data + i)));
 }
 
 typedef struct Modelling {
     const Problem *problem;
     const Heads *out;
+    size_t bases, steps, seed;
 } Modelling;
 
 static void model_bin(void *context, size_t index)
 {
     const Modelling *job = context;
     const Problem *problem = job->problem;
-    const size_t ear = index % EAR_COUNT, bin = index / EAR_COUNT,
-                 steps = settings_count(problem->call->settings, &SETTING_STEPS);
-    g_auto(Matrix) magnitudes = training_set_slice(problem->training, ear, bin),
+    const Slice at = slice_at(index);
+    g_auto(Matrix) slice = slice_training(problem, at),
                    known = matrix_new(1, counts_most(&problem->counts));
-    /* Relative to one value, so that the floor on entries means the same at any level. */
-    const float reference_db = magnitudes.data[0], per_db = (float)(G_LN10 / 20);
-    for (size_t subject = 0; subject < magnitudes.rows; subject++) {
-        for (size_t i = 0; i < magnitudes.cols; i++)
-            matrix_row(magnitudes, subject)[i] =
-                expf(per_db * (matrix_row(magnitudes, subject)[i] - reference_db));
-    }
     for (size_t i = 0; i < known.cols; i++)
-        known.data[i] =
-            expf(per_db * (matrix_row(head_ear(problem->known, ear), i)[bin] - reference_db));
-    g_auto(LatentModel) model = latent_new(
-        magnitudes.rows, settings_count(problem->call->settings, &SETTING_BASES), magnitudes.cols,
-        random_stream(settings_count(problem->call->settings, &SETTING_SEED), index));
-    latent_fit(&model, magnitudes, steps);
-
-    g_auto(Matrix) weights = matrix_new(problem->counts.length, model.bases.rows),
-                   guesses = matrix_new(weights.rows, magnitudes.cols);
-    for (size_t i = 0; i < weights.rows; i++)
-        fit_listener(matrix_cols(model.bases, 0, problem->counts.values[i]), known.data, steps,
-                     matrix_rows(weights, i, 1));
-    matrix_multiply(PRODUCT_AB, 1, weights, model.bases, 0, guesses);
-    for (size_t i = 0; i < guesses.rows; i++) {
-        for (size_t direction = 0; direction < guesses.cols; direction++)
-            matrix_row(head_ear(&job->out->at[i], ear), direction)[bin] =
-                reference_db + logf(matrix_row(guesses, i)[direction]) / per_db;
+        known.data[i] = head_spectrum(problem->known, at.ear, i)[at.bin];
+    /* Relative to one value, so that the floor on entries means the same at any level. */
+    const float reference_db = slice.data[0];
+    to_magnitudes(slice, reference_db);
+    to_magnitudes(known, reference_db);
+    g_auto(Matrix) magnitudes = matrix_new_in_lines(slice.cols, slice.rows);
+    for (size_t direction = 0; direction < slice.cols; direction++) {
+        for (size_t subject = 0; subject < slice.rows; subject++)
+            matrix_row(magnitudes, direction)[subject] = matrix_row(slice, subject)[direction];
     }
+    g_auto(LatentModel) model = latent_new(slice.rows, job->bases, slice.cols,
+                                           random_stream(job->seed, EAR_COUNT * at.bin + at.ear));
+    latent_fit(&model, magnitudes, job->steps);
+
+    g_auto(Matrix) weights = fit_listener(model.bases, known.data, &problem->counts, job->steps),
+                   guesses = matrix_new(slice.cols, weights.cols);
+    matrix_multiply(PRODUCT_AB, 1, model.bases, weights, 0, guesses);
+    to_levels(guesses, reference_db);
+    for (size_t i = 0; i < guesses.cols; i++)
+        slice_store(problem, at, guesses.data + i, guesses.stride, &job->out->at[i]);
 }
 
 static bool predict(const Problem *problem, const Heads *out, GError **error)
 {
-    return work_for(&problem->call->work, EAR_COUNT * PAPER_BINS, model_bin,
-                    &(Modelling){problem, out}, error);
+    const Settings settings = problem->call->settings;
+    Modelling job = {.problem = problem,
+                     .out = out,
+                     .bases = settings_count(settings, &SETTING_BASES),
+                     .steps = settings_count(settings, &SETTING_STEPS),
+                     .seed = settings_count(settings, &SETTING_SEED)};
+    return work_for(&problem->call->work, SLICE_COUNT, model_bin, &job, error);
+}
+
+/* One bin's values, twice, and their ratios to the model; and the model. */
+static Footprint footprint(Settings settings, const Workload *workload)
+{
+    const size_t columns =
+        3 * workload->training_count + settings_count(settings, &SETTING_BASES) + MAX_COUNTS;
+    return (Footprint){.each_fold = workload->direction_count * columns * sizeof(float)};
 }
 
 const Method METHOD_LVM = {
@@ -170,4 +168,5 @@ const Method METHOD_LVM = {
     .settings = SETTING_LIST(&SETTING_BASES, &SETTING_STEPS),
     .predict = predict,
     .keeps_to_paper_band = true,
+    .footprint = footprint,
 };

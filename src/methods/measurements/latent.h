@@ -2,16 +2,17 @@
  * over the directions are a mixture of shared distributions. */
 #pragma once
 
-#include "base/matrix.h"
+#include "base/kernels/lines.h"
 
 typedef struct LatentModel {
-    Matrix bases;   /* [basis][direction]; each row sums to 1 */
-    Matrix weights; /* [subject][basis], times the subject's total magnitude */
+    Matrix bases;   /* [direction][basis]; each column sums to 1 */
+    Matrix weights; /* [basis][subject], times the subject's total magnitude */
 } LatentModel;
 
 LatentModel latent_new(size_t subjects, size_t bases, size_t directions, uint64_t seed);
 void latent_clear(LatentModel *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LatentModel, latent_clear)
 
-/* Steps of expectation and maximization on `magnitudes`, [subject][direction]. */
+/* Steps of expectation and maximization on `magnitudes`, [direction][subject], which is from
+ * matrix_new_in_lines. */
 void latent_fit(const LatentModel *model, Matrix magnitudes, size_t steps);

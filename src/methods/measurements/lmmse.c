@@ -131,7 +131,8 @@ INLINE void gather(const Group *group, Ear ear, size_t bin)
     for (size_t i = 0; i < group->most; i++) {
         Lanes *row = group->values + i * group->subjects, mean = {0};
         for (size_t subject = 0; subject < group->subjects; subject++)
-            mean += row[subject] = lanes_at(&group->problem->training->heads[subject], ear, i, bin);
+            mean += row[subject] = lanes_at(&group->problem->training->heads[subject], ear,
+                                            group->problem->order[i], bin);
         mean /= (double)group->subjects;
         for (size_t subject = 0; subject < group->subjects; subject++)
             row[subject] -= mean;
@@ -215,10 +216,20 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
            work_for_ranges(&problem->call->work, mean.rows, 8, mix_rows, &job, error);
 }
 
+/* Each count's weights, and one group's values and factors. */
+static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)
+{
+    const size_t subjects = workload->training_count;
+    const size_t weights = MAX_COUNTS * subjects * EAR_COUNT * PAPER_STRIDE;
+    return (Footprint){.each_fold = weights * sizeof(float) +
+                                    3 * subjects * workload->most_measurements * sizeof(Lanes)};
+}
+
 const Method METHOD_LMMSE = {
     .choice = {"lmmse", "lmmse", "The linear estimate of least mean square error, bin by bin"},
     .uses = USES_MEASUREMENTS,
     .settings = SETTING_LIST(&SETTING_RIDGE),
     .predict = predict,
     .keeps_to_paper_band = true,
+    .footprint = footprint,
 };

@@ -1,0 +1,213 @@
+/* Generalized least squares, as a change of variables: each bin is divided by how much heads vary
+ * there, and the measurements are decorrelated by the Cholesky factor of a covariance in angle. */
+#include "methods/measurements/hybrid_samples.h"
+
+#include "base/cholesky.h"
+#include "base/rank.h"
+
+#include <math.h>
+
+/* Keeps a bin where one laboratory's heads happen to agree from outweighing all the others. */
+static const float LEAST_VARIANCE_DB2 = 0.3F;
+
+/* A sample is divided by its variance to this power. Above a half, the quiet bins count for more:
+ * they show the size of a head, where the loud ones show chance notches. */
+static const float VARIANCE_POWER = 0.7F;
+
+typedef struct Variances {
+    const Hybrid *hybrid;
+    Matrix by_row; /* [ear and direction][bin] */
+} Variances;
+
+KERNEL static void measure_variances(void *context, size_t first, size_t end)
+{
+    const Variances *job = context;
+    const Hybrid *hybrid = job->hybrid;
+    const float share = 1 / (float)hybrid->head_count;
+    for (size_t head = 0; head < hybrid->head_count; head++) {
+        for (size_t row = first; row < end; row++) {
+            const float *theirs = matrix_row(hybrid->heads[head].spectra_db, row);
+            const float *usual = matrix_row(hybrid->mean->spectra_db, row);
+            float *sums = matrix_row(job->by_row, row);
+            for (size_t bin = 0; bin < FULL_BINS; bin += VEC_LANES) {
+                const Vec gap = vec_load(theirs + bin) - vec_load(usual + bin);
+                vec_store(sums + bin, vec_load(sums + bin) + share * gap * gap);
+            }
+        }
+    }
+}
+
+/* A sample's variance is taken halfway between its own and the pooled one. */
+static void set_scales(Sampler *sampler, Matrix variances)
+{
+    float pooled[FULL_BINS] = {0}, overall = 0;
+    for (size_t row = 0; row < variances.rows; row++)
+        row_add(pooled, 1 / (float)variances.rows, matrix_row(variances, row), FULL_BINS);
+    for (size_t bin = 0; bin < FULL_BINS; bin++) {
+        pooled[bin] += LEAST_VARIANCE_DB2;
+        sampler->precisions[bin] = 1 / pooled[bin];
+        overall += pooled[bin] / FULL_BINS;
+    }
+    const size_t most = sampler->scales.rows / EAR_COUNT;
+    for (size_t row = 0; row < sampler->scales.rows; row++) {
+        const float *own = matrix_row(variances, row / most * sampler->hybrid->mean->count +
+                                                     sampler->hybrid->problem->order[row % most]);
+        for (size_t bin = 0; bin < FULL_BINS; bin++) {
+            const float relative = sqrtf(pooled[bin] * (own[bin] + LEAST_VARIANCE_DB2)) / overall;
+            matrix_row(sampler->scales, row)[bin] =
+                powf(relative, -VARIANCE_POWER) / sqrtf(overall);
+        }
+    }
+}
+
+/* What a mix misses is in equal parts common to all directions, shared by near ones, and their own.
+ */
+static bool set_whitening(const Sampler *sampler, GError **error)
+{
+    const Direction *directions = sampler->hybrid->problem->known->directions;
+    g_auto(Matrix) factor = matrix_new(sampler->whitening.rows, sampler->whitening.rows);
+    for (size_t i = 0; i < factor.rows; i++) {
+        for (size_t j = 0; j < i; j++)
+            matrix_row(factor, i)[j] =
+                (1 + expf((float)-direction_angle(directions[i], directions[j]))) / 3;
+        matrix_row(factor, i)[i] = 1;
+        matrix_row(sampler->whitening, i)[i] = 1;
+    }
+    if (!cholesky_factor(factor))
+        return fail(error, ERROR_NUMERIC, "hybrid cannot tell these measured directions apart");
+    cholesky_whiten(factor, sampler->whitening);
+    return true;
+}
+
+bool sampler_init(Sampler *sampler, const Hybrid *hybrid, GError **error)
+{
+    const size_t most = counts_most(&hybrid->problem->counts);
+    *sampler = (Sampler){.hybrid = hybrid,
+                         .scales = matrix_new(EAR_COUNT * most, FULL_BINS),
+                         .whitening = matrix_new(most, most)};
+    g_auto(Matrix) variances = matrix_new(hybrid->mean->spectra_db.rows, FULL_BINS);
+    const Work work = work_quietly(&hybrid->problem->call->work);
+    if (!work_for_ranges(&work, variances.rows, 16, measure_variances,
+                         &(Variances){hybrid, variances}, error))
+        return false;
+    set_scales(sampler, variances);
+    return set_whitening(sampler, error);
+}
+
+void sampler_clear(Sampler *sampler)
+{
+    matrix_clear(&sampler->scales);
+    matrix_clear(&sampler->whitening);
+}
+
+static const float *scales_of(const Sampler *sampler, Ear ear, size_t measurement)
+{
+    return matrix_row(sampler->scales, ear * sampler->whitening.rows + measurement);
+}
+
+/* Bins that vary little between heads count for more. */
+float sampler_level_db(const Sampler *sampler, size_t count)
+{
+    double sum_db = 0, total = 0;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        for (size_t i = 0; i < count; i++) {
+            const float *known = head_spectrum(sampler->hybrid->problem->known, ear, i);
+            const float *usual = hybrid_measured(sampler->hybrid, sampler->hybrid->mean, ear, i);
+            for (size_t bin = MIX_FIRST_BIN; bin < FULL_BINS; bin++) {
+                sum_db += (known[bin] - usual[bin]) * sampler->precisions[bin];
+                total += sampler->precisions[bin];
+            }
+        }
+    }
+    return (float)(sum_db / total);
+}
+
+KERNEL static float distance_to(const Sampler *sampler, const Head *head, size_t count,
+                                float level_db)
+{
+    Vec sums = {0};
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        for (size_t i = 0; i < count; i++) {
+            const float *known = head_spectrum(sampler->hybrid->problem->known, ear, i);
+            const float *theirs = hybrid_measured(sampler->hybrid, head, ear, i),
+                        *scales = scales_of(sampler, ear, i);
+            for (size_t bin = 0; bin < FULL_BINS; bin += VEC_LANES) {
+                const Vec gap = (vec_load(known + bin) - level_db - vec_load(theirs + bin)) *
+                                vec_load(scales + bin);
+                sums += gap * gap;
+            }
+        }
+    }
+    return vec_sum(sums);
+}
+
+void sampler_choose_heads(const Sampler *sampler, size_t count, size_t kept, uint32_t *nearest)
+{
+    const Hybrid *hybrid = sampler->hybrid;
+    const float level_db = sampler_level_db(sampler, count);
+    g_autofree Ranked *heads = g_new(Ranked, hybrid->head_count);
+    for (size_t head = 0; head < hybrid->head_count; head++)
+        heads[head] = ranked(distance_to(sampler, &hybrid->heads[head], count, level_db), head);
+    rank_select(heads, hybrid->head_count, kept - 1);
+    for (size_t i = 0; i < kept; i++)
+        heads[i] = ranked_index(heads[i]);
+    rank_sort(heads, kept);
+    for (size_t i = 0; i < kept; i++)
+        nearest[i] = ranked_index(heads[i]);
+}
+
+INLINE size_t bin_of(Part part, size_t sample)
+{
+    return MIX_FIRST_BIN + part.band * MIX_BAND_BINS + 2 * sample + 1;
+}
+
+/* Both have some rows for each of `count` measurements. */
+static Matrix whitened(const Sampler *sampler, Matrix samples, size_t count)
+{
+    const Matrix out = matrix_new_unset(samples.rows, samples.cols);
+    const size_t width = samples.rows / count * samples.stride;
+    matrix_multiply(
+        PRODUCT_AT_B, 1, matrix_cols(matrix_rows(sampler->whitening, 0, count), 0, count),
+        (Matrix){samples.data, count, width, width}, 0, (Matrix){out.data, count, width, width});
+    return out;
+}
+
+Matrix sample_heads(const Sampler *sampler, Part part, size_t count, const uint32_t *heads,
+                    size_t head_count)
+{
+    const Hybrid *hybrid = sampler->hybrid;
+    g_auto(Matrix) samples = matrix_new(count * BAND_SAMPLES, head_count * MIX_STRETCHES);
+    for (size_t i = 0; i < count; i++) {
+        const float *spectra_db[MIX_MOST_HEADS];
+        for (size_t head = 0; head < head_count; head++)
+            spectra_db[head] = hybrid_measured(hybrid, &hybrid->heads[heads[head]], part.ear, i);
+        for (size_t sample = 0; sample < BAND_SAMPLES; sample++) {
+            const size_t bin = bin_of(part, sample);
+            const float usual_db = hybrid_measured(hybrid, hybrid->mean, part.ear, i)[bin];
+            const float scale = scales_of(sampler, part.ear, i)[bin];
+            float *restrict row = matrix_row(samples, i * BAND_SAMPLES + sample);
+            for (size_t head = 0; head < head_count; head++) {
+                for (size_t stretch = 0; stretch < MIX_STRETCHES; stretch++)
+                    *row++ =
+                        scale *
+                        (stretch_at(&hybrid->stretches[stretch], spectra_db[head], bin) - usual_db);
+            }
+        }
+    }
+    return whitened(sampler, samples, count);
+}
+
+Matrix sample_listener(const Sampler *sampler, Part part, size_t count, float level_db)
+{
+    g_auto(Matrix) samples = matrix_new(count, BAND_SAMPLES);
+    for (size_t i = 0; i < count; i++) {
+        const float *known = head_spectrum(sampler->hybrid->problem->known, part.ear, i);
+        const float *usual = hybrid_measured(sampler->hybrid, sampler->hybrid->mean, part.ear, i);
+        for (size_t sample = 0; sample < BAND_SAMPLES; sample++) {
+            const size_t bin = bin_of(part, sample);
+            matrix_row(samples, i)[sample] =
+                scales_of(sampler, part.ear, i)[bin] * (known[bin] - usual[bin] - level_db);
+        }
+    }
+    return whitened(sampler, samples, count);
+}
