@@ -27,6 +27,18 @@ void print_table(Format format, Table *table)
     printf("%s%s", text->str, format == FORMAT_CSV ? "" : "\n");
 }
 
+void print_folded_table(Format format, Table *table)
+{
+    if (format != FORMAT_TABLE) {
+        print_table(format, table);
+        return;
+    }
+    g_autoptr(Table) owned = table;
+    g_autoptr(GString) text = g_string_new(NULL);
+    table_as_folded_text(owned, text);
+    puts(text->str);
+}
+
 void print_json(const json_t *json)
 {
     json_dumpf(json, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(JSON_DIGITS));

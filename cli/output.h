@@ -9,6 +9,9 @@ typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_LA
 /* Frees the table. */
 void print_table(Format format, Table *table);
 
+/* The same, but as text it keeps within 80 columns. */
+void print_folded_table(Format format, Table *table);
+
 void print_json(const json_t *json);
 
 /* Prints a report, with `seconds` if those are given, when the format is JSON or CSV, and returns

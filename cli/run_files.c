@@ -1,6 +1,8 @@
 #include "cli/run_files.h"
 
 #include "methods/measures/regression.h"
+#include "report/captions.h"
+#include "report/completion_plots.h"
 #include "report/export.h"
 #include "report/fit_tables.h"
 #include "report/manifold_plots.h"
@@ -12,16 +14,34 @@ static size_t first_fold(const Experiment *experiment)
     return MAX(settings_count(experiment->settings, &SETTING_ONLY_FOLD), 1) - 1;
 }
 
-static bool write_figure(const Workspace *workspace, const Method *method, const char *kind,
-                         GPtrArray *plots, GError **error)
+static bool write_plots(const Workspace *workspace, const Result *result, const char *name,
+                        GPtrArray *plots, GError **error)
 {
-    g_autofree char *name = g_strconcat(method->choice.name, "-", kind, NULL);
-    return workspace_write_figure(workspace, name, plots, error);
+    return figures_write(workspace->invocation, result->dataset_name, name, plots, error);
 }
 
-static bool write_manifold(const Workspace *workspace, const Experiment *experiment,
-                           const Method *method, GError **error)
+static bool write_figure(const Workspace *workspace, const Session *session, const Method *method,
+                         const char *kind, GPtrArray *plots, GError **error)
 {
+    g_autofree char *name = g_strconcat(method->choice.name, "-", kind, NULL);
+    return write_plots(workspace, session->result, name, plots, error);
+}
+
+/* Of the training subjects, unless the plots say more themselves. */
+static GPtrArray *of_fold(GPtrArray *plots, Settings settings)
+{
+    g_autofree char *fold = fold_caption(settings);
+    for (size_t i = 0; i < plots->len; i++) {
+        if (!((const Plot *)plots->pdata[i])->subtitle)
+            plot_set_subtitle(plots->pdata[i], "Training subjects, %s", fold);
+    }
+    return plots;
+}
+
+static bool write_manifold(const Workspace *workspace, const Session *session, const Method *method,
+                           GError **error)
+{
+    const Experiment *experiment = &session->experiment;
     Request requests[EMBEDDING_REQUESTS + 1];
     embedding_requests(experiment, method, first_fold(experiment), requests);
     requests[EMBEDDING_REQUESTS] =
@@ -32,29 +52,37 @@ static bool write_manifold(const Workspace *workspace, const Experiment *experim
     const FoldEmbedding embedding = fold_embedding(run, 0);
     const Camera camera = camera_flat();
     const TrainingLog *log = &((const Regression *)run_value(run, EMBEDDING_REQUESTS))->log;
-    return write_figure(workspace, method, "manifold",
-                        plots_of(manifold_plot(&embedding, &camera, COLOUR_ELEVATION),
-                                 manifold_plot(&embedding, &camera, COLOUR_AZIMUTH)),
-                        error) &&
-           write_figure(workspace, method, "components", component_plots(&embedding, 0, 2),
-                        error) &&
-           write_figure(workspace, method, "network",
-                        plots_of(training_plot(method->choice.label, log->training_error,
-                                               log->validation_error, log->steps),
-                                 NULL),
-                        error);
+    const struct {
+        const char *kind;
+        GPtrArray *plots;
+    } figures[] = {
+        {"manifold", plots_of(manifold_plot(&embedding, &camera, COLOUR_ELEVATION),
+                              manifold_plot(&embedding, &camera, COLOUR_AZIMUTH))},
+        {"components", component_plots(&embedding, 0, 2)},
+        {"network", plots_of(training_plot(method->choice.label, log->training_error,
+                                           log->validation_error, log->steps),
+                             NULL)},
+    };
+    bool is_written = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        g_autoptr(GPtrArray) plots = of_fold(figures[i].plots, requests->settings);
+        is_written = is_written && write_figure(workspace, session, method, figures[i].kind,
+                                                g_ptr_array_ref(plots), error);
+    }
+    return is_written;
 }
 
-static bool write_spectra(const Workspace *workspace, const Experiment *experiment,
-                          const Method *method, GError **error)
+static bool write_spectra(const Workspace *workspace, const Session *session, const Method *method,
+                          GError **error)
 {
+    const Experiment *experiment = &session->experiment;
     static const char *const names[] = {"spectrum", "parts", "notches"};
     Request requests[TEST_SUBJECT_REQUESTS];
     test_subject_requests(experiment, method, first_fold(experiment), requests);
     g_autoptr(Run) run = workspace_run(workspace, requests, G_N_ELEMENTS(requests), error);
     for (SpectraDisplay display = 0; run && display < G_N_ELEMENTS(names); display++) {
         const Split *split = ((const TrainingSet *)run_value(run, 1))->split;
-        if (!write_figure(workspace, method, names[display],
+        if (!write_figure(workspace, session, method, names[display],
                           test_subject_plots(run, split->test[0], EAR_LEFT,
                                              grid_ahead(&split->cohort->grid), display),
                           error))
@@ -63,23 +91,103 @@ static bool write_spectra(const Workspace *workspace, const Experiment *experime
     return run != NULL;
 }
 
-bool write_study_figures(const Workspace *workspace, const Session *session, GError **error)
+static bool write_fold_figures(const Workspace *workspace, const Session *session,
+                               const GPtrArray *methods, GError **error)
 {
+    const Result *result = session->result;
+    g_autoptr(GPtrArray) embedded = embedded_methods(result);
     for (size_t i = 0; STUDY_PLOTS[i].name; i++) {
-        if (!workspace_write_figure(workspace, STUDY_PLOTS[i].name,
-                                    STUDY_PLOTS[i].make(session->result), error))
+        if ((i != PLOTS_OF_RESIDUAL || embedded->len > 0) &&
+            !write_plots(workspace, result, STUDY_PLOTS[i].name, STUDY_PLOTS[i].make(result),
+                         error))
             return false;
     }
-    const Experiment *experiment = &session->experiment;
-    g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);
     for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
-        if (method->uses == USES_MEASURES && !write_spectra(workspace, experiment, method, error))
+        if (method->uses == USES_MEASURES && !write_spectra(workspace, session, method, error))
             return false;
-        if (method->reducer && !write_manifold(workspace, experiment, method, error))
+        if (method->reducer && !write_manifold(workspace, session, method, error))
             return false;
     }
     return true;
+}
+
+static Run *run_preview(const Workspace *workspace, const Session *session, const Method *method,
+                        size_t count, GError **error)
+{
+    Request requests[PREVIEW_REQUESTS];
+    preview_requests(&session->experiment, method, 0, count, requests);
+    return workspace_run(workspace, requests, G_N_ELEMENTS(requests), error);
+}
+
+/* Of the first subject, at the highest count. */
+static bool write_preview(const Workspace *workspace, const Session *session, const Method *method,
+                          GError **error)
+{
+    g_autoptr(Run) run =
+        run_preview(workspace, session, method, counts_most(&session->experiment.counts), error);
+    if (!run)
+        return false;
+    const Preview preview = preview_of(&session->experiment, run);
+    return write_figure(workspace, session, method, "map",
+                        plots_of(preview_map_plot(&preview, EAR_LEFT), NULL), error) &&
+           write_figure(workspace, session, method, "median",
+                        preview_median_plots(&preview, EAR_LEFT), error);
+}
+
+/* At the middle count, where the methods differ most. */
+static bool write_side_by_side(const Workspace *workspace, const Session *session,
+                               const GPtrArray *methods, GError **error)
+{
+    const Counts *counts = &session->experiment.counts;
+    g_autoptr(GPtrArray) plots = plots_new();
+    for (size_t i = 0; i < methods->len; i++) {
+        g_autoptr(Run) run = run_preview(workspace, session, methods->pdata[i],
+                                         counts->values[counts->length / 2], error);
+        if (!run)
+            return false;
+        const Preview preview = preview_of(&session->experiment, run);
+        preview_add_median_plot(plots, &preview, EAR_LEFT);
+    }
+    return write_plots(workspace, session->result, "medians", g_steal_pointer(&plots), error);
+}
+
+static bool write_completion_figures(const Workspace *workspace, const Session *session,
+                                     const GPtrArray *methods, GError **error)
+{
+    const Result *result = session->result;
+    if (!write_plots(workspace, result, "bands", plots_of(band_plot(result), NULL), error))
+        return false;
+    for (size_t i = 0; i < methods->len; i++) {
+        if (!write_preview(workspace, session, methods->pdata[i], error))
+            return false;
+    }
+    return write_side_by_side(workspace, session, methods, error);
+}
+
+static bool write_score_figures(const Workspace *workspace, const Result *result, GError **error)
+{
+    g_autoptr(GPtrArray) quantities = result_quantities(result);
+    const char *stem = result->study->gives == USES_MEASUREMENTS ? "curve" : "score";
+    for (size_t i = 0; i < quantities->len; i++) {
+        const Quantity *quantity = quantities->pdata[i];
+        g_autofree char *name = quantity_file_name(stem, quantity);
+        if (quantity->is_error &&
+            !write_plots(workspace, result, name, quantity_plots(result, quantity), error))
+            return false;
+    }
+    return true;
+}
+
+bool write_study_figures(const Workspace *workspace, const Session *session, GError **error)
+{
+    const Result *result = session->result;
+    g_autoptr(GPtrArray) methods = study_methods(result->study, result->settings);
+    if (!write_score_figures(workspace, result, error))
+        return false;
+    if (result->study->gives == USES_MEASUREMENTS)
+        return write_completion_figures(workspace, session, methods, error);
+    return write_fold_figures(workspace, session, methods, error);
 }
 
 bool write_coordinates(const Workspace *workspace, const Session *session, const char *path,

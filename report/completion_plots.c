@@ -42,6 +42,15 @@ static const char *leak_mark(bool is_leaked)
     return is_leaked ? " (leaked)" : "";
 }
 
+static void set_caption(Plot *plot, const Preview *preview, Ear ear, bool is_predicted)
+{
+    if (is_predicted)
+        plot_set_subtitle(plot, "%s, %s ear, %s, n = %u", preview->subject, EAR_NAMES[ear],
+                          preview->is_leaked ? "LEAKED" : "held out", preview->measured->len);
+    else
+        plot_set_subtitle(plot, "%s, %s ear", preview->subject, EAR_NAMES[ear]);
+}
+
 static Matrix paper_ear(const Head *head, Ear ear)
 {
     return spectra_in_band(head_ear(head, ear), PAPER_BINS);
@@ -62,6 +71,7 @@ Plot *preview_map_plot(const Preview *preview, Ear ear)
                  "degrees to the right", "degrees up");
     plot->x = (Axis){.label = plot->x.label, .min = -185, .max = 185};
     plot->y = (Axis){.label = plot->y.label, .min = -92, .max = 92};
+    set_caption(plot, preview, ear, true);
     const Series *errors = plot_add(plot, NULL, MARK_DOTS, 0);
     Series *measured = plot_add(plot, "measured", MARK_SYMBOLS, SYMBOL_RING);
     measured->ink = INK_DEFAULT;
@@ -93,17 +103,31 @@ static Plot *median_plot(const Cohort *cohort, char *title, Matrix spectra_db)
     return notch_plot(title, plane, grid.elevations_deg[0], grid.elevations_deg[plane.rows - 1]);
 }
 
+static Plot *measured_median_plot(const Preview *preview, Ear ear)
+{
+    Plot *plot = median_plot(preview->cohort, g_strdup_printf("Measured, %s ear", EAR_NAMES[ear]),
+                             paper_ear(preview->truth, ear));
+    set_caption(plot, preview, ear, false);
+    return plot;
+}
+
+void preview_add_median_plot(GPtrArray *plots, const Preview *preview, Ear ear)
+{
+    if (plots->len == 0)
+        g_ptr_array_add(plots, measured_median_plot(preview, ear));
+    Plot *plot = median_plot(preview->cohort,
+                             g_strdup_printf("From %u by %s%s", preview->measured->len,
+                                             preview->method, leak_mark(preview->is_leaked)),
+                             paper_ear(preview->guess, ear));
+    set_caption(plot, preview, ear, true);
+    g_ptr_array_add(plots, plot);
+    notch_plots_share_scale(plots);
+}
+
 GPtrArray *preview_median_plots(const Preview *preview, Ear ear)
 {
-    GPtrArray *plots =
-        plots_of(median_plot(preview->cohort, g_strdup_printf("Measured, %s ear", EAR_NAMES[ear]),
-                             paper_ear(preview->truth, ear)),
-                 median_plot(preview->cohort,
-                             g_strdup_printf("From %u%s: %s by %s", preview->measured->len,
-                                             leak_mark(preview->is_leaked), preview->subject,
-                                             preview->method),
-                             paper_ear(preview->guess, ear)));
-    notch_plots_share_scale(plots);
+    GPtrArray *plots = plots_new();
+    preview_add_median_plot(plots, preview, ear);
     return plots;
 }
 

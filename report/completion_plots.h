@@ -25,8 +25,12 @@ Preview preview_of(const Experiment *experiment, const Run *run);
 /* The sphere, with the measured directions and the error at the others. */
 Plot *preview_map_plot(const Preview *preview, Ear ear);
 
-/* The measured median plane beside the predicted (Romigh's figure 2). */
+/* The measured median plane beside the predicted. */
 GPtrArray *preview_median_plots(const Preview *preview, Ear ear);
+
+/* Adds the predicted one to an array, after the measured if the array is empty. With several
+ * methods, that is Romigh's figure 2. */
+void preview_add_median_plot(GPtrArray *plots, const Preview *preview, Ear ear);
 
 /* The request for the order in which to measure a new listener. */
 Request plan_request(const Experiment *experiment);

@@ -1,17 +1,38 @@
 #include "report/score_plots.h"
 
+#include "report/captions.h"
 #include "report/fit_tables.h"
 #include "scores/sd.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* A point runs away if it is this many times the median. */
-static const double RUNAWAY_RATIO = 2.5;
+/* Points beyond this many times the median are clipped, if any is twice as far. */
+static const double RUNAWAY_RATIO = 2;
+
+/* How much of the space between two ticks the methods spread over. */
+static const double DODGE = 0.75;
+
+/* The mean has the foreground's colour, and the rows that are no method take the last styles. */
+enum { STYLE_MEAN = 9, STYLE_OWN_EARS = SYMBOL_TARGET, STYLE_OTHER = STYLE_OWN_EARS - 1 };
+
+static size_t method_style(const char *method)
+{
+    const size_t index = choice_named(SETTING_METHOD.choice, method),
+                 mean = choice_named(SETTING_METHOD.choice, METHOD_MEAN.choice.name);
+    if (index == SIZE_MAX)
+        return g_str_equal(method, ROW_OWN_EARS) ? STYLE_OWN_EARS : STYLE_OTHER;
+    if (index == mean)
+        return STYLE_MEAN;
+    return index == STYLE_MEAN ? mean : index;
+}
 
 Series *plot_add_method(Plot *plot, const char *name, Mark mark, const char *method)
 {
-    return plot_add(plot, name, mark, choice_named(SETTING_METHOD.choice, method));
+    Series *series = plot_add(plot, name, mark, method_style(method));
+    if (g_str_equal(method, ROW_OWN_EARS))
+        series->ink = INK_GREY;
+    return series;
 }
 
 void plot_spare_runaways(Plot *plot)
@@ -44,6 +65,13 @@ void plot_spare_runaways(Plot *plot)
     }
 }
 
+char *title_against(const Quantity *quantity, const char *variable)
+{
+    if (!quantity->is_error || strchr(quantity->title, ','))
+        return g_strdup(quantity->title); /* it has a clause already */
+    return g_strconcat(quantity->title, " against ", variable, NULL);
+}
+
 char *quantity_file_name(const char *stem, const Quantity *quantity)
 {
     if (g_str_equal(quantity->key, KEY_SD))
@@ -51,12 +79,12 @@ char *quantity_file_name(const char *stem, const Quantity *quantity)
     return g_strdup_printf("%s-%.*s", stem, (int)strcspn(quantity->key, "_"), quantity->key);
 }
 
-/* A new array of the names of those that have scores so far. */
-static GPtrArray *scored_methods(const Result *result)
+/* A new array of the names of the rows that have scores so far. */
+static GPtrArray *scored_methods(const Result *result, const Score *score)
 {
-    GPtrArray *methods = result_methods(result, NULL);
+    GPtrArray *methods = result_methods(result, score);
     for (unsigned i = methods->len; i-- > 0;) {
-        if (result_folds_scored(result, methods->pdata[i]) == 0)
+        if (method_named(methods->pdata[i]) && result_folds_scored(result, methods->pdata[i]) == 0)
             g_ptr_array_remove_index(methods, i);
     }
     return methods;
@@ -67,33 +95,50 @@ static const Series *add_method(Plot *plot, const Result *result, const char *me
     return plot_add_method(plot, result_label(result, method), mark, method);
 }
 
-Plot *band_plot(const Result *result)
+static void set_caption(Plot *plot, const Result *result, const char *ears, size_t count,
+                        bool has_intervals)
 {
-    Plot *plot = plot_new(g_strdup("Spectral distortion by band, with 95% intervals"), "kHz", "dB");
-    plot->x.min = -0.5;
-    plot->x.max = NARROW_BANDS - 0.5;
+    g_autofree char *caption = result_caption(result, ears),
+                    *measured = count ? g_strdup_printf(", n = %zu", count) : g_strdup("");
+    plot_set_subtitle(plot, "%s%s%s", caption, measured, has_intervals ? ", 95% intervals" : "");
+}
+
+static double dodge(size_t index, size_t count)
+{
+    return DODGE * (((double)index + 0.5) / (double)count - 0.5);
+}
+
+Plot *band_plot_at(const Result *result, size_t count)
+{
+    Plot *plot = plot_new(g_strdup("Spectral distortion by band"), "kHz", "dB");
+    set_caption(plot, result, "both ears", count, true);
     for (size_t band = 0; band < NARROW_BANDS; band++)
-        plot->x.names[band] = BANDS[band].name;
-    g_autoptr(GPtrArray) methods = scored_methods(result);
+        axis_add_name(&plot->x, BANDS[band].name);
+    g_autoptr(GPtrArray) methods = scored_methods(result, NULL);
     for (size_t i = 0; i < methods->len; i++) {
         const Series *series = add_method(plot, result, methods->pdata[i], MARK_SYMBOLS);
-        const double offset = 0.75 * (((double)i + 0.5) / methods->len - 0.5);
         for (size_t band = 0; band < NARROW_BANDS; band++) {
-            const Estimate estimate = result_estimate(result, (Row){methods->pdata[i], 0},
+            const Estimate estimate = result_estimate(result, (Row){methods->pdata[i], count},
                                                       (Metric){KEY_SD, BANDS[band].name});
-            series_add(series, (double)band + offset, estimate.mean, estimate.margin);
+            series_add(series, (double)band + dodge(i, methods->len), estimate.mean,
+                       estimate.margin);
         }
     }
     return plot;
 }
 
+Plot *band_plot(const Result *result)
+{
+    return band_plot_at(result, result_featured_count(result));
+}
+
 Plot *count_plot(const Result *result, const Quantity *quantity)
 {
-    Plot *plot = plot_new(g_strconcat(quantity->title, " against measurements",
-                                      result_is_leaked(result) ? " (leaked)" : "", NULL),
-                          "measured directions", quantity->unit);
+    Plot *plot =
+        plot_new(title_against(quantity, "measurements"), "measured directions", quantity->unit);
+    set_caption(plot, result, "both ears", 0, true);
     plot->x.is_log = true;
-    g_autoptr(GPtrArray) methods = scored_methods(result);
+    g_autoptr(GPtrArray) methods = scored_methods(result, score_of(quantity));
     for (size_t i = 0; i < methods->len; i++) {
         const Series *series = add_method(plot, result, methods->pdata[i], MARK_LINE);
         for (size_t j = 0; j < result->counts.length; j++) {
@@ -106,20 +151,68 @@ Plot *count_plot(const Result *result, const Quantity *quantity)
     return plot;
 }
 
+Plot *method_plot(const Result *result, const Quantity *quantity)
+{
+    Plot *plot = plot_new(g_strdup(quantity->title), "", quantity->unit);
+    set_caption(plot, result, "both ears", 0, true);
+    axis_add_name(&plot->x, "");
+    g_autoptr(GPtrArray) methods = scored_methods(result, score_of(quantity));
+    for (size_t i = 0; i < methods->len; i++) {
+        const Estimate estimate =
+            result_estimate(result, (Row){methods->pdata[i], 0}, metric_of(quantity));
+        series_add(add_method(plot, result, methods->pdata[i], MARK_SYMBOLS),
+                   dodge(i, methods->len), estimate.mean, estimate.margin);
+    }
+    return plot;
+}
+
+GPtrArray *quantity_plots(const Result *result, const Quantity *quantity)
+{
+    Plot *(*const make)(const Result *, const Quantity *) =
+        result->study->gives == USES_MEASUREMENTS ? count_plot : method_plot;
+    const Quantity *beside = quantity_beside(quantity);
+    return plots_of(make(result, quantity), beside ? make(result, beside) : NULL);
+}
+
+Plot *subject_plot(const Result *result, const Quantity *quantity, size_t count)
+{
+    Plot *plot = plot_new(
+        g_strconcat(quantity->title, strchr(quantity->title, ',') ? "," : "", " by subject", NULL),
+        "subject, in order", quantity->unit);
+    set_caption(plot, result, "both ears", count, false);
+    g_autoptr(GPtrArray) methods = scored_methods(result, score_of(quantity));
+    for (size_t i = 0; i < methods->len; i++) {
+        const Series *series = add_method(plot, result, methods->pdata[i], MARK_SYMBOLS);
+        const Tally *tally =
+            result_find(result, (Row){methods->pdata[i], count}, metric_of(quantity));
+        for (size_t subject = 0; tally && subject < tally->length; subject++)
+            series_add(series, (double)subject + 1, tally->values[subject], 0);
+    }
+    plot_spare_runaways(plot);
+    return plot;
+}
+
 static Plot *direction_plot(const Result *result, Ear ear, bool by_azimuth)
 {
     const Grid *grid = &result->grid;
     const char *key = by_azimuth ? KEYS_SD_BY_AZIMUTH[ear] : KEYS_SD_BY_ELEVATION[ear];
-    const double *angles_deg = by_azimuth ? grid->azimuths_deg : grid->elevations_deg;
+    g_autofree char *ear_name = g_strconcat(EAR_NAMES[ear], " ear", NULL);
     Plot *plot = plot_new(
-        g_strdup_printf("SD by %s, %s ear", by_azimuth ? "azimuth" : "elevation", EAR_NAMES[ear]),
-        by_azimuth ? "azimuth, degrees" : "elevation, degrees", "dB");
-    g_autoptr(GPtrArray) methods = scored_methods(result);
+        g_strdup_printf("SD by %s, %s", by_azimuth ? "azimuth" : "elevation", ear_name),
+        by_azimuth ? "interaural azimuth, degrees to the left" : "interaural elevation, degrees",
+        "dB");
+    set_caption(plot, result, ear_name, 0, true);
+    g_autoptr(GPtrArray) methods = scored_methods(result, NULL);
     for (size_t i = 0; i < methods->len; i++) {
         const Series *series = add_method(plot, result, methods->pdata[i], MARK_LINE);
-        for (size_t j = 0; j < (by_azimuth ? grid->azimuth_count : grid->elevation_count); j++)
-            series_add(series, angles_deg[j],
-                       result_fit(result, methods->pdata[i], key, reading_place(j)), 0);
+        for (size_t j = 0; j < (by_azimuth ? grid->azimuth_count : grid->elevation_count); j++) {
+            const Estimate estimate = result_estimate(result, (Row){methods->pdata[i], 0},
+                                                      (Metric){key, reading_place(j)});
+            series_add(series,
+                       by_azimuth ? grid_leftward_deg(grid, j * grid->elevation_count)
+                                  : grid->elevations_deg[j],
+                       estimate.mean, estimate.margin);
+        }
     }
     return plot;
 }
@@ -143,21 +236,16 @@ static GPtrArray *by_elevation(const Result *result)
 
 static GPtrArray *by_subject(const Result *result)
 {
-    Plot *plot = plot_new(g_strdup("Spectral distortion by subject"), "subject, in order", "dB");
-    g_autoptr(GPtrArray) methods = scored_methods(result);
-    for (size_t i = 0; i < methods->len; i++) {
-        const Series *series = add_method(plot, result, methods->pdata[i], MARK_SYMBOLS);
-        const Tally *tally = result_find(result, (Row){methods->pdata[i], 0}, METRIC_SD);
-        for (size_t subject = 0; tally && subject < tally->length; subject++)
-            series_add(series, (double)subject + 1, tally->values[subject], 0);
-    }
-    return plots_of(plot, NULL);
+    return plots_of(subject_plot(result, quantity_named(KEY_SD), result_featured_count(result)),
+                    NULL);
 }
 
 Plot *residual_plot(const Result *result)
 {
     Plot *plot = plot_new(g_strdup("Residual variance against d, with dimension estimates"), "d",
                           "residual variance");
+    g_autofree char *design = design_caption(result);
+    plot_set_subtitle(plot, "Training subjects, both ears, %s", design);
     g_autoptr(GPtrArray) methods = embedded_methods(result);
     for (size_t i = 0; i < methods->len; i++) {
         const Choice *method = &((const Method *)methods->pdata[i])->choice;

@@ -4,7 +4,7 @@
 #include "experiment/result.h"
 #include "report/plot.h"
 
-/* A series in the one style that a method has everywhere. */
+/* A series in the one style that a method has everywhere. ROW_OWN_EARS is what was measured. */
 Series *plot_add_method(Plot *plot, const char *name, Mark mark, const char *method);
 
 /* Fixes the vertical range if a few points run far above the rest, as lmmse does where the
@@ -14,11 +14,23 @@ void plot_spare_runaways(Plot *plot);
 /* `stem` for spectral distortion, and such as stem-lsd for the others. Free with g_free. */
 char *quantity_file_name(const char *stem, const Quantity *quantity);
 
-/* With 95% intervals (Grijalva's figure 7). */
+/* Free with g_free. */
+char *title_against(const Quantity *quantity, const char *variable);
+
+/* With 95% intervals (Grijalva's figure 7). The count is 0 in study 1. */
+Plot *band_plot_at(const Result *result, size_t count);
 Plot *band_plot(const Result *result);
 
 /* A score against the number of measurements (Romigh's figure 1). */
 Plot *count_plot(const Result *result, const Quantity *quantity);
+
+/* A score of study 1, with a point for each method. */
+Plot *method_plot(const Result *result, const Quantity *quantity);
+
+/* Whichever of those two suits the study, and the same for what must stand beside the score. */
+GPtrArray *quantity_plots(const Result *result, const Quantity *quantity);
+
+Plot *subject_plot(const Result *result, const Quantity *quantity, size_t count);
 
 /* Residual variance against d, with the dimension estimates. */
 Plot *residual_plot(const Result *result);

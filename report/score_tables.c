@@ -7,6 +7,10 @@
 
 #include <math.h>
 
+static const char MODEL_CAVEAT[] =
+    "Quadrant and polar errors come from a model of hearing (Baumgartner et al. 2014), not from "
+    "listeners. Contrast is 1 for real ears; more than that flatters the model.";
+
 typedef struct Column {
     const Quantity *quantity;
     Metric metric;
@@ -19,6 +23,7 @@ typedef struct Lineup {
     Table *table;
     GArray *columns;
     const Score *with_references; /* one of its scores that has those rows, or NULL */
+    const Quantity *beside;       /* optional: for a row under each method's */
     bool has_change_column;       /* of the last of the columns */
 } Lineup;
 
@@ -71,6 +76,14 @@ static bool is_lowest(const Result *result, const char *method, const Column *co
            (column->quantity->is_error || column->quantity->is_detail);
 }
 
+/* Whether it is of fewer subjects than spectral distortion, which comes first. */
+static bool lags(const Result *result, const char *method, const Column *column)
+{
+    return result->folds_scored &&
+           estimate_in(result, method, column).count <
+               result_estimate(result, (Row){method, column->count}, METRIC_SD).count;
+}
+
 static void add_change(const Lineup *lineup, const char *method, const Column *column)
 {
     const Report *report = lineup->report;
@@ -91,16 +104,17 @@ static void add_method_row(const Lineup *lineup, const char *method)
     table_row(lineup->table, is_stale ? TONE_FAINT : TONE_PLAIN, "%s%s",
               result_label(shown, method), result_is_leaked(shown) ? " (leaked)" : "");
     for (size_t i = 0; i < lineup->columns->len; i++) {
-        const double mean = estimate_in(shown, method, &columns[i]).mean;
+        const Estimate estimate = estimate_in(shown, method, &columns[i]);
+        const double mean = estimate.mean;
         Tone tone = is_lowest(shown, method, &columns[i]) ? TONE_STRONG : TONE_PLAIN;
-        if (is_stale)
+        if (is_stale || lags(shown, method, &columns[i]))
             tone = TONE_FAINT;
         /* Where lmmse runs off to tens of dB, a column by count stays as wide as it was. */
         const int spared = columns[i].count && columns[i].quantity->decimals > 2
                                ? (mean >= 10) + (mean >= 100)
                                : 0;
-        table_figure(lineup->table, tone, report_decimals(report, columns[i].quantity) - spared,
-                     mean);
+        table_interval(lineup->table, tone, report_decimals(report, columns[i].quantity) - spared,
+                       mean, report->shows_margins ? estimate.margin : NAN);
     }
     if (lineup->has_change_column)
         add_change(lineup, method, &columns[lineup->columns->len - 1]);
@@ -112,11 +126,14 @@ static void add_rows_beside(const Lineup *lineup, const char *method)
 {
     const Report *report = lineup->report;
     const Column *columns = (const void *)lineup->columns->data;
-    if (report->shows_margins) {
-        table_row(lineup->table, TONE_FAINT, " 95%% +/-");
-        for (size_t i = 0; i < lineup->columns->len; i++)
-            table_figure(lineup->table, TONE_FAINT, report_decimals(report, columns[i].quantity),
-                         estimate_in(report->result, method, &columns[i]).margin);
+    if (lineup->beside) {
+        g_autofree char *heading = g_ascii_strdown(lineup->beside->heading, -1);
+        table_row(lineup->table, TONE_FAINT, " %s", heading);
+        for (size_t i = 0; i < lineup->columns->len; i++) {
+            const Row row = {method, columns[i].count};
+            table_figure(lineup->table, TONE_FAINT, lineup->beside->decimals,
+                         result_estimate(report->result, row, metric_of(lineup->beside)).mean);
+        }
     }
     if (report->shows_changes && report->previous) {
         table_row(lineup->table, TONE_FAINT, " change");
@@ -144,7 +161,12 @@ static Table *fill(Lineup *lineup)
         add_rows_beside(lineup, methods->pdata[i]);
     }
     g_array_unref(lineup->columns);
-    return lineup->table;
+    if (lineup->with_references && !lineup->report->is_narrow)
+        table_note(lineup->table, "%s", MODEL_CAVEAT);
+    if (!lineup->report->is_narrow)
+        return lineup->table;
+    g_autoptr(Table) wide = lineup->table;
+    return table_with_margin_rows(wide);
 }
 
 static Table *table_titled(const Report *report, const Quantity *quantity, const char *detail)
@@ -182,6 +204,7 @@ Table *count_table(const Report *report, const Quantity *quantity)
 {
     const Counts *counts = &report->result->counts;
     Lineup lineup = lineup_for(report, table_titled(report, quantity, ", by measurements"), "n");
+    lineup.beside = quantity_beside(quantity);
     for (size_t i = 0; i < counts->length; i++) {
         table_figure(lineup.table, TONE_PLAIN, 0, (double)counts->values[i]);
         add_column(&lineup, (Column){.quantity = quantity,

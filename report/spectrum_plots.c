@@ -2,27 +2,53 @@
 
 #include "experiment/predictions.h"
 #include "hrtf/decomposition.h"
+#include "report/captions.h"
+#include "report/score_plots.h"
 
 #include <math.h>
 
 enum { NOTCH_RANGE_DB = 35 };
+
+static const char MEASURED[] = "Measured";
 
 Plot *spectrum_plot(char *title)
 {
     return plot_new(title, "kHz", "dB");
 }
 
-void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
+static void add_spectrum(const Series *series, const float *spectrum_db)
 {
-    const Series *series = plot_add(plot, name, MARK_LINE, style);
     for (size_t bin = 0; bin < PAPER_BINS; bin++)
         series_add(series, spectrum_frequency_hz(PAPER_BINS, bin) / 1000, spectrum_db[bin], 0);
+}
+
+void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
+{
+    add_spectrum(plot_add(plot, name, MARK_LINE, style), spectrum_db);
+}
+
+/* NULL if it is none. */
+static const char *row_labelled(const char *label)
+{
+    for (size_t i = 0; method_at(i); i++) {
+        if (g_str_equal(method_at(i)->choice.label, label))
+            return method_at(i)->choice.name;
+    }
+    return g_str_equal(label, MEASURED) ? ROW_OWN_EARS : NULL;
+}
+
+static void add_ear(Plot *plot, const EarSpectra *ear, size_t place, const float *spectrum_db)
+{
+    const char *row = row_labelled(ear->name);
+    add_spectrum(row ? plot_add_method(plot, ear->name, MARK_LINE, row)
+                     : plot_add(plot, ear->name, MARK_LINE, place),
+                 spectrum_db);
 }
 
 Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
                  double last_elevation_deg)
 {
-    Plot *plot = plot_new(title, "kHz", "elevation");
+    Plot *plot = plot_new(title, "kHz", "interaural elevation");
     plot->heat = matrix_copy(spectra_db);
     plot->x.min = spectrum_frequency_hz(PAPER_BINS, 0) / 1000;
     plot->x.max = spectrum_frequency_hz(PAPER_BINS, PAPER_BINS - 1) / 1000;
@@ -42,7 +68,7 @@ void notch_plots_share_scale(const GPtrArray *plots)
         plot_set_scale(plots->pdata[i], "dB", first->scale.min, first->scale.max);
 }
 
-static void add_parts(const GPtrArray *plots, const Grid *grid, const EarSpectra *ear, size_t style,
+static void add_parts(const GPtrArray *plots, const Grid *grid, const EarSpectra *ear, size_t place,
                       size_t direction)
 {
     const size_t elevation = direction % grid->elevation_count;
@@ -54,9 +80,9 @@ static void add_parts(const GPtrArray *plots, const Grid *grid, const EarSpectra
     for (size_t bin = 0; bin < PAPER_BINS; bin++)
         lateral[bin] = matrix_row(ear->spectra_db, direction)[bin] - average[bin] -
                        matrix_row(cone, elevation)[bin];
-    spectrum_plot_add(plots->pdata[0], NULL, style, average);
-    spectrum_plot_add(plots->pdata[1], NULL, style, lateral);
-    spectrum_plot_add(plots->pdata[2], ear->name, style, matrix_row(cone, elevation));
+    add_ear(plots->pdata[0], ear, place, average);
+    add_ear(plots->pdata[1], ear, place, lateral);
+    add_ear(plots->pdata[2], ear, place, matrix_row(cone, elevation));
 }
 
 GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, size_t direction,
@@ -64,25 +90,23 @@ GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, siz
 {
     static const char *const part_names[] = {"Average part", "Lateral part", "Intraconic part"};
     const size_t elevations = grid->elevation_count;
-    const double azimuth_deg = grid_azimuth_deg(grid, direction);
+    const double azimuth_deg = grid_leftward_deg(grid, direction);
     GPtrArray *plots = plots_new();
     if (display == SPECTRA_AS_THEY_ARE)
-        g_ptr_array_add(plots,
-                        spectrum_plot(g_strdup_printf("Azimuth %g, elevation %g", azimuth_deg,
-                                                      grid_elevation_deg(grid, direction))));
+        g_ptr_array_add(plots, spectrum_plot(grid_caption(grid, direction)));
     for (size_t i = 0; display == SPECTRA_IN_PARTS && i < G_N_ELEMENTS(part_names); i++)
         g_ptr_array_add(plots, spectrum_plot(g_strdup(part_names[i])));
     for (size_t i = 0; i < count; i++) {
         g_auto(Matrix) spectra_db = matrix_new(ears[i].spectra_db.rows, PAPER_BINS);
         spectra_copy_band(ears[i].spectra_db, spectra_db);
         if (display == SPECTRA_AS_THEY_ARE)
-            spectrum_plot_add(plots->pdata[0], ears[i].name, i, matrix_row(spectra_db, direction));
+            add_ear(plots->pdata[0], &ears[i], i, matrix_row(spectra_db, direction));
         else if (display == SPECTRA_IN_PARTS)
             add_parts(plots, grid, &(EarSpectra){ears[i].name, spectra_db}, i, direction);
         else
             g_ptr_array_add(
                 plots,
-                notch_plot(g_strdup_printf("%s, azimuth %g", ears[i].name, azimuth_deg),
+                notch_plot(g_strdup_printf("%s, interaural azimuth %g", ears[i].name, azimuth_deg),
                            matrix_rows(spectra_db, direction - direction % elevations, elevations),
                            grid->elevations_deg[0], grid->elevations_deg[elevations - 1]));
     }
@@ -110,11 +134,20 @@ GPtrArray *test_subject_plots(const Run *run, size_t subject, Ear ear, size_t di
     size_t place = 0;
     while (training->split->test[place] != subject)
         place++;
+    const Settings settings = run_request(run, 0)->settings;
+    const Choice *method = &method_of(settings)->choice;
     const EarSpectra ears[] = {
-        {"Measured", head_ear(&measured->at[subject], ear)},
-        {method_of(run_request(run, 0)->settings)->choice.label,
-         head_ear(&predictions->heads->at[place], ear)},
-        {"Mean", head_ear(training->mean, ear)},
+        {MEASURED, head_ear(&measured->at[subject], ear)},
+        {method->label, head_ear(&predictions->heads->at[place], ear)},
+        {METHOD_MEAN.choice.label, head_ear(training->mean, ear)},
     };
-    return ear_plots(&training->split->cohort->grid, ears, G_N_ELEMENTS(ears), direction, display);
+    const Cohort *cohort = training->split->cohort;
+    GPtrArray *plots = ear_plots(&cohort->grid, ears, G_N_ELEMENTS(ears), direction, display);
+    g_autofree char *fold = fold_caption(settings), *where = grid_caption(&cohort->grid, direction);
+    for (size_t i = 0; i < plots->len; i++)
+        plot_set_subtitle(plots->pdata[i], "%s, %s ear, %s%s%s",
+                          cohort_subject(cohort, subject)->name, EAR_NAMES[ear], fold,
+                          display == SPECTRA_IN_PARTS ? ". " : "",
+                          display == SPECTRA_IN_PARTS ? where : "");
+    return plots;
 }

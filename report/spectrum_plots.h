@@ -16,7 +16,8 @@ Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
 /* Gives all of an array of notch plots the first one's scale. */
 void notch_plots_share_scale(const GPtrArray *plots);
 
-/* The spectra of one ear, [direction][bin] in either band, by name. */
+/* The spectra of one ear, [direction][bin] in either band, by name. A method's label gives it
+ * that method's style. */
 typedef struct EarSpectra {
     const char *name;
     Matrix spectra_db;

@@ -44,12 +44,25 @@ static int compare_values(const void *a, const void *b, void *factor)
     return (first > second) - (first < second);
 }
 
+static bool concerns_cell(const Sweep *sweep, const Setting *setting, size_t cell)
+{
+    g_autoptr(GPtrArray) methods =
+        study_methods(sweep->study, g_array_index(sweep->cells, Settings, cell));
+    for (size_t i = 0; i < methods->len; i++) {
+        if (setting_concerns(sweep->study, setting, methods->pdata[i]))
+            return true;
+    }
+    return false;
+}
+
 GPtrArray *factor_values(const Sweep *sweep, const Setting *factor, const GArray *entries)
 {
     const bool is_of_rows = factor == &SETTING_METHOD || factor == &SETTING_MEASUREMENTS;
     GPtrArray *values = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < (is_of_rows ? entries : sweep->cells)->len; i++) {
+        if (!is_of_rows && !concerns_cell(sweep, factor, i))
+            continue;
         const char *value =
             is_of_rows
                 ? factor_value(sweep, factor, &g_array_index(entries, Entry, i))

@@ -9,8 +9,8 @@ const char *factor_name(const Sweep *sweep, const Setting *factor);
 /* The text lives for ever. It is empty if the setting does not concern the entry's method. */
 const char *factor_value(const Sweep *sweep, const Setting *factor, const Entry *entry);
 
-/* A new array of all of its values, with numbers in order. A setting's are those of every cell,
- * finished or not. */
+/* A new array of all of its values, with numbers in order. A setting's are those of every cell
+ * that it concerns, finished or not. */
 GPtrArray *factor_values(const Sweep *sweep, const Setting *factor, const GArray *entries);
 
 /* One of those for people: a method by its label, and a folder by as little as tells it from the

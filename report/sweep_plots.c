@@ -2,6 +2,7 @@
 
 #include "experiment/layout.h"
 #include "experiment/sweep.h"
+#include "report/captions.h"
 #include "report/score_plots.h"
 #include "report/sweep_factors.h"
 #include "report/test_tables.h"
@@ -23,6 +24,7 @@ typedef struct Chart {
     GArray *entries;
     Factor across, other; /* the second is that of the rows or of the lines */
     GArray *rest;         /* of Factor: those that tell panels apart */
+    char *split;
     GPtrArray *plots;
     GHashTable *panels; /* the plots, by their subtitles */
 } Chart;
@@ -37,6 +39,18 @@ static Factor factor_in(const Chart *chart, const Setting *setting)
     return (Factor){setting, factor_values(chart->sweep, setting, chart->entries)};
 }
 
+static char *shared_split(const Sweep *sweep)
+{
+    const Settings *cells = (const void *)sweep->cells->data;
+    g_autofree char *first = split_caption(sweep->study, cells[0]);
+    for (size_t i = 1; i < sweep->cells->len; i++) {
+        g_autofree char *other = split_caption(sweep->study, cells[i]);
+        if (!g_str_equal(first, other))
+            return g_strdup(sweep_is_leaked(sweep) ? "some LEAKED" : "held out");
+    }
+    return g_steal_pointer(&first);
+}
+
 static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *entries,
                        const Setting *across, const Setting *other)
 {
@@ -44,6 +58,7 @@ static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *ent
                    .quantity = quantity,
                    .entries = entries,
                    .rest = g_array_new(false, false, sizeof(Factor)),
+                   .split = shared_split(sweep),
                    .plots = plots_new(),
                    .panels = g_hash_table_new(g_str_hash, g_str_equal)};
     chart.across = factor_in(&chart, across);
@@ -64,6 +79,7 @@ static GPtrArray *chart_finish(Chart *chart)
 {
     factor_clear(&chart->across);
     factor_clear(&chart->other);
+    g_free(chart->split);
     g_array_unref(chart->rest);
     g_hash_table_unref(chart->panels);
     return chart->plots;
@@ -95,7 +111,7 @@ static char *subtitle_for(const Chart *chart, const Entry *entry)
             g_string_append_printf(text, "%s = ", factor_name(chart->sweep, factor->setting));
         g_string_append_printf(text, "%s, ", label);
     }
-    g_string_append_printf(text, "both ears%s", sweep_is_leaked(chart->sweep) ? ", LEAKED" : "");
+    g_string_append_printf(text, "both ears, %s", chart->split);
     return g_string_free(text, false);
 }
 
@@ -155,6 +171,18 @@ static GArray *entries_to_plot(const Sweep *sweep, const Quantity *quantity, boo
     return entries;
 }
 
+static void share_scale(const GPtrArray *plots)
+{
+    Plot *const *each = (void *)plots->pdata;
+    double reach = 0;
+    for (size_t i = 0; i < plots->len; i++)
+        reach = fmax(reach, each[i]->scale.max);
+    for (size_t i = 0; i < plots->len; i++) {
+        each[i]->scale.min = -reach;
+        each[i]->scale.max = reach;
+    }
+}
+
 GPtrArray *sweep_heat_maps(const Sweep *sweep, const Quantity *quantity, const Setting *across,
                            const Setting *up)
 {
@@ -170,6 +198,7 @@ GPtrArray *sweep_heat_maps(const Sweep *sweep, const Quantity *quantity, const S
     }
     if (chart.plots->len == 0)
         panel_for(&chart, NULL, blank_heat_map);
+    share_scale(chart.plots);
     return chart_finish(&chart);
 }
 
@@ -188,8 +217,7 @@ static Plot *blank_curves(const Chart *chart)
     const Factor *across = &chart->across;
     const char *name =
         across->setting == &SETTING_MEASUREMENTS ? "measurements" : across->setting->name;
-    Plot *plot = plot_new(g_strdup_printf("%s against %s", chart->quantity->title, name), name,
-                          chart->quantity->unit);
+    Plot *plot = plot_new(title_against(chart->quantity, name), name, chart->quantity->unit);
     if (!is_numeric(across)) {
         name_ticks(chart, across, &plot->x);
         return plot;
@@ -311,8 +339,12 @@ static GPtrArray *plots_for(const Sweep *sweep, const Quantity *quantity, GPtrAr
                                longest->pdata[!is_turned]);
     }
     GPtrArray *plots = plots_new();
-    EACH_SETTING (setting, varied)
+    EACH_SETTING (setting, varied) {
         g_ptr_array_extend_and_steal(plots, sweep_curves(sweep, quantity, setting));
+        if (quantity_beside(quantity))
+            g_ptr_array_extend_and_steal(plots,
+                                         sweep_curves(sweep, quantity_beside(quantity), setting));
+    }
     return plots;
 }
 

@@ -119,14 +119,31 @@ void table_change_interval(Table *table, Tone tone, int decimals, double value, 
     add_figure(table, tone, decimals, value, margin, true);
 }
 
+static char star_for(double p)
+{
+    return p < SIGNIFICANT_P ? '*' : ' ';
+}
+
+void table_tested_change(Table *table, Tone tone, int decimals, double value, double margin,
+                         double p)
+{
+    add_figure(table, tone, decimals, value, margin, true);
+    if (isnan(value))
+        return;
+    const GArray *row = table->rows->pdata[table->rows->len - 1];
+    Cell *cell = &g_array_index(row, Cell, row->len - 1);
+    g_autofree char *plain = cell->text;
+    cell->text = g_strdup_printf("%s%c", plain, star_for(p));
+    cell->number = figure_text(decimals, value, false);
+}
+
 void table_p(Table *table, Tone tone, double p)
 {
     if (isnan(p)) {
         table_figure(table, tone, 0, NAN);
         return;
     }
-    char *text =
-        p < 0.001 ? g_strdup("<0.001*") : g_strdup_printf("%.3f%c", p, p < 0.05 ? '*' : ' ');
+    char *text = p < 0.001 ? g_strdup("<0.001*") : g_strdup_printf("%.3f%c", p, star_for(p));
     add_cell(table, (Cell){.text = text, .tone = tone, .number = g_strdup_printf("%.6g", p)});
 }
 
@@ -197,20 +214,73 @@ static bool is_empty_column(const Table *table, size_t column)
     return table->rows->len > 1;
 }
 
+static Cell cell_copy(const Cell *original)
+{
+    Cell cell = *original;
+    cell.text = g_strdup(cell.text);
+    cell.margin = g_strdup(cell.margin);
+    cell.number = g_strdup(cell.number);
+    return cell;
+}
+
+static void copy_column(Table *copy, const Table *table, size_t column)
+{
+    copy->text_columns += column < table->text_columns;
+    for (size_t row = 0; row < table->rows->len; row++) {
+        const Cell cell = cell_copy(table_cell(table, row, column));
+        g_array_append_val(copy->rows->pdata[row], cell);
+    }
+}
+
 Table *table_without_empty_columns(const Table *table)
 {
     Table *copy = copy_frame(table);
     for (size_t column = 0; column < table_columns(table); column++) {
-        if (is_empty_column(table, column))
-            continue;
-        copy->text_columns += column < table->text_columns;
-        for (size_t row = 0; row < table->rows->len; row++) {
-            Cell cell = *table_cell(table, row, column);
-            cell.text = g_strdup(cell.text);
-            cell.margin = g_strdup(cell.margin);
-            cell.number = g_strdup(cell.number);
-            g_array_append_val(copy->rows->pdata[row], cell);
+        if (!is_empty_column(table, column))
+            copy_column(copy, table, column);
+    }
+    return copy;
+}
+
+Table *table_slice(const Table *table, size_t first, size_t end)
+{
+    Table *copy = copy_frame(table);
+    for (size_t column = 0; column < end; column++) {
+        if (column < table->text_columns || column >= first)
+            copy_column(copy, table, column);
+    }
+    return copy;
+}
+
+static void add_margin_row(Table *copy, const Table *table, size_t row)
+{
+    table_row(copy, TONE_FAINT, " 95%% +/-");
+    for (size_t column = 1; column < table_columns(table); column++) {
+        const Cell *cell = table_cell(table, row, column);
+        /* A starred figure has a number, and its margin leaves room for the star. */
+        const char *padding = cell->margin && cell->number ? " " : "";
+        add_cell(copy, (Cell){.text = g_strconcat(cell->margin ? cell->margin : "", padding, NULL),
+                              .tone = TONE_FAINT,
+                              .is_figure = true});
+    }
+}
+
+Table *table_with_margin_rows(const Table *table)
+{
+    Table *copy = copy_frame(table);
+    copy->text_columns = table->text_columns;
+    g_ptr_array_set_size(copy->rows, 0);
+    for (size_t row = 0; row < table->rows->len; row++) {
+        bool has_margins = false;
+        table_start_row(copy);
+        for (size_t column = 0; column < table_columns(table); column++) {
+            Cell cell = cell_copy(table_cell(table, row, column));
+            has_margins |= cell.margin != NULL;
+            g_clear_pointer(&cell.margin, g_free);
+            add_cell(copy, cell);
         }
+        if (has_margins)
+            add_margin_row(copy, table, row);
     }
     return copy;
 }

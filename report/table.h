@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define SIGNIFICANT_P 0.05
+
 /* What a piece of text means, which each back end shows as it can. */
 typedef enum {
     TONE_PLAIN,
@@ -51,6 +53,10 @@ void table_change(Table *table, Tone tone, int decimals, double value);
 void table_interval(Table *table, Tone tone, int decimals, double value, double margin);
 void table_change_interval(Table *table, Tone tone, int decimals, double value, double margin);
 
+/* A change with its interval, and a star if p is below 0.05. */
+void table_tested_change(Table *table, Tone tone, int decimals, double value, double margin,
+                         double p);
+
 /* 0.214, 0.012* or <0.001* for people, with a star below 0.05, and the number for programs. */
 void table_p(Table *table, Tone tone, double p);
 
@@ -73,6 +79,12 @@ typedef struct ColumnWidth {
 } ColumnWidth;
 
 ColumnWidth table_column_width(const Table *table, size_t column);
+
+/* A copy in which the margins stand in a row of their own, under their figures. */
+Table *table_with_margin_rows(const Table *table);
+
+/* A copy of the text columns, and of the others from `first` up to `end`. */
+Table *table_slice(const Table *table, size_t first, size_t end);
 
 /* A copy without the columns that are empty below the header. */
 Table *table_without_empty_columns(const Table *table);

@@ -5,35 +5,112 @@
 #include <csv.h>
 #include <string.h>
 
-enum { NOTE_WIDTH = 79 };
+enum { LINE_WIDTH = 79, INDENT = 2, WIDE_GAP = 2 };
+
+static const char MARGIN_SIGN[] = " +/-";
+
+static size_t margin_width(ColumnWidth width)
+{
+    return width.margin ? strlen(MARGIN_SIGN) + width.margin : 0;
+}
+
+/* A heading stands over the margins too. */
+static ColumnWidth text_column_width(const Table *table, size_t column)
+{
+    ColumnWidth width = table_column_width(table, column);
+    if (width.margin == 0)
+        return width;
+    const size_t heading = text_width(table_cell(table, 0, column)->text);
+    width.text = heading - MIN(heading, margin_width(width));
+    for (size_t row = 1; row < table->rows->len; row++)
+        width.text = MAX(width.text, text_width(table_cell(table, row, column)->text));
+    return width;
+}
+
+static size_t line_width(const Table *table, size_t gap)
+{
+    size_t total = INDENT - gap;
+    for (size_t column = 0; column < table_columns(table); column++) {
+        const ColumnWidth width = text_column_width(table, column);
+        total += width.text ? gap + width.text + margin_width(width) : 0;
+    }
+    return total;
+}
+
+static void append_text_cell(GString *line, const Table *table, size_t row, size_t column,
+                             ColumnWidth width)
+{
+    const Cell *cell = table_cell(table, row, column);
+    g_autofree char *text = text_printable(cell->text);
+    const size_t room = width.text + (row == 0 ? margin_width(width) : 0);
+    const int padding = (int)(room - text_width(text));
+    const int before = column < table->text_columns ? 0 : padding;
+    g_string_append_printf(line, "%*s%s%*s", before, "", text, padding - before, "");
+    if (width.margin > 0 && row > 0)
+        g_string_append_printf(line, "%4s%-*s", cell->margin ? MARGIN_SIGN : "", (int)width.margin,
+                               cell->margin ? cell->margin : "");
+}
+
+static void append_text_rows(GString *out, const Table *table)
+{
+    const bool is_tight =
+        line_width(table, WIDE_GAP) > LINE_WIDTH && line_width(table, 1) <= LINE_WIDTH;
+    g_autofree ColumnWidth *widths = g_new0(ColumnWidth, table_columns(table));
+    for (size_t column = 0; column < table_columns(table); column++)
+        widths[column] = text_column_width(table, column);
+    for (size_t row = 0; row < table->rows->len; row++) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        for (size_t column = 0; column < table_columns(table); column++) {
+            g_string_append(line, column > 0 && is_tight ? " " : "  ");
+            append_text_cell(line, table, row, column, widths[column]);
+        }
+        g_string_append_printf(out, "%s\n", g_strchomp(line->str));
+    }
+}
+
+static void append_wrapped(GString *out, const char *text, int indent)
+{
+    g_autoptr(GPtrArray) lines = text_wrap(text, LINE_WIDTH - (size_t)indent);
+    for (size_t i = 0; i < lines->len; i++)
+        g_string_append_printf(out, "%*s%s\n", indent, "", (const char *)lines->pdata[i]);
+}
+
+static void append_text_notes(GString *out, const Table *table)
+{
+    for (size_t i = 0; i < table->notes->len; i++)
+        append_wrapped(out, table->notes->pdata[i], INDENT);
+}
 
 void table_as_text(const Table *table, GString *out)
 {
     g_autofree char *title = text_printable(table->title);
     g_string_append_printf(out, "%s\n", title);
-    g_autofree ColumnWidth *widths = g_new0(ColumnWidth, table_columns(table));
-    for (size_t column = 0; column < table_columns(table); column++)
-        widths[column] = table_column_width(table, column);
-    for (size_t row = 0; row < table->rows->len; row++) {
-        g_autoptr(GString) line = g_string_new(NULL);
-        for (size_t column = 0; column < table_columns(table); column++) {
-            const Cell *cell = table_cell(table, row, column);
-            g_autofree char *text = text_printable(cell->text);
-            const int padding = (int)(widths[column].text - text_width(text));
-            const int before = column < table->text_columns ? 0 : padding;
-            g_string_append_printf(line, "  %*s%s%*s", before, "", text, padding - before, "");
-            if (widths[column].margin > 0)
-                g_string_append_printf(line, " %3s%-*s", cell->margin ? "+/-" : "",
-                                       (int)widths[column].margin,
-                                       cell->margin ? cell->margin : "");
-        }
-        g_string_append_printf(out, "%s\n", g_strchomp(line->str));
+    append_text_rows(out, table);
+    append_text_notes(out, table);
+}
+
+static bool slice_fits(const Table *table, size_t first, size_t end)
+{
+    g_autoptr(Table) slice = table_slice(table, first, end);
+    return line_width(slice, 1) <= LINE_WIDTH;
+}
+
+void table_as_folded_text(const Table *whole, GString *out)
+{
+    g_autoptr(Table) filled = table_without_empty_columns(whole),
+                     unfolded = table_with_margin_rows(filled);
+    const Table *table = line_width(filled, WIDE_GAP) <= LINE_WIDTH ? filled : unfolded;
+    const size_t columns = table_columns(table);
+    append_wrapped(out, table->title, 0);
+    for (size_t first = table->text_columns, end = 0; end < columns; first = end) {
+        end = MIN(first + 1, columns);
+        while (end < columns && slice_fits(table, first, end + 1))
+            end++;
+        g_autoptr(Table) slice = table_slice(table, first, end);
+        g_string_append(out, first > table->text_columns ? "\n" : "");
+        append_text_rows(out, slice);
     }
-    for (size_t i = 0; i < table->notes->len; i++) {
-        g_autoptr(GPtrArray) lines = text_wrap(table->notes->pdata[i], NOTE_WIDTH - 2);
-        for (size_t j = 0; j < lines->len; j++)
-            g_string_append_printf(out, "  %s\n", (const char *)lines->pdata[j]);
-    }
+    append_text_notes(out, table);
 }
 
 typedef void CellWriter(GString *out, const Cell *cell);
@@ -189,16 +266,16 @@ void latex_append_text(GString *out, const char *text)
 static void latex_append_cell(GString *out, const Cell *cell)
 {
     g_string_append(out, is_bold(cell) ? "\\textbf{\\boldmath " : "");
-    if (cell->number) {
+    if ((cell->number || cell->is_figure) && *cell->text) {
+        const char *digits = cell->text + (*cell->text == '<');
+        g_string_append_printf(out, "$%s%.*s", digits > cell->text ? "{<}" : "",
+                               (int)strcspn(digits, "* "), digits);
+        if (cell->margin)
+            g_string_append_printf(out, " \\pm %s", cell->margin);
         /* The star hangs in the gap, so that the digits line up. */
-        g_string_append_printf(out, "$%s%.5s$%s", *cell->text == '<' ? "{<}" : "",
-                               cell->text + (*cell->text == '<'),
-                               strchr(cell->text, '*') ? "\\rlap{$^*$}" : "");
-    } else if (cell->margin) {
-        g_string_append_printf(out, "$%s \\pm %s$", cell->text, cell->margin);
-    } else if (cell->is_figure && *cell->text) {
-        g_string_append_printf(out, "$%s$", cell->text);
+        g_string_append(out, strchr(digits, '*') ? "$\\rlap{$^*$}" : "$");
     } else {
+        g_string_append(out, *cell->text == ' ' ? "\\quad" : "");
         latex_append_text(out, cell->text);
     }
     g_string_append(out, is_bold(cell) ? "}" : "");

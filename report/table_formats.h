@@ -5,6 +5,10 @@
 
 void table_as_text(const Table *table, GString *out);
 
+/* The same within 79 columns: margins move to rows of their own, and then columns to further
+ * blocks. */
+void table_as_folded_text(const Table *table, GString *out);
+
 /* These leave out empty columns, and set strong cells in bold. The LaTeX needs no package. */
 void table_as_markdown(const Table *whole, GString *out);
 void table_as_latex(const Table *whole, GString *out);

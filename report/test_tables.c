@@ -33,27 +33,57 @@ static void add_pair_row(Table *table, const Result *result, Pair pair)
               result_label(result, pair.second));
 }
 
+static void add_beside(Table *table, const Report *report, const Quantity *beside, Pair pair)
+{
+    const Row row = {pair.first, report->count};
+    table_figure(table, TONE_FAINT, beside->decimals,
+                 result_estimate(report->result, row, metric_of(beside)).mean);
+}
+
 Table *verdict_table(const Report *report, const Quantity *quantity)
 {
+    const Quantity *beside = quantity_beside(quantity);
     Table *table = quantity->overall ? table_new("Paired t-tests, %s kHz", quantity->overall)
-                                     : table_new("Paired t-tests, %s", quantity->heading);
-    const char *const headings[] = {"", quantity->unit, "+/-", "p ", "n", ""};
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+                                     : table_new("Paired t-tests: %s", quantity->title);
+    table_headings(table, (const char *[]){"", quantity->unit, "p ", "n", ""}, 5);
+    if (beside)
+        table_text(table, TONE_PLAIN, "%s", beside->heading);
     g_autoptr(GArray) pairs = result_pairs(report->result);
     for (size_t i = 0; i < pairs->len; i++) {
         const Pair pair = g_array_index(pairs, Pair, i);
         const Estimate test = test_of(report->result, pair, report->count, metric_of(quantity));
         add_pair_row(table, report->result, pair);
-        table_difference(table, report_decimals(report, quantity), test);
-        table_figure(table, TONE_PLAIN, report_decimals(report, quantity), test.margin);
+        table_change_interval(table, tone_of(test), report_decimals(report, quantity), test.mean,
+                              test.margin);
         table_p(table, TONE_PLAIN, test.p);
         table_figure(table, TONE_FAINT, 0, (double)test.count);
         if (test.p < SIGNIFICANT_P)
             table_text(table, tone_of(test), "%s", test.mean < 0 ? "better" : "worse");
         else
             table_text(table, TONE_FAINT, "%s", isnan(test.p) ? "" : "unclear");
+        if (beside)
+            add_beside(table, report, beside, pair);
     }
     return table;
+}
+
+static void add_paper_rows(Table *table, Pair pair)
+{
+    if (isnan(paper_p_value(pair, 0)))
+        return;
+    const bool has_ears = !isnan(paper_p_by_ear(pair, EAR_LEFT, false));
+    table_row(table, TONE_ACCENT, " paper, I%s", has_ears ? " and III" : "");
+    for (size_t band = 0; band < NARROW_BANDS; band++)
+        table_p(table, TONE_ACCENT, paper_p_value(pair, band));
+    if (!has_ears)
+        return;
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        table_p(table, TONE_ACCENT, paper_p_by_ear(pair, ear, false));
+    table_row(table, TONE_ACCENT, " paper, IV");
+    for (size_t band = 0; band < NARROW_BANDS; band++)
+        table_p(table, TONE_ACCENT, NAN);
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        table_p(table, TONE_ACCENT, paper_p_by_ear(pair, ear, true));
 }
 
 Table *p_value_table(const Report *report)
@@ -77,22 +107,21 @@ Table *p_value_table(const Report *report)
                 table, TONE_PLAIN,
                 test_of(result, pair, report->count, (Metric){KEYS_SD_BY_EAR[ear], BAND_ALL_NAME})
                     .p);
-        if (!report->shows_paper || isnan(paper_p_value(pair, 0)))
-            continue;
-        table_row(table, TONE_ACCENT, " paper");
-        for (size_t band = 0; band < NARROW_BANDS; band++)
-            table_p(table, TONE_ACCENT, paper_p_value(pair, band));
+        if (report->shows_paper)
+            add_paper_rows(table, pair);
     }
+    if (report->shows_paper && !report->is_narrow)
+        table_note(
+            table,
+            "The paper's bands are its table I. By ear it has two tests, over azimuths (III) "
+            "and over elevations (IV); with one value a subject they are the same.");
     return table;
 }
 
-static void add_starred(Table *table, int decimals, Estimate test)
+static void add_starred(Table *table, const Report *report, const Quantity *quantity, Estimate test)
 {
-    if (isnan(test.mean))
-        table_figure(table, TONE_PLAIN, 0, NAN);
-    else
-        table_text(table, tone_of(test), "%+.*f%c", decimals, test.mean,
-                   test.p < SIGNIFICANT_P ? '*' : ' ');
+    table_tested_change(table, tone_of(test), MIN(quantity->decimals, 2), test.mean,
+                        report->shows_margins ? test.margin : NAN, test.p);
 }
 
 /* The method with the least error at this count, other than `except`; NULL if there is none. */
@@ -116,9 +145,8 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity)
     const Result *result = report->result;
     const Counts *counts = &result->counts;
     const Metric metric = metric_of(quantity);
-    const int decimals = MIN(quantity->decimals, 2);
-    Table *table = table_new("Paired t-tests, %s%s; a star marks p < 0.05", quantity->heading,
-                             result_is_leaked(result) ? ", LEAKED" : "");
+    Table *table = table_new("Paired t-tests, %s in %s%s; a star marks p < 0.05", quantity->heading,
+                             quantity->unit, result_is_leaked(result) ? ", LEAKED" : "");
     table_row(table, TONE_PLAIN, "n");
     for (size_t i = 0; i < counts->length; i++)
         table_text(table, TONE_PLAIN, "%zu ", counts->values[i]);
@@ -128,7 +156,7 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity)
          i++) {
         add_pair_row(table, result, g_array_index(pairs, Pair, i));
         for (size_t j = 0; j < counts->length; j++)
-            add_starred(table, decimals,
+            add_starred(table, report, quantity,
                         test_of(result, g_array_index(pairs, Pair, i), counts->values[j], metric));
     }
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
@@ -136,7 +164,7 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity)
     for (size_t i = 0; i < counts->length; i++) {
         const char *best = best_method(result, methods, counts->values[i], metric, NULL),
                    *next = best_method(result, methods, counts->values[i], metric, best);
-        add_starred(table, decimals,
+        add_starred(table, report, quantity,
                     next ? test_of(result, (Pair){best, next}, counts->values[i], metric)
                          : estimate_mean(NULL, 0));
     }

@@ -3,8 +3,6 @@
 
 #include "report/score_tables.h"
 
-#define SIGNIFICANT_P 0.05
-
 /* One line a comparison. */
 Table *verdict_table(const Report *report, const Quantity *quantity);
 

@@ -50,3 +50,20 @@ double paper_p_value(Pair pair, size_t band)
     }
     return NAN;
 }
+
+/* Tables III and IV. */
+double paper_p_by_ear(Pair pair, Ear ear, bool is_over_elevations)
+{
+    static const struct {
+        const char *first, *second;
+        double p[2][EAR_COUNT];
+    } rows[] = {
+        {"intra-iso", "full-iso", {{0, 0}, {0, 0}}},
+        {"intra-pca", "full-pca", {{0.351, 0.279}, {0.368, 0.271}}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        if (g_str_equal(rows[i].first, pair.first) && g_str_equal(rows[i].second, pair.second))
+            return rows[i].p[is_over_elevations][ear];
+    }
+    return NAN;
+}

@@ -211,6 +211,11 @@ bool result_is_whole(const Result *result)
     return true;
 }
 
+size_t result_featured_count(const Result *result)
+{
+    return result->counts.values[MIN(result->counts.length - 1, 1)];
+}
+
 bool result_is_leaked(const Result *result)
 {
     return settings_switch(result->settings, &SETTING_LEAK);

@@ -82,6 +82,9 @@ const Tally *result_find(const Result *result, Row row, Metric metric);
 size_t result_folds_scored(const Result *result, const char *method);
 bool result_is_whole(const Result *result);
 
+/* A few measurements, for what shows one count; 0 in study 1. */
+size_t result_featured_count(const Result *result);
+
 bool result_is_leaked(const Result *result);
 
 /* Over the subjects or the folds that have it. */
