@@ -33,7 +33,7 @@ TEST(laplacian_eigenmaps_of_a_path_are_cosines)
         const size_t count = SIZES[size];
         g_autoptr(Graph) path = graph_new(count, count);
         for (size_t i = 1; i < count; i++)
-            graph_add(path, i - 1, i, (float)i);
+            graph_add(path, i - 1, i, 3);
         g_auto(Matrix) unread = matrix_new(count, 1);
         g_auto(Embedding) embedding = on_graph(&EMBEDDER_LAPLACIAN, path, unread, EMBEDDING_DIMS);
         const float *first = matrix_row(embedding.coordinates, 0);
@@ -44,6 +44,38 @@ TEST(laplacian_eigenmaps_of_a_path_are_cosines)
                            copysign(G_SQRT2, first[dim]) * (wave - 1), 1e-4);
             }
         }
+    }
+}
+
+/* A chain of cliques, each node also linked to its like in the next. */
+static Graph *chain_of_cliques(Matrix points, size_t clique)
+{
+    Graph *graph = graph_new(points.rows, points.rows * clique);
+    for (size_t i = 0; i < points.rows; i++) {
+        for (size_t j = i - i % clique; j < i; j++)
+            graph_add(graph, j, i, 1 + (float)((i + j) % 3));
+        if (i >= clique)
+            graph_add(graph, i - clique, i, 1);
+        matrix_row(points, i)[0] = floorf((float)i / (float)clique);
+        for (size_t col = 1; col < points.cols; col++)
+            matrix_row(points, i)[col] = sinf((float)(i * i * col));
+    }
+    return graph;
+}
+
+TEST(clusters_choose_the_solver_and_leave_the_answer)
+{
+    const Embedder *const methods[] = {&EMBEDDER_LLE, &EMBEDDER_LAPLACIAN};
+    g_auto(Matrix) points = matrix_new(600, 20);
+    for (size_t trial = 0; trial < 4; trial++) {
+        g_autoptr(Graph) graph = chain_of_cliques(points, 10);
+        g_auto(Embedding) plain = on_graph(methods[trial % 2], graph, points, 3);
+        graph->clusters = g_new(uint32_t, points.rows);
+        /* The later trials have clusters that are of no use. */
+        for (uint32_t i = 0; i < points.rows; i++)
+            graph->clusters[i] = trial < 2 ? i / 10 : i % 7;
+        g_auto(Embedding) clustered = on_graph(methods[trial % 2], graph, points, 3);
+        check_between(shape_error(plain.coordinates, clustered.coordinates), 0, 1e-3);
     }
 }
 
@@ -197,6 +229,7 @@ TEST(the_solver_can_be_cancelled)
 }
 
 RUN_TESTS(CASE(laplacian_eigenmaps_of_a_path_are_cosines),
+          CASE(clusters_choose_the_solver_and_leave_the_answer),
           CASE(a_cycle_comes_out_as_an_even_circle),
           CASE(laplacian_eigenmaps_of_a_solid_torus_follow_its_longest_way_round),
           CASE(a_flat_sheet_comes_out_as_an_affine_image),

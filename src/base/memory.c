@@ -13,6 +13,15 @@
 /* Address space for what no estimate counts: libraries' own buffers, and gaps in the heap. */
 #define ADDRESS_MARGIN ((size_t)24 << 20)
 
+void memory_prefer_huge_pages(G_GNUC_UNUSED void *memory, G_GNUC_UNUSED size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (skipped < bytes)
+        madvise((char *)memory + skipped, bytes - skipped, MADV_HUGEPAGE);
+#endif
+}
+
 void *memory_allocate(size_t count, size_t size, bool zeroed)
 {
     size_t bytes = 0;
@@ -22,10 +31,8 @@ void *memory_allocate(size_t count, size_t size, bool zeroed)
     /* As with g_malloc, failure is fatal: memory_require is the polite check. */
     if (!countable || posix_memalign(&memory, is_large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
         g_error("failed to allocate %zu items of %zu bytes", count, size);
-#ifdef MADV_HUGEPAGE
     if (is_large)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+        memory_prefer_huge_pages(memory, bytes);
     return zeroed ? memset(memory, 0, bytes) : memory;
 }
 

@@ -9,6 +9,9 @@
 
 void *memory_allocate(size_t count, size_t size, bool zeroed);
 
+/* For a large array that a library has allocated and not yet filled. */
+void memory_prefer_huge_pages(void *memory, size_t bytes);
+
 /* Bytes that this process can still take: the least that the machine, its control group and its
  * resource limits allow. */
 size_t memory_available(void);

@@ -89,7 +89,9 @@ static size_t experiment_bytes(const Experiment *experiment)
     for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
         const Footprint footprint =
-            method->footprint ? method->footprint(experiment->staged, &workload) : (Footprint){0};
+            method->footprint
+                ? method->footprint(settings_with_method(experiment->staged, method), &workload)
+                : (Footprint){0};
         kept += footprint.kept;
         passing = MAX(passing, footprint.each_fold);
     }

@@ -1,10 +1,14 @@
 /* Laplacian eigenmaps (Belkin and Niyogi 2003): the coordinates are those that differ least along
  * the graph's links. As in scikit-learn, a link weighs 1 if both ends pick it and 1/2 if one does,
- * whatever its length, and the Laplacian is normalized by the degrees. */
+ * whatever its length, and the Laplacian is normalized by the degrees. In a ready-made graph, whose
+ * links need not be short, a link's weight is the paper's heat kernel of its length. */
 #include "base/memory.h"
 #include "manifold/spectral.h"
 
 #include <math.h>
+
+/* Of the heat kernel: a long link still holds the graph together. */
+static const float LEAST_WEIGHT = 0.01F;
 
 /* scikit-learn counts a point among its own K neighbours. */
 static size_t neighbour_count(const EmbeddingOptions *options)
@@ -25,32 +29,64 @@ static bool is_compact(const Graph *graph)
     return pow(hops[queue[count - 1]], 2) < 0.25 * (double)count;
 }
 
-/* Each pick is a term, and only the ratios of the weights matter. */
-static Cost cost_of(const EmbeddingInput *input)
+/* The heat kernel's width. */
+static double mean_squared_length(const Graph *graph)
+{
+    double sum = 0;
+    for (size_t i = 0; i < graph->edge_count; i++)
+        sum += (double)graph->edges[i].length * graph->edges[i].length;
+    return sum > 0 ? sum / (double)graph->edge_count : 1;
+}
+
+static void add_term(Cost *cost, uint32_t from, uint32_t to, double weight)
+{
+    const int first = cost->starts[cost->term_count++];
+    cost->starts[cost->term_count] = first + 2;
+    cost->members[first] = (int)from;
+    cost->members[first + 1] = (int)to;
+    cost->values[first] = sqrt(weight);
+    cost->values[first + 1] = -sqrt(weight);
+}
+
+static Cost cost_of_picks(const EmbeddingInput *input)
 {
     const size_t count = input->points.count;
     g_auto(Adjacency) picks = spectral_neighbourhoods(input);
     Cost cost = cost_new(count, picks.starts[count], 2 * picks.starts[count]);
-    int end = 0;
-    for (size_t node = 0; node < count; node++) {
-        for (size_t arc = picks.starts[node]; arc < picks.starts[node + 1]; arc++) {
-            /* In a ready-made graph all picks are mutual, so one of each pair will do. */
-            if (!input->neighbours && picks.arcs[arc].to < node)
-                continue;
-            cost.members[end++] = (int)node;
-            cost.members[end++] = (int)picks.arcs[arc].to;
-            cost.starts[end / 2] = end;
-        }
+    cost.term_count = 0;
+    for (uint32_t node = 0; node < count; node++) {
+        for (size_t arc = picks.starts[node]; arc < picks.starts[node + 1]; arc++)
+            add_term(&cost, node, picks.arcs[arc].to, 1);
     }
-    cost.term_count = (size_t)end / 2;
-    g_autofree double *degrees = array_new0(double, count);
-    for (int i = 0; i < end; i++)
-        degrees[cost.members[i]]++;
-    for (size_t node = 0; node < count; node++)
+    return cost;
+}
+
+static Cost cost_of_links(const Graph *graph)
+{
+    const double width = mean_squared_length(graph);
+    Cost cost = cost_new(graph->node_count, graph->edge_count, 2 * graph->edge_count);
+    cost.term_count = 0;
+    for (const Edge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++)
+        add_term(&cost, edge->from, edge->to,
+                 MAX(expf((float)(-edge->length * edge->length / width)), LEAST_WEIGHT));
+    return cost;
+}
+
+/* Only the ratios of the weights matter. */
+static Cost cost_of(const EmbeddingInput *input)
+{
+    Cost cost = input->neighbours ? cost_of_picks(input) : cost_of_links(input->graph);
+    const size_t end = 2 * cost.term_count;
+    g_autofree double *degrees = array_new0(double, cost.size);
+    for (size_t i = 0; i < end; i++)
+        degrees[cost.members[i]] += cost.values[i] * cost.values[i];
+    for (size_t node = 0; node < cost.size; node++)
         cost.trivial[node] = sqrt(degrees[node]);
-    for (int i = 0; i < end; i++)
-        cost.values[i] = (i % 2 ? -1 : 1) / cost.trivial[cost.members[i]];
-    cost.prefers_products = is_compact(input->graph);
+    for (size_t i = 0; i < end; i++)
+        cost.values[i] /= cost.trivial[cost.members[i]];
+    cost.is_laplacian = true;
+    cost.clusters = input->graph->clusters;
+    cost.prefers_products = cost.clusters || is_compact(input->graph);
     return cost;
 }
 

@@ -15,7 +15,20 @@ typedef struct Weighing {
     const Points *points;
     const Adjacency *neighbourhoods;
     const Cost *cost;
+    bool is_even; /* all neighbours are equally far from the point and each other */
 } Weighing;
+
+/* `weights` start as ones, and end with any sum. */
+static bool fit_weights(const Points *points, size_t point, const int *members, size_t count,
+                        double *weights)
+{
+    g_autofree double *gram = spectral_local_gram(points, members, count, point);
+    const int n = (int)count;
+    const double trace = cblas_dasum(n, gram, n + 1);
+    for (size_t i = 0; i < count; i++)
+        gram[i * count + i] += trace > 0 ? REGULARIZATION * trace : 1;
+    return LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', n, 1, gram, n, weights, n) == 0;
+}
 
 /* A point's term is itself less the weighted mean of its neighbours. */
 static bool weigh_point(const Weighing *job, size_t point)
@@ -28,17 +41,12 @@ static bool weigh_point(const Weighing *job, size_t point)
         members[i] = (int)job->neighbourhoods->arcs[first + i].to;
         weights[i] = 1;
     }
-    g_autofree double *gram = spectral_local_gram(job->points, members, count, point);
-    const int n = (int)count;
-    const double trace = cblas_dasum(n, gram, n + 1);
-    for (size_t i = 0; i < count; i++)
-        gram[i * count + i] += trace > 0 ? REGULARIZATION * trace : 1;
-    if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', n, 1, gram, n, weights, n) != 0)
+    if (!job->is_even && !fit_weights(job->points, point, members, count, weights))
         return false;
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += weights[i];
-    cblas_dscal(n, -1 / sum, weights, 1);
+    cblas_dscal((int)count, -1 / sum, weights, 1);
     members[count] = (int)point;
     weights[count] = 1;
     job->cost->starts[point + 1] = (int)(first + count + point + 1);
@@ -61,7 +69,8 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
     const size_t count = input->points.count;
     g_auto(Adjacency) neighbourhoods = spectral_neighbourhoods(input);
     g_auto(Cost) cost = cost_new(count, count, neighbourhoods.starts[count] + count);
-    Weighing job = {&input->points, &neighbourhoods, &cost};
+    cost.clusters = input->graph->clusters;
+    Weighing job = {&input->points, &neighbourhoods, &cost, input->graph->has_equal_lengths};
     work_begin(work, "weights");
     return work_try_each(work, round_up(count, CHUNK) / CHUNK, weigh_chunk, &job, error) &&
            spectral_embed(&cost, &input->points, options->dims, work, embedding, error);

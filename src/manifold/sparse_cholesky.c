@@ -9,7 +9,7 @@
 #include <lapacke.h>
 
 /* Columns and rows in a step; and the multiplications that are worth waking other threads for. */
-enum { PANEL = 128, STRIP = 512, SHARED_WORK = 1 << 21 };
+enum { PANEL = 256, STRIP = 512, SHARED_WORK = 1 << 21 };
 
 /* A run of the factor's columns that have the same rows, stored column after column. */
 typedef struct Supernode {
@@ -163,6 +163,7 @@ static bool fill(cholmod_factor *factor, const cholmod_sparse *matrix, double sh
         return false;
     if (!cholmod_change_factor(CHOLMOD_REAL, true, true, true, true, factor, common))
         return sparse_fail(error);
+    memory_prefer_huge_pages(factor->x, factor->xsize * sizeof(double));
     g_autofree int *owners = array_new(int, factor->n);
     g_autofree int *blocks = array_new(int, factor->n + 1);
     Elimination job = {.factor = factor, .owners = owners, .blocks = blocks};

@@ -5,8 +5,10 @@
 
 #include "base/memory.h"
 #include "manifold/arnoldi.h"
+#include "manifold/block_descent.h"
 #include "manifold/fine_axes.h"
 #include "manifold/sparse_cholesky.h"
+#include "manifold/two_level.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -46,7 +48,7 @@ size_t spectral_bytes(size_t count, size_t terms_each, size_t members, size_t di
     const size_t entries = count * (terms_each * members + coupled);
     const size_t factor = count * MIN(count / 2, members * members);
     return entries * (sizeof(int) + sizeof(double)) + factor * sizeof(double) +
-           2 * arnoldi_bytes(count, dims);
+           MAX(2 * arnoldi_bytes(count, dims), block_descent_bytes(count, dims));
 }
 
 typedef struct Problem {
@@ -152,45 +154,79 @@ static bool apply_reversed(void *context, const double *vector, double *product,
     return true;
 }
 
-static bool apply_inverse(void *context, const double *vector, double *product, GError **error)
+/* Replaces vectors, [vector][point], by their products with the inverse. */
+static bool divide(Problem *problem, double *vectors, size_t count, GError **error)
 {
-    Problem *problem = context;
     const size_t size = problem->cost->size;
-    memcpy(product, vector, size * sizeof(double));
-    remove_trivial(problem, product);
     cholmod_dense given = {.nrow = size,
-                           .ncol = 1,
-                           .nzmax = size,
+                           .ncol = count,
+                           .nzmax = count * size,
                            .d = size,
-                           .x = product,
+                           .x = vectors,
                            .xtype = CHOLMOD_REAL,
                            .dtype = CHOLMOD_DOUBLE};
     cholmod_dense *solved = cholmod_solve(CHOLMOD_A, problem->factor, &given, &problem->common);
     if (!solved)
         return sparse_fail(error);
-    memcpy(product, solved->x, size * sizeof(double));
+    memcpy(vectors, solved->x, count * size * sizeof(double));
     cholmod_free_dense(&solved, &problem->common);
+    return true;
+}
+
+static bool apply_inverse(void *context, const double *vector, double *product, GError **error)
+{
+    Problem *problem = context;
+    memcpy(product, vector, problem->cost->size * sizeof(double));
     remove_trivial(problem, product);
+    if (!divide(problem, product, 1, error))
+        return false;
+    remove_trivial(problem, product);
+    return true;
+}
+
+static bool apply_inverse_to_block(void *context, double *block, size_t width, GError **error)
+{
+    Problem *problem = context;
+    const size_t size = problem->cost->size;
+    g_autofree double *vectors = array_new(double, width *size);
+    for (size_t k = 0; k < width; k++)
+        cblas_dcopy((int)size, block + k, (int)width, vectors + k * size, 1);
+    if (!divide(problem, vectors, width, error))
+        return false;
+    for (size_t k = 0; k < width; k++)
+        cblas_dcopy((int)size, vectors + k * size, 1, block + k, (int)width);
     return true;
 }
 
 /* Sets `vectors`, [count][size], by rising eigenvalue. */
 static bool solve(Problem *problem, size_t count, double *vectors, GError **error)
 {
-    const size_t size = problem->cost->size;
+    const Cost *cost = problem->cost;
+    const size_t size = cost->size;
+    if (size > DENSE_SIZE && cost->clusters && cost->is_laplacian &&
+        two_level_solve(cost, count, problem->work, vectors, NULL))
+        return true;
+    if (!work_continues(problem->work, error) || !assemble(problem, error))
+        return false;
     if (size <= DENSE_SIZE)
         return solve_densely(problem, count, vectors, error);
     /* Products can stall on eigenvalues that lie close together, which the inverse spreads out. */
     const VectorOperator reversed = {size, apply_reversed, problem};
-    if (problem->cost->prefers_products &&
+    if (cost->prefers_products &&
         arnoldi(&reversed, count, MAX_PRODUCTS, problem->work, vectors, NULL))
         return true;
     if (!work_continues(problem->work, error))
         return false;
     problem->factor = sparse_cholesky(problem->matrix, SHIFT * problem->largest, &problem->common,
                                       problem->work, error);
+    if (!problem->factor)
+        return false;
+    /* A dense factor takes as long to read for one vector as for a block of them. */
+    const Preconditioner exact = {apply_inverse_to_block, problem};
+    if (cost->clusters && block_descent(cost, &exact, count, problem->work, vectors, NULL))
+        return true;
     const VectorOperator inverse = {size, apply_inverse, problem};
-    return problem->factor && arnoldi(&inverse, count, MAX_SOLVES, problem->work, vectors, error);
+    return arnoldi(&inverse, count, MAX_SOLVES, problem->work, vectors, error);
 }
 
 bool spectral_embed(const Cost *cost, const Points *points, size_t dims, const Work *work,
@@ -204,7 +240,7 @@ bool spectral_embed(const Cost *cost, const Points *points, size_t dims, const W
     cholmod_start(&problem.common);
     problem.common.print = 0;
     g_autofree double *vectors = array_new0(double, count *size);
-    if (!assemble(&problem, error) || !solve(&problem, count, vectors, error))
+    if (!solve(&problem, count, vectors, error))
         return false;
     embedding->coordinates = matrix_new(size, dims);
     for (size_t dim = 0; dim < count; dim++) {

@@ -20,6 +20,10 @@ typedef struct Cost {
 
     /* Set if no eigenvalue exceeds 2, and plain products should find the least ones quickly. */
     bool prefers_products;
+
+    /* Optional, and only for speed: the graph's own. They make a factor dense. */
+    const uint32_t *clusters;
+    bool is_laplacian; /* a normalized one, whose terms are the links */
 } Cost;
 
 /* With room for that many terms and members, and none set. */

@@ -5,9 +5,9 @@
 /* In the order of tables. Those of study 2 also run in it, so the cheapest come first. */
 #define EACH_METHOD(X)                                                                             \
     X(INTRA_ISO)                                                                                   \
-    X(FULL_ISO)                                                                                    \
-    X(INTRA_PCA) X(FULL_PCA) X(RIDGE) X(MEAN) X(NAIVE_KNN) X(SH) X(KNN) X(BEST_FIT) X(LMMSE)       \
-        X(HYBRID) X(LVM) X(LMMSE_AIC)
+    X(FULL_ISO) X(INTRA_PCA) X(FULL_PCA) X(RIDGE) X(INTRA_LLE) X(FULL_LLE) X(INTRA_LAPLACIAN)      \
+        X(FULL_LAPLACIAN) X(MEAN) X(NAIVE_KNN) X(SH) X(KNN) X(BEST_FIT) X(LMMSE) X(HYBRID) X(LVM)  \
+            X(LMMSE_AIC)
 
 #define DECLARE(name) extern const Method METHOD_##name;
 EACH_METHOD(DECLARE) /* NOLINT(readability-redundant-declaration): the mean's */
@@ -60,6 +60,11 @@ static SettingList condition_settings(size_t index)
     return method_among(true, index)->settings;
 }
 
+static bool is_condition_left_out(size_t index)
+{
+    return method_among(true, index)->is_left_out_of_all;
+}
+
 static const Choice *completer_choice(size_t index)
 {
     return choice_of(method_among(false, index));
@@ -78,14 +83,16 @@ const Setting SETTING_METHOD = {.name = "predictor",
 const Setting SETTING_INTRACONIC = {.name = "intraconic", .kind = &KIND_SWITCH, .initial = "off"};
 const Setting SETTING_PAPER_BAND = {.name = "paper-band", .kind = &KIND_SWITCH, .initial = "off"};
 
-const Setting SETTING_CONDITIONS = {.name = "conditions",
-                                    .kind = &KIND_FLAGS,
-                                    .initial = "intra-iso,full-iso,intra-pca,full-pca",
-                                    .section = "Conditions",
-                                    .help = "What to compare with the population mean",
-                                    .zero_word = "none",
-                                    .choice = condition_choice,
-                                    .settings_of = condition_settings};
+const Setting SETTING_CONDITIONS = {
+    .name = "conditions",
+    .kind = &KIND_FLAGS,
+    .initial = "intra-iso,full-iso,intra-pca,full-pca",
+    .section = "Conditions",
+    .help = "What to compare with the population mean; all is the paper's four and ridge",
+    .zero_word = "none",
+    .choice = condition_choice,
+    .settings_of = condition_settings,
+    .is_left_out_of_all = is_condition_left_out};
 
 const Setting SETTING_METHODS = {.name = "methods",
                                  .kind = &KIND_FLAGS,

@@ -69,8 +69,11 @@ typedef struct Method {
     bool (*needs_measure)(Settings settings, size_t measure);
 
     /* If it goes through an embedding: which, and whether of the intraconic part alone. */
-    const struct Reducer *reducer;
+    const struct Embedder *embedder;
+    const struct Reducer *reducer; /* how a fold runs the embedder, and the way back */
     bool is_intraconic;
+
+    bool is_left_out_of_all; /* it runs only when it is named */
 
     /* Stages that give an array of Reading about a fold's fit, each list ending with NULL: those on
      * the way to a prediction, and those that can wait until it is scored. */

@@ -168,8 +168,10 @@ static char *parse_set(const Setting *setting, const char *text)
         const size_t index = choice_named(setting->choice, *word);
         if (index == SIZE_MAX && **word && !is_word(*word, "all"))
             return NULL;
-        for (size_t i = 0; i < count; i++)
-            is_listed[i] |= i == index || is_word(*word, "all");
+        for (size_t i = 0; i < count; i++) {
+            const bool is_left_out = setting->is_left_out_of_all && setting->is_left_out_of_all(i);
+            is_listed[i] |= i == index || (is_word(*word, "all") && !is_left_out);
+        }
     }
     g_autofree char *names = join_names(setting, is_listed, ","),
                     *all = join_names(setting, NULL, ",");

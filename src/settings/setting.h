@@ -39,6 +39,7 @@ struct Setting {
 
     const Choice *(*choice)(size_t index);    /* NULL past the last */
     SettingList (*settings_of)(size_t index); /* optional: a choice's own settings, or NULL */
+    bool (*is_left_out_of_all)(size_t index); /* optional, in a set whose default is not all */
 };
 
 /* Loops over an array of Setting. */

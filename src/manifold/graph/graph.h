@@ -19,6 +19,9 @@ typedef struct Graph {
     /* True if no path is shorter than an edge between its ends, as with Euclidean lengths. */
     bool is_metric;
 
+    /* True if the lengths were all made 1, so that an embedding must not go by the points. */
+    bool has_equal_lengths;
+
     /* Optional, and only for speed: a label below node_count for each node, shared by nodes that
      * are densely linked. */
     uint32_t *clusters;

@@ -3,6 +3,7 @@
 #include "methods/measures/conditions.h"
 
 #include "hrtf/decomposition.h"
+#include "methods/measures/graph_reducer.h"
 #include "methods/measures/regression.h"
 
 static const Choice *part_choice(size_t index)
@@ -97,9 +98,14 @@ static const Stage *const LATE_REPORTS[] = {&STAGE_DIMENSION_REPORT, NULL};
 #define THROUGH_ISOMAP                                                                             \
     THROUGH_EMBEDDING, .settings = SETTING_LIST(ISOMAP_SETTINGS, NETWORK_SETTINGS),                \
                        .footprint = isomap_footprint, .check = check_landmarks,                    \
-                       .reducer = &REDUCER_ISOMAP
+                       .reducer = &REDUCER_ISOMAP, .embedder = &EMBEDDER_ISOMAP
 #define THROUGH_PCA                                                                                \
-    THROUGH_EMBEDDING, .settings = SETTING_LIST(NETWORK_SETTINGS), .reducer = &REDUCER_PCA
+    THROUGH_EMBEDDING, .settings = SETTING_LIST(NETWORK_SETTINGS), .reducer = &REDUCER_PCA,        \
+                       .embedder = &EMBEDDER_PCA
+#define THROUGH_GRAPH(method)                                                                      \
+    THROUGH_EMBEDDING, .settings = SETTING_LIST(GRAPH_SETTINGS, NETWORK_SETTINGS),                 \
+                       .footprint = graph_reducer_footprint, .reducer = &REDUCER_ON_GRAPH,         \
+                       .embedder = &(method), .is_left_out_of_all = true
 
 const Method METHOD_INTRA_ISO = {
     .choice = {"intra-iso", "Intra-ISO",
@@ -123,4 +129,26 @@ const Method METHOD_INTRA_PCA = {
 const Method METHOD_FULL_PCA = {
     .choice = {"full-pca", "Full-PCA", "Principal components of the full HRTFs"},
     THROUGH_PCA,
+};
+
+const Method METHOD_INTRA_LLE = {
+    .choice = {"intra-lle", "Intra-LLE", "Locally linear embedding of the intraconic part; slow"},
+    THROUGH_GRAPH(EMBEDDER_LLE),
+    .is_intraconic = true,
+};
+
+const Method METHOD_FULL_LLE = {
+    .choice = {"full-lle", "Full-LLE", "Locally linear embedding of the full HRTFs; slow"},
+    THROUGH_GRAPH(EMBEDDER_LLE),
+};
+
+const Method METHOD_INTRA_LAPLACIAN = {
+    .choice = {"intra-laplacian", "Intra-Lapl", "Laplacian eigenmaps of the intraconic part"},
+    THROUGH_GRAPH(EMBEDDER_LAPLACIAN),
+    .is_intraconic = true,
+};
+
+const Method METHOD_FULL_LAPLACIAN = {
+    .choice = {"full-laplacian", "Full-Lapl", "Laplacian eigenmaps of the full HRTFs"},
+    THROUGH_GRAPH(EMBEDDER_LAPLACIAN),
 };

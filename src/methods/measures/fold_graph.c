@@ -166,7 +166,8 @@ Graph *fold_graph(const Call *call, const FoldPoints *fold, GraphSize *size, GEr
             !graph_join(graph, &components, neighbours, &fold->points, &call->work, error))
             return NULL;
     }
-    if (!settings_is_default(call->settings, &SETTING_LENGTHS)) {
+    graph->has_equal_lengths = !settings_is_default(call->settings, &SETTING_LENGTHS);
+    if (graph->has_equal_lengths) {
         for (size_t i = 0; i < graph->edge_count; i++)
             graph->edges[i].length = 1;
     }

@@ -7,15 +7,14 @@
 
 enum { DIMENSION_SAMPLES = 48 };
 
-static void reduction_free(Reduction *reduction)
+void reduction_free(Reduction *reduction)
 {
     embedding_clear(&reduction->embedding);
     g_clear_pointer(&reduction->pca, pca_free);
     g_free(reduction);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reduction, reduction_free)
 
-static Reduction *finish(Reduction *reduction, const FoldPoints *fold, size_t *bytes)
+Reduction *reduction_finish(Reduction *reduction, const FoldPoints *fold, size_t *bytes)
 {
     reduction->correlations = correlations_of(fold->grid, reduction->embedding.coordinates);
     *bytes = matrix_bytes(reduction->embedding.coordinates);
@@ -61,11 +60,11 @@ static void *reduce_by_isomap(const Call *call, size_t *bytes, GError **error)
                                     fold_seed(fold->split, STREAM_LANDMARKS), &call->work,
                                     &reduction->embedding, error))
         return NULL;
-    return finish(g_steal_pointer(&reduction), fold, bytes);
+    return reduction_finish(g_steal_pointer(&reduction), fold, bytes);
 }
 
-static bool invert_by_neighbours(const Call *call, const Reduction *reduction, Matrix coordinates,
-                                 Matrix spectra_db, GError **error)
+bool reduction_invert_by_neighbours(const Call *call, const Reduction *reduction,
+                                    Matrix coordinates, Matrix spectra_db, GError **error)
 {
     const FoldPoints *fold = stage_get(call, &STAGE_FOLD_POINTS, error);
     return fold && reconstruct(&fold->points, reduction->embedding.coordinates, coordinates,
@@ -77,7 +76,7 @@ static const Stage STAGE_ISOMAP = {.phase = "graph",
                                    .reads = SETTING_LIST(POINTS_READ, ISOMAP_SETTINGS),
                                    .compute = reduce_by_isomap,
                                    .free = (GDestroyNotify)reduction_free};
-const Reducer REDUCER_ISOMAP = {.stage = &STAGE_ISOMAP, .invert = invert_by_neighbours};
+const Reducer REDUCER_ISOMAP = {.stage = &STAGE_ISOMAP, .invert = reduction_invert_by_neighbours};
 
 typedef struct Surveying {
     Points spectra;
@@ -133,7 +132,7 @@ static void *reduce_by_pca(const Call *call, size_t *bytes, GError **error)
                                         &reduction->embedding.coordinates, error))
         return NULL;
     embedding_assess_euclidean(&reduction->embedding, &fold->points);
-    return finish(g_steal_pointer(&reduction), fold, bytes);
+    return reduction_finish(g_steal_pointer(&reduction), fold, bytes);
 }
 
 static bool invert_pca(const Call *call, const Reduction *reduction, Matrix coordinates,
@@ -159,7 +158,7 @@ static void *report_reduction(const Call *call, size_t *bytes, GError **error)
         readings_add_array(readings, CORRELATE_NAMES[with].key, reduction->correlations.r[with],
                            settings_count(call->settings, &SETTING_DIMS));
     readings_add_array(readings, "residual_variance", reduction->embedding.residual_variance,
-                       EMBEDDING_DIMS);
+                       reduction->embedding.coordinates.cols);
     double kept = 0;
     for (size_t dim = 0; reduction->pca && dim < EMBEDDING_DIMS; dim++) {
         kept += reduction->pca->axes.values[dim];

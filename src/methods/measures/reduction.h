@@ -12,6 +12,16 @@ typedef struct Reduction {
     Pca *pca;        /* PCA's */
 } Reduction;
 
+void reduction_free(Reduction *reduction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reduction, reduction_free)
+
+/* Completes one that has its embedding, and returns it as a stage's value. */
+Reduction *reduction_finish(Reduction *reduction, const FoldPoints *fold, size_t *bytes);
+
+/* The weighted mean of the K training points that are nearest in the embedding. */
+bool reduction_invert_by_neighbours(const Call *call, const Reduction *reduction,
+                                    Matrix coordinates, Matrix spectra_db, GError **error);
+
 typedef struct Reducer {
     const Stage *stage; /* Reduction */
 

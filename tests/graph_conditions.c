@@ -1,0 +1,63 @@
+/* Study 1's graph, and the embeddings on it, through the real program. */
+#include "tests/support/shell.h"
+
+/* Four subjects train, so the criteria give 15 links. */
+#define SMALL "earmap run --simulated --subjects 6 --folds 3 --only-fold 1 --hidden 3 "
+#define COORDINATES SMALL "--coordinates %s.csv --conditions %s-%s %s"
+
+TEST(k_at_the_criteria_degree_is_auto_and_more_is_counted)
+{
+    shell_do(COORDINATES, "auto", "intra", "iso", "");
+    shell_do(COORDINATES, "same", "intra", "iso", "--k 15");
+    shell_do("cmp auto.csv same.csv");
+    shell_do(SMALL
+             "--conditions intra-iso --k 15 >same.txt && ! grep 'links from nearness' same.txt");
+
+    /* Each of 10,000 points picks one more, and two may pick each other. */
+    g_autofree char *count =
+        shell_output(SMALL "--conditions intra-iso --k 16 | grep -o '[0-9]* links from nearness'");
+    assert_in_range(g_ascii_strtoll(count, NULL, 10), 5000, 10000);
+}
+
+TEST(equal_lengths_leave_no_spectra_in_an_embedding)
+{
+    static const char *const embeddings[] = {"iso", "lle", "laplacian"};
+    for (size_t i = 0; i < G_N_ELEMENTS(embeddings); i++) {
+        const char *name = embeddings[i];
+        shell_do(COORDINATES, "intra", "intra", name, "--lengths equal");
+        shell_do(COORDINATES, "full", "full", name, "--lengths equal");
+        shell_do("cmp intra.csv full.csv");
+        shell_do(COORDINATES, "spectra", "full", name, "");
+        shell_do("! cmp -s full.csv spectra.csv");
+    }
+}
+
+/* The graph is a grid twice as long as wide, so the first eigenvector is about half a cosine along
+ * it, whose correlation with a line is sqrt(96) / pi^2. */
+TEST(laplacian_eigenmaps_draw_elevation_without_any_data)
+{
+    g_autoptr(json_t) run =
+        shell_json(SMALL "--conditions intra-laplacian --lengths equal --format json");
+    check_near(number_at(run, "results/intra-laplacian/correlation/elevation/0"), 0.9927, 0.002);
+}
+
+TEST(all_leaves_out_the_conditions_that_must_be_named)
+{
+    g_autoptr(json_t) run = shell_json(SMALL "--conditions all,full-laplacian --format json");
+    assert_string_equal(json_string_value(json_at(run, "settings/conditions")),
+                        "intra-iso,full-iso,intra-pca,full-pca,ridge,full-laplacian");
+}
+
+TEST(few_landmarks_do_not_magnify_noise)
+{
+    g_autoptr(json_t) run = shell_json(
+        "earmap run --simulated --subjects 8 --folds 4 --only-fold 2 --dims 3 --hidden 4 "
+        "--landmarks 32 --conditions full-iso --criteria none --format json");
+    check_that(number_at(run, "results/full-iso/residual_variance/2") < 0.4);
+}
+
+RUN_TESTS(CASE(k_at_the_criteria_degree_is_auto_and_more_is_counted),
+          CASE(equal_lengths_leave_no_spectra_in_an_embedding),
+          CASE(laplacian_eigenmaps_draw_elevation_without_any_data),
+          CASE(all_leaves_out_the_conditions_that_must_be_named),
+          CASE(few_landmarks_do_not_magnify_noise))
