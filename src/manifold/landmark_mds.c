@@ -3,9 +3,13 @@
 #include "manifold/pca.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Smaller eigenvalues, beside the largest, are single-precision noise. */
 static const double NEGLIGIBLE = 1e-6;
+
+/* A variance among all points this many times that among the landmarks is suspect. */
+enum { INFLATION = 4, INFLATION_SAMPLES = 2000 };
 
 /* -H S H / 2 for the squared distances S between landmarks; also the mean of each row of S. */
 static Matrix inner_products(const LandmarkDistances *distances, float *row_means)
@@ -79,6 +83,41 @@ static Matrix triangulation_weights(const Eigen *eigen)
     return weights;
 }
 
+/* Whether a component spreads the points far more widely than it does the landmarks. */
+static bool is_inflated(Matrix placed, const Eigen *eigen, size_t dim)
+{
+    double squares = 0;
+    const size_t step = placed.rows / INFLATION_SAMPLES + 1;
+    for (size_t row = 0; row < placed.rows; row += step)
+        squares += matrix_row(placed, row)[dim] * matrix_row(placed, row)[dim];
+    return squares * (double)step / (double)placed.rows >
+           INFLATION * fabs(eigen->values[dim]) / (double)eigen->vectors.cols;
+}
+
+/* Geodesics are not quite Euclidean, by about the size of the most negative eigenvalue. A component
+ * with a smaller one can magnify that error until it outweighs the true components. */
+static bool drop_magnified(const LandmarkDistances *distances, const Eigen *eigen, Matrix placed,
+                           const Work *work, GError **error)
+{
+    size_t kept = 1;
+    while (kept < eigen->vectors.rows && !is_inflated(placed, eigen, kept))
+        kept++;
+    if (kept >= eigen->vectors.rows)
+        return true;
+    g_autofree float *row_means = g_new(float, distances->landmark_count);
+    g_auto(Matrix) negated = inner_products(distances, row_means);
+    for (size_t i = 0; i < negated.rows * negated.stride; i++)
+        negated.data[i] *= -1;
+    g_auto(Eigen) lowest = {0};
+    if (!eigen_of_matrix(negated, 1, work, &lowest, error))
+        return false;
+    while (kept < eigen->vectors.rows && eigen->values[kept] > lowest.values[0])
+        kept++;
+    for (size_t row = 0; row < placed.rows; row++)
+        memset(matrix_row(placed, row) + kept, 0, (placed.cols - kept) * sizeof(float));
+    return true;
+}
+
 bool landmark_mds(const LandmarkDistances *distances, const Work *work, Matrix *coordinates,
                   GError **error)
 {
@@ -92,7 +131,8 @@ bool landmark_mds(const LandmarkDistances *distances, const Work *work, Matrix *
     g_auto(Matrix) weights = triangulation_weights(&eigen);
     g_auto(Matrix) placed = matrix_new(distances->geodesics->node_count, EMBEDDING_DIMS);
     Triangulation job = {distances, row_means, weights, placed};
-    if (!work_for_ranges(work, placed.rows, 256, triangulate, &job, error))
+    if (!work_for_ranges(work, placed.rows, 256, triangulate, &job, error) ||
+        !drop_magnified(distances, &eigen, placed, work, error))
         return false;
 
     const Points points = points_of(placed);
