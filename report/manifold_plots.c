@@ -13,9 +13,16 @@ void embedding_requests(const Experiment *experiment, const Method *method, size
 FoldEmbedding fold_embedding(const Run *run, size_t first)
 {
     const Reduction *reduction = run_value(run, first + 1);
-    return (FoldEmbedding){.method = method_of(run_request(run, first)->settings),
+    const Settings settings = run_request(run, first)->settings;
+    return (FoldEmbedding){.method = method_of(settings),
+                           .fold_number = settings_count(settings, &SETTING_FOLD) + 1,
                            .fold = run_value(run, first),
                            .reduction = reduction};
+}
+
+size_t fold_components(const FoldEmbedding *embedding)
+{
+    return embedding->reduction->embedding.coordinates.cols;
 }
 
 Projection fold_projection(const FoldEmbedding *embedding, const Camera *camera)
@@ -30,21 +37,31 @@ static double component_at(const FoldEmbedding *embedding, size_t node, size_t c
            matrix_row(embedding->reduction->embedding.coordinates, node)[component];
 }
 
-/* Azimuth counts towards the ear's own side, since the graph lays one ear on the other's mirror
- * image. */
+/* The grid counts to the right, as CIPIC does, and users read angles as in SOFA. */
+static double leftward_deg(double azimuth_deg)
+{
+    return 0 - azimuth_deg;
+}
+
+static const char ELEVATION_LABEL[] = "interaural elevation",
+                  AZIMUTH_LABEL[] = "interaural azimuth, + left";
+
+/* With both ears, azimuth counts towards the ear's own side, since the graph lays one ear on the
+ * other's mirror image. */
 static double shade_of(const Grid *grid, FoldPoint point, Colouring colouring)
 {
+    const double azimuth_deg = leftward_deg(grid_azimuth_deg(grid, point.direction));
     if (colouring == COLOUR_ELEVATION)
         return grid_elevation_deg(grid, point.direction);
     if (colouring == COLOUR_AZIMUTH)
-        return grid_azimuth_deg(grid, point.direction) * (point.ear == EAR_LEFT ? -1 : 1);
+        return point.ear == EAR_LEFT ? azimuth_deg : -azimuth_deg;
     return colouring == COLOUR_EAR ? (double)point.ear : (double)point.subject + 1;
 }
 
-Plot *manifold_plot(const FoldEmbedding *embedding, const Camera *camera, Colouring colouring)
+static Plot *cloud_of(const FoldEmbedding *embedding, const Camera *camera, Colouring colouring)
 {
-    static const char *const labels[COLOUR_COUNT] = {"elevation", "azimuth, earwards", "ear",
-                                                     "subject"};
+    static const char *const labels[COLOUR_COUNT] = {
+        ELEVATION_LABEL, "interaural azimuth, + earwards", "ear", "subject"};
     const Projection projection = fold_projection(embedding, camera);
     g_autofree float *shades = g_new(float, projection.points.rows);
     float low = INFINITY, high = -INFINITY;
@@ -57,10 +74,47 @@ Plot *manifold_plot(const FoldEmbedding *embedding, const Camera *camera, Colour
     Plot *plot = cloud_plot(
         g_strdup_printf("%s, %zu points", embedding->method->choice.label, projection.points.rows),
         &projection, camera, shades, true);
-    plot_set_scale(plot, labels[colouring], low, high);
-    for (size_t ear = 0; colouring == COLOUR_EAR && ear < EAR_COUNT; ear++)
-        plot->scale.names[ear] = EAR_NAMES[ear];
+    if (colouring == COLOUR_EAR)
+        plot_set_categories(plot, labels[colouring], EAR_NAMES, EAR_COUNT);
+    else
+        plot_set_scale(plot, labels[colouring], low, high);
     return plot;
+}
+
+Plot *manifold_plot(const FoldEmbedding *embedding, const Camera *camera, Colouring colouring)
+{
+    Plot *plot = cloud_of(embedding, camera, colouring);
+    plot_set_subtitle(plot, "fold %zu, %zu subjects, both ears", embedding->fold_number,
+                      embedding->fold->split->training_count);
+    return plot;
+}
+
+/* It keeps the frame of both ears. */
+static Plot *ear_plot(const FoldEmbedding *embedding, const Camera *camera, Ear ear)
+{
+    Plot *plot = cloud_of(embedding, camera, COLOUR_AZIMUTH);
+    GArray *dots = ((Series *)plot->series->pdata[0])->points;
+    unsigned kept = 0;
+    for (size_t node = 0; node < dots->len; node++) {
+        const FoldPoint point = fold_point(embedding->fold, node);
+        if (point.ear != ear)
+            continue;
+        PlotPoint dot = g_array_index(dots, PlotPoint, node);
+        dot.extra = (float)leftward_deg(grid_azimuth_deg(embedding->fold->grid, point.direction));
+        g_array_index(dots, PlotPoint, kept++) = dot;
+    }
+    g_array_set_size(dots, kept);
+    g_free(plot->title);
+    plot->title = g_strdup_printf("%s, %s ear", embedding->method->choice.label, EAR_NAMES[ear]);
+    plot_set_scale(plot, AZIMUTH_LABEL, plot->scale.min, plot->scale.max);
+    plot_set_subtitle(plot, "fold %zu, %zu subjects", embedding->fold_number,
+                      embedding->fold->split->training_count);
+    return plot;
+}
+
+GPtrArray *manifold_ear_plots(const FoldEmbedding *embedding, const Camera *camera)
+{
+    return plots_of(ear_plot(embedding, camera, EAR_LEFT), ear_plot(embedding, camera, EAR_RIGHT));
 }
 
 static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Correlate with)
@@ -81,15 +135,21 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
         counts[i]++;
     }
 
-    Plot *plot = plot_new(g_strdup_printf("Component %zu, r %.2f", component + 1,
-                                          embedding->reduction->correlations.r[with][component]),
-                          CORRELATE_NAMES[with].label, "mean");
+    /* The tables' sign of r goes with the grid's azimuth, so it is left out here. */
+    Plot *plot =
+        plot_new(g_strdup_printf("Component %zu, |r| %.2f", component + 1,
+                                 fabs(embedding->reduction->correlations.r[with][component])),
+                 by_elevation ? ELEVATION_LABEL : AZIMUTH_LABEL, "mean");
+    static const char *const ears[CORRELATE_COUNT] = {"both ears", "left ear", "right ear"};
+    plot_set_subtitle(plot, "%s, fold %zu, %s", embedding->method->choice.label,
+                      embedding->fold_number, ears[with]);
     Series *series = plot_add(plot, NULL, MARK_LINE, with);
     series->symbol = SYMBOL_NONE;
     for (size_t i = 0; i < (by_elevation ? grid->elevation_count : grid->azimuth_count); i++) {
         const double mean = sums[i] / counts[i];
-        series_add(series, by_elevation ? grid->elevations_deg[i] : grid->azimuths_deg[i], mean,
-                   sqrt(MAX(squares[i] / counts[i] - mean * mean, 0)));
+        series_add(series,
+                   by_elevation ? grid->elevations_deg[i] : leftward_deg(grid->azimuths_deg[i]),
+                   mean, sqrt(MAX(squares[i] / counts[i] - mean * mean, 0)));
     }
     return plot;
 }
@@ -99,7 +159,8 @@ GPtrArray *component_plots(const FoldEmbedding *embedding, size_t first, size_t 
     GPtrArray *plots = plots_new();
     for (size_t i = 0; i < count * CORRELATE_COUNT; i++)
         g_ptr_array_add(plots,
-                        component_plot(embedding, (first + i / CORRELATE_COUNT) % EMBEDDING_DIMS,
+                        component_plot(embedding,
+                                       (first + i / CORRELATE_COUNT) % fold_components(embedding),
                                        i % CORRELATE_COUNT));
     return plots;
 }
@@ -108,7 +169,9 @@ Table *coordinates_table(const FoldEmbedding *embedding, size_t dims)
 {
     static const char *const headings[] = {"subject", "ear", "azimuth", "elevation"};
     const Cohort *cohort = embedding->fold->split->cohort;
-    Table *table = table_new("Coordinates of the training points");
+    Table *table = table_new("Coordinates of the training points, %s, fold %zu",
+                             embedding->method->choice.label, embedding->fold_number);
+    table_note(table, "The angles are interaural, as in CIPIC: azimuth is positive to the right.");
     table->text_columns = 2;
     table_headings(table, headings, G_N_ELEMENTS(headings));
     for (size_t dim = 0; dim < dims; dim++)

@@ -8,6 +8,7 @@
 
 typedef struct FoldEmbedding {
     const Method *method;
+    size_t fold_number; /* from 1 */
     const FoldPoints *fold;
     const Reduction *reduction; /* NULL until both are ready */
 } FoldEmbedding;
@@ -21,6 +22,7 @@ void embedding_requests(const Experiment *experiment, const Method *method, size
 /* Of those, starting at `first` in a run. */
 FoldEmbedding fold_embedding(const Run *run, size_t first);
 
+size_t fold_components(const FoldEmbedding *embedding);
 Projection fold_projection(const FoldEmbedding *embedding, const Camera *camera);
 
 typedef enum {
@@ -31,8 +33,11 @@ typedef enum {
     COLOUR_COUNT
 } Colouring;
 
-/* The paper's figure 4. */
+/* The paper's figure 4a. */
 Plot *manifold_plot(const FoldEmbedding *embedding, const Camera *camera, Colouring colouring);
+
+/* Its figures 4b and 4c: each ear alone, coloured by azimuth. */
+GPtrArray *manifold_ear_plots(const FoldEmbedding *embedding, const Camera *camera);
 
 /* The mean and standard deviation of `count` components against elevation and each ear's azimuth
  * (the paper's figure 5). */

@@ -126,9 +126,9 @@ char *probe_describe(const Probe *probe, const FoldEmbedding *embedding, const A
     const Cohort *cohort = embedding->fold->split->cohort;
     const FoldPoint point = fold_point(embedding->fold, probe->node);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s, %s ear, azimuth %g, elevation %g.",
+    g_string_printf(text, "%s, %s ear, interaural azimuth %g, elevation %g.",
                     cohort_subject(cohort, point.subject)->name, EAR_NAMES[point.ear],
-                    grid_azimuth_deg(&cohort->grid, point.direction),
+                    0 - grid_azimuth_deg(&cohort->grid, point.direction),
                     grid_elevation_deg(&cohort->grid, point.direction));
     if (probe->routes)
         describe_route(probe, embedding, dims, text);
