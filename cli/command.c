@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/complete.h"
 #include "cli/invocation.h"
 #include "config.h"
 
@@ -10,8 +11,8 @@
 #define EACH_COMMAND(X)                                                                            \
     X(EXPLORE)                                                                                     \
     X(RUN)                                                                                         \
-    X(SPARSE) X(SWEEP) X(SPLIT) X(SCORE) X(EMBED) X(PERSONALIZE) X(RENDER) X(COMPARE) X(INFO)      \
-        X(FETCH)
+    X(SPARSE)                                                                                      \
+    X(SWEEP) X(SPLIT) X(SCORE) X(EMBED) X(PERSONALIZE) X(RENDER) X(COMPARE) X(INFO) X(FETCH)
 
 #define DECLARE(name) extern const Command COMMAND_##name;
 EACH_COMMAND(DECLARE)
@@ -51,21 +52,28 @@ GPtrArray *command_settings(const Command *command)
     return settings;
 }
 
-static const Command *find_command(const char *word, GError **error)
+const Command *command_for_word(const char *word)
 {
     const char *name = word && *word != '-' ? word : "";
     for (size_t i = 0; command_at(i); i++) {
         if (strcmp(command_at(i)->name, name) == 0)
             return command_at(i);
     }
-    return fail_null(error, ERROR_USAGE, "there is no command '%s'; earmap --help lists them",
-                     word);
+    return NULL;
 }
 
 static bool run(char **arguments, GError **error)
 {
-    const Command *command = find_command(arguments[0] ? arguments[1] : NULL, error);
-    g_autoptr(Invocation) invocation = command ? invocation_parse(command, arguments, error) : NULL;
+    const char *first = arguments[0] ? arguments[1] : NULL;
+    if (g_strcmp0(first, COMPLETE_OPTION) == 0) {
+        complete(arguments + 2);
+        return true;
+    }
+    const Command *command = command_for_word(first);
+    if (!command)
+        return fail(error, ERROR_USAGE, "there is no command '%s'; earmap --help lists them",
+                    first);
+    g_autoptr(Invocation) invocation = invocation_parse(command, arguments, error);
     if (!invocation)
         return false;
     if (invocation_text(invocation, OPTION_VERSION.name))

@@ -10,6 +10,7 @@ typedef struct Option {
     const char *help;
     char letter;
     const char *const *words; /* optional: values that the shell completes, ending with NULL */
+    const Setting *values_of; /* or a setting that has the same values */
 } Option;
 
 #define WORD_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -35,6 +36,9 @@ typedef struct Command {
 
 /* NULL past the last. */
 const Command *command_at(size_t index);
+
+/* The one that a first argument names: the explorer for NULL or an option, and NULL if none. */
+const Command *command_for_word(const char *word);
 
 /* A new array of the settings that it takes. */
 GPtrArray *command_settings(const Command *command);
