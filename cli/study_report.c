@@ -8,9 +8,12 @@
 /* A LaTeX table floats away from the heading, so its caption says the same. */
 static void print(Format format, const Report *report, Table *table)
 {
+    if (!table)
+        return;
     if (format == FORMAT_LATEX) {
         g_autofree char *caption = result_caption(report->result, "both ears");
-        table_note(table, "Data: %s, %s.", report->result->dataset_name, caption);
+        table_note(table, "Data: %s, %s.%s", report->result->dataset_name, caption,
+                   table_has_margins(table) ? " Intervals are at 95%." : "");
     }
     print_folded_table(format, table);
 }
@@ -34,8 +37,8 @@ static void print_by_band(Format format, const Report *report)
 {
     g_autoptr(GPtrArray) quantities = result_quantities(report->result);
     print(format, report, band_table(report, quantity_named(KEY_SD)));
-    if (quantities->len > 1)
-        print(format, report, scores_table(report));
+    print(format, report, score_group_table(report, false));
+    print(format, report, score_group_table(report, true));
     for (size_t i = 0; has_tests(report->result) && i < quantities->len; i++) {
         if (((const Quantity *)quantities->pdata[i])->is_error)
             print(format, report, verdict_table(report, quantities->pdata[i]));

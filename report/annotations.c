@@ -110,3 +110,37 @@ GArray *plot_clips(const Plot *plot, const Axis *x, const Axis *y)
     g_array_sort(clips, farthest_first);
     return clips;
 }
+
+static void note_saturation(const Axis *scale, float value, bool *is_beyond)
+{
+    is_beyond[0] |= value < scale->min;
+    is_beyond[1] |= value > scale->max;
+}
+
+static void find_saturation(const Plot *plot, bool *is_beyond)
+{
+    for (size_t row = 0; row < plot->heat.rows; row++) {
+        for (size_t col = 0; col < plot->heat.cols; col++)
+            note_saturation(&plot->scale, matrix_row(plot->heat, row)[col], is_beyond);
+    }
+    for (size_t i = 0; i < plot->series->len; i++) {
+        const Series *series = plot->series->pdata[i];
+        for (size_t j = 0; series->mark == MARK_DOTS && j < series->points->len; j++)
+            note_saturation(&plot->scale, series_points(series)[j].extra, is_beyond);
+    }
+}
+
+void plots_mark_saturation(const GPtrArray *plots)
+{
+    bool is_beyond[2] = {false, false};
+    for (size_t i = 0; i < plots->len; i++)
+        find_saturation(plots->pdata[i], is_beyond);
+    for (size_t i = 0; i < plots->len; i++) {
+        Axis *scale = &((Plot *)plots->pdata[i])->scale;
+        for (size_t end = 0; end < 2; end++) {
+            g_autofree char *text =
+                g_strdup_printf("%c%.3g", "<>"[end], end ? scale->max : scale->min);
+            scale->names[end] = is_beyond[end] ? g_intern_string(text) : NULL;
+        }
+    }
+}

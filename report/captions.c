@@ -2,6 +2,7 @@
 
 #include "experiment/layout.h"
 #include "experiment/predictions.h"
+#include "experiment/protocol.h"
 
 static void append_databases(GString *text, const char *lead, const char *names)
 {
@@ -35,7 +36,9 @@ char *design_caption(const Result *result)
     const Settings settings = result->settings;
     g_autofree char *split = split_caption(result->study, settings);
     GString *text = g_string_new(split);
-    if (result->study->gives == USES_MEASUREMENTS)
+    if (protocol_is_lap(settings))
+        g_string_append(text, ", LAP protocol");
+    else if (result->study->gives == USES_MEASUREMENTS)
         g_string_append_printf(text, ", %s layout", settings_text(settings, &SETTING_LAYOUT));
     if (wants_natural_contrast(settings))
         g_string_append(text, ", natural contrast");

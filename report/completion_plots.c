@@ -4,6 +4,7 @@
 #include "experiment/planner.h"
 #include "experiment/predictions.h"
 #include "hrtf/distortion.h"
+#include "report/annotations.h"
 #include "report/spectrum_plots.h"
 
 #include <math.h>
@@ -42,13 +43,10 @@ static const char *leak_mark(bool is_leaked)
     return is_leaked ? " (leaked)" : "";
 }
 
-static void set_caption(Plot *plot, const Preview *preview, Ear ear, bool is_predicted)
+static void set_caption(Plot *plot, const Preview *preview, Ear ear, const char *part)
 {
-    if (is_predicted)
-        plot_set_subtitle(plot, "%s, %s ear, %s, n = %u", preview->subject, EAR_NAMES[ear],
-                          preview->is_leaked ? "LEAKED" : "held out", preview->measured->len);
-    else
-        plot_set_subtitle(plot, "%s, %s ear", preview->subject, EAR_NAMES[ear]);
+    plot_set_subtitle(plot, "%s, %s ear, %s%s, n = %u", preview->subject, EAR_NAMES[ear], part,
+                      preview->is_leaked ? "LEAKED" : "held out", preview->measured->len);
 }
 
 static Matrix paper_ear(const Head *head, Ear ear)
@@ -71,7 +69,7 @@ Plot *preview_map_plot(const Preview *preview, Ear ear)
                  "degrees to the right", "degrees up");
     plot->x = (Axis){.label = plot->x.label, .min = -185, .max = 185};
     plot->y = (Axis){.label = plot->y.label, .min = -92, .max = 92};
-    set_caption(plot, preview, ear, true);
+    set_caption(plot, preview, ear, "");
     const Series *errors = plot_add(plot, NULL, MARK_DOTS, 0);
     Series *measured = plot_add(plot, "measured", MARK_SYMBOLS, SYMBOL_RING);
     measured->ink = INK_DEFAULT;
@@ -87,6 +85,7 @@ Plot *preview_map_plot(const Preview *preview, Ear ear)
                       is_measured[i] ? 0 : sd_db);
     }
     plot_set_scale(plot, "dB", 0, 8);
+    plots_mark_saturation(&(GPtrArray){(void *[]){plot}, 1});
     return plot;
 }
 
@@ -107,7 +106,7 @@ static Plot *measured_median_plot(const Preview *preview, Ear ear)
 {
     Plot *plot = median_plot(preview->cohort, g_strdup_printf("Measured, %s ear", EAR_NAMES[ear]),
                              paper_ear(preview->truth, ear));
-    set_caption(plot, preview, ear, false);
+    set_caption(plot, preview, ear, "median plane, ");
     return plot;
 }
 
@@ -119,7 +118,7 @@ void preview_add_median_plot(GPtrArray *plots, const Preview *preview, Ear ear)
                              g_strdup_printf("From %u by %s%s", preview->measured->len,
                                              preview->method, leak_mark(preview->is_leaked)),
                              paper_ear(preview->guess, ear));
-    set_caption(plot, preview, ear, true);
+    set_caption(plot, preview, ear, "median plane, ");
     g_ptr_array_add(plots, plot);
     notch_plots_share_scale(plots);
 }

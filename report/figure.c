@@ -191,11 +191,9 @@ static bool render_page(const Page *page, const GPtrArray *plots, const char *st
     return is_drawn;
 }
 
-GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureFormat format,
+static GByteArray *render(const GPtrArray *plots, const char *stamp, FigureFormat format,
                           FigureSize size, GError **error)
 {
-    if (plots->len == 0)
-        return fail_null(error, ERROR_OUTPUT, "there is nothing to plot");
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     const Page page = best_page(plots, stamp, size);
     const bool fits = roominess(&page, LEAST_WIDTH, LEAST_HEIGHT) >= 1;
@@ -209,4 +207,34 @@ GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureForma
     if (!is_drawn)
         return fail_null(error, ERROR_OUTPUT, "cairo cannot draw it");
     return g_steal_pointer(&bytes);
+}
+
+/* NULL unless there are several plots, and all have the same. */
+static const char *shared_subtitle(const GPtrArray *plots)
+{
+    const Plot *const *each = (const void *)plots->pdata;
+    for (size_t i = 1; i < plots->len; i++) {
+        if (g_strcmp0(each[i]->subtitle, each[0]->subtitle) != 0)
+            return NULL;
+    }
+    return plots->len > 1 ? each[0]->subtitle : NULL;
+}
+
+GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureFormat format,
+                          FigureSize size, GError **error)
+{
+    if (plots->len == 0)
+        return fail_null(error, ERROR_OUTPUT, "there is nothing to plot");
+    const char *subtitle = shared_subtitle(plots);
+    if (!subtitle)
+        return render(plots, stamp, format, size, error);
+    /* It is said once, at the foot. The copies share all that the plots own. */
+    g_autoptr(GPtrArray) bare = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < plots->len; i++) {
+        Plot *copy = g_memdup2(plots->pdata[i], sizeof(Plot));
+        copy->subtitle = NULL;
+        g_ptr_array_add(bare, copy);
+    }
+    g_autofree char *foot = g_strconcat(subtitle, ". ", stamp, NULL);
+    return render(bare, foot, format, size, error);
 }

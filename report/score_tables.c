@@ -226,14 +226,13 @@ GPtrArray *result_quantities(const Result *result)
     return quantities;
 }
 
-Table *scores_table(const Report *report)
+static Table *table_of(const Report *report, const char *title, const GPtrArray *quantities)
 {
     g_autofree char *detail =
         report->count ? g_strdup_printf(", from %zu measurements", report->count) : g_strdup("");
     Lineup lineup = lineup_for(
-        report, table_new("Scores%s%s", detail, result_is_leaked(report->result) ? ": LEAKED" : ""),
-        "");
-    g_autoptr(GPtrArray) quantities = result_quantities(report->result);
+        report,
+        table_new("%s%s%s", title, detail, result_is_leaked(report->result) ? ": LEAKED" : ""), "");
     for (size_t i = 0; i < quantities->len; i++) {
         const Quantity *quantity = quantities->pdata[i];
         table_text(lineup.table, TONE_PLAIN, "%s%s%s", quantity->heading,
@@ -244,4 +243,24 @@ Table *scores_table(const Report *report)
                                      .band = BAND_COUNT});
     }
     return fill(&lineup);
+}
+
+Table *scores_table(const Report *report)
+{
+    g_autoptr(GPtrArray) quantities = result_quantities(report->result);
+    return table_of(report, "Scores", quantities);
+}
+
+Table *score_group_table(const Report *report, bool has_references)
+{
+    g_autoptr(GPtrArray) quantities = result_quantities(report->result);
+    for (unsigned i = quantities->len; i-- > 1;) {
+        if ((score_of(quantities->pdata[i])->measure_strangers != NULL) != has_references)
+            g_ptr_array_remove_index(quantities, i);
+    }
+    if (quantities->len < 2)
+        return NULL;
+    return table_of(report,
+                    has_references ? score_of(quantities->pdata[1])->choice.label : "Scores",
+                    quantities);
 }

@@ -27,5 +27,9 @@ Table *count_table(const Report *report, const Quantity *quantity);
 /* A column for each quantity of the scores that were chosen. */
 Table *scores_table(const Report *report);
 
+/* The same in two parts, each with spectral distortion: the scores that have rows for own ears and
+ * a stranger, and the others. NULL if none was chosen. */
+Table *score_group_table(const Report *report, bool has_references);
+
 /* A new array of those Quantity, less their details. Spectral distortion is always among them. */
 GPtrArray *result_quantities(const Result *result);

@@ -2,6 +2,7 @@
 
 #include "experiment/predictions.h"
 #include "hrtf/decomposition.h"
+#include "report/annotations.h"
 #include "report/captions.h"
 #include "report/score_plots.h"
 
@@ -48,7 +49,7 @@ static void add_ear(Plot *plot, const EarSpectra *ear, size_t place, const float
 Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
                  double last_elevation_deg)
 {
-    Plot *plot = plot_new(title, "kHz", "interaural elevation");
+    Plot *plot = plot_new(title, "kHz", "elevation");
     plot->heat = matrix_copy(spectra_db);
     plot->x.min = spectrum_frequency_hz(PAPER_BINS, 0) / 1000;
     plot->x.max = spectrum_frequency_hz(PAPER_BINS, PAPER_BINS - 1) / 1000;
@@ -66,6 +67,7 @@ void notch_plots_share_scale(const GPtrArray *plots)
     const Plot *first = plots->pdata[0];
     for (size_t i = 1; i < plots->len; i++)
         plot_set_scale(plots->pdata[i], "dB", first->scale.min, first->scale.max);
+    plots_mark_saturation(plots);
 }
 
 static void add_parts(const GPtrArray *plots, const Grid *grid, const EarSpectra *ear, size_t place,

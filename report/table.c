@@ -192,6 +192,15 @@ ColumnWidth table_column_width(const Table *table, size_t column)
     return width;
 }
 
+bool table_has_margins(const Table *table)
+{
+    for (size_t column = 0; column < table_columns(table); column++) {
+        if (table_column_width(table, column).margin > 0)
+            return true;
+    }
+    return false;
+}
+
 /* With the title, the notes, and as many rows, all empty. */
 static Table *copy_frame(const Table *table)
 {

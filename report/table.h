@@ -80,6 +80,8 @@ typedef struct ColumnWidth {
 
 ColumnWidth table_column_width(const Table *table, size_t column);
 
+bool table_has_margins(const Table *table);
+
 /* A copy in which the margins stand in a row of their own, under their figures. */
 Table *table_with_margin_rows(const Table *table);
 
