@@ -1,98 +1,60 @@
-#include "cli/invocation.h"
-#include "cli/output.h"
-#include "datasets/csv/point_file.h"
-#include "manifold/unfolding.h"
+#include "cli/figures.h"
+#include "report/embedding_plots.h"
+#include "report/embedding_tables.h"
 #include "settings/settings_json.h"
 
-#include <math.h>
+/* Beside a far outlier, the other points differ only in the last of these. */
+enum { JSON_DIGITS = 15 };
 
-enum { MAX_NAMED_OUTLIERS = 5, FAR_SCALES = 100, FINE_DIGITS = 14 };
+/* The run's requests, in order: a wrong colour fails before any long work. The last two are only
+ * for figures. */
+enum { POINTS, SHADING, UNFOLDING, FIDELITY, DISTANCES, CURVE, REQUEST_COUNT };
 
-static const Setting *const EMBED_SETTINGS[] = {&SETTING_EMBEDDER, &SETTING_PICTURE_DIMS, NULL};
-
-static const Option OPTION_LABELS = {
-    "labels", "LIST", .help = "Columns of numbers that are labels, by name, number or range"};
-static const Option OPTION_COLUMNS = {
-    "columns", "LIST", .help = "The only columns that are coordinates, such as x,y or 2-5"};
-static const Option OPTION_HEADER = {"header", "yes|no",
-                                     .help = "Whether the first row names the columns"};
-static const Option OPTION_STANDARDIZE = {"standardize",
-                                          .help = "Give each column a standard deviation of 1"};
-
-typedef struct Unfolder {
-    const PointFile *file;
-    const Embedder *embedder;
-    EmbeddingOptions options;
-    Pool *pool;
-    Unfolding *unfolding;
-    GError **error;
-} Unfolder;
-
-static void run_embedder(void *context)
+static const void *await_value(const Run *run, size_t index, GError **error)
 {
-    Unfolder *job = context;
     g_auto(ProgressLine) line = {"embed", 0};
-    const Work work = {.pool = job->pool, .report = progress_report, .listener = &line};
-    job->unfolding = unfold(job->embedder, job->file->points, job->file->remainders, &job->options,
-                            &work, job->error);
+    while (!run_value(run, index) && run_wait(run))
+        progress_show(&line, run_activity(run, index).fraction);
+    if (!run_value(run, index))
+        g_propagate_error(error, g_error_copy(run_error(run)));
+    return run_value(run, index);
 }
 
-static const char *label_at(const PointFile *file, size_t row, size_t label)
+static json_t *points_as_json(const PointSet *set, const Unfolding *unfolding)
 {
-    return sheet_cell(file->sheet, row, g_array_index(file->label_columns, size_t, label));
-}
-
-static double coordinate(const Unfolder *job, size_t point, size_t dim)
-{
-    const double scale = job->embedder->keeps_units ? job->file->scale : 1;
-    return scale * embedding_coordinate(&job->unfolding->embedding, point, dim) + 0.0;
-}
-
-/* Far from the middle, the digits that tell points apart come after a float's. */
-static void add_coordinate(Table *table, const Unfolder *job, size_t point, size_t dim)
-{
-    const double value = coordinate(job, point, dim);
-    if (job->unfolding->embedding.remainders.data && fabs(value) > FAR_SCALES * job->file->scale)
-        table_figure(table, TONE_PLAIN, MAX(FINE_DIGITS - (int)ceil(log10(fabs(value))), 0), value);
-    else
-        table_exact(table, value);
-}
-
-static Table *as_table(const Unfolder *job, bool with_header)
-{
-    const PointFile *file = job->file;
-    Table *table = table_new("Coordinates");
-    table->text_columns = file->label_columns->len;
-    for (ptrdiff_t point = with_header ? -1 : 0; point < (ptrdiff_t)file->points.rows; point++) {
-        const ptrdiff_t row = point + (ptrdiff_t)file->header_rows;
-        table_start_row(table);
-        for (size_t label = 0; label < file->label_columns->len; label++)
-            table_text(table, TONE_PLAIN, "%s", row < 0 ? "" : label_at(file, (size_t)row, label));
-        for (size_t dim = 0; dim < job->options.dims; dim++) {
-            if (point < 0)
-                table_text(table, TONE_PLAIN, "%s%zu", job->embedder->choice.name, dim + 1);
-            else
-                add_coordinate(table, job, (size_t)point, dim);
-        }
-    }
-    return table;
-}
-
-static json_t *as_json(const Unfolder *job, Settings settings)
-{
-    const PointFile *file = job->file;
     json_t *points = json_array();
-    for (size_t point = 0; point < file->points.rows; point++) {
+    for (size_t row = 0; row < set->points.rows; row++) {
         json_t *labels = json_array(), *coordinates = json_array();
-        for (size_t label = 0; label < file->label_columns->len; label++)
-            json_array_append_new(labels,
-                                  json_text(label_at(file, file->header_rows + point, label)));
-        for (size_t dim = 0; dim < job->options.dims; dim++)
-            json_array_append_new(coordinates, json_figure(coordinate(job, point, dim)));
+        for (size_t label = 0; label < set->label_count; label++) {
+            g_autofree char *text = point_set_text(set, row, label);
+            json_array_append_new(labels, json_text(text));
+        }
+        for (size_t dim = 0; dim < unfolding->options.dims; dim++)
+            json_array_append_new(coordinates,
+                                  json_figure(unfolding_reading(set, unfolding, row, dim)));
         json_array_append_new(points,
                               json_pack("{so so}", "labels", labels, "coordinates", coordinates));
     }
-    const Unfolding *unfolding = job->unfolding;
+    return points;
+}
+
+/* K is the number that was used. */
+static json_t *used_settings(const Unfolding *unfolding, Settings settings)
+{
+    json_t *json = settings_as_json(settings, SETTING_LIST(&SETTING_K, &SETTING_PICTURE_DIMS,
+                                                           &SETTING_LANDMARKS, &SETTING_SEED,
+                                                           &SETTING_STANDARDIZE));
+    json_object_update_new(json, settings_as_json(settings, unfolding->embedder->settings));
+    if (settings_is_default(settings, &SETTING_K))
+        json_object_set_new(json, SETTING_K.name,
+                            json_integer((json_int_t)unfolding->options.neighbours));
+    return json;
+}
+
+static void print_as_json(const Run *run, Settings settings)
+{
+    const Unfolding *unfolding = run_value(run, UNFOLDING);
+    const Quality *quality = &((const Fidelity *)run_value(run, FIDELITY))->quality;
     json_t *graph = unfolding->graph ? json_pack("{sI sI}", "edges", (json_int_t)unfolding->edges,
                                                  "components", (json_int_t)unfolding->components)
                                      : NULL;
@@ -100,109 +62,126 @@ static json_t *as_json(const Unfolder *job, Settings settings)
     for (size_t i = 0; i < unfolding->outliers->len; i++)
         json_array_append_new(outliers,
                               json_integer(g_array_index(unfolding->outliers, uint32_t, i) + 1));
-    return json_pack("{ss so so* sI so so so}", "method", job->embedder->choice.name, "settings",
-                     settings_as_json(settings, EMBED_SETTINGS), "graph", graph, "distinct_points",
-                     (json_int_t)unfolding->distinct, "outliers", outliers, "residual_variance",
-                     json_figures(unfolding->embedding.residual_variance, EMBEDDING_DIMS), "points",
-                     points);
+    g_autoptr(json_t) json = json_pack(
+        "{ss so so* sI so sf sf s{sI sI} so so}", "method", unfolding->embedder->choice.name,
+        "settings", used_settings(unfolding, settings), "graph", graph, "distinct_points",
+        (json_int_t)unfolding->distinct, "outliers", outliers, "trustworthiness",
+        quality->trustworthiness, "continuity", quality->continuity, "quality_sample", "neighbours",
+        (json_int_t)quality->neighbours, "points", (json_int_t)quality->sampled,
+        "residual_variance", json_figures(unfolding->embedding.residual_variance, EMBEDDING_DIMS),
+        "points", points_as_json(run_value(run, POINTS), unfolding));
+    json_dumpf(json, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(JSON_DIGITS));
+    putchar('\n');
 }
 
-static void remark_on_outliers(const Unfolder *job)
+/* The quality is worked out while the table is made. CSV has no place for it, so there it is a
+ * remark. */
+static bool print_embedding(const Run *run, Format format, Settings settings, GError **error)
 {
-    const GArray *outliers = job->unfolding->outliers;
-    if (outliers->len == 0)
-        return;
-    g_autoptr(GString) text = g_string_new("far from nearly all the other points:");
-    for (size_t i = 0; i < MIN(outliers->len, MAX_NAMED_OUTLIERS); i++)
-        g_string_append_printf(text, "%s line %zu", i ? "," : "",
-                               point_file_line(job->file, g_array_index(outliers, uint32_t, i)));
-    if (outliers->len > MAX_NAMED_OUTLIERS)
-        g_string_append_printf(text, " and %u more", outliers->len - MAX_NAMED_OUTLIERS);
-    g_string_append(text, "; check for a mistake");
-    if (job->embedder->omits_outliers)
-        g_string_append(text, ". A lone outlier is drawn on its nearest point");
-    else
-        g_string_append(text,
-                        ". Outliers take up the first components, so raise --dims to see the rest");
-    remark("%s", text->str);
+    const PointSet *set = run_value(run, POINTS);
+    const Unfolding *unfolding = run_value(run, UNFOLDING);
+    g_autoptr(GPtrArray) remarks = unfolding_remarks(set, unfolding),
+                         unfoldings = g_ptr_array_new();
+    for (size_t i = 0; i < remarks->len; i++)
+        remark("%s", (const char *)remarks->pdata[i]);
+    g_ptr_array_add(unfoldings, (void *)unfolding);
+    if (format == FORMAT_CSV)
+        print_table(format, unfoldings_table(set, unfoldings, set->file->header_rows));
+    const Fidelity *fidelity = await_value(run, FIDELITY, error);
+    if (!fidelity)
+        return false;
+    g_autofree char *text = fidelity_text(unfolding, fidelity);
+    if (format == FORMAT_JSON) {
+        print_as_json(run, settings);
+    } else if (format == FORMAT_CSV) {
+        fflush(stdout);
+        remark("%s", text);
+    } else {
+        Table *table = unfoldings_table(set, unfoldings, true);
+        table_note(table, "%s: %s.", unfolding->embedder->choice.label, text);
+        print_table(format, table);
+    }
+    return true;
 }
 
-static void remark_on_points(const Unfolder *job)
+static bool write_figure(const Invocation *invocation, const Run *run, const char *kind,
+                         GPtrArray *plots, GError **error)
 {
-    const Unfolding *unfolding = job->unfolding;
-    if (unfolding->graph && unfolding->distinct < unfolding->rows)
-        remark("%zu rows hold %zu distinct point%s; equal rows share their coordinates",
-               unfolding->rows, unfolding->distinct, unfolding->distinct == 1 ? "" : "s");
-    remark_on_outliers(job);
-    if (unfolding->components > 1)
-        remark("the graph was in %zu pieces, now joined by their shortest links; a higher --k may "
-               "connect it",
-               unfolding->components);
+    const PointSet *set = run_value(run, POINTS);
+    const Unfolding *unfolding = run_value(run, UNFOLDING);
+    g_autofree char *name = g_strconcat(unfolding->embedder->choice.name, "-", kind, NULL);
+    return figures_write(invocation, set->name, name, plots, error);
 }
 
-static void print_embedding(const Invocation *invocation, const Unfolder *job, Settings settings)
+static bool write_figures(const Invocation *invocation, const Run *run, GError **error)
 {
-    const PointFile *file = job->file;
-    remark_on_points(job);
-    const Format format =
-        invocation_text(invocation, OPTION_FORMAT.name) ? invocation->format : FORMAT_CSV;
-    g_autoptr(json_t) json = format == FORMAT_JSON ? as_json(job, settings) : NULL;
-    if (json)
-        print_json(json);
-    else
-        print_table(format, as_table(job, format != FORMAT_CSV || file->header_rows));
+    if (!await_value(run, CURVE, error))
+        return false;
+    const PointSet *set = run_value(run, POINTS);
+    const Unfolding *unfolding = run_value(run, UNFOLDING);
+    const Camera camera = camera_flat();
+    g_autoptr(GPtrArray) curves = g_ptr_array_new();
+    g_ptr_array_add(curves, (void *)run_value(run, CURVE));
+    return write_figure(invocation, run, "embedding",
+                        plots_of(unfolding_plot(set, unfolding, run_value(run, FIDELITY),
+                                                run_value(run, SHADING), &camera),
+                                 NULL),
+                        error) &&
+           write_figure(invocation, run, "shepard",
+                        plots_of(shepard_plot(set, unfolding, run_value(run, DISTANCES)), NULL),
+                        error) &&
+           write_figure(invocation, run, "dimensions", curve_plots(curves), error);
 }
 
-static PointFile *read_points(const Invocation *invocation, GError **error)
+static void remark_on_unread(const Invocation *invocation, const Embedder *embedder)
 {
-    static const char *const answers[] = {
-        [HEADER_AUTO] = "auto", [HEADER_YES] = "yes", [HEADER_NO] = "no", NULL};
-    size_t header = HEADER_AUTO;
-    if (!invocation_word(invocation, OPTION_HEADER.name, answers, &header, error))
-        return NULL;
-    const PointOptions options = {
-        .header = (HeaderChoice)header,
-        .labels = invocation_text(invocation, OPTION_LABELS.name),
-        .columns = invocation_text(invocation, OPTION_COLUMNS.name),
-        .standardizes = invocation_text(invocation, OPTION_STANDARDIZE.name) != NULL,
-    };
-    PointFile *file = point_file_read(invocation->operands[0], &options, error);
-    if (file && file->sheet->remark->len > 0)
-        remark("%s", file->sheet->remark->str);
-    return file;
+    g_autoptr(GPtrArray) of_any = settings_offered(SETTING_LIST(&SETTING_EMBEDDER));
+    EACH_SETTING (setting, of_any) {
+        const bool is_common = setting == &SETTING_EMBEDDER || setting == &SETTING_SEED;
+        if (!is_common && invocation_text(invocation, setting->name) &&
+            !embedder_reads(embedder, setting))
+            remark(NAMING("%s") " makes no difference to %s", setting->name,
+                   embedder->choice.label);
+    }
 }
 
 static bool embed(const Invocation *invocation, GError **error)
 {
-    Settings settings = {0};
-    if (!invocation_settings(invocation, &settings, error))
+    static const Stage *const stages[REQUEST_COUNT] = {&STAGE_POINT_SET, &STAGE_SHADING,
+                                                       &STAGE_UNFOLDING, &STAGE_FIDELITY,
+                                                       &STAGE_DISTANCES, &STAGE_CURVE};
+    Settings settings = settings_with((Settings){0}, &SETTING_SHAPE, SHAPE_FILE);
+    if (!settings_parse(&settings, &SETTING_FILE, invocation->operands[0], NULL))
+        return fail(
+            error, ERROR_USAGE,
+            "the file's name has a line break; rename it, or give it on standard input as -");
+    if (!invocation_settings(invocation, &settings, error) || !figures_prepare(invocation, error))
         return false;
-    const Embedder *embedder = embedder_of(settings);
-    g_autoptr(PointFile) file = read_points(invocation, error);
-    if (!file)
-        return false;
-    const EmbeddingOptions options = embedding_options(settings, file->points.rows);
-    settings = settings_with_number(settings, &SETTING_K, (long long)MIN(options.neighbours, 500));
-    g_autoptr(Pool) pool = pool_new(invocation->threads);
-    Unfolder job = {
-        .file = file, .embedder = embedder, .options = options, .pool = pool, .error = error};
-    if (!unfolding_check(embedder, file->points, &job.options, pool_thread_count(pool), error))
-        return false;
-    pool_call(pool, run_embedder, &job);
-    g_autoptr(Unfolding) unfolding = job.unfolding;
-    if (unfolding)
-        print_embedding(invocation, &job, settings);
-    return unfolding != NULL;
+    remark_on_unread(invocation, embedder_of(settings));
+    const bool has_figures = invocation_text(invocation, OPTION_FIGURES.name);
+    Request requests[REQUEST_COUNT];
+    for (size_t i = 0; i < REQUEST_COUNT; i++)
+        requests[i] = (Request){.stage = stages[i], .settings = settings, .follows = true};
+    g_autoptr(Engine) engine = engine_new(invocation->threads, 0);
+    g_autoptr(Run) run = run_start(engine, requests, has_figures ? REQUEST_COUNT : FIDELITY + 1);
+    const PointSet *set = await_value(run, POINTS, error);
+    if (set && set->file->sheet->remark->len > 0)
+        remark("%s", set->file->sheet->remark->str);
+    const Format format =
+        invocation_text(invocation, OPTION_FORMAT.name) ? invocation->format : FORMAT_CSV;
+    return set && await_value(run, UNFOLDING, error) &&
+           print_embedding(run, format, settings, error) &&
+           (!has_figures || write_figures(invocation, run, error));
 }
 
 const Command COMMAND_EMBED = {
     "embed",
-    "Embed a CSV of points; K is 10 and d is 2 by default",
+    "Embed a CSV of points, and say how faithfully",
     "FILE",
     1,
     1,
-    .settings = EMBED_SETTINGS,
-    .options = {&OPTION_HEADER, &OPTION_COLUMNS, &OPTION_LABELS, &OPTION_STANDARDIZE,
-                &OPTION_THREADS, &OPTION_FORMAT},
+    .settings = SETTING_LIST(&SETTING_EMBEDDER, &SETTING_PICTURE_DIMS, POINT_FILE_SETTINGS,
+                             &SETTING_COLOUR, &SETTING_DISTANCES),
+    .options = {FIGURE_OPTIONS, &OPTION_THREADS, &OPTION_FORMAT},
     .run = embed,
 };

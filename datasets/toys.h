@@ -1,10 +1,35 @@
 /* Small manifolds in three dimensions whose true shape is known, for teaching. */
 #pragma once
 
+#include "base/choice.h"
 #include "base/matrix.h"
 
-typedef enum { TOY_SWISS_ROLL, TOY_S_CURVE, TOY_HELIX, TOY_FILE } ToyShape;
+typedef struct Toy {
+    Choice choice; /* its help says what it is hard for */
 
-/* A new matrix of `count` points. Sets along[i] to how far along the shape point i lies. `noise` is
- * a standard deviation; every shape is about 25 units across. */
-Matrix toy_points(ToyShape shape, size_t count, double noise, uint64_t seed, float *along);
+    /* From shares of its length and its width to a point and, last, the position along it. False
+     * where it has a hole. */
+    bool (*surface)(double length, double width, double *point);
+
+    bool has_ends; /* a link between distant positions is then a short circuit */
+
+    /* Optional: equal runs of the points that differ in size, and what one is called. */
+    size_t groups;
+    const char *group_noun;
+
+    /* Optional: each group is a cloud with this standard deviation, and its position is its number.
+     */
+    const double *scatters;
+} Toy;
+
+/* NULL past the last. */
+const Toy *toy_at(size_t index);
+
+/* A new matrix of `count` points in order of position. Sets along[i] to that of point i. `noise` is
+ * a standard deviation; the shapes are about 25 units across. */
+Matrix toy_points(const Toy *toy, size_t count, double noise, uint64_t seed, float *along);
+
+INLINE size_t toy_group(const Toy *toy, size_t row, size_t count)
+{
+    return row * toy->groups / count;
+}

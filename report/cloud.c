@@ -113,3 +113,28 @@ void cloud_add_route(Plot *plot, const Projection *projection, const GArray *rou
             series_add_row(straight, projection, g_array_index(route, uint32_t, i));
     }
 }
+
+size_t cloud_step(const Projection *projection, const Camera *camera, size_t from, int right,
+                  int up)
+{
+    PlotPoint reach = {G_MINFLOAT, G_MINFLOAT, 0};
+    for (size_t row = 0; row < projection->points.rows; row++) {
+        const PlotPoint point = project(projection, row);
+        reach = (PlotPoint){MAX(reach.x, fabsf(point.x)), MAX(reach.y, fabsf(point.y)), 0};
+    }
+    const PlotPoint start = project(projection, from);
+    const double step = (up ? 0.1 : 0.05) / exp2(camera->zoom);
+    double least = INFINITY;
+    size_t best = from;
+    for (size_t row = 0; row < projection->points.rows; row++) {
+        const PlotPoint point = project(projection, row);
+        const double x = (point.x - start.x) / reach.x, y = (point.y - start.y) / reach.y;
+        const double along = x * right + y * up, aside = x * up + y * right,
+                     miss = pow(along - step, 2) + aside * aside;
+        if (along > step / 4 && miss < least) {
+            least = miss;
+            best = row;
+        }
+    }
+    return best;
+}

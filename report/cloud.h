@@ -41,5 +41,10 @@ Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera
 
 void series_add_row(const Series *series, const Projection *projection, size_t row);
 
+/* The row nearest to a short step from another, `right` and `up` being -1, 0 or 1; the same row if
+ * none lies that way. */
+size_t cloud_step(const Projection *projection, const Camera *camera, size_t from, int right,
+                  int up);
+
 /* Adds a path through rows, an array of uint32_t, and the straight line between its ends. */
 void cloud_add_route(Plot *plot, const Projection *projection, const GArray *route);

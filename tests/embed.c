@@ -98,7 +98,7 @@ TEST(limits_are_refused_with_a_remedy)
     check_refused(2, "--dims", "earmap embed roll.csv --method pca --dims 5");
     check_refused(2, "needs at least 4", "earmap embed roll.csv --method ltsa --k 3");
     write_text("sums.csv", "name,x\na,1\nb,2\nc,4\nTotal,7\n");
-    check_refused(1, "line 5: this is a row of totals", "earmap embed sums.csv --k 2");
+    check_refused(1, "line 5: 'Total' sums up", "earmap embed sums.csv --k 2");
     shell_do("sed s/7/5/ sums.csv | earmap embed - --k 2 --dims 1");
     check_refused(1, "nothing.csv", "earmap embed nothing.csv");
     check_refused(1, "MB", "truncate -s 2G vast.csv; earmap embed vast.csv");

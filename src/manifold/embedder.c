@@ -27,7 +27,7 @@ const Setting SETTING_EMBEDDER = {.name = "method",
                                   .initial = "isomap",
                                   .section = "Embedding",
                                   .label = "Method",
-                                  .help = "How the points are embedded",
+                                  .help = "isomap, pca, lle, ltsa, laplacian, tsne or umap",
                                   .choice = embedder_choice,
                                   .settings_of = embedder_settings};
 
@@ -43,6 +43,11 @@ bool embedder_reads(const Embedder *embedder, const Setting *setting)
             return true;
     }
     return false;
+}
+
+size_t embedder_pause(const Embedder *embedder, Settings settings)
+{
+    return embedder_reads(embedder, &SETTING_PAUSE) ? settings_count(settings, &SETTING_PAUSE) : 0;
 }
 
 /* The default, if the method does not read the setting. */

@@ -88,6 +88,9 @@ const Embedder *embedder_of(Settings settings);
 
 bool embedder_reads(const Embedder *embedder, const Setting *setting);
 
+/* The iteration after which it stops for now; 0 if it does not. */
+size_t embedder_pause(const Embedder *embedder, Settings settings);
+
 /* Of the method in hand, for that many points. K is then a number. */
 EmbeddingOptions embedding_options(Settings settings, size_t count);
 

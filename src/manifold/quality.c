@@ -190,6 +190,14 @@ Shepard shepard_sample(Matrix points, Matrix coordinates, size_t most, uint64_t 
     return shepard;
 }
 
+Shepard shepard_of_pairs(const PairDistance *pairs, size_t count, Matrix coordinates)
+{
+    const Shepard shepard = {count, g_memdup2(pairs, count * sizeof *pairs), g_new(float, count)};
+    for (size_t i = 0; i < count; i++)
+        shepard.placed[i] = row_distance(coordinates, pairs[i].from, pairs[i].to);
+    return shepard;
+}
+
 void shepard_clear(Shepard *shepard)
 {
     g_free(shepard->pairs);

@@ -31,6 +31,10 @@ typedef struct Shepard {
 
 /* Every pair if there are at most `most`, and otherwise a seeded sample of that many. */
 Shepard shepard_sample(Matrix points, Matrix coordinates, size_t most, uint64_t seed);
+
+/* The same for pairs that have their distances already, of any kind. */
+Shepard shepard_of_pairs(const PairDistance *pairs, size_t count, Matrix coordinates);
+
 void shepard_clear(Shepard *shepard);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shepard, shepard_clear)
 

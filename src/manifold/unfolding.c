@@ -158,9 +158,7 @@ static bool embed_on_graph(const Embedder *embedder, const EmbeddingOptions *opt
     unfolding->components = components.count;
     if (!graph_join(graph, &components, neighbours, &points, work, error))
         return false;
-    const size_t pause = embedder_reads(embedder, &SETTING_PAUSE)
-                             ? settings_count(options->settings, &SETTING_PAUSE)
-                             : 0;
+    const size_t pause = embedder_pause(embedder, options->settings);
     const EmbeddingInput input = {
         .points = points,
         .given = selection->given,
@@ -238,6 +236,8 @@ Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
 Unfolding *unfold_further(const Unfolding *paused, size_t iteration, const Work *work,
                           GError **error)
 {
+    if (!paused->layout) /* all its rows are one point */
+        return g_atomic_rc_box_acquire((Unfolding *)paused);
     g_autoptr(Unfolding) unfolding = g_atomic_rc_box_new(Unfolding);
     *unfolding = *paused;
     unfolding->origin = g_atomic_rc_box_acquire(paused->origin ? paused->origin : (void *)paused);
@@ -259,6 +259,18 @@ size_t unfolding_bytes(const Embedder *embedder, Matrix points, const EmbeddingO
     return own + matrix_bytes(points) + picks * (sizeof(Ranked) + sizeof(Edge));
 }
 
+size_t unfolding_kept_bytes(const Unfolding *unfolding)
+{
+    const Layout *layout = unfolding->layout;
+    size_t bytes = matrix_bytes(unfolding->embedding.coordinates);
+    if (layout)
+        bytes += layout->memory_bytes + layout->count * layout->width * sizeof(float);
+    /* A layout's plan has the links again. */
+    if (unfolding->graph && !unfolding->origin)
+        bytes += unfolding->graph->edge_count * sizeof(Edge) * (layout ? 2 : 1);
+    return bytes;
+}
+
 static bool check_memory(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
                          size_t threads, GError **error)
 {
@@ -273,7 +285,9 @@ static bool check_memory(const Embedder *embedder, Matrix points, const Embeddin
     g_autofree char *remedy =
         fewer.landmarks >= FEW_LANDMARKS
             ? g_strdup_printf(NAMING("landmarks") " %zu would fit", fewer.landmarks)
-            : g_strdup("try a lower " NAMING("k") " or fewer points");
+            : g_strdup_printf("try a lower " NAMING("%s") " or fewer points",
+                              embedder->settings ? embedder->settings[0]->name
+                                                 : SETTING_PICTURE_DIMS.name);
     return memory_require(unfolding_bytes(embedder, points, options, threads), what, remedy, error);
 }
 

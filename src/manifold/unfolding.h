@@ -34,6 +34,9 @@ bool unfolding_check(const Embedder *embedder, Matrix points, const EmbeddingOpt
 size_t unfolding_bytes(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
                        size_t threads);
 
+/* About what the result takes. */
+size_t unfolding_kept_bytes(const Unfolding *unfolding);
+
 /* `remainders` is as in FinePoints, and may be (Matrix){0}. Stops where SETTING_PAUSE says. */
 Unfolding *unfold(const Embedder *embedder, Matrix points, Matrix remainders,
                   const EmbeddingOptions *options, const Work *work, GError **error);

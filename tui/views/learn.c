@@ -1,187 +1,249 @@
-/* The Learn view: Isomap step by step on small manifolds, and the guided tour. */
-#include "report/lesson_plots.h"
+/* The Learn view: a workbench for every embedding method, and lessons made of real runs. */
 #include "tui/app.h"
-#include "tui/camera_keys.h"
+#include "tui/learn/captions.h"
+#include "tui/learn/learn_view.h"
 #include "tui/request.h"
-#include "tui/tour.h"
 #include "tui/widgets/plot_widget.h"
 #include "tui/widgets/progress_widget.h"
 
-static const char *const PAGE_NAMES[] = {"Points", "Graph", "Geodesics", "Embedding", NULL};
-enum { CAPTION_ROWS = 2 };
-
-typedef struct LearnView {
-    Settings settings;
-    Run *run;
-    Experiment experiment; /* of the tour's step, if that is about ears */
-    GError *refusal;       /* why the tour's step cannot run */
-    Camera camera;
-    size_t page, tour_step;
-    bool is_touring;
-} LearnView;
+/* The grid's cells have room for settings and figures from this size of the view on. */
+enum { CAPTION_ROWS = 2, ROOMY_WIDTH = 100, ROOMY_HEIGHT = 28 };
 
 static void start(G_GNUC_UNUSED App *app, void *state)
 {
-    *(LearnView *)state = (LearnView){.camera = camera_turned()};
+    workbench_init(&((LearnView *)state)->bench, &PAGES[PAGE_POINTS]);
 }
 
 static void clear(void *state)
 {
     LearnView *view = state;
-    g_clear_pointer(&view->run, run_free);
+    workbench_clear(&view->bench);
+    for (size_t i = 0; i < EAR_MOST_CASES; i++)
+        g_clear_pointer(&view->ears.runs[i], run_free);
     g_clear_error(&view->refusal);
 }
 
 static Settings *settings(void *state)
 {
-    return &((LearnView *)state)->settings;
+    return &((LearnView *)state)->bench.settings;
 }
 
-/* Naming a file picks it. A change also reads the file afresh, and ends the tour. */
-static bool accept(G_GNUC_UNUSED App *app, void *state, Settings *changed,
-                   G_GNUC_UNUSED GError **error)
+static const EarKind *ear_kind(const LearnView *view)
 {
-    LearnView *view = state;
-    const char *file = settings_text(*changed, &SETTING_FILE);
-    if (*file && !g_str_equal(file, settings_text(view->settings, &SETTING_FILE)))
-        *changed = settings_with(*changed, &SETTING_SHAPE, "file");
-    if (settings_choice(*changed, &SETTING_SHAPE) == TOY_FILE)
-        *changed = settings_stepped(*changed, &SETTING_READING, 1);
-    view->is_touring = false;
-    return true;
+    return learn_step(view) ? learn_step(view)->ears : NULL;
+}
+
+/* Of the explorer's settings, a lesson takes only those that name the subjects. */
+static void update_ears(App *app, LearnView *view, const Step *step)
+{
+    const Settings shared = settings_within(
+        app->settings, SETTING_LIST(&SETTING_DATA, &SETTING_SUBJECTS, &SETTING_FOLDS));
+    Settings staged = {.values = shared.values};
+    EarCases *ears = &view->ears;
+    ears->count = step ? 1 + (step->versus != NULL) : 0;
+    g_clear_error(&view->refusal);
+    for (size_t i = 0; i < EAR_MOST_CASES; i++) {
+        g_autoptr(GArray) requests = requests_new();
+        if (step && i < ears->count && !view->refusal) {
+            const Study *study = step->ears->study;
+            staged = step_settings(staged, study->settings, i == 0 ? step->settings : step->versus);
+            if (experiment_prepare(&ears->experiments[i], app->engine, study, staged,
+                                   &view->refusal) &&
+                experiment_check_memory(&ears->experiments[i], &view->refusal))
+                step->ears->add_requests(&ears->experiments[i], requests);
+        }
+        keep_requested(app, &ears->runs[i], (const void *)requests->data, requests->len);
+    }
 }
 
 static void update(App *app, void *state, bool is_shown)
 {
     LearnView *view = state;
-    g_clear_error(&view->refusal);
-    if (!is_shown || !view->is_touring) {
-        keep_requested(app, &view->run,
-                       &(Request){.stage = &STAGE_LESSON, .settings = view->settings}, is_shown);
-        return;
+    update_ears(app, view, is_shown && ear_kind(view) ? learn_step(view) : NULL);
+    workbench_update(&view->bench, app, is_shown && !ear_kind(view) && view->mode != MODE_MENU);
+}
+
+/* The run without which there is nothing to draw; NULL if there is none. */
+static const Run *awaited_run(const LearnView *view)
+{
+    for (size_t i = 0; i < view->ears.count; i++) {
+        if (!is_finished(view->ears.runs[i]))
+            return view->ears.runs[i];
     }
-    const Settings shared = settings_within(
-        app->settings, SETTING_LIST(&SETTING_DATA, &SETTING_SUBJECTS, &SETTING_FOLDS));
-    g_autoptr(GArray) requests = requests_new();
-    tour_add_requests(app->engine, view->tour_step, (Settings){.values = shared.values},
-                      &view->experiment, requests, &view->refusal);
-    keep_requested(app, &view->run, (const void *)requests->data, requests->len);
+    const Run *points = feed_shown(&view->bench.points);
+    return is_finished(points) ? NULL : points;
+}
+
+static bool is_whole(const LearnView *view)
+{
+    return ear_kind(view) ? !view->refusal && !awaited_run(view)
+                          : workbench_is_settled(&view->bench);
+}
+
+static Table *menu_table(void)
+{
+    static const char *const headings[] = {"Lesson", "About", "Steps"};
+    Table *table = table_new("Lessons");
+    table->text_columns = 2;
+    table_headings(table, headings, G_N_ELEMENTS(headings));
+    for (size_t i = 0; lesson_at(i); i++) {
+        table_row(table, TONE_PLAIN, "%s", lesson_at(i)->title);
+        table_text(table, TONE_PLAIN, "%s", lesson_at(i)->summary);
+        table_figure(table, TONE_PLAIN, 0, (double)lesson_at(i)->step_count);
+    }
+    return table;
+}
+
+static GPtrArray *plots_so_far(const LearnView *view)
+{
+    if (ear_kind(view))
+        return ear_kind(view)->plots(&view->ears);
+    return view->bench.page->plots ? view->bench.page->plots(&view->bench) : NULL;
 }
 
 static GPtrArray *plots(G_GNUC_UNUSED App *app, void *state)
 {
+    return is_whole(state) ? plots_so_far(state) : NULL;
+}
+
+static Table *table(G_GNUC_UNUSED App *app, void *state)
+{
     const LearnView *view = state;
-    if (!is_finished(view->run))
+    if (view->mode == MODE_MENU)
+        return menu_table();
+    if (!is_whole(view))
         return NULL;
-    return view->is_touring
-               ? tour_plots(&view->experiment, view->tour_step, view->run, &view->camera)
-               : lesson_plots(run_value(view->run, 0), view->page, &view->camera);
+    return ear_kind(view) ? ear_kind(view)->table(&view->ears)
+                          : view->bench.page->table(&view->bench);
+}
+
+static void draw_menu(const LearnView *view, const Canvas *canvas, Rect body, bool has_focus)
+{
+    g_autoptr(Table) menu = menu_table();
+    const Rect top = rect_cut_top(&body, table_widget_height(menu, body.width) + 1);
+    table_widget_draw(canvas, top, menu, &(Scroll){.selected = (int)view->lesson + 1}, has_focus);
+    const Lesson *lesson = lesson_at(view->lesson);
+    body = canvas_pane(canvas, body, lesson->title, false);
+    for (size_t i = 0; i < lesson->step_count; i++) {
+        Rect line = rect_cut_top(&body, 1);
+        canvas_print(canvas, &line, TONE_PLAIN, " %zu. %s", i + 1, lesson->steps[i].title);
+    }
+}
+
+static void draw_heading(const LearnView *view, const Canvas *canvas, Rect *body)
+{
+    if (learn_step(view)) {
+        const Lesson *lesson = lesson_at(view->lesson);
+        Rect line = rect_cut_top(body, 1);
+        canvas_print(canvas, &line, TONE_PLAIN, " %s, %zu of %zu: ", lesson->title, view->step + 1,
+                     lesson->step_count);
+        canvas_print(canvas, &line, TONE_STRONG, "%s", learn_step(view)->title);
+        return;
+    }
+    const char *names[PAGE_COUNT + 1] = {0};
+    for (size_t i = 0; i < PAGE_COUNT; i++)
+        names[i] = PAGES[i].name;
+    canvas_pages(canvas, body, names, (size_t)(view->bench.page - PAGES));
+}
+
+/* A lesson's text or the page's guide, and what the figures say. The cursor's row takes their
+ * place. */
+static char *caption(const LearnView *view)
+{
+    const Workbench *bench = &view->bench;
+    const Step *step = learn_step(view);
+    Projection projection;
+    Camera camera;
+    if (!ear_kind(view) && bench->has_cursor && pages_cursor_view(bench, &projection, &camera))
+        return cursor_caption(bench);
+    g_autofree char *finding =
+        ear_kind(view) ? step->ears->finding(&view->ears) : bench->page->finding(bench);
+    const char *guide = step ? step->text : bench->page->guide;
+    if (!guide && bench->page == &PAGES[PAGE_POINTS] && workbench_set(bench)->toy)
+        return g_strdup_printf("%s. %s", workbench_set(bench)->toy->choice.help, finding);
+    return guide ? g_strjoin(" ", guide, finding, NULL) : g_steal_pointer(&finding);
 }
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     const LearnView *view = state;
-    if (view->is_touring) {
-        Rect line = rect_cut_top(&body, 1);
-        canvas_print(canvas, &line, TONE_STRONG, " Tour %zu of %zu: %s", view->tour_step + 1,
-                     tour_length(), tour_title(view->tour_step));
-    } else {
-        canvas_pages(canvas, &body, PAGE_NAMES, view->page);
+    const bool has_focus = app_slot(app)->focus != FOCUS_SETTINGS;
+    if (view->mode == MODE_MENU) {
+        draw_menu(view, canvas, body, has_focus);
+        return;
     }
-    g_autoptr(GPtrArray) shown = plots(app, state);
-    if (!shown && view->refusal) {
-        progress_draw_notice(canvas, body, view->refusal->message);
-    } else if (!shown) {
-        progress_draw_waiting(canvas, body, view->run);
-    } else {
-        g_autofree char *text = view->is_touring
-                                    ? tour_text(&view->experiment, view->tour_step, view->run)
-                                    : lesson_caption(run_value(view->run, 0), view->page);
-        canvas_caption(canvas, &body, CAPTION_ROWS, text);
-        plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS);
+    draw_heading(view, canvas, &body);
+    if (view->refusal || awaited_run(view)) {
+        canvas_caption(canvas, &body, CAPTION_ROWS, learn_step(view) ? learn_step(view)->text : "");
+        if (view->refusal)
+            progress_draw_notice(canvas, body, view->refusal->message);
+        else
+            progress_draw_waiting(canvas, body, awaited_run(view));
+        return;
     }
-}
-
-static int neighbours_of(const LearnView *view)
-{
-    const int k = settings_number(view->settings, &SETTING_K);
-    return k ? k : LESSON_DEFAULT_K;
+    g_autofree char *text = caption(view);
+    canvas_caption(canvas, &body, CAPTION_ROWS, text ? text : "");
+    g_autoptr(GPtrArray) shown = plots_so_far(view);
+    if (!shown) {
+        g_autoptr(Table) figures = view->bench.page->table(&view->bench);
+        table_widget_draw(canvas, body, figures, &(Scroll){0}, has_focus);
+        return;
+    }
+    if (!ear_kind(view) && (body.width < ROOMY_WIDTH || body.height < ROOMY_HEIGHT))
+        pages_shorten_titles(&view->bench, shown);
+    plot_widget_draw_all(canvas, body, shown, has_focus);
 }
 
 static char *hint(G_GNUC_UNUSED App *app, void *state)
 {
     const LearnView *view = state;
-    if (view->is_touring)
-        return g_strdup("Space goes on, b goes back, and t leaves the tour.");
-    return g_strdup_printf(
-        "K = %d, noise %g. Tab has the shape and your own file. Press t for a tour.",
-        neighbours_of(view), settings_real(view->settings, &SETTING_NOISE));
+    const Workbench *bench = &view->bench;
+    if (view->mode == MODE_MENU)
+        return g_strdup("Up and Down choose a lesson, Enter starts it, and t goes back.");
+    const Layout *layout = workbench_layout(bench);
+    if (layout && !layout_is_finished(layout))
+        return g_strdup_printf("Iteration %zu of %zu%s; , and . step, and E goes to the end.",
+                               layout->iteration, layout->iterations,
+                               bench->is_paused ? ", paused: p goes on" : ": p pauses");
+    if (learn_step(view))
+        return g_strdup("Space goes on, b goes back, and t leaves the lesson.");
+    double value = 0;
+    const Setting *setting = learn_main_setting(bench, &value);
+    const char *keys = "f changes the shape, o opens a CSV, t has lessons";
+    if (bench->page->panels == PANELS_PAIR)
+        keys = layout ? "p plays it again, m and n change the methods"
+                      : "m and n change the methods, Enter is the cursor";
+    else if (!toy_of(bench->settings))
+        keys = "c changes the colour, z standardizes, Tab has columns";
+    if (!toy_of(bench->settings))
+        return g_strdup_printf("%s = %g. %s.", setting->label, value, keys);
+    return g_strdup_printf("%s = %g, noise %g. %s.", setting->label, value,
+                           settings_real(bench->settings, &SETTING_NOISE), keys);
 }
 
 static const char *source(App *app, void *state)
 {
     const LearnView *view = state;
-    if (view->is_touring && is_finished(view->run) &&
-        run_request(view->run, 0)->stage != &STAGE_LESSON)
+    if (ear_kind(view))
         return app->dataset->name;
-    return !view->is_touring && settings_choice(view->settings, &SETTING_SHAPE) == TOY_FILE
-               ? settings_text(view->settings, &SETTING_FILE)
-               : "a toy manifold";
+    return toy_of(view->bench.settings) ? "a toy manifold"
+                                        : settings_text(view->bench.settings, &SETTING_FILE);
 }
-
-static void steer(G_GNUC_UNUSED App *app, void *state, int key)
-{
-    camera_steer(&((LearnView *)state)->camera, key);
-}
-
-static void step(G_GNUC_UNUSED App *app, void *state, int key)
-{
-    LearnView *view = state;
-    const int direction = key == 'b' ? PRESS_LEFT : PRESS_RIGHT;
-    if (key == 't')
-        view->is_touring = !view->is_touring;
-    else if (view->is_touring)
-        view->tour_step = cycle(view->tour_step, tour_length(), direction);
-    else
-        view->page = cycle(view->page, LESSON_STEPS, direction);
-}
-
-static void adjust(G_GNUC_UNUSED App *app, void *state, int key)
-{
-    LearnView *view = state;
-    view->is_touring = false;
-    if (key == '[' || key == ']')
-        view->settings =
-            settings_with_number(view->settings, &SETTING_K,
-                                 CLAMP(neighbours_of(view) + key_direction(key), 1, SETTING_K.max));
-    else
-        view->settings = settings_stepped(view->settings, &SETTING_NOISE, key_direction(key));
-}
-
-static const Action ACTIONS[] = {
-    {{' '}, "step", "Go to the next step", step},
-    {{'b'}, NULL, "Go back a step", step},
-    {{'t'}, "tour", "Start or leave the guided tour", step},
-    {{'[', ']'}, "K", "Lower or raise K", adjust},
-    {{'<', '>'}, "noise", "Lower or raise the noise", adjust},
-    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Turn the points", steer},
-    CAMERA_ACTIONS(steer),
-    {{0}, NULL, NULL, NULL},
-};
 
 const View VIEW_LEARN = {
     "Learn",
-    ACTIONS,
+    LEARN_ACTIONS,
     1,
-    .own_settings = SETTING_LIST(LESSON_SETTINGS),
+    .own_settings = LEARN_SETTINGS,
     .state_size = sizeof(LearnView),
     .start = start,
     .clear = clear,
     .update = update,
     .settings = settings,
-    .accept = accept,
+    .accept = learn_accept,
     .draw = draw,
     .hint = hint,
     .source = source,
+    .table = table,
     .plots = plots,
 };

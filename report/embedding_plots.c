@@ -1,0 +1,110 @@
+#include "report/embedding_plots.h"
+
+#include "report/embedding_tables.h"
+
+G_STATIC_ASSERT((int)SHADING_MOST_CATEGORIES == (int)SERIES_INKS);
+
+void plot_set_shading(Plot *plot, const Shading *shading)
+{
+    if (shading->categories) {
+        plot_set_categories(plot, shading->label, (const void *)shading->categories->pdata,
+                            shading->categories->len);
+        return;
+    }
+    plot_set_scale(plot, shading->label, 0, 1);
+    plot->scale.origin = shading->low;
+    plot->scale.unit = shading->high - shading->low;
+}
+
+Plot *coloured_plot(char *title, const Projection *projection, const Camera *camera,
+                    const Shading *shading)
+{
+    Plot *plot = cloud_plot(title, projection, camera, shading->shades, false);
+    plot->keeps_shape = projection->points.cols > 1;
+    plot_set_shading(plot, shading);
+    return plot;
+}
+
+Projection unfolding_projection(const Unfolding *unfolding, const Camera *camera)
+{
+    return projection_new(unfolding_coordinates(unfolding), NULL, camera);
+}
+
+Plot *unfolding_plot(const PointSet *set, const Unfolding *unfolding, const Fidelity *fidelity,
+                     const Shading *shading, const Camera *camera)
+{
+    const Projection projection = unfolding_projection(unfolding, camera);
+    Plot *plot = coloured_plot(unfolding_title(unfolding), &projection, camera, shading);
+    plot->x.unit = plot->y.unit = unfolding_unit(set, unfolding);
+    if (projection.points.cols == 1)
+        *plot->y.label = '\0';
+    if (fidelity)
+        plot_set_subtitle(plot, "trust %.3f cont %.3f resid %.3f",
+                          fidelity->quality.trustworthiness, fidelity->quality.continuity,
+                          fidelity->residual_variance);
+    return plot;
+}
+
+void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *nearest)
+{
+    Series *neighbours = plot_add(plot, "true neighbours", MARK_SYMBOLS, SYMBOL_RING),
+           *cursor = plot_add(plot, "cursor", MARK_SYMBOLS, SYMBOL_TARGET);
+    neighbours->ink = cursor->ink = INK_DEFAULT;
+    if (!nearest)
+        return;
+    for (size_t i = 0; i < nearest->count; i++)
+        series_add_row(neighbours, projection, nearest->rows[i]);
+    series_add_row(cursor, projection, nearest->row);
+}
+
+Plot *shepard_plot(const PointSet *set, const Unfolding *unfolding, const Distances *distances)
+{
+    const Shepard *shepard = &distances->shepard;
+    Plot *plot = plot_new(unfolding_title(unfolding),
+                          distances->are_geodesic ? "geodesic" : "straight distance", "embedded");
+    plot_set_subtitle(plot, "1 - r^2 = %.3f", distances->residual_variance);
+    plot->x.unit = set->scale;
+    plot->y.unit = unfolding_unit(set, unfolding);
+    const Series *dots = plot_add(plot, NULL, MARK_DOTS, 0);
+    float longest = 0;
+    for (size_t i = 0; i < shepard->count; i++) {
+        series_add(dots, shepard->pairs[i].distance, shepard->placed[i], 0);
+        longest = MAX(longest, shepard->pairs[i].distance);
+    }
+    if (unfolding->embedder->keeps_units) {
+        Series *equal = plot_add(plot, NULL, MARK_SEGMENTS, 0);
+        equal->ink = INK_GREY;
+        series_add(equal, 0, 0, 0);
+        series_add(equal, longest, longest, 0);
+        /* Under the dots. */
+        g_ptr_array_insert(plot->series, 0, g_ptr_array_steal_index(plot->series, 1));
+    }
+    return plot;
+}
+
+GPtrArray *curve_plots(const GPtrArray *curves)
+{
+    Plot *residual = plot_new(g_strdup("Residual variance"), "d", "lower is better"),
+         *trust = plot_new(g_strdup("Trustworthiness"), "d", "higher is better");
+    size_t longest = 0;
+    for (size_t i = 0; i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        const Choice *choice = &curve->embedder->choice;
+        size_t style = choice_named(embedder_choice, choice->name);
+        if (i > 0 && curve->embedder == ((const Curve *)curves->pdata[i - 1])->embedder)
+            style += choice_count(embedder_choice);
+        const Series *residuals = plot_add(residual, choice->label, MARK_LINE, style),
+                     *trusts = plot_add(trust, choice->label, MARK_LINE, style);
+        for (size_t dim = 0; dim < curve->count; dim++) {
+            series_add(residuals, (double)dim, curve->by_dims[dim].residual_variance, 0);
+            series_add(trusts, (double)dim, curve->by_dims[dim].quality.trustworthiness, 0);
+        }
+        longest = MAX(longest, curve->count);
+    }
+    for (size_t dims = 1; dims <= longest; dims++) {
+        g_autofree char *name = g_strdup_printf("%zu", dims);
+        axis_add_name(&residual->x, name);
+        axis_add_name(&trust->x, name);
+    }
+    return plots_of(residual, trust);
+}

@@ -1,0 +1,36 @@
+/* Tables of the embeddings of a PointSet, and what there is to say about them. */
+#pragma once
+
+#include "datasets/embedding_stages.h"
+#include "report/table.h"
+
+/* The method with its first setting, and any other that is not at its default, and its
+ * iteration if it is on its way. Free with g_free. */
+char *unfolding_title(const Unfolding *unfolding);
+
+/* What a coordinate of 1 stands for: the points' scale, if the method keeps their units. */
+double unfolding_unit(const PointSet *set, const Unfolding *unfolding);
+
+/* A coordinate times that. */
+double unfolding_reading(const PointSet *set, const Unfolding *unfolding, size_t row, size_t dim);
+
+/* A row a point: its labels, and its coordinates in each of an array of Unfolding. */
+Table *unfoldings_table(const PointSet *set, const GPtrArray *unfoldings, bool with_header);
+
+/* The same with the points' own coordinates. */
+Table *point_set_table(const PointSet *set);
+
+/* Starts a table with a row for each embedding, and adds one. */
+Table *fidelity_table_new(const PointSet *set);
+void fidelity_table_add(Table *table, const char *name, size_t dims, const Fidelity *fidelity);
+
+/* The same for the pairs of Shepard diagrams. Rows count from 1. */
+Table *distances_table_new(void);
+void distances_table_add(Table *table, const PointSet *set, const Unfolding *unfolding,
+                         const Distances *distances);
+
+/* The three figures in a line, with how they were sampled. Free with g_free. */
+char *fidelity_text(const Unfolding *unfolding, const Fidelity *fidelity);
+
+/* A new array of texts on its repeated rows, outliers and pieces, as far as it has any. */
+GPtrArray *unfolding_remarks(const PointSet *set, const Unfolding *unfolding);

@@ -1,0 +1,159 @@
+#include "report/isomap_plots.h"
+
+enum { MAX_EDGES_DRAWN = 20000, SHARES_SHOWN = 8 };
+
+static Ink ink_of_row(const Shading *shading, size_t row)
+{
+    if (shading->categories)
+        return category_ink((size_t)shading->shades[row]);
+    return ink_along(INK_RAMP, RAMP_INKS, shading->shades[row]);
+}
+
+static Series *add_faults(Plot *plot, bool has_any, const char *name, Symbol symbol)
+{
+    Series *series = plot_add(plot, has_any ? name : NULL, MARK_LINE, symbol);
+    series->ink = INK_DEFAULT;
+    return series;
+}
+
+static void add_link(const Series *series, const Projection *projection, Edge edge)
+{
+    if (series->points->len > MAX_EDGES_DRAWN)
+        return;
+    series_add_row(series, projection, edge.from);
+    series_add_row(series, projection, edge.to);
+    if (series->mark == MARK_LINE)
+        series_add(series, NAN, NAN, 0);
+}
+
+void plot_show_graph(Plot *plot, const Projection *projection, const PointSet *set,
+                     const Shading *shading, const IsomapSteps *steps)
+{
+    const Unfolding *isomap = steps->isomap;
+    const Edge *edges = isomap->graph->edges;
+    g_ptr_array_remove_index(plot->series, 0);
+    Series *by_ink[INK_COUNT] = {0};
+    for (size_t i = 0; i < isomap->edges; i += isomap->edges / (MAX_EDGES_DRAWN / 2) + 1) {
+        const Ink ink = ink_of_row(shading, edges[i].from);
+        if (!by_ink[ink]) {
+            by_ink[ink] = plot_add(plot, NULL, MARK_SEGMENTS, 0);
+            by_ink[ink]->ink = ink;
+        }
+        add_link(by_ink[ink], projection, edges[i]);
+    }
+    const Series *joins = add_faults(plot, isomap->components > 1, "joins", SYMBOL_TRIANGLE);
+    const Series *shorts =
+        add_faults(plot, steps->short_circuits > 0, "short circuits", SYMBOL_CROSS);
+    for (size_t i = 0; i < isomap->edges + isomap->components - 1; i++) {
+        if (is_short_circuit(set, edges[i]))
+            add_link(shorts, projection, edges[i]);
+        else if (i >= isomap->edges)
+            add_link(joins, projection, edges[i]);
+    }
+}
+
+static Plot *geodesics_plot(const PointSet *set, Matrix table)
+{
+    Plot *plot = plot_new(g_strdup_printf("Geodesics among %zu of the points", table.rows),
+                          "point, in order", "point");
+    float longest = 0;
+    for (size_t i = 0; i < table.rows * table.cols; i++)
+        longest = MAX(longest, matrix_row(table, i / table.cols)[i % table.cols]);
+    plot->heat = matrix_copy(table);
+    plot->x.min = plot->y.min = 0.5;
+    plot->x.max = plot->y.max = (double)table.rows + 0.5;
+    plot_set_scale(plot, "geodesic", 0, longest);
+    plot->scale.unit = set->scale;
+    return plot;
+}
+
+GPtrArray *mds_plots(const PointSet *set, const IsomapSteps *steps, const GeodesicSample *sample)
+{
+    Plot *plot = plot_new(g_strdup("The eigenvalues of MDS"), "component", "% of variance");
+    const Series *series = plot_add(plot, NULL, MARK_LINE, 0);
+    for (size_t dim = 0; dim < SHARES_SHOWN; dim++)
+        series_add(series, (double)dim + 1, 100 * steps->shares[dim], 0);
+    return plots_of(geodesics_plot(set, sample->table), plot);
+}
+
+char *graph_caption(const IsomapSteps *steps)
+{
+    const Unfolding *isomap = steps->isomap;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "K = %zu gives %zu links.", isomap->options.neighbours, isomap->edges);
+    if (isomap->components > 1)
+        g_string_append_printf(
+            text, " The graph fell into %zu pieces, which were joined by their shortest links.",
+            isomap->components);
+    if (steps->short_circuits > 0)
+        g_string_append_printf(text, " Short circuits between distant parts: %zu.",
+                               steps->short_circuits);
+    return g_string_free(text, false);
+}
+
+char *route_caption(const IsomapSteps *steps)
+{
+    return g_strdup_printf("From end to end is %.3g in a straight line, and %.3g along %u links.",
+                           steps->straight, steps->geodesic, steps->route->len - 1);
+}
+
+char *mds_caption(const IsomapSteps *steps)
+{
+    return g_strdup_printf(
+        "Components 1, 2 and 3 have %.1f%%, %.1f%% and %.1f%% of the variance. Two "
+        "leave %.3f of the geodesics' variance unexplained.",
+        100 * steps->shares[0], 100 * steps->shares[1], 100 * steps->shares[2],
+        steps->isomap->embedding.residual_variance[1]);
+}
+
+static Table *links_table_new(const char *title)
+{
+    static const char *const headings[] = {"from", "to", "length"};
+    Table *table = table_new("%s", title);
+    table->text_columns = 0;
+    table_headings(table, headings, G_N_ELEMENTS(headings));
+    return table;
+}
+
+static void add_link_row(Table *table, const PointSet *set, Edge edge)
+{
+    table_start_row(table);
+    table_exact(table, edge.from + 1);
+    table_exact(table, edge.to + 1);
+    table_exact(table, set->scale * edge.length);
+}
+
+Table *links_table(const PointSet *set, const IsomapSteps *steps)
+{
+    Table *table = links_table_new("Links of the graph");
+    const Graph *graph = steps->isomap->graph;
+    for (size_t i = 0; i < graph->edge_count; i++)
+        add_link_row(table, set, graph->edges[i]);
+    return table;
+}
+
+Table *route_table(const PointSet *set, const IsomapSteps *steps)
+{
+    Table *table = links_table_new("Links of the geodesic");
+    const uint32_t *rows = (const void *)steps->route->data;
+    for (size_t i = steps->route->len - 1; i > 0; i--) {
+        const float squared =
+            squared_distance(matrix_row(set->points, rows[i]), matrix_row(set->points, rows[i - 1]),
+                             set->points.stride);
+        add_link_row(table, set, (Edge){rows[i], rows[i - 1], sqrtf(squared)});
+    }
+    return table;
+}
+
+Table *shares_table(const IsomapSteps *steps)
+{
+    static const char *const headings[] = {"component", "share", "residual_variance"};
+    Table *table = table_new("The components of MDS");
+    table_headings(table, headings, G_N_ELEMENTS(headings));
+    for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++) {
+        table_row(table, TONE_PLAIN, "%zu", dim + 1);
+        table_figure(table, TONE_PLAIN, 6, steps->shares[dim]);
+        table_figure(table, TONE_PLAIN, 6, steps->isomap->embedding.residual_variance[dim]);
+    }
+    return table;
+}

@@ -1,0 +1,219 @@
+#include "tui/learn/ear_steps.h"
+
+#include "report/findings.h"
+#include "report/manifold_plots.h"
+#include "report/score_plots.h"
+#include "report/score_tables.h"
+#include "scores/sd.h"
+
+#include <math.h>
+
+static void add_embedding(const Experiment *experiment, GArray *requests)
+{
+    g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);
+    embedding_requests(experiment, methods->pdata[0], 0,
+                       (void *)g_array_set_size(requests, EMBEDDING_REQUESTS)->data);
+}
+
+static void add_study(const Experiment *experiment, GArray *requests)
+{
+    experiment_add_requests(experiment, false, requests);
+}
+
+static Result *result_of_case(const EarCases *cases, size_t index)
+{
+    return result_of_run(&cases->experiments[index], cases->runs[index]);
+}
+
+static const char *lengths_of(const EarCases *cases, size_t index)
+{
+    return settings_is_default(cases->experiments[index].settings, &SETTING_LENGTHS)
+               ? "lengths from spectra"
+               : "equal lengths";
+}
+
+static GPtrArray *graph_plots(const EarCases *cases)
+{
+    const Camera flat = camera_flat();
+    GPtrArray *plots = plots_new();
+    for (size_t i = 0; i < cases->count; i++) {
+        const FoldEmbedding embedding = fold_embedding(cases->runs[i], 0);
+        Plot *plot = manifold_plot(&embedding, &flat, COLOUR_ELEVATION);
+        if (cases->count > 1)
+            plot_set_subtitle(plot, "fold 1, %s", lengths_of(cases, i));
+        g_ptr_array_add(plots, plot);
+    }
+    return plots;
+}
+
+static Table *graph_table(const EarCases *cases)
+{
+    const FoldEmbedding embedding = fold_embedding(cases->runs[cases->count - 1], 0);
+    return coordinates_table(&embedding, 2);
+}
+
+static double elevation_r(const EarCases *cases, size_t index, size_t component)
+{
+    return fabs(
+        fold_embedding(cases->runs[index], 0).reduction->correlations.r[WITH_ELEVATION][component]);
+}
+
+static char *graph_finding(const EarCases *cases)
+{
+    if (cases->count > 1)
+        return g_strdup_printf(
+            "Component 1 follows elevation with |r| = %.2f with %s, and %.2f with %s.",
+            elevation_r(cases, 0, 0), lengths_of(cases, 0), elevation_r(cases, 1, 0),
+            lengths_of(cases, 1));
+    const size_t pieces = fold_embedding(cases->runs[0], 0).reduction->graph.components;
+    return g_strdup_printf("The graph is in %zu piece%s. Components 1 and 2 follow elevation with "
+                           "|r| = %.2f and %.2f.",
+                           pieces, pieces > 1 ? "s" : "", elevation_r(cases, 0, 0),
+                           elevation_r(cases, 0, 1));
+}
+
+static GPtrArray *error_plots(const EarCases *cases)
+{
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    return plots_of(band_plot(result), NULL);
+}
+
+static Table *error_table(const EarCases *cases)
+{
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    return band_table(&(Report){.result = result, .shows_margins = true}, quantity_named(KEY_SD));
+}
+
+static char *error_finding(const EarCases *cases)
+{
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    g_autofree char *findings = result_findings(result);
+    GString *text = g_string_new("SD:");
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    for (size_t i = 0; i < methods->len; i++)
+        g_string_append_printf(text, " %s %.2f%s", result_label(result, methods->pdata[i]),
+                               result_estimate(result, (Row){methods->pdata[i], 0}, METRIC_SD).mean,
+                               i + 1 == methods->len ? " dB." : ",");
+    if (findings)
+        g_string_append_printf(text, " %s", findings);
+    return g_string_free(text, false);
+}
+
+/* A predictor by both scores. */
+typedef struct Hearing {
+    const char *name, *method;
+    double sd_db, quadrant_percent;
+} Hearing;
+
+enum { OF_MEAN, OF_BLURRED, OF_RESTORED, HEARING_COUNT };
+
+static double quadrant_percent(const Result *result, const char *method)
+{
+    return result_estimate(result, (Row){method, 0}, metric_of(quantity_named("quadrant_percent")))
+        .mean;
+}
+
+/* Returns the quadrant errors with own ears. */
+static double hearings_of(const EarCases *cases, Hearing *hearings)
+{
+    g_autoptr(Result) blurred = result_of_case(cases, 0), restored = result_of_case(cases, 1);
+    hearings[OF_MEAN] = (Hearing){.name = "Mean", .method = METHOD_MEAN.choice.name};
+    hearings[OF_BLURRED] = (Hearing){.name = "Ridge", .method = "ridge"};
+    hearings[OF_RESTORED] = (Hearing){.name = "Ridge, natural contrast", .method = "ridge"};
+    for (size_t i = 0; i < HEARING_COUNT; i++) {
+        const Result *result = i == OF_RESTORED ? restored : blurred;
+        hearings[i].sd_db = result_estimate(result, (Row){hearings[i].method, 0}, METRIC_SD).mean;
+        hearings[i].quadrant_percent = quadrant_percent(result, hearings[i].method);
+    }
+    return quadrant_percent(blurred, ROW_OWN_EARS);
+}
+
+static GPtrArray *hearing_plots(const EarCases *cases)
+{
+    Hearing hearings[HEARING_COUNT];
+    const double own_percent = hearings_of(cases, hearings);
+    Plot *plot =
+        plot_new(g_strdup("Two scores that disagree"), "SD, dB", "quadrant errors by a model, %");
+    double low_db = INFINITY, high_db = 0;
+    for (size_t i = 0; i < HEARING_COUNT; i++) {
+        Series *series = plot_add_method(plot, hearings[i].name, MARK_SYMBOLS, hearings[i].method);
+        if (i == OF_RESTORED)
+            series->symbol = SYMBOL_STAR;
+        series_add(series, hearings[i].sd_db, hearings[i].quadrant_percent, 0);
+        low_db = fmin(low_db, hearings[i].sd_db);
+        high_db = fmax(high_db, hearings[i].sd_db);
+    }
+    Series *own = plot_add(plot, "own ears", MARK_LINE, 0);
+    own->ink = INK_GREY;
+    own->symbol = SYMBOL_NONE;
+    series_add(own, low_db, own_percent, 0);
+    series_add(own, high_db, own_percent, 0);
+    return plots_of(plot, NULL);
+}
+
+static Table *hearing_table(const EarCases *cases)
+{
+    static const char *const headings[] = {"Condition", "SD, dB", "Quadrant errors, %"};
+    Hearing hearings[HEARING_COUNT + 1] = {[HEARING_COUNT] = {.name = "Own ears"}};
+    hearings[HEARING_COUNT].quadrant_percent = hearings_of(cases, hearings);
+    Table *table = table_new("Spectral distortion, and quadrant errors by a model");
+    table_headings(table, headings, G_N_ELEMENTS(headings));
+    for (size_t i = 0; i < G_N_ELEMENTS(hearings); i++) {
+        table_row(table, TONE_PLAIN, "%s", hearings[i].name);
+        table_figure(table, TONE_PLAIN, 2, hearings[i].sd_db);
+        table_figure(table, TONE_PLAIN, 1, hearings[i].quadrant_percent);
+    }
+    return table;
+}
+
+static char *hearing_finding(const EarCases *cases)
+{
+    Hearing hearings[HEARING_COUNT];
+    const double own_percent = hearings_of(cases, hearings);
+    if (isnan(own_percent))
+        return g_strdup("This database has too few directions for the model of localization.");
+    return g_strdup_printf(
+        "It takes Ridge's SD from %.2f to %.2f dB, and a model listener's quadrant "
+        "errors from %.1f%% to %.1f%%. The mean gives %.1f%%, and own ears %.1f%%.",
+        hearings[OF_BLURRED].sd_db, hearings[OF_RESTORED].sd_db,
+        hearings[OF_BLURRED].quadrant_percent, hearings[OF_RESTORED].quadrant_percent,
+        hearings[OF_MEAN].quadrant_percent, own_percent);
+}
+
+static GPtrArray *completion_plots(const EarCases *cases)
+{
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    return plots_of(count_plot(result, quantity_named(KEY_SD)), NULL);
+}
+
+static Table *completion_table(const EarCases *cases)
+{
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    return count_table(&(Report){.result = result, .shows_margins = true}, quantity_named(KEY_SD));
+}
+
+/* At the most measurements if they are leaked, and otherwise at the worst number. */
+static char *completion_finding(const EarCases *cases)
+{
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    Row shown = {"lmmse", counts_most(&result->counts)};
+    for (size_t i = 0; i < result->counts.length && !result_is_leaked(result); i++) {
+        const Row row = {shown.method, result->counts.values[i]};
+        if (result_estimate(result, row, METRIC_SD).mean >
+            result_estimate(result, shown, METRIC_SD).mean)
+            shown = row;
+    }
+    return g_strdup_printf(
+        "With %zu measurements lmmse's error is %.2f dB%s, and the mean's %.2f dB.", shown.count,
+        result_estimate(result, shown, METRIC_SD).mean, result_is_leaked(result) ? " (leaked)" : "",
+        result_estimate(result, (Row){METHOD_MEAN.choice.name, shown.count}, METRIC_SD).mean);
+}
+
+const EarKind EARS_GRAPH = {&STUDY_FROM_MEASURES, add_embedding, graph_plots, graph_table,
+                            graph_finding};
+const EarKind EARS_ERRORS = {&STUDY_FROM_MEASURES, add_study, error_plots, error_table,
+                             error_finding};
+const EarKind EARS_HEARING = {&STUDY_FROM_MEASURES, add_study, hearing_plots, hearing_table,
+                              hearing_finding};
+const EarKind EARS_COMPLETION = {&STUDY_FROM_MEASUREMENTS, add_study, completion_plots,
+                                 completion_table, completion_finding};
