@@ -12,7 +12,8 @@
     X(EXPLORE)                                                                                     \
     X(RUN)                                                                                         \
     X(SPARSE)                                                                                      \
-    X(SWEEP) X(SPLIT) X(SCORE) X(EMBED) X(PERSONALIZE) X(RENDER) X(COMPARE) X(INFO) X(FETCH)
+    X(SWEEP)                                                                                       \
+    X(MEASURES) X(SPLIT) X(SCORE) X(EMBED) X(PERSONALIZE) X(RENDER) X(COMPARE) X(INFO) X(FETCH)
 
 #define DECLARE(name) extern const Command COMMAND_##name;
 EACH_COMMAND(DECLARE)

@@ -1,5 +1,6 @@
 #include "cli/fold_tables.h"
 
+#include "experiment/caveats.h"
 #include "report/fit_tables.h"
 #include "report/test_tables.h"
 #include "scores/sd.h"
@@ -30,6 +31,20 @@ char *describe_split(Settings settings)
     return g_string_free(text, false);
 }
 
+void print_fold_heading(Format format, const Result *result)
+{
+    g_autofree char *detail = describe_split(result->settings);
+    print_heading(format, result->dataset_name, result->is_simulated, result->subject_names->len,
+                  detail);
+}
+
+void remark_on_caveats(const Experiment *experiment)
+{
+    g_auto(GStrv) caveats = experiment_caveats(experiment);
+    for (char **caveat = caveats; *caveat; caveat++)
+        remark("%s", *caveat);
+}
+
 static void print_tests(Format format, const Report *report)
 {
     g_autoptr(GPtrArray) quantities = result_quantities(report->result);
@@ -43,9 +58,7 @@ static void print_tests(Format format, const Report *report)
 void print_fold_tables(const Invocation *invocation, const Result *result)
 {
     const Format format = invocation->format;
-    g_autofree char *detail = describe_split(result->settings);
-    print_heading(format, result->dataset_name, result->is_simulated, result->subject_names->len,
-                  detail);
+    print_fold_heading(format, result);
     const Report report = {.result = result,
                            .shows_paper = invocation_text(invocation, OPTION_PAPER.name)};
     Report with_margins = report;

@@ -81,7 +81,7 @@ static Workload workload_of(const Experiment *experiment)
 static size_t experiment_bytes(const Experiment *experiment)
 {
     const Workload workload = workload_of(experiment);
-    size_t kept = experiment->study->shared_bytes(experiment->staged, &workload), passing = 1;
+    size_t kept = experiment->study->shared_bytes(experiment->staged, &workload), passing = 0;
     for (size_t i = 0; i < workload.cohort->subjects->len; i++)
         kept += cohort_subject(workload.cohort, i)->dataset->direction_count * EAR_COUNT *
                 FULL_BINS * sizeof(float);
@@ -95,6 +95,8 @@ static size_t experiment_bytes(const Experiment *experiment)
         kept += footprint.kept;
         passing = MAX(passing, footprint.each_fold);
     }
+    if (passing == 0)
+        return kept;
     return kept + passing * CLAMP(STAGE_SHARED_BYTES / passing, 1, workload.threads);
 }
 
@@ -184,8 +186,8 @@ static void add_reports(GArray *requests, const Stage *const *stages, Settings s
         requests_add(requests, (Request){.stage = *stages, .settings = settings, .follows = true});
 }
 
-static void add_job(const Experiment *experiment, const Method *method, int fold, bool with_reports,
-                    GArray *requests)
+void experiment_add_job(const Experiment *experiment, const Method *method, int fold,
+                        bool with_reports, GArray *requests)
 {
     const Settings settings = experiment_case(experiment, method, fold);
     const size_t first = requests->len;
@@ -225,7 +227,7 @@ void experiment_add_requests(const Experiment *experiment, bool with_reports, GA
         const Method *method = methods->pdata[goes_by_method ? i / folds->len : i % methods->len];
         const int fold =
             (int)g_array_index(folds, uint32_t, goes_by_method ? i % folds->len : i / methods->len);
-        add_job(experiment, method, fold, with_reports, requests);
+        experiment_add_job(experiment, method, fold, with_reports, requests);
         if (method == methods->pdata[goes_by_method ? 0 : methods->len - 1])
             add_references(experiment, fold, requests);
     }

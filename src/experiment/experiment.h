@@ -46,6 +46,10 @@ Settings experiment_case(const Experiment *experiment, const Method *method, int
 Request experiment_predictions(const Experiment *experiment, const Method *method, int fold,
                                bool is_whole);
 
+/* Adds to an array of Request the job that scores one method on one fold. */
+void experiment_add_job(const Experiment *experiment, const Method *method, int fold,
+                        bool with_reports, GArray *requests);
+
 /* Adds to an array of Request all that fills its table: a job for each method and fold, which gives
  * spectral distortion and the chosen scores. */
 void experiment_add_requests(const Experiment *experiment, bool with_reports, GArray *requests);

@@ -20,14 +20,14 @@ static GArray *listeners_of(const Call *call, const Split *split)
     const Listener *outsider = stage_data(call, &SETTING_LISTENER);
     if (outsider)
         g_array_append_vals(listeners, &outsider->measures, 1);
-    const Dataset *home = cohort_subject(split->cohort, 0)->dataset;
     for (size_t i = 0; i < split->test_count; i++) {
-        const Subject *subject = cohort_subject(split->cohort, split->test[i]);
-        Anthropometry given = measures_given(call->settings, &subject->measures);
-        g_free(anthropometry_set_aside(&given, dataset_convention(subject->dataset),
-                                       dataset_convention(home)));
+        const Anthropometry own = cohort_measures(split->cohort, split->test[i]),
+                            given = measures_given(call->settings, &own);
         g_array_append_val(listeners, given);
     }
+    /* Time differences go by whatever measures there are, unless the inputs were chosen. */
+    for (size_t i = 0; method_of(call->settings)->uses == USES_MEASURES && i < listeners->len; i++)
+        measures_keep_inputs(call->settings, &g_array_index(listeners, Anthropometry, i));
     return listeners;
 }
 

@@ -79,6 +79,15 @@ size_t cohort_known_people(const Cohort *cohort)
     return dataset_people((const void *)cohort->subjects->pdata, cohort->home_count);
 }
 
+Anthropometry cohort_measures(const Cohort *cohort, size_t subject)
+{
+    Anthropometry measures = cohort_subject(cohort, subject)->measures;
+    g_free(anthropometry_set_aside(&measures,
+                                   dataset_convention(cohort_subject(cohort, subject)->dataset),
+                                   dataset_convention(cohort_subject(cohort, 0)->dataset)));
+    return measures;
+}
+
 static void recordings_free(Recordings *recordings)
 {
     g_free(recordings->heads);

@@ -36,6 +36,9 @@ INLINE const Subject *cohort_subject(const Cohort *cohort, size_t subject)
     return cohort->subjects->pdata[subject];
 }
 
+/* A subject's measures, less those that the home database defines otherwise. */
+Anthropometry cohort_measures(const Cohort *cohort, size_t subject);
+
 /* What its subjects' files hold. */
 typedef struct Recordings {
     const Cohort *cohort;

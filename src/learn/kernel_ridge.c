@@ -1,3 +1,6 @@
+/* Ridge regression (Hoerl and Kennard 1970) as weights on the training targets. The error on
+ * leaving out two rows follows from the hat matrix with no refit (An, Liu and Venkatesh, Pattern
+ * Recognition 40, 2007). */
 #include "learn/kernel_ridge.h"
 
 #include "base/cholesky.h"
@@ -6,75 +9,85 @@
 
 enum { MOST_PENALTY = 6400, LEAST_PENALTY = 25 };
 
-/* Linear, with a term that lets all features act together as overall size. */
-static float kernel(const float *a, const float *b, size_t count)
+/* F (F'F + penalty I)^-1. The penalty keeps it well conditioned. */
+static Matrix solved_features(Matrix features, float penalty)
 {
-    float product = 0, a_sum = 0, b_sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        product += a[i] * b[i];
-        a_sum += a[i];
-        b_sum += b[i];
-    }
-    return product + 0.1F * a_sum * b_sum;
-}
-
-/* The inverse of the penalized kernel matrix. The penalty keeps it well conditioned. */
-static Matrix penalized_inverse(Matrix features, float penalty)
-{
-    g_auto(Matrix) factor = matrix_new(features.rows, features.rows);
-    const Matrix inverse = matrix_new(features.rows, features.rows);
-    for (size_t i = 0; i < features.rows; i++) {
-        for (size_t j = 0; j <= i; j++)
-            matrix_row(factor, i)[j] =
-                kernel(matrix_row(features, i), matrix_row(features, j), features.cols);
+    g_auto(Matrix) factor = matrix_new(features.cols, features.cols);
+    matrix_gram(PRODUCT_AT_B, 1, features, 0, factor);
+    for (size_t i = 0; i < factor.rows; i++)
         matrix_row(factor, i)[i] += penalty;
-        matrix_row(inverse, i)[i] = 1;
-    }
     cholesky_factor(factor);
-    cholesky_solve(factor, inverse);
-    return inverse;
+    const Matrix solved = matrix_copy(features);
+    cholesky_solve(factor, solved);
+    return solved;
 }
 
-/* The squared error when each pair is left out, less a constant, in closed form. Row i of
- * `contrasts` gives target i less the mean of the other pairs, and row i of `weights` its
- * prediction. */
-static double held_out_error(Matrix inverse, float penalty, const TargetProducts *targets)
+/* Over j, these weights give target i less the mean of the other pairs. */
+static float contrast_at(size_t i, size_t j, size_t count)
 {
-    const size_t count = inverse.rows;
-    const float intercept = 1 / ((float)count * penalty);
-    g_auto(Matrix) contrasts = matrix_new(count, count), weights = matrix_new(count, count),
-                   products = matrix_new(count, count);
+    return j / 2 == i / 2 ? (float)(i == j) : -1 / (float)(count - 2);
+}
+
+/* Each of those differences times each stand-in. */
+static Matrix held_out_products(Matrix cross)
+{
+    const size_t count = cross.rows;
+    g_auto(Matrix) contrasts = matrix_new(count, count);
     for (size_t i = 0; i < count; i++) {
-        const float *own = matrix_row(inverse, i), *twin = matrix_row(inverse, i ^ 1);
-        const float a = own[i] - intercept, b = own[i ^ 1] - intercept, d = twin[i ^ 1] - intercept;
-        for (size_t j = 0; j < count; j++) {
-            const float contrast = matrix_row(contrasts, i)[j] =
-                j / 2 == i / 2 ? (float)(i == j) : -1 / (float)(count - 2);
-            matrix_row(weights, i)[j] =
-                contrast - (d * (own[j] - intercept) - b * (twin[j] - intercept)) / (a * d - b * b);
-        }
+        for (size_t j = 0; j < count; j++)
+            matrix_row(contrasts, i)[j] = contrast_at(i, j, count);
     }
-    matrix_multiply(PRODUCT_AB, 1, weights, targets->own, 0, products);
-    matrix_multiply(PRODUCT_AB, -2, contrasts, targets->cross, 1, products);
+    const Matrix products = matrix_new(count, count);
+    matrix_multiply(PRODUCT_AB, 1, contrasts, cross, 0, products);
+    return products;
+}
+
+/* Row i predicts that difference from the other pairs alone. */
+static Matrix held_out_weights(Matrix features, Matrix solved)
+{
+    const size_t count = features.rows;
+    g_auto(Matrix) residuals = matrix_new(count, count); /* I less the hat matrix */
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < count; j++)
+            matrix_row(residuals, i)[j] = (float)(i == j) - 1 / (float)count;
+    }
+    matrix_multiply(PRODUCT_A_BT, -1, features, solved, 1, residuals);
+    const Matrix weights = matrix_new(count, count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t other = i ^ 1;
+        const float *own = matrix_row(residuals, i), *twin = matrix_row(residuals, other);
+        const float determinant = own[i] * twin[other] - own[other] * own[other];
+        for (size_t j = 0; j < count; j++)
+            matrix_row(weights, i)[j] = contrast_at(i, j, count) -
+                                        (twin[other] * own[j] - own[other] * twin[j]) / determinant;
+    }
+    return weights;
+}
+
+/* The squared error, less a constant. */
+static double error_of(Matrix weights, Matrix held_out, Matrix own)
+{
+    g_auto(Matrix) products = matrix_copy(held_out);
+    matrix_multiply(PRODUCT_AB, 1, weights, own, -2, products);
     double error = 0;
-    for (size_t i = 0; i < count * products.stride; i++)
+    for (size_t i = 0; i < products.rows * products.stride; i++)
         error += (double)products.data[i] * weights.data[i];
     return error;
 }
 
-void kernel_ridge_weights(Matrix features, const float *query, const TargetProducts *targets,
-                          float *weights)
+Matrix kernel_ridge_weights(Matrix features, Matrix queries, const TargetProducts *targets)
 {
-    g_auto(Matrix) similarities = matrix_new(1, features.rows);
-    for (size_t i = 0; i < features.rows; i++)
-        similarities.data[i] = kernel(matrix_row(features, i), query, features.cols);
+    g_auto(Matrix) held_out = held_out_products(targets->cross);
+    const Matrix best = matrix_new(queries.rows, features.rows);
     double least = INFINITY;
     for (int penalty = MOST_PENALTY; penalty >= LEAST_PENALTY; penalty /= 2) {
-        g_auto(Matrix) inverse = penalized_inverse(features, (float)penalty);
-        const double error = held_out_error(inverse, (float)penalty, targets);
-        if (error < least)
-            matrix_multiply(PRODUCT_AB, 1, similarities, inverse, 0,
-                            (Matrix){weights, 1, features.rows, features.rows});
-        least = MIN(least, error);
+        g_auto(Matrix) solved = solved_features(features, (float)penalty),
+                       weights = held_out_weights(features, solved);
+        const double error = error_of(weights, held_out, targets->own);
+        if (error < least) {
+            least = error;
+            matrix_multiply(PRODUCT_A_BT, 1, queries, solved, 0, best);
+        }
     }
+    return best;
 }

@@ -10,8 +10,7 @@ typedef struct TargetProducts {
     Matrix cross, own;
 } TargetProducts;
 
-/* Sets a weight for each row such that the weighted sum of the stand-ins predicts the target of
- * `query`, with the penalty whose leave-one-pair-out error is least. `features` is [row][feature],
- * centred, and there are at least two pairs. */
-void kernel_ridge_weights(Matrix features, const float *query, const TargetProducts *targets,
-                          float *weights);
+/* A new matrix, [query][row], of weights such that the weighted sum of the stand-ins predicts each
+ * query's target. Of the penalties 25, 50, 100 ... 6400 it takes the one whose leave-one-pair-out
+ * error is least. `features` is [row][feature], centred, and there are at least two pairs. */
+Matrix kernel_ridge_weights(Matrix features, Matrix queries, const TargetProducts *targets);

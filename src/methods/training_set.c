@@ -9,12 +9,8 @@ static const Subject *subject_at(const TrainingSet *set, size_t index)
 static MeasureNorms standardize(const TrainingSet *set, size_t first, size_t end)
 {
     g_autofree Anthropometry *measures = g_new(Anthropometry, end - first);
-    for (size_t i = first; i < end; i++) {
-        measures[i - first] = subject_at(set, i)->measures;
-        g_free(anthropometry_set_aside(&measures[i - first],
-                                       dataset_convention(subject_at(set, i)->dataset),
-                                       dataset_convention(subject_at(set, 0)->dataset)));
-    }
+    for (size_t i = first; i < end; i++)
+        measures[i - first] = cohort_measures(set->split->cohort, set->split->training[i]);
     const MeasureNorms norms = norms_of(measures, end - first);
     g_auto(Matrix) scores = standard_scores(&norms, measures, end - first);
     memcpy(matrix_row(set->scores, EAR_COUNT * first), scores.data, matrix_bytes(scores));
@@ -72,17 +68,6 @@ void training_set_free(TrainingSet *set)
     matrix_clear(&set->scores);
     g_ptr_array_unref(set->storage);
     g_free(set);
-}
-
-Matrix training_set_slice(const TrainingSet *set, Ear ear, size_t bin)
-{
-    const Matrix slice = matrix_new(set->count, set->mean->count);
-    for (size_t subject = 0; subject < slice.rows; subject++) {
-        const Matrix spectra = head_ear(&set->heads[subject], ear);
-        for (size_t direction = 0; direction < slice.cols; direction++)
-            matrix_row(slice, subject)[direction] = matrix_row(spectra, direction)[bin];
-    }
-    return slice;
 }
 
 static void *train_on_grid(const Call *call, size_t *bytes, GError **error)

@@ -24,8 +24,5 @@ TrainingSet *training_set_new(const Split *split, size_t count, const Heads *hea
 void training_set_free(TrainingSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingSet, training_set_free)
 
-/* A new matrix, [subject][direction], of the subjects' values at one ear and bin. */
-Matrix training_set_slice(const TrainingSet *set, Ear ear, size_t bin);
-
 /* A TrainingSet on the grid, and one of the home subjects alone at the cohort's directions. */
 extern const Stage STAGE_TRAINING_ON_GRID, STAGE_TRAINING_EVERYWHERE;

@@ -64,3 +64,11 @@ Anthropometry measures_given(Settings settings, const Anthropometry *measures)
     }
     return given;
 }
+
+void measures_keep_inputs(Settings settings, Anthropometry *measures)
+{
+    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
+        if (!is_input(settings, OWN_INPUTS_ALL, (size_t)(slot_measure(slot) - MEASURES)))
+            measures->slots[slot] = NAN;
+    }
+}

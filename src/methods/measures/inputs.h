@@ -13,3 +13,6 @@ bool is_input(Settings settings, OwnInputs own, size_t measure);
 
 /* The listener's measures, less those that the settings withhold. */
 Anthropometry measures_given(Settings settings, const Anthropometry *measures);
+
+/* Makes gaps of the measures that the settings keep from every method's training. */
+void measures_keep_inputs(Settings settings, Anthropometry *measures);

@@ -2,9 +2,8 @@
  * right ones mirrored, by ridge regression that shrinks hard; and likewise a scaling in frequency
  * (Middlebrooks 1999). Each penalty is chosen by leaving out one training subject at a time. */
 #include "hrtf/stretch.h"
-#include "learn/kernel_ridge.h"
+#include "methods/measures/ear_weights.h"
 #include "methods/measures/inputs.h"
-#include "methods/method.h"
 
 #include <math.h>
 
@@ -235,48 +234,22 @@ static const Stage STAGE_RIDGE = {.phase = "ridge",
                                   .free = (GDestroyNotify)ridge_free};
 
 typedef struct Predicting {
-    const Problem *problem;
     const Ridge *ridge;
-    Matrix scores; /* of the listeners: [listener and ear][measure] */
     const Heads *out;
+    Matrix unscaled; /* each listener's ear less the aligned mean, as a left ear: [ear][direction
+                        and bin] */
+    Matrix scales;   /* [ear][0] */
+    const bool *has_inputs;
 } Predicting;
 
-/* Sets `query` to the inputs that this ear has, and returns the same of the training ears. */
-static Matrix features_given(const Predicting *job, size_t ear, float *query)
-{
-    const Matrix training = job->problem->training->scores;
-    Matrix given = matrix_new(training.rows, EAR_MEASURES);
-    given.cols = 0;
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        const float own = matrix_row(job->scores, ear)[measure];
-        if (isnan(own) || !is_input(job->problem->call->settings, OWN_INPUTS_ALL, measure))
-            continue;
-        for (size_t row = 0; row < given.rows; row++) {
-            const float score = matrix_row(training, row)[measure];
-            matrix_row(given, row)[given.cols] = isnan(score) ? 0 : score;
-        }
-        query[given.cols++] = score_limited(own);
-    }
-    return given;
-}
-
-KERNEL static void predict_ear(void *context, size_t ear)
+KERNEL static void finish_ear(void *context, size_t ear)
 {
     const Predicting *job = context;
     const Ridge *ridge = job->ridge;
-    float query[EAR_MEASURES], scale = 0;
-    g_auto(Matrix) given = features_given(job, ear, query), weights = matrix_new(2, given.rows);
-    g_auto(Matrix) unscaled = matrix_copy(given.cols ? ridge->aligned_db : ridge->pooled_db);
-    if (given.cols > 0) {
-        kernel_ridge_weights(given, query, &ridge->of_spectra, matrix_row(weights, 0));
-        kernel_ridge_weights(given, query, &ridge->of_scales, matrix_row(weights, 1));
-    }
-    for (size_t i = 0; i < given.rows && given.cols > 0; i++) {
-        row_add(unscaled.data, matrix_row(weights, 0)[i], matrix_row(ridge->differences, i),
-                ridge->differences.cols);
-        scale += matrix_row(weights, 1)[i] * ridge->scales.data[i];
-    }
-    const Stretch stretch = stretch_by(scale, FULL_BINS);
+    const Matrix unscaled = spectra_in_row(job->unscaled, ear);
+    row_add(unscaled.data, 1, (job->has_inputs[ear] ? ridge->aligned_db : ridge->pooled_db).data,
+            job->unscaled.cols);
+    const Stretch stretch = stretch_by(matrix_row(job->scales, ear)[0], FULL_BINS);
     const Ear side = ear % EAR_COUNT;
     for (size_t direction = 0; direction < unscaled.rows; direction++)
         stretch_spectrum(&stretch, matrix_row(unscaled, as_left_ear(&ridge->grid, side, direction)),
@@ -286,10 +259,25 @@ KERNEL static void predict_ear(void *context, size_t ear)
 static bool predict(const Problem *problem, const Heads *out, GError **error)
 {
     const Ridge *ridge = stage_get(problem->call, &STAGE_RIDGE, error);
-    g_auto(Matrix) scores =
-        standard_scores(&problem->training->norms, problem->measures, out->count);
-    Predicting job = {.problem = problem, .ridge = ridge, .scores = scores, .out = out};
-    return ridge && work_for(&problem->call->work, scores.rows, predict_ear, &job, error);
+    if (!ridge)
+        return false;
+    const Work *work = &problem->call->work;
+    const size_t ears = EAR_COUNT * out->count;
+    g_autofree bool *has_inputs = g_new0(bool, ears);
+    g_auto(Matrix) of_spectra = ear_weights(problem, ears, &ridge->of_spectra, has_inputs),
+                   of_scales = ear_weights(problem, ears, &ridge->of_scales, has_inputs),
+                   unscaled = matrix_new_unset(ears, ridge->differences.cols),
+                   scales = matrix_new(ears, 1);
+    if (!work_continues(work, error))
+        return false;
+    matrix_multiply(PRODUCT_AB, 1, of_spectra, ridge->differences, 0, unscaled);
+    matrix_multiply(PRODUCT_A_BT, 1, of_scales, ridge->scales, 0, scales);
+    Predicting job = {.ridge = ridge,
+                      .out = out,
+                      .unscaled = unscaled,
+                      .scales = scales,
+                      .has_inputs = has_inputs};
+    return work_for(work, ears, finish_ear, &job, error);
 }
 
 static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)

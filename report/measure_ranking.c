@@ -1,0 +1,68 @@
+#include "report/measure_ranking.h"
+
+#include "report/test_tables.h"
+
+#include <string.h>
+
+/* The longest does without its last word. */
+static void add_name(Table *table, const char *name)
+{
+    enum { MOST_LETTERS = 22 };
+    const size_t length =
+        strlen(name) > MOST_LETTERS ? (size_t)(strrchr(name, ' ') - name) : strlen(name);
+    table_text(table, TONE_PLAIN, "%.*s", (int)length, name);
+}
+
+static void add_gain(Table *table, int decimals, const Gain *gain)
+{
+    table_change_interval(table, difference_tone(gain->change.mean, gain->p_holm), decimals,
+                          gain->change.mean, gain->change.margin);
+    table_p(table, TONE_PLAIN, gain->p_holm);
+}
+
+Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity)
+{
+    const Worths worths = ablation_worths(ablation, run, quantity);
+    Table *table = table_new("What each measure adds to %s: the change in %s, %s",
+                             ablation->method->choice.label, quantity->heading, quantity->unit);
+    const char *const headings[] = {"measure", "name", "alone", "p alone", "last", "p last"};
+    table_headings(table, headings, G_N_ELEMENTS(headings));
+    table->text_columns = 2;
+    for (size_t i = 0; i < worths.count; i++) {
+        const Worth *worth = &worths.ranked[i];
+        table_row(table, TONE_PLAIN, "%s", MEASURES[worth->measure].choice.name);
+        add_name(table, MEASURES[worth->measure].choice.label);
+        add_gain(table, quantity->decimals, &worth->alone);
+        add_gain(table, quantity->decimals, &worth->last);
+    }
+    if (worths.with_none.count > 0 && worths.with_all.count > 0)
+        table_note(table, "With no measure %.*f, and with all %.*f, over %zu subjects.",
+                   quantity->decimals, worths.with_none.mean, quantity->decimals,
+                   worths.with_all.mean, worths.with_all.count);
+    table_note(table, "Alone: added to none. Last: added to all the others. Negative helps.");
+    table_note(table, "Intervals are 95%%, and p has Holm's correction for %zu measures.",
+               worths.count);
+    return table;
+}
+
+static json_t *gain_as_json(const Gain *gain)
+{
+    return json_pack("{so so so so}", "difference", json_figure(gain->change.mean), "margin95",
+                     json_figure(gain->change.margin), "p", json_figure(gain->change.p), "p_holm",
+                     json_figure(gain->p_holm));
+}
+
+void measure_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
+                             json_t *ranking)
+{
+    const Worths worths = ablation_worths(ablation, run, quantity);
+    for (size_t i = 0; i < worths.count; i++) {
+        const Worth *worth = &worths.ranked[i];
+        const Choice *measure = &MEASURES[worth->measure].choice;
+        json_array_append_new(
+            ranking,
+            json_pack("{ss ss ss ss so so}", "method", ablation->method->choice.name, "metric",
+                      quantity->key, "measure", measure->name, "name", measure->label, "alone",
+                      gain_as_json(&worth->alone), "last", gain_as_json(&worth->last)));
+    }
+}

@@ -1,0 +1,13 @@
+/* The body measures, ranked by what each adds to a condition. */
+#pragma once
+
+#include "base/json.h"
+#include "experiment/measure_worth.h"
+#include "report/table.h"
+
+/* From what a run of the ablation's requests has so far. It fits 80 columns. */
+Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity);
+
+/* Appends an object for each measure to a JSON array. */
+void measure_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
+                             json_t *ranking);

@@ -1,0 +1,10 @@
+/* Body measures that play less of a part in an experiment than its settings suggest. */
+#pragma once
+
+#include "experiment/experiment.h"
+
+/* Whether the method is trained on this measure, and home and tested subjects have it alike. */
+bool can_use_measure(const Experiment *experiment, const Method *method, size_t measure);
+
+/* Sentences for the user, ending with NULL. Free with g_strfreev. */
+char **experiment_caveats(const Experiment *experiment);
