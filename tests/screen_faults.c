@@ -14,7 +14,8 @@ TEST(it_ends_when_the_terminal_goes_away_with_or_without_a_signal)
         g_autoptr(Pty) pty = pty_start("earmap --simulated --subjects 8", controls);
         pty_expect(pty, "Settings");
         pty_hang_up(pty);
-        assert_int_equal(pty_await_exit(pty), 0);
+        const int status = pty_await_exit(pty);
+        check_that(status == 0 || (controls && status == 128 + SIGHUP));
     }
 }
 
