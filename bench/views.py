@@ -11,7 +11,10 @@ from screen import Screen
 from table import Table, duration, ratio
 
 # A row of the newest settings says how many folds it has; a stale one does not.
-FRESH_ROW = r"Intra-ISO( +\d+\.\d\d){6}.* \d/\d"
+FRESH_ROW = r"Intra-ISO +\d+\.\d\d .* \d/\d"
+# A panel has its title only once it has its picture.
+EMBEDDINGS = [("LLE", r"(?<!Computing )LLE, K"), ("LTSA", "LTSA, K"), ("Laplacian eigenmaps", "eigenmaps, K"),
+              ("t-SNE", "t-SNE, perplexity"), ("UMAP", "UMAP, K")]
 DOTS = r"\[6 Learn\][\s\S]*[\u2801-\u28ff]{3}"
 SAVED_RUNS = 100 if IS_QUICK else 3000
 
@@ -105,9 +108,11 @@ def runs_rows(table: Table) -> None:
         with Screen(*on_cipic()) as screen:
             screen.until("finished", 60)
             opening = screen.answer("5", "To repeat it")
+            whole = screen.until(r"newest first (?!still)")
             screen.settle()
             moving = screen.answer("jj", r"To repeat it[\s\S]*--seed")
-            show(f"{duration(opening)} to open, {duration(moving)} to select another run")
+            show(f"{duration(opening)} to open, {duration(whole)} to have read all, "
+                 f"{duration(moving)} to select another run")
 
 
 def learn_rows(table: Table) -> None:
@@ -115,6 +120,12 @@ def learn_rows(table: Table) -> None:
         with table.row("Learn, to the first picture of 800 points") as show:
             screen.until("finished", 60)
             show(duration(screen.answer("6", DOTS)))
+        for index, (method, title) in enumerate(EMBEDDINGS):
+            with table.row(f"Learn, to the picture by {method}") as show:
+                if index == 0:  # past Isomap and PCA
+                    screen.press("mm")
+                    screen.settle()
+                show(duration(screen.answer("m", title)))
 
 
 def views() -> None:

@@ -1,4 +1,5 @@
 #include "cli/invocation.h"
+#include "scores/score.h"
 #include "tui/explorer.h"
 
 static const Option OPTION_ASCII = {"ascii", .help = "Draw with ASCII characters only"};
@@ -11,6 +12,7 @@ static bool explore(const Invocation *invocation, GError **error)
     ExplorerOptions options = {
         .chooses_conditions = !invocation_text(invocation, SETTING_CONDITIONS.name),
         .chooses_folds = !invocation_text(invocation, SETTING_FOLDS.name),
+        .chooses_scores = !invocation_text(invocation, SETTING_METRICS.name),
         .threads = invocation->threads,
         .uses_store = !invocation_text(invocation, OPTION_NO_CACHE.name),
         .mirror = invocation_text(invocation, OPTION_URL.name),

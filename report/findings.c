@@ -30,17 +30,45 @@ static void compare_reducers(const Result *result, GString *text)
         g_string_append(text, " Unlike in the paper, Isomap does not clearly beat PCA.");
 }
 
-/* Lists the methods with this verdict against the mean, and returns how many there are. */
-static size_t list_against_mean(const Result *result, int wanted, GString *labels)
+static bool is_among(GPtrArray *methods, const char *name)
 {
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    size_t count = 0;
-    for (size_t i = 0; i < methods->len; i++) {
-        if (verdict(result, methods->pdata[i], METHOD_MEAN.choice.name) == wanted)
-            g_string_append_printf(labels, "%s%s", count++ ? ", " : "",
-                                   result_label(result, methods->pdata[i]));
+    return g_ptr_array_find_with_equal_func(methods, name, g_str_equal, NULL);
+}
+
+/* "Isomap" or "PCA" if the method is one of those and all of them that were run fare alike against
+ * the mean; otherwise its label. */
+static const char *name_in_verdict(const Result *result, GPtrArray *methods, const char *method)
+{
+    static const struct {
+        const char *name, *members[2];
+    } families[] = {{"Isomap", {"intra-iso", "full-iso"}}, {"PCA", {"intra-pca", "full-pca"}}};
+    const char *mean = METHOD_MEAN.choice.name;
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(families); i++) {
+        const char *other = families[i / 2].members[1 - i % 2];
+        if (g_str_equal(method, families[i / 2].members[i % 2]) &&
+            (!is_among(methods, other) ||
+             verdict(result, other, mean) == verdict(result, method, mean)))
+            return families[i / 2].name;
     }
-    return count;
+    return result_label(result, method);
+}
+
+/* Lists the methods with this verdict against the mean, and returns how many names that takes. */
+static size_t list_against_mean(const Result *result, int wanted, GString *text)
+{
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL), names = g_ptr_array_new();
+    for (size_t i = 0; i < methods->len; i++) {
+        const char *name = name_in_verdict(result, methods, methods->pdata[i]);
+        if (verdict(result, methods->pdata[i], METHOD_MEAN.choice.name) == wanted &&
+            !is_among(names, name))
+            g_ptr_array_add(names, (void *)name);
+    }
+    for (size_t i = 0; i < names->len; i++) {
+        if (i > 0)
+            g_string_append(text, i + 1 < names->len ? ", " : " and ");
+        g_string_append(text, names->pdata[i]);
+    }
+    return names->len;
 }
 
 static char *findings_from_measures(const Result *result)

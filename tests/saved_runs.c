@@ -1,6 +1,6 @@
 /* Saved runs and sweeps, through the command line. */
 #include "experiment/saved_run.h"
-#include "experiment/store.h"
+#include "experiment/run_list.h"
 #include "report/naming.h"
 #include "tests/support/shell.h"
 
@@ -12,11 +12,9 @@
 
 static GArray *stored_runs(void)
 {
-    static const atomic_bool never;
-    g_autoptr(GPtrArray) complaints = g_ptr_array_new_with_free_func(g_free);
-    GArray *runs = store_list(complaints, &never);
-    check(complaints->len == 0, "%s", (const char *)complaints->pdata[0]);
-    return runs;
+    g_autoptr(RunList) list = run_list_next(NULL, G_MAXINT);
+    check(list->complaints->len == 0, "%s", (const char *)list->complaints->pdata[0]);
+    return g_array_ref(list->runs);
 }
 
 TEST(a_saved_run_gives_the_same_report_unless_told_to_recompute)

@@ -2,27 +2,90 @@
 
 #include "datasets/adoption.h"
 #include "report/naming.h"
+#include "tui/databases.h"
 
-/* The paper's conditions and ours; or ours alone, if the subjects lack the paper's measures. */
-static Settings suited_to_data(const App *app, const ExplorerOptions *options)
+static bool has_subjects(const App *app, Settings settings)
 {
-    Settings settings = app->settings;
+    return experiment_choose_subjects(&(Experiment){0}, app->engine, app->study.study, settings,
+                                      NULL);
+}
+
+/* Ours alone, if the subjects lack the measures that the paper's conditions need. */
+static Settings with_possible_conditions(const App *app, Settings settings)
+{
+    const Settings ours = settings_with(settings, &SETTING_CONDITIONS, "ridge");
+    return !has_subjects(app, settings) && has_subjects(app, ours) ? ours : settings;
+}
+
+static Settings with_possible_folds(const App *app, Settings settings)
+{
     Experiment experiment;
+    if (!experiment_choose_subjects(&experiment, app->engine, app->study.study, settings, NULL))
+        return settings;
+    const size_t people = cohort_known_people(experiment.cohort),
+                 folds = settings_count(settings, &SETTING_FOLDS);
+    return settings_with_number(settings, &SETTING_FOLDS, (long long)CLAMP(people, 2, folds));
+}
+
+/* Study 1 may have no use for data that the other views have. */
+static bool start_or_refuse(App *app, Settings settings, GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    if (!live_study_start(&app->study, app->engine, settings, &refusal) &&
+        error_is(refusal, ERROR_USAGE)) {
+        g_propagate_error(error, g_steal_pointer(&refusal));
+        return false;
+    }
+    if (refusal)
+        live_study_clear(&app->study);
+    g_clear_error(&app->refusal);
+    app->refusal = g_steal_pointer(&refusal);
+    app->settings = settings;
+    return true;
+}
+
+static void note_dataset(App *app)
+{
+    const Dataset *dataset = engine_data(app->engine, settings_text(app->settings, &SETTING_DATA));
+    if (dataset == app->dataset)
+        return;
+    app->dataset = dataset;
+    app->has_told_remarks = false;
+    if (dataset->absent->len > 0)
+        app_tell(app, TONE_PLAIN, "Subjects left out: %u. earmap info says why.",
+                 dataset->absent->len);
+}
+
+bool app_move_to_data(App *app, Settings settings, GError **error)
+{
+    const char *wanted = settings_text(settings, &SETTING_CONDITIONS);
+    const Settings everyone =
+        with_possible_conditions(app, settings_with(settings, &SETTING_SUBJECTS, "all"));
+    settings = with_possible_conditions(app, settings);
+    settings = with_possible_folds(app, has_subjects(app, settings) ? settings : everyone);
+    if (!start_or_refuse(app, settings, error))
+        return false;
+    note_dataset(app);
+    const bool is_bent = !g_str_equal(wanted, settings_text(settings, &SETTING_CONDITIONS));
+    app->wanted_conditions = is_bent ? wanted : NULL;
+    if (is_bent)
+        app_tell(app, TONE_PLAIN, "The subjects of %s lack the paper's measures: only Ridge runs.",
+                 app->dataset->name);
+    return true;
+}
+
+/* What the user left open: the paper's conditions and ours, and quadrant errors beside SD. */
+static Settings first_settings(App *app, Settings settings, const ExplorerOptions *options)
+{
     if (options->chooses_conditions) {
         settings = settings_toggled(settings, &SETTING_CONDITIONS, "ridge");
-        if (!experiment_choose_subjects(&experiment, app->engine, &STUDY_FROM_MEASURES, settings,
-                                        NULL))
-            settings = settings_with(settings, &SETTING_CONDITIONS, "ridge");
+        if (!has_subjects(app, settings))
+            app->wanted_conditions = settings_text(settings, &SETTING_CONDITIONS);
+        settings = with_possible_conditions(app, settings);
     }
-    if (options->chooses_folds &&
-        experiment_choose_subjects(&experiment, app->engine, &STUDY_FROM_MEASURES, settings,
-                                   NULL)) {
-        const size_t people = cohort_known_people(experiment.cohort),
-                     folds = settings_count(settings, &SETTING_FOLDS);
-        settings =
-            settings_with_number(settings, &SETTING_FOLDS, (long long)CLAMP(people, 2, folds));
-    }
-    return settings;
+    if (options->chooses_scores)
+        settings = settings_toggled(settings, &SETTING_METRICS, "localization");
+    return options->chooses_folds ? with_possible_folds(app, settings) : settings;
 }
 
 App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error)
@@ -30,24 +93,19 @@ App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error)
     g_autoptr(App) app = g_new0(App, 1);
     app->slots = g_new0(ViewSlot, view_count());
     app->engine = engine_new(options->threads, engine_spare_bytes());
-    app->settings = options->settings;
-    app->dataset = dataset_adopt(app->engine, dataset, &app->settings, &SETTING_DATA);
-    app->settings = suited_to_data(app, options);
     app->study = (LiveStudy){.study = &STUDY_FROM_MEASURES, .uses_store = options->uses_store};
-    if (!live_study_start(&app->study, app->engine, app->settings, &app->refusal) &&
-        !error_is(app->refusal, ERROR_DATA)) {
-        g_propagate_error(error, g_steal_pointer(&app->refusal));
+    app->given = options->settings;
+    dataset_adopt(app->engine, dataset, &app->given, &SETTING_DATA);
+    if (!databases_open(app->engine, &app->given, NULL, error) ||
+        !start_or_refuse(app, first_settings(app, app->given, options), error))
         return NULL;
-    }
+    note_dataset(app);
     for (size_t i = 0; view_at(i); i++) {
         app->slots[i].state = g_malloc0(view_at(i)->state_size);
         app->slots[i].focus = view_at(i)->keeps_settings_open ? FOCUS_SETTINGS : 1;
         if (view_at(i)->start)
             view_at(i)->start(app, app->slots[i].state);
     }
-    if (dataset->absent->len > 0)
-        app_tell(app, TONE_PLAIN, "Subjects left out: %u. earmap info says why.",
-                 dataset->absent->len);
     app_update(app);
     return g_steal_pointer(&app);
 }
@@ -59,6 +117,8 @@ void app_free(App *app)
             view_at(i)->clear(app->slots[i].state);
         g_free(app->slots[i].state);
     }
+    chores_clear(app);
+    prediction_writer_clear(&app->predictions);
     g_free(app->slots);
     live_study_clear(&app->study);
     g_clear_error(&app->refusal);
@@ -84,6 +144,21 @@ Settings *app_settings(App *app)
     return app_view(app)->settings ? app_view(app)->settings(app_slot(app)->state) : &app->settings;
 }
 
+size_t view_of_study(const Study *study)
+{
+    size_t index = 0;
+    while (view_at(index)->study != study)
+        index++;
+    return index;
+}
+
+Settings app_study_settings(App *app, const Study *study)
+{
+    const size_t index = view_of_study(study);
+    return view_at(index)->settings ? *view_at(index)->settings(app->slots[index].state)
+                                    : app->settings;
+}
+
 const Result *app_study(const App *app)
 {
     return app->study.session->result;
@@ -99,12 +174,28 @@ bool app_view_can_work(const App *app)
     return app->study.session || !app_view(app)->needs_study;
 }
 
+bool app_has_settings(const App *app)
+{
+    return view_settings(app_view(app)) && (app_view(app)->study || app_view_can_work(app));
+}
+
+static bool accept_for_study_1(App *app, Settings settings, GError **error)
+{
+    if (app->study.session ? !live_study_start(&app->study, app->engine, settings, error)
+                           : !start_or_refuse(app, settings, error))
+        return false;
+    if (!g_str_equal(settings_text(settings, &SETTING_CONDITIONS),
+                     settings_text(app->settings, &SETTING_CONDITIONS)))
+        app->wanted_conditions = NULL;
+    return true;
+}
+
 bool app_change_settings(App *app, Settings settings, GError **error)
 {
     Settings changed = settings;
     const View *view = app_view(app);
     if (!(view->accept ? view->accept(app, app_slot(app)->state, &changed, error)
-                       : live_study_start(&app->study, app->engine, changed, error)))
+                       : accept_for_study_1(app, changed, error)))
         return false;
     *app_settings(app) = changed;
     return true;
@@ -152,6 +243,8 @@ static void follow_study(App *app)
 
 void app_update(App *app)
 {
+    chores_update(app);
+    prediction_writer_update(&app->predictions, app);
     if (app->study.session)
         follow_study(app);
     for (size_t i = 0; view_at(i); i++) {
@@ -190,6 +283,7 @@ const Action GLOBAL_ACTIONS[] = {
     {{PRESS_BACK_TAB}, NULL, "Go to the pane before", change_pane},
     {{PRESS_ESCAPE}, NULL, "Cancel what is being computed", give_order},
     {{'r'}, NULL, "Resume it", give_order},
+    {{'D'}, NULL, "Switch to another database", ask_for_home_database},
     {{'e'}, "export", "Export the table or the plot", ask_for_export},
     {{PRESS_REPAINT}, NULL, "Repaint the screen", NULL},
     {{PRESS_SUSPEND}, NULL, "Suspend to the shell", NULL},
@@ -201,7 +295,7 @@ const Action GLOBAL_ACTIONS[] = {
 size_t app_actions(App *app, const Action **tables)
 {
     size_t count = 0;
-    if (app_view_can_work(app) && app_slot(app)->focus == FOCUS_SETTINGS)
+    if (app_has_settings(app) && app_slot(app)->focus == FOCUS_SETTINGS)
         tables[count++] = SETTINGS_ACTIONS;
     if (app_view_can_work(app))
         tables[count++] = app_view(app)->actions;

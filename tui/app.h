@@ -1,8 +1,11 @@
 /* The explorer's state. It takes keys and draws on a canvas, and knows nothing of the terminal. */
 #pragma once
 
+#include "tui/chore.h"
 #include "tui/explorer.h"
 #include "tui/live_study.h"
+#include "tui/prediction_writer.h"
+#include "tui/score_key.h"
 #include "tui/widgets/export_prompt.h"
 #include "tui/widgets/prompt.h"
 #include "tui/widgets/settings_pane.h"
@@ -14,17 +17,22 @@ typedef struct ViewSlot {
     void *state;
     size_t focus; /* the settings, or the view's own panes from 1 */
     SettingsPane settings_pane;
+    const Quantity *quantity; /* the score that was last chosen in it */
 } ViewSlot;
 
 /* What Esc or r asks of all background work, for one update. */
 typedef enum { ORDER_NONE, ORDER_CANCEL, ORDER_RESUME } Order;
 
 struct App {
-    const Dataset *dataset;
+    const Dataset *dataset; /* the home database, which may change between updates */
     Engine *engine;
-    Settings settings;
+    GList *chores;
+    Settings given; /* on the command line */
+    Settings settings;              /* of study 1. Their databases are those of every view. */
+    const char *wanted_conditions; /* that the data does not allow, or NULL */
     LiveStudy study;
     GError *refusal; /* why study 1 cannot run on this data; it then has no session */
+    PredictionWriter predictions;
     Order order;
     size_t saves; /* runs that have been stored */
     bool has_told_remarks;
@@ -61,11 +69,22 @@ const Experiment *app_experiment(const App *app);
 /* False if the current view needs study 1, and the data does not allow that. */
 bool app_view_can_work(const App *app);
 
+/* Whether it has a settings pane now. */
+bool app_has_settings(const App *app);
+
 const View *app_view(const App *app);
 ViewSlot *app_slot(App *app);
 
 /* Those that the current view's pane shows. */
 Settings *app_settings(App *app);
+
+/* Those of a study, wherever they are kept, and the view that shows it first. */
+Settings app_study_settings(App *app, const Study *study);
+size_t view_of_study(const Study *study);
+
+/* Moves study 1, and with it every view, to settings whose databases the engine has. They are bent
+ * to suit the data. If that is not enough, the app has a refusal, or for wrong usage this fails. */
+bool app_move_to_data(App *app, Settings settings, GError **error);
 
 /* Changes nothing if they are refused. */
 bool app_change_settings(App *app, Settings settings, GError **error);

@@ -4,8 +4,9 @@
 #include "tui/frame.h"
 #include "tui/welcome.h"
 
-/* Progress redraws no oftener than this, which spares a slow connection. A key redraws at once. */
-enum { PROGRESS_INTERVAL_MS = 100, MAX_KEYS_PER_FRAME = 64 };
+/* Progress redraws no oftener than this, which spares a slow connection. A key redraws at once,
+ * and what it started may follow sooner. */
+enum { PROGRESS_INTERVAL_MS = 100, AFTER_KEY_MS = 30, MAX_KEYS_PER_FRAME = 64 };
 
 static void redraw(App *app, Terminal *terminal)
 {
@@ -17,11 +18,12 @@ static void redraw(App *app, Terminal *terminal)
 }
 
 /* Sleeps until there is something new to draw. False if it is time to stop. */
-static bool await_change(App *app, Terminal *terminal)
+static bool await_change(App *app, Terminal *terminal, int *pause_ms)
 {
-    Event event = terminal_wait(terminal, -1, PROGRESS_INTERVAL_MS);
+    Event event = terminal_wait(terminal, -1, *pause_ms);
     if (event.kind == EVENT_TIMEOUT)
         event = terminal_wait(terminal, engine_descriptor(app->engine), -1);
+    *pause_ms = event.kind == EVENT_KEY ? AFTER_KEY_MS : PROGRESS_INTERVAL_MS;
     /* Keys that have piled up share one drawing. */
     for (int keys = 1; event.kind == EVENT_KEY; keys++) {
         app_press(app, event.key);
@@ -49,9 +51,10 @@ bool explorer_run(Dataset *dataset, const ExplorerOptions *options, GError **err
     app = app_new(g_steal_pointer(&chosen), options, error);
     if (!app)
         return false;
+    int pause_ms = PROGRESS_INTERVAL_MS;
     do
         redraw(app, terminal);
-    while (await_change(app, terminal));
+    while (await_change(app, terminal, &pause_ms));
     app_update(app);
     return true;
 }

@@ -7,7 +7,7 @@
 
 typedef struct ExplorerOptions {
     Settings settings;
-    bool chooses_conditions, chooses_folds; /* to suit the data, since the user did not */
+    bool chooses_conditions, chooses_folds, chooses_scores; /* since the user did not */
     size_t threads;
     bool uses_store;
     const char *mirror; /* of CIPIC */

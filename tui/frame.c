@@ -1,6 +1,7 @@
 #include "tui/frame.h"
 
 #include "report/text.h"
+#include "tui/databases.h"
 #include "tui/widgets/progress_widget.h"
 
 enum { HELP_WIDTH = 78 };
@@ -17,16 +18,27 @@ bool frame_refuse_small(const Canvas *canvas)
     return true;
 }
 
-static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
+/* With the number of subjects, if there is room. */
+static void draw_databases(const App *app, const Canvas *canvas, Rect *line)
 {
     const bool counts_measured = app->study.session && app_view(app)->study == app->study.study;
+    const Dataset *tested = databases_tested(app);
     const unsigned subjects =
-        counts_measured ? app_study(app)->subject_names->len : app->dataset->subjects->len;
-    g_autofree char *data = g_strdup_printf(" %s, %u", app->dataset->name, subjects);
-    const Style style = {app->dataset->is_simulated ? INK_BAD : INK_DEFAULT, INK_DEFAULT,
-                         STYLE_BOLD};
-    Rect corner = rect_cut_right(&line, MIN((int)text_width(data), line.width / 6 + 2));
-    canvas_write(canvas, &corner, style, data);
+        counts_measured ? app_study(app)->subject_names->len : tested->subjects->len;
+    const int room = line->width / 6 + 1;
+    g_autofree char *names = databases_briefly(app),
+                    *text = g_strdup_printf("%s, %u", names, subjects);
+    const char *shown = (int)text_width(text) <= room ? text : names;
+    const Style style = {app->dataset->is_simulated || tested->is_simulated ? INK_BAD : INK_DEFAULT,
+                         INK_DEFAULT, STYLE_BOLD};
+    Rect corner = rect_cut_right(line, MIN((int)text_width(shown), room));
+    canvas_add_button(canvas, corner, 'D');
+    canvas_write(canvas, &corner, style, shown);
+}
+
+static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
+{
+    draw_databases(app, canvas, &line);
     int needed = 0;
     for (size_t i = 0; view_at(i); i++)
         needed += (int)text_width(view_at(i)->name) + 4;
@@ -100,25 +112,30 @@ static char *hint_text(App *app)
 {
     if (app->message || app->prompt)
         return g_strdup(app->message ? app->message : app->prompt->advice);
-    if (!app_view_can_work(app))
-        return NULL;
-    if (app_slot(app)->focus == FOCUS_SETTINGS)
+    if (databases_are_opening(app))
+        return g_strdup("Opening the database…");
+    if (app->predictions.folder)
+        return prediction_writer_progress(&app->predictions);
+    if (app_has_settings(app) && app_slot(app)->focus == FOCUS_SETTINGS)
         return g_strdup(settings_pane_help(app));
+    if (!app_view_can_work(app))
+        return g_strdup("D switches to another database.");
     return app_view(app)->hint(app, app_slot(app)->state);
 }
 
-/* A long message grows upwards over the view. */
+/* A long message or advice grows upwards over the view. */
 static void draw_hint(App *app, const Canvas *canvas, Rect line)
 {
     g_autofree char *text = hint_text(app);
     if (!text)
         return;
-    const int rows = app->message ? paragraph_height(text, line.width - 1) : 1;
+    const bool wraps = app->message || app->prompt;
+    const int rows = wraps ? paragraph_height(text, line.width - 1) : 1;
     Rect area = {line.x, line.y + 1 - rows, line.width, rows};
     canvas_fill(canvas, area, ' ', style_of(TONE_PLAIN));
     rect_cut_left(&area, 1);
-    if (app->message)
-        canvas_paragraph(canvas, &area, app->message_tone, text);
+    if (wraps)
+        canvas_paragraph(canvas, &area, app->message ? app->message_tone : TONE_PLAIN, text);
     else
         canvas_write(canvas, &area, style_of(TONE_PLAIN), text);
 }
@@ -154,7 +171,7 @@ void frame_draw(App *app, const Canvas *canvas)
         return;
     const View *view = app_view(app);
     const bool shows_settings =
-        view_settings(view) && !app->shows_help && app_view_can_work(app) &&
+        app_has_settings(app) && !app->shows_help &&
         (view->keeps_settings_open || app_slot(app)->focus == FOCUS_SETTINGS ||
          canvas->area.width >= LAYOUT_WIDE);
     const ScreenLayout layout =

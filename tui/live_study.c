@@ -13,17 +13,31 @@ static void keep_as_previous(LiveStudy *live)
     live->previous = result_ref(session->result);
 }
 
+static Settings without_scores(const Session *session)
+{
+    return settings_with(session->experiment.settings, &SETTING_METRICS, SETTING_METRICS.initial);
+}
+
 bool live_study_start(LiveStudy *live, Engine *engine, Settings settings, GError **error)
 {
     Session *session = session_start(engine, live->study, settings, live->uses_store, error);
     if (!session)
         return false;
-    if (live->session &&
-        !settings_equal(session->experiment.settings, live->session->experiment.settings))
+    if (live->session && !settings_equal(without_scores(session), without_scores(live->session)))
         keep_as_previous(live);
+    /* Figures of other people stand in for nothing. */
+    if (live->previous && !g_str_equal(live->previous->dataset_name, session->result->dataset_name))
+        g_clear_pointer(&live->previous, result_unref);
     g_clear_pointer(&live->session, session_free);
     live->session = session;
     return true;
+}
+
+void live_study_stop(LiveStudy *live)
+{
+    if (live->session)
+        keep_as_previous(live);
+    g_clear_pointer(&live->session, session_free);
 }
 
 void live_study_clear(LiveStudy *live)

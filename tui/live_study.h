@@ -13,4 +13,7 @@ typedef struct LiveStudy {
 /* Moves on to new settings, or resumes the same ones. Changes nothing if they are refused. */
 bool live_study_start(LiveStudy *live, Engine *engine, Settings settings, GError **error);
 
+/* Ends the session, whose figures become the previous ones. */
+void live_study_stop(LiveStudy *live);
+
 void live_study_clear(LiveStudy *live);

@@ -1,73 +1,202 @@
 #include "tui/sweeper.h"
 
-#include "experiment/sweep.h"
 #include "tui/app.h"
 
-#include <string.h>
+/* Cells that are found in the store follow each other for so long between two drawings. */
+enum { TURN_US = 30000 };
+
+/* Results on their way to the store as one sweep, or from it. */
+typedef struct Transfer {
+    GPtrArray *results;
+    int64_t started_at_us;
+    GStrv ids;
+    Sweeper *sweeper;
+    GError *error;
+} Transfer;
+
+static Transfer *transfer_new(void)
+{
+    Transfer *transfer = g_new0(Transfer, 1);
+    transfer->results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref);
+    return transfer;
+}
+
+static void transfer_free(void *data)
+{
+    Transfer *transfer = data;
+    g_ptr_array_unref(transfer->results);
+    g_strfreev(transfer->ids);
+    g_clear_error(&transfer->error);
+    g_free(transfer);
+}
+
+static void write_record(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+{
+    Transfer *transfer = data;
+    store_save_sweep(transfer->results, transfer->started_at_us, &transfer->error);
+}
+
+static void note_record(App *app, void *data)
+{
+    const Transfer *transfer = data;
+    app->saves++;
+    if (transfer->error)
+        app_tell(app, TONE_BAD, "The sweep was not saved: %s", transfer->error->message);
+}
+
+static const ChoreKind RECORDING = {write_record, note_record, transfer_free};
+
+static void record(Sweeper *sweeper)
+{
+    if (sweeper->started_at_us == 0)
+        return;
+    Transfer *transfer = transfer_new();
+    for (size_t i = 0; i < sweeper->finished; i++)
+        g_ptr_array_add(transfer->results, result_ref(sweeper->results->pdata[i]));
+    transfer->started_at_us = sweeper->started_at_us;
+    sweeper->started_at_us = 0;
+    chore_start(sweeper->app, &RECORDING, transfer);
+}
 
 void sweeper_clear(Sweeper *sweeper)
 {
+    record(sweeper);
     g_clear_pointer(&sweeper->session, session_free);
     g_clear_pointer(&sweeper->cells, g_array_unref);
     g_clear_pointer(&sweeper->results, g_ptr_array_unref);
-    sweeper->setting = NULL;
+    *sweeper = (Sweeper){0};
 }
 
-bool sweeper_start(Sweeper *sweeper, App *app, const char *text, GError **error)
+bool sweeper_start(Sweeper *sweeper, App *app, const Study *study, GArray *cells, GError **error)
 {
-    text += strspn(text, " -");
-    const size_t name_length = strcspn(text, " =");
-    g_autofree char *name = g_ascii_strdown(text, (gssize)name_length);
-    const Setting *setting =
-        setting_named(app->study.study->settings, strcmp(name, "d") == 0 ? "dims" : name);
-    if (!setting)
-        return fail(error, ERROR_USAGE,
-                    "'%s' is not a setting of study 1; try k, dims, hidden, landmarks or criteria",
-                    name);
-    g_autoptr(GArray) cells =
-        g_array_append_val(g_array_new(false, false, sizeof(Settings)), app->settings);
-    if (!sweep_expand(cells, setting, text + name_length + strspn(text + name_length, " ="),
-                      settings_parse, error))
-        return false;
     for (size_t i = 0; i < cells->len; i++) {
-        if (!experiment_prepare(&(Experiment){0}, app->engine, app->study.study,
+        if (!experiment_prepare(&(Experiment){0}, app->engine, study,
                                 g_array_index(cells, Settings, i), error))
             return false;
     }
     sweeper_clear(sweeper);
-    *sweeper = (Sweeper){setting, g_steal_pointer(&cells),
-                         g_ptr_array_new_with_free_func((GDestroyNotify)result_unref), NULL};
+    *sweeper = (Sweeper){.app = app, .study = study,
+                         .cells = g_array_ref(cells),
+                         .results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref),
+                         .started_at_us = g_get_real_time()};
     return true;
 }
 
-/* False if the sweep cannot go on. */
-static bool start_next(Sweeper *sweeper, App *app)
+static void read_cells(void *data, const atomic_bool *cancel)
+{
+    Transfer *transfer = data;
+    for (char **id = transfer->ids; *id && !*cancel; id++) {
+        Result *result = store_read(*id, transfer->error ? NULL : &transfer->error);
+        if (result)
+            g_ptr_array_add(transfer->results, result);
+    }
+}
+
+static void take_cells(App *app, void *data)
+{
+    const Transfer *transfer = data;
+    GPtrArray *results = transfer->results;
+    if (transfer->error)
+        app_tell(app, TONE_BAD, "Not all of the sweep is there: %s", transfer->error->message);
+    if (results->len == 0)
+        return;
+    const Study *study = ((const Result *)results->pdata[0])->study;
+    for (unsigned i = results->len; i-- > 0;) {
+        if (((const Result *)results->pdata[i])->study != study)
+            g_ptr_array_remove_index(results, i);
+    }
+    sweeper_clear(transfer->sweeper);
+    *transfer->sweeper = (Sweeper){.study = study,
+                                   .cells = sweep_cells_of(results),
+                                   .results = g_ptr_array_ref(results),
+                                   .finished = results->len};
+}
+
+static const ChoreKind OPENING = {read_cells, take_cells, transfer_free};
+
+void sweeper_open(Sweeper *sweeper, App *app, const StoredSweep *sweep)
+{
+    Transfer *transfer = transfer_new();
+    transfer->ids = g_strdupv(sweep->cells);
+    transfer->sweeper = sweeper;
+    sweeper_clear(sweeper);
+    chore_start(app, &OPENING, transfer);
+}
+
+bool sweeper_is_opening(const App *app)
+{
+    return chore_is_running(app, &OPENING);
+}
+
+static void drop_session(Sweeper *sweeper)
+{
+    g_clear_pointer(&sweeper->session, session_free);
+    g_ptr_array_set_size(sweeper->results, (int)sweeper->finished);
+}
+
+static void stop_here(Sweeper *sweeper, App *app, const GError *error)
+{
+    app_tell(app, TONE_BAD, "The sweep stops here: %s", error->message);
+    drop_session(sweeper);
+    g_array_set_size(sweeper->cells, (unsigned)sweeper->finished);
+    if (sweeper->finished == 0)
+        sweeper_clear(sweeper);
+}
+
+/* False if there is nothing more to do for now. */
+static bool advance(Sweeper *sweeper, App *app)
 {
     g_autoptr(GError) error = NULL;
-    sweeper->session = session_start(app->engine, app->study.study,
-                                     g_array_index(sweeper->cells, Settings, sweeper->results->len),
-                                     app->study.uses_store, &error);
-    if (error) {
-        app_tell(app, TONE_BAD, "The sweep stops here: %s", error->message);
-        g_array_set_size(sweeper->cells, sweeper->results->len);
+    if (!sweeper->session) {
+        sweeper->session = session_start(app->engine, sweeper->study,
+                                         g_array_index(sweeper->cells, Settings, sweeper->finished),
+                                         app->study.uses_store, &error);
+        if (!sweeper->session) {
+            stop_here(sweeper, app, error);
+            return false;
+        }
+        g_ptr_array_add(sweeper->results, result_ref(sweeper->session->result));
     }
-    return sweeper->session != NULL;
+    app_follow(app, sweeper->session);
+    if (run_error(sweeper->session->run)) {
+        stop_here(sweeper, app, run_error(sweeper->session->run));
+        return false;
+    }
+    if (!session_is_settled(sweeper->session) || run_state(sweeper->session->run) != RUN_FINISHED)
+        return false;
+    sweeper->finished++;
+    drop_session(sweeper);
+    return true;
 }
 
 void sweeper_update(Sweeper *sweeper, App *app)
 {
+    if (!sweeper->study)
+        return;
     if (sweeper->session && app->order == ORDER_CANCEL)
         run_cancel(sweeper->session->run);
     if (sweeper->session && app->order == ORDER_RESUME &&
         run_state(sweeper->session->run) == RUN_CANCELLED)
-        g_clear_pointer(&sweeper->session, session_free);
-    while (sweeper->setting && sweeper->results->len < sweeper->cells->len &&
-           (sweeper->session || start_next(sweeper, app))) {
-        app_follow(app, sweeper->session);
-        if (!session_is_settled(sweeper->session) ||
-            run_state(sweeper->session->run) != RUN_FINISHED)
-            return;
-        g_ptr_array_add(sweeper->results, result_ref(sweeper->session->result));
-        g_clear_pointer(&sweeper->session, session_free);
+        drop_session(sweeper);
+    const int64_t deadline_us = g_get_monotonic_time() + TURN_US;
+    while (sweeper->finished < sweeper->cells->len && advance(sweeper, app)) {
+        if (g_get_monotonic_time() > deadline_us) {
+            engine_signal(app->engine);
+            break;
+        }
     }
+    if (sweeper->study && sweeper->finished == sweeper->cells->len)
+        record(sweeper);
+}
+
+Sweep sweeper_sweep(const Sweeper *sweeper)
+{
+    return (Sweep){.study = sweeper->study, .cells = sweeper->cells, .results = sweeper->results};
+}
+
+char *sweeper_progress(const Sweeper *sweeper)
+{
+    const bool is_cancelled = sweeper->session && run_state(sweeper->session->run) == RUN_CANCELLED;
+    return g_strdup_printf("%zu of %u cells done%s.", sweeper->finished, sweeper->cells->len,
+                           is_cancelled ? "; r resumes" : "");
 }

@@ -1,17 +1,34 @@
-/* A sweep of one setting in the background, cell after cell. */
+/* A sweep in the background, cell after cell; or one that was saved. */
 #pragma once
 
+#include "experiment/ranking.h"
 #include "experiment/session.h"
+#include "experiment/store.h"
 #include "tui/view.h"
 
 typedef struct Sweeper {
-    const Setting *setting; /* NULL if there is no sweep */
+    App *app; /* whose chore stores it */
+    const Study *study; /* NULL if there is no sweep */
     GArray *cells;
-    GPtrArray *results; /* of the cells that have finished */
-    Session *session;   /* of the next, or NULL */
+    GPtrArray *results; /* of the cells that have finished, and of the one under way */
+    size_t finished;
+    Session *session;      /* of that one, or NULL */
+    int64_t started_at_us; /* 0 once the store has the sweep */
 } Sweeper;
 
-/* `text` is a setting's name and its values, and the other settings are the explorer's. */
-bool sweeper_start(Sweeper *sweeper, App *app, const char *text, GError **error);
+/* Fails, changing nothing, unless every one of an array of Settings can run. */
+bool sweeper_start(Sweeper *sweeper, App *app, const Study *study, GArray *cells, GError **error);
+
+/* Reads its cells in the background. */
+void sweeper_open(Sweeper *sweeper, App *app, const StoredSweep *sweep);
+bool sweeper_is_opening(const App *app);
+
 void sweeper_update(Sweeper *sweeper, App *app);
+
+/* The cells that have finished are stored as a sweep. */
 void sweeper_clear(Sweeper *sweeper);
+
+Sweep sweeper_sweep(const Sweeper *sweeper);
+
+/* How far it has got. Free with g_free. */
+char *sweeper_progress(const Sweeper *sweeper);

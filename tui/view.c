@@ -37,14 +37,6 @@ size_t cycle(size_t value, size_t count, int key)
     return count ? (value + (key_direction(key) < 0 ? count - 1 : 1)) % count : 0;
 }
 
-size_t view_named(const char *name)
-{
-    size_t index = 0;
-    while (strcmp(VIEWS[index]->name, name) != 0)
-        index++;
-    return index;
-}
-
 size_t direction_by_key(const Grid *grid, size_t direction, int key)
 {
     const size_t azimuth = direction / grid->elevation_count,

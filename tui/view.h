@@ -40,11 +40,13 @@ typedef struct View {
      */
     Settings *(*settings)(void *state);
     bool (*accept)(App *app, void *state, Settings *changed, GError **error);
+    char *(*setting_text)(App *app, void *state, const Setting *setting); /* NULL for its value */
 
     void (*draw)(App *app, void *state, const Canvas *canvas, Rect body);
     char *(*hint)(App *app, void *state); /* a line for below it, or NULL */
 
-    /* What it shows now, for export. Each may give NULL, and all but `plots` may be NULL. */
+    /* What it shows now, for export. Each may give NULL, and all but `plots` may be NULL. Where
+     * there is no table, the plots' numbers are exported as one. */
     const char *(*source)(App *app, void *state); /* if that may not be the dataset */
     Table *(*table)(App *app, void *state);
     GPtrArray *(*plots)(App *app, void *state);
@@ -53,7 +55,6 @@ typedef struct View {
 /* NULL past the last. */
 const View *view_at(size_t index);
 size_t view_count(void);
-size_t view_named(const char *name);
 
 /* Those in its pane; NULL if it has none. */
 SettingList view_settings(const View *view);

@@ -23,6 +23,11 @@ char *saved_run_fingerprint(const Experiment *experiment)
     return g_string_free(fingerprint, false);
 }
 
+bool saved_run_is_outdated(const Result *result)
+{
+    return g_ascii_strtoll(result->fingerprint, NULL, 10) != METHODS_REVISION;
+}
+
 char *saved_run_id(const Study *study, Settings settings, const char *fingerprint)
 {
     g_autoptr(json_t) inputs = json_pack("[s s o]", fingerprint, study->choice.name,
@@ -59,6 +64,14 @@ static json_t *tally_as_json(const Tally *tally, const double *values, size_t le
                      tally->metric.column, "values", json_figures(values, length));
 }
 
+static bool is_in_summary(const Tally *tally)
+{
+    const Quantity *quantity = quantity_named(tally->metric.key);
+    return quantity && quantity->is_error && !quantity->is_detail &&
+           method_named(tally->row.method) &&
+           g_str_equal(tally->metric.column, metric_of(quantity).column);
+}
+
 /* The figures come last, so that the rest can be read without them. */
 static json_t *as_json(const Result *result)
 {
@@ -66,7 +79,7 @@ static json_t *as_json(const Result *result)
     for (size_t i = 0; i < result->tallies->len; i++) {
         const Tally *tally = result->tallies->pdata[i];
         json_array_append_new(tallies, tally_as_json(tally, tally->values, tally->length));
-        if (tally == result_find(result, tally->row, METRIC_SD))
+        if (is_in_summary(tally))
             json_array_append_new(
                 summary,
                 tally_as_json(tally, &(double){estimate_mean(tally->values, tally->length).mean},
@@ -197,7 +210,7 @@ static Result *read_head(json_t *json, int *version, GError **error)
     if (!settings_from_json(settings, result->study->settings, &result->settings, error))
         return NULL;
     g_autofree char *data = g_strdelimit(
-        g_strdup(json_is_string(folder) ? json_string_value(folder) : DATA_SIMULATED), "\n", '?');
+        g_strdup(json_string_length(folder) > 0 ? json_string_value(folder) : DATA_SIMULATED), DATABASE_SEPARATOR "\n", '?');
     result->settings = settings_with(result->settings, &SETTING_DATA, data);
     result->fingerprint = g_strdup(fingerprint);
     result->saved_at_us = saved_at;
@@ -236,6 +249,19 @@ Result *saved_run_read(const char *path, GError **error)
 {
     g_autoptr(GString) text = file_read(path, MAX_BYTES, 16, error);
     return text ? parse(text, true, path, error) : NULL;
+}
+
+Result *saved_run_read_summary(const char *path, GError **error)
+{
+    g_autoptr(Result) whole = saved_run_read(path, error);
+    Result *head = whole ? saved_run_read_head(path, error) : NULL;
+    for (size_t i = 0; head && i < whole->tallies->len; i++) {
+        const Tally *tally = whole->tallies->pdata[i];
+        if (is_in_summary(tally) && !result_find(head, tally->row, tally->metric))
+            result_tally(head, tally->row, tally->metric, 1)->values[0] =
+                estimate_mean(tally->values, tally->length).mean;
+    }
+    return head;
 }
 
 /* In a string its quotes would be escaped, so the marker can only be the key. A file that is not as

@@ -2,16 +2,29 @@
 
 #include "base/files.h"
 #include "experiment/saved_run.h"
+#include "experiment/sweep.h"
 
-static char *path_in_store(const char *name, const char *ending)
+static const char SWEEP_FORMAT[] = "earmap sweep";
+
+static char *path_in_store(const char *folder, const char *name, const char *ending)
 {
     g_autofree char *file = g_strconcat(name, ending, NULL);
-    return g_build_filename(g_get_user_state_dir(), "earmap", "runs", file, NULL);
+    return g_build_filename(g_get_user_state_dir(), "earmap", folder, file, NULL);
+}
+
+char *store_path(const char *id)
+{
+    return path_in_store("runs", id, ".json");
+}
+
+static char *id_of(const Result *result)
+{
+    return saved_run_id(result->study, result->settings, result->fingerprint);
 }
 
 Result *store_read(const char *id, GError **error)
 {
-    g_autofree char *path = path_in_store(id, ".json");
+    g_autofree char *path = store_path(id);
     return saved_run_read(path, error);
 }
 
@@ -20,8 +33,7 @@ Result *store_find(const Experiment *experiment)
     g_autofree char *fingerprint = saved_run_fingerprint(experiment),
                     *id = saved_run_id(experiment->study, experiment->settings, fingerprint);
     g_autoptr(Result) result = store_read(id, NULL);
-    g_autofree char *found =
-        result ? saved_run_id(result->study, result->settings, result->fingerprint) : NULL;
+    g_autofree char *found = result ? id_of(result) : NULL;
     if (g_strcmp0(found, id) != 0)
         return NULL;
     /* The same files may have been reached by another path. */
@@ -31,59 +43,113 @@ Result *store_find(const Experiment *experiment)
 
 bool store_save(const Result *result, GError **error)
 {
-    g_autofree char *id = saved_run_id(result->study, result->settings, result->fingerprint),
-                    *path = path_in_store(id, ".json");
+    g_autofree char *id = id_of(result), *path = store_path(id);
     return saved_run_write(result, path, error);
 }
 
-static void stored_run_clear(void *data)
+static GPtrArray *ids_in(const char *folder)
 {
-    StoredRun *run = data;
-    g_free(run->id);
-    result_unref(run->head);
-}
-
-static int newest_first(const void *a, const void *b)
-{
-    const int64_t first = ((const StoredRun *)a)->head->saved_at_us,
-                  second = ((const StoredRun *)b)->head->saved_at_us;
-    return (first < second) - (first > second);
-}
-
-GArray *store_list(GPtrArray *complaints, const atomic_bool *cancel)
-{
-    GArray *runs = g_array_new(false, false, sizeof(StoredRun));
-    g_array_set_clear_func(runs, stored_run_clear);
-    g_autofree char *folder = path_in_store("", "");
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; listing && !*cancel && (name = g_dir_read_name(listing));) {
-        if (!g_str_has_suffix(name, ".json"))
-            continue;
-        g_autofree char *path = path_in_store(name, "");
-        g_autoptr(GError) error = NULL;
-        Result *head = saved_run_read_head(path, &error);
-        if (head)
-            g_array_append_vals(
-                runs,
-                &(StoredRun){.id = g_strndup(name, strlen(name) - strlen(".json")), .head = head},
-                1);
-        else
-            g_ptr_array_add(complaints, g_strdup(error->message));
+    GPtrArray *ids = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *path = path_in_store(folder, "", "");
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        if (g_str_has_suffix(name, ".json"))
+            g_ptr_array_add(ids, g_strndup(name, strlen(name) - strlen(".json")));
     }
-    g_array_sort(runs, newest_first);
-    return runs;
+    return ids;
+}
+
+GPtrArray *store_ids(void)
+{
+    return ids_in("runs");
+}
+
+static char *names_of_varied(const GPtrArray *results)
+{
+    g_autoptr(GArray) cells = g_array_new(false, false, sizeof(Settings));
+    for (size_t i = 0; i < results->len; i++)
+        g_array_append_vals(cells, &((const Result *)results->pdata[i])->settings, 1);
+    g_autoptr(GPtrArray) settings = sweep_order(((const Result *)results->pdata[0])->study);
+    GString *names = g_string_new(NULL);
+    EACH_SETTING (setting, settings) {
+        if (sweep_varies(cells, setting))
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", setting->name);
+    }
+    return g_string_free(names, false);
+}
+
+bool store_save_sweep(const GPtrArray *results, int64_t started_at_us, GError **error)
+{
+    if (results->len < 2)
+        return true;
+    json_t *cells = json_array();
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (size_t i = 0; i < results->len; i++) {
+        g_autofree char *id = id_of(results->pdata[i]);
+        json_array_append_new(cells, json_string(id));
+        g_checksum_update(checksum, (const guchar *)id, -1);
+    }
+    g_autofree char *varied = names_of_varied(results);
+    g_autoptr(json_t) json =
+        json_pack("{ss si sI ss so}", "format", SWEEP_FORMAT, "version", 1, "started_at_us",
+                  (json_int_t)started_at_us, "varied", varied, "cells", cells);
+    g_autofree char *name = g_strndup(g_checksum_get_string(checksum), 24),
+                    *path = path_in_store("sweeps", name, ".json"),
+                    *text = json_dumps(json, JSON_COMPACT);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ||
+           (file_make_folder_for(path, error) && file_write(path, text, strlen(text), error));
+}
+
+static void stored_sweep_free(void *data)
+{
+    StoredSweep *sweep = data;
+    g_strfreev(sweep->cells);
+    g_free(sweep->varied);
+    g_free(sweep);
+}
+
+static StoredSweep *read_sweep(const char *id)
+{
+    g_autofree char *path = path_in_store("sweeps", id, ".json");
+    g_autoptr(json_t) json = json_load_file(path, 0, NULL);
+    const char *format = NULL, *varied = NULL;
+    json_int_t started_at_us = 0;
+    json_t *cells = NULL;
+    if (json_unpack(json, "{ss sI ss so}", "format", &format, "started_at_us", &started_at_us,
+                    "varied", &varied, "cells", &cells) != 0 ||
+        !g_str_equal(format, SWEEP_FORMAT))
+        return NULL;
+    StoredSweep *sweep = g_new(StoredSweep, 1);
+    *sweep = (StoredSweep){.started_at_us = started_at_us,
+                           .cells = g_new0(char *, json_array_size(cells) + 1),
+                           .varied = g_strdup(varied)};
+    for (size_t i = 0; i < json_array_size(cells); i++)
+        sweep->cells[i] = g_strdup(json_string_value(json_array_get(cells, i)));
+    return sweep;
+}
+
+GPtrArray *store_sweeps(void)
+{
+    GPtrArray *sweeps = g_ptr_array_new_with_free_func(stored_sweep_free);
+    g_autoptr(GPtrArray) ids = ids_in("sweeps");
+    for (size_t i = 0; i < ids->len; i++) {
+        StoredSweep *sweep = read_sweep(ids->pdata[i]);
+        if (sweep)
+            g_ptr_array_add(sweeps, sweep);
+    }
+    return sweeps;
 }
 
 char *store_baseline(void)
 {
-    g_autofree char *path = path_in_store("baseline", "");
+    g_autofree char *path = path_in_store("runs", "baseline", "");
     char *id = NULL;
     return g_file_get_contents(path, &id, NULL, NULL) ? id : NULL;
 }
 
 bool store_set_baseline(const char *id, GError **error)
 {
-    g_autofree char *path = path_in_store("baseline", "");
+    g_autofree char *path = path_in_store("runs", "baseline", "");
     return file_make_folder_for(path, error) &&
            file_write(path, id ? id : "", id ? strlen(id) : 0, error);
 }

@@ -11,14 +11,22 @@ bool store_save(const Result *result, GError **error);
 /* The whole run with this id. */
 Result *store_read(const char *id, GError **error);
 
-typedef struct StoredRun {
-    char *id;
-    Result *head; /* from saved_run_read_head */
-} StoredRun;
+/* A new array of the ids of all runs, in no order; and the file of one. */
+GPtrArray *store_ids(void);
+char *store_path(const char *id);
 
-/* An array of StoredRun, newest first. Adds a message to `complaints` for each file that it cannot
- * read. It stops early once *cancel is set. */
-GArray *store_list(GPtrArray *complaints, const atomic_bool *cancel);
+/* The runs that make up one sweep. */
+typedef struct StoredSweep {
+    int64_t started_at_us; /* a cell that was saved before this is also a run in its own right */
+    GStrv cells;           /* their ids */
+    char *varied;          /* the names of the settings that differ, with commas between */
+} StoredSweep;
+
+/* Records an array of stored Result as one sweep, unless that has been done. */
+bool store_save_sweep(const GPtrArray *results, int64_t started_at_us, GError **error);
+
+/* A new array of those that can be read. */
+GPtrArray *store_sweeps(void);
 
 /* The id of the run that others are compared with, or NULL. */
 char *store_baseline(void);

@@ -1,6 +1,6 @@
 #include "tests/support/tmux.h"
 
-enum { POLL_US = 15000 };
+enum { POLL_US = 15000, MOST_SETTINGS = 80 };
 
 void tmux_start(int width, int height, const char *command)
 {
@@ -76,4 +76,19 @@ void tmux_expect_exit(int status)
     g_autofree char *flags =
         shell_output(TMUX "display -p '#{alternate_on}#{cursor_flag}#{mouse_any_flag}'");
     assert_string_equal(flags, "010\n");
+}
+
+void tmux_pick(const char *label)
+{
+    g_autofree char *wanted = g_strconcat(">", label, NULL);
+    for (int i = 0; i < MOST_SETTINGS; i++) {
+        g_autofree char *line = tmux_await_group("^(>.{1,20})");
+        if (g_str_has_prefix(line, wanted))
+            return;
+        g_autofree char *escaped = g_regex_escape_string(line, -1),
+                        *moved = g_strdup_printf("^(?!%s)>", escaped);
+        tmux_keys("Up");
+        tmux_expect(moved);
+    }
+    check(false, "there is no setting %s", label);
 }

@@ -27,5 +27,8 @@ char *tmux_await_change(const char *screen);
 /* The text that the pattern's first group matches, once it does. */
 char *tmux_await_group(const char *pattern);
 
+/* Moves up the settings pane to the line that starts with this. */
+void tmux_pick(const char *label);
+
 /* Checks that the program ends with `status` and leaves the terminal as a shell needs it. */
 void tmux_expect_exit(int status);

@@ -1,270 +1,449 @@
-/* The Runs view: the saved runs, and a sweep. */
+/* The Runs view: the saved runs, all the figures of one, a sweep, and the measures ranked. */
+#include "tui/views/runs.h"
+
+#include "experiment/saved_run.h"
 #include "report/naming.h"
-#include "report/runs_report.h"
+#include "report/result_sheets.h"
 #include "report/sweep_plots.h"
 #include "report/sweep_report.h"
 #include "tui/app.h"
-#include "tui/run_listing.h"
+#include "tui/measure_ranker.h"
+#include "tui/restore.h"
+#include "tui/run_browser.h"
 #include "tui/sweeper.h"
-#include "tui/widgets/folds_widget.h"
 #include "tui/widgets/plot_widget.h"
 #include "tui/widgets/progress_widget.h"
+#include "tui/widgets/sweep_prompt.h"
 
-typedef enum { PAGE_SAVED, PAGE_SWEEP, PAGE_COUNT } Page;
-static const char *const PAGE_NAMES[] = {"Saved runs", "Sweep", NULL};
-enum { PANE_LIST = 1, PANE_COMPARISON };
+extern const View VIEW_RUNS;
+
+typedef enum { PAGE_SAVED, PAGE_FIGURES, PAGE_SWEEP, PAGE_MEASURES, PAGE_COUNT } Page;
+static const char *const PAGE_NAMES[] = {"Saved runs", "Figures", "Sweep", "Measures", NULL};
+
+enum { PANE_FIRST = 1, PANE_SECOND };
+enum { PLOT_HEIGHT = 12, RANKING_ROWS = 7, RANKING_WIDTH = 78 };
 
 typedef struct RunsView {
-    RunListing *listing, *next_listing; /* both NULL while the view is hidden */
-    size_t saves_seen, page, selected;
-    Result *shown, *baseline; /* the selected run and the baseline, whole; or NULL */
-    Scroll list_scroll, comparison_scroll;
+    RunBrowser browser;
     Sweeper sweeper;
+    MeasureRanker ranker;
+    size_t page, sheet, panel, rank;
+    int top; /* the first entry in sight */
+    Scroll scroll;
 } RunsView;
 
-static void drop_listings(RunsView *view)
+static size_t own_index(void)
 {
-    g_clear_pointer(&view->listing, run_listing_free);
-    g_clear_pointer(&view->next_listing, run_listing_free);
-    g_clear_pointer(&view->shown, result_unref);
-    g_clear_pointer(&view->baseline, result_unref);
+    size_t index = 0;
+    while (view_at(index) != &VIEW_RUNS)
+        index++;
+    return index;
+}
+
+static RunsView *state_in(App *app)
+{
+    return app->slots[own_index()].state;
+}
+
+static RunsView *bring_up(App *app, Page page)
+{
+    RunsView *view = state_in(app);
+    app->view = own_index();
+    app_slot(app)->focus = PANE_FIRST;
+    view->page = page;
+    view->scroll = (Scroll){0};
+    return view;
+}
+
+bool runs_start_sweep(App *app, const Study *study, GArray *cells, GError **error)
+{
+    if (!sweeper_start(&state_in(app)->sweeper, app, study, cells, error))
+        return false;
+    RunsView *view = bring_up(app, PAGE_SWEEP);
+    view->panel = view->rank = 0;
+    return true;
 }
 
 static void clear(void *state)
 {
-    drop_listings(state);
-    sweeper_clear(&((RunsView *)state)->sweeper);
-}
-
-static const StoredRun *selected(const RunsView *view)
-{
-    return view->listing && view->listing->runs->len
-               ? &g_array_index(view->listing->runs, StoredRun, view->selected)
-               : NULL;
-}
-
-static void read_selected(App *app, RunsView *view)
-{
-    g_autoptr(GError) error = NULL;
-    g_clear_pointer(&view->shown, result_unref);
-    view->shown = selected(view) ? store_read(selected(view)->id, &error) : NULL;
-    if (error)
-        app_tell(app, TONE_BAD, "%s", error->message);
-}
-
-static void read_baseline(RunsView *view)
-{
-    g_clear_pointer(&view->baseline, result_unref);
-    view->baseline = view->listing->baseline ? store_read(view->listing->baseline, NULL) : NULL;
-}
-
-/* The selection stays on its run when newer ones arrive above it. */
-static void take_listing(App *app, RunsView *view)
-{
-    const RunListing *next = view->next_listing;
-    const StoredRun *chosen = selected(view);
-    view->selected = 0;
-    for (size_t i = 0; chosen && i < next->runs->len; i++) {
-        if (g_str_equal(g_array_index(next->runs, StoredRun, i).id, chosen->id))
-            view->selected = i;
-    }
-    if (next->complaints->len > 0 && !view->listing)
-        app_tell(app, TONE_BAD, "Saved runs that cannot be read: %u. %s", next->complaints->len,
-                 (const char *)next->complaints->pdata[0]);
-    g_clear_pointer(&view->listing, run_listing_free);
-    view->listing = g_steal_pointer(&view->next_listing);
-    read_selected(app, view);
-    read_baseline(view);
+    RunsView *view = state;
+    browser_clear(&view->browser);
+    sweeper_clear(&view->sweeper);
+    ranker_clear(&view->ranker);
 }
 
 static void update(App *app, void *state, bool is_shown)
 {
     RunsView *view = state;
     sweeper_update(&view->sweeper, app);
-    if (!is_shown) {
-        drop_listings(view);
-        return;
+    ranker_update(&view->ranker, app, is_shown && view->page == PAGE_MEASURES);
+    if (is_shown && view->browser.order.quantity != app_quantity(app)) {
+        RunOrder order = view->browser.order;
+        order.quantity = app_quantity(app);
+        browser_set_order(&view->browser, order);
     }
-    if (view->next_listing && view->next_listing->is_ready)
-        take_listing(app, view);
-    if (!view->next_listing &&
-        (!view->listing || (view->saves_seen != app->saves && view->page == PAGE_SAVED))) {
-        view->saves_seen = app->saves;
-        view->next_listing = run_listing_start(app->engine);
-    }
+    browser_update(&view->browser, app, is_shown && view->page <= PAGE_FIGURES);
 }
 
-/* NULL if the baseline is the selected run itself. */
-static const Result *compared(const RunsView *view)
+static ResultSheet current_sheet(App *app, const RunsView *view, bool is_narrow)
 {
-    return g_strcmp0(selected(view)->id, view->listing->baseline) == 0 ? NULL : view->baseline;
+    const Result *result = browser_result(&view->browser);
+    if (!result)
+        return (ResultSheet){0};
+    return result_sheet(&(Report){.result = result, .shows_margins = !is_narrow, .is_narrow = is_narrow}, app_quantity(app),
+                        view->sheet % result_sheet_count(result));
 }
 
-static GPtrArray *plots(G_GNUC_UNUSED App *app, void *state)
+/* One panel at a time, and after the last all together. */
+static GPtrArray *sweep_panels(App *app, const RunsView *view)
+{
+    const Sweep sweep = sweeper_sweep(&view->sweeper);
+    g_autoptr(GPtrArray) all = sweep_plots(&sweep, app_quantity(app), NULL);
+    const size_t panel = view->panel % (all->len + 1);
+    if (all->len <= 1 || panel == all->len)
+        return all->len > 0 ? g_steal_pointer(&all) : NULL;
+    return plots_of(g_ptr_array_steal_index(all, (unsigned)panel), NULL);
+}
+
+static GPtrArray *plots(App *app, void *state)
 {
     const RunsView *view = state;
-    const Sweeper *sweeper = &view->sweeper;
-    return view->page == PAGE_SWEEP && sweeper->setting
-               ? sweep_curves(&(Sweep){&STUDY_FROM_MEASURES, sweeper->cells, sweeper->results},
-                              quantity_at(0), sweeper->setting)
-               : NULL;
+    if (view->page == PAGE_SWEEP)
+        return view->sweeper.study ? sweep_panels(app, view) : NULL;
+    if (view->page != PAGE_FIGURES)
+        return NULL;
+    g_auto(ResultSheet) sheet = current_sheet(app, view, false);
+    return g_steal_pointer(&sheet.plots);
+}
+
+static Table *list_table(const RunBrowser *browser, size_t first, size_t end)
+{
+    return runs_table(&(RunsPage){.list = browser->list,
+                                  .entries = browser->entries,
+                                  .order = browser->order,
+                                  .baseline = browser->baseline_id,
+                                  .first = first,
+                                  .end = end});
+}
+
+/* The head stands in until the whole run has been read. */
+static Table *selected_comparison(App *app, const RunBrowser *browser)
+{
+    const Result *result = browser_result(browser);
+    return comparison_table(result ? result : browser_entry(browser)->head,
+                            result ? browser_baseline(browser) : NULL, app_quantity(app));
 }
 
 static Table *table(App *app, void *state)
 {
     const RunsView *view = state;
-    if (view->page == PAGE_SWEEP)
-        return view->sweeper.setting
-                   ? ranking_table(
-                         &(Sweep){&STUDY_FROM_MEASURES, view->sweeper.cells, view->sweeper.results},
-                         quantity_at(0))
-                   : NULL;
-    if (!view->listing)
+    if (view->page == PAGE_SWEEP) {
+        const Sweep sweep = sweeper_sweep(&view->sweeper);
+        return sweep.study ? ranking_table(&sweep, app_quantity(app)) : NULL;
+    }
+    if (view->page == PAGE_MEASURES)
+        return ranker_table(&view->ranker, app_quantity(app));
+    if (!browser_entry(&view->browser))
         return NULL;
-    if (app_slot(app)->focus == PANE_LIST || !view->shown)
-        return runs_table(view->listing->runs, view->listing->baseline);
-    Table *comparison = comparison_table(view->shown, compared(view));
-    table_append_column(comparison, "run on", view->shown->dataset_name);
-    return comparison;
+    if (view->page == PAGE_FIGURES) {
+        g_auto(ResultSheet) sheet = current_sheet(app, view, false);
+        return g_steal_pointer(&sheet.table);
+    }
+    return app_slot(app)->focus == PANE_FIRST ? list_table(&view->browser, 0, SIZE_MAX)
+                                              : selected_comparison(app, &view->browser);
+}
+
+static const char *sweep_source(const Sweeper *sweeper)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; sweeper->study && i < sweeper->results->len; i++) {
+        char *name = ((const Result *)sweeper->results->pdata[i])->dataset_name;
+        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, name);
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *joined = g_strjoinv(", ", (char **)names->pdata);
+    return *joined ? g_intern_string(joined) : NULL;
+}
+
+static const char *source(App *app, void *state)
+{
+    const RunsView *view = state;
+    if (view->page == PAGE_MEASURES)
+        return NULL;
+    if (view->page == PAGE_SWEEP)
+        return sweep_source(&view->sweeper);
+    if (view->page == PAGE_SAVED && app_slot(app)->focus == PANE_FIRST)
+        return "saved runs";
+    return browser_entry(&view->browser) ? browser_entry(&view->browser)->head->dataset_name : NULL;
+}
+
+/* Only the entries that can be in sight are made into a table. */
+static void draw_list(RunsView *view, const Canvas *canvas, Rect rect, bool has_focus)
+{
+    const int selected = (int)view->browser.selected, first = MAX(selected - rect.height, 0);
+    g_autoptr(Table) list =
+        list_table(&view->browser, (size_t)first, (size_t)(selected + rect.height));
+    Scroll scroll = {.row = view->top - first, .selected = selected - first + 1};
+    table_widget_draw(canvas, rect, list, &scroll, has_focus);
+    view->top = scroll.row + first;
 }
 
 static void draw_saved(App *app, RunsView *view, const Canvas *canvas, Rect body)
 {
-    const Result *result = view->shown ? view->shown : selected(view)->head;
-    const Table *list = view->listing->table;
-    g_autofree char *command = command_for("earmap", result->study, result->settings);
-    g_autoptr(Table) comparison = comparison_table(result, compared(view));
+    const RunEntry *entry = browser_entry(&view->browser);
+    g_autofree char *command = command_for("earmap", entry->head->study, entry->head->settings);
+    g_autoptr(Table) comparison = selected_comparison(app, &view->browser);
     const int half = body.height / 2, wanted = table_widget_height(comparison, body.width);
-    const Demand demands[] = {{3, table_widget_height(list, body.width)},
+    const Demand demands[] = {{3, 2 + (int)view->browser.entries->len},
                               {MIN(wanted, half), wanted},
                               {2, 1 + paragraph_height(command, body.width - 1)}};
     Rect rects[G_N_ELEMENTS(demands)];
     layout_stack(&body, demands, G_N_ELEMENTS(demands), 2, rects);
-    view->list_scroll.selected = (int)view->selected + 1;
-    table_widget_draw(canvas, rects[0], list, &view->list_scroll,
-                      app_slot(app)->focus == PANE_LIST);
-    table_widget_draw(canvas, rects[1], comparison, &view->comparison_scroll,
-                      app_slot(app)->focus == PANE_COMPARISON);
-    Rect area = canvas_pane(canvas, rects[2], "To repeat it", false);
+    draw_list(view, canvas, rects[0], app_slot(app)->focus == PANE_FIRST);
+    table_widget_draw(canvas, rects[1], comparison, &view->scroll,
+                      app_slot(app)->focus == PANE_SECOND);
+    Rect area = canvas_pane(canvas, rects[2],
+                            entry->sweep ? "To repeat its best cell, shown above" : "To repeat it",
+                            false);
     rect_cut_left(&area, 1);
     canvas_paragraph(canvas, &area, TONE_PLAIN, command);
+}
+
+/* Where both do not fit, Tab brings up the plots. */
+static void draw_figures(App *app, RunsView *view, const Canvas *canvas, Rect body)
+{
+    g_auto(ResultSheet) sheet = current_sheet(app, view, true);
+    if (!sheet.table)
+        return;
+    const bool is_on_plots = sheet.plots && app_slot(app)->focus == PANE_SECOND;
+    const int height = table_widget_height(sheet.table, body.width);
+    if (!is_on_plots || height + PLOT_HEIGHT <= body.height)
+        table_widget_draw(canvas, rect_cut_top(&body, height), sheet.table, &view->scroll,
+                          !is_on_plots);
+    if (sheet.plots && body.height >= PLOT_HEIGHT)
+        plot_widget_draw_all(canvas, body, sheet.plots, is_on_plots);
+    else if (sheet.plots)
+        canvas_pane(canvas, body, "Tab opens: a plot", false);
+}
+
+static void draw_sweep(App *app, RunsView *view, const Canvas *canvas, Rect body)
+{
+    g_autoptr(Table) ranking = table(app, view);
+    g_autoptr(GPtrArray) panels = sweep_panels(app, view);
+    const bool is_on_ranking = app_slot(app)->focus == PANE_SECOND;
+    const int wanted = table_widget_height(ranking, body.width);
+    Rect rect;
+    if (body.width >= 2 * RANKING_WIDTH) {
+        rect = rect_cut_right(&body, RANKING_WIDTH);
+        rect_cut_right(&body, 2);
+    } else if (!panels || (is_on_ranking && wanted + PLOT_HEIGHT > body.height)) {
+        rect = rect_cut_top(&body, body.height);
+    } else {
+        rect = rect_cut_bottom(&body, MIN(wanted, MAX(RANKING_ROWS, body.height / 3)));
+    }
+    view->rank = MIN(view->rank, MAX(ranking->rows->len, 2) - 2);
+    view->scroll.selected = (int)view->rank + 1;
+    table_widget_draw(canvas, rect, ranking, &view->scroll, is_on_ranking);
+    if (panels && body.height > 0)
+        plot_widget_draw_all(canvas, body, panels, !is_on_ranking);
+}
+
+static void draw_measures(App *app, RunsView *view, const Canvas *canvas, Rect body)
+{
+    g_autoptr(Table) ranking = table(app, view);
+    table_widget_draw(canvas, body, ranking, &view->scroll, true);
+}
+
+/* What stands in for the page; NULL if it has something to show. */
+static const char *notice(App *app, const RunsView *view)
+{
+    const MeasureRanker *ranker = &view->ranker;
+    if (view->page == PAGE_MEASURES && (ranker->refusal || run_error(ranker->run)))
+        return (ranker->refusal ? ranker->refusal : run_error(ranker->run))->message;
+    if (view->page == PAGE_MEASURES)
+        return score_is_run(score_of(app_quantity(app)), app->settings)
+                   ? NULL
+                   : "The Study view does not compute that score. Press y for another.";
+    if (view->page == PAGE_SWEEP && sweeper_is_opening(app))
+        return "Reading the sweep…";
+    if (view->page == PAGE_SWEEP)
+        return view->sweeper.study ? NULL
+                                   : "Press s to sweep one setting or two, with the others as they "
+                                     "are in the Study or the Sparse view.";
+    if (browser_entry(&view->browser))
+        return NULL;
+    return view->browser.list && view->browser.list->unread == 0
+               ? "No run has finished yet. Each one that does is kept here."
+               : "Reading the saved runs…";
 }
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     RunsView *view = state;
-    const Session *session = view->sweeper.session;
     canvas_pages(canvas, &body, PAGE_NAMES, view->page);
-    g_autoptr(GPtrArray) shown = plots(app, view);
-    if (shown && session)
-        folds_widget_draw(canvas,
-                          rect_cut_bottom(&body, folds_widget_demand(session, body.width).wanted),
-                          session);
-    if (shown)
-        plot_widget_draw_all(canvas, body, shown, true);
-    else if (view->page == PAGE_SWEEP)
-        progress_draw_notice(
-            canvas, body,
-            "Press s to sweep one setting, with the others as they are in the Study view.");
-    else if (selected(view))
+    if (notice(app, view))
+        progress_draw_notice(canvas, body, notice(app, view));
+    else if (view->page == PAGE_SAVED)
         draw_saved(app, view, canvas, body);
-    else if (view->listing)
-        progress_draw_notice(canvas, body,
-                             "No run has finished yet. Each one that does is kept here.");
+    else if (view->page == PAGE_FIGURES)
+        draw_figures(app, view, canvas, body);
+    else if (view->page == PAGE_SWEEP)
+        draw_sweep(app, view, canvas, body);
+    else
+        draw_measures(app, view, canvas, body);
 }
 
-static char *hint(G_GNUC_UNUSED App *app, void *state)
+static char *hint(App *app, void *state)
 {
     const RunsView *view = state;
-    if (view->page == PAGE_SWEEP)
-        return view->sweeper.setting
-                   ? g_strdup_printf("%u of %u values done.", view->sweeper.results->len,
-                                     view->sweeper.cells->len)
-                   : NULL;
-    return g_strdup(view->baseline
+    if (notice(app, view))
+        return NULL;
+    if (view->page == PAGE_SWEEP) {
+        g_autofree char *progress = sweeper_progress(&view->sweeper);
+        return g_strconcat(progress, " m picks the plot, Enter takes the marked settings.", NULL);
+    }
+    if (view->page == PAGE_MEASURES) {
+        g_autofree char *progress = ranker_progress(&view->ranker);
+        return g_strconcat(progress, " The Study view's settings; m picks the condition.", NULL);
+    }
+    const RunEntry *entry = browser_entry(&view->browser);
+    const Result *result = browser_result(&view->browser);
+    if (view->page == PAGE_FIGURES)
+        return result ? g_strdup_printf("As saved, on %s: sheet %zu of %zu. [ ] turns them.",
+                                        result->dataset_name,
+                                        view->sheet % result_sheet_count(result) + 1,
+                                        result_sheet_count(result))
+                      : NULL;
+    if (entry->sweep)
+        return g_strdup("Enter opens the sweep.");
+    if (saved_run_is_outdated(entry->head))
+        return g_strdup("An older earmap saved this run. Space shows its figures; none is reused.");
+    return g_strdup(view->browser.baseline_id
                         ? "Pick a run to compare it with the baseline."
                         : "Pin a run as the baseline with b, to compare others with it.");
+}
+
+static void turn_page(App *app, void *state, int key)
+{
+    bring_up(app, (Page)cycle(((RunsView *)state)->page, PAGE_COUNT, key));
+}
+
+static void turn_sheet(App *app, void *state, int key)
+{
+    RunsView *view = state;
+    const Result *result = browser_result(&view->browser);
+    if (result && view->page == PAGE_FIGURES)
+        view->sheet = cycle(view->sheet % result_sheet_count(result), result_sheet_count(result), key);
+    bring_up(app, PAGE_FIGURES);
 }
 
 static void move(App *app, void *state, int key)
 {
     RunsView *view = state;
-    if (key == ' ')
-        view->page = cycle(view->page, PAGE_COUNT, key);
-    else if (app_slot(app)->focus == PANE_COMPARISON)
-        scroll_by_key(&view->comparison_scroll, key);
-    else if (selected(view) && (key == PRESS_UP || key == PRESS_DOWN)) {
-        view->selected = cycle(view->selected, view->listing->runs->len, key);
-        read_selected(app, view);
+    const bool is_sideways = key == PRESS_LEFT || key == PRESS_RIGHT;
+    if (view->page == PAGE_SAVED && app_slot(app)->focus == PANE_FIRST) {
+        browser_move(&view->browser, key);
+    } else if (view->page == PAGE_SWEEP && !is_sideways) {
+        Scroll marked = {.row = (int)view->rank};
+        scroll_by_key(&marked, key);
+        view->rank = (size_t)MAX(marked.row, 0);
+    } else {
+        scroll_by_key(&view->scroll, key);
     }
 }
 
 static void pin(App *app, void *state, G_GNUC_UNUSED int key)
 {
     RunsView *view = state;
-    RunListing *listing = view->listing;
-    if (!selected(view))
-        return;
-    char *id =
-        g_strcmp0(selected(view)->id, listing->baseline) == 0 ? NULL : g_strdup(selected(view)->id);
-    g_free(listing->baseline);
-    listing->baseline = id;
-    table_free(listing->table);
-    listing->table = runs_table(listing->runs, id);
-    read_baseline(view);
-    g_autoptr(GError) error = NULL;
-    if (!store_set_baseline(id, &error))
-        app_tell(app, TONE_BAD, "The baseline will not be remembered: %s", error->message);
+    const RunEntry *entry = browser_entry(&view->browser);
+    if (entry && entry->sweep)
+        app_tell(app, TONE_BAD, "A baseline is one run, and this is a sweep.");
+    else if (view->page <= PAGE_FIGURES)
+        browser_pin(&view->browser);
+}
+
+static void sort(G_GNUC_UNUSED App *app, void *state, G_GNUC_UNUSED int key)
+{
+    RunsView *view = state;
+    RunOrder order = view->browser.order;
+    order.is_by_score = !order.is_by_score;
+    browser_set_order(&view->browser, order);
+}
+
+static void choose_method(App *app, void *state, int key)
+{
+    RunsView *view = state;
+    if (view->page == PAGE_MEASURES) {
+        ranker_next_method(&view->ranker, app, key);
+    } else if (view->page != PAGE_SWEEP) {
+        browser_next_method(&view->browser, key);
+    } else if (view->sweeper.study) {
+        const Sweep sweep = sweeper_sweep(&view->sweeper);
+        g_autoptr(GPtrArray) all = sweep_plots(&sweep, app_quantity(app), NULL);
+        view->panel = cycle(view->panel % (all->len + 1), all->len + 1, key);
+    }
+}
+
+static void show_as_saved(App *app, const GError *error)
+{
+    if (app_view(app) == &VIEW_RUNS && state_in(app)->page == PAGE_SAVED)
+        bring_up(app, PAGE_FIGURES);
+    app_tell(app, TONE_BAD, "These are the figures as saved. The run cannot be repeated here: %s",
+             error->message);
+}
+
+static void restore_ranked(App *app, const RunsView *view)
+{
+    const Sweep sweep = sweeper_sweep(&view->sweeper);
+    g_autoptr(GArray) ranking = sweep_ranking(&sweep, app_quantity(app));
+    if (view->rank < ranking->len)
+        restore_run(app, g_array_index(ranking, Entry, view->rank).result, show_as_saved);
 }
 
 static void restore(App *app, void *state, G_GNUC_UNUSED int key)
 {
-    const StoredRun *run = selected(state);
-    if (!run || ((RunsView *)state)->page != PAGE_SAVED)
+    RunsView *view = state;
+    const RunEntry *entry = browser_entry(&view->browser);
+    if (view->page == PAGE_MEASURES || notice(app, view))
         return;
-    const char *data = settings_text(run->head->settings, &SETTING_DATA);
-    if (!g_str_equal(data, settings_text(app->settings, &SETTING_DATA))) {
-        app_tell(app, TONE_BAD, "That run is of other data, %s. The command below repeats it.",
-                 data);
-        return;
+    if (view->page == PAGE_SWEEP) {
+        restore_ranked(app, view);
+    } else if (entry->sweep && view->page == PAGE_SAVED) {
+        sweeper_open(&view->sweeper, app, entry->sweep);
+        view->panel = view->rank = 0;
+        bring_up(app, PAGE_SWEEP);
+    } else {
+        if (saved_run_is_outdated(entry->head))
+            app_tell(app, TONE_PLAIN, "An older earmap saved that run, so it is computed afresh.");
+        restore_run(app, entry->head, show_as_saved);
     }
-    const size_t here = app->view;
-    g_autoptr(GError) error = NULL;
-    app->view = view_named(run->head->study == &STUDY_FROM_MEASURES ? "Study" : "Sparse");
-    if (!app_change_settings(app, run->head->settings, &error)) {
-        app->view = here;
-        app_tell(app, TONE_BAD, "%s", error->message);
-    }
-}
-
-static bool take_sweep(App *app, const char *text, const void *subject, GError **error)
-{
-    RunsView *view = (RunsView *)subject;
-    view->page = PAGE_SWEEP;
-    return sweeper_start(&view->sweeper, app, text, error);
-}
-
-static void ask_for_sweep(App *app, void *state, G_GNUC_UNUSED int key)
-{
-    prompt_open(app, "Sweep",
-                "A setting and values: k 8,16,32 or hidden 10..50+20 or criteria 1,2,3/2,3/3",
-                "dims 1..8", take_sweep, state);
 }
 
 static const Action ACTIONS[] = {
-    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT},
-     NULL,
-     "Pick a run, or scroll its figures",
-     move},
-    {{'b'}, "baseline", "Pin it as the baseline, or unpin it", pin},
-    {{PRESS_ENTER}, "restore", "Restore its settings", restore},
-    {{'s'}, "sweep", "Sweep one setting", ask_for_sweep},
-    {{' '}, "page", "Switch between the runs and the sweep", move},
+    {{' '}, "page", "Show the next page", turn_page},
+    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Pick a run, or scroll a table", move},
+    {{PRESS_PAGE_UP, PRESS_PAGE_DOWN}, NULL, "The same by ten", move},
+    {SWEEP_KEYS},
+    {SCORE_KEYS},
+    {{'o'}, "sort", "Order the runs by their score, or by date", sort},
+    {{'b'}, "baseline", "Pin the run as the baseline, or unpin it", pin},
+    {{PRESS_ENTER}, "restore", "Restore its data and settings, or open a sweep", restore},
+    {{'m', 'M'}, "method", "Pick the method of the list's score, the sweep's plot or the ranking", choose_method},
+    {{'[', ']'}, NULL, "Leaf through the run's figures", turn_sheet},
     {{0}, NULL, NULL, NULL},
 };
 
 const View VIEW_RUNS = {
-    "Runs",         ACTIONS,          PANE_COMPARISON, .state_size = sizeof(RunsView),
-    .clear = clear, .update = update, .draw = draw,    .hint = hint,
-    .table = table, .plots = plots,
+    "Runs",
+    ACTIONS,
+    PANE_SECOND,
+    .state_size = sizeof(RunsView),
+    .clear = clear,
+    .update = update,
+    .draw = draw,
+    .hint = hint,
+    .source = source,
+    .table = table,
+    .plots = plots,
 };

@@ -1,35 +1,34 @@
 /* The Spectra view: a test subject's predictions, and where the errors of study 1 lie. */
 #include "methods/measures/regression.h"
+#include "report/captions.h"
+#include "report/hearing_plots.h"
 #include "report/score_plots.h"
 #include "report/spectrum_plots.h"
 #include "report/test_tables.h"
-#include "scores/sd.h"
 #include "tui/app.h"
 #include "tui/request.h"
 #include "tui/widgets/plot_widget.h"
 #include "tui/widgets/progress_widget.h"
 
-/* The first three are the ways of showing spectra, and the next four the plots of the study. */
+/* The first three are the ways of showing spectra, and the four from the bands on are the plots of the study. */
 enum {
-    PAGE_BANDS = SPECTRA_BY_ELEVATION + 1,
-    PAGE_NETWORK = PAGE_BANDS + PLOTS_BY_SUBJECT + 1,
-    PAGE_COUNT,
-    TEST_ROWS = 6
+    PAGE_HEARD = SPECTRA_BY_ELEVATION + 1,
+    PAGE_BANDS,
+    PAGE_SUBJECTS = PAGE_BANDS + PLOTS_BY_SUBJECT,
+    PAGE_NETWORK,
+    PAGE_COUNT
 };
-static const char *const PAGE_NAMES[] = {"Spectrum",  "Parts",    "Notches", "Bands", "Azimuth",
+enum { PANE_PLOTS = 1, PANE_TESTS };
+static const char *const PAGE_NAMES[] = {"Spectrum",  "Parts",    "Notches", "Heard", "Bands", "Azimuth",
                                          "Elevation", "Subjects", "Network", NULL};
 
 typedef struct SpectraView {
     Run *folds, *run; /* the second starts once the first has told which fold the subject is in */
     size_t page, subject, condition, direction;
+    size_t grid_size; /* of the grid that the direction is on */
     Ear ear;
     Scroll scroll;
 } SpectraView;
-
-static void start(App *app, void *state)
-{
-    ((SpectraView *)state)->direction = grid_ahead(&app->dataset->grid);
-}
 
 static void clear(void *state)
 {
@@ -55,7 +54,9 @@ static void update(App *app, void *state, bool is_shown)
                    &(Request){.stage = &STAGE_FOLDS, .settings = experiment->staged}, 1);
     const uint32_t *folds = run_value(view->folds, 0);
     view->subject %= experiment->cohort->tested_count;
-    view->direction %= grid_size(&experiment->cohort->grid);
+    if (view->grid_size != grid_size(&experiment->cohort->grid))
+        view->direction = grid_ahead(&experiment->cohort->grid);
+    view->grid_size = grid_size(&experiment->cohort->grid);
     const bool is_network = view->page == PAGE_NETWORK;
     if (is_network && !condition_at(view->condition)->reducer)
         view->condition = 0;
@@ -66,7 +67,10 @@ static void update(App *app, void *state, bool is_shown)
             (Request){.stage = &STAGE_REGRESSION,
                       .settings = experiment_case(experiment, condition_at(view->condition),
                                                   (int)folds[view->subject])};
-    } else if (folds && view->page < PAGE_BANDS) {
+    } else if (folds && view->page == PAGE_HEARD) {
+        requests[count++] =
+            hearing_request(experiment, condition_at(view->condition), folds[view->subject], 0);
+    } else if (folds && view->page < PAGE_HEARD) {
         test_subject_requests(experiment, condition_at(view->condition), folds[view->subject],
                               requests);
         count = TEST_SUBJECT_REQUESTS;
@@ -111,38 +115,48 @@ static GPtrArray *network_plots(const App *app, const SpectraView *view)
 static GPtrArray *plots(App *app, void *state)
 {
     const SpectraView *view = state;
-    if (view->page < PAGE_BANDS && is_finished(view->run))
-        return test_subject_plots(view->run,
-                                  app_experiment(app)->cohort->first_tested + view->subject,
-                                  view->ear, view->direction, (SpectraDisplay)view->page);
+    const size_t subject = app_experiment(app)->cohort->first_tested + view->subject;
+    if (view->page == PAGE_HEARD && is_finished(view->run))
+        return hearing_plots(app_experiment(app), view->run, subject);
+    if (view->page == PAGE_SUBJECTS)
+        return plots_of(subject_plot(app_study(app), app_quantity(app), 0), NULL);
+    if (view->page < PAGE_HEARD && is_finished(view->run))
+        return test_subject_plots(view->run, subject, view->ear, view->direction, (SpectraDisplay)view->page);
     if (view->page < PAGE_BANDS || (view->page == PAGE_NETWORK && !view->run))
         return NULL;
     return view->page == PAGE_NETWORK ? network_plots(app, view)
                                       : STUDY_PLOTS[view->page - PAGE_BANDS].make(app_study(app));
 }
 
+/* The pages of errors by band and by direction have their tests under them. */
+static Table *tests_table(const App *app, const SpectraView *view)
+{
+    return view->page >= PAGE_BANDS && view->page < PAGE_SUBJECTS
+               ? p_value_table(&(Report){.result = app_study(app)})
+               : NULL;
+}
+
 static Table *table(App *app, void *state)
 {
-    const Report report = {.result = app_study(app), .shows_margins = true};
-    const size_t page = ((SpectraView *)state)->page;
-    return page >= PAGE_BANDS && page < PAGE_BANDS + PLOTS_BY_SUBJECT
-               ? p_value_table(&report)
-               : band_table(&report, quantity_named(KEY_SD));
+    return app_slot(app)->focus == PANE_TESTS ? tests_table(app, state) : NULL;
 }
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     SpectraView *view = state;
     canvas_pages(canvas, &body, PAGE_NAMES, view->page);
-    if (view->page >= PAGE_BANDS && view->page < PAGE_BANDS + PLOTS_BY_SUBJECT) {
-        g_autoptr(Table) tests = table(app, view);
-        const int height =
-            MIN(table_widget_height(tests, body.width), MAX(TEST_ROWS, body.height / 3));
-        table_widget_draw(canvas, rect_cut_bottom(&body, height), tests, &view->scroll, false);
+    g_autoptr(Table) tests = tests_table(app, view);
+    const bool is_on_tests = tests && app_slot(app)->focus == PANE_TESTS;
+    if (tests) {
+        const int wanted = table_widget_height(tests, body.width);
+        /* A small window gives the plot all its rows until Tab asks for the tests. */
+        if (is_on_tests || wanted <= body.height / 3)
+            table_widget_draw(canvas, rect_cut_bottom(&body, MIN(wanted, body.height / 2)), tests,
+                              &view->scroll, is_on_tests);
     }
     g_autoptr(GPtrArray) shown = plots(app, view);
     if (shown)
-        plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS);
+        plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS && !is_on_tests);
     else
         progress_draw_waiting(canvas, body, view->run ? view->run : view->folds);
 }
@@ -154,14 +168,18 @@ static char *hint(App *app, void *state)
     if (view->page == PAGE_NETWORK)
         return g_strdup(
             "Training stops ten steps after the best validation error, and keeps that step.");
+    if (view->page >= PAGE_BANDS && run_state(app->study.session->run) != RUN_FINISHED)
+        return g_strdup("Partial: only the folds that have finished.");
     if (view->page >= PAGE_BANDS)
-        return g_strdup(run_state(app->study.session->run) == RUN_FINISHED
-                            ? "Over all test subjects. Arrows scroll the tests."
-                            : "Partial: only the folds that have finished.");
-    return g_strdup_printf("%s, held out, %s ear, azimuth %g, elevation %g. Arrows move it.",
+        return g_strdup(view->page == PAGE_SUBJECTS
+                            ? "Each test subject, held out. y changes the score."
+                            : "Over all test subjects. Tab goes to the tests by band and by ear.");
+    if (view->page == PAGE_HEARD)
+        return g_strdup("The diagonal is heard right. Marks across it are front-back confusions.");
+    g_autofree char *direction = grid_caption(grid, view->direction);
+    return g_strdup_printf("%s, held out, %s ear, %s.",
                            (const char *)app_study(app)->subject_names->pdata[view->subject],
-                           EAR_NAMES[view->ear], grid_azimuth_deg(grid, view->direction),
-                           grid_elevation_deg(grid, view->direction));
+                           EAR_NAMES[view->ear], direction);
 }
 
 static void move(App *app, void *state, int key)
@@ -174,6 +192,16 @@ static void move(App *app, void *state, int key)
             direction_by_key(&app_experiment(app)->cohort->grid, view->direction, key);
 }
 
+/* The slow ones are passed over unless they are switched on. */
+static size_t next_condition(const App *app, size_t index, int key)
+{
+    do
+        index = cycle(index, choice_count(SETTING_CONDITIONS.choice), key);
+    while (condition_at(index)->is_left_out_of_all &&
+           !settings_include(app->settings, &SETTING_CONDITIONS, condition_at(index)->choice.name));
+    return index;
+}
+
 static void choose(App *app, void *state, int key)
 {
     SpectraView *view = state;
@@ -182,7 +210,7 @@ static void choose(App *app, void *state, int key)
     else if (key == '[' || key == ']')
         view->subject = cycle(view->subject, app_study(app)->subject_names->len, key);
     else if (key == 'c' || key == 'C')
-        view->condition = cycle(view->condition, choice_count(SETTING_CONDITIONS.choice), key);
+        view->condition = next_condition(app, view->condition, key);
     else
         view->page = cycle(view->page, PAGE_COUNT, key);
 }
@@ -193,6 +221,7 @@ static const Action ACTIONS[] = {
     {{'[', ']'}, "subject", "Pick the test subject", choose},
     {{'c', 'C'}, "condition", "Pick the condition", choose},
     {{'o'}, "ear", "Show the other ear", choose},
+    {{'y', 'Y'}, NULL, "Plot the subjects by the next score, or the one before", choose_score},
     {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT},
      NULL,
      "Move the direction, or scroll the tests",
@@ -203,11 +232,10 @@ static const Action ACTIONS[] = {
 const View VIEW_SPECTRA = {
     "Spectra",
     ACTIONS,
-    1,
+    PANE_TESTS,
     .study = &STUDY_FROM_MEASURES,
     .needs_study = true,
     .state_size = sizeof(SpectraView),
-    .start = start,
     .clear = clear,
     .update = update,
     .draw = draw,

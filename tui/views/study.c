@@ -1,19 +1,24 @@
 /* The Study view: the tables of study 1, filling in as the folds finish. */
 #include "report/fit_tables.h"
+#include "report/overview_table.h"
 #include "report/score_plots.h"
 #include "report/test_tables.h"
 #include "scores/sd.h"
 #include "tui/app.h"
 #include "tui/widgets/folds_widget.h"
 #include "tui/widgets/plot_widget.h"
+#include "tui/widgets/sweep_prompt.h"
 
-typedef enum { PANE_DISTORTION, PANE_CORRELATION, PANE_TESTS, PANE_COUNT } Pane;
+typedef enum { PANE_SCORES, PANE_BANDS, PANE_CORRELATION, PANE_TESTS, PANE_COUNT } Pane;
+static const char *const PANE_NAMES[] = {"scores", "SD by band", "correlation", "all tests"};
+
+typedef enum { SCORES_OVERVIEW, SCORES_ALL, SCORES_PAGES } ScoresPage;
 typedef enum { TESTS_VERDICTS, TESTS_BY_BAND, TESTS_MODEL, TESTS_PAGES } TestsPage;
 
-enum { TABLES_WIDTH = 58, DETAILS_WIDTH = 76, PLOT_HEIGHT = 11 };
+enum { TABLES_WIDTH = 58, DETAILS_WIDTH = 72, PLOT_HEIGHT = 11, LEAST_PART_ROWS = 7 };
 
 typedef struct StudyView {
-    size_t pages[PANE_COUNT]; /* the quantity, the condition and the TestsPage */
+    size_t pages[PANE_COUNT]; /* the ScoresPage, the quantity, the condition and the TestsPage */
     Scroll scrolls[PANE_COUNT];
     bool shows_paper, shows_changes, shows_margins;
 } StudyView;
@@ -24,85 +29,127 @@ static Report report_for(const App *app, const StudyView *view, bool is_narrow)
                     .previous = app->study.previous,
                     .shows_paper = view->shows_paper,
                     .shows_changes = view->shows_changes,
-                    .shows_margins = view->shows_margins,
+                    .shows_margins = view->shows_margins || !is_narrow,
                     .is_narrow = is_narrow};
 }
 
-/* The one that the correlation pane shows. */
+/* The one that the correlation pane shows; NULL if there is none. */
 static const Method *embedded_method(const App *app, const StudyView *view)
 {
     g_autoptr(GPtrArray) methods = embedded_methods(app_study(app));
-    return methods->len ? methods->pdata[view->pages[PANE_CORRELATION] % methods->len]
-                        : method_at(0);
+    return methods->len ? methods->pdata[view->pages[PANE_CORRELATION] % methods->len] : NULL;
 }
 
-/* The quantities that have bands come first, and then one page of all scores. */
-static size_t score_pages(void)
+/* The quantities that have bands come first. */
+static size_t band_pages(void)
 {
     size_t count = 0;
     while (quantity_at(count)->overall)
         count++;
-    return count + 1;
+    return count;
 }
 
-static Table *pane_table(const App *app, const StudyView *view, Pane pane, bool is_narrow)
+/* NULL if the pane has nothing to show. */
+static Table *pane_table(App *app, const StudyView *view, Pane pane, bool is_narrow)
 {
     const Report report = report_for(app, view, is_narrow);
     const size_t page = view->pages[pane];
-    if (pane == PANE_DISTORTION)
-        return page + 1 < score_pages() ? band_table(&report, quantity_at(page))
-                                        : scores_table(&report);
+    if (pane == PANE_SCORES)
+        return page == SCORES_OVERVIEW ? overview_table(&report, app_quantity(app))
+                                       : scores_table(&report);
+    if (pane == PANE_BANDS)
+        return band_table(&report, quantity_at(page));
     if (pane == PANE_CORRELATION)
-        return correlation_table(&report, embedded_method(app, view));
+        return embedded_method(app, view) ? correlation_table(&report, embedded_method(app, view))
+                                          : NULL;
     if (page == TESTS_VERDICTS)
-        return verdict_table(&report, quantity_named(KEY_SD));
+        return verdict_table(&report, app_quantity(app));
     return page == TESTS_BY_BAND ? p_value_table(&report) : model_table(&report);
 }
 
-/* The distortion pane stands in while the settings have the focus. */
+/* The scores stand in while the settings have the focus. */
 static Pane current_pane(App *app)
 {
     return (Pane)(MAX(app_slot(app)->focus, 1) - 1);
 }
 
+/* The current pane comes first, then the scores with their tests against the mean. The others are
+ * shown whole or not at all. Returns the rows that are left. */
+static int share_rows(Pane current, const int *wanted, int spare, int *heights)
+{
+    heights[current] = CLAMP(wanted[current], 0, spare);
+    spare -= heights[current];
+    for (Pane pane = 0; pane < PANE_COUNT; pane++) {
+        const bool may_be_cut = pane == PANE_SCORES && spare >= LEAST_PART_ROWS;
+        if (pane == current || (wanted[pane] > spare && !may_be_cut))
+            continue;
+        heights[pane] = MIN(wanted[pane], spare);
+        spare -= heights[pane];
+    }
+    return spare;
+}
+
+static void name_hidden_panes(const Canvas *canvas, Rect *area, const int *wanted,
+                              const int *heights)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (Pane pane = 0; pane < PANE_COUNT; pane++) {
+        if (wanted[pane] > 0 && heights[pane] == 0)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", PANE_NAMES[pane]);
+    }
+    if (names->len == 0)
+        return;
+    g_autofree char *title = g_strconcat("Tab opens: ", names->str, NULL);
+    canvas_pane(canvas, rect_cut_top(area, 1), title, false);
+}
+
 static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *area)
 {
     Table *tables[PANE_COUNT];
-    Demand demands[PANE_COUNT + 1];
-    Rect rects[PANE_COUNT + 1];
+    int wanted[PANE_COUNT], heights[PANE_COUNT] = {0};
     for (Pane pane = 0; pane < PANE_COUNT; pane++) {
         tables[pane] = pane_table(app, view, pane, true);
-        demands[pane] =
-            (Demand){pane == PANE_TESTS ? 1 : 3, table_widget_height(tables[pane], area->width)};
-        if (pane != PANE_DISTORTION &&
-            g_str_equal(settings_text(app->settings, &SETTING_CONDITIONS), "none"))
-            demands[pane] = (Demand){0};
+        wanted[pane] = tables[pane] ? table_widget_height(tables[pane], area->width) : 0;
     }
-    demands[PANE_COUNT] = folds_widget_demand(app->study.session, area->width);
-    layout_stack(area, demands, PANE_COUNT + 1, current_pane(app), rects);
+    const int folds = MIN(folds_widget_demand(app->study.session, area->width).wanted,
+                          area->height / 2);
+    const int spare = share_rows(current_pane(app), wanted, area->height - folds, heights);
     for (Pane pane = 0; pane < PANE_COUNT; pane++) {
-        table_widget_draw(canvas, rects[pane], tables[pane], &view->scrolls[pane],
-                          app_slot(app)->focus == pane + 1);
-        table_free(tables[pane]);
+        if (heights[pane] > 0)
+            table_widget_draw(canvas, rect_cut_top(area, heights[pane]), tables[pane],
+                              &view->scrolls[pane], app_slot(app)->focus == pane + 1);
+        g_clear_pointer(&tables[pane], table_free);
     }
-    folds_widget_draw(canvas, rects[PANE_COUNT], app->study.session);
+    if (spare > 0)
+        name_hidden_panes(canvas, area, wanted, heights);
+    folds_widget_draw(canvas, rect_cut_top(area, folds), app->study.session);
 }
 
 static void draw_details(const App *app, const StudyView *view, const Canvas *canvas, Rect *area)
 {
     const Report report = report_for(app, view, true);
-    Table *tables[] = {model_table(&report), p_value_table(&report),
-                       band_table(&report, quantity_named(KEY_MIDDLEBROOKS))};
+    Table *tables[] = {p_value_table(&report), model_table(&report)};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        table_widget_draw(canvas, rect_cut_top(area, table_widget_height(tables[i], area->width)),
-                          tables[i], &(Scroll){0}, false);
+        const int height = table_widget_height(tables[i], area->width);
+        if (tables[i]->rows->len > 1 && height + PLOT_HEIGHT <= area->height)
+            table_widget_draw(canvas, rect_cut_top(area, height), tables[i], &(Scroll){0}, false);
         table_free(tables[i]);
     }
 }
 
+static Plot *score_plot(App *app)
+{
+    return g_str_equal(app_quantity(app)->key, KEY_SD)
+               ? band_plot_at(app_study(app), 0)
+               : method_plot(app_study(app), app_quantity(app));
+}
+
 static GPtrArray *plots(App *app, G_GNUC_UNUSED void *state)
 {
-    return STUDY_PLOTS[PLOTS_BY_BAND].make(app_study(app));
+    if (current_pane(app) == PANE_CORRELATION)
+        return plots_of(residual_plot(app_study(app)), NULL);
+    return plots_of(current_pane(app) == PANE_BANDS ? band_plot_at(app_study(app), 0) : score_plot(app),
+                    NULL);
 }
 
 static void draw_plot_if_room(const Canvas *canvas, Rect area, Plot *plot)
@@ -114,26 +161,33 @@ static void draw_plot_if_room(const Canvas *canvas, Rect area, Plot *plot)
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
-    if (body.width >= TABLES_WIDTH + 2 + DETAILS_WIDTH) {
+    const bool is_wide = body.width >= TABLES_WIDTH + 2 + DETAILS_WIDTH;
+    if (is_wide) {
         Rect details = rect_cut_right(&body, MAX(DETAILS_WIDTH, body.width / 2));
         rect_cut_right(&body, 2);
         draw_details(app, state, canvas, &details);
-        draw_plot_if_room(canvas, details, residual_plot(app_study(app)));
+        draw_plot_if_room(canvas, details, score_plot(app));
     }
     draw_tables(app, state, canvas, &body);
-    draw_plot_if_room(canvas, body, band_plot(app_study(app)));
+    if (!is_wide)
+        draw_plot_if_room(canvas, body, score_plot(app));
+    else if (embedded_method(app, state))
+        draw_plot_if_room(canvas, body, residual_plot(app_study(app)));
 }
 
 static char *hint(App *app, void *state)
 {
-    const StudyView *view = state;
-    const double edges =
-        result_fit(app_study(app), embedded_method(app, view)->choice.name, "graph", "edges");
-    if (current_pane(app) == PANE_DISTORTION)
+    if (current_pane(app) == PANE_SCORES)
+        return g_strdup("Lower is better, but contrast is best at 1. A star marks p < 0.05, paired.");
+    if (current_pane(app) == PANE_BANDS)
         return g_strdup(
-            "Lower is better. The change is since the previous settings, on the same subjects.");
+            "Lower is better. The change is since the last settings, on the same subjects.");
     if (current_pane(app) == PANE_TESTS)
         return g_strdup("Each test takes one value a test subject. A star marks p < 0.05.");
+    const Method *method = embedded_method(app, state);
+    if (!method)
+        return g_strdup("No chosen condition has an embedding, so there are no correlations.");
+    const double edges = result_fit(app_study(app), method->choice.name, "graph", "edges");
     if (!(edges > 0))
         return g_strdup(
             "Pearson's r between each component and direction, on the training subjects.");
@@ -150,7 +204,7 @@ static void turn_page(App *app, void *state, int key)
 {
     StudyView *view = state;
     g_autoptr(GPtrArray) methods = embedded_methods(app_study(app));
-    const size_t page_counts[PANE_COUNT] = {score_pages(), methods->len, TESTS_PAGES};
+    const size_t page_counts[PANE_COUNT] = {SCORES_PAGES, band_pages(), methods->len, TESTS_PAGES};
     const Pane pane = current_pane(app);
     view->pages[pane] = cycle(view->pages[pane], page_counts[pane], key);
     view->scrolls[pane] = (Scroll){0};
@@ -164,23 +218,25 @@ static void scroll(App *app, void *state, int key)
 static void toggle_rows(App *app, void *state, int key)
 {
     StudyView *view = state;
-    bool *shows = key == 'p'   ? &view->shows_paper
-                  : key == 'c' ? &view->shows_changes
-                               : &view->shows_margins;
+    bool *shows = &view->shows_margins;
+    if (key == 'p')
+        shows = &view->shows_paper;
+    else if (key == 'c')
+        shows = &view->shows_changes;
     *shows = !*shows;
     if (key == 'c' && !app->study.previous)
         app_tell(app, TONE_PLAIN, "Changes show once a setting has changed.");
 }
 
 static const Action ACTIONS[] = {
-    {{' '},
-     "next table",
-     "Show the pane's next table: another metric, condition or test",
-     turn_page},
+    {{' '}, "next", "Show the pane's next table: all scores, another ear, condition or test", turn_page},
     {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Scroll the table", scroll},
-    {{'p'}, "paper", "Show the paper's figures under ours", toggle_rows},
+    {SCORE_KEYS},
+    {{'p'}, "paper", "Show the paper's figures beside ours", toggle_rows},
+    {SWEEP_KEYS},
     {{'c'}, "changes", "Show each figure's change since the previous settings", toggle_rows},
     {{'i'}, "intervals", "Show 95% intervals", toggle_rows},
+    {PREDICTIONS_KEYS},
     {{0}, NULL, NULL, NULL},
 };
 

@@ -29,19 +29,30 @@ Demand folds_widget_demand(const Session *session, int width)
     return (Demand){run_error(session->run) ? height : 1 + BUSY_ROWS, height};
 }
 
-/* NAN until there is something to go by. Methods that run one after another differ too much for
- * that. */
+/* NAN until there is something to go by. */
 static double seconds_left(const Session *session)
 {
     const double done = run_fraction(session->run);
-    return done > 0.1 && !session->result->study->leaves_one_out
+    return done > 0.1
                ? (double)session->elapsed_us / 1e6 * (1 - done) / done
                : NAN;
+}
+
+/* Methods that run one after another differ too much in cost for a guess at the time left. */
+static char *describe_methods_done(const Result *result)
+{
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    unsigned done = 0;
+    for (size_t i = 0; i < methods->len; i++)
+        done += result_folds_scored(result, methods->pdata[i]) == result->fold_count;
+    return g_strdup_printf("running, %u of %u methods done", done, methods->len);
 }
 
 static char *describe_state(const Session *session)
 {
     const double left = seconds_left(session);
+    if (!session->is_over && session->result->study->leaves_one_out)
+        return describe_methods_done(session->result);
     if (!session->is_over)
         return isnan(left) ? g_strdup("running")
                            : g_strdup_printf("running, about %.0f s left", ceil(left));
@@ -78,8 +89,7 @@ static char *describe_folds(const Session *session)
     const Result *result = session->result;
     GString *text = g_string_new(run_length(run) ? "Folds " : "Folds: ");
     if (result->study->leaves_one_out) {
-        g_string_printf(text, session->is_over ? "Study 2 " : "Study 2 at %.0f%%, ",
-                        floor(100 * run_fraction(run)));
+        g_string_assign(text, "Study 2 ");
     } else {
         const size_t done = list_folds(run, text);
         if (result->fold_count > NUMBERED_FOLDS && run_length(run))

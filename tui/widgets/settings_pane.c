@@ -1,8 +1,10 @@
 #include "tui/widgets/settings_pane.h"
 
 #include "datasets/setting_input.h"
+#include "experiment/layout.h"
 #include "methods/measures/fold_graph.h"
 #include "tui/app.h"
+#include "tui/databases.h"
 
 /* A set of flags has a line for each of them. */
 typedef struct Line {
@@ -15,11 +17,33 @@ static bool is_flags(const Setting *setting)
     return setting->kind == &KIND_FLAGS;
 }
 
+static bool is_database(const Setting *setting)
+{
+    return setting->kind == &KIND_DATABASES;
+}
+
+static const char *label_of(const Setting *setting)
+{
+    if (setting == &SETTING_DATA)
+        return "Database";
+    return setting->label ? setting->label : setting->name;
+}
+
+/* NULL unless the line starts one. */
+static const char *section_of(Line line)
+{
+    if (line.setting == &SETTING_DATA)
+        return "Data";
+    return line.flag == 0 ? line.setting->section : NULL;
+}
+
 static GArray *list_lines(const App *app)
 {
     GArray *lines = g_array_new(false, false, sizeof(Line));
     g_autoptr(GPtrArray) offered = settings_offered(view_settings(app_view(app)));
     EACH_SETTING (setting, offered) {
+        if (setting == &SETTING_TEST_ON)
+            g_array_append_vals(lines, &(Line){&SETTING_DATA, 0}, 1);
         for (Line line = {setting, 0};
              is_flags(setting) ? setting->choice(line.flag) != NULL : line.flag == 0; line.flag++)
             g_array_append_val(lines, line);
@@ -36,6 +60,8 @@ static Line current_line(App *app)
 const char *settings_pane_help(App *app)
 {
     const Line line = current_line(app);
+    if (line.setting == &SETTING_DATA)
+        return "The database of every view: arrows pick a download, and Enter types a folder";
     return is_flags(line.setting) ? line.setting->choice(line.flag)->help : line.setting->help;
 }
 
@@ -49,7 +75,7 @@ static void move(App *app, G_GNUC_UNUSED void *state, int key)
 /* The number that a word such as auto stands for now, or 0. */
 static int meaning_of_word(App *app, const Setting *setting)
 {
-    if (app_settings(app) != &app->settings || !settings_is_default(app->settings, setting))
+    if (app_settings(app) != &app->settings || !app->study.session || !settings_is_default(app->settings, setting))
         return 0;
     if (setting == &SETTING_K)
         return (int)neighbour_count(app->settings, experiment_training_count(app_experiment(app)));
@@ -65,9 +91,14 @@ static bool take_value(App *app, const char *text, const void *setting, GError *
 static void ask(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
     const Setting *setting = current_line(app).setting;
+    if (is_database(setting)) {
+        ask_for_database(app, setting);
+        return;
+    }
     g_autofree char *accepted = setting->kind->describe(setting);
     g_autofree char *advice = g_strconcat("Type ", accepted, NULL);
-    prompt_open(app, setting->label ? setting->label : setting->name, advice,
+    const bool may_be_file = setting == &SETTING_LAYOUT || setting->kind == &KIND_TEXT;
+    (may_be_file ? prompt_open_file : prompt_open)(app, label_of(setting), advice,
                 settings_text(*app_settings(app), setting), take_value, setting);
 }
 
@@ -89,6 +120,9 @@ static void adjust(App *app, G_GNUC_UNUSED void *state, int key)
     const int meant = meaning_of_word(app, setting);
     if (is_flags(setting)) {
         changed = settings_toggled(changed, setting, setting->choice(line.flag)->name);
+    } else if (is_database(setting) && key != ' ') {
+        step_database(app, setting, key);
+        return;
     } else if (!setting->kind->step) {
         ask(app, NULL, key);
         return;
@@ -108,7 +142,11 @@ static void reset(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
     const Setting *setting = current_line(app).setting;
     g_autoptr(GError) error = NULL;
-    if (!take_value(app, setting->initial, setting, &error))
+    if (setting == &SETTING_DATA)
+        change_database(app, setting, settings_text(app->given, setting));
+    else if (is_database(setting))
+        change_database(app, setting, "");
+    else if (!take_value(app, setting->initial, setting, &error))
         app_tell(app, TONE_BAD, "%s", error->message);
 }
 
@@ -128,11 +166,23 @@ static bool is_on(Settings settings, Line line)
     return settings_switch(settings, line.setting);
 }
 
+static char *value_text(App *app, const Setting *setting)
+{
+    const View *view = app_view(app);
+    char *own = view->setting_text ? view->setting_text(app, app_slot(app)->state, setting) : NULL;
+    if (own)
+        return own;
+    if (is_database(setting))
+        return databases_named(app, setting);
+    const char *word = settings_text(*app_settings(app), setting);
+    const int meant = meaning_of_word(app, setting);
+    return meant ? g_strdup_printf("%s (%d)", word, meant) : g_strdup(word);
+}
+
 static void draw_line(App *app, const Canvas *canvas, Rect rect, Line line, bool is_current)
 {
     const Setting *setting = line.setting;
     const Style style = {.flags = is_current ? STYLE_REVERSE : 0};
-    const int meant = meaning_of_word(app, setting);
     canvas_print(canvas, &rect, TONE_ACCENT, "%c", is_current ? '>' : ' ');
     canvas_fill(canvas, rect, ' ', style);
     if (is_flags(setting) || setting->kind == &KIND_SWITCH) {
@@ -141,16 +191,10 @@ static void draw_line(App *app, const Canvas *canvas, Rect rect, Line line, bool
                      is_flags(setting) ? setting->choice(line.flag)->label : setting->label);
         return;
     }
-    const char *word = settings_text(*app_settings(app), setting);
-    g_autofree char *text = meant ? g_strdup_printf("%s (%d)", word, meant) : g_strdup(word);
-    canvas_write(canvas, &rect, style, setting->label);
+    g_autofree char *text = value_text(app, setting);
+    canvas_write(canvas, &rect, style, label_of(setting));
     rect_cut_left(&rect, 1);
     canvas_write_right(canvas, &rect, style, text);
-}
-
-static bool starts_section(Line line)
-{
-    return line.setting->section && line.flag == 0;
 }
 
 /* The row of the line at `index`, counting the titles of sections. */
@@ -158,7 +202,7 @@ static int row_of(const GArray *lines, size_t index)
 {
     int row = 0;
     for (size_t i = 0; i <= index; i++)
-        row += starts_section(g_array_index(lines, Line, i)) + (i > 0);
+        row += (section_of(g_array_index(lines, Line, i)) != NULL) + (i > 0);
     return row;
 }
 
@@ -179,8 +223,8 @@ void settings_pane_draw(App *app, const Canvas *canvas, Rect rect)
         const Line line = g_array_index(lines, Line, i);
         const Rect row = {area.x, area.y + row_of(lines, i) - pane->scroll, area.width, 1};
         Rect above = {row.x, row.y - 1, row.width, 1};
-        if (starts_section(line) && rect_contains(area, above.x, above.y))
-            canvas_print(canvas, &above, TONE_FAINT, " %s", line.setting->section);
+        if (section_of(line) && rect_contains(area, above.x, above.y))
+            canvas_print(canvas, &above, TONE_FAINT, " %s", section_of(line));
         if (rect_contains(area, row.x, row.y))
             draw_line(app, canvas, row, line, has_focus && i == pane->cursor);
     }

@@ -1,0 +1,138 @@
+#include "report/hearing_plots.h"
+
+#include "experiment/layout.h"
+#include "experiment/predictions.h"
+#include "scores/localization.h"
+#include "scores/score.h"
+
+#include <math.h>
+
+enum { THROUGH_OWN_EARS, THROUGH_MEAN, THROUGH_METHOD, THROUGH_COUNT };
+
+/* An answer's chance at the top of the scale. Own ears reach about this. */
+static const double HIGHEST_PERCENT = 8;
+
+typedef struct Hearing {
+    size_t subject;
+    PolarAnswers *answers[THROUGH_COUNT];
+    double quadrant_percent[THROUGH_COUNT];
+} Hearing;
+
+static void hearing_clear(void *data)
+{
+    for (size_t i = 0; i < THROUGH_COUNT; i++)
+        g_clear_pointer(&((Hearing *)data)->answers[i], polar_answers_free);
+}
+
+static double quadrant_percent(const Call *call, const Head *listener, const Head *heard_through)
+{
+    g_autoptr(GArray) readings = readings_new();
+    score_named("localization")
+        ->measure(&(Scoring){.settings = call->settings, .truth = listener, .guess = heard_through},
+                  readings);
+    return readings->len > 0 ? g_array_index(readings, Reading, 0).value : NAN;
+}
+
+static void *hear(const Call *call, size_t *bytes, GError **error)
+{
+    const Study *study = study_at(settings_choice(call->settings, &SETTING_STUDY));
+    const Predictions *predictions = stage_get(call, study->predictions, error);
+    const TrainingSet *training =
+        predictions ? stage_get(call, &STAGE_TRAINING_EVERYWHERE, error) : NULL;
+    const Heads *everyone = training ? stage_get(call, &STAGE_EVERYWHERE, error) : NULL;
+    if (!everyone)
+        return NULL;
+    g_autoptr(GArray) hearings = g_array_new(false, true, sizeof(Hearing));
+    g_array_set_clear_func(hearings, hearing_clear);
+    g_array_set_size(hearings, predictions->subjects->len);
+    for (size_t i = 0; i < hearings->len; i++) {
+        Hearing *hearing = &g_array_index(hearings, Hearing, i);
+        hearing->subject = g_array_index(predictions->subjects, uint32_t, i);
+        const Head *listener = &everyone->at[hearing->subject];
+        const Head *heads[THROUGH_COUNT] = {listener, training->mean, &predictions->heads->at[i]};
+        for (size_t through = 0; through < THROUGH_COUNT; through++) {
+            hearing->answers[through] = polar_answers_of(listener, heads[through]);
+            if (!hearing->answers[through])
+                return fail_null(error, ERROR_DATA,
+                                 "too few of the directions are near the median plane for the "
+                                 "localization model");
+            hearing->quadrant_percent[through] = quadrant_percent(call, listener, heads[through]);
+            *bytes += matrix_bytes(hearing->answers[through]->chances);
+        }
+    }
+    return g_steal_pointer(&hearings);
+}
+
+static const Stage STAGE_HEARING = {.phase = "score",
+                                    .reads = SETTING_LIST(&SETTING_STUDY),
+                                    .compute = hear,
+                                    .free = (GDestroyNotify)g_array_unref};
+
+Request hearing_request(const Experiment *experiment, const Method *method, size_t fold,
+                        size_t count)
+{
+    Settings settings = experiment_predictions(experiment, method, (int)fold, true).settings;
+    if (count > 0)
+        settings = settings_with_number(settings, &SETTING_MEASUREMENTS, (long long)count);
+    return (Request){.stage = &STAGE_HEARING, .settings = settings};
+}
+
+static size_t nearest_target(const PolarAnswers *answers, double polar_deg)
+{
+    size_t nearest = 0;
+    for (size_t i = 1; i < answers->chances.rows; i++) {
+        if (fabs(answers->targets_deg[i] - polar_deg) <
+            fabs(answers->targets_deg[nearest] - polar_deg))
+            nearest = i;
+    }
+    return nearest;
+}
+
+/* A heat map has even steps, and a database's targets may not. */
+static Plot *answers_plot(char *title, const PolarAnswers *answers)
+{
+    Plot *plot = plot_new(title, "true angle", "heard");
+    plot->x.min = answers->targets_deg[0] - POLAR_STEP_DEG / 2.0;
+    plot->x.max = answers->targets_deg[answers->chances.rows - 1] + POLAR_STEP_DEG / 2.0;
+    plot->y.min = polar_answer_deg(0) - POLAR_STEP_DEG / 2.0;
+    plot->y.max = polar_answer_deg(POLAR_ANSWERS - 1) + POLAR_STEP_DEG / 2.0;
+    const size_t columns = (size_t)lround((plot->x.max - plot->x.min) / POLAR_STEP_DEG);
+    plot->heat = matrix_new(POLAR_ANSWERS, columns);
+    for (size_t column = 0; column < columns; column++) {
+        const double share = ((double)column + 0.5) / (double)columns;
+        const size_t target =
+            nearest_target(answers, plot->x.min + share * (plot->x.max - plot->x.min));
+        for (size_t answer = 0; answer < POLAR_ANSWERS; answer++)
+            matrix_row(plot->heat, answer)[column] =
+                100 * matrix_row(answers->chances, target)[answer];
+    }
+    plot_set_scale(plot, "% of a model's answers; 0 is ahead, 90 above, 180 behind", 0,
+                   HIGHEST_PERCENT);
+    return plot;
+}
+
+GPtrArray *hearing_plots(const Experiment *experiment, const Run *run, size_t subject)
+{
+    const Hearing *hearing = (const void *)((const GArray *)run_value(run, 0))->data;
+    while (hearing->subject != subject)
+        hearing++;
+    const Settings settings = run_request(run, 0)->settings;
+    const Choice *method = &method_of(settings)->choice;
+    g_autofree char *predicted =
+        experiment->study->gives == USES_MEASURES
+            ? g_strdup(method->label)
+            : g_strdup_printf("%s from %s%s", method->name,
+                              settings_text(settings, &SETTING_MEASUREMENTS),
+                              settings_switch(settings, &SETTING_LEAK) ? " (leaked)" : "");
+    const char *const names[THROUGH_COUNT] = {"Own ears", "Mean", predicted};
+    GPtrArray *plots = plots_new();
+    for (size_t i = 0; i < THROUGH_COUNT; i++) {
+        Plot *plot = answers_plot(g_strdup(names[i]), hearing->answers[i]);
+        plot_set_subtitle(plot, "%s, fold %d: %.1f%% quadrant errors",
+                          cohort_subject(experiment->cohort, subject)->name,
+                          settings_number(settings, &SETTING_FOLD) + 1,
+                          hearing->quadrant_percent[i]);
+        g_ptr_array_add(plots, plot);
+    }
+    return plots;
+}

@@ -1,0 +1,167 @@
+#include "report/overview_table.h"
+
+#include "experiment/paper.h"
+#include "methods/measures/conditions.h"
+#include "report/test_tables.h"
+#include "scores/sd.h"
+
+#include <math.h>
+
+typedef struct Overview {
+    const Report *report;
+    Table *table;
+    const Quantity *quantity;
+    GPtrArray *beside;  /* of Quantity */
+    const Score *model; /* the score that has rows for a stranger and own ears, or NULL */
+    bool has_paper, has_change;
+} Overview;
+
+/* The model's headline, or SD if that is the chosen one; and what keeps the headline honest. */
+static void choose_beside(Overview *overview)
+{
+    for (size_t i = 0; score_at(i); i++) {
+        if (score_at(i)->measure_strangers &&
+            score_is_run(score_at(i), overview->report->result->settings))
+            overview->model = score_at(i);
+    }
+    if (!overview->model)
+        return;
+    const Quantity *headline = overview->model->quantities;
+    if (headline != overview->quantity)
+        g_ptr_array_add(overview->beside, (void *)headline);
+    if (quantity_beside(headline))
+        g_ptr_array_add(overview->beside, (void *)quantity_beside(headline));
+    if (headline == overview->quantity)
+        g_ptr_array_add(overview->beside, (void *)quantity_named(KEY_SD));
+}
+
+static void add_heading(const Overview *overview, const Quantity *quantity)
+{
+    const bool is_tight =
+        overview->report->is_narrow && (overview->has_change || overview->has_paper);
+    const bool has_unit = *quantity->unit && !(is_tight && strlen(quantity->unit) > 2);
+    const int letters = is_tight && has_unit && strlen(quantity->heading) > 5 ? 4 : G_MAXINT;
+    table_text(overview->table, TONE_PLAIN, "%.*s%s%s", letters, quantity->heading,
+               has_unit ? " " : "", has_unit ? quantity->unit : "");
+}
+
+static void add_headings(const Overview *overview)
+{
+    Table *table = overview->table;
+    table_row(table, TONE_PLAIN, "%s", overview->report->is_narrow ? "" : "condition");
+    add_heading(overview, overview->quantity);
+    if (overview->has_paper)
+        table_text(table, TONE_PLAIN, "paper");
+    if (overview->has_change)
+        table_text(table, TONE_PLAIN, "change");
+    table_text(table, TONE_PLAIN, "%s", overview->report->is_narrow ? "- mean" : "less the mean");
+    table_text(table, TONE_PLAIN, "p%s", overview->report->is_narrow ? " " : "");
+    for (size_t i = 0; i < overview->beside->len; i++)
+        add_heading(overview, overview->beside->pdata[i]);
+    table_figure(table, TONE_PLAIN, 0, NAN);
+}
+
+static Estimate estimate_in(const Result *result, const char *method, const Quantity *quantity)
+{
+    return result_estimate(result, (Row){method, 0}, metric_of(quantity));
+}
+
+static bool is_best(const Result *result, const char *method, const Quantity *quantity)
+{
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    const double own = estimate_in(result, method, quantity).mean;
+    for (size_t i = 0; i < methods->len; i++) {
+        if (!(estimate_in(result, methods->pdata[i], quantity).mean >= own))
+            return false;
+    }
+    return quantity->is_error && method_named(method) && result_is_whole(result);
+}
+
+static void add_value(const Overview *overview, const Result *shown, const char *method,
+                      const Quantity *quantity)
+{
+    const Report *report = overview->report;
+    const Estimate estimate = estimate_in(shown, method, quantity);
+    Tone tone = is_best(shown, method, quantity) ? TONE_STRONG : TONE_PLAIN;
+    if (shown != report->result)
+        tone = TONE_FAINT;
+    table_interval(overview->table, tone, report_decimals(report, quantity), estimate.mean,
+                   report->shows_margins ? estimate.margin : NAN);
+}
+
+static void add_test(const Overview *overview, const Result *shown, const char *method)
+{
+    const Report *report = overview->report;
+    const char *mean = METHOD_MEAN.choice.name;
+    const Estimate test = g_str_equal(method, mean)
+                              ? estimate_mean(NULL, 0)
+                              : result_difference(shown, (Row){method, 0}, (Row){mean, 0},
+                                                  metric_of(overview->quantity));
+    const Tone tone = shown == report->result ? difference_tone(test.mean, test.p) : TONE_FAINT;
+    table_change_interval(overview->table, tone, report_decimals(report, overview->quantity),
+                          test.mean, report->shows_margins ? test.margin : NAN);
+    table_p(overview->table, tone == TONE_FAINT ? tone : TONE_PLAIN, test.p);
+}
+
+/* Whether the settings before have figures for a row that has none yet. */
+static bool is_stale(const Overview *overview, const char *method)
+{
+    const Report *report = overview->report;
+    const Quantity *first =
+        method_named(method) ? overview->quantity : overview->model->quantities;
+    return report->previous && estimate_in(report->result, method, first).count == 0 &&
+           estimate_in(report->previous, method, first).count > 0;
+}
+
+static void add_row(const Overview *overview, const char *method)
+{
+    const Report *report = overview->report;
+    const Result *result = report->result,
+                 *shown = is_stale(overview, method) ? report->previous : result;
+    Table *table = overview->table;
+    table_row(table, shown == result ? TONE_PLAIN : TONE_FAINT, "%s", result_label(result, method));
+    add_value(overview, shown, method, overview->quantity);
+    if (overview->has_paper)
+        table_figure(table, TONE_ACCENT, 1, paper_sd_db(method, BAND_ALL));
+    if (overview->has_change)
+        table_difference(table, report_decimals(report, overview->quantity),
+                         result_change(result, report->previous, (Row){method, 0},
+                                       metric_of(overview->quantity), NULL));
+    add_test(overview, shown, method);
+    for (size_t i = 0; i < overview->beside->len; i++)
+        add_value(overview, shown, method, overview->beside->pdata[i]);
+    const char *counted = method_named(method) ? method : METHOD_MEAN.choice.name;
+    g_autofree char *standing =
+        report_standing(report, shown != result, result_folds_scored(result, counted));
+    table_text(table, TONE_FAINT, "%s", standing);
+}
+
+static Table *titled_table(const Overview *overview)
+{
+    const Quantity *headline = overview->model ? overview->model->quantities : NULL;
+    if (!headline || score_of(overview->quantity) == overview->model)
+        return table_new("%s, and its test against the mean", overview->quantity->title);
+    return table_new("%s; %c%s", overview->quantity->title, g_ascii_tolower(*headline->title),
+                     headline->title + 1);
+}
+
+Table *overview_table(const Report *report, const Quantity *quantity)
+{
+    g_autoptr(GPtrArray) beside = g_ptr_array_new();
+    Overview overview = {.report = report,
+                         .quantity = quantity,
+                         .beside = beside,
+                         .has_paper = report->shows_paper && g_str_equal(quantity->key, KEY_SD)};
+    overview.has_change = report->previous && !(overview.has_paper && report->is_narrow);
+    choose_beside(&overview);
+    overview.table = titled_table(&overview);
+    add_headings(&overview);
+    g_autoptr(GPtrArray) methods = result_methods(report->result, overview.model);
+    for (size_t i = 0; i < methods->len; i++)
+        add_row(&overview, methods->pdata[i]);
+    if (scores_intraconic_part(report->result->settings))
+        table_note(overview.table, "SD is of the intraconic part only.");
+    if (overview.has_paper)
+        table_note(overview.table, "%s", PAPER_CAVEAT);
+    return overview.table;
+}

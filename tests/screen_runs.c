@@ -1,0 +1,158 @@
+/* The Runs view of the real program, in tmux. */
+#include "tests/support/tmux.h"
+
+#define SETTINGS " --simulated --subjects 4 --folds 2 --hidden 4 --landmarks 16 --conditions intra-pca,ridge"
+#define KEPT "XDG_STATE_HOME=$PWD/kept "
+#define QUICK KEPT "earmap --simulated --subjects 3 --folds 3 --conditions none --metrics sd"
+
+TEST(runs_outlive_a_lost_connection_and_are_compared_and_restored)
+{
+    shell_do("rm -rf kept");
+    tmux_start(80, 24, KEPT "earmap" SETTINGS);
+    tmux_expect("finished");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 1");
+    tmux_keys("b 1 j j j j h");
+    tmux_expect(">d +4[\\s\\S]*finished");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 2");
+    tmux_stop(NULL);
+    tmux_start(80, 24, KEPT "earmap" SETTINGS);
+    tmux_expect("finished earlier");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 2[\\s\\S]*baseline [\\s\\S]*paired t-test[\\s\\S]*Mean +(\\S+) +\\1 "
+                "+\\+?0\\.000[\\s\\S]*earmap run --simulated --dims 4");
+    tmux_keys("Enter");
+    tmux_expect("\\[1 Study\\][\\s\\S]*>?d +4");
+}
+
+TEST(a_sweep_is_ranked_mapped_and_listed_as_one_entry)
+{
+    shell_do("rm -rf kept");
+    g_autoptr(json_t) batch = shell_json(
+        "earmap sweep --simulated --subjects 4 --folds 2 --landmarks 16 --conditions intra-pca "
+        "--dims 2,3 --hidden 2,3 --format json");
+    const json_t *best = json_array_get(json_object_get(batch, "ranking"), 0);
+    tmux_start(160, 50, KEPT "earmap --simulated --subjects 4 --folds 2 --landmarks 16 "
+                             "--conditions intra-pca");
+    tmux_expect("finished");
+    tmux_keys("s");
+    tmux_type("dims 2,3 layout spread");
+    tmux_expect("different studies");
+    tmux_type("d=2,3 hidden 2, 3");
+    g_autofree char *first = g_strdup_printf(">.* \\%+.3f ±[\\s\\S]*4 of 4 cells done",
+                                             number_at(best, "difference"));
+    tmux_expect(first);
+    tmux_keys("e");
+    tmux_type("map.pdf column");
+    tmux_expect("Wrote map.pdf");
+    tmux_keys("Space Space");
+    tmux_expect("Saved runs: 2,[\\s\\S]*>.*sweep of .*: 4 cells");
+    tmux_stop(NULL);
+    tmux_start(80, 24, QUICK);
+    tmux_expect("finished");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 3,");
+    tmux_keys("j Enter");
+    tmux_expect(first);
+    tmux_keys("Enter");
+    g_autofree char *restored = g_strdup_printf("\\[1 Study\\][\\s\\S]*Intra-PCA +\\S+ .*\\%+.2f ",
+                                                number_at(best, "difference"));
+    tmux_expect(restored);
+    tmux_keys("s");
+    tmux_type("methods knn measurements 3 knn-subjects 1,2");
+    tmux_expect("knn, n = 3[\\s\\S]*2 of 2 cells done");
+}
+
+TEST(the_list_sorts_by_score)
+{
+    shell_do("rm -rf kept; for count in 6 3 4; do " KEPT "earmap run --simulated --subjects $count "
+             "--folds 3 --conditions none; done");
+    tmux_start(80, 24, QUICK);
+    tmux_expect("finished");
+    tmux_keys("5 o");
+    tmux_expect("Saved runs: 3, best first");
+    g_autofree char *scores = shell_output(TMUX "capture-pane -p | awk '/simulated +1 /{ print $5 }'"
+                                                " | tee scores | sort -cn && sort -u scores | wc -l");
+    assert_string_equal(scores, "3\n");
+}
+
+TEST(a_run_of_other_data_switches_to_it_or_says_that_it_cannot)
+{
+    shell_do("rm -rf kept");
+    link_cipic("lab", "003|010|018");
+    shell_do(KEPT "earmap run --data lab --folds 3 --conditions none; mv lab moved");
+    tmux_start(80, 24, QUICK);
+    tmux_expect("finished");
+    tmux_keys("5");
+    g_autofree char *score = tmux_await_group("Saved runs: 2[\\s\\S]*CIPIC +1 +(\\d\\.\\d)");
+    tmux_keys("j Enter");
+    g_autofree char *row = g_strdup_printf("Mean +%s", score);
+    tmux_expect("\\[Figures\\][\\s\\S]*figures as saved[\\s\\S]*lab");
+    tmux_expect(row);
+    shell_do("mv moved lab");
+    tmux_keys("Enter");
+    tmux_expect("\\[1 Study\\].*CIPIC, 3[\\s\\S]*finished");
+    tmux_expect(row);
+}
+
+/* Goes through the selected run's sheets, and returns them all. */
+static char *all_sheets(void)
+{
+    GString *text = g_string_new(NULL);
+    tmux_keys("Space");
+    g_autofree char *count = tmux_await_group("sheet \\d+ of (\\d+)");
+    for (long i = 0; i < g_ascii_strtoll(count, NULL, 10); i++) {
+        g_autofree char *pattern = g_strdup_printf("sheet %ld of", i + 1),
+                        *screen = tmux_await(pattern);
+        g_string_append(text, screen);
+        tmux_keys("]");
+    }
+    tmux_keys("Space Space Space");
+    return g_string_free(text, false);
+}
+
+static void check_matches(const char *text, const char *pattern)
+{
+    check(g_regex_match_simple(pattern, text, 0, 0), "no /%s/ in\n%s", pattern, text);
+}
+
+TEST(runs_of_format_1_open_whole)
+{
+    shell_do("rm -rf kept; mkdir -p kept/earmap/runs; cp \"$EARMAP_SOURCE\"/tests/golden/format_1/* "
+             "kept/earmap/runs");
+    g_autoptr(json_t) first = shell_json("cat \"$EARMAP_SOURCE\"/tests/golden/format_1_run.json"),
+                      second = shell_json("cat \"$EARMAP_SOURCE\"/tests/golden/format_1_sparse.json");
+    tmux_start(100, 40, QUICK);
+    tmux_expect("finished");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 3, newest first ─*━*\\n.*\\n.*\\n.* old .* 2 +\\d\\.\\d+ .*\\n.* old .* 1 +\\d\\.\\d+ ");
+    tmux_keys("j");
+    g_autofree char *sparse = all_sheets();
+    g_autofree char *counts = g_strdup_printf("hybrid +%.2f +%.2f",
+                                              number_at(second, "results/hybrid/sd_db/3"),
+                                              number_at(second, "results/hybrid/sd_db/5"));
+    check_matches(sparse, counts);
+    tmux_keys("j j");
+    g_autofree char *run = all_sheets();
+    g_autofree char *bands = g_strdup_printf("Intra-ISO +%.2f .* %.2f +%.2f",
+                                             number_at(first, "results/intra-iso/sd_db/0.2-1"),
+                                             number_at(first, "results/intra-iso/sd_db/8-15"),
+                                             number_at(first, "results/intra-iso/sd_db/0.2-15"));
+    check_matches(run, bands);
+    check_matches(run, "Correlation, Intra-ISO.*\\n.*\\n elevation +-?\\d\\.\\d\\d");
+    check_matches(run, "Intra-ISO - Mean +[-+]\\d");
+}
+
+TEST(the_measures_are_ranked)
+{
+    tmux_start(80, 24, "earmap --simulated --subjects 6 --folds 2 --conditions ridge --inputs x1,d5 --metrics sd");
+    tmux_expect("finished");
+    tmux_keys("5 Space Space Space");
+    tmux_expect("(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*Finished");
+}
+
+RUN_TESTS(SCREEN_CASE(runs_outlive_a_lost_connection_and_are_compared_and_restored),
+SCREEN_CASE(a_sweep_is_ranked_mapped_and_listed_as_one_entry), SCREEN_CASE(the_list_sorts_by_score),
+SCREEN_CASE(a_run_of_other_data_switches_to_it_or_says_that_it_cannot), SCREEN_CASE(runs_of_format_1_open_whole),
+SCREEN_CASE(the_measures_are_ranked))

@@ -1,0 +1,252 @@
+#include "tui/databases.h"
+
+#include "datasets/adoption.h"
+#include "datasets/locate.h"
+#include "tui/app.h"
+#include "tui/widgets/path_completion.h"
+
+static const Setting *const PARTS[] = {&SETTING_DATA, &SETTING_TEST_ON, &SETTING_ALSO_TRAIN};
+
+Settings with_databases_of(Settings settings, Settings other)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
+        settings = settings_with(settings, PARTS[i], settings_text(other, PARTS[i]));
+    return settings;
+}
+
+typedef struct Opening {
+    Engine *engine;
+    Settings settings;
+    GError *error;
+    DatabasesOpened *opened;
+    void *data;
+    GDestroyNotify free_data;
+} Opening;
+
+static void open_all(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+{
+    Opening *opening = data;
+    databases_open(opening->engine, &opening->settings, NULL, &opening->error);
+}
+
+static void hand_over(App *app, void *data)
+{
+    const Opening *opening = data;
+    opening->opened(app, opening->settings, opening->error, opening->data);
+}
+
+static void opening_free(void *data)
+{
+    Opening *opening = data;
+    if (opening->data)
+        opening->free_data(opening->data);
+    g_clear_error(&opening->error);
+    g_free(opening);
+}
+
+static const ChoreKind OPENING = {open_all, hand_over, opening_free};
+
+bool databases_are_opening(const App *app)
+{
+    return chore_is_running(app, &OPENING);
+}
+
+void open_databases(App *app, Settings settings, DatabasesOpened *opened, void *data,
+                    GDestroyNotify free_data)
+{
+    Opening *opening = g_new(Opening, 1);
+    *opening = (Opening){.engine = app->engine,
+                         .settings = settings,
+                         .opened = opened,
+                         .data = data,
+                         .free_data = free_data};
+    if (databases_are_opening(app)) {
+        app_tell(app, TONE_BAD, "A database is still being opened; try again when it is.");
+        opening_free(opening);
+    } else {
+        chore_start(app, &OPENING, opening);
+    }
+}
+
+static GStrv names_in(Settings settings, const Setting *setting)
+{
+    return g_strsplit(settings_text(settings, setting), DATABASE_SEPARATOR, 0);
+}
+
+static Settings with_names(Settings settings, const Setting *setting, GStrvBuilder *builder)
+{
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_autofree char *joined = g_strjoinv(DATABASE_SEPARATOR, names);
+    return settings_with(settings, setting, joined);
+}
+
+/* A database that becomes the home one gives up any other part. */
+static Settings without_home_in(Settings settings, const Setting *setting)
+{
+    g_auto(GStrv) names = names_in(settings, setting);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **name = names; *name; name++) {
+        if (!g_str_equal(*name, settings_text(settings, &SETTING_DATA)))
+            g_strv_builder_add(kept, *name);
+    }
+    return with_names(settings, setting, kept);
+}
+
+static void use_opened(App *app, Settings opened, const GError *error, G_GNUC_UNUSED void *data)
+{
+    Settings settings = with_databases_of(app->settings, opened);
+    if (!g_str_equal(settings_text(opened, &SETTING_DATA),
+                     settings_text(app->settings, &SETTING_DATA)))
+        settings =
+            without_home_in(without_home_in(settings, &SETTING_TEST_ON), &SETTING_ALSO_TRAIN);
+    if (app->wanted_conditions)
+        settings = settings_with(settings, &SETTING_CONDITIONS, app->wanted_conditions);
+    g_autoptr(GError) refusal = NULL;
+    if (error || !app_move_to_data(app, settings, &refusal))
+        app_tell(app, TONE_BAD, "%s", (error ? error : refusal)->message);
+}
+
+void change_database(App *app, const Setting *setting, const char *names)
+{
+    open_databases(app, settings_with(app->settings, setting, names), use_opened, NULL, NULL);
+}
+
+static void add_once(GPtrArray *names, const char *name)
+{
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, g_strdup(name));
+}
+
+static bool plays_other_part(const App *app, const Setting *setting, const char *name)
+{
+    bool plays = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_auto(GStrv) names = names_in(app->settings, PARTS[i]);
+        plays |= PARTS[i] != setting && g_strv_contains((const char *const *)names, name);
+    }
+    return plays;
+}
+
+void step_database(App *app, const Setting *setting, int key)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free),
+                         downloads = locate_downloads();
+    add_once(known, setting == &SETTING_DATA ? settings_text(app->given, setting) : "");
+    for (size_t i = 0; i < downloads->len; i++) {
+        g_autofree char *folder = download_folder(downloads->pdata[i]);
+        if (setting == &SETTING_DATA || !plays_other_part(app, setting, folder))
+            add_once(known, folder);
+    }
+    const char *current = settings_text(app->settings, setting);
+    add_once(known, current);
+    unsigned index = 0;
+    g_ptr_array_find_with_equal_func(known, current, g_str_equal, &index);
+    if (known->len > 1)
+        change_database(app, setting, known->pdata[cycle(index, known->len, key)]);
+    else
+        ask_for_database(app, setting);
+}
+
+/* Several to train on have commas between them, unless a folder has that whole name. */
+static bool take_names(App *app, const char *text, const void *setting, GError **error)
+{
+    const bool is_none = !*text || g_str_equal(text, "none");
+    if (is_none && setting == &SETTING_DATA)
+        return fail(error, ERROR_USAGE, "give a database");
+    const bool is_list = setting == &SETTING_ALSO_TRAIN && !g_file_test(text, G_FILE_TEST_IS_DIR);
+    g_auto(GStrv) typed = g_strsplit(is_none ? "" : text, ",", is_list ? 0 : 1);
+    for (char **name = typed; *name; name++) {
+        g_autofree char *own = *name;
+        *name = path_expand(is_list ? g_strstrip(own) : own);
+        if (!g_file_test(*name, G_FILE_TEST_IS_DIR) && !download_named(*name) &&
+            !g_str_equal(*name, DATA_SIMULATED))
+            return fail(error, ERROR_USAGE,
+                        "there is no folder '%s'; give one, or cipic, hutubs, sonicom or simulated",
+                        *name);
+    }
+    g_autofree char *names = g_strjoinv(DATABASE_SEPARATOR, typed);
+    if (strchr(names, '\n'))
+        return fail(error, ERROR_USAGE, "a database's name cannot have a line break in it");
+    change_database(app, setting, names);
+    return true;
+}
+
+void ask_for_database(App *app, const Setting *setting)
+{
+    g_autoptr(GPtrArray) downloads = locate_downloads();
+    g_autoptr(GString) advice = g_string_new("Type a folder, which Tab completes, or ");
+    for (size_t i = 0; i < downloads->len; i++)
+        g_string_append_printf(advice, "%s, ", ((const Download *)downloads->pdata[i])->word);
+    g_string_append(advice, setting == &SETTING_DATA ? DATA_SIMULATED "." : "none.");
+    if (setting == &SETTING_ALSO_TRAIN)
+        g_string_append(advice, " Put commas between several.");
+    if (download_at(downloads->len))
+        g_string_append(advice, " earmap fetch downloads more.");
+    g_autofree char *names =
+        g_strdelimit(g_strdup(settings_text(app->settings, setting)), DATABASE_SEPARATOR, ',');
+    prompt_open_file(app, setting->label ? setting->label : "Database", advice->str, names,
+                     take_names, setting);
+}
+
+void ask_for_home_database(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
+{
+    ask_for_database(app, &SETTING_DATA);
+}
+
+static GPtrArray *datasets_in(const App *app, const Setting *setting)
+{
+    GPtrArray *datasets = g_ptr_array_new();
+    g_auto(GStrv) names = names_in(app->settings, setting);
+    for (char **name = names; *name; name++)
+        g_ptr_array_add(datasets, (void *)engine_data(app->engine, *name));
+    return datasets;
+}
+
+const Dataset *databases_tested(const App *app)
+{
+    g_autoptr(GPtrArray) tested = datasets_in(app, &SETTING_TEST_ON);
+    return tested->len > 0 ? tested->pdata[0] : app->dataset;
+}
+
+bool databases_hold_file(const App *app, const char *path)
+{
+    bool holds = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_autoptr(GPtrArray) datasets = datasets_in(app, PARTS[i]);
+        for (size_t j = 0; j < datasets->len; j++)
+            holds |= dataset_holds_file(datasets->pdata[j], path);
+    }
+    return holds;
+}
+
+char *databases_named(const App *app, const Setting *setting)
+{
+    g_autoptr(GPtrArray) datasets = datasets_in(app, setting);
+    GString *text = g_string_new(datasets->len > 0 ? "" : "none");
+    for (size_t i = 0; i < datasets->len; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "",
+                               ((const Dataset *)datasets->pdata[i])->name);
+    return g_string_free(text, false);
+}
+
+char *databases_briefly(const App *app)
+{
+    g_autoptr(GPtrArray) extra = datasets_in(app, &SETTING_ALSO_TRAIN);
+    GString *text = g_string_new(app->dataset->name);
+    if (extra->len > 0)
+        g_string_append_printf(text, "+%u", extra->len);
+    if (databases_tested(app) != app->dataset)
+        g_string_append_printf(text, "→%s", databases_tested(app)->name);
+    return g_string_free(text, false);
+}
+
+char *databases_in_full(const App *app)
+{
+    g_autofree char *extra = databases_named(app, &SETTING_ALSO_TRAIN);
+    GString *text = g_string_new(app->dataset->name);
+    if (!settings_is_default(app->settings, &SETTING_ALSO_TRAIN))
+        g_string_append_printf(text, ", also trained on %s", extra);
+    if (databases_tested(app) != app->dataset)
+        g_string_append_printf(text, ", tested on %s", databases_tested(app)->name);
+    return g_string_free(text, false);
+}

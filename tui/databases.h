@@ -1,0 +1,32 @@
+/* The explorer's databases: the home one, any to test on, and any more to train on. They are the
+ * same in every view, and are opened off the drawing thread. */
+#pragma once
+
+#include "hrtf/dataset.h"
+#include "tui/view.h"
+
+/* `settings` with the databases of `other`. */
+Settings with_databases_of(Settings settings, Settings other);
+
+/* Called with the databases named as the engine has them, or with why one cannot be opened. */
+typedef void DatabasesOpened(App *app, Settings settings, const GError *error, void *data);
+
+/* Opens those that the settings name. It takes `data`, which may be NULL. */
+void open_databases(App *app, Settings settings, DatabasesOpened *opened, void *data,
+                    GDestroyNotify free_data);
+bool databases_are_opening(const App *app);
+
+/* These change one of the three settings: to some names, to the next that is known, or to what the
+ * user types. */
+void change_database(App *app, const Setting *setting, const char *names);
+void step_database(App *app, const Setting *setting, int key);
+void ask_for_database(App *app, const Setting *setting);
+void ask_for_home_database(App *app, void *state, int key);
+
+const Dataset *databases_tested(const App *app);
+bool databases_hold_file(const App *app, const char *path);
+
+/* New texts: the names in one setting, or "none"; all as "CIPIC+1→HUTUBS"; and all in words. */
+char *databases_named(const App *app, const Setting *setting);
+char *databases_briefly(const App *app);
+char *databases_in_full(const App *app);

@@ -1,0 +1,234 @@
+#include "tui/run_browser.h"
+
+#include "tui/app.h"
+
+/* The first step fills the screen, and the others fit between two drawings. */
+enum { FIRST_STEP_US = 10000, STEP_US = 80000 };
+
+const RunEntry *browser_entry(const RunBrowser *browser)
+{
+    return browser->entries && browser->selected < browser->entries->len
+               ? &g_array_index(browser->entries, RunEntry, browser->selected)
+               : NULL;
+}
+
+const Result *browser_result(const RunBrowser *browser)
+{
+    const RunEntry *entry = browser_entry(browser);
+    return entry && entry->id == browser->shown_id ? browser->shown : NULL;
+}
+
+const Result *browser_baseline(const RunBrowser *browser)
+{
+    const bool is_read = browser->baseline_id == browser->read_baseline_id;
+    return is_read && browser_entry(browser)->id != browser->baseline_id ? browser->baseline : NULL;
+}
+
+/* The selection stays on its entry when others arrive above it. */
+static void arrange(RunBrowser *browser, const RunList *list)
+{
+    GArray *entries = run_entries(list, browser->order);
+    const RunEntry *chosen = browser->has_moved ? browser_entry(browser) : NULL;
+    browser->selected = 0;
+    for (size_t i = 0; chosen && i < entries->len; i++) {
+        const RunEntry *entry = &g_array_index(entries, RunEntry, i);
+        if (chosen->sweep ? entry->sweep && entry->saved_at_us == chosen->saved_at_us
+                          : !entry->sweep && entry->id == chosen->id)
+            browser->selected = i;
+    }
+    g_clear_pointer(&browser->entries, g_array_unref);
+    browser->entries = entries;
+}
+
+void browser_set_order(RunBrowser *browser, RunOrder order)
+{
+    browser->order = order;
+    browser->has_moved = false;
+    if (browser->list)
+        arrange(browser, browser->list);
+}
+
+static bool any_run_has(const RunBrowser *browser, const Method *method)
+{
+    for (size_t i = 0; browser->entries && i < browser->entries->len; i++) {
+        const Result *head = g_array_index(browser->entries, RunEntry, i).head;
+        for (size_t j = 0; j < head->tallies->len; j++) {
+            if (g_str_equal(((const Tally *)head->tallies->pdata[j])->row.method, method->choice.name))
+                return true;
+        }
+    }
+    return false;
+}
+
+void browser_next_method(RunBrowser *browser, int key)
+{
+    g_autoptr(GPtrArray) methods = g_ptr_array_new();
+    g_ptr_array_add(methods, NULL);
+    for (size_t i = 0; method_at(i); i++) {
+        if (any_run_has(browser, method_at(i)))
+            g_ptr_array_add(methods, (void *)method_at(i));
+    }
+    RunOrder order = browser->order;
+    unsigned index = 0;
+    g_ptr_array_find(methods, order.method, &index);
+    order.method = methods->pdata[cycle(index, methods->len, key)];
+    browser_set_order(browser, order);
+}
+
+void browser_move(RunBrowser *browser, int key)
+{
+    if (!browser_entry(browser))
+        return;
+    const long last = (long)browser->entries->len - 1;
+    Scroll scroll = {.row = (int)browser->selected};
+    scroll_by_key(&scroll, key);
+    browser->selected = key == PRESS_UP || key == PRESS_DOWN
+                            ? cycle(browser->selected, browser->entries->len, key)
+                            : (size_t)CLAMP(scroll.row, 0, last);
+    browser->has_moved = true;
+}
+
+typedef struct Listing {
+    RunBrowser *browser;
+    RunList *before, *list;
+} Listing;
+
+static void list_further(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+{
+    Listing *listing = data;
+    listing->list = run_list_next(listing->before, listing->before ? STEP_US : FIRST_STEP_US);
+}
+
+static void take_list(App *app, void *data)
+{
+    Listing *listing = data;
+    RunBrowser *browser = listing->browser;
+    const GPtrArray *complaints = listing->list->complaints;
+    if (complaints->len > 0)
+        app_tell(app, TONE_BAD, "Saved runs that cannot be read: %u. %s", complaints->len,
+                 (const char *)complaints->pdata[0]);
+    if (!browser->has_pinned)
+        browser->baseline_id = g_intern_string(listing->list->baseline);
+    arrange(browser, listing->list);
+    g_clear_pointer(&browser->list, run_list_unref);
+    browser->list = g_steal_pointer(&listing->list);
+}
+
+static void listing_free(void *data)
+{
+    Listing *listing = data;
+    g_clear_pointer(&listing->before, run_list_unref);
+    g_clear_pointer(&listing->list, run_list_unref);
+    g_free(listing);
+}
+
+static const ChoreKind LISTING = {list_further, take_list, listing_free};
+
+typedef struct Fetching {
+    const char *id, **id_place;
+    Result *result, **place;
+    GError *error;
+} Fetching;
+
+static void read_whole(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+{
+    Fetching *fetching = data;
+    fetching->result = store_read(fetching->id, &fetching->error);
+}
+
+static void take_whole(App *app, void *data)
+{
+    Fetching *fetching = data;
+    if (fetching->error)
+        app_tell(app, TONE_BAD, "%s", fetching->error->message);
+    g_clear_pointer(fetching->place, result_unref);
+    *fetching->place = g_steal_pointer(&fetching->result);
+    *fetching->id_place = fetching->id;
+}
+
+static void fetching_free(void *data)
+{
+    Fetching *fetching = data;
+    g_clear_pointer(&fetching->result, result_unref);
+    g_clear_error(&fetching->error);
+    g_free(fetching);
+}
+
+static const ChoreKind FETCHING = {read_whole, take_whole, fetching_free};
+
+static void keep_read(App *app, const char *id, const char **id_place, Result **place)
+{
+    if (id == *id_place || chore_is_running(app, &FETCHING))
+        return;
+    Fetching *fetching = g_new(Fetching, 1);
+    *fetching = (Fetching){.id = id, .id_place = id_place, .place = place};
+    chore_start(app, &FETCHING, fetching);
+}
+
+typedef struct Pinning {
+    const char *id;
+    GError *error;
+} Pinning;
+
+static void write_pin(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+{
+    Pinning *pinning = data;
+    store_set_baseline(pinning->id, &pinning->error);
+}
+
+static void tell_of_pin(App *app, void *data)
+{
+    const Pinning *pinning = data;
+    if (pinning->error)
+        app_tell(app, TONE_BAD, "The baseline will not be remembered: %s", pinning->error->message);
+}
+
+static void pinning_free(void *data)
+{
+    g_clear_error(&((Pinning *)data)->error);
+    g_free(data);
+}
+
+static const ChoreKind PINNING = {write_pin, tell_of_pin, pinning_free};
+
+void browser_pin(RunBrowser *browser)
+{
+    const RunEntry *entry = browser_entry(browser);
+    if (!entry)
+        return;
+    browser->baseline_id = entry->id == browser->baseline_id ? NULL : entry->id;
+    browser->has_pinned = browser->is_pin_unsaved = true;
+}
+
+void browser_update(RunBrowser *browser, App *app, bool is_shown)
+{
+    if (browser->is_pin_unsaved && !chore_is_running(app, &PINNING)) {
+        browser->is_pin_unsaved = false;
+        chore_start(app, &PINNING, g_memdup2(&(Pinning){browser->baseline_id, NULL}, sizeof(Pinning)));
+    }
+    if (!is_shown) {
+        browser->is_current = browser->has_moved = false;
+        return;
+    }
+    if (!chore_is_running(app, &LISTING) &&
+        (!browser->is_current || browser->saves_seen != app->saves || browser->list->unsettled)) {
+        browser->is_current = true;
+        browser->saves_seen = app->saves;
+        Listing *listing = g_new(Listing, 1);
+        *listing = (Listing){browser, browser->list ? run_list_ref(browser->list) : NULL, NULL};
+        chore_start(app, &LISTING, listing);
+    }
+    if (!browser_entry(browser))
+        return;
+    keep_read(app, browser_entry(browser)->id, &browser->shown_id, &browser->shown);
+    if (browser->baseline_id && run_list_head(browser->list, browser->baseline_id))
+        keep_read(app, browser->baseline_id, &browser->read_baseline_id, &browser->baseline);
+}
+
+void browser_clear(RunBrowser *browser)
+{
+    g_clear_pointer(&browser->entries, g_array_unref);
+    g_clear_pointer(&browser->list, run_list_unref);
+    g_clear_pointer(&browser->shown, result_unref);
+    g_clear_pointer(&browser->baseline, result_unref);
+}

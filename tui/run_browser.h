@@ -1,0 +1,43 @@
+/* The saved runs as the Runs view goes through them. Chores do all reading and writing. */
+#pragma once
+
+#include "report/runs_report.h"
+#include "tui/view.h"
+
+typedef struct RunBrowser {
+    RunList *list; /* NULL until the first part is read */
+    RunOrder order;
+    GArray *entries; /* of RunEntry, in that order */
+    size_t selected;
+    const char *baseline_id; /* interned, or NULL */
+
+    /* The selected run and the baseline, whole, once they are read; and their ids. */
+    Result *shown, *baseline;
+    const char *shown_id, *read_baseline_id;
+
+    size_t saves_seen;
+    bool is_current, has_pinned, is_pin_unsaved, has_moved;
+} RunBrowser;
+
+/* It reads only while it is shown. */
+void browser_update(RunBrowser *browser, App *app, bool is_shown);
+void browser_clear(RunBrowser *browser);
+
+/* NULL if there is none. */
+const RunEntry *browser_entry(const RunBrowser *browser);
+
+/* The selected run, or for a sweep its best cell; NULL until that is read. */
+const Result *browser_result(const RunBrowser *browser);
+
+/* NULL if there is none, or it is the selected run itself. */
+const Result *browser_baseline(const RunBrowser *browser);
+
+void browser_set_order(RunBrowser *browser, RunOrder order);
+
+/* Scores the list by the next of the methods that it has, or by each run's best. */
+void browser_next_method(RunBrowser *browser, int key);
+
+void browser_move(RunBrowser *browser, int key);
+
+/* Makes the selected run the baseline, or no longer so. */
+void browser_pin(RunBrowser *browser);

@@ -1,0 +1,154 @@
+#include "tui/widgets/sweep_prompt.h"
+
+#include "datasets/adoption.h"
+#include "datasets/setting_input.h"
+#include "experiment/sweep.h"
+#include "tui/app.h"
+#include "tui/views/runs.h"
+
+static const Setting *sweepable(const Study *study, const char *word)
+{
+    g_autofree char *name = g_ascii_strdown(word + strspn(word, "-"), -1);
+    g_autoptr(GPtrArray) settings = sweep_settings(study);
+    EACH_SETTING (setting, settings) {
+        if (g_str_equal(setting->name, g_str_equal(name, "d") ? "dims" : name))
+            return setting;
+    }
+    return NULL;
+}
+
+static bool is_name(const char *word)
+{
+    for (size_t i = 0; study_at(i); i++) {
+        if (sweepable(study_at(i), word))
+            return true;
+    }
+    return false;
+}
+
+/* Names and their values, by turns. Values go on after a comma and a space. */
+static GPtrArray *words_of(const char *text)
+{
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) pieces = g_strsplit_set(text, " =", 0);
+    for (char **piece = pieces; *piece; piece++) {
+        if (!**piece)
+            continue;
+        g_autofree char *start = words->len > 0 && g_str_has_suffix(words->pdata[words->len - 1], ",")
+                                     ? g_ptr_array_steal_index(words, words->len - 1)
+                                     : g_strdup("");
+        g_ptr_array_add(words, g_strconcat(start, *piece, NULL));
+    }
+    return words;
+}
+
+static bool has_all(const Study *study, const GPtrArray *words)
+{
+    for (size_t i = 0; i < words->len; i += 2) {
+        if (!sweepable(study, words->pdata[i]))
+            return false;
+    }
+    return true;
+}
+
+static const Study *study_for(const App *app, const GPtrArray *words, GError **error)
+{
+    for (size_t i = 0; i < words->len; i += 2) {
+        if (!is_name(words->pdata[i]))
+            return fail_null(error, ERROR_USAGE,
+                             "'%s' is not a setting; try k, dims, hidden, criteria, inputs, layout "
+                             "or data",
+                             (const char *)words->pdata[i]);
+    }
+    if (words->len == 0 || words->len % 2 == 1)
+        return fail_null(error, ERROR_USAGE, "give each setting its values, such as dims 1..8");
+    if (app_view(app)->study && has_all(app_view(app)->study, words))
+        return app_view(app)->study;
+    for (size_t i = 0; study_at(i); i++) {
+        if (has_all(study_at(i), words))
+            return study_at(i);
+    }
+    return fail_null(error, ERROR_USAGE, "those are settings of different studies");
+}
+
+static bool expand(GArray *cells, const Study *study, const GPtrArray *words, GError **error)
+{
+    g_autoptr(GPtrArray) order = sweep_order(study);
+    EACH_SETTING (setting, order) {
+        for (size_t i = 0; i < words->len; i += 2) {
+            if (sweepable(study, words->pdata[i]) == setting &&
+                !sweep_expand(cells, setting, words->pdata[i + 1], setting_take, error))
+                return false;
+        }
+    }
+    sweep_add_mean(cells, study);
+    sweep_drop_repeats(cells);
+    return true;
+}
+
+/* A sweep that waits for its databases. */
+typedef struct Waiting {
+    Engine *engine;
+    const Study *study;
+    GArray *cells;
+    GError *error;
+} Waiting;
+
+static void open_all(void *data, const atomic_bool *cancel)
+{
+    Waiting *waiting = data;
+    for (size_t i = 0; i < waiting->cells->len && !waiting->error && !*cancel; i++)
+        databases_open(waiting->engine, &g_array_index(waiting->cells, Settings, i), NULL,
+                       &waiting->error);
+}
+
+static void start_opened(App *app, void *data)
+{
+    Waiting *waiting = data;
+    g_clear_pointer(&app->message, g_free);
+    sweep_drop_repeats(waiting->cells);
+    if (waiting->error || !runs_start_sweep(app, waiting->study, waiting->cells, &waiting->error))
+        app_tell(app, TONE_BAD, "%s", waiting->error->message);
+}
+
+static void waiting_free(void *data)
+{
+    Waiting *waiting = data;
+    g_array_unref(waiting->cells);
+    g_clear_error(&waiting->error);
+    g_free(waiting);
+}
+
+static const ChoreKind WAITING = {open_all, start_opened, waiting_free};
+
+static bool take_sweep(App *app, const char *text, G_GNUC_UNUSED const void *subject,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) words = words_of(text);
+    const Study *study = study_for(app, words, error);
+    if (!study)
+        return false;
+    const Settings stem = app_study_settings(app, study);
+    g_autoptr(GArray) cells = g_array_append_val(g_array_new(false, false, sizeof(Settings)), stem);
+    if (!expand(cells, study, words, error))
+        return false;
+    bool names_databases = false;
+    for (size_t i = 0; i < words->len; i += 2)
+        names_databases |= sweepable(study, words->pdata[i])->kind == &KIND_DATABASES;
+    if (!names_databases)
+        return runs_start_sweep(app, study, cells, error);
+    Waiting *waiting = g_new(Waiting, 1);
+    *waiting = (Waiting){.engine = app->engine, .study = study, .cells = g_steal_pointer(&cells)};
+    chore_start(app, &WAITING, waiting);
+    app_tell(app, TONE_PLAIN, "Opening the databases…");
+    return true;
+}
+
+void ask_for_sweep(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
+{
+    const bool is_sparse = app_view(app)->study == &STUDY_FROM_MEASUREMENTS;
+    prompt_open(app, "Sweep",
+                "One or two settings, each with its values: dims 2..5 k 8,16,32 or hidden "
+                "10..50+20 or criteria 1,2,3/2,3/3 or layout spread,planned or data cipic,hutubs",
+                is_sparse ? "layout spread,planned" : "dims 1..8", take_sweep, NULL);
+}
