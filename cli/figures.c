@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "report/export.h"
 
-enum { MOST_PANELS = 12 };
+enum { MOST_PANELS = 15 };
 
 const Option OPTION_FIGURES = {"figures", "DIR", .help = "Write the plots into this folder"};
 const Option OPTION_FIGURE_FORMAT = {"figure-format", "NAME", "svg, the default, pdf or png",
@@ -44,7 +44,18 @@ static bool write_page(const Invocation *invocation, const char *source, const c
     g_autofree char *path =
         g_strdup_printf("%s/%s.%s", invocation_text(invocation, OPTION_FIGURES.name), name,
                         OPTION_FIGURE_FORMAT.words[format]);
-    return export_plots_sized(plots, source, path, size, error);
+    g_autoptr(GError) cause = NULL;
+    if (export_plots_sized(plots, source, path, size, &cause))
+        return true;
+    /* One size serves all of a command's figures, and some have many panels. */
+    if (!error_is(cause, ERROR_USAGE) || size.height_pt == 0) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    if (!export_plots_sized(plots, source, path, (FigureSize){.width_pt = size.width_pt}, error))
+        return false;
+    remark("%s is taller than was asked for, so that its text can be read", path);
+    return true;
 }
 
 bool figures_write(const Invocation *invocation, const char *source, const char *name,

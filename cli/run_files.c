@@ -27,14 +27,21 @@ static bool write_figure(const Workspace *workspace, const Session *session, con
     return write_plots(workspace, session->result, name, plots, error);
 }
 
-/* Of the training subjects, unless the plots say more themselves. */
-static GPtrArray *of_fold(GPtrArray *plots, Settings settings)
+static GPtrArray *network_plots(const Regression *regression, Settings settings)
 {
+    const TrainingLog *log = &regression->log;
+    Plot *plot = training_plot(method_of(settings)->choice.label, log->training_error,
+                               log->validation_error, log->steps);
     g_autofree char *fold = fold_caption(settings);
-    for (size_t i = 0; i < plots->len; i++) {
-        if (!((const Plot *)plots->pdata[i])->subtitle)
-            plot_set_subtitle(plots->pdata[i], "Training subjects, %s", fold);
-    }
+    plot_set_subtitle(plot, "Training subjects, both ears, %s", fold);
+    return plots_of(plot, NULL);
+}
+
+static GPtrArray *every_component(const FoldEmbedding *embedding, Settings settings)
+{
+    GPtrArray *plots = component_plots(embedding, 0, settings_count(settings, &SETTING_DIMS));
+    for (size_t i = 0; i < plots->len; i++)
+        ((Plot *)plots->pdata[i])->row_length = CORRELATE_COUNT;
     return plots;
 }
 
@@ -51,25 +58,14 @@ static bool write_manifold(const Workspace *workspace, const Session *session, c
         return false;
     const FoldEmbedding embedding = fold_embedding(run, 0);
     const Camera camera = camera_flat();
-    const TrainingLog *log = &((const Regression *)run_value(run, EMBEDDING_REQUESTS))->log;
-    const struct {
-        const char *kind;
-        GPtrArray *plots;
-    } figures[] = {
-        {"manifold", plots_of(manifold_plot(&embedding, &camera, COLOUR_ELEVATION),
-                              manifold_plot(&embedding, &camera, COLOUR_AZIMUTH))},
-        {"components", component_plots(&embedding, 0, 2)},
-        {"network", plots_of(training_plot(method->choice.label, log->training_error,
-                                           log->validation_error, log->steps),
-                             NULL)},
-    };
-    bool is_written = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
-        g_autoptr(GPtrArray) plots = of_fold(figures[i].plots, requests->settings);
-        is_written = is_written && write_figure(workspace, session, method, figures[i].kind,
-                                                g_ptr_array_ref(plots), error);
-    }
-    return is_written;
+    const Settings settings = requests->settings;
+    return write_figure(workspace, session, method, "manifold",
+                        plots_of(manifold_plot(&embedding, &camera, COLOUR_ELEVATION),
+                                 manifold_plot(&embedding, &camera, COLOUR_AZIMUTH)), error) &&
+           write_figure(workspace, session, method, "ears", manifold_ear_plots(&embedding, &camera), error) &&
+           write_figure(workspace, session, method, "components", every_component(&embedding, experiment->settings), error) &&
+           write_figure(workspace, session, method, "network",
+                        network_plots(run_value(run, EMBEDDING_REQUESTS), settings), error);
 }
 
 static bool write_spectra(const Workspace *workspace, const Session *session, const Method *method,

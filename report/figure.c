@@ -93,7 +93,12 @@ static double roominess(const Page *page, double width, double height)
 static Page best_grid(cairo_t *cairo, const GPtrArray *plots, const char *stamp, FigureSize size,
                       double font_pt)
 {
-    Page best = lay_out(cairo, plots, stamp, size, font_pt, 1);
+    const size_t wanted = ((const Plot *)plots->pdata[0])->row_length;
+    Page best = lay_out(cairo, plots, stamp, size, font_pt, MAX(wanted, 1));
+    if (wanted && roominess(&best, LEAST_WIDTH, LEAST_HEIGHT) >= 1)
+        return best;
+    if (wanted)
+        best = lay_out(cairo, plots, stamp, size, font_pt, 1);
     for (size_t columns = 2; columns <= plots->len; columns++) {
         if ((plots->len - 1) / columns == (plots->len - 1) / (columns - 1))
             continue; /* it would save no row */

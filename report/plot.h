@@ -76,6 +76,7 @@ typedef struct Plot {
     bool keeps_shape;    /* a unit is as long on both axes */
     bool is_window;      /* the user pans and zooms it, so what lies outside is not marked */
     bool has_categories; /* the scale's names are those of the dots' categories */
+    size_t row_length;   /* optional: how many panels of a figure belong in a row */
     GPtrArray *series;
     Tile *tiles;     /* optional: see tiles.h */
     char *tile_mark; /* what a marked tile means */

@@ -79,11 +79,21 @@ static const char *last_step(const char *path)
     return *path == '/' && path[1] ? strrchr(path, '/') + 1 : path;
 }
 
+static bool lists_all(const Setting *factor, const char *value)
+{
+    if (!factor->kind->is_list || !factor->choice || strlen(value) <= LONGEST_LABEL)
+        return false;
+    g_autofree char *all = factor->kind->parse(factor, "all");
+    return g_strcmp0(all, value) == 0;
+}
+
 char *factor_label(const Sweep *sweep, const Setting *factor, const GPtrArray *values,
                    const char *value)
 {
     if (factor == &SETTING_METHOD && sweep->study->shows_labels && method_named(value))
         return g_strdup(method_named(value)->choice.label);
+    if (lists_all(factor, value))
+        return g_strdup("all");
     const char *shown = last_step(value);
     for (size_t i = 0; shown != value && i < values->len; i++) {
         if (values->pdata[i] != value && g_str_equal(last_step(values->pdata[i]), shown))

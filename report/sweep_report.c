@@ -76,7 +76,9 @@ static void add_labels(Table *table, const Listing *listing, const Entry *entry)
 static void add_entry(Table *table, const Listing *listing, const Entry *entry)
 {
     const Quantity *quantity = listing->quantity, *beside = quantity_beside(quantity);
-    const bool is_best = table->rows->len == 1,
+    const bool is_best = table->rows->len == 1 ||
+                         entry->difference.mean ==
+                             g_array_index(listing->ranking, Entry, 0).difference.mean,
                is_whole = result_folds_scored(entry->result, entry->row.method) ==
                           entry->result->fold_count;
     const Tone tone = is_whole ? TONE_PLAIN : TONE_FAINT;
