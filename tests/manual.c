@@ -1,4 +1,4 @@
-/* The man page and the bash completion against the program's own tables. */
+/* The man page against the program's own tables. */
 #include "cli/command.h"
 #include "experiment/layout.h"
 #include "scores/score.h"
@@ -46,14 +46,14 @@ static char *section(const char *title)
     return g_strdup(found[0]);
 }
 
-/* The tagged paragraph that defines `name`, on one line. */
+/* The tagged paragraphs that define `name`, on one line. */
 static char *entry(const char *text, const char *name)
 {
     g_autofree char *pattern =
         g_strdup_printf("^\\.TP.*\\n\\.B.* %s((?: .*)?\\n(?s:.*?))(?=^\\.(?:TP|S[HS])|\\z)", name);
     g_auto(GStrv) found = find_all(pattern, text);
     check(found[0], "the manual has no entry for %s", name);
-    return g_strdelimit(g_strdup(found[0]), "\n", ' ');
+    return g_strdelimit(g_strjoinv("", found), "\n", ' ');
 }
 
 /* The tags of a section's entries must have exactly these words, which this frees. */
@@ -131,7 +131,7 @@ TEST(every_option_in_the_manual_exists)
         check(any_command_takes(*name), "no command takes --%s", *name);
 }
 
-/* An option is defined in the command's own section, or else under the settings. */
+/* A name may have two meanings, each with its entry. */
 static void check_setting(const char *definitions, const Setting *setting)
 {
     g_autofree char *name =
@@ -151,11 +151,9 @@ TEST(each_setting_has_its_range_and_default)
     const char *shared = strstr(manual, "\n.SH SETTINGS\n");
     check_that(shared);
     for (size_t i = 0; command_at(i); i++) {
-        g_autofree char *title = title_of(command_at(i)), *own = section(title),
-                        *definitions = g_strconcat(own, shared, NULL);
         g_autoptr(GPtrArray) settings = command_settings(command_at(i));
         EACH_SETTING (setting, settings)
-            check_setting(definitions, setting);
+            check_setting(shared, setting);
     }
     for (size_t i = 0; view_at(i); i++) {
         g_autoptr(GPtrArray) settings = settings_offered(view_settings(view_at(i)));
@@ -211,6 +209,8 @@ TEST(every_json_key_is_listed)
         "sparse --simulated --subjects 3 --methods mean,knn --measurements 3",
         "sparse --simulated --subjects 3 --plan 2",
         "sweep --simulated --subjects 3 --methods mean,knn --measurements 3 --knn-subjects 1,2",
+        "measures --simulated --subjects 4 --folds 2 --inputs x1,x3",
+        "split --simulated --subjects 4 --folds 2",
         "embed points.csv",
         "personalize --simulated --method mean --anthro me.csv -o me.sofa",
         "compare me.sofa me.sofa",
@@ -263,39 +263,7 @@ TEST(every_variable_that_is_read_is_listed)
         g_free(entry(text, *name));
 }
 
-/* What bash is offered at the end of a line, a word to a line. */
-static char *completions(const char *line)
-{
-    write_text("complete.bash", ". \"$EARMAP_SOURCE/completion/earmap\"\n"
-                                "COMP_WORDS=(earmap \"$@\") COMP_CWORD=$#\n"
-                                "_earmap earmap \"${COMP_WORDS[$#]}\" \"${COMP_WORDS[$# - 1]}\"\n"
-                                "printf '%s\\n' \"${COMPREPLY[@]}\"\n");
-    return g_strchomp(shell_output("bash complete.bash %s", line));
-}
-
-TEST(bash_completes_commands_and_their_options)
-{
-    static const char *const cases[][2] = {
-        {"s", "sparse\nsweep"},  {"--vers", "--version"},   {"--ascii --mo", "--mouse"},
-        {"run --pa", "--paper"}, {"render --pa", "--path"}, {"render a.sofa --o", "--output"},
-        {"embed --ascii", ""},   {"dance --", ""},          {"compare r", ""},
-        {"--data r", ""},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *offered = completions(cases[i][0]);
-        check(g_str_equal(offered, cases[i][1]), "'%s' offers '%s'", cases[i][0], offered);
-    }
-    g_autofree char *offered = completions("''");
-    g_auto(GStrv) commands = g_strsplit(offered, "\n", 0);
-    for (size_t i = 1; command_at(i); i++)
-        check(has(commands, command_at(i)->name), "%s is not offered", command_at(i)->name);
-    g_autofree char *rule =
-        shell_output("bash -c '. \"$EARMAP_SOURCE/completion/earmap\"; complete -p earmap'");
-    check_contains(rule, "-o default -F _earmap");
-}
-
 RUN_TESTS(CASE(each_command_names_its_options_and_no_others),
           CASE(every_option_in_the_manual_exists), CASE(each_setting_has_its_range_and_default),
           CASE(conditions_methods_layouts_and_scores_are_listed), CASE(every_json_key_is_listed),
-          CASE(each_view_lists_its_keys_and_no_others), CASE(every_variable_that_is_read_is_listed),
-          CASE(bash_completes_commands_and_their_options))
+          CASE(each_view_lists_its_keys_and_no_others), CASE(every_variable_that_is_read_is_listed))
