@@ -61,9 +61,12 @@ static bool write_manifold(const Workspace *workspace, const Session *session, c
     const Settings settings = requests->settings;
     return write_figure(workspace, session, method, "manifold",
                         plots_of(manifold_plot(&embedding, &camera, COLOUR_ELEVATION),
-                                 manifold_plot(&embedding, &camera, COLOUR_AZIMUTH)), error) &&
-           write_figure(workspace, session, method, "ears", manifold_ear_plots(&embedding, &camera), error) &&
-           write_figure(workspace, session, method, "components", every_component(&embedding, experiment->settings), error) &&
+                                 manifold_plot(&embedding, &camera, COLOUR_AZIMUTH)),
+                        error) &&
+           write_figure(workspace, session, method, "ears", manifold_ear_plots(&embedding, &camera),
+                        error) &&
+           write_figure(workspace, session, method, "components",
+                        every_component(&embedding, experiment->settings), error) &&
            write_figure(workspace, session, method, "network",
                         network_plots(run_value(run, EMBEDDING_REQUESTS), settings), error);
 }

@@ -2,6 +2,7 @@
 #include "cli/sweep_cells.h"
 #include "cli/workspace.h"
 #include "experiment/saved_run.h"
+#include "experiment/store.h"
 #include "report/naming.h"
 #include "report/sweep_data.h"
 #include "report/sweep_plots.h"
@@ -160,6 +161,7 @@ static Workspace *open_cells(const Invocation *invocation, const Study *study, G
 static bool run_cells(const Workspace *workspace, const Study *study, const GArray *cells,
                       GPtrArray *results, GError **error)
 {
+    const int64_t started_at_us = g_get_real_time();
     for (size_t i = 0; i < cells->len; i++) {
         g_autofree char *label = g_strdup_printf("cell %zu of %u", i + 1, cells->len);
         g_autoptr(Session) session =
@@ -168,6 +170,9 @@ static bool run_cells(const Workspace *workspace, const Study *study, const GArr
             return false;
         g_ptr_array_add(results, result_ref(session->result));
     }
+    g_autoptr(GError) unsaved = NULL;
+    if (!store_save_sweep(results, started_at_us, &unsaved))
+        remark("the sweep was not saved as one entry: %s", unsaved->message);
     return report(workspace->invocation, &(Sweep){study, cells, results}, error);
 }
 

@@ -7,7 +7,7 @@ void table_as_text(const Table *table, GString *out);
 
 /* The same within 79 columns: margins move to rows of their own, and then columns to further
  * blocks. */
-void table_as_folded_text(const Table *table, GString *out);
+void table_as_folded_text(const Table *whole, GString *out);
 
 /* These leave out empty columns, and set strong cells in bold. The LaTeX needs no package. */
 void table_as_markdown(const Table *whole, GString *out);
