@@ -169,9 +169,11 @@ static bool measure_fidelity(const Call *call, const PointSet *set, const Unfold
     *fidelity = (Fidelity){.residual_variance = unfolding->embedding.residual_variance[dims - 1]};
     if (set->toy) {
         const Points placed = points_of(coordinates);
-        double r[EMBEDDING_DIMS];
+        double r[EMBEDDING_DIMS] = {0};
         correlate_columns(&placed, set->along, r);
         fidelity->position_r = fabs(r[0]);
+        correlate_columns(&placed, set->across, r);
+        fidelity->width_r = fabs(r[1]);
     }
     if (set->toy && set->toy->groups) {
         fidelity->truly = proportions_of(set->toy, set->points);

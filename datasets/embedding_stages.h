@@ -36,7 +36,7 @@ typedef struct Fidelity {
     double residual_variance; /* the method's own, at its d */
 
     /* Of a toy. */
-    double position_r; /* |r| between component 1 and the true position */
+    double position_r, width_r; /* |r| of component 1 with the one, and of 2 with the other */
     Proportions truly, shown;
 } Fidelity;
 

@@ -97,6 +97,7 @@ static void point_set_free(PointSet *set)
     else
         matrix_clear(&set->points);
     g_free(set->along);
+    g_free(set->across);
     g_free(set);
 }
 
@@ -108,9 +109,10 @@ static PointSet *draw_toy(Settings settings, size_t *bytes)
                     .name = toy->choice.label,
                     .scale = 1,
                     .along = g_new(float, count),
+                    .across = g_new(float, count),
                     .label_count = 1};
     set.points = toy_points(toy, count, settings_real(settings, &SETTING_NOISE),
-                            settings_count(settings, &SETTING_SEED), set.along);
+                            settings_count(settings, &SETTING_SEED), set.along, set.across);
     *bytes = matrix_bytes(set.points);
     return g_memdup2(&set, sizeof set);
 }

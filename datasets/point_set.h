@@ -14,8 +14,8 @@ typedef struct PointSet {
     Matrix points, remainders;
     double scale;
 
-    float *along;       /* a toy's true positions */
-    size_t label_count; /* its columns are its labels, and then its coordinates */
+    float *along, *across; /* where a toy's points truly are on it */
+    size_t label_count;    /* its columns are its labels, and then its coordinates */
 } PointSet;
 
 extern const Setting SETTING_SHAPE, SETTING_FILE, SETTING_POINTS, SETTING_NOISE, SETTING_HEADER,

@@ -33,10 +33,16 @@ static bool s_curve(double length, double width, double *point)
     return true;
 }
 
-/* Half of the points lie on the first seventh. */
-static bool uneven_curve(double length, double width, double *point)
+/* Gently bent, with half of its points on the first seventh. */
+static bool uneven_sheet(double length, double width, double *point)
 {
-    return s_curve((length < 0.5 ? 2 * length : 12 * length - 5) / 7, width, point);
+    const double share = (length < 0.5 ? 2 * length : 12 * length - 5) / 7;
+    const double turn = share - 0.5, radius = 50;
+    point[0] = radius * sin(turn);
+    point[1] = 16 * (width - 0.5);
+    point[2] = radius * (1 - cos(turn));
+    point[3] = radius * share;
+    return true;
 }
 
 static bool helix(double length, double width, double *point)
@@ -54,8 +60,8 @@ static bool severed_sphere(double length, double width, double *point)
 {
     const double turn = 1.72 * G_PI * length, radius = 12, height = 1.76 * (width - 0.5);
     point[0] = radius * sqrt(1 - height * height) * cos(turn);
-    point[1] = radius * height;
-    point[2] = radius * sqrt(1 - height * height) * sin(turn);
+    point[1] = radius * sqrt(1 - height * height) * sin(turn);
+    point[2] = radius * height;
     point[3] = radius * turn;
     return true;
 }
@@ -95,7 +101,7 @@ static const Toy TOYS[] = {
      severed_sphere,
      .has_ends = true},
     {{"uneven", "Uneven density", "Half of the points crowd at one end, which t-SNE and UMAP hide"},
-     uneven_curve,
+     uneven_sheet,
      .has_ends = true,
      .groups = 2,
      .group_noun = "half"},
@@ -114,7 +120,8 @@ const Toy *toy_at(size_t index)
     return CHOICE_AT(TOYS, index);
 }
 
-Matrix toy_points(const Toy *toy, size_t count, double noise, uint64_t seed, float *along)
+Matrix toy_points(const Toy *toy, size_t count, double noise, uint64_t seed, float *along,
+                  float *across)
 {
     g_autoptr(gsl_rng) random = random_new(seed);
     const Matrix points = matrix_new(count, 3);
@@ -126,8 +133,9 @@ Matrix toy_points(const Toy *toy, size_t count, double noise, uint64_t seed, flo
             length = ((double)group + 0.5) / (double)toy->groups;
             scatter = hypot(noise, toy->scatters[group]);
         }
-        while (!toy->surface(length, gsl_rng_uniform(random), point))
-            continue;
+        do
+            across[i] = (float)gsl_rng_uniform(random);
+        while (!toy->surface(length, across[i], point));
         for (size_t dim = 0; dim < 3; dim++)
             matrix_row(points, i)[dim] = (float)(point[dim] + scatter * gsl_ran_ugaussian(random));
         along[i] = (float)point[3];

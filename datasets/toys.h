@@ -25,9 +25,11 @@ typedef struct Toy {
 /* NULL past the last. */
 const Toy *toy_at(size_t index);
 
-/* A new matrix of `count` points in order of position. Sets along[i] to that of point i. `noise` is
- * a standard deviation; the shapes are about 25 units across. */
-Matrix toy_points(const Toy *toy, size_t count, double noise, uint64_t seed, float *along);
+/* A new matrix of `count` points in order of position. Sets along[i] to that of point i, and
+ * across[i] to its share of the width. `noise` is a standard deviation; the shapes are 25 to 50
+ * units across. */
+Matrix toy_points(const Toy *toy, size_t count, double noise, uint64_t seed, float *along,
+                  float *across);
 
 INLINE size_t toy_group(const Toy *toy, size_t row, size_t count)
 {

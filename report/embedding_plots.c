@@ -62,7 +62,7 @@ Plot *shepard_plot(const PointSet *set, const Unfolding *unfolding, const Distan
     const Shepard *shepard = &distances->shepard;
     Plot *plot = plot_new(unfolding_title(unfolding),
                           distances->are_geodesic ? "geodesic" : "straight distance", "embedded");
-    plot_set_subtitle(plot, "1 - r^2 = %.3f", distances->residual_variance);
+    plot_set_subtitle(plot, "r^2 %.3f", 1 - distances->residual_variance);
     plot->x.unit = set->scale;
     plot->y.unit = unfolding_unit(set, unfolding);
     const Series *dots = plot_add(plot, NULL, MARK_DOTS, 0);

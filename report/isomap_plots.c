@@ -101,7 +101,7 @@ char *mds_caption(const IsomapSteps *steps)
 {
     return g_strdup_printf(
         "Components 1, 2 and 3 have %.1f%%, %.1f%% and %.1f%% of the variance. Two "
-        "leave %.3f of the geodesics' variance unexplained.",
+        "leave a residual variance of %.4f.",
         100 * steps->shares[0], 100 * steps->shares[1], 100 * steps->shares[2],
         steps->isomap->embedding.residual_variance[1]);
 }

@@ -48,16 +48,23 @@ static void compare_toys(GString *text, const Workbench *bench, const Fidelity *
 {
     const Toy *toy = workbench_set(bench)->toy;
     if (toy->groups) {
-        g_string_append_printf(text, "The widest %s over the narrowest is truly %.1f, and ",
-                               toy->group_noun, left->truly.sizes);
+        g_string_append_printf(text,
+                               "The widest %s is truly %.1f times the narrowest: ", toy->group_noun,
+                               left->truly.sizes);
         add_pair(text, bench, 1, left->shown.sizes, right->shown.sizes);
+    } else if (toy->has_ends && settings_count(bench->settings, &SETTING_PICTURE_DIMS) > 1) {
+        g_string_append_printf(text,
+                               "Components 1 and 2 follow the true length and width with |r| = "
+                               "%.2f and %.2f for %s, %.2f and %.2f for %s.",
+                               left->position_r, left->width_r, side_name(bench, 0),
+                               right->position_r, right->width_r, side_name(bench, 1));
     } else if (toy->has_ends) {
-        g_string_append(text, "Component 1 follows the true position with |r| = ");
+        g_string_append(text, "Component 1 follows the true length with |r| = ");
         add_pair(text, bench, 2, left->position_r, right->position_r);
     }
     if (toy->groups > 2) {
-        g_string_append_printf(text, " The longest gap over the shortest is truly %.1f, and ",
-                               left->truly.gaps);
+        g_string_append_printf(
+            text, " The longest gap is truly %.1f times the shortest: ", left->truly.gaps);
         add_pair(text, bench, 1, left->shown.gaps, right->shown.gaps);
     }
 }
@@ -93,9 +100,9 @@ char *distances_caption(const Workbench *bench)
     if (!left || !right)
         return NULL;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "The unexplained share of the variance of %s is ",
+    g_string_printf(text, "Against %s, r^2 is ",
                     left->are_geodesic ? "geodesics" : "straight distances");
-    add_pair(text, bench, 3, left->residual_variance, right->residual_variance);
+    add_pair(text, bench, 3, 1 - left->residual_variance, 1 - right->residual_variance);
     return g_string_free(text, false);
 }
 
