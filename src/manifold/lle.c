@@ -1,6 +1,7 @@
 /* Locally linear embedding (Roweis and Saul 2000): each point is a weighted mean of its neighbours,
  * and the coordinates are those that the same weights rebuild best. */
 #include "manifold/spectral.h"
+#include "manifold/ties.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -68,6 +69,8 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
 {
     const size_t count = input->points.count;
     g_auto(Adjacency) neighbourhoods = spectral_neighbourhoods(input);
+    if (input->neighbours && !ties_add(&neighbourhoods, input->neighbours, work, error))
+        return false;
     g_auto(Cost) cost = cost_new(count, count, neighbourhoods.starts[count] + count);
     cost.clusters = input->graph->clusters;
     Weighing job = {&input->points, &neighbourhoods, &cost, input->graph->has_equal_lengths};
