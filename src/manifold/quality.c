@@ -21,108 +21,179 @@ typedef struct Ranking {
     uint64_t (*charges)[SPACES]; /* for each batch, by the space that gave the ranks */
 } Ranking;
 
-/* Sets [point][query] to the squared distance, and a query's own to the last rank of all. */
-KERNEL static void measure(Matrix points, const uint32_t *queries, Matrix squared)
+/* One pass of a batch of queries over the points of one space. Squared distances are handled as
+ * keys: they order as their bits do. */
+typedef struct Pass {
+    Matrix points, columns; /* the latter is [coordinate][query] */
+    const uint32_t *queries;
+    size_t k;
+
+    Ranked *nearest; /* [query][k]: what it finds, unless the cutoffs start at 0 */
+    int32_t cutoffs[BATCH];
+
+    /* Each is [rival][query]: the points to be ranked, their keys, and how many are nearer. */
+    size_t rival_count;
+    int32_t *rivals, *rival_keys, *ahead;
+    int32_t last_keys[BATCH];
+} Pass;
+
+INLINE VecMask *lanes_at(int32_t *values, size_t row, size_t v)
+{
+    return (VecMask *)(values + row * BATCH + v * VEC_LANES);
+}
+
+/* Sets [row][vector of queries]. */
+INLINE void measure(const Pass *pass, const size_t *rows, Vec *squared)
+{
+    UNROLL
+    for (size_t i = 0; i < ROWS_AT_ONCE * BATCH_VECTORS; i++)
+        squared[i] = (Vec){0};
+    for (size_t col = 0; col < pass->points.cols; col++) {
+        UNROLL
+        for (size_t i = 0; i < ROWS_AT_ONCE * BATCH_VECTORS; i++) {
+            const Vec gap =
+                vec_load(matrix_row(pass->columns, col) + i % BATCH_VECTORS * VEC_LANES) -
+                matrix_row(pass->points, rows[i / BATCH_VECTORS])[col];
+            squared[i] += gap * gap;
+        }
+    }
+}
+
+/* By the same arithmetic as every other distance, so that ties stay ties. */
+INLINE void measure_rivals(Pass *pass)
+{
+    for (size_t first = 0; first < pass->rival_count * BATCH; first += ROWS_AT_ONCE) {
+        size_t rows[ROWS_AT_ONCE];
+        Vec squared[ROWS_AT_ONCE * BATCH_VECTORS];
+        for (size_t i = 0; i < ROWS_AT_ONCE; i++)
+            rows[i] = (size_t)pass->rivals[first + i];
+        measure(pass, rows, squared);
+        for (size_t i = 0; i < ROWS_AT_ONCE; i++) {
+            const size_t query = (first + i) % BATCH;
+            const int32_t key =
+                ((VecMask)squared[i * BATCH_VECTORS + query / VEC_LANES])[query % VEC_LANES];
+            pass->rival_keys[first + i] = key;
+            pass->last_keys[query] = MAX(pass->last_keys[query], key);
+        }
+    }
+}
+
+INLINE void note_nearest(Pass *pass, size_t row, size_t v, VecMask keys)
+{
+    const VecMask is_near = keys < *lanes_at(pass->cutoffs, 0, v);
+    for (uint32_t lanes = vec_or(is_near & (VecMask){1, 2, 4, 8, 16, 32, 64, 128}); lanes;
+         lanes &= lanes - 1) {
+        const size_t lane = (size_t)__builtin_ctz(lanes), query = v * VEC_LANES + lane;
+        const Ranked item = (Ranked)keys[lane] << 32 | row;
+        Ranked *list = pass->nearest + query * pass->k;
+        size_t place = pass->k - 1;
+        for (; place > 0 && list[place - 1] > item; place--)
+            list[place] = list[place - 1];
+        list[place] = item;
+        pass->cutoffs[query] = (int32_t)MIN(list[pass->k - 1] >> 32, INT32_MAX);
+    }
+}
+
+/* Takes in the rows from `first`, if any is near enough to matter to these queries. */
+INLINE void take_rows(Pass *pass, size_t first, size_t v, const Vec *squared)
+{
+    Vec least = squared[v];
+    UNROLL
+    for (size_t i = 1; i < ROWS_AT_ONCE; i++)
+        least = vec_min(least, squared[i * BATCH_VECTORS + v]);
+    const VecMask is_near = (VecMask)least < *lanes_at(pass->cutoffs, 0, v),
+                  is_ahead = (VecMask)least <= *lanes_at(pass->last_keys, 0, v);
+    if (!vec_or(is_near | is_ahead))
+        return;
+
+    /* A query itself, and any row past the end, rank last. */
+    VecMask rows[ROWS_AT_ONCE] = {0}, keys[ROWS_AT_ONCE];
+    UNROLL
+    for (size_t i = 0; i < ROWS_AT_ONCE; i++) {
+        rows[i] = (VecMask){0} + (int32_t)(first + i);
+        const VecMask is_out = (rows[i] == *(const VecMask *)(pass->queries + v * VEC_LANES)) |
+                               (rows[i] >= (int32_t)pass->points.rows);
+        keys[i] = (VecMask)squared[i * BATCH_VECTORS + v] | (is_out & INT32_MAX);
+    }
+    for (size_t j = 0; j < pass->rival_count; j++) {
+        const VecMask rival = *lanes_at(pass->rivals, j, v),
+                      key = *lanes_at(pass->rival_keys, j, v);
+        VecMask ahead = *lanes_at(pass->ahead, j, v);
+        /* A true comparison is -1, so a lower row wins a tie. */
+        UNROLL
+        for (size_t i = 0; i < ROWS_AT_ONCE; i++)
+            ahead -= keys[i] + (rows[i] < rival) < key;
+        *lanes_at(pass->ahead, j, v) = ahead;
+    }
+    for (size_t i = 0; i < ROWS_AT_ONCE && vec_or(is_near); i++)
+        note_nearest(pass, first + i, v, keys[i]);
+}
+
+KERNEL static void make_pass(Pass *pass)
+{
+    measure_rivals(pass);
+    for (size_t first = 0; first < pass->points.rows; first += ROWS_AT_ONCE) {
+        size_t rows[ROWS_AT_ONCE];
+        Vec squared[ROWS_AT_ONCE * BATCH_VECTORS];
+        UNROLL
+        for (size_t i = 0; i < ROWS_AT_ONCE; i++)
+            rows[i] = MIN(first + i, pass->points.rows - 1);
+        measure(pass, rows, squared);
+        UNROLL
+        for (size_t v = 0; v < BATCH_VECTORS; v++)
+            take_rows(pass, first, v, squared);
+    }
+}
+
+/* Returns how far past k the `rivals` rank in this space, over the first few queries, and sets the
+ * `nearest` in it. Both are [query][k], and either may be NULL. */
+static uint64_t survey(Matrix points, const uint32_t *queries, size_t counted, size_t k,
+                       const Ranked *rivals, Ranked *nearest)
 {
     g_auto(Matrix) columns = matrix_new(points.cols, BATCH);
     for (size_t i = 0; i < points.cols * BATCH; i++)
         matrix_row(columns, i / BATCH)[i % BATCH] =
             matrix_row(points, queries[i % BATCH])[i / BATCH];
-    for (size_t first = 0; first < points.rows; first += ROWS_AT_ONCE) {
-        const float *rows[ROWS_AT_ONCE];
-        for (size_t i = 0; i < ROWS_AT_ONCE; i++)
-            rows[i] = matrix_row(points, MIN(first + i, points.rows - 1));
-        Vec sums[ROWS_AT_ONCE * BATCH_VECTORS] = {0};
-        for (size_t col = 0; col < points.cols; col++) {
-            UNROLL
-            for (size_t i = 0; i < ROWS_AT_ONCE * BATCH_VECTORS; i++) {
-                const Vec gap = vec_load(matrix_row(columns, col) + i % BATCH_VECTORS * VEC_LANES) -
-                                rows[i / BATCH_VECTORS][col];
-                sums[i] += gap * gap;
-            }
-        }
-        UNROLL
-        for (size_t i = 0; i < ROWS_AT_ONCE * BATCH_VECTORS; i++)
-            vec_store(matrix_row(squared, first) + i * VEC_LANES, sums[i]);
-    }
-    for (size_t query = 0; query < BATCH; query++)
-        matrix_row(squared, queries[query])[query] = NAN;
-}
-
-/* Squared distances order as their bits do, with NAN last. */
-INLINE VecMask keys_at(Matrix squared, size_t row, size_t v)
-{
-    return (VecMask)vec_load(matrix_row(squared, row) + v * VEC_LANES);
-}
-
-/* Sets [query][k] to each query's nearest points. */
-KERNEL static void find_nearest(Matrix squared, size_t k, Ranked *nearest)
-{
-    memset(nearest, 0xff, BATCH * k * sizeof *nearest);
-    for (size_t v = 0; v < BATCH_VECTORS; v++) {
-        VecMask cutoffs = (VecMask){0} + INT32_MAX;
-        for (size_t row = 0; row < squared.rows; row++) {
-            const VecMask keys = keys_at(squared, row, v);
-            uint32_t lanes = vec_or((keys < cutoffs) & (VecMask){1, 2, 4, 8, 16, 32, 64, 128});
-            for (; lanes; lanes &= lanes - 1) {
-                const size_t lane = (size_t)__builtin_ctz(lanes);
-                const Ranked item = (Ranked)keys[lane] << 32 | row;
-                Ranked *list = nearest + (v * VEC_LANES + lane) * k;
-                size_t place = k - 1;
-                for (; place > 0 && list[place - 1] > item; place--)
-                    list[place] = list[place - 1];
-                list[place] = item;
-                cutoffs[lane] = (int32_t)MIN(list[k - 1] >> 32, INT32_MAX);
-            }
+    g_autofree int32_t *room = g_new0(int32_t, 3 * k * BATCH);
+    Pass pass = {.points = points,
+                 .columns = columns,
+                 .queries = queries,
+                 .k = k,
+                 .nearest = nearest,
+                 .rival_count = rivals ? k : 0,
+                 .rivals = room,
+                 .rival_keys = room + k * BATCH,
+                 .ahead = room + 2 * k * BATCH};
+    for (size_t i = 0; i < k * BATCH; i++) {
+        if (rivals)
+            pass.rivals[i] = (int32_t)ranked_index(rivals[i % BATCH * k + i / BATCH]);
+        if (nearest) {
+            nearest[i] = UINT64_MAX;
+            pass.cutoffs[i % BATCH] = INT32_MAX;
         }
     }
-}
-
-/* How far past k the points in `nearest` rank by these distances, over the first few queries. */
-KERNEL static uint64_t charge(Matrix squared, const Ranked *nearest, size_t k, size_t queries)
-{
-    uint64_t sum = 0;
-    for (size_t j = 0; j < k; j++) {
-        int32_t rows[BATCH];
-        float keys[BATCH];
-        for (size_t query = 0; query < BATCH; query++) {
-            rows[query] = (int32_t)ranked_index(nearest[query * k + j]);
-            keys[query] = matrix_row(squared, (size_t)rows[query])[query];
-        }
-        VecMask here = {0}, ahead[BATCH_VECTORS] = {0};
-        for (size_t row = 0; row < squared.rows; row++, here += 1) {
-            /* A true comparison is -1, so a lower row wins a tie. */
-            UNROLL
-            for (size_t v = 0; v < BATCH_VECTORS; v++) {
-                const VecMask is_lower = here < ((const VecMask *)rows)[v];
-                ahead[v] -= keys_at(squared, row, v) + is_lower < ((const VecMask *)keys)[v];
-            }
-        }
-        for (size_t query = 0; query < queries; query++) {
-            const size_t rank = (size_t)ahead[query / VEC_LANES][query % VEC_LANES] + 1;
-            sum += MAX(rank, k) - k;
-        }
+    make_pass(&pass);
+    uint64_t charge = 0;
+    for (size_t i = 0; i < pass.rival_count * BATCH; i++) {
+        if (i % BATCH < counted)
+            charge += MAX((size_t)pass.ahead[i] + 1, k) - k;
     }
-    return sum;
+    return charge;
 }
 
+/* The original space may have many dimensions, so it gets only one pass. */
 static void rank_batch(void *context, size_t first, size_t end)
 {
     const Ranking *ranking = context;
-    const size_t count = ranking->spaces[ORIGINAL].rows, k = ranking->neighbours;
+    const size_t k = ranking->neighbours, counted = end - first;
     uint32_t queries[BATCH];
     for (size_t i = 0; i < BATCH; i++)
         queries[i] = ranking->queries[MIN(first + i, end - 1)];
-    const size_t room = round_up(count, ROWS_AT_ONCE);
-    g_auto(Matrix) both = matrix_new_unset(SPACES * room, BATCH);
-    g_autofree Ranked *nearest = g_new(Ranked, BATCH * k);
-    for (size_t space = 0; space < SPACES; space++)
-        measure(ranking->spaces[space], queries, matrix_rows(both, space * room, count));
-    for (size_t space = 0; space < SPACES; space++) {
-        find_nearest(matrix_rows(both, (1 - space) * room, count), k, nearest);
-        ranking->charges[first / BATCH][space] =
-            charge(matrix_rows(both, space * room, count), nearest, k, end - first);
-    }
+    g_autofree Ranked *shown = g_new(Ranked, BATCH * k), *truly = g_new(Ranked, BATCH * k);
+    uint64_t *charges = ranking->charges[first / BATCH];
+    survey(ranking->spaces[EMBEDDED], queries, counted, k, NULL, shown);
+    charges[ORIGINAL] = survey(ranking->spaces[ORIGINAL], queries, counted, k, shown, truly);
+    charges[EMBEDDED] = survey(ranking->spaces[EMBEDDED], queries, counted, k, truly, NULL);
 }
 
 bool quality_of_neighbours(Matrix points, Matrix coordinates, size_t neighbours, uint64_t seed,
