@@ -75,7 +75,26 @@ static char *graph_finding(const EarCases *cases)
 static GPtrArray *error_plots(const EarCases *cases)
 {
     g_autoptr(Result) result = result_of_case(cases, 0);
-    return plots_of(band_plot(result), NULL);
+    Plot *plot =
+        plot_new(g_strdup("Spectral distortion, less the mean's"), "", "dB; lower is better");
+    plot_set_subtitle(plot, "paired 95%% intervals");
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    const Row mean = {METHOD_MEAN.choice.name, 0};
+    Series *level =
+        plot_add_method(plot, result_label(result, mean.method), MARK_LINE, mean.method);
+    level->symbol = SYMBOL_NONE;
+    for (size_t i = 0; i < methods->len; i++) {
+        const Row row = {methods->pdata[i], 0};
+        if (g_str_equal(row.method, mean.method))
+            continue;
+        const Estimate difference = result_difference(result, row, mean, METRIC_SD);
+        series_add(plot_add_method(plot, NULL, MARK_SYMBOLS, row.method),
+                   (double)axis_name_count(&plot->x), difference.mean, difference.margin);
+        axis_add_name(&plot->x, result_label(result, row.method));
+    }
+    series_add(level, plot->x.min, 0, 0);
+    series_add(level, plot->x.max, 0, 0);
+    return plots_of(plot, NULL);
 }
 
 static Table *error_table(const EarCases *cases)
@@ -138,7 +157,7 @@ static GPtrArray *hearing_plots(const EarCases *cases)
     for (size_t i = 0; i < HEARING_COUNT; i++) {
         Series *series = plot_add_method(plot, hearings[i].name, MARK_SYMBOLS, hearings[i].method);
         if (i == OF_RESTORED)
-            series->symbol = SYMBOL_STAR;
+            series->symbol = SYMBOL_DISC;
         series_add(series, hearings[i].sd_db, hearings[i].quadrant_percent, 0);
         low_db = fmin(low_db, hearings[i].sd_db);
         high_db = fmax(high_db, hearings[i].sd_db);
