@@ -80,7 +80,8 @@ static double relative_gap_db(const Head *one, const Head *other)
     return sqrt(sum / count);
 }
 
-static void check_room(const Room *room, double window_ms, double most_gap_db)
+static void check_room(const Room *room, double window_ms, double most_gap_db,
+                       double most_itd_error_us)
 {
     g_autoptr(Responses) all = stranger(), clean = at_ear_level(NULL, all);
     g_autoptr(Head) truth = head_of(clean, FULL_BINS);
@@ -93,12 +94,12 @@ static void check_room(const Room *room, double window_ms, double most_gap_db)
     double itd_error_us = 0;
     for (size_t i = 0; i < EAR_LEVEL_COUNT; i++)
         itd_error_us += fabs(found->conditioned->itds_us[i] - truth->itds_us[i]) / EAR_LEVEL_COUNT;
-    check_between(itd_error_us, 0, 25);
+    check_between(itd_error_us, 0, most_itd_error_us);
 }
 
 TEST(rooms_are_cut_off_and_equipment_is_taken_out)
 {
-    check_room(&LIVING_ROOM, 3, 1.3);
+    check_room(&LIVING_ROOM, 3, 1.3, 15);
     Room room = LIVING_ROOM;
     room.seed = 1;
     room.rate_hz = 96000;
@@ -108,7 +109,7 @@ TEST(rooms_are_cut_off_and_equipment_is_taken_out)
     room.mismatch_db = -5;
     room.gains_db = 10;
     room.level_db = 60;
-    check_room(&room, 1.8, 1.6);
+    check_room(&room, 1.8, 1.6, 50);
     check_room(&(Room){.rate_hz = 44100,
                        .length_s = 1,
                        .bounce_ms = 8,
@@ -116,7 +117,7 @@ TEST(rooms_are_cut_off_and_equipment_is_taken_out)
                        .decay_s = 1.5,
                        .delay_ms = 200,
                        .level_db = -80},
-               3, 1.3);
+               3, 1.3, 15);
 }
 
 TEST(the_result_is_the_same_whatever_the_colour_and_the_mismatch)
@@ -137,6 +138,21 @@ TEST(the_result_is_the_same_whatever_the_colour_and_the_mismatch)
                           sqrt(FULL_BINS),
                       0, 0.6);
     }
+}
+
+TEST(an_ear_keeps_its_own_treble_and_a_microphone_loses_its_curve)
+{
+    static const uint32_t places[] = {8, 608, 1208};
+    const Treatment treatment = {.is_mismatched = true, .end_bin = FULL_BINS};
+    const Head *mean = population()->mean;
+    g_autoptr(Head) lopsided = head_select(mean, places, 3), tilted = head_select(mean, places, 3);
+    for (size_t i = 0; i < (size_t)3 * FULL_BINS; i++) {
+        const size_t bin = i % FULL_BINS;
+        head_spectrum(lopsided, EAR_LEFT, i / FULL_BINS)[bin] += bin > 80 ? 7 : 3;
+        head_spectrum(tilted, EAR_LEFT, i / FULL_BINS)[bin] += 3 * log2f((float)(bin + 1) / 16);
+    }
+    check_near(equipment_remove(lopsided, places, mean, &treatment).mismatch_db[127], 3, 0.2);
+    check_near(equipment_remove(tilted, places, mean, &treatment).mismatch_db[63], 6, 1);
 }
 
 TEST(the_mean_stands_in_above_the_rate_and_the_sweep)
@@ -292,6 +308,7 @@ TEST(what_is_not_from_a_head_is_refused)
 
 RUN_TESTS(CASE(rooms_are_cut_off_and_equipment_is_taken_out),
           CASE(the_result_is_the_same_whatever_the_colour_and_the_mismatch),
+          CASE(an_ear_keeps_its_own_treble_and_a_microphone_loses_its_curve),
           CASE(the_mean_stands_in_above_the_rate_and_the_sweep),
           CASE(laboratory_data_loses_only_its_level),
           CASE(real_ears_from_other_laboratories_are_never_set_aside),

@@ -10,6 +10,9 @@ enum { FIRST_WEIGHED_BIN = 4, END_WEIGHED_BIN = 150, END_GAIN_BIN = 46 };
 /* The standard deviation of the smoothing, as a share of the frequency. */
 static const double SMOOTHING = 0.14;
 
+/* Of the variance of the difference between two microphones. */
+static const double TREBLE_OVER_BASS = 4;
+
 /* A loudspeaker or a sweep that is this far down has ended. */
 static const float DEAD_DB = -25;
 
@@ -140,8 +143,9 @@ static size_t live_bins(const Equipment *found, size_t end_bin)
 }
 
 Treatment treatment_for(const Head *measured, const uint32_t *places, const Population *population,
-                        double rate_hz, double window_ms)
+                        const Takes *takes)
 {
+    const double rate_hz = takes->rate_hz, window_ms = takes->window_ms;
     /* The last tenth below half the rate is the slope of the recorder's filter. */
     size_t end_bin =
         rate_hz >= SPECTRUM_RATE_HZ ? FULL_BINS : spectrum_bins_at(FULL_BINS, 0.9 * rate_hz);
@@ -154,12 +158,37 @@ Treatment treatment_for(const Head *measured, const uint32_t *places, const Popu
     const Sizes sizes = sizes_of(&found, end_bin);
     const Sizes usual = usual_sizes(population, places, measured->count, end_bin);
     const bool has_room = window_ms > 0;
-    return (Treatment){.is_coloured = has_room || sizes.colour_db > 1.7 * usual.colour_db,
-                       .is_mismatched = has_room || sizes.mismatch_db > 3.2 * usual.mismatch_db,
+    const bool is_coloured = sizes.colour_db > 1.7 * usual.colour_db,
+               is_mismatched = sizes.mismatch_db > 3.2 * usual.mismatch_db;
+    /* Outside a laboratory, one sign shows that the equipment is not calibrated. */
+    const bool is_makeshift = has_room || (!takes->is_laboratory && (is_coloured || is_mismatched));
+    return (Treatment){.is_coloured = is_makeshift || is_coloured,
+                       .is_mismatched = is_makeshift || is_mismatched,
                        .has_gains = sizes.gains_db > (has_room ? 2.5 * usual.gains_db
                                                                : MAX(4 * usual.gains_db, 1.5)),
                        .first_bin = has_room ? spectrum_bins_at(FULL_BINS, 1000 / window_ms) : 0,
                        .end_bin = end_bin};
+}
+
+/* The standard deviation of the smoothed difference between a person's two ears, in HUTUBS and
+ * SONICOM. */
+static double usual_asymmetry_db(size_t bin)
+{
+    return MIN(0.3 + spectrum_frequency_hz(FULL_BINS, bin) / 3500, 3);
+}
+
+/* Two ears are alike in the bass and not in the treble. So the bass gives the microphones' gains,
+ * and shows how unlike their curves are, by which a Wiener filter shares out the rest. */
+static void leave_asymmetry(float *mismatch_db, size_t end_bin)
+{
+    const size_t end_gain_bin = MIN(end_bin, END_GAIN_BIN);
+    const double gain_db = curve_mean_db(mismatch_db, end_gain_bin);
+    const double bass_db2 = pow(curve_size_db(mismatch_db, end_gain_bin), 2) - gain_db * gain_db;
+    const double microphones_db2 = TREBLE_OVER_BASS * MAX(bass_db2, 0);
+    for (size_t bin = 0; bin < FULL_BINS; bin++) {
+        const double share = microphones_db2 / (microphones_db2 + pow(usual_asymmetry_db(bin), 2));
+        mismatch_db[bin] = (float)(gain_db + share * (mismatch_db[bin] - gain_db));
+    }
 }
 
 static void keep_treated(Equipment *found, const Treatment *treatment)
@@ -168,10 +197,12 @@ static void keep_treated(Equipment *found, const Treatment *treatment)
         smooth(found->colour_db, treatment->end_bin);
     else
         memset(found->colour_db, 0, sizeof found->colour_db);
-    if (treatment->is_mismatched)
+    if (treatment->is_mismatched) {
         smooth(found->mismatch_db, treatment->end_bin);
-    else
+        leave_asymmetry(found->mismatch_db, treatment->end_bin);
+    } else {
         memset(found->mismatch_db, 0, sizeof found->mismatch_db);
+    }
     if (!treatment->has_gains)
         found->gain_spread_db = 0;
 }

@@ -1,7 +1,7 @@
 /* What loudspeaker, microphones and software add to the spectra of a listener's measurements. */
 #pragma once
 
-#include "hrtf/head.h"
+#include "audio/takes.h"
 
 /* Ears to compare with. All have the full band, and the same directions. */
 typedef struct Population {
@@ -29,7 +29,7 @@ typedef struct Equipment {
 /* `places` has the population's direction for each of the measurements. What the population's own
  * heads show as much of is taken for the listener's own, unless a room was found. */
 Treatment treatment_for(const Head *measured, const uint32_t *places, const Population *population,
-                        double rate_hz, double window_ms);
+                        const Takes *takes);
 
 /* Takes it out of `measured`, and returns what it was. The mean stands in where there is no signal.
  */

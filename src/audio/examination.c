@@ -54,8 +54,8 @@ static void gather(Examination *examination, const Population *population)
     examination->conditioned = head_select(takes->direct, (const void *)sound->data, sound->len);
     for (size_t i = 0; i < sound->len; i++)
         examination->places[i] = takes->at[g_array_index(sound, uint32_t, i)].place;
-    examination->treatment = treatment_for(examination->conditioned, examination->places,
-                                           population, takes->rate_hz, takes->window_ms);
+    examination->treatment =
+        treatment_for(examination->conditioned, examination->places, population, takes);
 }
 
 Examination *examine(const RawTakes *raw, const Population *population, const Work *work,

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "audio/equipment.h"
-#include "audio/takes.h"
 
 /* A take stands for the population's nearest direction, if that is within this. */
 enum { EXAMINATION_TOLERANCE_DEG = 15 };

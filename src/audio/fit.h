@@ -3,7 +3,6 @@
 #pragma once
 
 #include "audio/equipment.h"
-#include "audio/takes.h"
 
 /* Fewer do not show how real ears vary. */
 enum { FIT_LEAST_HEADS = 6 };

@@ -5,10 +5,14 @@
 
 #include "audio/fit.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* With more than the last, one bad take hardly moves what the others share. */
 enum { LEAST_TO_COMPARE = 3, MOST_ONE_BY_ONE = 32 };
+
+/* Chosen on sound sets of seven from HUTUBS and SONICOM, against the ears of three laboratories. */
+static const double SUSPICION_BAR = 2;
 
 static size_t count_with(const Takes *takes, Verdict verdict)
 {
@@ -94,58 +98,70 @@ static size_t judge_alone(Takes *takes, const Head *mean, size_t end_bin)
     return lateral;
 }
 
-/* How many times better than its own another direction must fit a take. Real ears often sound
- * higher or lower than the mean, and people more often turn the wrong way. Laboratories differ most
- * far from ear level. */
-static double handicap(Direction stated, Direction other)
+/* Real ears often sound a little higher or lower than the mean, but not further to one side. */
+static bool is_near(Direction stated, Direction other)
 {
-    const double cosine = direction_cosine(stated, other);
-    const double steepness = fabs(stated.z) > 0.53 ? 1.35 : 1;
-    if (cosine > 0.88)
-        return INFINITY;
-    if (fabs(stated.z - other.z) > 0.15)
-        return 3.7 * steepness;
-    return (cosine > 0.3 ? 2.9 : 1.7) * steepness;
+    return direction_cosine(stated, other) > 0.88 && fabs(stated.y - other.y) < 0.22;
 }
 
-/* Over 1 if the take is misplaced. Sets where it is likelier to be from. */
-static double suspicion_of(const Fitter *fitter, Takes *takes, const Head *mean, uint32_t index)
+/* A sound take never fits far round at its own height, so less evidence of that will do.
+ * Laboratories differ most far from ear level, so there it takes more. */
+static double handicap(Direction stated, Direction other)
 {
-    const double least_gain = 15;
+    const bool is_turned = direction_cosine(stated, other) < 0.3 && fabs(stated.z - other.z) < 0.15;
+    if (fabs(stated.z) > 0.53)
+        return 1.35;
+    return is_turned ? 0.62 : 1;
+}
+
+/* Sets the take's gap at its own direction, and where it is likelier to be from. Returns how many
+ * times better a distant direction fits it than a near one. */
+static double distant_advantage(const Fitter *fitter, Takes *takes, const Head *mean,
+                                uint32_t index, double *own_gap)
+{
     g_autofree float *gaps = g_new(float, mean->count);
     fitter_gaps(fitter, index, gaps);
     Take *take = &takes->at[index];
-    const double own = gaps[take->place];
-    double worst = 0;
+    const Direction stated = mean->directions[take->place];
+    double near = INFINITY, distant = INFINITY;
     size_t best = 0;
     for (size_t place = 0; place < mean->count; place++) {
+        const Direction other = mean->directions[place];
+        if (is_near(stated, other))
+            near = MIN(near, gaps[place] + 1);
+        else
+            distant = MIN(distant, (gaps[place] + 1) * handicap(stated, other));
         if (gaps[place] < gaps[best])
             best = place;
-        if (own - gaps[place] > least_gain)
-            worst =
-                MAX(worst, own / gaps[place] /
-                               handicap(mean->directions[take->place], mean->directions[place]));
     }
     take->likelier = mean->directions[best];
-    return worst;
+    *own_gap = gaps[take->place] + 1;
+    return near / distant;
 }
 
 /* False if all fit. */
 static bool set_aside_misplaced(const Fitter *fitter, Takes *takes, const Head *mean)
 {
     g_autoptr(GArray) sound = takes_with(takes, VERDICT_SOUND);
-    if (sound->len < LEAST_TO_COMPARE)
+    const uint32_t *indexes = (const void *)sound->data;
+    const size_t count = sound->len;
+    if (count < LEAST_TO_COMPARE)
         return false;
+    g_autofree double *advantages = g_new(double, count), *gaps = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        advantages[i] = distant_advantage(fitter, takes, mean, indexes[i], &gaps[i]);
+    g_autofree double *sorted = g_memdup2(gaps, count * sizeof *gaps);
+    const double usual_gap = gsl_stats_median(sorted, 1, count);
+
     /* The more there are, the odder the oddest sound one is. */
-    double bar = pow(MAX(sound->len / 8.0, 1), 0.16);
+    double bar = SUSPICION_BAR * pow(MAX((double)count / 8, 1), 0.2);
     Take *worst = NULL;
-    for (size_t i = 0; i < sound->len; i++) {
-        const uint32_t index = g_array_index(sound, uint32_t, i);
-        const double suspicion = suspicion_of(fitter, takes, mean, index);
+    for (size_t i = 0; i < count; i++) {
+        const double suspicion = advantages[i] * pow(gaps[i] / usual_gap, 0.25);
         if (suspicion <= bar)
             continue;
-        worst = &takes->at[index];
-        if (sound->len > MOST_ONE_BY_ONE)
+        worst = &takes->at[indexes[i]];
+        if (count > MOST_ONE_BY_ONE)
             worst->verdict = VERDICT_MISPLACED;
         else
             bar = suspicion;
@@ -156,8 +172,9 @@ static bool set_aside_misplaced(const Fitter *fitter, Takes *takes, const Head *
 }
 
 /* Against another laboratory's database, real ears reach a likeness of 0.17 and a misfit of 1.8. */
-static bool is_no_head(double likeness, double misfit)
+static bool is_no_head(const Fitter *fitter)
 {
+    const double likeness = fitter_likeness(fitter), misfit = fitter_misfit(fitter);
     return likeness < 0.1 || misfit > 2.4 || (likeness < 0.4 && misfit > 1.95);
 }
 
@@ -169,6 +186,7 @@ static bool judge_together(Takes *takes, const Population *population, size_t en
         return fail(error, ERROR_NUMERIC,
                     "the database's spectra are too extreme to check %s against", source);
     const size_t judged = count_with(takes, VERDICT_SOUND);
+    const bool seemed_no_head = is_no_head(fitter);
     while (population->count >= FIT_LEAST_HEADS &&
            set_aside_misplaced(fitter, takes, population->mean)) {
         if (2 * count_with(takes, VERDICT_MISPLACED) > judged)
@@ -176,7 +194,9 @@ static bool judge_together(Takes *takes, const Population *population, size_t en
         fitter_update(fitter);
     }
     *misfit = fitter_misfit(fitter);
-    return !is_no_head(fitter_likeness(fitter), *misfit) ||
+    /* Of any set, a few fit by chance if enough are left out. */
+    const bool is_explained = 4 * count_with(takes, VERDICT_MISPLACED) <= MAX(judged, 4);
+    return (!is_no_head(fitter) && (!seemed_no_head || is_explained)) ||
            fail(error, ERROR_DATA,
                 "%s is not from a head, or is too noisy: its spectra do not change with direction "
                 "as those of ears "

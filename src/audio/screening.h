@@ -2,7 +2,6 @@
 #pragma once
 
 #include "audio/equipment.h"
-#include "audio/takes.h"
 
 /* Gives a verdict to each sound take that does not fit, going by the bins below `end_bin`. The
  * takes must have their places. Fails, naming `source`, if none is left or the set is not from a

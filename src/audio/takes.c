@@ -185,7 +185,8 @@ static const struct {
     const char *name, *fault;
 } VERDICTS[] = {
     [VERDICT_SOUND] = {"used", "is sound"},
-    [VERDICT_UNMATCHED] = {"unmatched", "has no direction of its own in the database"},
+    [VERDICT_UNMATCHED] =
+        {"unmatched", "repeats another's direction, or is too far from any that the database has"},
     [VERDICT_SILENT] = {"silent", "is silent in one ear or both; check the microphones"},
     [VERDICT_NOISE] = {"noise", "has no direct sound, only noise; export the impulse response, and "
                                 "not the recording"},
