@@ -164,6 +164,11 @@ static void follow_writing(App *app, YouWork *work)
 
 void you_work_update(App *app, YouWork *work, bool is_shown)
 {
+    if (work->dataset != app->dataset) {
+        work->dataset = app->dataset;
+        work->is_prepared = false;
+        g_clear_error(&work->refusal);
+    }
     follow_writing(app, work);
     keep_reading(app, work);
     if (is_shown && !work->is_prepared && (!work->path || measured_of(work)))

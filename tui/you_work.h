@@ -9,7 +9,8 @@ typedef struct YouWork {
     Anthropometry measures;
     char *path;        /* of the measurements, or NULL */
     unsigned readings; /* how often any were asked for */
-    bool is_prepared;  /* `personal` or `refusal` is for all of the above */
+    const Dataset *dataset;
+    bool is_prepared; /* `personal` or `refusal` is for all of the above */
     Personal personal;
     GError *refusal;
     Run *reading, *prediction, *trials, *writing;

@@ -22,10 +22,9 @@ typedef struct YouView {
     Scroll form_scroll, takes_scroll;
 } YouView;
 
-static void start(App *app, void *state)
+static void start(G_GNUC_UNUSED App *app, void *state)
 {
-    *(YouView *)state = (YouView){.work = {.measures = anthropometry_unknown()},
-                                  .direction = grid_ahead(&app->dataset->grid)};
+    ((YouView *)state)->work.measures = anthropometry_unknown();
 }
 
 static void clear(void *state)
@@ -35,7 +34,10 @@ static void clear(void *state)
 
 static void update(App *app, void *state, bool is_shown)
 {
-    you_work_update(app, &((YouView *)state)->work, is_shown);
+    YouView *view = state;
+    if (view->work.dataset != app->dataset)
+        view->direction = grid_ahead(&app->dataset->grid);
+    you_work_update(app, &view->work, is_shown);
 }
 
 /* NULL unless measurements are in sight. */
