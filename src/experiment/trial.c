@@ -4,44 +4,27 @@
 
 #include <math.h>
 
-static double quadrant_percent(const Head *truth, const Head *guess)
+/* NAN if the directions do not allow the score. */
+static double headline_of(const char *name, const Head *truth, const Head *guess)
 {
-    const Score *score = score_named("localization");
+    const Score *score = score_named(name);
+    const Quantity *headline = score->quantities;
     g_autoptr(GArray) readings = readings_new();
     score->measure(&(Scoring){.truth = truth, .guess = guess}, readings);
     for (size_t i = 0; i < readings->len; i++) {
-        if (g_str_equal(g_array_index(readings, Reading, i).key, score->quantities->key))
-            return g_array_index(readings, Reading, i).value;
+        const Reading *reading = &g_array_index(readings, Reading, i);
+        if (g_str_equal(reading->key, headline->key) &&
+            (!headline->overall || g_str_equal(reading->column, headline->overall)))
+            return reading->value;
     }
     return NAN;
 }
 
-KERNEL static void add_ear(const Head *truth, const Head *guess, Ear ear, Figures *figures)
-{
-    const size_t first = PAPER_FIRST_BIN - FULL_FIRST_BIN;
-    float true_db[FULL_BINS], guessed_db[FULL_BINS];
-    head_mean_spectrum(truth, ear, true_db);
-    head_mean_spectrum(guess, ear, guessed_db);
-    for (size_t i = 0; i < truth->count; i++) {
-        const float *one = head_spectrum(truth, ear, i), *other = head_spectrum(guess, ear, i);
-        float whole = 0, relative = 0;
-        for (size_t bin = first; bin < first + PAPER_BINS; bin++) {
-            const float gap = other[bin] - one[bin], own = gap - (guessed_db[bin] - true_db[bin]);
-            whole += gap * gap;
-            relative += own * own;
-        }
-        figures->sd_db += sqrt((double)whole / PAPER_BINS) / (double)(EAR_COUNT * truth->count);
-        figures->relative_sd_db +=
-            sqrt((double)relative / PAPER_BINS) / (double)(EAR_COUNT * truth->count);
-    }
-}
-
 Figures figures_between(const Head *truth, const Head *guess)
 {
-    Figures figures = {.quadrant_percent = quadrant_percent(truth, guess)};
-    for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        add_ear(truth, guess, ear, &figures);
-    return figures;
+    return (Figures){.sd_db = headline_of("sd", truth, guess),
+                     .relative_sd_db = headline_of("directional", truth, guess),
+                     .quadrant_percent = headline_of("localization", truth, guess)};
 }
 
 static void *try_fold(const Call *call, size_t *bytes, GError **error)
