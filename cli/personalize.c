@@ -17,19 +17,20 @@ static const Option OPTION_TEMPLATE = {"template",
                                        .help = "Only print a CSV of measures to fill in"};
 static const Option OPTION_METHOD = {
     "method", "NAME",
-    .help = "A condition, or with --measured a method; ridge or hybrid by default"};
-static const Option OPTION_FOR = {"for", "NAME",
-                                  .help = "headphones, the default, analysis or hesuvi"};
-static const Option OPTION_RATE = {
-    "rate", "HZ", .help = "44100 or 48000; by default 44100, and for hesuvi 48000"};
+    .help = "A condition, or with --measured a method; ridge or hybrid by default",
+    .values_of = &SETTING_METHOD};
+static const Option OPTION_FOR = {
+    "for", "NAME", .help = "headphones, the default, analysis or hesuvi", .words = PURPOSE_NAMES};
+static const Option OPTION_RATE = {"rate", "HZ",
+                                   .help = "44100 or 48000; by default 44100, and for hesuvi 48000",
+                                   .words = WORD_LIST("44100", "48000")};
 static const Option OPTION_GRID = {
-    "grid", "NAME", .help = "data: the database's directions, or sphere: rings over all of it"};
+    "grid", "NAME", .help = "data: the database's directions, or sphere: rings over all of it",
+    .words = WORD_LIST("data", "sphere")};
 static const Option OPTION_EQUALIZE = {"diffuse-field", .help = "Equalize for a diffuse field"};
 
 static bool read_delivery(const Invocation *invocation, Delivery *delivery, GError **error)
 {
-    static const char *const rates[] = {"44100", "48000", NULL}, *const grids[] = {"data", "sphere",
-                                                                                   NULL};
     const char *anthro = invocation_text(invocation, OPTION_ANTHRO.name),
                *measured = invocation_text(invocation, OPTION_MEASURED.name);
     size_t rate = SIZE_MAX, grid = SIZE_MAX, purpose = PURPOSE_HEADPHONES;
@@ -38,16 +39,17 @@ static bool read_delivery(const Invocation *invocation, Delivery *delivery, GErr
             error, ERROR_USAGE,
             "personalize needs --anthro or --measured; --template prints a form for the first");
     const char *path = invocation_output(invocation, error);
-    if (!path || !invocation_word(invocation, OPTION_RATE.name, rates, &rate, error) ||
-        !invocation_word(invocation, OPTION_GRID.name, grids, &grid, error) ||
+    if (!path || !invocation_word(invocation, OPTION_RATE.name, OPTION_RATE.words, &rate, error) ||
+        !invocation_word(invocation, OPTION_GRID.name, OPTION_GRID.words, &grid, error) ||
         !invocation_word(invocation, OPTION_FOR.name, PURPOSE_NAMES, &purpose, error))
         return false;
-    *delivery = (Delivery){.purpose = (FilePurpose)purpose,
-                           .rate_hz = rate == SIZE_MAX ? 0 : g_ascii_strtod(rates[rate], NULL),
-                           .coverage = grid == SIZE_MAX ? COVERAGE_USUAL : COVERAGE_DATA + grid,
-                           .is_equalized = invocation_text(invocation, OPTION_EQUALIZE.name),
-                           .is_forced = invocation_text(invocation, OPTION_FORCE.name),
-                           .path = path};
+    *delivery =
+        (Delivery){.purpose = (FilePurpose)purpose,
+                   .rate_hz = rate == SIZE_MAX ? 0 : g_ascii_strtod(OPTION_RATE.words[rate], NULL),
+                   .coverage = grid == SIZE_MAX ? COVERAGE_USUAL : COVERAGE_DATA + grid,
+                   .is_equalized = invocation_text(invocation, OPTION_EQUALIZE.name),
+                   .is_forced = invocation_text(invocation, OPTION_FORCE.name),
+                   .path = path};
     return true;
 }
 
@@ -157,12 +159,10 @@ static json_t *outcome_json(const Outcome *outcome)
 static char *written_text(const Delivery *delivery, const Receipt *receipt)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text,
-                    "Wrote %s for %s: %zu directions at %g kHz%s, within %.2f dB of the prediction "
-                    "by %s from %s%s.",
+    g_string_printf(text, "Wrote %s for %s: %zu directions at %g kHz%s, predicted by %s from %s%s.",
                     delivery->path, PURPOSE_NAMES[delivery->purpose], receipt->directions,
                     receipt->rate_hz / 1000,
-                    receipt->is_equalized ? ", equalized for a diffuse field" : "", receipt->sd_db,
+                    receipt->is_equalized ? ", equalized for a diffuse field" : "",
                     delivery->method, delivery->database, delivery->is_simulated ? " ears" : "");
     if (!isnan(receipt->extrapolated_below_deg))
         g_string_append_printf(text,

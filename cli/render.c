@@ -10,7 +10,8 @@ static const Option OPTION_AZIMUTH = {
 static const Option OPTION_ELEVATION = {"elevation", "DEG",
                                         .help = "Likewise: 0 is level and 90 above"};
 static const Option OPTION_PATH = {
-    "path", "NAME", .help = "still, around or over; mono goes around unless a direction is given"};
+    "path", "NAME", .help = "still, around or over; mono goes around unless a direction is given",
+    .words = WORD_LIST("still", "around", "over")};
 static const Option OPTION_PERIOD = {"period", "S",
                                      .help = "Seconds that the path takes; 8 by default"};
 static const Option OPTION_SECONDS = {"seconds", "S",
@@ -21,13 +22,12 @@ static const double NOTABLE_MISS_DEG = 15;
 
 static bool read_path(const Invocation *invocation, Path *path, GError **error)
 {
-    static const char *const kinds[] = {"still", "around", "over", NULL};
     const bool is_placed = invocation_text(invocation, OPTION_AZIMUTH.name) ||
                            invocation_text(invocation, OPTION_ELEVATION.name);
     size_t kind = is_placed ? PATH_STILL : PATH_AROUND;
     *path = (Path){.period_s = 8};
     const bool is_read =
-        invocation_word(invocation, OPTION_PATH.name, kinds, &kind, error) &&
+        invocation_word(invocation, OPTION_PATH.name, OPTION_PATH.words, &kind, error) &&
         invocation_number(invocation, OPTION_AZIMUTH.name, -360, 360, &path->azimuth_deg, error) &&
         invocation_number(invocation, OPTION_ELEVATION.name, -90, 90, &path->elevation_deg,
                           error) &&

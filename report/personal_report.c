@@ -71,20 +71,23 @@ GPtrArray *examination_remarks(const Examination *examination)
 {
     const Takes *takes = examination->takes;
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
-    size_t faulty = 0, unmatched = 0;
+    g_autoptr(GArray) unmatched = takes_with(takes, VERDICT_UNMATCHED);
+    /* A whole set from another laboratory has hundreds, which is no fault. */
+    const bool names_unmatched = unmatched->len <= MOST_NAMED;
+    size_t faulty = 0;
     for (const Take *take = takes->at; take < takes->at + takes->count; take++) {
-        unmatched += take->verdict == VERDICT_UNMATCHED;
-        if (take->verdict <= VERDICT_UNMATCHED || ++faulty > MOST_NAMED)
+        if (take->verdict == VERDICT_SOUND ||
+            (take->verdict == VERDICT_UNMATCHED && !names_unmatched) || ++faulty > MOST_NAMED)
             continue;
         g_autofree char *fault = take_fault(take);
         g_ptr_array_add(remarks, g_strdup_printf("set aside: %s %s", take->name, fault));
     }
     if (faulty > MOST_NAMED)
         g_ptr_array_add(remarks, g_strdup_printf("set aside: %zu more", faulty - MOST_NAMED));
-    if (unmatched > 0)
-        g_ptr_array_add(remarks, g_strdup_printf("%zu of the %zu measured directions have none of "
+    if (!names_unmatched)
+        g_ptr_array_add(remarks, g_strdup_printf("%u of the %zu measured directions have none of "
                                                  "their own in the database, and are not used",
-                                                 unmatched, takes->count));
+                                                 unmatched->len, takes->count));
     return remarks;
 }
 

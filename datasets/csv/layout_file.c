@@ -3,6 +3,9 @@
 #include "datasets/csv/summary_rows.h"
 #include "experiment/layout.h"
 
+/* What a printed plan has besides its directions. */
+static const char PLAN_HEADINGS[] = "order data";
+
 typedef struct Columns {
     size_t at[3], count; /* azimuth and elevation, or x, y and z */
     size_t header_rows;
@@ -93,8 +96,11 @@ static void remark_on_unused(Sheet *sheet, const Columns *columns, size_t unit_c
                              size_t other_column)
 {
     g_autofree bool *is_unused = g_new(bool, sheet->columns);
-    for (size_t column = 0; column < sheet->columns; column++)
-        is_unused[column] = column != unit_column && column != other_column;
+    for (size_t column = 0; column < sheet->columns; column++) {
+        const Heading heading = sheet_heading(sheet, 0, column);
+        is_unused[column] =
+            column != unit_column && column != other_column && !heading_is(&heading, PLAN_HEADINGS);
+    }
     for (size_t i = 0; i < columns->count; i++)
         is_unused[columns->at[i]] = false;
     sheet_remark_on_columns(sheet, "not used", is_unused, true);
