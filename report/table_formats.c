@@ -7,6 +7,9 @@
 
 enum { LINE_WIDTH = 79, INDENT = 2, WIDE_GAP = 2 };
 
+/* What an article's page holds, in digits and rows, in normal and in small type. */
+enum { LATEX_WIDTH = 68, LATEX_ROWS = 36, LATEX_SMALL_WIDTH = 88, LATEX_SMALL_ROWS = 46 };
+
 static const char MARGIN_SIGN[] = " +/-";
 
 static size_t margin_width(ColumnWidth width)
@@ -281,39 +284,79 @@ static void latex_append_cell(GString *out, const Cell *cell)
     g_string_append(out, is_bold(cell) ? "}" : "");
 }
 
-/* The largest type in which the table is about as wide as an article's text, or less. */
-static const char *latex_size(const Table *table)
+/* Roughly how many digits wide it is set. Bold figures and the sign of a margin take more. */
+static size_t latex_width(const Table *table, size_t first, size_t end)
 {
-    size_t characters = 0;
-    for (size_t column = 0; column < table_columns(table); column++) {
+    size_t digits = 0;
+    for (size_t column = 0; column < end; column++) {
         const ColumnWidth width = table_column_width(table, column);
-        characters += width.text + (width.margin ? width.margin + 2 : 0) + 2;
+        if (column < table->text_columns || column >= first)
+            digits += width.text + (width.margin ? width.margin + 3 : 0) + 2;
     }
-    if (characters <= 68)
-        return "";
-    if (characters <= 84)
-        return "\\footnotesize\\setlength{\\tabcolsep}{4pt}\n";
-    if (characters <= 100)
-        return "\\scriptsize\\setlength{\\tabcolsep}{3pt}\n";
-    return "\\tiny\\setlength{\\tabcolsep}{2pt}\n";
+    return digits;
 }
 
-void table_as_latex(const Table *whole, GString *out)
+/* The most columns of figures that can stand side by side, evened out over the blocks. */
+static size_t latex_block_length(const Table *table)
 {
-    g_autoptr(Table) table = table_without_empty_columns(whole);
-    g_string_append(out, "\\begin{table}\n\\centering\n\\caption{");
-    latex_append_text(out, table->title);
-    for (size_t i = 0; i < table->notes->len; i++) {
-        g_string_append(out, i ? " " : ". ");
-        latex_append_text(out, table->notes->pdata[i]);
+    const size_t columns = table_columns(table), figures = columns - table->text_columns;
+    for (size_t blocks = 1; blocks <= figures; blocks++) {
+        const size_t length = (figures + blocks - 1) / blocks;
+        bool fits = true;
+        for (size_t first = table->text_columns; first < columns; first += length)
+            fits &= latex_width(table, first, MIN(first + length, columns)) <= LATEX_SMALL_WIDTH;
+        if (fits)
+            return length;
     }
-    g_string_append_printf(out, "}\n%s\\begin{tabular}{", latex_size(table));
+    return MAX(figures, 1); /* its text alone is too wide */
+}
+
+static void append_tabular(GString *out, const Table *table, size_t first_row, size_t end_row)
+{
+    g_string_append(out, "\\smallskip\n\\begin{tabular}{");
     for (size_t column = 0; column < table_columns(table); column++)
         g_string_append_c(out, column < table->text_columns ? 'l' : 'r');
     g_string_append(out, "}\n\\hline\n");
-    for (size_t row = 0; row < table->rows->len; row++) {
+    append_row(out, table, 0, " & ", latex_append_cell);
+    g_string_append(out, " \\\\\n\\hline\n");
+    for (size_t row = first_row; row < end_row; row++) {
         append_row(out, table, row, " & ", latex_append_cell);
-        g_string_append(out, row == 0 ? " \\\\\n\\hline\n" : " \\\\\n");
+        g_string_append(out, " \\\\\n");
     }
-    g_string_append(out, "\\hline\n\\end{tabular}\n\\end{table}\n");
+    g_string_append(out, "\\hline\n\\end{tabular}\n");
+}
+
+static void append_caption(GString *out, const Table *table, bool is_continued)
+{
+    g_string_append(out, "\\caption{");
+    latex_append_text(out, table->title);
+    g_string_append(out, is_continued ? ", continued" : "");
+    for (size_t i = 0; !is_continued && i < table->notes->len; i++) {
+        g_string_append(out, i ? " " : ". ");
+        latex_append_text(out, table->notes->pdata[i]);
+    }
+    g_string_append(out, "}\n");
+}
+
+/* A table that is too wide for an article's page is set in blocks, and one that is too long goes
+ * on in another float. */
+void table_as_latex(const Table *whole, GString *out)
+{
+    g_autoptr(Table) table = table_without_empty_columns(whole);
+    const size_t columns = table_columns(table), length = latex_block_length(table);
+    const size_t blocks = MAX((columns - table->text_columns + length - 1) / length, 1),
+                 rows = MAX(LATEX_SMALL_ROWS / blocks, 1);
+    for (size_t row = 1; row == 1 || row < table->rows->len; row += rows) {
+        g_string_append(out, "\\begin{table}\n\\centering\n");
+        append_caption(out, table, row > 1);
+        if (latex_width(table, 0, columns) > LATEX_WIDTH || table->rows->len > LATEX_ROWS)
+            g_string_append(out, "\\footnotesize\\setlength{\\tabcolsep}{4pt}\n");
+        for (size_t block = 0; block < blocks; block++) {
+            const size_t first = table->text_columns + block * length;
+            g_autoptr(Table) slice = table_slice(table, first, MIN(first + length, columns));
+            g_string_append(out, block ? "\\par" : "");
+            append_tabular(out, slice, row, MIN(row + rows, table->rows->len));
+        }
+        g_string_append(out, "\\end{table}\n");
+    }
 }

@@ -31,7 +31,7 @@ TEST(values_are_completed)
         {"sweep --layout spread,fronta", "spread,frontal"},
         {"sweep --data cipic,hu", "cipic,hutubs"},
         {"--lengths e", "equal"},
-        {"embed --header ''", "yes no"},
+        {"embed --header y", "yes"},
         {"embed --method um", "umap"},
         {"fetch s", "sonicom"},
         {"run --test-on so", "sonicom sorted"},
