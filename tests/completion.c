@@ -66,7 +66,9 @@ static Heads *complete(Fixture *fixture, const Method *method, Counts counts)
 {
     g_autoptr(Head) mean = heads_mean(fixture->heads, SUBJECTS),
                     known = head_select(&fixture->truth, fixture->order, counts_most(&counts));
-    const TrainingSet training = {.count = SUBJECTS, .heads = fixture->heads, .mean = mean};
+    const Split split = {.home_count = SUBJECTS};
+    const TrainingSet training = {
+        .split = &split, .count = SUBJECTS, .heads = fixture->heads, .mean = mean};
     const Call call = {.settings = fixture->settings};
     const Problem problem = {.call = &call,
                              .training = &training,

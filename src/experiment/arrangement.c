@@ -1,6 +1,6 @@
 #include "experiment/arrangement.h"
 
-#include "hrtf/matching.h"
+#include "methods/rows.h"
 
 static void append_new(GArray *indexes, bool *is_taken, uint32_t index)
 {
@@ -43,11 +43,9 @@ bool arrangement_add_mirrors(Arrangement *arrangement, const Recordings *recordi
 {
     const Cohort *cohort = recordings->cohort;
     const Head *head = arrangement->heads->at;
-    g_autofree Direction *directions = g_memdup2(head->directions, head->count * sizeof(Direction));
-    for (size_t i = 0; i < head->count; i++)
-        directions[i].y *= -1;
-    g_autofree uint32_t *nearest =
-        directions_match(cohort->directions, cohort->direction_count, directions, head->count, 180);
+    g_autofree uint32_t *nearest = directions_opposite(cohort->directions, cohort->direction_count,
+                                                       head->directions, head->count);
+    g_autofree Direction *directions = g_new(Direction, head->count);
     for (size_t i = 0; i < head->count; i++)
         directions[i] = cohort->directions[nearest[i]];
     const Placing placing = {.directions = directions,

@@ -1,6 +1,7 @@
 /* Time differences grow in proportion to the head, so body measures give one factor, by least
- * squares. Measurements are kriged round the median pattern with the training heads' covariance,
- * after those that the rest cannot explain are left out (Dubrule 1983, Math. Geol. 15). */
+ * squares. Measurements are kriged round the median pattern with the covariance of the training
+ * heads and their mirror images, after those that the rest cannot explain are left out (Dubrule
+ * 1983, Math. Geol. 15). */
 #include "methods/time_differences.h"
 
 #include "base/cholesky.h"
@@ -16,7 +17,7 @@ static const float CLIP_DEVIATIONS = 3, LEAST_DEVIATION_US = 8, DEVIATIONS_PER_M
 /* What a few training heads cannot show: a head of another size, and detail that fades with
  * distance on the unit sphere. They are shares of the pattern and of a standard deviation. */
 static const float SIZE_SHARE = 0.03F, DETAIL_SHARE = 0.4F, DETAIL_REACH = 0.3F;
-static const float NOISE_US = 3, OUTLIER_DEVIATIONS = 5;
+static const float NOISE_US = 2, OUTLIER_DEVIATIONS = 5;
 
 /* Beyond this a source is well to one side. */
 static const float LATERAL_US = 150;
@@ -88,7 +89,7 @@ void itds_by_measures(const Head *training, const Anthropometry *const *measures
 typedef struct Population {
     const Direction *directions;
     float *medians_us, *deviations_us;
-    Matrix departures_us; /* [direction][head] */
+    Matrix departures_us; /* [direction][head, and then its mirror image] */
 } Population;
 
 static void population_clear(Population *population)
@@ -108,12 +109,25 @@ static float median_of(Ranked *items, size_t count)
     return (ranked_value(lower) + ranked_value(items[count / 2])) / 2;
 }
 
+static void add_mirror_images(const Population *population)
+{
+    const Matrix departures_us = population->departures_us;
+    const size_t heads = departures_us.cols / 2;
+    g_autofree uint32_t *opposites = directions_opposite(
+        population->directions, departures_us.rows, population->directions, departures_us.rows);
+    for (size_t direction = 0; direction < departures_us.rows; direction++) {
+        for (size_t i = 0; i < heads; i++)
+            matrix_row(departures_us, direction)[heads + i] =
+                -matrix_row(departures_us, opposites[direction])[i];
+    }
+}
+
 static Population population_of(const Head *training, size_t count)
 {
     const Population population = {.directions = training->directions,
                                    .medians_us = g_new0(float, training->count),
                                    .deviations_us = g_new0(float, training->count),
-                                   .departures_us = matrix_new(training->count, count)};
+                                   .departures_us = matrix_new(training->count, 2 * count)};
     g_autofree Ranked *items = g_new0(Ranked, count);
     for (size_t direction = 0; direction < training->count; direction++) {
         float *departures_us = matrix_row(population.departures_us, direction);
@@ -132,6 +146,7 @@ static Population population_of(const Head *training, size_t count)
         population.medians_us[direction] = median_us;
         population.deviations_us[direction] = deviation_us;
     }
+    add_mirror_images(&population);
     return population;
 }
 

@@ -43,11 +43,15 @@ Matrix hybrid_blur(float deviation_bins)
 static bool predict(const Problem *problem, const Heads *out, GError **error)
 {
     const size_t head_count = 2 * problem->training->count;
-    g_autoptr(Head) mean = heads_mean(problem->training->heads, head_count);
+    g_autoptr(Head) mean = head_new(out->directions, out->at->count, FULL_BINS),
+                    usual = head_new(out->directions, out->at->count, FULL_BINS);
+    g_auto(Matrix) variances_db2 = matrix_new(mean->spectra_db.rows, FULL_BINS);
     Hybrid hybrid = {.problem = problem,
                      .heads = problem->training->heads,
                      .head_count = head_count,
-                     .mean = mean};
+                     .mean = mean,
+                     .usual = usual,
+                     .variances_db2 = variances_db2};
     for (size_t i = 0; i < MIX_STRETCHES; i++)
         hybrid.stretches[i] =
             stretch_by(STRETCH_STEP * ((double)i - (MIX_STRETCHES - 1) / 2.0), FULL_BINS);
@@ -57,8 +61,8 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
     Mix mixes[MAX_COUNTS];
     for (size_t i = 0; i < problem->counts.length; i++)
         mixes[i] = (Mix){.weights = matrix_rows(weights, i * rows, rows)};
-    return hybrid_fit(&hybrid, mixes, error) && hybrid_mix(&hybrid, mixes, out, error) &&
-           hybrid_krige(&hybrid, out, error);
+    return hybrid_moments(&hybrid, error) && hybrid_fit(&hybrid, mixes, error) &&
+           hybrid_mix(&hybrid, mixes, out, error) && hybrid_krige(&hybrid, out, error);
 }
 
 /* The fit's samples and their products, and kriging's covariances. */
@@ -67,7 +71,7 @@ static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *work
     const size_t copies = MIX_STRETCHES * MIN(2 * workload->training_count, MIX_MOST_HEADS);
     const size_t count = workload->most_measurements;
     const size_t fit = (MIX_BANDS + 2) * copies * (count * MIX_BAND_BINS / 2 + copies);
-    const size_t kriging = workload->direction_count * (2 * count * KRIGING_BANDS + 4 * FULL_BINS);
+    const size_t kriging = workload->direction_count * (2 * count * KRIGING_BANDS + 8 * FULL_BINS);
     return (Footprint){.each_fold = EAR_COUNT * (fit + kriging) * sizeof(float)};
 }
 

@@ -19,7 +19,9 @@ typedef struct Hybrid {
     const Problem *problem;
     const Head *heads;
     size_t head_count;
-    const Head *mean; /* of those heads */
+    const Head *mean;     /* of those heads */
+    const Head *usual;    /* the same, as lopsided as their laboratory's heads are */
+    Matrix variances_db2; /* about the mean: [ear and direction][bin] */
     Stretch stretches[MIX_STRETCHES];
 } Hybrid;
 
@@ -30,8 +32,19 @@ INLINE const float *hybrid_measured(const Hybrid *hybrid, const Head *head, Ear 
     return head_spectrum(head, ear, hybrid->problem->order[measurement]);
 }
 
-/* What explains one count of measurements: the mean at some level, plus weighted differences from
- * it. A difference is that of one head at one stretch. */
+typedef struct BinRange {
+    size_t first, end;
+} BinRange;
+
+/* The bins that the stretches read for those from `first` up to `end`. */
+INLINE BinRange hybrid_bins_read(const Hybrid *hybrid, size_t first, size_t end)
+{
+    return (BinRange){.first = hybrid->stretches[0].below[first],
+                      .end = hybrid->stretches[MIX_STRETCHES - 1].below[end - 1] + 2U};
+}
+
+/* What explains one count of measurements: the usual head at some level, plus weighted differences.
+ * A difference is that of one head at one stretch from the mean. */
 typedef struct Mix {
     float level_db;
     Matrix weights; /* [ear, term, band and stretch][head] */
@@ -65,6 +78,9 @@ Fade hybrid_fade(Bands bands, size_t band);
 
 /* A new matrix, [bin][blurred bin], of Gaussian averages. They end at four deviations. */
 Matrix hybrid_blur(float deviation_bins);
+
+/* Sets the mean, the usual head and the variances, which must be zeros. */
+bool hybrid_moments(const Hybrid *hybrid, GError **error);
 
 /* Fits a mix for each count. The weights must be zeros. */
 bool hybrid_fit(const Hybrid *hybrid, Mix *mixes, GError **error);

@@ -4,12 +4,18 @@
 #include "base/cholesky.h"
 #include "methods/measurements/hybrid_samples.h"
 
+#include <math.h>
+
 enum { PARTS = EAR_COUNT * MIX_BANDS };
 
 /* What a regression takes from all the bands, and from the other ear, beside its own samples. */
-static const float ALL_BANDS_SHARE = 0.35F, OTHER_EAR = 0.2F;
+static const float ALL_BANDS_SHARE = 0.35F, OTHER_EAR = 0.15F;
 
-static const float BASE_PENALTY = 0.45F, PENALTY_PER_MEASUREMENT = 0.15F;
+static const float BASE_PENALTY = 0.2F, PENALTY_PER_MEASUREMENT = 0.15F;
+
+/* A copy's penalty goes with this power of its squared distance from the listener, and a head as it
+ * was measured has only a share of it. */
+static const double PENALTY_POWER = 2.5, UNSTRETCHED_SHARE = 0.6;
 
 typedef struct Regression {
     Matrix copies;   /* [measurement and sample][copy] */
@@ -113,7 +119,6 @@ static Matrix equations_of(const Fitting *fitting, Part part)
     return equations;
 }
 
-/* A copy's prior variance falls with the square of its squared distance from the listener. */
 static void penalize(Matrix equations, size_t count)
 {
     const size_t copies = equations.rows - 1;
@@ -127,12 +132,14 @@ static void penalize(Matrix equations, size_t count)
     }
     for (size_t copy = 0; copy < copies; copy++) {
         const double relative = penalties[copy] / mean + 0.01;
-        penalties[copy] = relative * relative;
+        penalties[copy] = pow(relative, PENALTY_POWER);
         total += 1 / penalties[copy];
     }
     const double scale = total * (BASE_PENALTY + PENALTY_PER_MEASUREMENT * (double)count);
-    for (size_t copy = 0; copy < copies; copy++)
-        matrix_row(equations, copy)[copy] += (float)(scale * penalties[copy]);
+    for (size_t copy = 0; copy < copies; copy++) {
+        const double share = copy % MIX_STRETCHES == MIX_STRETCHES / 2 ? UNSTRETCHED_SHARE : 1;
+        matrix_row(equations, copy)[copy] += (float)(share * scale * penalties[copy]);
+    }
 }
 
 /* `terms` is [term][copy], with the constant solved and the slopes zero. A measurement pulls the

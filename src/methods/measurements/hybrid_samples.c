@@ -12,34 +12,18 @@ static const float LEAST_VARIANCE_DB2 = 0.3F;
 
 /* A sample is divided by its variance to this power. Above a half, the quiet bins count for more:
  * they show the size of a head, where the loud ones show chance notches. */
-static const float VARIANCE_POWER = 0.7F;
+static const float VARIANCE_POWER = 0.8F;
 
-typedef struct Variances {
-    const Hybrid *hybrid;
-    Matrix by_row; /* [ear and direction][bin] */
-} Variances;
+/* Of what a mix misses, one share is common to all directions and one is shared by near ones. */
+static const float COMMON_SHARE = 0.1F, NEAR_SHARE = 0.2F;
 
-KERNEL static void measure_variances(void *context, size_t first, size_t end)
-{
-    const Variances *job = context;
-    const Hybrid *hybrid = job->hybrid;
-    const float share = 1 / (float)hybrid->head_count;
-    for (size_t head = 0; head < hybrid->head_count; head++) {
-        for (size_t row = first; row < end; row++) {
-            const float *theirs = matrix_row(hybrid->heads[head].spectra_db, row);
-            const float *usual = matrix_row(hybrid->mean->spectra_db, row);
-            float *sums = matrix_row(job->by_row, row);
-            for (size_t bin = 0; bin < FULL_BINS; bin += VEC_LANES) {
-                const Vec gap = vec_load(theirs + bin) - vec_load(usual + bin);
-                vec_store(sums + bin, vec_load(sums + bin) + share * gap * gap);
-            }
-        }
-    }
-}
+/* What a sample takes from each of its two neighbouring bins. */
+static const float NEIGHBOUR_SHARE = 0.3F;
 
 /* A sample's variance is taken halfway between its own and the pooled one. */
-static void set_scales(Sampler *sampler, Matrix variances)
+static void set_scales(Sampler *sampler)
 {
+    const Matrix variances = sampler->hybrid->variances_db2;
     float pooled[FULL_BINS] = {0}, overall = 0;
     for (size_t row = 0; row < variances.rows; row++)
         row_add(pooled, 1 / (float)variances.rows, matrix_row(variances, row), FULL_BINS);
@@ -60,8 +44,6 @@ static void set_scales(Sampler *sampler, Matrix variances)
     }
 }
 
-/* What a mix misses is in equal parts common to all directions, shared by near ones, and their own.
- */
 static bool set_whitening(const Sampler *sampler, GError **error)
 {
     const Direction *directions = sampler->hybrid->problem->known->directions;
@@ -69,7 +51,8 @@ static bool set_whitening(const Sampler *sampler, GError **error)
     for (size_t i = 0; i < factor.rows; i++) {
         for (size_t j = 0; j < i; j++)
             matrix_row(factor, i)[j] =
-                (1 + expf((float)-direction_angle(directions[i], directions[j]))) / 3;
+                COMMON_SHARE +
+                NEAR_SHARE * expf((float)-direction_angle(directions[i], directions[j]));
         matrix_row(factor, i)[i] = 1;
         matrix_row(sampler->whitening, i)[i] = 1;
     }
@@ -85,12 +68,7 @@ bool sampler_init(Sampler *sampler, const Hybrid *hybrid, GError **error)
     *sampler = (Sampler){.hybrid = hybrid,
                          .scales = matrix_new(EAR_COUNT * most, FULL_BINS),
                          .whitening = matrix_new(most, most)};
-    g_auto(Matrix) variances = matrix_new(hybrid->mean->spectra_db.rows, FULL_BINS);
-    const Work work = work_quietly(&hybrid->problem->call->work);
-    if (!work_for_ranges(&work, variances.rows, 16, measure_variances,
-                         &(Variances){hybrid, variances}, error))
-        return false;
-    set_scales(sampler, variances);
+    set_scales(sampler);
     return set_whitening(sampler, error);
 }
 
@@ -112,7 +90,7 @@ float sampler_level_db(const Sampler *sampler, size_t count)
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         for (size_t i = 0; i < count; i++) {
             const float *known = head_spectrum(sampler->hybrid->problem->known, ear, i);
-            const float *usual = hybrid_measured(sampler->hybrid, sampler->hybrid->mean, ear, i);
+            const float *usual = hybrid_measured(sampler->hybrid, sampler->hybrid->usual, ear, i);
             for (size_t bin = MIX_FIRST_BIN; bin < FULL_BINS; bin++) {
                 sum_db += (known[bin] - usual[bin]) * sampler->precisions[bin];
                 total += sampler->precisions[bin];
@@ -172,41 +150,64 @@ static Matrix whitened(const Sampler *sampler, Matrix samples, size_t count)
     return out;
 }
 
+/* Sets the bins of `smooth_db` from `first` up to `end`. */
+INLINE void smooth_bins(const float *spectrum_db, size_t first, size_t end,
+                        float *restrict smooth_db)
+{
+    smooth_db[0] = spectrum_db[0];
+    smooth_db[FULL_BINS - 1] = spectrum_db[FULL_BINS - 1];
+    for (size_t bin = MAX(first, 1); bin < MIN(end, FULL_BINS - 1); bin++)
+        smooth_db[bin] = (1 - 2 * NEIGHBOUR_SHARE) * spectrum_db[bin] +
+                         NEIGHBOUR_SHARE * (spectrum_db[bin - 1] + spectrum_db[bin + 1]);
+}
+
+/* `samples` is [sample][head and stretch]. */
+KERNEL static void sample_measurement(const Sampler *sampler, Part part, size_t measurement,
+                                      const uint32_t *heads, Matrix samples)
+{
+    const Hybrid *hybrid = sampler->hybrid;
+    const BinRange read =
+        hybrid_bins_read(hybrid, bin_of(part, 0), bin_of(part, BAND_SAMPLES - 1) + 1);
+    const float *scales = scales_of(sampler, part.ear, measurement);
+    float mean_db[FULL_BINS], head_db[FULL_BINS];
+    smooth_bins(hybrid_measured(hybrid, hybrid->mean, part.ear, measurement), read.first, read.end,
+                mean_db);
+    for (size_t head = 0; head < samples.cols / MIX_STRETCHES; head++) {
+        smooth_bins(hybrid_measured(hybrid, &hybrid->heads[heads[head]], part.ear, measurement),
+                    read.first, read.end, head_db);
+        for (size_t sample = 0; sample < BAND_SAMPLES; sample++) {
+            const size_t bin = bin_of(part, sample);
+            float *restrict copies = matrix_row(samples, sample) + head * MIX_STRETCHES;
+            for (size_t i = 0; i < MIX_STRETCHES; i++)
+                copies[i] =
+                    scales[bin] * (stretch_at(&hybrid->stretches[i], head_db, bin) - mean_db[bin]);
+        }
+    }
+}
+
 Matrix sample_heads(const Sampler *sampler, Part part, size_t count, const uint32_t *heads,
                     size_t head_count)
 {
-    const Hybrid *hybrid = sampler->hybrid;
     g_auto(Matrix) samples = matrix_new(count * BAND_SAMPLES, head_count * MIX_STRETCHES);
-    for (size_t i = 0; i < count; i++) {
-        const float *spectra_db[MIX_MOST_HEADS];
-        for (size_t head = 0; head < head_count; head++)
-            spectra_db[head] = hybrid_measured(hybrid, &hybrid->heads[heads[head]], part.ear, i);
-        for (size_t sample = 0; sample < BAND_SAMPLES; sample++) {
-            const size_t bin = bin_of(part, sample);
-            const float usual_db = hybrid_measured(hybrid, hybrid->mean, part.ear, i)[bin];
-            const float scale = scales_of(sampler, part.ear, i)[bin];
-            float *restrict row = matrix_row(samples, i * BAND_SAMPLES + sample);
-            for (size_t head = 0; head < head_count; head++) {
-                for (size_t stretch = 0; stretch < MIX_STRETCHES; stretch++)
-                    *row++ =
-                        scale *
-                        (stretch_at(&hybrid->stretches[stretch], spectra_db[head], bin) - usual_db);
-            }
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        sample_measurement(sampler, part, i, heads,
+                           matrix_rows(samples, i * BAND_SAMPLES, BAND_SAMPLES));
     return whitened(sampler, samples, count);
 }
 
 Matrix sample_listener(const Sampler *sampler, Part part, size_t count, float level_db)
 {
+    const Hybrid *hybrid = sampler->hybrid;
+    const size_t first = bin_of(part, 0), end = bin_of(part, BAND_SAMPLES - 1) + 1;
     g_auto(Matrix) samples = matrix_new(count, BAND_SAMPLES);
     for (size_t i = 0; i < count; i++) {
-        const float *known = head_spectrum(sampler->hybrid->problem->known, part.ear, i);
-        const float *usual = hybrid_measured(sampler->hybrid, sampler->hybrid->mean, part.ear, i);
+        float known_db[FULL_BINS], usual_db[FULL_BINS];
+        smooth_bins(head_spectrum(hybrid->problem->known, part.ear, i), first, end, known_db);
+        smooth_bins(hybrid_measured(hybrid, hybrid->usual, part.ear, i), first, end, usual_db);
         for (size_t sample = 0; sample < BAND_SAMPLES; sample++) {
             const size_t bin = bin_of(part, sample);
             matrix_row(samples, i)[sample] =
-                scales_of(sampler, part.ear, i)[bin] * (known[bin] - usual[bin] - level_db);
+                scales_of(sampler, part.ear, i)[bin] * (known_db[bin] - usual_db[bin] - level_db);
         }
     }
     return whitened(sampler, samples, count);
