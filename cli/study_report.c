@@ -64,12 +64,17 @@ static void print_by_count(Format format, const Report *report)
     }
 }
 
-void print_study(const Invocation *invocation, const Result *result)
+void print_study_heading(Format format, const Result *result)
 {
-    const Format format = invocation->format;
     g_autofree char *design = design_caption(result);
     print_heading(format, result->dataset_name, result->is_simulated, result->subject_names->len,
                   design);
+}
+
+void print_study(const Invocation *invocation, const Result *result)
+{
+    const Format format = invocation->format;
+    print_study_heading(format, result);
     const Report report = {.result = result,
                            .count = result_featured_count(result),
                            .shows_paper = invocation_text(invocation, "paper"),
