@@ -100,7 +100,9 @@ static Page best_grid(cairo_t *cairo, const GPtrArray *plots, const char *stamp,
     if (wanted)
         best = lay_out(cairo, plots, stamp, size, font_pt, 1);
     for (size_t columns = 2; columns <= plots->len; columns++) {
-        if ((plots->len - 1) / columns == (plots->len - 1) / (columns - 1))
+        if (wanted && columns % wanted)
+            continue;
+        if (!wanted && (plots->len - 1) / columns == (plots->len - 1) / (columns - 1))
             continue; /* it would save no row */
         const Page page = lay_out(cairo, plots, stamp, size, font_pt, columns);
         /* A page that grows is kept short, as long as the panels stay wide enough. */

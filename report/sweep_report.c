@@ -112,7 +112,7 @@ static void add_verdict(Table *table, const Listing *listing)
                    "%zu of %zu beat%s the mean and %zu lose%s to it; a star marks p < 0.05.",
                    better, tests, better == 1 ? "s" : "", worse, worse == 1 ? "s" : "");
     if (tests < listing->ranking->len)
-        table_note(table, "A test needs two subjects, and a run that has the mean.");
+        table_note(table, "A test needs two subjects, and both a method and the mean.");
 }
 
 static void add_references(Table *table, const Listing *listing)

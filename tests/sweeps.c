@@ -128,6 +128,14 @@ TEST(cells_run_apart_merge_into_the_same_ranking_and_figure)
                   ">merged.txt && cmp whole.txt merged.txt && diff -r whole merged");
 }
 
+TEST(the_mean_alone_is_listed)
+{
+    g_autoptr(json_t) json = shell_json(
+        "earmap sweep --simulated --subjects 4 --conditions none --folds 2,4 --format json");
+    check_that(json_is_null(json_at(json, "ranking/1/p")));
+    check_that(number_at(json, "ranking/0/value") < number_at(json, "ranking/1/value"));
+}
+
 TEST(runs_of_release_1_are_ranked)
 {
     g_autoptr(json_t) json = shell_json("earmap sweep --merge --format json "
@@ -154,4 +162,5 @@ RUN_TESTS(CASE(an_unfinished_sweep_is_ranked_and_mapped),
           CASE(the_ranking_covers_each_score_and_agrees_with_the_cells),
           CASE(settings_can_be_tried_one_at_a_time),
           CASE(cells_run_apart_merge_into_the_same_ranking_and_figure),
-          CASE(runs_of_release_1_are_ranked), CASE(several_databases_give_one_table))
+          CASE(the_mean_alone_is_listed), CASE(runs_of_release_1_are_ranked),
+          CASE(several_databases_give_one_table))

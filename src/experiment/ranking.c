@@ -85,9 +85,12 @@ GArray *sweep_ranking(const Sweep *sweep, const Quantity *quantity)
 {
     g_autoptr(GArray) entries = sweep_entries(sweep, quantity);
     GArray *ranking = g_array_new(false, false, sizeof(Entry));
+    bool is_mean_alone = true;
+    for (size_t i = 0; i < entries->len; i++)
+        is_mean_alone &= entry_is_mean(&g_array_index(entries, Entry, i));
     for (size_t i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
-        if (!entry_is_mean(entry) && entry->value.count > 0)
+        if ((is_mean_alone || !entry_is_mean(entry)) && entry->value.count > 0)
             g_array_append_vals(ranking, entry, 1);
     }
     g_array_sort(ranking, compare_entries);

@@ -26,7 +26,7 @@ typedef struct Entry {
  * and allows for the cells that are still to come. */
 GArray *sweep_entries(const Sweep *sweep, const Quantity *quantity);
 
-/* Those that have a figure and are not the mean's, the best first. */
+/* Those that have a figure, the best first. The mean's are among them only if it ran alone. */
 GArray *sweep_ranking(const Sweep *sweep, const Quantity *quantity);
 
 bool entry_is_mean(const Entry *entry);
