@@ -17,17 +17,6 @@ Plot *spectrum_plot(char *title)
     return plot_new(title, "kHz", "dB");
 }
 
-static void add_spectrum(const Series *series, const float *spectrum_db)
-{
-    for (size_t bin = 0; bin < PAPER_BINS; bin++)
-        series_add(series, spectrum_frequency_hz(PAPER_BINS, bin) / 1000, spectrum_db[bin], 0);
-}
-
-void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
-{
-    add_spectrum(plot_add(plot, name, MARK_LINE, style), spectrum_db);
-}
-
 /* NULL if it is none. */
 static const char *row_labelled(const char *label)
 {
@@ -38,12 +27,13 @@ static const char *row_labelled(const char *label)
     return g_str_equal(label, MEASURED) ? ROW_OWN_EARS : NULL;
 }
 
-static void add_ear(Plot *plot, const EarSpectra *ear, size_t place, const float *spectrum_db)
+void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
 {
-    const char *row = row_labelled(ear->name);
-    add_spectrum(row ? plot_add_method(plot, ear->name, MARK_LINE, row)
-                     : plot_add(plot, ear->name, MARK_LINE, place),
-                 spectrum_db);
+    const char *row = name ? row_labelled(name) : NULL;
+    const Series *series =
+        row ? plot_add_method(plot, name, MARK_LINE, row) : plot_add(plot, name, MARK_LINE, style);
+    for (size_t bin = 0; bin < PAPER_BINS; bin++)
+        series_add(series, spectrum_frequency_hz(PAPER_BINS, bin) / 1000, spectrum_db[bin], 0);
 }
 
 Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
@@ -82,9 +72,9 @@ static void add_parts(const GPtrArray *plots, const Grid *grid, const EarSpectra
     for (size_t bin = 0; bin < PAPER_BINS; bin++)
         lateral[bin] = matrix_row(ear->spectra_db, direction)[bin] - average[bin] -
                        matrix_row(cone, elevation)[bin];
-    add_ear(plots->pdata[0], ear, place, average);
-    add_ear(plots->pdata[1], ear, place, lateral);
-    add_ear(plots->pdata[2], ear, place, matrix_row(cone, elevation));
+    spectrum_plot_add(plots->pdata[0], ear->name, place, average);
+    spectrum_plot_add(plots->pdata[1], ear->name, place, lateral);
+    spectrum_plot_add(plots->pdata[2], ear->name, place, matrix_row(cone, elevation));
 }
 
 GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, size_t direction,
@@ -102,7 +92,7 @@ GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, siz
         g_auto(Matrix) spectra_db = matrix_new(ears[i].spectra_db.rows, PAPER_BINS);
         spectra_copy_band(ears[i].spectra_db, spectra_db);
         if (display == SPECTRA_AS_THEY_ARE)
-            add_ear(plots->pdata[0], &ears[i], i, matrix_row(spectra_db, direction));
+            spectrum_plot_add(plots->pdata[0], ears[i].name, i, matrix_row(spectra_db, direction));
         else if (display == SPECTRA_IN_PARTS)
             add_parts(plots, grid, &(EarSpectra){ears[i].name, spectra_db}, i, direction);
         else

@@ -6,6 +6,8 @@
 
 /* Takes the title. */
 Plot *spectrum_plot(char *title);
+
+/* A name that is a method's label gets that method's style instead. */
 void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db);
 
 /* Frequency by elevation, where the pinna's notches show as dark tracks. `spectra_db` has a row for
@@ -16,8 +18,7 @@ Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
 /* Gives all of an array of notch plots the first one's scale. */
 void notch_plots_share_scale(const GPtrArray *plots);
 
-/* The spectra of one ear, [direction][bin] in either band, by name. A method's label gives it
- * that method's style. */
+/* The spectra of one ear, [direction][bin] in either band, by name. */
 typedef struct EarSpectra {
     const char *name;
     Matrix spectra_db;
