@@ -45,9 +45,29 @@ Plot *unfolding_plot(const PointSet *set, const Unfolding *unfolding, const Fide
     return plot;
 }
 
+static Series *add_underneath(Plot *plot)
+{
+    Series *lines = plot_add(plot, NULL, MARK_SEGMENTS, 0);
+    lines->ink = INK_GREY;
+    g_ptr_array_insert(plot->series, 0,
+                       g_ptr_array_steal_index(plot->series, plot->series->len - 1));
+    return lines;
+}
+
+/* Long enough to cross a plot that is widened to keep its shape. */
+static void add_crosshair(Plot *plot, PlotPoint point)
+{
+    const double reach = 4 * fmax(plot->x.max - plot->x.min, plot->y.max - plot->y.min);
+    const Series *lines = add_underneath(plot);
+    series_add(lines, point.x - reach, point.y, 0);
+    series_add(lines, point.x + reach, point.y, 0);
+    series_add(lines, point.x, point.y - reach, 0);
+    series_add(lines, point.x, point.y + reach, 0);
+}
+
 void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *nearest)
 {
-    Series *neighbours = plot_add(plot, "true neighbours", MARK_SYMBOLS, SYMBOL_RING),
+    Series *neighbours = plot_add(plot, "true neighbours", MARK_SYMBOLS, SYMBOL_OPEN_DIAMOND),
            *cursor = plot_add(plot, "cursor", MARK_SYMBOLS, SYMBOL_TARGET);
     neighbours->ink = cursor->ink = INK_DEFAULT;
     if (!nearest)
@@ -55,6 +75,7 @@ void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *n
     for (size_t i = 0; i < nearest->count; i++)
         series_add_row(neighbours, projection, nearest->rows[i]);
     series_add_row(cursor, projection, nearest->row);
+    add_crosshair(plot, project(projection, nearest->row));
 }
 
 Plot *shepard_plot(const PointSet *set, const Unfolding *unfolding, const Distances *distances)
@@ -72,12 +93,9 @@ Plot *shepard_plot(const PointSet *set, const Unfolding *unfolding, const Distan
         longest = MAX(longest, shepard->pairs[i].distance);
     }
     if (unfolding->embedder->keeps_units) {
-        Series *equal = plot_add(plot, NULL, MARK_SEGMENTS, 0);
-        equal->ink = INK_GREY;
+        const Series *equal = add_underneath(plot);
         series_add(equal, 0, 0, 0);
         series_add(equal, longest, longest, 0);
-        /* Under the dots. */
-        g_ptr_array_insert(plot->series, 0, g_ptr_array_steal_index(plot->series, 1));
     }
     return plot;
 }

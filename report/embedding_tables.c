@@ -112,6 +112,8 @@ Table *fidelity_table_new(const PointSet *set)
                                            "Residual"};
     Table *table = table_new("How faithful each embedding of the %zu points is", set->points.rows);
     table_headings(table, headings, G_N_ELEMENTS(headings));
+    table_note(table, "Residual variance is that of the geodesics for Isomap, and of the straight "
+                      "distances for the others.");
     return table;
 }
 

@@ -27,6 +27,7 @@ typedef struct Pass {
     Matrix points, columns; /* the latter is [coordinate][query] */
     const uint32_t *queries;
     size_t k;
+    int32_t here[VEC_LANES]; /* the first row in hand, in every lane */
 
     Ranked *nearest; /* [query][k]: what it finds, unless the cutoffs start at 0 */
     int32_t cutoffs[BATCH];
@@ -107,10 +108,11 @@ INLINE void take_rows(Pass *pass, size_t first, size_t v, const Vec *squared)
         return;
 
     /* A query itself, and any row past the end, rank last. */
-    VecMask rows[ROWS_AT_ONCE] = {0}, keys[ROWS_AT_ONCE];
+    const VecMask here = *lanes_at(pass->here, 0, 0);
+    VecMask rows[ROWS_AT_ONCE], keys[ROWS_AT_ONCE];
     UNROLL
     for (size_t i = 0; i < ROWS_AT_ONCE; i++) {
-        rows[i] = (VecMask){0} + (int32_t)(first + i);
+        rows[i] = here + (int32_t)i;
         const VecMask is_out = (rows[i] == *(const VecMask *)(pass->queries + v * VEC_LANES)) |
                                (rows[i] >= (int32_t)pass->points.rows);
         keys[i] = (VecMask)squared[i * BATCH_VECTORS + v] | (is_out & INT32_MAX);
@@ -142,6 +144,7 @@ KERNEL static void make_pass(Pass *pass)
         UNROLL
         for (size_t v = 0; v < BATCH_VECTORS; v++)
             take_rows(pass, first, v, squared);
+        *lanes_at(pass->here, 0, 0) += (int32_t)ROWS_AT_ONCE;
     }
 }
 

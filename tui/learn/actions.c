@@ -41,7 +41,7 @@ static Settings with_file_version(Settings settings)
     return settings_with(settings, &SETTING_FILE_VERSION, version);
 }
 
-bool learn_accept(G_GNUC_UNUSED App *app, void *state, Settings *changed, GError **error)
+bool learn_accept(App *app, void *state, Settings *changed, GError **error)
 {
     LearnView *view = state;
     Workbench *bench = &view->bench;
@@ -58,6 +58,13 @@ bool learn_accept(G_GNUC_UNUSED App *app, void *state, Settings *changed, GError
         *changed = settings_with(*changed, &SETTING_COLOUR, "");
         bench->row = 0;
     }
+    /* From auto, the pane's arrow would go to 1, and not to the next K. */
+    if (app_slot(app)->focus == FOCUS_SETTINGS && !app->prompt &&
+        settings_is_default(bench->settings, &SETTING_K) &&
+        settings_count(*changed, &SETTING_K) == 1)
+        *changed = settings_with_number(
+            *changed, &SETTING_K,
+            (long long)embedding_options(bench->settings, SIZE_MAX).neighbours);
     if (!toy_of(*changed))
         *changed = with_file_version(*changed);
     bench->has_kept &= !differs(*changed, bench->settings, &SETTING_BESIDE);

@@ -23,8 +23,9 @@ char *points_caption(const Workbench *bench)
         set->points.cols == 1 ? "" : "s",
         set->file && settings_switch(bench->settings, &SETTING_STANDARDIZE) ? ", standardized" : "",
         set->points.cols > OUTLINE_DIMS ? ", seen by their first three principal components" : "");
-    if (set->file && set->file->sheet->remark->len > 0)
-        add_sentence(text, set->file->sheet->remark->str);
+    const char *remark = set->file ? set->file->sheet->remark->str : "";
+    if (*remark && g_str_has_prefix(remark, set->name))
+        add_sentence(text, remark + strlen(set->name) + strlen(": "));
     return g_string_free(text, false);
 }
 

@@ -333,8 +333,7 @@ const Page PAGES[PAGE_COUNT] = {
                      .finding = ranking_caption,
                      .guide = "Trustworthiness (T) is 1 if the 5 nearest in the picture are true "
                               "neighbours, and continuity (C) if the true ones stay near. Residual "
-                              "variance (R) is 0 if distances are kept: geodesics for Isomap, "
-                              "straight ones for the others."},
+                              "variance (R) is 0 if distances are kept."},
     [PAGE_SHEPARD] = {.name = "Shepard",
                       .panels = PANELS_PAIR,
                       .panel_stage = &STAGE_DISTANCES,

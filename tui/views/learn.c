@@ -221,6 +221,30 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
                            settings_real(bench->settings, &SETTING_NOISE), keys);
 }
 
+/* What a setting comes to on these points, where that is not its value. */
+static char *setting_text(G_GNUC_UNUSED App *app, void *state, const Setting *setting)
+{
+    const Workbench *bench = &((const LearnView *)state)->bench;
+    const PointSet *set = workbench_set(bench);
+    const Shading *shading = feed_value(&bench->points, POINTS_SHADING);
+    const bool is_default = settings_is_default(bench->settings, setting);
+    if (setting == &SETTING_FILE && !is_default)
+        return g_path_get_basename(settings_text(bench->settings, setting));
+    if (setting == &SETTING_COLOUR && shading)
+        return g_strdup(shading->label);
+    if (!toy_of(bench->settings) &&
+        (setting == &SETTING_NOISE || (setting == &SETTING_POINTS && !set)))
+        return g_strdup("-");
+    if (set && set->file && setting == &SETTING_POINTS)
+        return g_strdup_printf("%zu", set->points.rows);
+    if (set && set->file && setting == &SETTING_COLUMNS && is_default)
+        return g_strdup_printf("auto (%zu)", set->points.cols);
+    if (set && setting == &SETTING_K && is_default)
+        return g_strdup_printf("auto (%zu)",
+                               embedding_options(bench->settings, set->points.rows).neighbours);
+    return NULL;
+}
+
 static const char *source(App *app, void *state)
 {
     const LearnView *view = state;
@@ -241,6 +265,7 @@ const View VIEW_LEARN = {
     .update = update,
     .settings = settings,
     .accept = learn_accept,
+    .setting_text = setting_text,
     .draw = draw,
     .hint = hint,
     .source = source,
