@@ -1,5 +1,6 @@
 #include "datasets/csv/point_file.h"
 #include "learn/statistics.h"
+#include "manifold/embedder.h"
 #include "tests/support/shell.h"
 
 /* A spiral sheet far from the origin. Its label, which is not a coordinate, is the arc length. */
@@ -90,6 +91,74 @@ TEST(the_way_to_an_outlier_keeps_the_digits_of_the_other_points)
     assert_string_equal(steps, "1.00 1.00 1.00 ");
 }
 
+TEST(json_keeps_those_digits_too)
+{
+    g_autoptr(json_t) json =
+        shell_json("(seq 0 30; echo 1e12) | earmap embed - --dims 1 --format json");
+    check_near(number_at(json, "points/1/coordinates/0") -
+                   number_at(json, "points/0/coordinates/0"),
+               1, 1e-3);
+}
+
+/* PCA keeps x. Of the 5 points, each counts 2 neighbours, and the worst total charge is 15. */
+TEST(the_quality_is_that_of_a_case_worked_by_hand)
+{
+    write_text("few.csv", "x,y\n-20.5,0\n-1,6\n0,-12\n1,6\n20.5,0\n");
+    g_autoptr(json_t) json = shell_json("earmap embed few.csv --method pca --dims 1 --format json");
+    /* The ends are shown beside the low point, which is truly their third nearest. It is shown
+     * beside its true neighbours. Each high point has its true two. */
+    check_near(number_at(json, "trustworthiness"), 1 - 2 / 15.0, 1e-9);
+    check_near(number_at(json, "continuity"), 1 - 2 / 15.0, 1e-9);
+    g_auto(Outcome) csv = shell("earmap embed few.csv --method pca --dims 1");
+    check_contains(
+        csv.errors,
+        "trustworthiness 0.8667, continuity 0.8667 (2 neighbours), residual variance 0.");
+    check_that(!strstr(csv.output, "trust"));
+    g_autofree char *table =
+        shell_output("earmap embed few.csv --method pca --dims 1 --format table");
+    check_contains(table, "trustworthiness 0.8667");
+}
+
+static double span_with(const char *options)
+{
+    g_autofree char *span = shell_output("earmap embed roll.csv --labels arc %s | awk -F, 'NR > 1 "
+                                         "{ sum += $3 ^ 2 + $4 ^ 2 } END { print sqrt(sum / NR) }'",
+                                         options);
+    return g_ascii_strtod(span, NULL);
+}
+
+TEST(a_methods_own_settings_reach_it_and_no_other)
+{
+    write_roll(300);
+    check_that(span_with("--method tsne --perplexity 5") >
+               2 * span_with("--method tsne --perplexity 60"));
+    check_that(span_with("--method umap --min-dist 1") > span_with("--method umap --min-dist 0"));
+    check_near(span_with("--method pca --standardize"), 1.45, 0.1);
+    g_autoptr(json_t) json =
+        shell_json("earmap embed roll.csv --method umap --epochs 9 --format json");
+    check_near(number_at(json, "settings/k"), 15, 0);
+    check_near(number_at(json, "settings/min-dist"), 0.1, 0);
+    g_auto(Outcome) unread = shell("earmap embed roll.csv --method lle --perplexity 5");
+    check_contains(unread.errors, "--perplexity makes no difference to LLE");
+    check_refused(2, "--min-dist cannot be '2'",
+                  "earmap embed roll.csv --method umap --min-dist 2");
+}
+
+TEST(every_method_draws_its_figures)
+{
+    write_roll(60);
+    for (size_t i = 0; embedder_at(i); i++) {
+        const char *name = embedder_at(i)->choice.name;
+        shell_do(
+            "earmap embed roll.csv --labels arc --method %s --figures plots --figure-size column "
+            "--distances geodesic && cd plots && grep -q '<path' %s-embedding.svg && test -s "
+            "%s-shepard.svg "
+            "-a -s %s-dimensions.svg",
+            name, name, name, name);
+    }
+    check_refused(2, "no column 'w'", "earmap embed roll.csv --figures plots --colour w");
+}
+
 TEST(limits_are_refused_with_a_remedy)
 {
     write_roll(20);
@@ -99,24 +168,18 @@ TEST(limits_are_refused_with_a_remedy)
     check_refused(2, "needs at least 4", "earmap embed roll.csv --method ltsa --k 3");
     write_text("sums.csv", "name,x\na,1\nb,2\nc,4\nTotal,7\n");
     check_refused(1, "line 5: 'Total' sums up", "earmap embed sums.csv --k 2");
-    shell_do("sed s/7/5/ sums.csv | earmap embed - --k 2 --dims 1");
+    shell_do("sed s/Total/d/ sums.csv | earmap embed - --k 2 --dims 1");
     check_refused(1, "nothing.csv", "earmap embed nothing.csv");
     check_refused(1, "MB", "truncate -s 2G vast.csv; earmap embed vast.csv");
     check_refused(1, "would fit", "seq 1500000 | earmap embed - --landmarks all");
     check_refused(1, "2000000 points", "seq 2000002 | earmap embed -");
 }
 
-/* The sanitizers reserve terabytes of addresses, and cannot run under a cap. */
-#ifdef __SANITIZE_ADDRESS__
-RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
-          CASE(a_line_keeps_its_distances_and_a_file_without_a_header_gets_none),
-          CASE(duplicates_and_far_clusters_give_finite_coordinates),
-          CASE(an_outlier_is_named_and_the_other_points_still_unroll),
-          CASE(the_way_to_an_outlier_keeps_the_digits_of_the_other_points),
-          CASE(limits_are_refused_with_a_remedy))
-#else
 TEST(a_memory_cap_is_respected)
 {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* the sanitizers reserve terabytes of addresses, and cannot run under a cap */
+#endif
     const char *capped = "ulimit -v 2500000; OPENBLAS_NUM_THREADS=1 earmap";
     check_refused(1, "would fit", "%s run --simulated --landmarks all --threads 2", capped);
     check_refused(1, "--subjects", "%s run --simulated --subjects 350 --threads 2", capped);
@@ -128,5 +191,6 @@ RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
           CASE(duplicates_and_far_clusters_give_finite_coordinates),
           CASE(an_outlier_is_named_and_the_other_points_still_unroll),
           CASE(the_way_to_an_outlier_keeps_the_digits_of_the_other_points),
+          CASE(json_keeps_those_digits_too), CASE(the_quality_is_that_of_a_case_worked_by_hand),
+          CASE(a_methods_own_settings_reach_it_and_no_other), CASE(every_method_draws_its_figures),
           CASE(limits_are_refused_with_a_remedy), CASE(a_memory_cap_is_respected))
-#endif

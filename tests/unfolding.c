@@ -1,5 +1,7 @@
 /* What every embedding method must do with repeated rows, outliers and split graphs. */
 #include "manifold/unfolding.h"
+#include "datasets/toys.h"
+#include "manifold/quality.h"
 #include "tests/support/test.h"
 
 #include <gsl/gsl_statistics.h>
@@ -196,7 +198,81 @@ TEST(equidistant_points_give_an_answer)
     check_near(pca_sum, 1, 1e-3);
 }
 
-RUN_TESTS(CASE(equidistant_points_give_an_answer), CASE(repeated_rows_change_nothing),
+static Unfolding *by_defaults(size_t method, Matrix points, const Work *work, GError **error)
+{
+    const Settings settings =
+        settings_with((Settings){0}, &SETTING_EMBEDDER, embedder_choice(method)->name);
+    EmbeddingOptions options = embedding_options(settings, points.rows);
+    options.settings = settings_within(settings, SETTING_LIST(&SETTING_EMBEDDER));
+    if (!unfolding_check(embedder_at(method), points, &options, 1, error))
+        return NULL;
+    return unfold(embedder_at(method), points, (Matrix){0}, &options, work, error);
+}
+
+/* Its settings are scoped, so it aborts if it reads one that it does not list. */
+TEST(every_method_keeps_neighbours_on_any_threads_and_cancels)
+{
+    enum { POINTS = 400 };
+    float along[POINTS], across[POINTS];
+    g_auto(Matrix) points = toy_points(toy_at(1), POINTS, 0, 1, along, across);
+    g_autoptr(Pool) pool = pool_new(3);
+    for (size_t i = 0; embedder_at(i); i++) {
+        g_autoptr(Unfolding) alone = by_defaults(i, points, &ALONE, NULL),
+                             shared = by_defaults(i, points, &(Work){.pool = pool}, NULL);
+        check_that(matrices_are_equal(alone->embedding.coordinates, shared->embedding.coordinates));
+        Quality quality;
+        quality_of_neighbours(points, matrix_cols(alone->embedding.coordinates, 0, 2), 5, 0, &ALONE,
+                              &quality, NULL);
+        check_between(quality.trustworthiness, 0.9, 1);
+        g_autoptr(GError) error = NULL;
+        atomic_bool cancel = true;
+        check_that(!by_defaults(i, points, &(Work){.cancel = &cancel}, &error));
+        check_that(error_is(error, ERROR_CANCELLED));
+    }
+}
+
+/* From three rows to a few dozen, of so few different values that most repeat or tie. */
+TEST(every_method_is_finite_on_odd_points_or_says_why_not)
+{
+    g_autoptr(gsl_rng) random = random_new(1);
+    for (size_t trial = 0; trial < 12; trial++) {
+        g_auto(Matrix) points = matrix_new(3 + trial * trial / 3, 1 + trial % 3);
+        for (size_t i = 0; i < points.rows * points.cols; i++)
+            matrix_row(points, i / points.cols)[i % points.cols] =
+                (float)gsl_rng_uniform_int(random, 1 + trial % 4);
+        for (size_t i = 0; embedder_at(i); i++) {
+            g_autoptr(GError) error = NULL;
+            g_autoptr(Unfolding) unfolding = by_defaults(i, points, &ALONE, &error);
+            check(unfolding || error_is(error, ERROR_USAGE), "%s: %s", embedder_choice(i)->name,
+                  error->message);
+            for (size_t j = 0; unfolding && j < 2 * points.rows; j++)
+                check_that(isfinite(embedding_coordinate(&unfolding->embedding, j / 2, j % 2)));
+        }
+    }
+}
+
+/* On a lattice every point's last neighbour ties with others. */
+TEST(lle_does_not_depend_on_the_order_of_tied_rows)
+{
+    enum { WIDTH = 9, POINTS = 20 * WIDTH, STRIDE = 77 };
+    g_auto(Matrix) ordered = matrix_new(POINTS, 3), shuffled = matrix_new(POINTS, 3);
+    for (size_t i = 0; i < POINTS; i++) {
+        const size_t row = i / WIDTH;
+        const float point[] = {(float)row, (float)(i % WIDTH), fabsf((float)row - 7) / 2};
+        memcpy(matrix_row(ordered, i), point, sizeof point);
+        memcpy(matrix_row(shuffled, i * STRIDE % POINTS), point, sizeof point);
+    }
+    g_autoptr(Unfolding) first = run(&EMBEDDER_LLE, ordered, (Matrix){0}, 1),
+                         second = run(&EMBEDDER_LLE, shuffled, (Matrix){0}, 1);
+    for (size_t i = 0; i < POINTS; i++)
+        check_near(fabs(embedding_coordinate(&first->embedding, i, 0)),
+                   fabs(embedding_coordinate(&second->embedding, i * STRIDE % POINTS, 0)), 1e-5);
+}
+
+RUN_TESTS(CASE(every_method_keeps_neighbours_on_any_threads_and_cancels),
+          CASE(every_method_is_finite_on_odd_points_or_says_why_not),
+          CASE(lle_does_not_depend_on_the_order_of_tied_rows),
+          CASE(equidistant_points_give_an_answer), CASE(repeated_rows_change_nothing),
           CASE(outliers_of_any_size_leave_the_others_unrolled),
           CASE(far_clusters_keep_their_distance_and_their_shapes),
           CASE(few_equal_or_scattered_points_give_an_answer))
