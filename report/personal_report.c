@@ -1,5 +1,6 @@
 #include "report/personal_report.h"
 
+#include "audio/screening.h"
 #include "hrtf/matching.h"
 #include "report/spectrum_plots.h"
 
@@ -60,6 +61,8 @@ char *examination_summary(const Examination *examination)
         g_string_append_printf(text, ", and took out %s.", removed);
     else
         g_string_append(text, ", which needed no conditioning.");
+    if (examination->conditioned->count < SCREENING_LEAST_TAKES)
+        g_string_append(text, " So few cannot be checked against each other.");
     if (examination->treatment.end_bin < FULL_BINS)
         g_string_append_printf(text,
                                " They reach only %.1f kHz; above that the mean stands in for them.",
@@ -153,6 +156,7 @@ GPtrArray *take_plots(const Examination *examination, size_t take, const Head *m
     GPtrArray *plots = plots_new();
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         Plot *plot = spectrum_plot(g_strdup_printf("Your %s ear", EAR_NAMES[ear]));
+        plot_set_subtitle(plot, "%s", takes->at[take].name);
         add_recorded(plot, examination, ear, take);
         if (takes->at[take].place != UNMATCHED)
             spectrum_plot_add(plot, "Mean", 0,

@@ -263,6 +263,54 @@ TEST(one_faulty_measurement_is_set_aside)
     check_refusal(g_steal_pointer(&sound), "wrong way round");
 }
 
+typedef enum { ONE_EAR_TWICE, EACH_NORMALIZED, DEAD_MICROPHONE } Mishap;
+
+static Responses *recorded_with(const Responses *all, Mishap mishap)
+{
+    g_autoptr(gsl_rng) random = random_new(1);
+    Responses *made = at_ear_level(&LIVING_ROOM, all);
+    for (size_t i = 0; i < EAR_LEVEL_COUNT; i++) {
+        const float *left = responses_at(made, EAR_LEFT, i);
+        float *right = responses_at(made, EAR_RIGHT, i), left_peak = 0, right_peak = 0;
+        for (size_t time = 0; time < made->samples.cols; time++) {
+            left_peak = fmaxf(left_peak, fabsf(left[time]));
+            right_peak = fmaxf(right_peak, fabsf(right[time]));
+        }
+        for (size_t time = 0; time < made->samples.cols; time++) {
+            const float samples[] = {[ONE_EAR_TWICE] = left[time],
+                                     [EACH_NORMALIZED] = right[time] * left_peak / right_peak,
+                                     [DEAD_MICROPHONE] =
+                                         (float)gsl_ran_gaussian_ziggurat(random, 1e-5)};
+            right[time] = samples[mishap];
+        }
+    }
+    return made;
+}
+
+TEST(a_mishap_to_every_file_is_refused)
+{
+    g_autoptr(Responses) all = stranger();
+    check_refusal(recorded_with(all, ONE_EAR_TWICE), "no louder");
+    check_refusal(recorded_with(all, EACH_NORMALIZED), "one gain");
+    check_refusal(recorded_with(all, DEAD_MICROPHONE), "check the microphones");
+}
+
+TEST(a_start_that_has_wrapped_round_to_the_end_is_found)
+{
+    g_autoptr(Responses) all = stranger();
+    Responses *plain = at_ear_level(&LIVING_ROOM, all), *turned = at_ear_level(&LIVING_ROOM, all);
+    const size_t length = plain->samples.cols;
+    for (size_t row = 0; row < plain->samples.rows; row++) {
+        const size_t shift = arrival_of(plain, row % EAR_LEVEL_COUNT).onset + 3;
+        for (size_t time = 0; time < length; time++)
+            matrix_row(turned->samples, row)[time] =
+                matrix_row(plain->samples, row)[(time + shift) % length];
+    }
+    g_autoptr(Examination) one = accepted(plain), other = accepted(turned);
+    check_that(other->conditioned->count == EAR_LEVEL_COUNT);
+    check_between(relative_gap_db(one->conditioned, other->conditioned), 0, 0.5);
+}
+
 TEST(coarse_samples_are_not_taken_for_clipping)
 {
     g_autoptr(Responses) all = stranger();
@@ -312,5 +360,6 @@ RUN_TESTS(CASE(rooms_are_cut_off_and_equipment_is_taken_out),
           CASE(the_mean_stands_in_above_the_rate_and_the_sweep),
           CASE(laboratory_data_loses_only_its_level),
           CASE(real_ears_from_other_laboratories_are_never_set_aside),
-          CASE(one_faulty_measurement_is_set_aside),
+          CASE(one_faulty_measurement_is_set_aside), CASE(a_mishap_to_every_file_is_refused),
+          CASE(a_start_that_has_wrapped_round_to_the_end_is_found),
           CASE(coarse_samples_are_not_taken_for_clipping), CASE(what_is_not_from_a_head_is_refused))

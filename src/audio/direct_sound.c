@@ -6,32 +6,28 @@
 
 /* The direct sound may be this much weaker than a reflection that follows within the search. */
 static const double ONSET_SHARE = 0.04, SEARCH_MS = 25, NOISE_MARGIN = 16;
-static const double DIRECT_MS = 1, BLOCK_MS = 0.4, LEAD_MS = 1, FADE_MS = 0.6;
+static const double DIRECT_MS = 1, BLOCK_MS = 0.4, LEAD_MS = 1, FADE_MS = 0.6, WRAPPED_MS = 2;
 static const double SHORTEST_MS = 1.2, LONGEST_MS = 3, EARLY_MS = 12, LATE_MS = 100;
 
-/* Of a pair of responses, with hum and ultrasound filtered out. */
+/* Of a response or a pair, with hum and ultrasound filtered out. */
 typedef struct Envelope {
     double *sums; /* [time]: the energy before that sample */
     size_t length;
     double per_ms;
 } Envelope;
 
-static Envelope envelope_of(const Responses *responses, size_t direction)
+static Envelope envelope_of(const Responses *responses, Ear ear, size_t direction)
 {
     const size_t length = responses->samples.cols;
     const double slow = 1 - exp(-2 * G_PI * 500 / responses->rate_hz);
     const double fast = 1 - exp(-2 * G_PI * 10000 / responses->rate_hz);
-    const float *ears[EAR_COUNT] = {responses_at(responses, EAR_LEFT, direction),
-                                    responses_at(responses, EAR_RIGHT, direction)};
-    double *sums = g_new0(double, length + 1), low[EAR_COUNT] = {0}, band[EAR_COUNT] = {0};
+    const float *samples = responses_at(responses, ear, direction);
+    double *sums = g_new0(double, length + 1), low = 0, band = 0;
     for (size_t time = 0; time < length; time++) {
-        sums[time + 1] = sums[time];
-        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-            /* The small term keeps a long silence from decaying into denormal numbers. */
-            low[ear] += slow * (ears[ear][time] - low[ear]) + 1e-100;
-            band[ear] += fast * (ears[ear][time] - low[ear] - band[ear]);
-            sums[time + 1] += band[ear] * band[ear];
-        }
+        /* The small term keeps a long silence from decaying into denormal numbers. */
+        low += slow * (samples[time] - low) + 1e-100;
+        band += fast * (samples[time] - low - band);
+        sums[time + 1] = sums[time] + band * band;
     }
     return (Envelope){.sums = sums, .length = length, .per_ms = responses->rate_hz / 1000};
 }
@@ -116,9 +112,15 @@ static bool has_pulse(const Envelope *envelope)
 
 Arrival arrival_of(const Responses *responses, size_t direction)
 {
-    const Envelope envelope = envelope_of(responses, direction);
-    Arrival arrival = {
-        .onset = find_onset(&envelope), .free_ms = LONGEST_MS, .is_distinct = has_pulse(&envelope)};
+    const Envelope envelope = envelope_of(responses, EAR_LEFT, direction),
+                   right = envelope_of(responses, EAR_RIGHT, direction);
+    Arrival arrival = {.free_ms = LONGEST_MS,
+                       .is_heard = {has_pulse(&envelope), has_pulse(&right)}};
+    for (size_t time = 0; time <= envelope.length; time++)
+        envelope.sums[time] += right.sums[time];
+    g_free(right.sums);
+    arrival.onset = find_onset(&envelope);
+    arrival.is_distinct = has_pulse(&envelope);
     const double direct = energy_after(&envelope, arrival.onset, 0, DIRECT_MS);
     if (arrival.is_distinct)
         find_echoes(&envelope, direct, &arrival);
@@ -158,6 +160,20 @@ static float fade(double ms_from_edge)
 {
     const double sine = sin(G_PI_2 * CLAMP(ms_from_edge / FADE_MS, 0, 1));
     return (float)(sine * sine);
+}
+
+void responses_unwrap(const Responses *responses)
+{
+    const size_t length = responses->samples.cols,
+                 moved = (size_t)(WRAPPED_MS * responses->rate_hz / 1000);
+    if (length < 20 * moved)
+        return;
+    for (size_t row = 0; row < responses->samples.rows; row++) {
+        float *samples = matrix_row(responses->samples, row);
+        g_autofree float *end = g_memdup2(samples + length - moved, moved * sizeof(float));
+        memmove(samples + moved, samples, (length - moved) * sizeof(float));
+        memcpy(samples, end, moved * sizeof(float));
+    }
 }
 
 Responses *responses_window(const Responses *responses, const Arrival *arrivals)

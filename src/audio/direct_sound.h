@@ -3,13 +3,18 @@
 
 #include "hrtf/responses.h"
 
+/* A deconvolution is circular, so a response that begins at its peak has its start at its end. This
+ * moves the last moment of long responses to their front. In others that moment is near silence. */
+void responses_unwrap(const Responses *responses);
+
 typedef struct Arrival {
     size_t onset;   /* the sample at which the sound reaches the nearer ear */
     double free_ms; /* from then until the first reflection, or until a head has stopped ringing */
 
     /* How far the strongest echo, or the reverberation, stands above what heads give. */
     double echo_db;
-    bool is_distinct; /* false for noise, in which nothing arrives */
+    bool is_distinct;         /* false for noise, in which nothing arrives */
+    bool is_heard[EAR_COUNT]; /* the same of each ear alone */
 } Arrival;
 
 Arrival arrival_of(const Responses *responses, size_t direction);

@@ -8,8 +8,8 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-/* With more than the last, one bad take hardly moves what the others share. */
-enum { LEAST_TO_COMPARE = 3, MOST_ONE_BY_ONE = 32 };
+/* With more, one bad take hardly moves what the others share. */
+enum { MOST_ONE_BY_ONE = 32 };
 
 /* Chosen on sound sets of seven from HUTUBS and SONICOM, against the ears of three laboratories. */
 static const double SUSPICION_BAR = 2;
@@ -45,13 +45,32 @@ bool takes_require_sound(const Takes *takes, const char *source, GError **error)
                   error);
 }
 
+/* False if a tool has moved each ear's response to the same time. */
 static bool has_itds(const Takes *takes)
 {
+    size_t lateral = 0, timed = 0;
     for (size_t i = 0; i < takes->count; i++) {
-        if (takes->at[i].verdict == VERDICT_SOUND && fabsf(takes->direct->itds_us[i]) > 150)
-            return true;
+        if (takes->at[i].verdict != VERDICT_SOUND)
+            continue;
+        lateral += fabs(takes->direct->directions[i].y) > 0.3;
+        timed += fabsf(takes->direct->itds_us[i]) > 130;
     }
-    return false;
+    return 2 * timed > lateral;
+}
+
+/* False if both channels are of one ear, or if a tool has brought each to the same peak. A mismatch
+ * between the microphones leaves the spread of the level differences as it is. */
+static bool has_ilds(const Takes *takes, const Head *mean)
+{
+    g_autoptr(GArray) sound = takes_with(takes, VERDICT_SOUND);
+    g_autofree double *own_db = g_new(double, sound->len), *usual_db = g_new(double, sound->len);
+    for (size_t i = 0; i < sound->len; i++) {
+        const uint32_t take = g_array_index(sound, uint32_t, i);
+        own_db[i] = head_ild_db(takes->direct, take);
+        usual_db[i] = head_ild_db(mean, takes->at[take].place);
+    }
+    const double usual_spread_db = gsl_stats_absdev(usual_db, 1, sound->len);
+    return usual_spread_db < 3 || gsl_stats_absdev(own_db, 1, sound->len) > 0.35 * usual_spread_db;
 }
 
 /* The depth of the peaks and notches that a pinna makes, in both ears. */
@@ -145,7 +164,7 @@ static bool set_aside_misplaced(const Fitter *fitter, Takes *takes, const Head *
     g_autoptr(GArray) sound = takes_with(takes, VERDICT_SOUND);
     const uint32_t *indexes = (const void *)sound->data;
     const size_t count = sound->len;
-    if (count < LEAST_TO_COMPARE)
+    if (count < SCREENING_LEAST_TAKES)
         return false;
     g_autofree double *advantages = g_new(double, count), *gaps = g_new(double, count);
     for (size_t i = 0; i < count; i++)
@@ -178,6 +197,15 @@ static bool is_no_head(const Fitter *fitter)
     return likeness < 0.1 || misfit > 2.4 || (likeness < 0.4 && misfit > 1.95);
 }
 
+static bool refuse_as_no_head(const char *source, GError **error)
+{
+    return fail(
+        error, ERROR_DATA,
+        "%s is not from a head, or is too noisy: its spectra do not change with direction as those "
+        "of ears do; measure in quiet with a microphone in each ear, and check the angles",
+        source);
+}
+
 static bool judge_together(Takes *takes, const Population *population, size_t end_bin,
                            const char *source, double *misfit, GError **error)
 {
@@ -189,7 +217,10 @@ static bool judge_together(Takes *takes, const Population *population, size_t en
     const bool seemed_no_head = is_no_head(fitter);
     while (population->count >= FIT_LEAST_HEADS &&
            set_aside_misplaced(fitter, takes, population->mean)) {
-        if (2 * count_with(takes, VERDICT_MISPLACED) > judged)
+        const bool are_too_many = 3 * count_with(takes, VERDICT_MISPLACED) > judged + 1;
+        if (are_too_many && seemed_no_head)
+            return refuse_as_no_head(source, error);
+        if (are_too_many)
             return refuse(takes, source, "does not fit its list of directions", error);
         fitter_update(fitter);
     }
@@ -197,11 +228,7 @@ static bool judge_together(Takes *takes, const Population *population, size_t en
     /* Of any set, a few fit by chance if enough are left out. */
     const bool is_explained = 4 * count_with(takes, VERDICT_MISPLACED) <= MAX(judged, 4);
     return (!is_no_head(fitter) && (!seemed_no_head || is_explained)) ||
-           fail(error, ERROR_DATA,
-                "%s is not from a head, or is too noisy: its spectra do not change with direction "
-                "as those of ears "
-                "do; measure in quiet with a microphone in each ear, and check the angles",
-                source);
+           refuse_as_no_head(source, error);
 }
 
 bool takes_screen(Takes *takes, const Population *population, size_t end_bin, const char *source,
@@ -219,6 +246,14 @@ bool takes_screen(Takes *takes, const Population *population, size_t end_bin, co
         count_with(takes, VERDICT_NOISE) + count_with(takes, VERDICT_UNLIKE_EARS);
     if (strange > count_with(takes, VERDICT_SOUND))
         return refuse(takes, source, "is not from a head", error);
+    if (count_with(takes, VERDICT_SILENT) > count_with(takes, VERDICT_SOUND))
+        return refuse(takes, source, "has too little to go by", error);
+    if (!has_ilds(takes, population->mean))
+        return fail(
+            error, ERROR_DATA,
+            "%s is not from a head as it stands: the nearer ear is no louder than the other; "
+            "record a microphone in each ear, export both with one gain, and check the angles",
+            source);
     *misfit = NAN;
     return population->is_simulated ||
            judge_together(takes, population, end_bin, source, misfit, error);

@@ -34,6 +34,7 @@ static char *direction_text(Direction direction)
 
 void raw_takes_add(RawTakes *raw, Responses *responses, const char *file)
 {
+    responses_unwrap(responses);
     g_ptr_array_add(raw->sets, responses);
     for (size_t i = 0; i < responses->direction_count; i++) {
         g_autofree char *where = direction_text(responses->directions[i]);
@@ -52,6 +53,10 @@ static Verdict first_verdict(const Responses *responses, size_t direction, const
     if (!arrival->is_distinct)
         return VERDICT_NOISE;
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        /* In the head's shadow, noise can hide the sound from a microphone that works. */
+        const double towards = responses->directions[direction].y * (ear == EAR_LEFT ? 1 : -1);
+        if (!arrival->is_heard[ear] && towards > -0.2)
+            return VERDICT_SILENT;
         if (response_is_clipped(responses, ear, direction, count))
             return VERDICT_CLIPPED;
     }
@@ -187,7 +192,7 @@ static const struct {
     [VERDICT_SOUND] = {"used", "is sound"},
     [VERDICT_UNMATCHED] =
         {"unmatched", "repeats another's direction, or is too far from any that the database has"},
-    [VERDICT_SILENT] = {"silent", "is silent in one ear or both; check the microphones"},
+    [VERDICT_SILENT] = {"silent", "has no sound in one ear or both; check the microphones"},
     [VERDICT_NOISE] = {"noise", "has no direct sound, only noise; export the impulse response, and "
                                 "not the recording"},
     [VERDICT_CLIPPED] = {"clipped", "is clipped; measure or export it again at a lower level"},
