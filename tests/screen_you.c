@@ -55,6 +55,9 @@ TEST(measurements_are_shown_and_give_what_the_command_gives)
     tmux_keys("j");
     tmux_expect("ears exchanged");
 
+    tmux_keys("e Enter");
+    tmux_expect("Wrote you.csv");
+    shell_do("grep -q '^exchanged,300,0,' you.csv");
     tmux_keys("w C-u");
     tmux_type("view.wav");
     tmux_expect("Wrote view.wav");

@@ -69,6 +69,12 @@ static Table *table(G_GNUC_UNUSED App *app, void *state)
                                    : measure_form(&view->work.measures);
 }
 
+static const char *source(G_GNUC_UNUSED App *app, void *state)
+{
+    const YouView *view = state;
+    return shown_examination(view) ? view->work.path : NULL;
+}
+
 static void draw_form(YouView *view, const Canvas *canvas, Rect rect, bool has_focus)
 {
     const Anthropometry *measures = &view->work.measures;
@@ -275,7 +281,16 @@ static const Action ACTIONS[] = {
 };
 
 const View VIEW_YOU = {
-    "You",          ACTIONS,        PANE_SPECTRA,     .state_size = sizeof(YouView),
-    .start = start, .clear = clear, .update = update, .draw = draw,
-    .hint = hint,   .table = table, .plots = plots,
+    .name = "You",
+    .actions = ACTIONS,
+    .pane_count = PANE_SPECTRA,
+    .state_size = sizeof(YouView),
+    .start = start,
+    .clear = clear,
+    .update = update,
+    .draw = draw,
+    .hint = hint,
+    .source = source,
+    .table = table,
+    .plots = plots,
 };
