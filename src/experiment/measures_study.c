@@ -197,14 +197,18 @@ static bool check(const Cohort *cohort, Settings settings, Counts *counts, GErro
     return check_folds(cohort, settings, error);
 }
 
-/* The heads on the grid, both kinds of points, and each thread's predictions. */
+/* The heads on the grid, both kinds of points, and each thread's predictions and centred copies of
+ * other databases. */
 static size_t shared_bytes(G_GNUC_UNUSED Settings settings, const Workload *workload)
 {
     const size_t subjects = workload->cohort->subjects->len,
                  rows = EAR_COUNT * workload->direction_count;
     const size_t tested = subjects - workload->training_count + 1;
+    const size_t copied =
+        subjects - workload->cohort->first_tested - workload->cohort->tested_count;
     return rows * sizeof(float) *
-           (subjects * (FULL_BINS + 2 * PAPER_STRIDE) + workload->threads * tested * 3 * FULL_BINS);
+           (subjects * (FULL_BINS + 2 * PAPER_STRIDE) +
+            workload->threads * (3 * tested + copied) * FULL_BINS);
 }
 
 static const Pair PAIRS_OF_PAPER[] = {{"intra-iso", "intra-pca"},

@@ -166,3 +166,13 @@ const Stage STAGE_SPLIT = {.phase = "load",
                            .reads = SETTING_LIST(SPLIT_READS),
                            .compute = split_cohort,
                            .free = (GDestroyNotify)split_free};
+
+size_t split_database_end(const Split *split, size_t first)
+{
+    const Dataset *dataset = cohort_subject(split->cohort, split->training[first])->dataset;
+    size_t end = first;
+    while (end < split->training_count &&
+           cohort_subject(split->cohort, split->training[end])->dataset == dataset)
+        end++;
+    return end;
+}

@@ -35,3 +35,6 @@ typedef struct Split {
 } Split;
 
 extern const Stage STAGE_SPLIT;
+
+/* The place among those that train that follows the last of the same database as `first`. */
+size_t split_database_end(const Split *split, size_t first);

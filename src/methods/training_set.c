@@ -1,10 +1,5 @@
 #include "methods/training_set.h"
 
-static const Subject *subject_at(const TrainingSet *set, size_t index)
-{
-    return cohort_subject(set->split->cohort, set->split->training[index]);
-}
-
 /* For the subjects from `first` up to `end`, who are of one database. */
 static MeasureNorms standardize(const TrainingSet *set, size_t first, size_t end)
 {
@@ -51,8 +46,7 @@ TrainingSet *training_set_new(const Split *split, size_t count, const Heads *hea
     set->mean = heads_mean(set->heads, split->home_count);
     set->norms = standardize(set, 0, split->home_count);
     for (size_t first = split->home_count, end = first; first < count; first = end) {
-        while (end < count && subject_at(set, end)->dataset == subject_at(set, first)->dataset)
-            end++;
+        end = MIN(split_database_end(split, first), count);
         standardize(set, first, end);
         recentre(set, set->heads + first, end - first, set->heads);
         if (mirrors)

@@ -1,6 +1,7 @@
 /* Our predictor from body measures. It predicts only how an ear differs from the mean of all ears,
  * right ones mirrored, by ridge regression that shrinks hard; and likewise a scaling in frequency
- * (Middlebrooks 1999). Each penalty is chosen by leaving out one training subject at a time. */
+ * (Middlebrooks 1999). Each penalty is chosen by leaving out one training subject at a time.
+ * An ear of another database is scaled towards, and differs from, the mean of its own. */
 #include "hrtf/stretch.h"
 #include "methods/measures/ear_weights.h"
 #include "methods/measures/inputs.h"
@@ -34,9 +35,12 @@ static void ridge_free(Ridge *ridge)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ridge, ridge_free)
 
+/* The work on the ears of one database. Its matrices are views. */
 typedef struct Fitting {
-    const TrainingSet *training;
-    Ridge *ridge;
+    const Grid *grid;
+    const Head *heads;
+    Matrix pooled_db, aligned_db, differences; /* as in Ridge */
+    float *scales;
     Matrix candidates;              /* the mean ear at each scaling, sampled */
     Matrix sampled, smooth_sampled; /* each ear's difference, before and after smoothing */
 } Fitting;
@@ -50,8 +54,8 @@ static size_t as_left_ear(const Grid *grid, Ear ear, size_t direction)
 static Matrix training_spectrum(const Fitting *job, size_t ear, size_t direction)
 {
     const Ear side = ear % EAR_COUNT;
-    return matrix_rows(head_ear(&job->training->heads[ear / EAR_COUNT], side),
-                       as_left_ear(&job->ridge->grid, side, direction), 1);
+    return matrix_rows(head_ear(&job->heads[ear / EAR_COUNT], side),
+                       as_left_ear(job->grid, side, direction), 1);
 }
 
 /* A row that holds several spectra, as a matrix of them. */
@@ -118,8 +122,7 @@ KERNEL static void find_scale(void *context, size_t ear)
         const float distance = squared_distance(sample.data, matrix_row(job->candidates, step),
                                                 job->candidates.stride);
         if (distance < least)
-            job->ridge->scales.data[ear] =
-                (float)(ALIGNED_SHARE * SCALE_STEP * ((double)step - SCALE_STEPS));
+            job->scales[ear] = (float)(ALIGNED_SHARE * SCALE_STEP * ((double)step - SCALE_STEPS));
         least = MIN(least, distance);
     }
 }
@@ -127,8 +130,8 @@ KERNEL static void find_scale(void *context, size_t ear)
 static void align_ear(void *context, size_t ear)
 {
     const Fitting *job = context;
-    const Stretch stretch = stretch_by(-job->ridge->scales.data[ear], FULL_BINS);
-    const Matrix aligned = spectra_in_row(job->ridge->differences, ear);
+    const Stretch stretch = stretch_by(-job->scales[ear], FULL_BINS);
+    const Matrix aligned = spectra_in_row(job->differences, ear);
     for (size_t direction = 0; direction < aligned.rows; direction++)
         stretch_spectrum(&stretch, training_spectrum(job, ear, direction).data,
                          matrix_row(aligned, direction));
@@ -137,95 +140,129 @@ static void align_ear(void *context, size_t ear)
 static void smooth_ear(void *context, size_t ear)
 {
     const Fitting *job = context;
-    const Matrix difference = spectra_in_row(job->ridge->differences, ear);
-    row_add(difference.data, -1, job->ridge->aligned_db.data, job->ridge->differences.cols);
+    const Matrix difference = spectra_in_row(job->differences, ear);
+    row_add(difference.data, -1, job->aligned_db.data, job->differences.cols);
     take_sample(difference, sample_in_row(job->sampled, ear));
-    smooth(&job->ridge->grid, 1, difference);
+    smooth(job->grid, 1, difference);
     take_sample(difference, sample_in_row(job->smooth_sampled, ear));
 }
 
 static bool fit_scales(Fitting *job, const Work *work, GError **error)
 {
-    const Matrix scales = job->ridge->scales;
+    const size_t ears = job->differences.rows;
     g_auto(Matrix) stretched = matrix_new(1, FULL_BINS);
     for (size_t step = 0; step < job->candidates.rows; step++) {
         const Stretch stretch = stretch_by(SCALE_STEP * ((double)step - SCALE_STEPS), FULL_BINS);
         const Matrix candidate = sample_in_row(job->candidates, step);
         for (size_t i = 0; i < candidate.rows; i++) {
-            stretch_spectrum(&stretch, matrix_row(job->ridge->pooled_db, i * SAMPLE_STEP),
-                             stretched.data);
+            stretch_spectrum(&stretch, matrix_row(job->pooled_db, i * SAMPLE_STEP), stretched.data);
             spectra_copy_band(stretched, matrix_rows(candidate, i, 1));
         }
     }
-    if (!work_for(work, scales.cols, find_scale, job, error))
+    if (!work_for(work, ears, find_scale, job, error))
         return false;
     float mean = 0;
-    for (size_t ear = 0; ear < scales.cols; ear++)
-        mean += scales.data[ear] / (float)scales.cols;
-    for (size_t ear = 0; ear < scales.cols; ear++)
-        scales.data[ear] -= mean;
-    matrix_multiply(PRODUCT_AT_B, 1, scales, scales, 0, job->ridge->of_scales.own);
+    for (size_t ear = 0; ear < ears; ear++)
+        mean += job->scales[ear] / (float)ears;
+    for (size_t ear = 0; ear < ears; ear++)
+        job->scales[ear] -= mean;
     return true;
 }
 
 static bool fit_spectra(Fitting *job, const Work *work, GError **error)
 {
-    const Ridge *ridge = job->ridge;
-    const size_t ears = ridge->differences.rows;
+    const size_t ears = job->differences.rows;
     if (!work_for(work, ears, align_ear, job, error))
         return false;
     for (size_t ear = 0; ear < ears; ear++)
-        row_add(ridge->aligned_db.data, 1 / (float)ears, matrix_row(ridge->differences, ear),
-                ridge->differences.cols);
-    if (!work_for(work, ears, smooth_ear, job, error))
+        row_add(job->aligned_db.data, 1 / (float)ears, matrix_row(job->differences, ear),
+                job->differences.cols);
+    return work_for(work, ears, smooth_ear, job, error);
+}
+
+static Matrix pooled_mean(const Grid *grid, const Head *heads, size_t count)
+{
+    const size_t size = grid_size(grid);
+    g_autoptr(Head) mean = heads_mean(heads, count);
+    const Matrix pooled_db = matrix_new(size, FULL_BINS);
+    for (size_t row = 0; row < EAR_COUNT * size; row++)
+        row_add(matrix_row(pooled_db, as_left_ear(grid, row / size, row % size)), 0.5F,
+                matrix_row(mean->spectra_db, row), FULL_BINS);
+    return pooled_db;
+}
+
+/* For `count` training subjects from `first`, who are all of one database. `all` has the matrices
+ * for every ear. The home database comes first, and its means are those of the ridge. */
+static bool fit_database(Ridge *ridge, const Fitting *all, size_t first, size_t count,
+                         const Work *work, GError **error)
+{
+    const size_t ear = EAR_COUNT * first, ears = EAR_COUNT * count;
+    g_auto(Matrix) pooled_db = pooled_mean(&ridge->grid, all->heads + first, count),
+                   aligned_db = matrix_new(pooled_db.rows, FULL_BINS);
+    Fitting job = {.grid = &ridge->grid,
+                   .heads = all->heads + first,
+                   .pooled_db = pooled_db,
+                   .aligned_db = aligned_db,
+                   .differences = matrix_rows(ridge->differences, ear, ears),
+                   .scales = ridge->scales.data + ear,
+                   .candidates = all->candidates,
+                   .sampled = matrix_rows(all->sampled, ear, ears),
+                   .smooth_sampled = matrix_rows(all->smooth_sampled, ear, ears)};
+    if (!fit_scales(&job, work, error) || !fit_spectra(&job, work, error))
         return false;
-    smooth(&ridge->grid, 0.5F, ridge->aligned_db);
-    matrix_multiply(PRODUCT_A_BT, 1, job->sampled, job->smooth_sampled, 0, ridge->of_spectra.cross);
-    matrix_multiply(PRODUCT_A_BT, 1, job->smooth_sampled, job->smooth_sampled, 0,
-                    ridge->of_spectra.own);
+    if (first == 0) {
+        smooth(&ridge->grid, 0.5F, aligned_db);
+        ridge->pooled_db = matrix_steal(&pooled_db);
+        ridge->aligned_db = matrix_steal(&aligned_db);
+    }
     return true;
 }
 
-static Ridge *ridge_new(const TrainingSet *training)
+static Ridge *ridge_new(const Split *split)
 {
-    const Grid *grid = &training->split->cohort->grid;
-    const size_t ears = EAR_COUNT * training->count, size = grid_size(grid);
+    const Grid *grid = &split->cohort->grid;
+    const size_t ears = EAR_COUNT * split->training_count;
     const Matrix scale_products = matrix_new(ears, ears);
     Ridge *ridge = g_new(Ridge, 1);
     *ridge = (Ridge){.grid = *grid,
-                     .pooled_db = matrix_new(size, FULL_BINS),
-                     .aligned_db = matrix_new(size, FULL_BINS),
-                     .differences = matrix_new_unset(ears, size * FULL_BINS),
+                     .differences = matrix_new_unset(ears, grid_size(grid) * FULL_BINS),
                      .scales = matrix_new(1, ears),
                      .of_spectra = {matrix_new(ears, ears), matrix_new(ears, ears)},
                      .of_scales = {scale_products, scale_products}};
-    for (size_t row = 0; row < EAR_COUNT * size; row++)
-        row_add(matrix_row(ridge->pooled_db, as_left_ear(grid, row / size, row % size)), 0.5F,
-                matrix_row(training->mean->spectra_db, row), FULL_BINS);
     return ridge;
 }
 
 /* All that does not depend on the measures. */
 static void *fit(const Call *call, size_t *bytes, GError **error)
 {
-    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
-    if (!training)
+    const Split *split = stage_get(call, &STAGE_SPLIT, error);
+    const Heads *everyone = split ? stage_get(call, &STAGE_ON_GRID, error) : NULL;
+    if (!everyone)
         return NULL;
-    g_autoptr(Ridge) ridge = ridge_new(training);
+    g_autofree Head *heads = g_new(Head, split->training_count);
+    for (size_t i = 0; i < split->training_count; i++)
+        heads[i] = everyone->at[split->training[i]];
+    g_autoptr(Ridge) ridge = ridge_new(split);
     const size_t ears = ridge->differences.rows,
                  samples = round_up(grid_size(&ridge->grid), SAMPLE_STEP) / SAMPLE_STEP;
     g_auto(Matrix) candidates = matrix_new_unset(2 * SCALE_STEPS + 1, samples * PAPER_STRIDE),
                    sampled = matrix_new_unset(ears, samples * PAPER_STRIDE),
                    smooth_sampled = matrix_new_unset(ears, samples * PAPER_STRIDE);
-    Fitting job = {.training = training,
-                   .ridge = ridge,
-                   .candidates = candidates,
-                   .sampled = sampled,
-                   .smooth_sampled = smooth_sampled};
+    const Fitting all = {.heads = heads,
+                         .candidates = candidates,
+                         .sampled = sampled,
+                         .smooth_sampled = smooth_sampled};
+    for (size_t first = 0, end = 0; first < split->training_count; first = end) {
+        end = split_database_end(split, first);
+        if (!fit_database(ridge, &all, first, end - first, &call->work, error))
+            return NULL;
+    }
+    matrix_multiply(PRODUCT_AT_B, 1, ridge->scales, ridge->scales, 0, ridge->of_scales.own);
+    matrix_multiply(PRODUCT_A_BT, 1, sampled, smooth_sampled, 0, ridge->of_spectra.cross);
+    matrix_gram(PRODUCT_A_BT, 1, smooth_sampled, 0, ridge->of_spectra.own);
+    matrix_mirror(ridge->of_spectra.own);
     *bytes = matrix_bytes(ridge->differences);
-    return fit_scales(&job, &call->work, error) && fit_spectra(&job, &call->work, error)
-               ? g_steal_pointer(&ridge)
-               : NULL;
+    return g_steal_pointer(&ridge);
 }
 
 static const Stage STAGE_RIDGE = {.phase = "ridge",

@@ -1,0 +1,129 @@
+/* Folds and predictions, on their way to other programs and back. */
+#include "audio/synthesis.h"
+#include "tests/support/databases.h"
+#include "tests/support/shell.h"
+#include "tests/support/sofa_files.h"
+
+#define LAB " --data lab --folds 2 --format json"
+
+static void write_lab(void)
+{
+    if (!g_file_test("lab", G_FILE_TEST_EXISTS))
+        write_database("lab", (Laboratory){.count = 4});
+}
+
+static double sd_of(json_t *report, const char *method)
+{
+    return number_at(report, "results/%s/sd_db/0.2-15", method);
+}
+
+static void check_same_scores(json_t *ran, const char *method, json_t *scored)
+{
+    check_near(sd_of(scored, "scored"), sd_of(ran, method), 0.03);
+    check_near(sd_of(scored, "mean"), sd_of(ran, "mean"), 1e-6);
+    static const struct {
+        const char *key;
+        double tolerance;
+    } keys[] = {
+        {"lsd_db", 0.005}, {"ild_error_db", 0.1}, {"itd_error_us", 1}, {"quadrant_percent", 0.05}};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        check_near(number_at(scored, "results/scored/%s", keys[i].key),
+                   number_at(ran, "results/%s/%s", method, keys[i].key), keys[i].tolerance);
+}
+
+TEST(predictions_on_another_grid_score_as_they_did)
+{
+    write_lab();
+    const char *folds = LAB " --shuffle --only-fold 1 --metrics all";
+    g_autoptr(json_t) ran = shell_json(
+        "earmap run %s --conditions full-pca --hidden 2 --contrast natural --predictions ours",
+        folds);
+    g_autoptr(json_t) scored = shell_json("earmap score ours/full-pca %s", folds);
+    check_same_scores(ran, "full-pca", scored);
+    check_near(number_at(scored, "tests/scored vs mean/difference_db/0.2-15"),
+               number_at(ran, "tests/full-pca vs mean/difference_db/0.2-15"), 0.03);
+
+    g_autofree char *listed = shell_output("earmap split --data lab --folds 2 --shuffle | "
+                                           "sed -n 's/,1$/.sofa/p'"),
+                    *written = shell_output("ls ours/mean");
+    assert_string_equal(listed, written);
+    check_refused(1, "not a measured listener", "earmap sparse --data ours");
+}
+
+TEST(predictions_for_cipic_score_as_they_did)
+{
+    link_cipic("cipic", "003|010|018|020");
+    const char *folds = "--data cipic --folds 4 --only-fold 2 --metrics all --format json";
+    g_autoptr(json_t) ran =
+                          shell_json("earmap run %s --conditions ridge --predictions real", folds),
+                      scored = shell_json("earmap score real/ridge %s", folds);
+    check_same_scores(ran, "ridge", scored);
+}
+
+TEST(completed_sets_are_written_for_each_count)
+{
+    write_lab();
+    g_autoptr(json_t) ran = shell_json("earmap sparse --data lab --methods knn --measurements 3,9 "
+                                       "--metrics lsd --format json --predictions completed");
+    for (int count = 3; count <= 9; count += 6) {
+        g_autoptr(json_t) scored =
+            shell_json("earmap score completed/knn-%d --metrics lsd" LAB, count);
+        check_near(number_at(scored, "results/scored/lsd_db"),
+                   number_at(ran, "results/knn/lsd_db/%d", count), 0.005);
+    }
+}
+
+TEST(subjects_without_a_file_are_left_out_of_every_row)
+{
+    write_lab();
+    write_subject("theirs/s1.sofa", 0, 0);
+    write_subject("theirs/s2.sofa", 1, 6);
+    write_subject("theirs/nobody.sofa", 1, 0);
+    g_auto(Outcome) outcome = shell("earmap score theirs" LAB);
+    check_contains(outcome.errors, "2 of 4, such as s3");
+    check_contains(outcome.errors, "nobody.sofa");
+    g_autoptr(json_t) scored = parse_json(g_strdup(outcome.output)),
+                      ran = shell_json("earmap run --conditions none --only-fold 1" LAB);
+    check_near(number_at(scored, "dataset/subjects"), 2, 0);
+    check_near(number_at(scored, "results/scored/sd_by_subject_db/0"), 0, 1e-3);
+    check_near(number_at(scored, "results/scored/sd_by_subject_db/1"), 6, 1e-3);
+    check_near(number_at(scored, "results/scored/directional_sd_db"), 0, 1e-3);
+    check_near(sd_of(scored, "mean"), sd_of(ran, "mean"), 1e-6);
+    check_refused(1, "no subject of the fold", "earmap score theirs --only-fold 2" LAB);
+}
+
+TEST(a_prediction_may_have_another_rate_and_other_directions)
+{
+    write_lab();
+    g_autoptr(Responses) dense = simulated_responses(0, 1);
+    g_autoptr(Head) head = head_of(dense, FULL_BINS);
+    g_autoptr(Responses) faster = synthesize(head, 48000, &ALONE, NULL);
+    write_sofa("faster/s1.sofa", faster, SOFA_CARTESIAN);
+    g_autoptr(json_t) scored = shell_json("earmap score faster --metrics lsd" LAB);
+    check_near(number_at(scored, "results/scored/lsd_db"), 0, 0.05);
+
+    g_autoptr(Responses) ring = simulated_responses(0, 50);
+    write_sofa("ring/s1.sofa", ring, SOFA_PLAIN);
+    check_refused(1, "nothing within 30 degrees", "earmap score ring" LAB);
+}
+
+TEST(bad_folders_are_refused)
+{
+    write_lab();
+    shell_do("mkdir -p empty broken kept/mean && echo text >broken/s2.sofa && "
+             "cp lab/s1.sofa kept/mean && ln -s lab link");
+    check_refused(1, "not a folder", "earmap score absent" LAB);
+    check_refused(1, "such as s1.sofa", "earmap score empty" LAB);
+    check_refused(1, "broken/s2.sofa", "earmap score broken" LAB);
+    check_refused(2, "inside the database",
+                  "earmap run --conditions none --predictions link/a/b" LAB);
+    check_refused(2, "did not write it", "earmap run --conditions ridge --predictions kept" LAB);
+    shell_do("cmp lab/s1.sofa kept/mean/s1.sofa && test ! -e lab/a && test ! -e kept/ridge");
+}
+
+RUN_TESTS(CASE(predictions_on_another_grid_score_as_they_did),
+          CASE(predictions_for_cipic_score_as_they_did),
+          CASE(completed_sets_are_written_for_each_count),
+          CASE(subjects_without_a_file_are_left_out_of_every_row),
+          CASE(a_prediction_may_have_another_rate_and_other_directions),
+          CASE(bad_folders_are_refused))
