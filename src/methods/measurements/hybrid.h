@@ -36,11 +36,11 @@ typedef struct BinRange {
     size_t first, end;
 } BinRange;
 
-/* The bins that the stretches read for those from `first` up to `end`. */
-INLINE BinRange hybrid_bins_read(const Hybrid *hybrid, size_t first, size_t end)
+/* The bins that the stretches read for a range. */
+INLINE BinRange hybrid_bins_read(const Hybrid *hybrid, BinRange range)
 {
-    return (BinRange){.first = hybrid->stretches[0].below[first],
-                      .end = hybrid->stretches[MIX_STRETCHES - 1].below[end - 1] + 2U};
+    return (BinRange){.first = hybrid->stretches[0].below[range.first],
+                      .end = hybrid->stretches[MIX_STRETCHES - 1].below[range.end - 1] + 2U};
 }
 
 /* What explains one count of measurements: the usual head at some level, plus weighted differences.

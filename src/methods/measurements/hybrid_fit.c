@@ -137,7 +137,8 @@ static void penalize(Matrix equations, size_t count)
     }
     const double scale = total * (BASE_PENALTY + PENALTY_PER_MEASUREMENT * (double)count);
     for (size_t copy = 0; copy < copies; copy++) {
-        const double share = copy % MIX_STRETCHES == MIX_STRETCHES / 2 ? UNSTRETCHED_SHARE : 1;
+        const double share =
+            copy * MIX_STRETCHES / copies == MIX_STRETCHES / 2 ? UNSTRETCHED_SHARE : 1;
         matrix_row(equations, copy)[copy] += (float)(share * scale * penalties[copy]);
     }
 }
@@ -187,7 +188,8 @@ static bool solve_part(void *context, size_t index, GError **error)
         const Matrix weights = matrix_rows(mix_weights(fitting->mix, part.ear, term),
                                            part.band * MIX_STRETCHES, MIX_STRETCHES);
         for (size_t copy = 0; copy < copies; copy++)
-            matrix_row(weights, copy % MIX_STRETCHES)[fitting->heads[copy / MIX_STRETCHES]] =
+            matrix_row(weights,
+                       copy / fitting->head_count)[fitting->heads[copy % fitting->head_count]] =
                 matrix_row(terms, term)[copy];
     }
     return true;

@@ -65,67 +65,95 @@ static size_t pooled_bin(size_t band, size_t index)
     return (size_t)(BANDS.width * ((float)band + ((float)index + 0.5F) / POOLED_BINS));
 }
 
-/* A new matrix, [bin][pooled bin], that takes a layer from a spectrum. */
-static Matrix layer_filter(Matrix blur, size_t layer, size_t band)
+/* A new matrix, [bin][pooled bin]: some columns of the blur. */
+static Matrix pooled_blur(Matrix blur, size_t band)
 {
     const Matrix filter = matrix_new(FULL_BINS, POOLED_BINS);
-    for (size_t i = 0; i < POOLED_BINS; i++) {
-        const size_t pooled = pooled_bin(band, i);
-        for (size_t bin = 0; bin < FULL_BINS; bin++) {
-            const float smooth = matrix_row(blur, bin)[pooled];
-            matrix_row(filter, bin)[i] =
-                layer == LAYER_SMOOTH ? smooth : (float)(bin == pooled) - smooth;
-        }
+    for (size_t bin = 0; bin < FULL_BINS; bin++) {
+        for (size_t i = 0; i < POOLED_BINS; i++)
+            matrix_row(filter, bin)[i] = matrix_row(blur, bin)[pooled_bin(band, i)];
     }
     return filter;
 }
 
-/* Adds the mean of the heads' products to `covariance`. */
-KERNEL static void pool_heads(const Kriging *job, Ear ear, size_t layer, size_t band,
-                              Matrix covariance)
+/* Sets each layer, [direction][pooled bin], to that of an ear's spectra less the mean's. */
+KERNEL static void take_layers(Matrix spectra_db, Matrix mean_db, Matrix filter, size_t band,
+                               const Matrix *layers)
 {
-    const Hybrid *hybrid = job->hybrid;
-    const size_t first_bin = MAX(pooled_bin(band, 0), BLUR_REACH) - BLUR_REACH;
-    const size_t width = MIN(pooled_bin(band, POOLED_BINS - 1) + BLUR_REACH, FULL_BINS) - first_bin;
-    g_auto(Matrix) whole_filter = layer_filter(job->blur, layer, band),
-                   usual = matrix_new(covariance.rows, POOLED_BINS),
-                   values = matrix_new(covariance.rows, (size_t)HEADS_AT_ONCE * POOLED_BINS);
-    const Matrix filter = matrix_rows(whole_filter, first_bin, width);
-    matrix_multiply(PRODUCT_AB, 1, matrix_cols(head_ear(hybrid->mean, ear), first_bin, width),
-                    filter, 0, usual);
-    for (size_t first = 0; first < hybrid->head_count; first += HEADS_AT_ONCE) {
-        const size_t count = MIN(HEADS_AT_ONCE, hybrid->head_count - first);
-        for (size_t i = 0; i < count; i++) {
-            const Matrix own = matrix_cols(values, i * POOLED_BINS, POOLED_BINS);
-            matrix_multiply(PRODUCT_AB, 1,
-                            matrix_cols(head_ear(&hybrid->heads[first + i], ear), first_bin, width),
-                            filter, 0, own);
-            for (size_t row = 0; row < own.rows; row++)
-                row_add(matrix_row(own, row), -1, matrix_row(usual, row), POOLED_BINS);
-        }
-        const Matrix filled = matrix_cols(values, 0, count * POOLED_BINS);
-        g_auto(Matrix) measured = rows_at(filled, hybrid->problem->order, covariance.cols);
-        matrix_multiply(PRODUCT_A_BT, 1 / (float)(hybrid->head_count * POOLED_BINS), filled,
-                        measured, 1, covariance);
+    size_t bins[POOLED_BINS];
+    for (size_t i = 0; i < POOLED_BINS; i++)
+        bins[i] = pooled_bin(band, i);
+    const size_t first = MAX(bins[0], BLUR_REACH) - BLUR_REACH,
+                 end = MIN(bins[POOLED_BINS - 1] + BLUR_REACH, FULL_BINS);
+    g_auto(Matrix) gaps_db = matrix_new_unset(spectra_db.rows, end - first);
+    for (size_t row = 0; row < gaps_db.rows; row++) {
+        const float *own_db = matrix_row(spectra_db, row) + first,
+                    *usual_db = matrix_row(mean_db, row) + first;
+        float *restrict gap_db = matrix_row(gaps_db, row);
+        for (size_t bin = 0; bin < gaps_db.cols; bin++)
+            gap_db[bin] = own_db[bin] - usual_db[bin];
+    }
+    matrix_multiply(PRODUCT_AB, 1, gaps_db, matrix_rows(filter, first, gaps_db.cols), 0,
+                    layers[LAYER_SMOOTH]);
+    for (size_t row = 0; row < gaps_db.rows; row++) {
+        for (size_t i = 0; i < POOLED_BINS; i++)
+            matrix_row(layers[LAYER_ROUGH], row)[i] = matrix_row(gaps_db, row)[bins[i] - first] -
+                                                      matrix_row(layers[LAYER_SMOOTH], row)[i];
     }
 }
 
-static bool model_field(void *context, size_t index, GError **error)
+/* Adds the mean of the heads' products to each layer's covariance. */
+static void pool_heads(const Kriging *job, Ear ear, size_t band, const Field *fields)
 {
-    Kriging *job = context;
-    Field *field = &job->fields[index];
-    const size_t layer = index % LAYERS, band = index % FIELDS_PER_EAR / LAYERS;
-    field->covariance = matrix_new(job->taper.rows, job->taper.cols);
-    pool_heads(job, (Ear)(index / FIELDS_PER_EAR), layer, band, field->covariance);
+    const Hybrid *hybrid = job->hybrid;
+    const size_t width = (size_t)HEADS_AT_ONCE * POOLED_BINS;
+    g_auto(Matrix) filter = pooled_blur(job->blur, band);
+    g_auto(Matrix) smooth = matrix_new(job->taper.rows, width),
+                   rough = matrix_new(job->taper.rows, width);
+    for (size_t head = 0; head < hybrid->head_count; head++) {
+        const size_t col = head * POOLED_BINS % width, filled = col + POOLED_BINS;
+        const Matrix own[LAYERS] = {matrix_cols(smooth, col, POOLED_BINS),
+                                    matrix_cols(rough, col, POOLED_BINS)};
+        take_layers(head_ear(&hybrid->heads[head], ear), head_ear(hybrid->mean, ear), filter, band,
+                    own);
+        if (filled < width && head + 1 < hybrid->head_count)
+            continue;
+        const Matrix layers[LAYERS] = {matrix_cols(smooth, 0, filled),
+                                       matrix_cols(rough, 0, filled)};
+        for (size_t layer = 0; layer < LAYERS; layer++) {
+            g_auto(Matrix) measured =
+                rows_at(layers[layer], hybrid->problem->order, job->taper.cols);
+            matrix_multiply(PRODUCT_A_BT, 1 / (float)(hybrid->head_count * POOLED_BINS),
+                            layers[layer], measured, 1, fields[layer].covariance);
+        }
+    }
+}
+
+static bool factor_field(const Kriging *job, size_t layer, Field *field)
+{
     for (size_t i = 0; i < job->taper.rows * job->taper.stride; i++)
         field->covariance.data[i] *= job->taper.data[i];
     field->factor = rows_at(field->covariance, job->hybrid->problem->order, job->taper.cols);
     for (size_t i = 0; i < field->factor.rows; i++)
         matrix_row(field->factor, i)[i] +=
             NOISE_SHARES[layer] * matrix_row(field->factor, i)[i] + 1e-3F;
-    return cholesky_factor(field->factor) ||
-           fail(error, ERROR_NUMERIC,
-                "hybrid finds no covariance between these measured directions");
+    return cholesky_factor(field->factor);
+}
+
+/* The layers of one ear and band. */
+static bool model_fields(void *context, size_t index, GError **error)
+{
+    Kriging *job = context;
+    Field *fields = &job->fields[index * LAYERS];
+    for (size_t layer = 0; layer < LAYERS; layer++)
+        fields[layer].covariance = matrix_new(job->taper.rows, job->taper.cols);
+    pool_heads(job, (Ear)(index / KRIGING_BANDS), index % KRIGING_BANDS, fields);
+    for (size_t layer = 0; layer < LAYERS; layer++) {
+        if (!factor_field(job, layer, &fields[layer]))
+            return fail(error, ERROR_NUMERIC,
+                        "hybrid finds no covariance between these measured directions");
+    }
+    return true;
 }
 
 /* Adds one field's estimate to `spread`, [direction][bin], from `misses`, [measured
@@ -182,6 +210,6 @@ bool hybrid_krige(const Hybrid *hybrid, const Heads *out, GError **error)
                            .out = out,
                            .taper = make_taper(hybrid->mean, problem->known),
                            .blur = hybrid_blur(BLUR_BINS)};
-    return work_try_each(&problem->call->work, FIELDS, model_field, &job, error) &&
+    return work_try_each(&problem->call->work, FIELDS / LAYERS, model_fields, &job, error) &&
            work_for(&problem->call->work, EAR_COUNT * out->count, krige_ear, &job, error);
 }

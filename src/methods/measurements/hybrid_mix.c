@@ -68,7 +68,7 @@ KERNEL static void mix_row(const Mixing *mixing, size_t row, Matrix changes_db)
                FULL_BINS * sizeof(float));
     for (size_t band = 0; band < MIX_BANDS; band++) {
         const Fade *fade = &mixing->fades[band];
-        const BinRange read = hybrid_bins_read(hybrid, fade->first, fade->end);
+        const BinRange read = hybrid_bins_read(hybrid, (BinRange){fade->first, fade->end});
         weigh_row(mixing, row, band, weights);
         /* With so few rows, BLAS would spend longer packing than multiplying. */
         kernels()->multiply(&(Multiplication){

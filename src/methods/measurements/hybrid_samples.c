@@ -150,37 +150,55 @@ static Matrix whitened(const Sampler *sampler, Matrix samples, size_t count)
     return out;
 }
 
-/* Sets the bins of `smooth_db` from `first` up to `end`. */
-INLINE void smooth_bins(const float *spectrum_db, size_t first, size_t end,
-                        float *restrict smooth_db)
+/* A new matrix, [bin from `range.first`][spectrum], with each bin blended with its neighbours. */
+KERNEL static Matrix smoothed(const float *const *spectra_db, size_t count, BinRange range)
 {
-    smooth_db[0] = spectrum_db[0];
-    smooth_db[FULL_BINS - 1] = spectrum_db[FULL_BINS - 1];
-    for (size_t bin = MAX(first, 1); bin < MIN(end, FULL_BINS - 1); bin++)
-        smooth_db[bin] = (1 - 2 * NEIGHBOUR_SHARE) * spectrum_db[bin] +
-                         NEIGHBOUR_SHARE * (spectrum_db[bin - 1] + spectrum_db[bin + 1]);
+    const size_t bins = range.end - range.first;
+    const Matrix values_db = matrix_new(bins + 2, count);
+    for (size_t row = 0; row < values_db.rows; row++) {
+        const size_t bin = CLAMP(range.first + row, 1, FULL_BINS) - 1;
+        for (size_t i = 0; i < count; i++)
+            matrix_row(values_db, row)[i] = spectra_db[i][bin];
+    }
+    for (size_t i = 0; i < bins * values_db.stride; i += VEC_LANES) {
+        const float *below = values_db.data + i, *own = below + values_db.stride;
+        const Vec neighbours = vec_load(below) + vec_load(own + values_db.stride);
+        vec_store(values_db.data + i,
+                  (1 - 2 * NEIGHBOUR_SHARE) * vec_load(own) + NEIGHBOUR_SHARE * neighbours);
+    }
+    return values_db;
 }
 
-/* `samples` is [sample][head and stretch]. */
+static BinRange bins_of(Part part)
+{
+    return (BinRange){.first = bin_of(part, 0), .end = bin_of(part, BAND_SAMPLES - 1) + 1};
+}
+
+/* `samples` is [sample][stretch and head]. */
 KERNEL static void sample_measurement(const Sampler *sampler, Part part, size_t measurement,
                                       const uint32_t *heads, Matrix samples)
 {
     const Hybrid *hybrid = sampler->hybrid;
-    const BinRange read =
-        hybrid_bins_read(hybrid, bin_of(part, 0), bin_of(part, BAND_SAMPLES - 1) + 1);
-    const float *scales = scales_of(sampler, part.ear, measurement);
-    float mean_db[FULL_BINS], head_db[FULL_BINS];
-    smooth_bins(hybrid_measured(hybrid, hybrid->mean, part.ear, measurement), read.first, read.end,
-                mean_db);
-    for (size_t head = 0; head < samples.cols / MIX_STRETCHES; head++) {
-        smooth_bins(hybrid_measured(hybrid, &hybrid->heads[heads[head]], part.ear, measurement),
-                    read.first, read.end, head_db);
-        for (size_t sample = 0; sample < BAND_SAMPLES; sample++) {
-            const size_t bin = bin_of(part, sample);
-            float *restrict copies = matrix_row(samples, sample) + head * MIX_STRETCHES;
-            for (size_t i = 0; i < MIX_STRETCHES; i++)
-                copies[i] =
-                    scales[bin] * (stretch_at(&hybrid->stretches[i], head_db, bin) - mean_db[bin]);
+    const size_t count = samples.cols / MIX_STRETCHES;
+    const float *spectra_db[MIX_MOST_HEADS + 1];
+    for (size_t head = 0; head < count; head++)
+        spectra_db[head] =
+            hybrid_measured(hybrid, &hybrid->heads[heads[head]], part.ear, measurement);
+    spectra_db[count] = hybrid_measured(hybrid, hybrid->mean, part.ear, measurement);
+    const BinRange read = hybrid_bins_read(hybrid, bins_of(part));
+    g_auto(Matrix) values_db = smoothed(spectra_db, count + 1, read);
+    for (size_t sample = 0; sample < BAND_SAMPLES; sample++) {
+        const size_t bin = bin_of(part, sample);
+        const float scale = scales_of(sampler, part.ear, measurement)[bin];
+        const float mean_db = matrix_row(values_db, bin - read.first)[count];
+        for (size_t i = 0; i < MIX_STRETCHES; i++) {
+            const float *below =
+                matrix_row(values_db, hybrid->stretches[i].below[bin] - read.first);
+            const float *above = below + values_db.stride, share = hybrid->stretches[i].share[bin];
+            float *restrict copies = matrix_row(samples, sample) + i * count;
+            for (size_t head = 0; head < count; head++)
+                copies[head] =
+                    scale * (below[head] + share * (above[head] - below[head]) - mean_db);
         }
     }
 }
@@ -198,16 +216,17 @@ Matrix sample_heads(const Sampler *sampler, Part part, size_t count, const uint3
 Matrix sample_listener(const Sampler *sampler, Part part, size_t count, float level_db)
 {
     const Hybrid *hybrid = sampler->hybrid;
-    const size_t first = bin_of(part, 0), end = bin_of(part, BAND_SAMPLES - 1) + 1;
+    const BinRange range = bins_of(part);
     g_auto(Matrix) samples = matrix_new(count, BAND_SAMPLES);
     for (size_t i = 0; i < count; i++) {
-        float known_db[FULL_BINS], usual_db[FULL_BINS];
-        smooth_bins(head_spectrum(hybrid->problem->known, part.ear, i), first, end, known_db);
-        smooth_bins(hybrid_measured(hybrid, hybrid->usual, part.ear, i), first, end, usual_db);
+        const float *spectra_db[] = {head_spectrum(hybrid->problem->known, part.ear, i),
+                                     hybrid_measured(hybrid, hybrid->usual, part.ear, i)};
+        g_auto(Matrix) values_db = smoothed(spectra_db, G_N_ELEMENTS(spectra_db), range);
         for (size_t sample = 0; sample < BAND_SAMPLES; sample++) {
             const size_t bin = bin_of(part, sample);
+            const float *pair_db = matrix_row(values_db, bin - range.first);
             matrix_row(samples, i)[sample] =
-                scales_of(sampler, part.ear, i)[bin] * (known_db[bin] - usual_db[bin] - level_db);
+                scales_of(sampler, part.ear, i)[bin] * (pair_db[0] - pair_db[1] - level_db);
         }
     }
     return whitened(sampler, samples, count);

@@ -33,7 +33,7 @@ float sampler_level_db(const Sampler *sampler, size_t count);
 /* Sets `nearest` to the `kept` heads that are most like the listener, in rising order of index. */
 void sampler_choose_heads(const Sampler *sampler, size_t count, size_t kept, uint32_t *nearest);
 
-/* A new matrix, [measurement and sample][head and stretch]. */
+/* A new matrix, [measurement and sample][stretch and head]. */
 Matrix sample_heads(const Sampler *sampler, Part part, size_t count, const uint32_t *heads,
                     size_t head_count);
 

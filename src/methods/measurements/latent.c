@@ -108,58 +108,56 @@ KERNEL static void to_levels(Matrix magnitudes, float reference_db)
 }
 
 typedef struct Modelling {
-    const Problem *problem;
-    const Heads *out;
+    const Counts *counts;
     size_t bases, steps, seed;
 } Modelling;
 
-static void model_bin(void *context, size_t index)
+static void model_slice(const void *context, const Slice *slice)
 {
     const Modelling *job = context;
-    const Problem *problem = job->problem;
-    const Slice at = slice_at(index);
-    g_auto(Matrix) slice = slice_training(problem, at),
-                   known = matrix_new(1, counts_most(&problem->counts));
-    for (size_t i = 0; i < known.cols; i++)
-        known.data[i] = head_spectrum(problem->known, at.ear, i)[at.bin];
+    const Matrix training = slice->training_db;
     /* Relative to one value, so that the floor on entries means the same at any level. */
-    const float reference_db = slice.data[0];
-    to_magnitudes(slice, reference_db);
-    to_magnitudes(known, reference_db);
-    g_auto(Matrix) magnitudes = matrix_new_in_lines(slice.cols, slice.rows);
-    for (size_t direction = 0; direction < slice.cols; direction++) {
-        for (size_t subject = 0; subject < slice.rows; subject++)
-            matrix_row(magnitudes, direction)[subject] = matrix_row(slice, subject)[direction];
+    const float reference_db = training.data[0];
+    to_magnitudes(training, reference_db);
+    to_magnitudes(slice->known_db, reference_db);
+    g_auto(Matrix) magnitudes = matrix_new_in_lines(training.cols, training.rows);
+    for (size_t direction = 0; direction < training.cols; direction++) {
+        for (size_t subject = 0; subject < training.rows; subject++)
+            matrix_row(magnitudes, direction)[subject] = matrix_row(training, subject)[direction];
     }
-    g_auto(LatentModel) model = latent_new(slice.rows, job->bases, slice.cols,
-                                           random_stream(job->seed, EAR_COUNT * at.bin + at.ear));
+    g_auto(LatentModel) model =
+        latent_new(training.rows, job->bases, training.cols,
+                   random_stream(job->seed, EAR_COUNT * slice->bin + slice->ear));
     latent_fit(&model, magnitudes, job->steps);
 
-    g_auto(Matrix) weights = fit_listener(model.bases, known.data, &problem->counts, job->steps),
-                   guesses = matrix_new(slice.cols, weights.cols);
+    g_auto(Matrix) weights =
+                       fit_listener(model.bases, slice->known_db.data, job->counts, job->steps),
+                   guesses = matrix_new(training.cols, weights.cols);
     matrix_multiply(PRODUCT_AB, 1, model.bases, weights, 0, guesses);
     to_levels(guesses, reference_db);
-    for (size_t i = 0; i < guesses.cols; i++)
-        slice_store(problem, at, guesses.data + i, guesses.stride, &job->out->at[i]);
+    for (size_t i = 0; i < guesses.cols; i++) {
+        for (size_t direction = 0; direction < guesses.rows; direction++)
+            matrix_row(slice->guesses_db, i)[direction] = matrix_row(guesses, direction)[i];
+    }
 }
 
 static bool predict(const Problem *problem, const Heads *out, GError **error)
 {
     const Settings settings = problem->call->settings;
-    Modelling job = {.problem = problem,
-                     .out = out,
-                     .bases = settings_count(settings, &SETTING_BASES),
-                     .steps = settings_count(settings, &SETTING_STEPS),
-                     .seed = settings_count(settings, &SETTING_SEED)};
-    return work_for(&problem->call->work, SLICE_COUNT, model_bin, &job, error);
+    const Modelling job = {.counts = &problem->counts,
+                           .bases = settings_count(settings, &SETTING_BASES),
+                           .steps = settings_count(settings, &SETTING_STEPS),
+                           .seed = settings_count(settings, &SETTING_SEED)};
+    return slices_predict(problem, model_slice, &job, out, error);
 }
 
-/* One bin's values, twice, and their ratios to the model; and the model. */
+/* One bin's magnitudes and their ratios to the model; and the model. */
 static Footprint footprint(Settings settings, const Workload *workload)
 {
     const size_t columns =
-        3 * workload->training_count + settings_count(settings, &SETTING_BASES) + MAX_COUNTS;
-    return (Footprint){.each_fold = workload->direction_count * columns * sizeof(float)};
+        2 * workload->training_count + settings_count(settings, &SETTING_BASES) + MAX_COUNTS;
+    return (Footprint){.each_fold = slices_bytes(workload) +
+                                    workload->direction_count * columns * sizeof(float)};
 }
 
 const Method METHOD_LVM = {

@@ -38,39 +38,39 @@ KERNEL static void centre(Matrix slice, float *means, float *squares)
     }
 }
 
+G_STATIC_ASSERT(MAX_MEASUREMENTS <= SELECTION_MOST_CANDIDATES);
+
 typedef struct Selecting {
-    const Problem *problem;
-    const Heads *out;
+    const Counts *counts;
     size_t step_limit;
     float thresholds[MAX_MEASUREMENTS];
 } Selecting;
 
-static void select_at_bin(void *context, size_t index)
+static void select_in_slice(const void *context, const Slice *slice)
 {
     const Selecting *job = context;
-    const Problem *problem = job->problem;
-    const Slice at = slice_at(index);
-    const size_t most = counts_most(&problem->counts);
-    g_auto(Matrix) slice = slice_training(problem, at), rows = matrix_new_in_lines(4, slice.cols);
-    g_auto(Matrix) covariance = matrix_new_in_lines(slice.cols, most),
-                   room = matrix_new_in_lines(SELECTION_BATCH * (SELECTION_ROWS + job->step_limit),
-                                              most);
+    const Matrix training = slice->training_db;
+    const size_t most = counts_most(job->counts);
+    g_auto(Matrix) rows = matrix_new_in_lines(3, training.cols),
+                   covariance = matrix_new_in_lines(training.cols, most);
+    g_auto(Matrix) room =
+        matrix_new_unset(SELECTION_ROWS + job->step_limit, selection_room_cols(most));
     float *means = matrix_row(rows, 0), *squares = matrix_row(rows, 1),
-          *offsets = matrix_row(rows, 2), *estimates = matrix_row(rows, 3);
-    centre(slice, means, squares);
-    matrix_multiply(PRODUCT_AT_B, 1, slice, matrix_cols(slice, 0, most), 0, covariance);
+          *offsets = matrix_row(rows, 2);
+    centre(training, means, squares);
+    matrix_multiply(PRODUCT_AT_B, 1, training, matrix_cols(training, 0, most), 0, covariance);
     for (size_t i = 0; i < most; i++)
-        offsets[i] = head_spectrum(problem->known, at.ear, i)[at.bin] - means[i];
+        offsets[i] = slice->known_db.data[i] - means[i];
     const Selection selection = {.covariance = covariance,
                                  .variances = squares,
                                  .observed = offsets,
                                  .thresholds = job->thresholds,
                                  .step_limit = job->step_limit,
                                  .room = room};
-    for (size_t i = 0; i < problem->counts.length; i++) {
-        kernels()->select_forward(&selection, problem->counts.values[i], estimates);
-        row_add(estimates, 1, means, slice.stride);
-        slice_store(problem, at, estimates, 1, &job->out->at[i]);
+    for (size_t i = 0; i < job->counts->length; i++) {
+        float *guesses_db = matrix_row(slice->guesses_db, i);
+        kernels()->select_forward(&selection, job->counts->values[i], guesses_db);
+        row_add(guesses_db, 1, means, training.stride);
     }
 }
 
@@ -78,24 +78,23 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
 {
     const size_t subjects = problem->training->count;
     const bool is_corrected = !settings_is_default(problem->call->settings, &SETTING_AIC);
-    Selecting job = {.problem = problem,
-                     .out = out,
+    Selecting job = {.counts = &problem->counts,
                      .step_limit = MIN(counts_most(&problem->counts), MAX(subjects, 3) - 3)};
     for (size_t step = 0; step < job.step_limit; step++) {
         const double rise = penalty(is_corrected, (double)subjects, (double)step + 2) -
                             penalty(is_corrected, (double)subjects, (double)step + 1);
         job.thresholds[step] = (float)-expm1(-rise / (double)subjects);
     }
-    return work_for(&problem->call->work, SLICE_COUNT, select_at_bin, &job, error);
+    return slices_predict(problem, select_in_slice, &job, out, error);
 }
 
-/* One bin's values and covariances, and the factors of a batch. */
+/* One bin's covariances, and the factors of a batch. */
 static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)
 {
     const size_t most = workload->most_measurements, subjects = workload->training_count;
-    const size_t floats = workload->direction_count * (subjects + most) +
-                          SELECTION_BATCH * (SELECTION_ROWS + subjects) * most;
-    return (Footprint){.each_fold = floats * sizeof(float)};
+    const size_t floats =
+        workload->direction_count * most + (SELECTION_ROWS + subjects) * selection_room_cols(most);
+    return (Footprint){.each_fold = slices_bytes(workload) + floats * sizeof(float)};
 }
 
 const Method METHOD_LMMSE_AIC = {

@@ -1,25 +1,22 @@
-/* For the methods that work on one frequency at a time. */
+/* For the methods that work on one ear and frequency at a time. */
 #pragma once
 
 #include "methods/method.h"
 
-/* One ear at one of the papers' bins. */
+/* Its directions are in the problem's order, so the measured ones come first. */
 typedef struct Slice {
     Ear ear;
     size_t bin;
+    Matrix training_db; /* [subject][direction]; the method may overwrite it */
+    Matrix known_db;    /* one row; likewise */
+    Matrix guesses_db;  /* [count][direction], for the method to set */
 } Slice;
 
-#define SLICE_COUNT (EAR_COUNT * PAPER_BINS)
+typedef void SliceFunc(const void *context, const Slice *slice);
 
-/* Neighbouring indexes share cache lines. */
-INLINE Slice slice_at(size_t index)
-{
-    return (Slice){.ear = (Ear)(index / PAPER_BINS), .bin = index % PAPER_BINS};
-}
+/* Sets `out` from the guesses for every slice of the papers' band. Fails only if cancelled. */
+bool slices_predict(const Problem *problem, SliceFunc *guess, const void *context, const Heads *out,
+                    GError **error);
 
-/* A new matrix, [subject][direction], of the training values, in the problem's order. */
-Matrix slice_training(const Problem *problem, Slice slice);
-
-/* Sets a head's values from some in that order, which lie `step` floats apart. */
-void slice_store(const Problem *problem, Slice slice, const float *values_db, size_t step,
-                 const Head *head);
+/* What that takes on each thread. */
+size_t slices_bytes(const Workload *workload);
