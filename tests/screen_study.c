@@ -8,7 +8,7 @@ TEST(toggling_a_criterion_in_mid_run_changes_the_tables)
     g_autofree char *cipic = real_data("cipic");
     g_autofree char *command = g_strdup_printf(
         "earmap --data '%s' --subjects 12 --folds 12 --threads 1 --conditions intra-iso", cipic);
-    tmux_start(80, 24, command);
+    tmux_start(80, 30, command);
     tmux_expect("Intra-ISO +\\d\\.\\d\\d .* [1-6]/12[\\s\\S]*graph in 1 piece[\\s\\S]*running");
     g_autofree char *before = tmux_await_group("elevation +(.*)");
     tmux_keys("Down Down Space");
@@ -22,8 +22,9 @@ TEST(toggling_a_criterion_in_mid_run_changes_the_tables)
 
 TEST(the_screen_shows_the_figures_of_the_batch_command)
 {
-    g_autoptr(json_t) report = shell_json("earmap run --simulated --subjects 4 --folds 2 --hidden 4 "
-                                          "--landmarks 16 --metrics all --format json");
+    g_autoptr(json_t) report =
+        shell_json("earmap run --simulated --subjects 4 --folds 2 --hidden 4 "
+                   "--landmarks 16 --metrics all --format json");
     const double sd_db = number_at(report, "results/full-iso/sd_db/0.2-15");
     g_autofree char *row = g_strdup_printf(
         "simulated, 4[\\s\\S]*by a model[\\s\\S]*Full-ISO +%.2f +\\%+.2f +\\S+\\* +%.1f +%.2f$"
@@ -40,10 +41,9 @@ TEST(the_screen_shows_the_figures_of_the_batch_command)
     tmux_keys("p Tab Tab Space");
     tmux_expect("t-tests by band");
     tmux_keys("Space Space y");
-    g_autofree char *by_lsd =
-        g_strdup_printf("Paired t-tests, LSD[\\s\\S]*Full-ISO - Mean +\\%+.2f ",
-                        number_at(report, "results/full-iso/lsd_db") -
-                            number_at(report, "results/mean/lsd_db"));
+    g_autofree char *by_lsd = g_strdup_printf(
+        "Paired t-tests, LSD[\\s\\S]*Full-ISO - Mean +\\%+.2f ",
+        number_at(report, "results/full-iso/lsd_db") - number_at(report, "results/mean/lsd_db"));
     tmux_expect(by_lsd);
 }
 
@@ -51,8 +51,8 @@ TEST(the_database_is_switched_and_another_is_tested_on)
 {
     g_autofree char *hutubs = real_data("hutubs"), *cipic = real_data("cipic");
     shell_do("ln -sfn '%s' other-lab; mkdir -p empty", hutubs);
-    g_autoptr(json_t) switched =
-        shell_json("earmap run --data other-lab --conditions ridge --subjects 4 --folds 2 --format json");
+    g_autoptr(json_t) switched = shell_json(
+        "earmap run --data other-lab --conditions ridge --subjects 4 --folds 2 --format json");
     g_autofree char *command = g_strdup_printf(
         "earmap --data '%s' --subjects 4 --folds 2 --conditions ridge --metrics sd", cipic);
     g_autofree char *batch = g_strdup_printf("earmap run %s --test-on other-lab --format json",
@@ -76,8 +76,8 @@ TEST(the_database_is_switched_and_another_is_tested_on)
     tmux_expect("CIPIC, 4[\\s\\S]*finished");
     tmux_keys("j Enter");
     tmux_type("other-lab");
-    g_autofree char *crossed_row = g_strdup_printf("CIPIC→[\\s\\S]*Ridge +%.2f ",
-                                                   number_at(crossed, "results/ridge/sd_db/0.2-15"));
+    g_autofree char *crossed_row = g_strdup_printf(
+        "CIPIC→[\\s\\S]*Ridge +%.2f ", number_at(crossed, "results/ridge/sd_db/0.2-15"));
     tmux_expect(crossed_row);
 }
 
@@ -87,9 +87,10 @@ TEST(held_out_predictions_are_written_and_score_as_on_the_screen)
     g_autofree char *shown = tmux_await_group("Ridge +(\\d\\.\\d\\d) [\\s\\S]*finished");
     tmux_keys("w Enter");
     tmux_expect("Wrote the predictions to predictions");
-    g_autoptr(json_t) report =
-        shell_json("earmap score predictions/ridge --simulated --subjects 3 --folds 3 --format json");
-    check_near(number_at(report, "results/scored/sd_db/0.2-15"), g_ascii_strtod(shown, NULL), 0.035);
+    g_autoptr(json_t) report = shell_json(
+        "earmap score predictions/ridge --simulated --subjects 3 --folds 3 --format json");
+    check_near(number_at(report, "results/scored/sd_db/0.2-15"), g_ascii_strtod(shown, NULL),
+               0.035);
 }
 
 TEST(values_are_typed_checked_and_compared)
@@ -130,7 +131,7 @@ TEST(without_data_the_simulated_cohort_is_offered)
 RUN_TESTS(SCREEN_CASE(toggling_a_criterion_in_mid_run_changes_the_tables),
           SCREEN_CASE(the_screen_shows_the_figures_of_the_batch_command),
           SCREEN_CASE(the_database_is_switched_and_another_is_tested_on),
- SCREEN_CASE(held_out_predictions_are_written_and_score_as_on_the_screen),
+          SCREEN_CASE(held_out_predictions_are_written_and_score_as_on_the_screen),
           SCREEN_CASE(values_are_typed_checked_and_compared),
           SCREEN_CASE(escape_cancels_and_leaves_old_figures_marked),
           SCREEN_CASE(without_data_the_simulated_cohort_is_offered))

@@ -10,8 +10,8 @@ TEST(spectra_follow_the_keys_and_export_what_they_show)
     tmux_start(80, 24, SMALL);
     tmux_expect("finished");
     tmux_keys("3 ] o Up Left c");
-    tmux_expect("Measured .* Full-ISO .* Mean\\s+simulated_002, held out, right ear, "
-                "[Ii]nteraural azimuth 5, elevation 5\\.625");
+    tmux_expect("Interaural azimuth 5, elevation 5\\.625[\\s\\S]*Measured .* Full-ISO .* Mean\\s+"
+                "simulated_002, held out, right ear");
     tmux_keys("e");
     tmux_type("plot.svg 7x");
     tmux_expect("'7x'");
@@ -21,8 +21,9 @@ TEST(spectra_follow_the_keys_and_export_what_they_show)
     tmux_expect("plot.svg exists");
     tmux_type("table.csv");
     tmux_expect("Wrote table.csv");
-    shell_do("grep -q 'viewBox=\"0 0 288 216\"' plot.svg && grep -q '^plot,series,kHz,dB' table.csv "
-             "&& [ $(grep -c 'simulated_002.*,Full-ISO,.*,simulated$' table.csv) = 172 ]");
+    shell_do(
+        "grep -q 'viewBox=\"0 0 288 216\"' plot.svg && grep -q '^plot,series,kHz,dB' table.csv "
+        "&& [ $(grep -c 'simulated_002.*,Full-ISO,.*,simulated$' table.csv) = 172 ]");
     tmux_keys("Space Space Space");
     tmux_expect("Own ears.*Mean.*Full-ISO[\\s\\S]*quadrant[\\s\\S]*true angle");
     tmux_keys("Space Space Tab");
@@ -40,26 +41,28 @@ TEST(the_heard_page_agrees_with_the_score)
     tmux_start(160, 50, "earmap --simulated --subjects 3 --folds 3 --conditions ridge");
     tmux_expect("finished");
     tmux_keys("3 c c c c Space Space Space");
-    g_autofree char *shown = g_strdup_printf(
-        "Own ears.*Mean.*Ridge[\\s\\S]* %.1f%%.* %.1f%%.* %.1f%%",
-        number_at(report, "results/own/quadrant_percent"),
-        number_at(report, "results/mean/quadrant_percent"),
-        number_at(report, "results/ridge/quadrant_percent"));
+    g_autofree char *shown =
+        g_strdup_printf("Own ears.*Mean.*Ridge[\\s\\S]* %.1f%%.* %.1f%%.* %.1f%%",
+                        number_at(report, "results/own/quadrant_percent"),
+                        number_at(report, "results/mean/quadrant_percent"),
+                        number_at(report, "results/ridge/quadrant_percent"));
     tmux_expect(shown);
     tmux_keys("e");
     tmux_type("heard.csv");
     tmux_expect("Wrote heard.csv");
     g_autofree char *confused_percent = shell_output(
         "grep '^\"Own ears' heard.csv | awk -F, '{ gap = ($(NF-3) - $(NF-2) + 360) %% 360; "
-        "all += $(NF-1); if (gap >= 90 && gap <= 270) far += $(NF-1) } END { print 100 * far / all }'");
+        "all += $(NF-1); if (gap >= 90 && gap <= 270) far += $(NF-1) } END { print 100 * far / all "
+        "}'");
     check_near(g_ascii_strtod(confused_percent, NULL),
                number_at(report, "results/own/quadrant_percent"), 4);
 }
 
 TEST(the_sparse_view_fills_in_and_marks_a_leak)
 {
-    g_autoptr(json_t) report = shell_json("earmap sparse --simulated --subjects 4 --methods "
-                                          "mean,hybrid --measurements 3,5 --metrics all --format json");
+    g_autoptr(json_t) report =
+        shell_json("earmap sparse --simulated --subjects 4 --methods "
+                   "mean,hybrid --measurements 3,5 --metrics all --format json");
     tmux_start(80, 24, SMALL);
     tmux_expect("finished");
     tmux_keys("4");
@@ -73,7 +76,7 @@ TEST(the_sparse_view_fills_in_and_marks_a_leak)
                                               number_at(report, "results/hybrid/lsd_db/3"),
                                               number_at(report, "results/hybrid/lsd_db/5"));
     tmux_expect(by_lsd);
-    tmux_keys("Y");
+    tmux_keys("Y Tab");
     tmux_pick("[ ] Leak");
     tmux_keys("Space");
     tmux_expect("LEAKED[\\s\\S]*lmmse \\(leaked\\) +0\\.00 +0\\.00");
@@ -96,5 +99,6 @@ TEST(data_without_measures_opens_and_says_why_study_1_is_missing)
 }
 
 RUN_TESTS(SCREEN_CASE(spectra_follow_the_keys_and_export_what_they_show),
-SCREEN_CASE(the_heard_page_agrees_with_the_score), SCREEN_CASE(the_sparse_view_fills_in_and_marks_a_leak),
-SCREEN_CASE(data_without_measures_opens_and_says_why_study_1_is_missing))
+          SCREEN_CASE(the_heard_page_agrees_with_the_score),
+          SCREEN_CASE(the_sparse_view_fills_in_and_marks_a_leak),
+          SCREEN_CASE(data_without_measures_opens_and_says_why_study_1_is_missing))

@@ -241,6 +241,12 @@ static void follow_study(App *app)
     app_follow(app, app->study.session);
 }
 
+static size_t pane_count(App *app)
+{
+    const View *view = app_view(app);
+    return view->panes_now ? view->panes_now(app_slot(app)->state) : view->pane_count;
+}
+
 void app_update(App *app)
 {
     chores_update(app);
@@ -251,6 +257,7 @@ void app_update(App *app)
         if (view_at(i)->update)
             view_at(i)->update(app, app->slots[i].state, i == app->view);
     }
+    app_slot(app)->focus = MIN(app_slot(app)->focus, pane_count(app));
     app->order = ORDER_NONE;
 }
 
@@ -258,7 +265,7 @@ static void change_pane(App *app, G_GNUC_UNUSED void *state, int key)
 {
     const size_t first = view_settings(app_view(app)) ? FOCUS_SETTINGS : 1;
     ViewSlot *slot = app_slot(app);
-    slot->focus = first + cycle(slot->focus - first, app_view(app)->pane_count + 1 - first, key);
+    slot->focus = first + cycle(slot->focus - first, pane_count(app) + 1 - first, key);
 }
 
 static void give_order(App *app, G_GNUC_UNUSED void *state, int key)

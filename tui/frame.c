@@ -170,10 +170,11 @@ void frame_draw(App *app, const Canvas *canvas)
     if (frame_refuse_small(canvas))
         return;
     const View *view = app_view(app);
+    const bool has_room = view->keeps_settings_open &&
+                          !(view->needs_width && view->needs_width(app_slot(app)->state));
     const bool shows_settings =
         app_has_settings(app) && !app->shows_help &&
-        (view->keeps_settings_open || app_slot(app)->focus == FOCUS_SETTINGS ||
-         canvas->area.width >= LAYOUT_WIDE);
+        (has_room || app_slot(app)->focus == FOCUS_SETTINGS || canvas->area.width >= LAYOUT_WIDE);
     const ScreenLayout layout =
         layout_screen(canvas->area.width, canvas->area.height, shows_settings);
     draw_tabs(app, canvas, layout.tabs);

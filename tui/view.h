@@ -42,6 +42,10 @@ typedef struct View {
     bool (*accept)(App *app, void *state, Settings *changed, GError **error);
     char *(*setting_text)(App *app, void *state, const Setting *setting); /* NULL for its value */
 
+    /* Optional: the page that it shows now may have fewer panes, or no room for open settings. */
+    size_t (*panes_now)(const void *state);
+    bool (*needs_width)(const void *state);
+
     void (*draw)(App *app, void *state, const Canvas *canvas, Rect body);
     char *(*hint)(App *app, void *state); /* a line for below it, or NULL */
 

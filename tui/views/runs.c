@@ -90,8 +90,9 @@ static ResultSheet current_sheet(App *app, const RunsView *view, bool is_narrow)
     const Result *result = browser_result(&view->browser);
     if (!result)
         return (ResultSheet){0};
-    return result_sheet(&(Report){.result = result, .shows_margins = !is_narrow, .is_narrow = is_narrow}, app_quantity(app),
-                        view->sheet % result_sheet_count(result));
+    return result_sheet(
+        &(Report){.result = result, .shows_margins = !is_narrow, .is_narrow = is_narrow},
+        app_quantity(app), view->sheet % result_sheet_count(result));
 }
 
 /* One panel at a time, and after the last all together. */
@@ -203,9 +204,9 @@ static void draw_saved(App *app, RunsView *view, const Canvas *canvas, Rect body
     draw_list(view, canvas, rects[0], app_slot(app)->focus == PANE_FIRST);
     table_widget_draw(canvas, rects[1], comparison, &view->scroll,
                       app_slot(app)->focus == PANE_SECOND);
-    Rect area = canvas_pane(canvas, rects[2],
-                            entry->sweep ? "To repeat its best cell, shown above" : "To repeat it",
-                            false);
+    Rect area =
+        canvas_pane(canvas, rects[2],
+                    entry->sweep ? "To repeat its best cell, shown above" : "To repeat it", false);
     rect_cut_left(&area, 1);
     canvas_paragraph(canvas, &area, TONE_PLAIN, command);
 }
@@ -319,9 +320,7 @@ static char *hint(App *app, void *state)
         return g_strdup("Enter opens the sweep.");
     if (saved_run_is_outdated(entry->head))
         return g_strdup("An older earmap saved this run. Space shows its figures; none is reused.");
-    return g_strdup(view->browser.baseline_id
-                        ? "Pick a run to compare it with the baseline."
-                        : "Pin a run as the baseline with b, to compare others with it.");
+    return g_strdup("Enter restores it, b makes it the baseline, m picks whose score is listed.");
 }
 
 static void turn_page(App *app, void *state, int key)
@@ -334,7 +333,8 @@ static void turn_sheet(App *app, void *state, int key)
     RunsView *view = state;
     const Result *result = browser_result(&view->browser);
     if (result && view->page == PAGE_FIGURES)
-        view->sheet = cycle(view->sheet % result_sheet_count(result), result_sheet_count(result), key);
+        view->sheet =
+            cycle(view->sheet % result_sheet_count(result), result_sheet_count(result), key);
     bring_up(app, PAGE_FIGURES);
 }
 
@@ -429,21 +429,16 @@ static const Action ACTIONS[] = {
     {{'o'}, "sort", "Order the runs by their score, or by date", sort},
     {{'b'}, "baseline", "Pin the run as the baseline, or unpin it", pin},
     {{PRESS_ENTER}, "restore", "Restore its data and settings, or open a sweep", restore},
-    {{'m', 'M'}, "method", "Pick the method of the list's score, the sweep's plot or the ranking", choose_method},
+    {{'m', 'M'},
+     "method",
+     "Pick the method of the list's score, the sweep's plot or the ranking",
+     choose_method},
     {{'[', ']'}, NULL, "Leaf through the run's figures", turn_sheet},
     {{0}, NULL, NULL, NULL},
 };
 
 const View VIEW_RUNS = {
-    "Runs",
-    ACTIONS,
-    PANE_SECOND,
-    .state_size = sizeof(RunsView),
-    .clear = clear,
-    .update = update,
-    .draw = draw,
-    .hint = hint,
-    .source = source,
-    .table = table,
-    .plots = plots,
+    "Runs",           ACTIONS,          PANE_SECOND,    .state_size = sizeof(RunsView),
+    .clear = clear,   .update = update, .draw = draw,   .hint = hint,
+    .source = source, .table = table,   .plots = plots,
 };

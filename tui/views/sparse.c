@@ -27,7 +27,7 @@ static const char *const PAGE_NAMES[] = {"Table",  "Curve", "Tests", "Bands", "M
                                          "Median", "Heard", "Plan",  NULL};
 
 enum { PANE_FIRST = 1, PANE_SECOND };
-enum { PLOT_HEIGHT = 12, LEAST_TABLE_ROWS = 4 };
+enum { PLOT_HEIGHT = 14, LEAST_TABLE_ROWS = 4 };
 
 typedef struct SparseView {
     Settings settings;
@@ -94,7 +94,8 @@ static void request_detail(App *app, SparseView *view)
     Request requests[PREVIEW_REQUESTS] = {plan_request(experiment)};
     size_t count = view->page == PAGE_PLAN;
     if (view->page == PAGE_MAP || view->page == PAGE_MEDIAN) {
-        preview_requests(experiment, chosen_method(view), view->subject, chosen_count(view), requests);
+        preview_requests(experiment, chosen_method(view), view->subject, chosen_count(view),
+                         requests);
         count = PREVIEW_REQUESTS;
     } else if (view->page == PAGE_HEARD) {
         requests[count++] =
@@ -164,7 +165,8 @@ static Report report_for(const SparseView *view, bool is_narrow)
     return (Report){.result = result_of(view),
                     .previous = view->live.previous,
                     .count = view->page == PAGE_BANDS ? chosen_count(view) : 0,
-                    .shows_margins = !is_narrow, .is_narrow = is_narrow};
+                    .shows_margins = !is_narrow,
+                    .is_narrow = is_narrow};
 }
 
 /* NULL if the page has none. */
@@ -184,37 +186,36 @@ static Table *page_table(App *app, const SparseView *view, bool is_narrow)
                 : NULL;
 }
 
-/* What goes under that, or NULL: the contrast that goes with quadrant errors, or every pair's test
- * at the chosen count. */
-static Table *second_table(App *app, const SparseView *view, bool is_narrow)
+/* Every pair's test at the chosen count, on the page of tests; otherwise NULL. */
+static Table *pairs_table(App *app, const SparseView *view, bool is_narrow)
 {
-    if (!view->live.session)
+    if (!view->live.session || view->page != PAGE_TESTS)
         return NULL;
     Report report = report_for(view, is_narrow);
-    const Quantity *beside = quantity_beside(app_quantity(app));
-    if (view->page == PAGE_TABLE && beside)
-        return count_table(&report, beside);
     report.count = chosen_count(view);
-    return view->page == PAGE_TESTS ? verdict_table(&report, app_quantity(app)) : NULL;
+    Table *table = verdict_table(&report, app_quantity(app));
+    g_autofree char *title = table->title;
+    table->title = g_strdup_printf("%s, from %zu measurements", title, report.count);
+    return table;
 }
 
 static Table *table(App *app, void *state)
 {
-    Table *second = app_slot(app)->focus == PANE_SECOND ? second_table(app, state, false) : NULL;
+    Table *second = app_slot(app)->focus == PANE_SECOND ? pairs_table(app, state, false) : NULL;
     return second ? second : page_table(app, state, false);
 }
 
 /* False if the page has none. */
 static bool draw_tables(App *app, SparseView *view, const Canvas *canvas, Rect *body)
 {
-    g_autoptr(Table) first = page_table(app, view, true), second = second_table(app, view, true);
+    g_autoptr(Table) first = page_table(app, view, true), second = pairs_table(app, view, true);
     if (!first)
         return false;
     const size_t focus = app_slot(app)->focus;
     const bool is_on_second = second && focus == PANE_SECOND;
-    const Demand demands[] = {{LEAST_TABLE_ROWS, table_widget_height(first, body->width)},
-                              {second ? LEAST_TABLE_ROWS : 0,
-                               second ? table_widget_height(second, body->width) : 0}};
+    const Demand demands[] = {
+        {LEAST_TABLE_ROWS, table_widget_height(first, body->width)},
+        {second ? LEAST_TABLE_ROWS : 0, second ? table_widget_height(second, body->width) : 0}};
     Rect rects[G_N_ELEMENTS(demands)];
     layout_stack(body, demands, G_N_ELEMENTS(demands), is_on_second, rects);
     table_widget_draw(canvas, rects[0], first, &view->scrolls[0],
@@ -234,8 +235,9 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     }
     canvas_pages(canvas, &body, PAGE_NAMES, view->page);
     if (view->page == PAGE_TABLE || (view->page <= PAGE_BANDS && !result_is_whole(session->result)))
-        folds_widget_draw(
-            canvas, rect_cut_bottom(&body, folds_widget_demand(session, body.width).wanted), session);
+        folds_widget_draw(canvas,
+                          rect_cut_bottom(&body, folds_widget_demand(session, body.width).wanted),
+                          session);
     const bool has_table = draw_tables(app, view, canvas, &body);
     g_autoptr(GPtrArray) shown = plots(app, view);
     if (shown && (!has_table || body.height >= PLOT_HEIGHT))
@@ -255,9 +257,10 @@ static char *hint(App *app, void *state)
                                view->page == PAGE_TESTS ? "The pairs below are" : "The bands are",
                                chosen_count(view));
     if (view->page <= PAGE_CURVE)
-        return g_strdup(score_of(app_quantity(app))->needs_whole_set
-                            ? "Each subject is held out, and all its directions count."
-                            : "Each subject is held out, and only its unmeasured directions count.");
+        return g_strdup(
+            score_of(app_quantity(app))->needs_whole_set
+                ? "Each subject is held out, and all its directions count."
+                : "Each subject is held out, and only its unmeasured directions count.");
     if (view->page == PAGE_PLAN)
         return g_strdup_printf(
             "Where to take %zu measurements; n changes that. Export it as a layout.",
@@ -281,16 +284,35 @@ static void choose(App *app, void *state, int key)
         view->method = cycle(view->method, choice_count(SETTING_METHODS.choice), key);
     else if (key == 'n' || key == 'N')
         view->count_index = cycle(view->count_index, result_of(view)->counts.length, key);
-    else if (key == ' ' || key == 'v' || key == 'V')
-        view->page = cycle(view->page, PAGE_COUNT, key);
     else
-        scroll_by_key(&view->scrolls[app_slot(app)->focus == PANE_SECOND && view->page <= PAGE_TESTS], key);
+        scroll_by_key(&view->scrolls[app_slot(app)->focus == PANE_SECOND], key);
+}
+
+static size_t panes_now(const void *state)
+{
+    return ((const SparseView *)state)->page == PAGE_TESTS ? PANE_SECOND : PANE_FIRST;
+}
+
+static bool needs_width(const void *state)
+{
+    return ((const SparseView *)state)->page != PAGE_TABLE;
+}
+
+static void turn_page(App *app, void *state, int key)
+{
+    SparseView *view = state;
+    view->page = cycle(view->page, PAGE_COUNT, key);
+    view->scrolls[0] = (Scroll){0};
+    app_slot(app)->focus = PANE_FIRST;
 }
 
 static const Action ACTIONS[] = {
-    {{'v', ' ', 'V'}, "page", "Show the next page, or with V the one before", choose},
+    {{'v', ' ', 'V'}, "page", "Show the next page, or with V the one before", turn_page},
     {SCORE_KEYS},
-    {{'m', 'M'}, "method", "Pick the method of the map, the median plane and what is heard", choose},
+    {{'m', 'M'},
+     "method",
+     "Pick the method of the map, the median plane and what is heard",
+     choose},
     {{'n', 'N'}, "count", "Pick the number of measurements, on pages that show one", choose},
     {{'[', ']'}, NULL, "Pick the subject", choose},
     {{'o'}, NULL, "Show the other ear", choose},
@@ -312,6 +334,8 @@ const View VIEW_SPARSE = {
     .update = update,
     .settings = settings,
     .accept = accept,
+    .panes_now = panes_now,
+    .needs_width = needs_width,
     .draw = draw,
     .hint = hint,
     .table = table,

@@ -1,6 +1,5 @@
 /* The Spectra view: a test subject's predictions, and where the errors of study 1 lie. */
 #include "methods/measures/regression.h"
-#include "report/captions.h"
 #include "report/hearing_plots.h"
 #include "report/score_plots.h"
 #include "report/spectrum_plots.h"
@@ -10,7 +9,8 @@
 #include "tui/widgets/plot_widget.h"
 #include "tui/widgets/progress_widget.h"
 
-/* The first three are the ways of showing spectra, and the four from the bands on are the plots of the study. */
+/* The first three are the ways of showing spectra, and the four from the bands on are the plots of
+ * the study. */
 enum {
     PAGE_HEARD = SPECTRA_BY_ELEVATION + 1,
     PAGE_BANDS,
@@ -19,8 +19,9 @@ enum {
     PAGE_COUNT
 };
 enum { PANE_PLOTS = 1, PANE_TESTS };
-static const char *const PAGE_NAMES[] = {"Spectrum",  "Parts",    "Notches", "Heard", "Bands", "Azimuth",
-                                         "Elevation", "Subjects", "Network", NULL};
+enum { PLOT_HEIGHT = 18 };
+static const char *const PAGE_NAMES[] = {"Spectrum", "Parts",     "Notches",  "Heard",   "Bands",
+                                         "Azimuth",  "Elevation", "Subjects", "Network", NULL};
 
 typedef struct SpectraView {
     Run *folds, *run; /* the second starts once the first has told which fold the subject is in */
@@ -121,7 +122,8 @@ static GPtrArray *plots(App *app, void *state)
     if (view->page == PAGE_SUBJECTS)
         return plots_of(subject_plot(app_study(app), app_quantity(app), 0), NULL);
     if (view->page < PAGE_HEARD && is_finished(view->run))
-        return test_subject_plots(view->run, subject, view->ear, view->direction, (SpectraDisplay)view->page);
+        return test_subject_plots(view->run, subject, view->ear, view->direction,
+                                  (SpectraDisplay)view->page);
     if (view->page < PAGE_BANDS || (view->page == PAGE_NETWORK && !view->run))
         return NULL;
     return view->page == PAGE_NETWORK ? network_plots(app, view)
@@ -129,11 +131,16 @@ static GPtrArray *plots(App *app, void *state)
 }
 
 /* The pages of errors by band and by direction have their tests under them. */
+static size_t panes_now(const void *state)
+{
+    const size_t page = ((const SpectraView *)state)->page;
+    return page >= PAGE_BANDS && page < PAGE_SUBJECTS ? PANE_TESTS : PANE_PLOTS;
+}
+
 static Table *tests_table(const App *app, const SpectraView *view)
 {
-    return view->page >= PAGE_BANDS && view->page < PAGE_SUBJECTS
-               ? p_value_table(&(Report){.result = app_study(app)})
-               : NULL;
+    return panes_now(view) == PANE_TESTS ? p_value_table(&(Report){.result = app_study(app)})
+                                         : NULL;
 }
 
 static Table *table(App *app, void *state)
@@ -149,14 +156,19 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     const bool is_on_tests = tests && app_slot(app)->focus == PANE_TESTS;
     if (tests) {
         const int wanted = table_widget_height(tests, body.width);
-        /* A small window gives the plot all its rows until Tab asks for the tests. */
-        if (is_on_tests || wanted <= body.height / 3)
-            table_widget_draw(canvas, rect_cut_bottom(&body, MIN(wanted, body.height / 2)), tests,
-                              &view->scroll, is_on_tests);
+        /* A small window shows the plot or the tests, whichever has the focus. */
+        if (wanted + PLOT_HEIGHT <= body.height) {
+            table_widget_draw(canvas, rect_cut_bottom(&body, wanted), tests, &view->scroll,
+                              is_on_tests);
+        } else if (is_on_tests) {
+            table_widget_draw(canvas, body, tests, &view->scroll, true);
+            return;
+        }
     }
     g_autoptr(GPtrArray) shown = plots(app, view);
     if (shown)
-        plot_widget_draw_all(canvas, body, shown, app_slot(app)->focus != FOCUS_SETTINGS && !is_on_tests);
+        plot_widget_draw_all(canvas, body, shown,
+                             app_slot(app)->focus != FOCUS_SETTINGS && !is_on_tests);
     else
         progress_draw_waiting(canvas, body, view->run ? view->run : view->folds);
 }
@@ -164,7 +176,6 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 static char *hint(App *app, void *state)
 {
     const SpectraView *view = state;
-    const Grid *grid = &app_experiment(app)->cohort->grid;
     if (view->page == PAGE_NETWORK)
         return g_strdup(
             "Training stops ten steps after the best validation error, and keeps that step.");
@@ -176,10 +187,9 @@ static char *hint(App *app, void *state)
                             : "Over all test subjects. Tab goes to the tests by band and by ear.");
     if (view->page == PAGE_HEARD)
         return g_strdup("The diagonal is heard right. Marks across it are front-back confusions.");
-    g_autofree char *direction = grid_caption(grid, view->direction);
-    return g_strdup_printf("%s, held out, %s ear, %s.",
+    return g_strdup_printf("%s, held out, %s ear. Arrows move the direction; left is positive.",
                            (const char *)app_study(app)->subject_names->pdata[view->subject],
-                           EAR_NAMES[view->ear], direction);
+                           EAR_NAMES[view->ear]);
 }
 
 static void move(App *app, void *state, int key)
@@ -238,6 +248,7 @@ const View VIEW_SPECTRA = {
     .state_size = sizeof(SpectraView),
     .clear = clear,
     .update = update,
+    .panes_now = panes_now,
     .draw = draw,
     .hint = hint,
     .table = table,

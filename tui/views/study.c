@@ -1,4 +1,5 @@
 /* The Study view: the tables of study 1, filling in as the folds finish. */
+#include "methods/measures/fold_graph.h"
 #include "report/fit_tables.h"
 #include "report/overview_table.h"
 #include "report/score_plots.h"
@@ -75,13 +76,17 @@ static Pane current_pane(App *app)
 
 /* The current pane comes first, then the scores with their tests against the mean. The others are
  * shown whole or not at all. Returns the rows that are left. */
-static int share_rows(Pane current, const int *wanted, int spare, int *heights)
+static int share_rows(App *app, const int *wanted, int spare, int *heights)
 {
-    heights[current] = CLAMP(wanted[current], 0, spare);
-    spare -= heights[current];
-    for (Pane pane = 0; pane < PANE_COUNT; pane++) {
-        const bool may_be_cut = pane == PANE_SCORES && spare >= LEAST_PART_ROWS;
-        if (pane == current || (wanted[pane] > spare && !may_be_cut))
+    /* Other criteria change what the components mean, which is what the correlations show. */
+    const bool is_usual_graph = settings_is_default(app->settings, &SETTING_CRITERIA);
+    const Pane order[] = {
+        current_pane(app), PANE_SCORES,      is_usual_graph ? PANE_BANDS : PANE_CORRELATION,
+        PANE_BANDS,        PANE_CORRELATION, PANE_TESTS};
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+        const Pane pane = order[i];
+        const bool may_be_cut = i == 0 || (pane == PANE_SCORES && spare >= LEAST_PART_ROWS);
+        if (heights[pane] > 0 || (wanted[pane] > spare && !may_be_cut))
             continue;
         heights[pane] = MIN(wanted[pane], spare);
         spare -= heights[pane];
@@ -111,9 +116,9 @@ static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *a
         tables[pane] = pane_table(app, view, pane, true);
         wanted[pane] = tables[pane] ? table_widget_height(tables[pane], area->width) : 0;
     }
-    const int folds = MIN(folds_widget_demand(app->study.session, area->width).wanted,
-                          area->height / 2);
-    const int spare = share_rows(current_pane(app), wanted, area->height - folds, heights);
+    const int folds =
+        MIN(folds_widget_demand(app->study.session, area->width).wanted, area->height / 2);
+    const int spare = share_rows(app, wanted, area->height - folds, heights);
     for (Pane pane = 0; pane < PANE_COUNT; pane++) {
         if (heights[pane] > 0)
             table_widget_draw(canvas, rect_cut_top(area, heights[pane]), tables[pane],
@@ -148,8 +153,8 @@ static GPtrArray *plots(App *app, G_GNUC_UNUSED void *state)
 {
     if (current_pane(app) == PANE_CORRELATION)
         return plots_of(residual_plot(app_study(app)), NULL);
-    return plots_of(current_pane(app) == PANE_BANDS ? band_plot_at(app_study(app), 0) : score_plot(app),
-                    NULL);
+    return plots_of(
+        current_pane(app) == PANE_BANDS ? band_plot_at(app_study(app), 0) : score_plot(app), NULL);
 }
 
 static void draw_plot_if_room(const Canvas *canvas, Rect area, Plot *plot)
@@ -178,7 +183,8 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 static char *hint(App *app, void *state)
 {
     if (current_pane(app) == PANE_SCORES)
-        return g_strdup("Lower is better, but contrast is best at 1. A star marks p < 0.05, paired.");
+        return g_strdup(
+            "Lower is better, but contrast is best at 1. A star marks p < 0.05, paired.");
     if (current_pane(app) == PANE_BANDS)
         return g_strdup(
             "Lower is better. The change is since the last settings, on the same subjects.");
@@ -229,7 +235,10 @@ static void toggle_rows(App *app, void *state, int key)
 }
 
 static const Action ACTIONS[] = {
-    {{' '}, "next", "Show the pane's next table: all scores, another ear, condition or test", turn_page},
+    {{' '},
+     "next",
+     "Show the pane's next table: all scores, another ear, condition or test",
+     turn_page},
     {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Scroll the table", scroll},
     {SCORE_KEYS},
     {{'p'}, "paper", "Show the paper's figures beside ours", toggle_rows},

@@ -164,10 +164,32 @@ static Rect draw_titles(const Canvas *canvas, Rect rect, const Plot *plot, bool 
     return area;
 }
 
+/* Both axes' labels as one text, if they do not fit on a line; otherwise NULL. */
+static char *crowded_labels(const Plot *plot, int width)
+{
+    if ((int)(text_width(plot->x.label) + text_width(plot->y.label)) + 5 <= width)
+        return NULL;
+    return g_strdup_printf("↑ %s; %s →", plot->y.label, plot->x.label);
+}
+
+static void draw_labels(const Canvas *canvas, Rect area, const Plot *plot)
+{
+    g_autofree char *crowded = crowded_labels(plot, area.width),
+                    *x_label = g_strconcat(" ", plot->x.label, " →", NULL);
+    if (crowded) {
+        canvas_paragraph(canvas, &area, TONE_FAINT, crowded);
+        return;
+    }
+    canvas_write_right(canvas, &area, style_of(TONE_FAINT), x_label);
+    canvas_print(canvas, &area, TONE_FAINT, "↑ %s", plot->y.label);
+}
+
 static void draw_data(const Canvas *canvas, Rect area, const Plot *plot)
 {
     const int margin = plot->hides_axes ? 0 : 1;
-    Rect labels = rect_cut_bottom(&area, margin);
+    g_autofree char *crowded = margin ? crowded_labels(plot, area.width) : NULL;
+    Rect labels =
+        rect_cut_bottom(&area, crowded ? MIN(paragraph_height(crowded, area.width), 2) : margin);
     rect_cut_bottom(&area, 2 * margin);
     if (area.height < LEAST_ROWS || area.width < LEAST_COLUMNS + margin * TICK_LABEL_WIDTH)
         return;
@@ -184,9 +206,7 @@ static void draw_data(const Canvas *canvas, Rect area, const Plot *plot)
         return;
     y_margin.height = area.height;
     labels.y = area.y + area.height + 2;
-    g_autofree char *x_label = g_strconcat(" ", plot->x.label, " →", NULL);
-    canvas_write_right(canvas, &labels, style_of(TONE_FAINT), x_label);
-    canvas_print(canvas, &labels, TONE_FAINT, "↑ %s", plot->y.label);
+    draw_labels(canvas, labels, plot);
     draw_y_axis(canvas, y_margin, &y);
     draw_x_axis(canvas, (Rect){area.x, area.y + area.height, area.width, 2}, &x);
 }

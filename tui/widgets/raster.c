@@ -102,7 +102,7 @@ static void draw_strokes(const Raster *raster, const Series *series)
     }
 }
 
-/* A solid bar, to the nearest half of a row. */
+/* A solid bar, to the nearest half of a row. Lines show through it. */
 static void draw_bar(const Raster *raster, PlotPoint point, Ink ink)
 {
     const Spot top = locate(raster, point.x, point.y + point.extra),
@@ -117,7 +117,9 @@ static void draw_bar(const Raster *raster, PlotPoint point, Ink ink)
             character = U'╻';
         else if (2 * row + 1 == end)
             character = U'╹';
-        put(raster, cell_of(raster, (int)top.x, row * DOTS_DOWN), character, (Style){.ink = ink});
+        const int cell = cell_of(raster, (int)top.x, row * DOTS_DOWN);
+        if (!raster->dots[cell])
+            put(raster, cell, character, (Style){.ink = ink});
     }
 }
 

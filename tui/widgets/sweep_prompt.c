@@ -34,9 +34,10 @@ static GPtrArray *words_of(const char *text)
     for (char **piece = pieces; *piece; piece++) {
         if (!**piece)
             continue;
-        g_autofree char *start = words->len > 0 && g_str_has_suffix(words->pdata[words->len - 1], ",")
-                                     ? g_ptr_array_steal_index(words, words->len - 1)
-                                     : g_strdup("");
+        g_autofree char *start =
+            words->len > 0 && g_str_has_suffix(words->pdata[words->len - 1], ",")
+                ? g_ptr_array_steal_index(words, words->len - 1)
+                : g_strdup("");
         g_ptr_array_add(words, g_strconcat(start, *piece, NULL));
     }
     return words;
@@ -69,6 +70,32 @@ static const Study *study_for(const App *app, const GPtrArray *words, GError **e
             return study_at(i);
     }
     return fail_null(error, ERROR_USAGE, "those are settings of different studies");
+}
+
+static bool is_concerned(const Study *study, const GPtrArray *words, const Method *method)
+{
+    for (size_t i = 0; i < words->len; i += 2) {
+        if (setting_concerns(study, sweepable(study, words->pdata[i]), method))
+            return true;
+    }
+    return false;
+}
+
+/* A method that no swept setting concerns would fill the ranking with copies of one row. */
+static Settings with_concerned_methods(const Study *study, const GPtrArray *words,
+                                       Settings settings)
+{
+    g_autoptr(GPtrArray) methods = study_methods(study, settings);
+    Settings fewer = settings;
+    bool has_any = false;
+    for (size_t i = 0; i < methods->len; i++) {
+        const Method *method = methods->pdata[i];
+        if (is_concerned(study, words, method))
+            has_any = true;
+        else if (method != &METHOD_MEAN)
+            fewer = settings_toggled(fewer, study->methods, method->choice.name);
+    }
+    return has_any ? fewer : settings;
 }
 
 static bool expand(GArray *cells, const Study *study, const GPtrArray *words, GError **error)
@@ -128,7 +155,7 @@ static bool take_sweep(App *app, const char *text, G_GNUC_UNUSED const void *sub
     const Study *study = study_for(app, words, error);
     if (!study)
         return false;
-    const Settings stem = app_study_settings(app, study);
+    const Settings stem = with_concerned_methods(study, words, app_study_settings(app, study));
     g_autoptr(GArray) cells = g_array_append_val(g_array_new(false, false, sizeof(Settings)), stem);
     if (!expand(cells, study, words, error))
         return false;
