@@ -16,7 +16,7 @@ static const char *const PANE_NAMES[] = {"scores", "SD by band", "correlation", 
 typedef enum { SCORES_OVERVIEW, SCORES_ALL, SCORES_PAGES } ScoresPage;
 typedef enum { TESTS_VERDICTS, TESTS_BY_BAND, TESTS_MODEL, TESTS_PAGES } TestsPage;
 
-enum { TABLES_WIDTH = 58, DETAILS_WIDTH = 72, PLOT_HEIGHT = 11, LEAST_PART_ROWS = 7 };
+enum { TABLES_WIDTH = 58, DETAILS_WIDTH = 77, PLOT_HEIGHT = 11, LEAST_PART_ROWS = 7 };
 
 typedef struct StudyView {
     size_t pages[PANE_COUNT]; /* the ScoresPage, the quantity, the condition and the TestsPage */

@@ -184,8 +184,19 @@ static void draw_labels(const Canvas *canvas, Rect area, const Plot *plot)
     canvas_print(canvas, &area, TONE_FAINT, "↑ %s", plot->y.label);
 }
 
+static bool is_empty(const Plot *plot)
+{
+    for (size_t i = 0; i < plot->series->len; i++) {
+        if (((const Series *)plot->series->pdata[i])->points->len > 0)
+            return false;
+    }
+    return !plot->heat.data && !plot->tiles;
+}
+
 static void draw_data(const Canvas *canvas, Rect area, const Plot *plot)
 {
+    if (is_empty(plot))
+        return;
     const int margin = plot->hides_axes ? 0 : 1;
     g_autofree char *crowded = margin ? crowded_labels(plot, area.width) : NULL;
     Rect labels =
