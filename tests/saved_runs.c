@@ -112,7 +112,7 @@ TEST(figures_are_written_in_each_format)
         "for format in svg pdf png; do earmap run --conditions intra-iso" SMALL
         "--figures plots --figure-format $format >/dev/null; "
         "head -c 5 plots/intra-iso-manifold.$format | tr -cd 'A-Za-z'; done; ls plots | wc -l");
-    assert_string_equal(kinds, "xmlPDFPNG33\n");
+    assert_string_equal(kinds, "xmlPDFPNG39\n");
 }
 
 /* Version 1 of the format, which every later release must open. */

@@ -32,7 +32,7 @@ TEST(a_sweep_is_ranked_mapped_and_listed_as_one_entry)
     g_autoptr(json_t) batch = shell_json(
         "earmap sweep --simulated --subjects 4 --folds 2 --landmarks 16 --conditions intra-pca "
         "--dims 2,3 --hidden 2,3 --format json");
-    const json_t *best = json_array_get(json_object_get(batch, "ranking"), 0);
+    json_t *best = json_array_get(json_object_get(batch, "ranking"), 0);
     tmux_start(160, 50, KEPT "earmap --simulated --subjects 4 --folds 2 --landmarks 16 "
                              "--conditions intra-pca");
     tmux_expect("finished");
@@ -133,7 +133,7 @@ TEST(runs_of_format_1_open_whole)
                                               number_at(second, "results/hybrid/sd_db/3"),
                                               number_at(second, "results/hybrid/sd_db/5"));
     check_matches(sparse, counts);
-    tmux_keys("j j");
+    tmux_keys("j");
     g_autofree char *run = all_sheets();
     g_autofree char *bands = g_strdup_printf("Intra-ISO +%.2f .* %.2f +%.2f",
                                              number_at(first, "results/intra-iso/sd_db/0.2-1"),

@@ -40,9 +40,9 @@ TEST(the_screen_shows_the_figures_of_the_batch_command)
     tmux_expect("paper +1\\.26 +1\\.79[\\s\\S]*The paper says[\\s\\S]*ones\\.");
     tmux_keys("p Tab Tab Space");
     tmux_expect("t-tests by band");
-    tmux_keys("Space Space y");
+    tmux_keys("Space Space y y y y");
     g_autofree char *by_lsd = g_strdup_printf(
-        "Paired t-tests, LSD[\\s\\S]*Full-ISO - Mean +\\%+.2f ",
+        "Paired t-tests: Log-spectral[\\s\\S]*Full-ISO - Mean +\\%+.2f ",
         number_at(report, "results/full-iso/lsd_db") - number_at(report, "results/mean/lsd_db"));
     tmux_expect(by_lsd);
 }

@@ -26,8 +26,10 @@ TEST(spectra_follow_the_keys_and_export_what_they_show)
         "&& [ $(grep -c 'simulated_002.*,Full-ISO,.*,simulated$' table.csv) = 172 ]");
     tmux_keys("Space Space Space");
     tmux_expect("Own ears.*Mean.*Full-ISO[\\s\\S]*quadrant[\\s\\S]*true angle");
-    tmux_keys("Space Space Tab");
-    tmux_expect("by azimuth[\\s\\S]*t-tests by band and by ear");
+    tmux_keys("Space Space");
+    tmux_expect("by azimuth[\\s\\S]*interaural azimuth, degrees to[\\s\\S]*left");
+    tmux_keys("Tab");
+    tmux_expect("t-tests by band and by ear");
     tmux_keys("Space Space Space");
     tmux_expect("Network error, Full-ISO, fold 1");
 }
@@ -71,12 +73,12 @@ TEST(the_sparse_view_fills_in_and_marks_a_leak)
     tmux_expect("hybrid - mean +-\\d\\.\\d\\d[\\s\\S]*hybrid - lmmse");
     tmux_keys("v");
     tmux_expect("from 5 measurements[\\s\\S]*8-15[\\s\\S]*hybrid( +\\d\\.\\d\\d){6}");
-    tmux_keys("V V V y");
+    tmux_keys("V V V y y y y");
     g_autofree char *by_lsd = g_strdup_printf("hybrid +%.2f +%.2f[\\s\\S]*finished",
                                               number_at(report, "results/hybrid/lsd_db/3"),
                                               number_at(report, "results/hybrid/lsd_db/5"));
     tmux_expect(by_lsd);
-    tmux_keys("Y Tab");
+    tmux_keys("Y Y Y Y Tab");
     tmux_pick("[ ] Leak");
     tmux_keys("Space");
     tmux_expect("LEAKED[\\s\\S]*lmmse \\(leaked\\) +0\\.00 +0\\.00");

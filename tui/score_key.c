@@ -14,13 +14,22 @@ const Quantity *app_quantity(App *app)
     return chosen && is_computed(app, chosen) ? chosen : quantity_named(KEY_SD);
 }
 
+/* SD, then the model's scores, which the Study view has from the start, then the rest. */
+static GPtrArray *errors_in_order(void)
+{
+    GPtrArray *errors = g_ptr_array_new();
+    for (int i = 0, next_of_model = 1; quantity_at((size_t)i); i++) {
+        const Quantity *quantity = quantity_at((size_t)i);
+        if (quantity->is_error && !quantity->is_detail)
+            g_ptr_array_insert(errors, score_of(quantity)->measure_strangers ? next_of_model++ : -1,
+                               (void *)quantity);
+    }
+    return errors;
+}
+
 void choose_score(App *app, G_GNUC_UNUSED void *state, int key)
 {
-    g_autoptr(GPtrArray) errors = g_ptr_array_new();
-    for (size_t i = 0; quantity_at(i); i++) {
-        if (quantity_at(i)->is_error && !quantity_at(i)->is_detail)
-            g_ptr_array_add(errors, (void *)quantity_at(i));
-    }
+    g_autoptr(GPtrArray) errors = errors_in_order();
     unsigned index = 0;
     g_ptr_array_find(errors, app_quantity(app), &index);
     const Quantity *next = errors->pdata[cycle(index, errors->len, key)];
