@@ -184,8 +184,7 @@ Table *comparison_table(const Result *result, const Result *baseline, const Quan
     }
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     for (size_t i = 0; i < methods->len * result->counts.length; i++) {
-        const Row row = {methods->pdata[i % methods->len],
-                         result->counts.values[i / methods->len]};
+        const Row row = {methods->pdata[i % methods->len], result->counts.values[i / methods->len]};
         if (row.count > 0)
             table_row(table, TONE_PLAIN, "%s, n = %zu%s", row.method, row.count,
                       result_is_leaked(result) ? ", leaked" : "");

@@ -1,6 +1,6 @@
 /* Saved runs and sweeps, through the command line. */
-#include "experiment/saved_run.h"
 #include "experiment/run_list.h"
+#include "experiment/saved_run.h"
 #include "report/naming.h"
 #include "tests/support/shell.h"
 

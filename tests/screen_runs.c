@@ -1,7 +1,8 @@
 /* The Runs view of the real program, in tmux. */
 #include "tests/support/tmux.h"
 
-#define SETTINGS " --simulated --subjects 4 --folds 2 --hidden 4 --landmarks 16 --conditions intra-pca,ridge"
+#define SETTINGS                                                                                   \
+    " --simulated --subjects 4 --folds 2 --hidden 4 --landmarks 16 --conditions intra-pca,ridge"
 #define KEPT "XDG_STATE_HOME=$PWD/kept "
 #define QUICK KEPT "earmap --simulated --subjects 3 --folds 3 --conditions none --metrics sd"
 
@@ -33,15 +34,16 @@ TEST(a_sweep_is_ranked_mapped_and_listed_as_one_entry)
         "earmap sweep --simulated --subjects 4 --folds 2 --landmarks 16 --conditions intra-pca "
         "--dims 2,3 --hidden 2,3 --format json");
     json_t *best = json_array_get(json_object_get(batch, "ranking"), 0);
-    tmux_start(160, 50, KEPT "earmap --simulated --subjects 4 --folds 2 --landmarks 16 "
-                             "--conditions intra-pca");
+    tmux_start(160, 50,
+               KEPT "earmap --simulated --subjects 4 --folds 2 --landmarks 16 "
+                    "--conditions intra-pca");
     tmux_expect("finished");
     tmux_keys("s");
     tmux_type("dims 2,3 layout spread");
     tmux_expect("different studies");
     tmux_type("d=2,3 hidden 2, 3");
-    g_autofree char *first = g_strdup_printf(">.* \\%+.3f ±[\\s\\S]*4 of 4 cells done",
-                                             number_at(best, "difference"));
+    g_autofree char *first =
+        g_strdup_printf(">.* \\%+.3f ±[\\s\\S]*4 of 4 cells done", number_at(best, "difference"));
     tmux_expect(first);
     tmux_keys("e");
     tmux_type("map.pdf column");
@@ -72,8 +74,9 @@ TEST(the_list_sorts_by_score)
     tmux_expect("finished");
     tmux_keys("5 o");
     tmux_expect("Saved runs: 3, best first");
-    g_autofree char *scores = shell_output(TMUX "capture-pane -p | awk '/simulated +1 /{ print $5 }'"
-                                                " | tee scores | sort -cn && sort -u scores | wc -l");
+    g_autofree char *scores =
+        shell_output(TMUX "capture-pane -p | awk '/simulated +1 /{ print $5 }'"
+                          " | tee scores | sort -cn && sort -u scores | wc -l");
     assert_string_equal(scores, "3\n");
 }
 
@@ -119,19 +122,22 @@ static void check_matches(const char *text, const char *pattern)
 
 TEST(runs_of_format_1_open_whole)
 {
-    shell_do("rm -rf kept; mkdir -p kept/earmap/runs; cp \"$EARMAP_SOURCE\"/tests/golden/format_1/* "
-             "kept/earmap/runs");
+    shell_do(
+        "rm -rf kept; mkdir -p kept/earmap/runs; cp \"$EARMAP_SOURCE\"/tests/golden/format_1/* "
+        "kept/earmap/runs");
     g_autoptr(json_t) first = shell_json("cat \"$EARMAP_SOURCE\"/tests/golden/format_1_run.json"),
-                      second = shell_json("cat \"$EARMAP_SOURCE\"/tests/golden/format_1_sparse.json");
+                      second =
+                          shell_json("cat \"$EARMAP_SOURCE\"/tests/golden/format_1_sparse.json");
     tmux_start(100, 40, QUICK);
     tmux_expect("finished");
     tmux_keys("5");
-    tmux_expect("Saved runs: 3, newest first ─*━*\\n.*\\n.*\\n.* old .* 2 +\\d\\.\\d+ .*\\n.* old .* 1 +\\d\\.\\d+ ");
+    tmux_expect("Saved runs: 3, newest first ─*━*\\n.*\\n.*\\n.* old .* 2 +\\d\\.\\d+ .*\\n.* old "
+                ".* 1 +\\d\\.\\d+ ");
     tmux_keys("j");
     g_autofree char *sparse = all_sheets();
-    g_autofree char *counts = g_strdup_printf("hybrid +%.2f +%.2f",
-                                              number_at(second, "results/hybrid/sd_db/3"),
-                                              number_at(second, "results/hybrid/sd_db/5"));
+    g_autofree char *counts =
+        g_strdup_printf("hybrid +%.2f +%.2f", number_at(second, "results/hybrid/sd_db/3"),
+                        number_at(second, "results/hybrid/sd_db/5"));
     check_matches(sparse, counts);
     tmux_keys("j");
     g_autofree char *run = all_sheets();
@@ -146,13 +152,16 @@ TEST(runs_of_format_1_open_whole)
 
 TEST(the_measures_are_ranked)
 {
-    tmux_start(80, 24, "earmap --simulated --subjects 6 --folds 2 --conditions ridge --inputs x1,d5 --metrics sd");
+    tmux_start(
+        80, 24,
+        "earmap --simulated --subjects 6 --folds 2 --conditions ridge --inputs x1,d5 --metrics sd");
     tmux_expect("finished");
     tmux_keys("5 Space Space Space");
     tmux_expect("(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*Finished");
 }
 
 RUN_TESTS(SCREEN_CASE(runs_outlive_a_lost_connection_and_are_compared_and_restored),
-SCREEN_CASE(a_sweep_is_ranked_mapped_and_listed_as_one_entry), SCREEN_CASE(the_list_sorts_by_score),
-SCREEN_CASE(a_run_of_other_data_switches_to_it_or_says_that_it_cannot), SCREEN_CASE(runs_of_format_1_open_whole),
-SCREEN_CASE(the_measures_are_ranked))
+          SCREEN_CASE(a_sweep_is_ranked_mapped_and_listed_as_one_entry),
+          SCREEN_CASE(the_list_sorts_by_score),
+          SCREEN_CASE(a_run_of_other_data_switches_to_it_or_says_that_it_cannot),
+          SCREEN_CASE(runs_of_format_1_open_whole), SCREEN_CASE(the_measures_are_ranked))

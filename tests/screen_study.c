@@ -120,6 +120,12 @@ TEST(escape_cancels_and_leaves_old_figures_marked)
     tmux_expect("Landmarks +256[\\s\\S]*finished");
 }
 
+TEST(a_measure_withheld_in_vain_is_remarked_on)
+{
+    tmux_start(80, 24, SMALL " --conditions intra-pca --without x14");
+    tmux_expect("'without' x14 cannot affect");
+}
+
 TEST(without_data_the_simulated_cohort_is_offered)
 {
     tmux_start(80, 24, "earmap --conditions none");
@@ -134,4 +140,5 @@ RUN_TESTS(SCREEN_CASE(toggling_a_criterion_in_mid_run_changes_the_tables),
           SCREEN_CASE(held_out_predictions_are_written_and_score_as_on_the_screen),
           SCREEN_CASE(values_are_typed_checked_and_compared),
           SCREEN_CASE(escape_cancels_and_leaves_old_figures_marked),
+          SCREEN_CASE(a_measure_withheld_in_vain_is_remarked_on),
           SCREEN_CASE(without_data_the_simulated_cohort_is_offered))

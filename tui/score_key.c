@@ -35,7 +35,8 @@ void choose_score(App *app, G_GNUC_UNUSED void *state, int key)
     const Quantity *next = errors->pdata[cycle(index, errors->len, key)];
     g_autoptr(GError) error = NULL;
     if (is_computed(app, next) ||
-        app_change_settings(app, settings_with(*app_settings(app), &SETTING_METRICS, "all"), &error))
+        app_change_settings(app, settings_with(*app_settings(app), &SETTING_METRICS, "all"),
+                            &error))
         app_slot(app)->quantity = next;
     else
         app_tell(app, TONE_BAD, "%s", error->message);

@@ -1,6 +1,8 @@
 /* The Study view: the tables of study 1, filling in as the folds finish. */
+#include "experiment/caveats.h"
 #include "methods/measures/fold_graph.h"
 #include "report/fit_tables.h"
+#include "report/naming.h"
 #include "report/overview_table.h"
 #include "report/score_plots.h"
 #include "report/test_tables.h"
@@ -50,14 +52,25 @@ static size_t band_pages(void)
     return count;
 }
 
+static Table *with_caveats(const App *app, Table *table)
+{
+    g_auto(GStrv) caveats = experiment_caveats(app_experiment(app));
+    for (char **caveat = caveats; *caveat; caveat++) {
+        g_autofree char *text = naming_in_quotes(*caveat);
+        table_note(table, "%s.", text);
+    }
+    return table;
+}
+
 /* NULL if the pane has nothing to show. */
 static Table *pane_table(App *app, const StudyView *view, Pane pane, bool is_narrow)
 {
     const Report report = report_for(app, view, is_narrow);
     const size_t page = view->pages[pane];
     if (pane == PANE_SCORES)
-        return page == SCORES_OVERVIEW ? overview_table(&report, app_quantity(app))
-                                       : scores_table(&report);
+        return with_caveats(app, page == SCORES_OVERVIEW
+                                     ? overview_table(&report, app_quantity(app))
+                                     : scores_table(&report));
     if (pane == PANE_BANDS)
         return band_table(&report, quantity_at(page));
     if (pane == PANE_CORRELATION)
