@@ -187,7 +187,7 @@ Responses *responses_window(const Responses *responses, const Arrival *arrivals)
     const size_t length = lead + (size_t)(longest_ms * per_ms) + 1;
     Responses *cut = responses_new(g_memdup2(responses->directions, count * sizeof(Direction)),
                                    count, length, responses->rate_hz);
-    for (size_t row = 0; row < cut->samples.rows; row++) {
+    for (size_t row = 0; row < EAR_COUNT * count; row++) {
         const Arrival *arrival = &arrivals[row % count];
         const size_t end = MIN(length, responses->samples.cols + lead - arrival->onset);
         for (size_t time = lead - MIN(lead, arrival->onset); time < end; time++) {
