@@ -263,6 +263,16 @@ static bool serve(const Workspace *workspace, Settings settings, const Method *m
     return is_written;
 }
 
+static char *database_names(const Workspace *workspace)
+{
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < workspace->datasets->len; i++) {
+        const Dataset *dataset = workspace->datasets->pdata[i];
+        g_string_append_printf(names, "%s%s", i > 0 ? " and " : "", dataset->name);
+    }
+    return g_string_free(names, false);
+}
+
 static bool personalize(const Invocation *invocation, GError **error)
 {
     if (invocation_text(invocation, OPTION_TEMPLATE.name)) {
@@ -284,7 +294,8 @@ static bool personalize(const Invocation *invocation, GError **error)
         !delivery_check(&delivery, error))
         return false;
     delivery.method = method->choice.name;
-    delivery.database = workspace->dataset->name;
+    g_autofree char *databases = database_names(workspace);
+    delivery.database = databases;
     delivery.is_simulated = workspace->dataset->is_simulated;
     return serve(workspace, settings, method, &delivery, error);
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_NAMED = 10, PAPER_OFFSET = PAPER_FIRST_BIN - FULL_FIRST_BIN };
+enum { MOST_NAMED = 10, MOST_UNMATCHED_NAMED = 3, PAPER_OFFSET = PAPER_FIRST_BIN - FULL_FIRST_BIN };
 
 static double mismatch_db(const Examination *examination)
 {
@@ -75,8 +75,8 @@ GPtrArray *examination_remarks(const Examination *examination)
     const Takes *takes = examination->takes;
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) unmatched = takes_with(takes, VERDICT_UNMATCHED);
-    /* A whole set from another laboratory has hundreds, which is no fault. */
-    const bool names_unmatched = unmatched->len <= MOST_NAMED;
+    /* A whole set from another laboratory has many, which is no fault. */
+    const bool names_unmatched = unmatched->len <= MOST_UNMATCHED_NAMED;
     size_t faulty = 0;
     for (const Take *take = takes->at; take < takes->at + takes->count; take++) {
         if (take->verdict == VERDICT_SOUND ||

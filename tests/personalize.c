@@ -139,6 +139,20 @@ TEST(another_laboratory_keeps_its_level_and_its_spectra)
     }
 }
 
+TEST(a_second_database_that_holds_the_listener_brings_the_file_nearer)
+{
+    link_cipic("home", "00?");
+    link_cipic("more", "06?");
+    g_autoptr(Responses) all = subject_responses(61), seven = at_ear_level(NULL, all);
+    write_sofa("given.sofa", seven, SOFA_PLAIN);
+    shell_do("earmap personalize --data home --measured given.sofa --for analysis -o one.sofa");
+    shell_do("earmap personalize --data home --also-train more --measured given.sofa --for "
+             "analysis -o two.sofa | tr '\\n' ' ' | grep -q 'from CIPIC and '");
+    g_autoptr(Head) truth = head_of(all, FULL_BINS), one = written_head("one.sofa"),
+                    two = written_head("two.sofa");
+    check_between(figures_between(truth, one).sd_db - figures_between(truth, two).sd_db, 0.2, 5);
+}
+
 static char *found_in(const char *list)
 {
     write_text("takes/other.csv", list);
@@ -200,4 +214,5 @@ RUN_TESTS(CASE(the_default_is_for_headphones_and_ends_with_a_command),
           CASE(simulated_ears_must_be_asked_for_and_promise_nothing),
           CASE(held_out_subjects_in_a_room_beat_the_mean_and_get_what_is_promised),
           CASE(another_laboratory_keeps_its_level_and_its_spectra),
+          CASE(a_second_database_that_holds_the_listener_brings_the_file_nearer),
           CASE(lists_are_read_as_people_write_them), CASE(a_failure_leaves_the_old_file))
