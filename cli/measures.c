@@ -1,4 +1,5 @@
-#include "cli/fold_tables.h"
+#include "cli/study_command.h"
+#include "cli/study_report.h"
 #include "cli/workspace.h"
 #include "experiment/saved_run.h"
 #include "report/measure_ranking.h"
@@ -45,7 +46,7 @@ static void print_ranking(Format format, const Ablation *ablation, const Run *ru
     } else if (format == FORMAT_CSV) {
         print_as_csv(ablation, run, errors);
     } else {
-        print_fold_heading(format, subjects);
+        print_study_heading(format, subjects);
         for (size_t i = 0; i < errors->len; i++)
             print_table(format, measure_ranking_table(ablation, run, errors->pdata[i]));
     }

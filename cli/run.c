@@ -1,7 +1,7 @@
-#include "cli/fold_tables.h"
 #include "cli/run_files.h"
 #include "cli/study_command.h"
 
+static const Option OPTION_PAPER = {"paper", .help = "Show the paper's figures beside ours"};
 static const Option OPTION_COORDINATES = {
     "coordinates", "FILE",
     .help = "Write the first condition's embedding of the first fold as CSV"};
@@ -17,7 +17,7 @@ static bool run_study(const Invocation *invocation, GError **error)
         workspace_open(invocation, &settings, coordinates || figures, error);
     if (!workspace || !workspace_check_output(workspace, &OPTION_COORDINATES, error))
         return false;
-    g_autoptr(Session) session = study_command_run(workspace, settings, print_fold_tables, error);
+    g_autoptr(Session) session = study_command_run(workspace, settings, error);
     if (session)
         remark_on_caveats(&session->experiment);
     return session && (!coordinates || write_coordinates(workspace, session, coordinates, error)) &&

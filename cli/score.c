@@ -1,4 +1,3 @@
-#include "cli/fold_tables.h"
 #include "cli/folds.h"
 #include "cli/study_command.h"
 #include "datasets/prediction_files.h"
@@ -84,7 +83,7 @@ static bool score_files(const Workspace *workspace, const Experiment *experiment
     g_autofree char *remarks = dataset_remarks(files);
     if (remarks)
         remark("in %s, %s", files->folder, remarks);
-    study_command_print(workspace->invocation, result, print_fold_tables);
+    study_command_print(workspace->invocation, result);
     return true;
 }
 

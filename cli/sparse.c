@@ -1,6 +1,5 @@
 #include "cli/run_files.h"
 #include "cli/study_command.h"
-#include "cli/study_report.h"
 #include "experiment/layout.h"
 #include "report/completion_plots.h"
 
@@ -44,8 +43,7 @@ static bool run_sparse(const Invocation *invocation, GError **error)
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, figures, error);
     if (workspace && planned)
         return print_plan(workspace, settings, planned, error);
-    g_autoptr(Session) session =
-        workspace ? study_command_run(workspace, settings, print_study, error) : NULL;
+    g_autoptr(Session) session = workspace ? study_command_run(workspace, settings, error) : NULL;
     return session && (!figures || write_study_figures(workspace, session, error));
 }
 

@@ -1,6 +1,8 @@
 #include "cli/study_command.h"
 
+#include "cli/study_report.h"
 #include "datasets/prediction_files.h"
+#include "experiment/caveats.h"
 #include "experiment/saved_run.h"
 #include "report/findings.h"
 #include "report/result_json.h"
@@ -10,14 +12,20 @@ const Option OPTION_SAVE = {
 const Option OPTION_PREDICTIONS = {
     "predictions", "DIR", .help = "Write the held-out predictions as DIR/METHOD/SUBJECT.sofa"};
 
-void study_command_print(const Invocation *invocation, const Result *result,
-                         void (*print)(const Invocation *, const Result *))
+void remark_on_caveats(const Experiment *experiment)
+{
+    g_auto(GStrv) caveats = experiment_caveats(experiment);
+    for (char **caveat = caveats; *caveat; caveat++)
+        remark("%s", *caveat);
+}
+
+void study_command_print(const Invocation *invocation, const Result *result)
 {
     g_autoptr(json_t) seconds = result_seconds_as_json(result);
     if (print_as_data(invocation->format, result_as_json(result), seconds,
                       result->study->method_noun))
         return;
-    print(invocation, result);
+    print_study(invocation, result);
     g_autofree char *findings = result_findings(result);
     print_paragraph(invocation->format, findings);
 }
@@ -37,8 +45,7 @@ static Run *write_predictions(const Workspace *workspace, Settings settings, con
     return workspace_run(workspace, (const void *)requests->data, requests->len, error);
 }
 
-Session *study_command_run(const Workspace *workspace, Settings settings,
-                           void (*print)(const Invocation *, const Result *), GError **error)
+Session *study_command_run(const Workspace *workspace, Settings settings, GError **error)
 {
     const Invocation *invocation = workspace->invocation;
     const char *save = invocation_text(invocation, OPTION_SAVE.name);
@@ -51,7 +58,7 @@ Session *study_command_run(const Workspace *workspace, Settings settings,
     g_autoptr(Session) session = workspace_session(workspace, invocation->command->study, settings,
                                                    invocation->command->name, error);
     if (session && (!save || invocation_text(invocation, OPTION_FORMAT.name)))
-        study_command_print(invocation, session->result, print);
+        study_command_print(invocation, session->result);
     return session && (!save || saved_run_write(session->result, save, error))
                ? g_steal_pointer(&session)
                : NULL;

@@ -5,10 +5,9 @@
 
 extern const Option OPTION_SAVE, OPTION_PREDICTIONS;
 
-/* `print` is for the formats that are read by people. */
-void study_command_print(const Invocation *invocation, const Result *result,
-                         void (*print)(const Invocation *, const Result *));
+void remark_on_caveats(const Experiment *experiment);
+
+void study_command_print(const Invocation *invocation, const Result *result);
 
 /* Runs the command's study, prints the result, and saves it and its predictions as asked. */
-Session *study_command_run(const Workspace *workspace, Settings settings,
-                           void (*print)(const Invocation *, const Result *), GError **error);
+Session *study_command_run(const Workspace *workspace, Settings settings, GError **error);

@@ -95,9 +95,3 @@ Run *workspace_run(const Workspace *workspace, const Request *requests, size_t c
     return await_run(run, workspace->invocation->command->name, error) ? g_steal_pointer(&run)
                                                                        : NULL;
 }
-
-bool workspace_write_figure(const Workspace *workspace, const char *name, GPtrArray *plots,
-                            GError **error)
-{
-    return figures_write(workspace->invocation, workspace->dataset->name, name, plots, error);
-}

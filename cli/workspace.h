@@ -36,7 +36,3 @@ Session *workspace_session(const Workspace *workspace, const Study *study, Setti
 /* Runs requests to their end. */
 Run *workspace_run(const Workspace *workspace, const Request *requests, size_t count,
                    GError **error);
-
-/* figures_write, with the name of the data. */
-bool workspace_write_figure(const Workspace *workspace, const char *name, GPtrArray *plots,
-                            GError **error);

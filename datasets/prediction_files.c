@@ -75,6 +75,10 @@ bool prediction_files_prepare(const Experiment *experiment, const char *folder, 
 {
     if (!*folder)
         return fail(error, ERROR_USAGE, "the folder for the predictions needs a name");
+    if (settings_switch(experiment->settings, &SETTING_LEAK))
+        return fail(error, ERROR_USAGE,
+                    "with " NAMING("leak") " nothing is held out, and the files would not show it; "
+                                           "write predictions without it");
     const Cohort *cohort = experiment->cohort;
     const Counts *counts = &experiment->counts;
     g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings),

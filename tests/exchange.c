@@ -118,6 +118,7 @@ TEST(bad_folders_are_refused)
     check_refused(2, "inside the database",
                   "earmap run --conditions none --predictions link/a/b" LAB);
     check_refused(2, "did not write it", "earmap run --conditions ridge --predictions kept" LAB);
+    check_refused(2, "nothing is held out", "earmap sparse --data lab --leak --predictions leaked");
     shell_do("cmp lab/s1.sofa kept/mean/s1.sofa && test ! -e lab/a && test ! -e kept/ridge");
 }
 

@@ -100,6 +100,9 @@ char **experiment_caveats(const Experiment *experiment)
         note_idle_without(experiment, caveats);
         note_unknown_inputs(experiment, caveats);
         note_conventions(experiment, caveats);
+        if (experiment->cohort->first_tested > 0)
+            g_strv_builder_add(caveats, "SD includes how the two laboratories differ in level and "
+                                        "equalization; directional SD leaves that out");
     }
     return g_strv_builder_end(caveats);
 }

@@ -1,4 +1,4 @@
-/* Body measures that play less of a part in an experiment than its settings suggest. */
+/* What to know in reading study 1, such as that a measure plays less of a part than it seems to. */
 #pragma once
 
 #include "experiment/experiment.h"
