@@ -7,8 +7,15 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #define CACHE_LINE ((size_t)64)
 #define HUGE_PAGE ((size_t)2 << 20)
+
+/* No freed block will hold this much, so keeping those would only raise the peak. */
+#define VAST_BYTES ((size_t)512 << 20)
 
 /* Address space for what no estimate counts: libraries' own buffers, and gaps in the heap. */
 #define ADDRESS_MARGIN ((size_t)24 << 20)
@@ -28,12 +35,31 @@ void *memory_allocate(size_t count, size_t size, bool zeroed)
     void *memory = NULL;
     const bool countable = g_size_checked_mul(&bytes, MAX(count, 1), size);
     const bool is_large = bytes >= 2 * HUGE_PAGE;
+    if (bytes >= VAST_BYTES)
+        memory_return_freed();
     /* As with g_malloc, failure is fatal: memory_require is the polite check. */
     if (!countable || posix_memalign(&memory, is_large ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
         g_error("failed to allocate %zu items of %zu bytes", count, size);
     if (is_large)
         memory_prefer_huge_pages(memory, bytes);
     return zeroed ? memset(memory, 0, bytes) : memory;
+}
+
+void memory_keep_freed(void)
+{
+#ifdef __GLIBC__
+    /* Only the main arena can hold large blocks without mapping each anew. */
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+}
+
+void memory_return_freed(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 static size_t room_under_rlimit(int resource, const char *usage_label)

@@ -12,6 +12,11 @@ void *memory_allocate(size_t count, size_t size, bool zeroed);
 /* For a large array that a library has allocated and not yet filled. */
 void memory_prefer_huge_pages(void *memory, size_t bytes);
 
+/* From now on, freed memory stays with the process until memory_return_freed. The kernel would zero
+ * it again for each fold, which is a tenth of a study's time. */
+void memory_keep_freed(void);
+void memory_return_freed(void);
+
 /* Bytes that this process can still take: the least that the machine, its control group and its
  * resource limits allow. */
 size_t memory_available(void);

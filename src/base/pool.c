@@ -1,5 +1,6 @@
 #include "base/pool.h"
 
+#include "base/memory.h"
 #include "base/processors.h"
 
 #include <gsl/gsl_errno.h>
@@ -25,7 +26,7 @@ struct Pool {
     pthread_cond_t changed;
     GQueue errands, loops;
     bool closing;
-    size_t thread_count, ready_count;
+    size_t thread_count, ready_count, busy_count;
     pthread_t threads[POOL_MAX_THREADS];
 };
 
@@ -66,10 +67,16 @@ static bool run_one_errand(Pool *pool)
     if (!link)
         return false;
     Errand *errand = link->data;
+    pool->busy_count++;
     pthread_mutex_unlock(&pool->lock);
     errand->run(errand->context);
     g_free(errand);
     pthread_mutex_lock(&pool->lock);
+    if (--pool->busy_count == 0 && pool->errands.length == 0 && !pool->closing) {
+        pthread_mutex_unlock(&pool->lock);
+        memory_return_freed();
+        pthread_mutex_lock(&pool->lock);
+    }
     return true;
 }
 

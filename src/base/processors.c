@@ -23,6 +23,9 @@ static const size_t THREAD_BYTES = (size_t)(128 + 8) << 20;
 /* A second worker is no use if it takes the room that the data needs. */
 enum { ROOM_OVER_THREADS = 3 };
 
+/* More threads would wait for the allocator's lock. */
+enum { MOST_SHARING_A_HEAP = 8 };
+
 size_t processors_available(void)
 {
     size_t count = g_get_num_processors();
@@ -50,8 +53,11 @@ static void map_blas_buffers(size_t count)
 bool processors_prepare(GError **error)
 {
     processors_confine_blas();
-    if (memory_address_room() == SIZE_MAX)
+    if (memory_address_room() == SIZE_MAX) {
+        if (processors_available() <= MOST_SHARING_A_HEAP)
+            memory_keep_freed();
         return true;
+    }
 #ifdef M_ARENA_MAX
     /* Each thread's own arena would take 64 MB. */
     mallopt(M_ARENA_MAX, 1);
