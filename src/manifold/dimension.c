@@ -1,3 +1,5 @@
+/* The maximum-likelihood estimate of dimension (Levina and Bickel 2004), from the nearest
+ * neighbours of a few probes. So few are quicker by a product with all points than by a tree. */
 #include "manifold/dimension.h"
 
 #include "base/random.h"
@@ -5,8 +7,10 @@
 
 #include <math.h>
 
-/* So few queries are quicker by brute force than by building a tree; a group's fit in the cache. */
-enum { NEIGHBOURS = 20, CAPACITY = 4 * NEIGHBOURS, GROUP_SIZE = 24 };
+enum { NEIGHBOURS = 20, CAPACITY = 2 * NEIGHBOURS, CHUNK_ROWS = 256 };
+
+/* Of two points' squared norms: more than rounding can take from their squared distance. */
+static const float ROUNDING = 1e-4F;
 
 typedef struct Probe {
     const float *point;
@@ -18,6 +22,8 @@ typedef struct Probe {
 typedef struct Survey {
     const Points *points;
     Probe *probes;
+    Matrix columns;        /* [column][probe] */
+    float *norms, *limits; /* by probe: its squared norm, and its cutoff less that */
 } Survey;
 
 static void keep_nearest(Probe *probe)
@@ -28,21 +34,66 @@ static void keep_nearest(Probe *probe)
         probe->cutoff = ranked_value(probe->nearest[NEIGHBOURS - 1]);
 }
 
-KERNEL static void probe_group(void *context, size_t first, size_t end)
+INLINE float least_squared_norm(const float *point, size_t stride)
 {
-    const Survey *survey = context;
-    const Points points = *survey->points;
-    for (size_t i = 0; i < points.count; i++) {
-        const float *point = points_at(&points, i);
-        for (Probe *probe = survey->probes + first; probe < survey->probes + end; probe++) {
-            const float squared = squared_distance(probe->point, point, points.matrix.stride);
-            if (squared >= probe->cutoff || squared == 0)
-                continue;
-            probe->nearest[probe->count++] = ranked(squared, i);
-            if (probe->count == CAPACITY)
-                keep_nearest(probe);
+    Vec sum = {0};
+    for (size_t col = 0; col < stride; col += VEC_LANES)
+        sum += vec_load(point + col) * vec_load(point + col);
+    return (1 - ROUNDING) * vec_sum(sum);
+}
+
+INLINE void offer(const Survey *survey, size_t index, size_t point)
+{
+    Probe *probe = &survey->probes[index];
+    const float squared = squared_distance(probe->point, points_at(survey->points, point),
+                                           survey->points->matrix.stride);
+    if (squared >= probe->cutoff || squared == 0)
+        return;
+    probe->nearest[probe->count++] = ranked(squared, point);
+    if (probe->count == CAPACITY)
+        keep_nearest(probe);
+    survey->limits[index] = probe->cutoff - survey->norms[index];
+}
+
+/* `rows` are the points from `first` on. The products only rule points out. */
+KERNEL static void scan_rows(const Survey *survey, Matrix rows, size_t first, Matrix products)
+{
+    matrix_multiply(PRODUCT_AB, -2, rows, survey->columns, 0, products);
+    for (size_t row = 0; row < rows.rows; row++) {
+        const float norm = least_squared_norm(matrix_row(rows, row), rows.stride);
+        const float *product = matrix_row(products, row);
+        int near = 0;
+        for (size_t i = 0; i < survey->columns.cols; i++)
+            near += norm + product[i] < survey->limits[i];
+        for (size_t i = 0; near > 0 && i < survey->columns.cols; i++) {
+            if (norm + product[i] < survey->limits[i])
+                offer(survey, i, first + row);
         }
     }
+}
+
+static bool find_nearest(const Points *points, Probe *probes, size_t count, const Work *work,
+                         GError **error)
+{
+    g_auto(Matrix) columns = matrix_new(points->matrix.cols, count),
+                   products = matrix_new(CHUNK_ROWS, count);
+    g_autofree float *norms = g_new0(float, count), *limits = g_new0(float, count);
+    for (size_t i = 0; i < count; i++) {
+        norms[i] = least_squared_norm(probes[i].point, points->matrix.stride);
+        limits[i] = probes[i].cutoff = INFINITY;
+        for (size_t col = 0; col < columns.rows; col++)
+            matrix_row(columns, col)[i] = probes[i].point[col];
+    }
+    const Survey survey = {points, probes, columns, norms, limits};
+    for (size_t first = 0, run = 0; first < points->count && !work_is_cancelled(work);
+         first += run) {
+        const size_t row = points_row(points, first), most = MIN(CHUNK_ROWS, points->count - first);
+        for (run = 1; run < most && points_row(points, first + run) == row + run;)
+            run++;
+        scan_rows(&survey, matrix_rows(points->matrix, row, run), first,
+                  matrix_rows(products, 0, run));
+    }
+    return work_continues(work, error);
 }
 
 bool dimension_estimate(const Points *points, size_t samples, uint64_t seed, const Work *work,
@@ -54,10 +105,8 @@ bool dimension_estimate(const Points *points, size_t samples, uint64_t seed, con
     for (size_t i = 0; i < samples; i++) {
         const size_t offset = gsl_rng_uniform_int(random, points->count / samples);
         probes[i].point = points_at(points, i * points->count / samples + offset);
-        probes[i].cutoff = INFINITY;
     }
-    Survey survey = {points, probes};
-    if (!work_for_ranges(work, samples, GROUP_SIZE, probe_group, &survey, error))
+    if (!find_nearest(points, probes, samples, work, error))
         return false;
 
     double log_ratios = 0, terms = 0;

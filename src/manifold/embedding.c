@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { PAIRS_AHEAD = 4 };
+
 void embedding_clear(Embedding *embedding)
 {
     matrix_clear(&embedding->coordinates);
@@ -57,11 +59,18 @@ PairDistance *embedding_sample_pairs(const Points *points)
     g_autoptr(gsl_rng) random = random_new(0);
     PairDistance *pairs = g_new(PairDistance, EMBEDDING_SAMPLE_PAIRS);
     for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
-        const uint32_t from = (uint32_t)gsl_rng_uniform_int(random, points->count);
-        const uint32_t to = (uint32_t)gsl_rng_uniform_int(random, points->count);
-        const float squared =
-            squared_distance(points_at(points, from), points_at(points, to), points->matrix.stride);
-        pairs[i] = (PairDistance){from, to, sqrtf(squared)};
+        pairs[i].from = (uint32_t)gsl_rng_uniform_int(random, points->count);
+        pairs[i].to = (uint32_t)gsl_rng_uniform_int(random, points->count);
+    }
+    const size_t stride = points->matrix.stride;
+    for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
+        const PairDistance next = pairs[(i + PAIRS_AHEAD) % EMBEDDING_SAMPLE_PAIRS];
+        for (size_t col = 0; col < stride; col += CACHE_LINE_BYTES / sizeof(float)) {
+            __builtin_prefetch(points_at(points, next.from) + col);
+            __builtin_prefetch(points_at(points, next.to) + col);
+        }
+        pairs[i].distance = sqrtf(squared_distance(points_at(points, pairs[i].from),
+                                                   points_at(points, pairs[i].to), stride));
     }
     return pairs;
 }
