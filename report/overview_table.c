@@ -100,7 +100,10 @@ static void add_test(const Overview *overview, const Result *shown, const char *
     const Tone tone = shown == report->result ? difference_tone(test.mean, test.p) : TONE_FAINT;
     table_change_interval(overview->table, tone, report_decimals(report, overview->quantity),
                           test.mean, report->shows_margins ? test.margin : NAN);
-    table_p(overview->table, tone == TONE_FAINT ? tone : TONE_PLAIN, test.p);
+    if (shown == report->preview)
+        table_text(overview->table, TONE_FAINT, PREVIEW_MARK);
+    else
+        table_p(overview->table, tone == TONE_FAINT ? tone : TONE_PLAIN, test.p);
 }
 
 /* Whether the settings before have figures for a row that has none yet. */
@@ -117,6 +120,9 @@ static void add_row(const Overview *overview, const char *method)
     const Report *report = overview->report;
     const Result *result = report->result,
                  *shown = is_stale(overview, method) ? report->previous : result;
+    const Result *preview = report_preview(report, method, metric_of(overview->quantity));
+    if (preview)
+        shown = preview;
     Table *table = overview->table;
     table_row(table, shown == result ? TONE_PLAIN : TONE_FAINT, "%s", result_label(result, method));
     add_value(overview, shown, method, overview->quantity);
@@ -132,7 +138,7 @@ static void add_row(const Overview *overview, const char *method)
     const char *counted = method_named(method) ? method : METHOD_MEAN.choice.name;
     g_autofree char *standing =
         report_standing(report, shown != result, result_folds_scored(result, counted));
-    table_text(table, TONE_FAINT, "%s", standing);
+    table_text(table, TONE_FAINT, "%s", preview ? "" : standing);
 }
 
 static Table *titled_table(const Overview *overview)

@@ -32,6 +32,15 @@ int report_decimals(const Report *report, const Quantity *quantity)
     return quantity->decimals - (report->is_narrow && quantity->decimals > 2);
 }
 
+const Result *report_preview(const Report *report, const char *method, Metric metric)
+{
+    const Row row = {method, 0};
+    const bool stands_in = report->preview &&
+                           result_estimate(report->result, row, metric).count == 0 &&
+                           result_estimate(report->preview, row, metric).count > 0;
+    return stands_in ? report->preview : NULL;
+}
+
 char *report_standing(const Report *report, bool is_stale, size_t folds)
 {
     if (is_stale)
@@ -100,14 +109,17 @@ static void add_method_row(const Lineup *lineup, const char *method)
                                               : report->result->fold_count;
     const bool is_stale =
         folds == 0 && report->previous && estimate_in(report->previous, method, columns).count > 0;
-    const Result *shown = is_stale ? report->previous : report->result;
-    table_row(lineup->table, is_stale ? TONE_FAINT : TONE_PLAIN, "%s%s",
+    const Result *preview = report_preview(report, method, columns->metric),
+                 *shown = is_stale ? report->previous : report->result;
+    if (preview)
+        shown = preview;
+    table_row(lineup->table, shown != report->result ? TONE_FAINT : TONE_PLAIN, "%s%s",
               result_label(shown, method), result_is_leaked(shown) ? " (leaked)" : "");
     for (size_t i = 0; i < lineup->columns->len; i++) {
         const Estimate estimate = estimate_in(shown, method, &columns[i]);
         const double mean = estimate.mean;
         Tone tone = is_lowest(shown, method, &columns[i]) ? TONE_STRONG : TONE_PLAIN;
-        if (is_stale || lags(shown, method, &columns[i]))
+        if (shown != report->result || lags(shown, method, &columns[i]))
             tone = TONE_FAINT;
         /* Where lmmse runs off to tens of dB, a column by count stays as wide as it was. */
         const int spared = columns[i].count && columns[i].quantity->decimals > 2
@@ -119,7 +131,7 @@ static void add_method_row(const Lineup *lineup, const char *method)
     if (lineup->has_change_column)
         add_change(lineup, method, &columns[lineup->columns->len - 1]);
     g_autofree char *standing = report_standing(report, is_stale, folds);
-    table_text(lineup->table, TONE_FAINT, "%s", standing);
+    table_text(lineup->table, TONE_FAINT, "%s", preview ? PREVIEW_MARK : standing);
 }
 
 static void add_rows_beside(const Lineup *lineup, const char *method)

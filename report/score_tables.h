@@ -8,12 +8,18 @@
 typedef struct Report {
     const Result *result;
     const Result *previous; /* optional: it stands in, as stale, for figures not yet ready */
+    const Result *preview;  /* optional: it stands in first, and is marked */
     size_t count;           /* of measurements, for tables that show one */
     bool shows_paper, shows_changes, shows_margins;
     bool is_narrow; /* fewer columns and decimals, and margins in rows of their own */
 } Report;
 
 int report_decimals(const Report *report, const Quantity *quantity);
+
+/* The preview if it has a figure for the method and the result has none yet, or else NULL. */
+const Result *report_preview(const Report *report, const char *method, Metric metric);
+
+#define PREVIEW_MARK "preview"
 
 /* Whether figures from so many folds are stale or partial; empty if they are final. */
 char *report_standing(const Report *report, bool is_stale, size_t folds);

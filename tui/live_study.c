@@ -20,7 +20,8 @@ static Settings without_scores(const Session *session)
 
 bool live_study_start(LiveStudy *live, Engine *engine, Settings settings, GError **error)
 {
-    Session *session = session_start(engine, live->study, settings, live->uses_store, error);
+    Session *session =
+        session_start_watched(engine, live->study, settings, live->uses_store, error);
     if (!session)
         return false;
     if (live->session && !settings_equal(without_scores(session), without_scores(live->session)))

@@ -78,6 +78,14 @@ static Workload workload_of(const Experiment *experiment)
     return workload;
 }
 
+Footprint experiment_footprint(const Experiment *experiment, const Method *method)
+{
+    if (!method->footprint)
+        return (Footprint){0};
+    const Workload workload = workload_of(experiment);
+    return method->footprint(settings_with_method(experiment->staged, method), &workload);
+}
+
 static size_t experiment_bytes(const Experiment *experiment)
 {
     const Workload workload = workload_of(experiment);
@@ -87,11 +95,7 @@ static size_t experiment_bytes(const Experiment *experiment)
                 FULL_BINS * sizeof(float);
     g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);
     for (size_t i = 0; i < methods->len; i++) {
-        const Method *method = methods->pdata[i];
-        const Footprint footprint =
-            method->footprint
-                ? method->footprint(settings_with_method(experiment->staged, method), &workload)
-                : (Footprint){0};
+        const Footprint footprint = experiment_footprint(experiment, methods->pdata[i]);
         kept += footprint.kept;
         passing = MAX(passing, footprint.each_fold);
     }

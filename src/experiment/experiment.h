@@ -25,6 +25,9 @@ bool experiment_choose_subjects(Experiment *experiment, Engine *engine, const St
                                 Settings settings, GError **error);
 bool experiment_check(Experiment *experiment, GError **error);
 
+/* What one method takes, beside what the study shares. */
+Footprint experiment_footprint(const Experiment *experiment, const Method *method);
+
 /* Fails, naming settings that would fit, unless there is memory enough to run it. */
 bool experiment_check_memory(const Experiment *experiment, GError **error);
 

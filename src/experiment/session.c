@@ -54,8 +54,8 @@ static void start_saving(Session *session)
     pool_submit(engine_pool(saving->engine), save, (void *[]){g_atomic_rc_box_acquire(saving)}, 1);
 }
 
-Session *session_start(Engine *engine, const Study *study, Settings settings, bool uses_store,
-                       GError **error)
+static Session *start(Engine *engine, const Study *study, Settings settings, bool uses_store,
+                      bool is_watched, GError **error)
 {
     Experiment experiment;
     if (!experiment_prepare(&experiment, engine, study, settings, error))
@@ -64,6 +64,7 @@ Session *session_start(Engine *engine, const Study *study, Settings settings, bo
     if (!saved && !experiment_check_memory(&experiment, error))
         return NULL;
     g_autoptr(GArray) requests = requests_new();
+    StudyPreview *preview = is_watched && !saved ? preview_new(&experiment, requests) : NULL;
     if (!saved)
         experiment_add_requests(&experiment, true, requests);
     Session *session = g_new(Session, 1);
@@ -71,11 +72,26 @@ Session *session_start(Engine *engine, const Study *study, Settings settings, bo
                          .run = run_start(engine, (const void *)requests->data, requests->len),
                          .result = saved ? saved : result_for(&experiment),
                          .is_taken = g_new0(bool, requests->len),
+                         .preview = preview,
                          .was_saved_before = saved,
                          .is_over = saved,
                          .started_us = g_get_monotonic_time()};
+    for (size_t i = 0; preview && i < preview->request_count; i++)
+        session->is_taken[i] = true;
     session_update(session);
     return session;
+}
+
+Session *session_start(Engine *engine, const Study *study, Settings settings, bool uses_store,
+                       GError **error)
+{
+    return start(engine, study, settings, uses_store, false, error);
+}
+
+Session *session_start_watched(Engine *engine, const Study *study, Settings settings,
+                               bool uses_store, GError **error)
+{
+    return start(engine, study, settings, uses_store, true, error);
 }
 
 void session_update(Session *session)
@@ -86,6 +102,8 @@ void session_update(Session *session)
     session->is_over = state != RUN_BUSY;
     session->elapsed_us = g_get_monotonic_time() - session->started_us;
     result_take(session->result, &session->experiment, session->run, session->is_taken);
+    if (session->preview)
+        preview_update(session->preview, session->run);
     if (state == RUN_FINISHED)
         start_saving(session);
 }
@@ -98,6 +116,7 @@ void session_free(Session *session)
     result_unref(session->result);
     if (session->saving)
         g_atomic_rc_box_release_full(session->saving, saving_clear);
+    g_clear_pointer(&session->preview, preview_free);
     g_free(session->is_taken);
     g_free(session);
 }

@@ -2,15 +2,16 @@
  * go through this. */
 #pragma once
 
-#include "experiment/result.h"
+#include "experiment/preview.h"
 
 typedef struct Saving Saving;
 
 typedef struct Session {
     Experiment experiment;
-    Run *run;       /* with no requests if the result was found in the store */
-    Result *result; /* the figures so far */
-    bool *is_taken; /* into it, for each request */
+    Run *run;              /* with no requests if the result was found in the store */
+    Result *result;        /* the figures so far */
+    bool *is_taken;        /* into it, for each request */
+    StudyPreview *preview; /* or NULL */
     bool was_saved_before;
     bool is_over;     /* the result is all that the run will give */
     bool is_reported; /* for the owner to set, once it has told the user so */
@@ -21,6 +22,10 @@ typedef struct Session {
 /* NULL if the settings are refused. */
 Session *session_start(Engine *engine, const Study *study, Settings settings, bool uses_store,
                        GError **error);
+
+/* The same with a preview, if its first figures would be slow to come. */
+Session *session_start_watched(Engine *engine, const Study *study, Settings settings,
+                               bool uses_store, GError **error);
 
 /* Takes in what has finished since the last call. Once all has, a worker stores the result. */
 void session_update(Session *session);

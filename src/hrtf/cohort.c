@@ -69,6 +69,25 @@ Settings cohort_adopt(Engine *engine, Settings settings, const GPtrArray *home,
     return settings_with(settings, &SETTING_COHORT, name);
 }
 
+Settings cohort_thinned(Engine *engine, Settings settings)
+{
+    const Cohort *whole = cohort_of(engine, settings);
+    Cohort *cohort = g_memdup2(whole, sizeof *whole);
+    g_ptr_array_ref(cohort->subjects);
+    cohort->directions = g_memdup2(whole->directions, whole->direction_count * sizeof(Direction));
+    cohort->grid = grid_thinned(&whole->grid);
+    g_autofree char *name = g_strconcat(settings_text(settings, &SETTING_COHORT), " thinned", NULL);
+    engine_adopt(engine, name, cohort, cohort_free);
+    return settings_with(settings, &SETTING_COHORT, name);
+}
+
+static Settings with_whole_cohort(Settings settings)
+{
+    const char *name = settings_text(settings, &SETTING_COHORT);
+    g_autofree char *whole = g_strndup(name, strcspn(name, " "));
+    return settings_with(settings, &SETTING_COHORT, whole);
+}
+
 const Cohort *cohort_of(Engine *engine, Settings settings)
 {
     return engine_data(engine, settings_text(settings, &SETTING_COHORT));
@@ -138,7 +157,8 @@ static void *read_recordings(const Call *call, size_t *bytes, GError **error)
 const Stage STAGE_RECORDINGS = {.phase = "load",
                                 .reads = SETTING_LIST(&SETTING_COHORT),
                                 .compute = read_recordings,
-                                .free = (GDestroyNotify)recordings_free};
+                                .free = (GDestroyNotify)recordings_free,
+                                .coarsen = with_whole_cohort};
 
 static Heads *place(const Call *call, size_t count, Placing placing, size_t *bytes, GError **error)
 {

@@ -23,6 +23,9 @@ typedef struct Cohort {
 Settings cohort_adopt(Engine *engine, Settings settings, const GPtrArray *home,
                       const GPtrArray *tested, const GPtrArray *extra);
 
+/* With the same subjects on grid_thinned. The two cohorts share their recordings. */
+Settings cohort_thinned(Engine *engine, Settings settings);
+
 /* The second is on if its subjects are of more than one database. */
 extern const Setting SETTING_COHORT, SETTING_MIXED;
 
@@ -41,9 +44,9 @@ Anthropometry cohort_measures(const Cohort *cohort, size_t subject);
 
 /* What its subjects' files hold. */
 typedef struct Recordings {
-    const Cohort *cohort;
-    Head *heads;      /* for each subject, in the full band at its own database's directions */
-    uint32_t *people; /* for each subject, who it is; numbered from 0 as they first appear */
+    const Cohort *cohort; /* the whole one, where a thinned one asks */
+    Head *heads;          /* for each subject, in the full band at its own database's directions */
+    uint32_t *people;     /* for each subject, who it is; numbered from 0 as they first appear */
     GPtrArray *storage;
 } Recordings;
 

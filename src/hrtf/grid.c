@@ -8,6 +8,9 @@
 /* A direction is covered if one was measured this near, and it is not below the lowest. */
 enum { COVERING_DEG = 12, LEAST_ELEVATIONS = 8 };
 
+/* The first keeps the azimuths symmetric. */
+enum { AZIMUTH_THINNING = 3, ELEVATION_THINNING = 4 };
+
 Grid grid_full(void)
 {
     Grid grid = {GRID_MAX_AZIMUTHS,
@@ -18,6 +21,16 @@ Grid grid_full(void)
     for (size_t i = 0; i < GRID_MAX_ELEVATIONS; i++)
         grid.elevations_deg[i] = -45 + 5.625 * (double)i;
     return grid;
+}
+
+Grid grid_thinned(const Grid *grid)
+{
+    Grid thin = {0};
+    for (size_t i = 0; i < grid->azimuth_count; i += AZIMUTH_THINNING)
+        thin.azimuths_deg[thin.azimuth_count++] = grid->azimuths_deg[i];
+    for (size_t i = 0; i < grid->elevation_count; i += ELEVATION_THINNING)
+        thin.elevations_deg[thin.elevation_count++] = grid->elevations_deg[i];
+    return thin;
 }
 
 Direction *grid_directions(const Grid *grid)

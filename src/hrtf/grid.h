@@ -14,6 +14,9 @@ typedef struct Grid {
 /* The full grid, which is the one that CIPIC measured. */
 Grid grid_full(void);
 
+/* About a tenth of its directions, evenly spread. */
+Grid grid_thinned(const Grid *grid);
+
 /* The elevations of the full grid that some measured directions cover at every azimuth. It has none
  * if they cover too few. */
 Grid grid_covered_by(const Direction *directions, size_t count);

@@ -140,7 +140,7 @@ static void *split_cohort(const Call *call, size_t *bytes, GError **error)
         recordings && fold != FOLD_NOBODY ? stage_get(call, &STAGE_FOLDS, error) : NULL;
     if (!recordings || (!folds && fold != FOLD_NOBODY))
         return NULL;
-    const Cohort *cohort = recordings->cohort;
+    const Cohort *cohort = stage_data(call, &SETTING_COHORT);
     const size_t count = cohort->subjects->len;
     *bytes = 2 * count * sizeof(uint32_t);
     g_autoptr(Split) split = g_new(Split, 1);

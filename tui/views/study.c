@@ -28,8 +28,10 @@ typedef struct StudyView {
 
 static Report report_for(const App *app, const StudyView *view, bool is_narrow)
 {
+    const StudyPreview *preview = app->study.session->preview;
     return (Report){.result = app_study(app),
                     .previous = app->study.previous,
+                    .preview = preview ? preview->result : NULL,
                     .shows_paper = view->shows_paper,
                     .shows_changes = view->shows_changes,
                     .shows_margins = view->shows_margins || !is_narrow,

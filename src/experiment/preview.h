@@ -1,0 +1,19 @@
+/* A first answer for someone who is watching: the slow methods on the first fold, at about a tenth
+ * of the grid's directions. Its requests go at the head of the experiment's own run. */
+#pragma once
+
+#include "experiment/result.h"
+
+typedef struct StudyPreview {
+    Experiment experiment;
+    Result *result; /* the figures so far */
+    size_t request_count;
+    bool *is_taken;
+} StudyPreview;
+
+/* Adds its requests to an empty array. NULL if every method is quick enough without. */
+StudyPreview *preview_new(const Experiment *experiment, GArray *requests);
+void preview_free(StudyPreview *preview);
+
+/* Takes in what has finished since the last call. */
+void preview_update(StudyPreview *preview, const Run *run);
