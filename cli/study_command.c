@@ -42,7 +42,11 @@ static Run *write_predictions(const Workspace *workspace, Settings settings, con
         !prediction_files_prepare(&experiment, folder, error))
         return NULL;
     g_autoptr(GArray) requests = prediction_files_requests(&experiment, folder);
-    return workspace_run(workspace, (const void *)requests->data, requests->len, error);
+    Run *run = workspace_run(workspace, (const void *)requests->data, requests->len, error);
+    g_autofree char *unwritten = run ? prediction_files_remark(run) : NULL;
+    if (unwritten)
+        remark("%s", unwritten);
+    return run;
 }
 
 Session *study_command_run(const Workspace *workspace, Settings settings, GError **error)

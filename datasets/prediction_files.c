@@ -122,7 +122,7 @@ static Head *with_grid(const Head *whole, const Head *on_grid)
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t i = 0; i < whole->count; i++)
         g_array_append_val(rows, i);
-    g_autofree uint32_t *added = g_new(uint32_t, on_grid->count);
+    g_autofree uint32_t *added = g_new0(uint32_t, on_grid->count);
     for (uint32_t i = 0; i < on_grid->count; i++) {
         const uint32_t nearest = ranked_index(to_grid->terms[i * to_grid->neighbours]);
         if (direction_is_same(whole->directions[nearest], on_grid->directions[i]))
@@ -145,11 +145,12 @@ static Head *with_grid(const Head *whole, const Head *on_grid)
 typedef struct Writing {
     const Call *call;
     const Predictions *whole, *on_grid; /* the second is optional */
+    atomic_size_t unwritten;
 } Writing;
 
 static bool write_file(void *context, size_t index, GError **error)
 {
-    const Writing *job = context;
+    Writing *job = context;
     const Cohort *cohort = stage_data(job->call, &SETTING_COHORT);
     const Counts *counts = &job->whole->counts;
     const Method *method = method_of(job->call->settings);
@@ -165,7 +166,16 @@ static bool write_file(void *context, size_t index, GError **error)
                                .path = path,
                                .method = method->choice.name,
                                .database = home->name};
-    return deliver(both ? both : whole, &delivery, &job->call->work, NULL, error);
+    g_autoptr(GError) cause = NULL;
+    if (deliver(both ? both : whole, &delivery, &job->call->work, NULL, &cause))
+        return true;
+    if (!error_is(cause, ERROR_DATA)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    /* A method that blows up is a finding, and must not cost the others their files. */
+    job->unwritten++;
+    return true;
 }
 
 static void *write_files(const Call *call, size_t *bytes, GError **error)
@@ -184,12 +194,14 @@ static void *write_files(const Call *call, size_t *bytes, GError **error)
         if (!job.on_grid)
             return NULL;
     }
-    *bytes = sizeof(size_t);
-    const size_t count = job.whole->heads->count;
-    return work_try_each(&call->work, count, write_file, &job, error) ? g_memdup2(&count, *bytes)
-                                                                      : NULL;
+    if (!work_try_each(&call->work, job.whole->heads->count, write_file, &job, error))
+        return NULL;
+    const size_t unwritten = job.unwritten;
+    *bytes = sizeof unwritten;
+    return g_memdup2(&unwritten, sizeof unwritten);
 }
 
+/* Its value is the number of predictions that it could not write. */
 static const Stage STAGE_WRITING = {.phase = "write",
                                     .reads = SETTING_LIST(&SETTING_STUDY, &SETTING_WRITING),
                                     .compute = write_files,
@@ -219,6 +231,25 @@ GArray *prediction_files_requests(const Experiment *experiment, const char *fold
                                .follows = true});
     }
     return requests;
+}
+
+char *prediction_files_remark(const Run *run)
+{
+    const Method *method = NULL;
+    size_t total = 0;
+    for (size_t i = 0; i < run_length(run); i++) {
+        const size_t *unwritten =
+            run_request(run, i)->stage == &STAGE_WRITING ? run_value(run, i) : NULL;
+        if (!unwritten || *unwritten == 0)
+            continue;
+        total += *unwritten;
+        method = method_of(run_request(run, i)->settings);
+    }
+    if (!method)
+        return NULL;
+    return g_strdup_printf(
+        "predictions with levels too extreme for a file, and so not written: %zu, such as by %s",
+        total, method->choice.name);
 }
 
 static Responses *read_file(const Subject *subject, GError **error)

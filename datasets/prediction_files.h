@@ -12,6 +12,9 @@ bool prediction_files_prepare(const Experiment *experiment, const char *folder, 
  * folder/method/subject.sofa, or with measurements as folder/method-count/subject.sofa. */
 GArray *prediction_files_requests(const Experiment *experiment, const char *folder);
 
+/* Says which predictions a run of those could not write; NULL if there are none. */
+char *prediction_files_remark(const Run *run);
+
 /* The files in `folder` that are named after subjects of `predicted`, as a dataset for
  * SETTING_SCORED. The other SOFA files there are its absent subjects. Fails if there is none. */
 Dataset *prediction_files_open(const char *folder, const Dataset *predicted, GError **error);

@@ -73,6 +73,17 @@ TEST(completed_sets_are_written_for_each_count)
     }
 }
 
+/* As many measurements as training subjects, which is where lmmse has no bound. */
+TEST(a_method_that_blows_up_leaves_the_others_their_files)
+{
+    link_cipic("five", "003|010|018|020|027");
+    g_auto(Outcome) outcome =
+        shell("earmap sparse --data five --methods mean,lmmse --measurements 4 "
+              "--predictions wild && ls wild/mean-4 | wc -l | grep -qx 5 && rm -r wild");
+    assert_int_equal(outcome.status, 0);
+    check_contains(outcome.errors, "not written");
+}
+
 TEST(subjects_without_a_file_are_left_out_of_every_row)
 {
     write_lab();
@@ -127,4 +138,4 @@ RUN_TESTS(CASE(predictions_on_another_grid_score_as_they_did),
           CASE(completed_sets_are_written_for_each_count),
           CASE(subjects_without_a_file_are_left_out_of_every_row),
           CASE(a_prediction_may_have_another_rate_and_other_directions),
-          CASE(bad_folders_are_refused))
+          CASE(a_method_that_blows_up_leaves_the_others_their_files), CASE(bad_folders_are_refused))
