@@ -48,11 +48,6 @@ bool export_table(Table *table, const char *source, const char *path, GError **e
     return file_write(path, text->str, text->len, error);
 }
 
-bool export_plots(const GPtrArray *plots, const char *source, const char *path, GError **error)
-{
-    return export_plots_sized(plots, source, path, FIGURE_SLIDE, error);
-}
-
 bool export_plots_sized(const GPtrArray *plots, const char *source, const char *path,
                         FigureSize size, GError **error)
 {

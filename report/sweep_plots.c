@@ -183,8 +183,9 @@ static void share_scale(const GPtrArray *plots)
     }
 }
 
-GPtrArray *sweep_heat_maps(const Sweep *sweep, const Quantity *quantity, const Setting *across,
-                           const Setting *up)
+/* The difference from the mean over two settings, with a blank for each cell still to come. */
+static GPtrArray *sweep_heat_maps(const Sweep *sweep, const Quantity *quantity,
+                                  const Setting *across, const Setting *up)
 {
     g_autoptr(GArray) entries = entries_to_plot(sweep, quantity, false);
     Chart chart = chart_new(sweep, quantity, entries, across, up);
@@ -284,7 +285,9 @@ static GPtrArray *curves(const Sweep *sweep, const Quantity *quantity, const Set
     return chart_finish(&chart);
 }
 
-GPtrArray *sweep_curves(const Sweep *sweep, const Quantity *quantity, const Setting *setting)
+/* The score against a setting, with intervals. Where counts differ and the setting is no number,
+ * it is against the count with a line for each value (Romigh's figure 3). */
+static GPtrArray *sweep_curves(const Sweep *sweep, const Quantity *quantity, const Setting *setting)
 {
     g_autoptr(GArray) entries = sweep_entries(sweep, quantity);
     g_autoptr(GPtrArray) counts = factor_values(sweep, &SETTING_MEASUREMENTS, entries),
