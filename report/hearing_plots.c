@@ -106,7 +106,7 @@ static Plot *answers_plot(char *title, const PolarAnswers *answers)
             matrix_row(plot->heat, answer)[column] =
                 100 * matrix_row(answers->chances, target)[answer];
     }
-    plot_set_scale(plot, "% of a model's answers; 0 is ahead, 90 above, 180 behind", 0,
+    plot_set_scale(plot, "% of modelled answers; degrees: 0 ahead, 90 up, 180 behind", 0,
                    HIGHEST_PERCENT);
     return plot;
 }

@@ -110,7 +110,8 @@ static void add_test(const Overview *overview, const Result *shown, const char *
 static bool is_stale(const Overview *overview, const char *method)
 {
     const Report *report = overview->report;
-    const Quantity *first = method_named(method) ? overview->quantity : overview->model->quantities;
+    const Quantity *first =
+        overview->model && !method_named(method) ? overview->model->quantities : overview->quantity;
     return report->previous && estimate_in(report->result, method, first).count == 0 &&
            estimate_in(report->previous, method, first).count > 0;
 }
@@ -143,9 +144,9 @@ static void add_row(const Overview *overview, const char *method)
 
 static Table *titled_table(const Overview *overview)
 {
-    const Quantity *headline = overview->model ? overview->model->quantities : NULL;
-    if (!headline)
+    if (!overview->model)
         return table_new("%s, against the mean", overview->quantity->title);
+    const Quantity *headline = overview->model->quantities;
     if (score_of(overview->quantity) == overview->model)
         return table_new("%s", overview->quantity->title);
     return table_new("%s; %c%s", overview->quantity->heading, g_ascii_tolower(*headline->title),

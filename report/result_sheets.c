@@ -7,7 +7,17 @@
 #include "scores/sd.h"
 
 /* A sheet for each embedded method, or for each count, follows these. */
-enum { OVERVIEW, BANDS_OF_SD, LEFT_EAR, RIGHT_EAR, VARIANCE, TESTS, P_VALUES, MODELS, FIRST_OF_METHODS };
+enum {
+    OVERVIEW,
+    BANDS_OF_SD,
+    LEFT_EAR,
+    RIGHT_EAR,
+    VARIANCE,
+    TESTS,
+    P_VALUES,
+    MODELS,
+    FIRST_OF_METHODS
+};
 enum { BY_COUNT, TESTS_BY_COUNT, FIRST_OF_COUNTS };
 
 size_t result_sheet_count(const Result *result)
@@ -52,8 +62,7 @@ static ResultSheet sheet_of_study_2(const Report *report, const Quantity *quanti
 {
     const Result *result = report->result;
     if (index == BY_COUNT)
-        return (ResultSheet){count_table(report, quantity),
-                             quantity_plots(result, quantity)};
+        return (ResultSheet){count_table(report, quantity), quantity_plots(result, quantity)};
     if (index == TESTS_BY_COUNT)
         return (ResultSheet){tests_by_count_table(report, quantity), NULL};
     Report at_count = *report;

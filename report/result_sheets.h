@@ -5,7 +5,7 @@
 #include "report/score_tables.h"
 
 typedef struct ResultSheet {
-    Table *table;     /* either may be NULL */
+    Table *table; /* either may be NULL */
     GPtrArray *plots;
 } ResultSheet;
 

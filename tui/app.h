@@ -27,8 +27,8 @@ struct App {
     const Dataset *dataset; /* the home database, which may change between updates */
     Engine *engine;
     GList *chores;
-    Settings given; /* on the command line */
-    Settings settings;              /* of study 1. Their databases are those of every view. */
+    Settings given;                /* on the command line */
+    Settings settings;             /* of study 1. Their databases are those of every view. */
     const char *wanted_conditions; /* that the data does not allow, or NULL */
     LiveStudy study;
     GError *refusal; /* why study 1 cannot run on this data; it then has no session */

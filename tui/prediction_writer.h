@@ -12,7 +12,8 @@ typedef struct PredictionWriter {
 /* The action, for the current view's study. */
 void ask_to_write_predictions(App *app, void *state, int key);
 
-#define PREDICTIONS_KEYS {'w'}, NULL, "Write the held-out predictions as SOFA files", ask_to_write_predictions
+#define PREDICTIONS_KEYS                                                                           \
+    {'w'}, NULL, "Write the held-out predictions as SOFA files", ask_to_write_predictions
 
 void prediction_writer_update(PredictionWriter *writer, App *app);
 void prediction_writer_clear(PredictionWriter *writer);

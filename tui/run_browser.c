@@ -53,7 +53,8 @@ static bool any_run_has(const RunBrowser *browser, const Method *method)
     for (size_t i = 0; browser->entries && i < browser->entries->len; i++) {
         const Result *head = g_array_index(browser->entries, RunEntry, i).head;
         for (size_t j = 0; j < head->tallies->len; j++) {
-            if (g_str_equal(((const Tally *)head->tallies->pdata[j])->row.method, method->choice.name))
+            if (g_str_equal(((const Tally *)head->tallies->pdata[j])->row.method,
+                            method->choice.name))
                 return true;
         }
     }
@@ -204,7 +205,8 @@ void browser_update(RunBrowser *browser, App *app, bool is_shown)
 {
     if (browser->is_pin_unsaved && !chore_is_running(app, &PINNING)) {
         browser->is_pin_unsaved = false;
-        chore_start(app, &PINNING, g_memdup2(&(Pinning){browser->baseline_id, NULL}, sizeof(Pinning)));
+        chore_start(app, &PINNING,
+                    g_memdup2(&(Pinning){browser->baseline_id, NULL}, sizeof(Pinning)));
     }
     if (!is_shown) {
         browser->is_current = browser->has_moved = false;

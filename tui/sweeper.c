@@ -75,7 +75,8 @@ bool sweeper_start(Sweeper *sweeper, App *app, const Study *study, GArray *cells
             return false;
     }
     sweeper_clear(sweeper);
-    *sweeper = (Sweeper){.app = app, .study = study,
+    *sweeper = (Sweeper){.app = app,
+                         .study = study,
                          .cells = g_array_ref(cells),
                          .results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref),
                          .started_at_us = g_get_real_time()};
@@ -98,14 +99,13 @@ static void take_cells(App *app, void *data)
     GPtrArray *results = transfer->results;
     if (transfer->error)
         app_tell(app, TONE_BAD, "Not all of the sweep is there: %s", transfer->error->message);
-    if (results->len == 0)
+    if (results->len == 0 || transfer->sweeper->study)
         return;
     const Study *study = ((const Result *)results->pdata[0])->study;
     for (unsigned i = results->len; i-- > 0;) {
         if (((const Result *)results->pdata[i])->study != study)
             g_ptr_array_remove_index(results, i);
     }
-    sweeper_clear(transfer->sweeper);
     *transfer->sweeper = (Sweeper){.study = study,
                                    .cells = sweep_cells_of(results),
                                    .results = g_ptr_array_ref(results),
@@ -189,6 +189,11 @@ void sweeper_update(Sweeper *sweeper, App *app)
         record(sweeper);
 }
 
+bool sweeper_is_busy(const Sweeper *sweeper)
+{
+    return sweeper->session && run_state(sweeper->session->run) != RUN_CANCELLED;
+}
+
 Sweep sweeper_sweep(const Sweeper *sweeper)
 {
     return (Sweep){.study = sweeper->study, .cells = sweeper->cells, .results = sweeper->results};
@@ -196,7 +201,7 @@ Sweep sweeper_sweep(const Sweeper *sweeper)
 
 char *sweeper_progress(const Sweeper *sweeper)
 {
-    const bool is_cancelled = sweeper->session && run_state(sweeper->session->run) == RUN_CANCELLED;
+    const bool is_cancelled = sweeper->session && !sweeper_is_busy(sweeper);
     return g_strdup_printf("%zu of %u cells done%s.", sweeper->finished, sweeper->cells->len,
                            is_cancelled ? "; r resumes" : "");
 }

@@ -7,7 +7,7 @@
 #include "tui/view.h"
 
 typedef struct Sweeper {
-    App *app; /* whose chore stores it */
+    App *app;           /* whose chore stores it */
     const Study *study; /* NULL if there is no sweep */
     GArray *cells;
     GPtrArray *results; /* of the cells that have finished, and of the one under way */
@@ -28,6 +28,7 @@ void sweeper_update(Sweeper *sweeper, App *app);
 /* The cells that have finished are stored as a sweep. */
 void sweeper_clear(Sweeper *sweeper);
 
+bool sweeper_is_busy(const Sweeper *sweeper);
 Sweep sweeper_sweep(const Sweeper *sweeper);
 
 /* How far it has got. Free with g_free. */

@@ -26,8 +26,8 @@ static GArray *find_runs(const RunList *before)
         struct stat status = {0};
         stat(path, &status);
         StoredRun run = {.id = g_intern_string(ids->pdata[i]),
-                         .modified_ns = status.st_mtim.tv_sec * INT64_C(1000000000) +
-                                        status.st_mtim.tv_nsec};
+                         .modified_ns =
+                             status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec};
         const StoredRun *known = before ? g_hash_table_lookup(before->by_id, run.id) : NULL;
         if (known && known->modified_ns == run.modified_ns) {
             run.head = known->head ? result_ref(known->head) : NULL;

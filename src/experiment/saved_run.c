@@ -210,7 +210,8 @@ static Result *read_head(json_t *json, int *version, GError **error)
     if (!settings_from_json(settings, result->study->settings, &result->settings, error))
         return NULL;
     g_autofree char *data = g_strdelimit(
-        g_strdup(json_string_length(folder) > 0 ? json_string_value(folder) : DATA_SIMULATED), DATABASE_SEPARATOR "\n", '?');
+        g_strdup(json_string_length(folder) > 0 ? json_string_value(folder) : DATA_SIMULATED),
+        DATABASE_SEPARATOR "\n", '?');
     result->settings = settings_with(result->settings, &SETTING_DATA, data);
     result->fingerprint = g_strdup(fingerprint);
     result->saved_at_us = saved_at;

@@ -33,8 +33,10 @@ Result *store_find(const Experiment *experiment)
     g_autofree char *fingerprint = saved_run_fingerprint(experiment),
                     *id = saved_run_id(experiment->study, experiment->settings, fingerprint);
     g_autoptr(Result) result = store_read(id, NULL);
-    g_autofree char *found = result ? id_of(result) : NULL;
-    if (g_strcmp0(found, id) != 0)
+    if (!result)
+        return NULL;
+    g_autofree char *found = id_of(result);
+    if (!g_str_equal(found, id))
         return NULL;
     /* The same files may have been reached by another path. */
     result->settings = experiment->settings;

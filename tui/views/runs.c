@@ -184,7 +184,7 @@ static void draw_list(RunsView *view, const Canvas *canvas, Rect rect, bool has_
 {
     const int selected = (int)view->browser.selected, first = MAX(selected - rect.height, 0);
     g_autoptr(Table) list =
-        list_table(&view->browser, (size_t)first, (size_t)(selected + rect.height));
+        list_table(&view->browser, (size_t)first, view->browser.selected + (size_t)rect.height);
     Scroll scroll = {.row = view->top - first, .selected = selected - first + 1};
     table_widget_draw(canvas, rect, list, &scroll, has_focus);
     view->top = scroll.row + first;
@@ -256,6 +256,13 @@ static void draw_measures(App *app, RunsView *view, const Canvas *canvas, Rect b
     table_widget_draw(canvas, body, ranking, &view->scroll, true);
 }
 
+static bool sweep_has_score(App *app, const RunsView *view)
+{
+    const Sweep sweep = sweeper_sweep(&view->sweeper);
+    g_autoptr(GPtrArray) quantities = sweep_quantities(&sweep);
+    return g_ptr_array_find(quantities, app_quantity(app), NULL);
+}
+
 /* What stands in for the page; NULL if it has something to show. */
 static const char *notice(App *app, const RunsView *view)
 {
@@ -268,6 +275,8 @@ static const char *notice(App *app, const RunsView *view)
                    : "The Study view does not compute that score. Press y for another.";
     if (view->page == PAGE_SWEEP && sweeper_is_opening(app))
         return "Reading the sweep…";
+    if (view->page == PAGE_SWEEP && view->sweeper.study && !sweep_has_score(app, view))
+        return "This sweep does not compute that score. Press y for another.";
     if (view->page == PAGE_SWEEP)
         return view->sweeper.study ? NULL
                                    : "Press s to sweep one setting or two, with the others as they "
@@ -409,6 +418,8 @@ static void restore(App *app, void *state, G_GNUC_UNUSED int key)
         return;
     if (view->page == PAGE_SWEEP) {
         restore_ranked(app, view);
+    } else if (entry->sweep && view->page == PAGE_SAVED && sweeper_is_busy(&view->sweeper)) {
+        app_tell(app, TONE_BAD, "Another sweep is under way. Let it finish, or stop it with Esc.");
     } else if (entry->sweep && view->page == PAGE_SAVED) {
         sweeper_open(&view->sweeper, app, entry->sweep);
         view->panel = view->rank = 0;

@@ -102,7 +102,7 @@ static bool read_destination(const char *text, Export *export, GError **error)
         return true;
     if (space)
         export->path[space - text] = '\0';
-    if (export_is_plot(g_strchomp(export->path)))
+    if (space && export_is_plot(g_strchomp(export->path)))
         return figure_size_parse(space[1] ? space + 1 : NULL, &export->size, error);
     return fail(error, ERROR_USAGE,
                 "end the name in " EXPORT_TABLE_ENDINGS " for the table, or " EXPORT_PLOT_ENDINGS

@@ -33,9 +33,7 @@ Demand folds_widget_demand(const Session *session, int width)
 static double seconds_left(const Session *session)
 {
     const double done = run_fraction(session->run);
-    return done > 0.1
-               ? (double)session->elapsed_us / 1e6 * (1 - done) / done
-               : NAN;
+    return done > 0.1 ? (double)session->elapsed_us / 1e6 * (1 - done) / done : NAN;
 }
 
 /* Methods that run one after another differ too much in cost for a guess at the time left. */

@@ -217,6 +217,10 @@ static void draw_data(const Canvas *canvas, Rect area, const Plot *plot)
         return;
     y_margin.height = area.height;
     labels.y = area.y + area.height + 2;
+    const int under_data = area.x + area.width - labels.x;
+    g_autofree char *cramped = crowded_labels(plot, under_data);
+    if (!cramped)
+        labels.width = under_data;
     draw_labels(canvas, labels, plot);
     draw_y_axis(canvas, y_margin, &y);
     draw_x_axis(canvas, (Rect){area.x, area.y + area.height, area.width, 2}, &x);

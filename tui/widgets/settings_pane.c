@@ -75,7 +75,8 @@ static void move(App *app, G_GNUC_UNUSED void *state, int key)
 /* The number that a word such as auto stands for now, or 0. */
 static int meaning_of_word(App *app, const Setting *setting)
 {
-    if (app_settings(app) != &app->settings || !app->study.session || !settings_is_default(app->settings, setting))
+    if (app_settings(app) != &app->settings || !app->study.session ||
+        !settings_is_default(app->settings, setting))
         return 0;
     if (setting == &SETTING_K)
         return (int)neighbour_count(app->settings, experiment_training_count(app_experiment(app)));
@@ -99,7 +100,8 @@ static void ask(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
     g_autofree char *advice = g_strconcat("Type ", accepted, NULL);
     const bool may_be_file = setting == &SETTING_LAYOUT || setting->kind == &KIND_TEXT;
     (may_be_file ? prompt_open_file : prompt_open)(app, label_of(setting), advice,
-                settings_text(*app_settings(app), setting), take_value, setting);
+                                                   settings_text(*app_settings(app), setting),
+                                                   take_value, setting);
 }
 
 /* Between the word for zero and a number: what the word means now, or else the default or the
