@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/rank.h"
 
+#include <glib/gstdio.h>
+
 static const Choice *shape_choice(size_t index)
 {
     static const Choice file = {SHAPE_FILE, "Your own file", NULL};
@@ -88,6 +90,18 @@ const Setting SETTING_ROW = {.name = "row", .kind = &KIND_NUMBER, .initial = "0"
 const Toy *toy_of(Settings settings)
 {
     return toy_at(settings_choice(settings, &SETTING_SHAPE));
+}
+
+Settings with_file_version(Settings settings)
+{
+    if (toy_of(settings))
+        return settings;
+    GStatBuf status = {0};
+    g_stat(settings_text(settings, &SETTING_FILE), &status);
+    g_autofree char *version =
+        g_strdup_printf("%ju %jd %jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+                        (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    return settings_with(settings, &SETTING_FILE_VERSION, version);
 }
 
 static void point_set_free(PointSet *set)

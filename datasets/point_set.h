@@ -24,6 +24,9 @@ extern const Setting SETTING_SHAPE, SETTING_FILE, SETTING_POINTS, SETTING_NOISE,
 /* Any text that changes when the file does, so that it is read again. */
 extern const Setting SETTING_FILE_VERSION;
 
+/* With that of the file as it is now, if the shape is the file. */
+Settings with_file_version(Settings settings);
+
 #define POINT_FILE_SETTINGS &SETTING_HEADER, &SETTING_COLUMNS, &SETTING_LABELS, &SETTING_STANDARDIZE
 #define POINT_SET_SETTINGS                                                                         \
     &SETTING_SHAPE, &SETTING_FILE, &SETTING_POINTS, &SETTING_NOISE, &SETTING_SEED,                 \

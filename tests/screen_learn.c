@@ -117,6 +117,11 @@ TEST(a_file_keeps_its_size_units_and_labels)
     shell_do("echo high,9460.5,3280 >>line.csv");
     tmux_keys("z");
     tmux_expect("Points +42");
+    tmux_keys("5");
+    tmux_expect("\\[5 Runs\\]");
+    shell_do("echo high,9520.5,3360 >>line.csv");
+    tmux_keys("6");
+    tmux_expect("Points +43");
 }
 
 TEST(every_page_exports_what_it_shows)

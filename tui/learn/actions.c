@@ -5,8 +5,6 @@
 #include "tui/app.h"
 #include "tui/camera_keys.h"
 
-#include <glib/gstdio.h>
-
 enum { ITERATIONS_A_STEP = 5 };
 
 const Setting *const LEARN_SETTINGS[] = {&SETTING_SHAPE,        &SETTING_FILE,      &SETTING_POINTS,
@@ -29,16 +27,6 @@ static Settings with_copies(Settings settings, SettingList list, Settings source
     for (; *list; list++)
         settings = settings_with(settings, *list, settings_text(source, *list));
     return settings;
-}
-
-static Settings with_file_version(Settings settings)
-{
-    GStatBuf status = {0};
-    g_stat(settings_text(settings, &SETTING_FILE), &status);
-    g_autofree char *version =
-        g_strdup_printf("%ju %jd %jd.%ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
-                        (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-    return settings_with(settings, &SETTING_FILE_VERSION, version);
 }
 
 bool learn_accept(App *app, void *state, Settings *changed, GError **error)
@@ -65,8 +53,7 @@ bool learn_accept(App *app, void *state, Settings *changed, GError **error)
         *changed = settings_with_number(
             *changed, &SETTING_K,
             (long long)embedding_options(bench->settings, SIZE_MAX).neighbours);
-    if (!toy_of(*changed))
-        *changed = with_file_version(*changed);
+    *changed = with_file_version(*changed);
     bench->has_kept &= !differs(*changed, bench->settings, &SETTING_BESIDE);
     view->mode = MODE_WORKBENCH;
     return true;

@@ -254,6 +254,10 @@ void workbench_update(Workbench *bench, App *app, bool is_shown)
         stop_all(bench);
         return;
     }
+    /* While nothing held the points, the cache may have let them go and kept what was made of
+     * them, and the file may have changed. */
+    if (!bench->points.run)
+        bench->settings = with_file_version(bench->settings);
     const bool is_new_page = bench->fed_page != bench->page;
     bench->fed_page = bench->page;
     /* Another page's panels hold other stages. */
