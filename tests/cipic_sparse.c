@@ -41,6 +41,27 @@ TEST(our_method_reaches_its_targets)
     check_between(sd(report, "hybrid", 100), 2, 2.60);
 }
 
+/* A third of the subjects, to be quick. All 45 give 12%, and their mean 27%. */
+TEST(five_directions_with_natural_contrast_tell_front_from_back)
+{
+    g_autoptr(json_t) report = sparse("--subjects 16 --methods hybrid --measurements 5 --contrast "
+                                      "natural --metrics localization");
+    check_between(number_at(report, "results/hybrid/quadrant_percent/5"),
+                  number_at(report, "results/own/quadrant_percent/5"), 16);
+    check_between(number_at(report, "results/hybrid/contrast/5"), 0.9, 1.1);
+}
+
+TEST(our_method_carries_over_to_another_laboratory)
+{
+    g_autofree char *hutubs = real_data("hutubs"),
+                    *options = g_strdup_printf(
+                        "--subjects 20 --methods mean,hybrid --measurements 5 --test-on '%s'",
+                        hutubs);
+    g_autoptr(json_t) report = sparse(options);
+    check_between(sd(report, "mean", 5), 4, 6);
+    check_between(sd(report, "hybrid", 5), 3, sd(report, "mean", 5) - 0.7);
+}
+
 TEST(selection_beats_plain_lmmse)
 {
     g_autoptr(json_t) report = sparse("--methods lmmse,lmmse-aic --measurements 30,50");
@@ -77,7 +98,7 @@ TEST(a_plan_can_keep_to_ear_level)
     g_autofree char *elevations =
         shell_output("earmap sparse --subjects 4 --plan 7 --ear-level --format csv | tail -n +2 | "
                      "cut -d, -f3 | sort | uniq -c | xargs");
-    assert_string_equal(elevations, "7 0\n");
+    assert_string_equal(elevations, "7 0.0\n");
 }
 
 TEST(layouts_have_their_sizes_and_bad_ones_are_named)
@@ -108,7 +129,9 @@ TEST(layouts_have_their_sizes_and_bad_ones_are_named)
 }
 
 RUN_TESTS(CASE(the_papers_methods_match_an_independent_implementation),
-          CASE(our_method_reaches_its_targets), CASE(selection_beats_plain_lmmse),
+          CASE(our_method_reaches_its_targets),
+          CASE(five_directions_with_natural_contrast_tell_front_from_back),
+          CASE(our_method_carries_over_to_another_laboratory), CASE(selection_beats_plain_lmmse),
           CASE(a_leak_gives_zero_and_is_marked_in_every_format),
           CASE(a_plan_beats_an_even_spread_and_serves_as_a_layout),
           CASE(a_plan_can_keep_to_ear_level), CASE(layouts_have_their_sizes_and_bad_ones_are_named))

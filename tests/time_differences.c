@@ -76,8 +76,9 @@ static double fitted_error_us(const Cohort *cohort, size_t training, size_t coun
         measured_us[i] = sphere_us(directions[i], 16, 0) + (i == wrong ? shift_us : 0);
     }
     itds_by_mean(cohort->heads, training, itds_us);
-    check_that(
-        itds_by_measurements(cohort->heads, training, directions, measured_us, count, itds_us));
+    check_that(itds_are_held(directions, measured_us, count, itds_us));
+    check_that(itds_by_measurements(cohort->heads, training, directions, measured_us, count,
+                                    itds_us, NULL));
     return error_us(itds_us, 16);
 }
 
@@ -103,20 +104,18 @@ TEST(a_faulty_training_head_or_a_lone_one_will_do)
     check_between(fitted_error_us(cohort, TRAINING, 5, 0, 0), 0, 8);
 }
 
-TEST(measurements_without_time_differences_change_nothing)
+TEST(measurements_without_time_differences_are_recognized)
 {
     g_autofree Cohort *cohort = cohort_new();
     const uint32_t directions[] = {AHEAD, LEFT, 63};
     const float measured_us[] = {2, -60, 35};
-    float mean_us[DIRECTIONS], itds_us[DIRECTIONS];
+    float mean_us[DIRECTIONS];
     itds_by_mean(cohort->heads, TRAINING, mean_us);
-    itds_by_mean(cohort->heads, TRAINING, itds_us);
-    check_that(!itds_by_measurements(cohort->heads, TRAINING, directions, measured_us, 3, itds_us));
-    assert_memory_equal(itds_us, mean_us, sizeof mean_us);
-    check_that(itds_by_measurements(cohort->heads, TRAINING, directions, measured_us, 1, itds_us));
+    check_that(!itds_are_held(directions, measured_us, 3, mean_us));
+    check_that(itds_are_held(directions, measured_us, 1, mean_us));
 }
 
 RUN_TESTS(CASE(a_wider_head_has_longer_delays_in_proportion),
           CASE(any_one_wrong_measurement_is_survived),
           CASE(a_faulty_training_head_or_a_lone_one_will_do),
-          CASE(measurements_without_time_differences_change_nothing))
+          CASE(measurements_without_time_differences_are_recognized))

@@ -187,9 +187,14 @@ static Predictions *made_whole(const Case *listener, const Sitting *sitting, con
             continue;
         keep_measurements(sitting, listener->outsider ? sitting->measured->count : count,
                           &heads->at[i]);
+        const uint32_t *directions = (const void *)sitting->directions->data;
+        const float *measured_us = sitting->measured->itds_us;
         predictions->has_measured_itds =
-            itds_by_measurements(home->heads, home->count, (const void *)sitting->directions->data,
-                                 sitting->measured->itds_us, count, heads->at[i].itds_us);
+            itds_are_held(directions, measured_us, count, heads->at[i].itds_us);
+        if (predictions->has_measured_itds &&
+            !itds_by_measurements(home->heads, home->count, directions, measured_us, count,
+                                  heads->at[i].itds_us, error))
+            return NULL;
     }
     return g_steal_pointer(&predictions);
 }

@@ -178,16 +178,16 @@ static Matrix covariances_with(const Population *population, const uint32_t *dir
     return covariances;
 }
 
-/* The inverse of the measurements' covariance. If that has none it is zero, and nothing moves. */
+/* The inverse of the measurements' covariance. Empty if that has none. */
 static Matrix precision_of(Matrix covariances, const uint32_t *directions)
 {
     const size_t count = covariances.cols;
     g_auto(Matrix) among = rows_at(covariances, directions, count);
-    const Matrix precision = matrix_new(count, count);
     for (size_t i = 0; i < count; i++)
         matrix_row(among, i)[i] += NOISE_US * NOISE_US;
     if (!cholesky_factor(among))
-        return precision;
+        return (Matrix){0};
+    const Matrix precision = matrix_new(count, count);
     for (size_t i = 0; i < count; i++)
         matrix_row(precision, i)[i] = 1;
     cholesky_solve(among, precision);
@@ -238,8 +238,8 @@ static Matrix robust_weights(Matrix precision, Matrix misses_us)
 
 /* By a vote among the directions to one side, so that one wrong measurement does not decide.
  * Minimum-phase responses show up to a quarter of the true difference. */
-static bool holds_time_differences(const uint32_t *directions, const float *measured_us,
-                                   size_t count, const float *expected_us)
+bool itds_are_held(const uint32_t *directions, const float *measured_us, size_t count,
+                   const float *expected_us)
 {
     size_t lateral = 0, small = 0;
     for (size_t i = 0; i < count; i++) {
@@ -251,11 +251,9 @@ static bool holds_time_differences(const uint32_t *directions, const float *meas
 }
 
 bool itds_by_measurements(const Head *training, size_t count, const uint32_t *directions,
-                          const float *measured_us, size_t measured_count, float *itds_us)
+                          const float *measured_us, size_t measured_count, float *itds_us,
+                          GError **error)
 {
-    if (measured_count == 0 ||
-        !holds_time_differences(directions, measured_us, measured_count, itds_us))
-        return false;
     g_auto(Population) population = population_of(training, count);
     g_autofree float *means_us = g_new(float, training->count);
     itds_by_mean(training, count, means_us);
@@ -267,6 +265,11 @@ bool itds_by_measurements(const Head *training, size_t count, const uint32_t *di
         misses_us.data[i] = measured_us[i] - itds_us[directions[i]];
     g_auto(Matrix) covariances = covariances_with(&population, directions, measured_count);
     g_auto(Matrix) precision = precision_of(covariances, directions);
+    if (!precision.data)
+        return fail(
+            error, ERROR_NUMERIC,
+            "time differences cannot be fitted to these %zu measured directions; give fewer",
+            measured_count);
     g_auto(Matrix) weights = robust_weights(precision, misses_us);
     matrix_multiply(PRODUCT_A_BT, 1, weights, covariances, 1,
                     (Matrix){itds_us, 1, training->count, training->count});

@@ -2,6 +2,7 @@
  * and they and `itds_us` all have the same directions. */
 #pragma once
 
+#include "base/error.h"
 #include "hrtf/anthropometry.h"
 #include "hrtf/head.h"
 
@@ -13,8 +14,13 @@ void itds_by_mean(const Head *training, size_t count, float *itds_us);
 void itds_by_measures(const Head *training, const Anthropometry *const *measures, size_t count,
                       const Anthropometry *listener, float *itds_us);
 
-/* Moves `itds_us`, from one of the above, towards what was measured at `directions`. A measurement
- * that no head could give has next to no effect. False, changing nothing, if the measurements hold
- * no time differences, as minimum-phase responses do not. */
+/* Whether measurements at `directions` hold time differences at all, by those expected everywhere.
+ * Minimum-phase responses do not. */
+bool itds_are_held(const uint32_t *directions, const float *measured_us, size_t count,
+                   const float *expected_us);
+
+/* Moves `itds_us`, from the mean or from measures, towards at least one such measurement. One that
+ * no head could give has next to no effect. */
 bool itds_by_measurements(const Head *training, size_t count, const uint32_t *directions,
-                          const float *measured_us, size_t measured_count, float *itds_us);
+                          const float *measured_us, size_t measured_count, float *itds_us,
+                          GError **error);
