@@ -1,6 +1,6 @@
 #include "report/personal_report.h"
 
-#include "audio/screening.h"
+#include "audio/misplacement.h"
 #include "hrtf/matching.h"
 #include "report/spectrum_plots.h"
 
@@ -61,7 +61,7 @@ char *examination_summary(const Examination *examination)
         g_string_append_printf(text, ", and took out %s.", removed);
     else
         g_string_append(text, ", which needed no conditioning.");
-    if (examination->conditioned->count < SCREENING_LEAST_TAKES)
+    if (examination->conditioned->count < MISPLACEMENT_LEAST_TAKES)
         g_string_append(text, " So few cannot be checked against each other.");
     if (examination->treatment.end_bin < FULL_BINS)
         g_string_append_printf(text,

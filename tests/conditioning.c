@@ -66,7 +66,8 @@ static void check_refusal(Responses *responses, const char *part)
 /* The RMS difference from 500 Hz to 12 kHz, less what all of an ear's directions share. */
 static double relative_gap_db(const Head *one, const Head *other)
 {
-    double sum = 0, count = 0;
+    double sum = 0;
+    size_t count = 0;
     for (size_t i = 0; i < (size_t)EAR_COUNT * 135; i++) {
         double total = 0, squares = 0;
         for (size_t direction = 0; direction < one->count; direction++, count++) {
@@ -77,7 +78,7 @@ static double relative_gap_db(const Head *one, const Head *other)
         }
         sum += squares - total * total / (double)one->count;
     }
-    return sqrt(sum / count);
+    return sqrt(sum / (double)count);
 }
 
 static void check_room(const Room *room, double window_ms, double most_gap_db,
@@ -93,7 +94,7 @@ static void check_room(const Room *room, double window_ms, double most_gap_db,
     check_near(head_ild_db(found->conditioned, AHEAD), head_ild_db(truth, AHEAD), 1.2);
     double itd_error_us = 0;
     for (size_t i = 0; i < EAR_LEVEL_COUNT; i++)
-        itd_error_us += fabs(found->conditioned->itds_us[i] - truth->itds_us[i]) / EAR_LEVEL_COUNT;
+        itd_error_us += fabsf(found->conditioned->itds_us[i] - truth->itds_us[i]) / EAR_LEVEL_COUNT;
     check_between(itd_error_us, 0, most_itd_error_us);
 }
 

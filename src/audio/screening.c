@@ -1,18 +1,11 @@
-/* Leave-one-out tests. A measurement is misplaced if the others make another direction much
- * likelier than its own. The thresholds let heads from one laboratory pass against the database of
- * another. */
+/* Tests of each measurement alone, and then of the set. The thresholds let heads from one
+ * laboratory pass against the database of another. */
 #include "audio/screening.h"
 
-#include "audio/fit.h"
+#include "audio/misplacement.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-
-/* With more, one bad take hardly moves what the others share. */
-enum { MOST_ONE_BY_ONE = 32 };
-
-/* Chosen on sound sets of seven from HUTUBS and SONICOM, against the ears of three laboratories. */
-static const double SUSPICION_BAR = 2;
 
 static size_t count_with(const Takes *takes, Verdict verdict)
 {
@@ -77,13 +70,14 @@ static bool has_ilds(const Takes *takes, const Head *mean)
 static double relief_db(const Head *head, size_t direction, size_t end_bin)
 {
     enum { STEP = 14, FIRST_BIN = 30, END_BIN = 162 };
-    double sum = 0, count = 0;
+    double sum = 0;
+    size_t count = 0;
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         const float *spectrum_db = head_spectrum(head, ear, direction);
         for (size_t bin = FIRST_BIN; bin + STEP < MIN(end_bin, END_BIN); bin++, count++)
             sum += fabsf(spectrum_db[bin - STEP] - 2 * spectrum_db[bin] + spectrum_db[bin + STEP]);
     }
-    return sum / MAX(count, 1);
+    return sum / (double)MAX(count, 1);
 }
 
 /* Whether the level difference, and the time difference if there are any, point to the other side.
@@ -117,79 +111,6 @@ static size_t judge_alone(Takes *takes, const Head *mean, size_t end_bin)
     return lateral;
 }
 
-/* Real ears often sound a little higher or lower than the mean, but not further to one side. */
-static bool is_near(Direction stated, Direction other)
-{
-    return direction_cosine(stated, other) > 0.88 && fabs(stated.y - other.y) < 0.22;
-}
-
-/* A sound take never fits far round at its own height, so less evidence of that will do.
- * Laboratories differ most far from ear level, so there it takes more. */
-static double handicap(Direction stated, Direction other)
-{
-    const bool is_turned = direction_cosine(stated, other) < 0.3 && fabs(stated.z - other.z) < 0.15;
-    if (fabs(stated.z) > 0.53)
-        return 1.35;
-    return is_turned ? 0.62 : 1;
-}
-
-/* Sets the take's gap at its own direction, and where it is likelier to be from. Returns how many
- * times better a distant direction fits it than a near one. */
-static double distant_advantage(const Fitter *fitter, Takes *takes, const Head *mean,
-                                uint32_t index, double *own_gap)
-{
-    g_autofree float *gaps = g_new(float, mean->count);
-    fitter_gaps(fitter, index, gaps);
-    Take *take = &takes->at[index];
-    const Direction stated = mean->directions[take->place];
-    double near = INFINITY, distant = INFINITY;
-    size_t best = 0;
-    for (size_t place = 0; place < mean->count; place++) {
-        const Direction other = mean->directions[place];
-        if (is_near(stated, other))
-            near = MIN(near, gaps[place] + 1);
-        else
-            distant = MIN(distant, (gaps[place] + 1) * handicap(stated, other));
-        if (gaps[place] < gaps[best])
-            best = place;
-    }
-    take->likelier = mean->directions[best];
-    *own_gap = gaps[take->place] + 1;
-    return near / distant;
-}
-
-/* False if all fit. */
-static bool set_aside_misplaced(const Fitter *fitter, Takes *takes, const Head *mean)
-{
-    g_autoptr(GArray) sound = takes_with(takes, VERDICT_SOUND);
-    const uint32_t *indexes = (const void *)sound->data;
-    const size_t count = sound->len;
-    if (count < SCREENING_LEAST_TAKES)
-        return false;
-    g_autofree double *advantages = g_new(double, count), *gaps = g_new(double, count);
-    for (size_t i = 0; i < count; i++)
-        advantages[i] = distant_advantage(fitter, takes, mean, indexes[i], &gaps[i]);
-    g_autofree double *sorted = g_memdup2(gaps, count * sizeof *gaps);
-    const double usual_gap = gsl_stats_median(sorted, 1, count);
-
-    /* The more there are, the odder the oddest sound one is. */
-    double bar = SUSPICION_BAR * pow(MAX((double)count / 8, 1), 0.2);
-    Take *worst = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const double suspicion = advantages[i] * pow(gaps[i] / usual_gap, 0.25);
-        if (suspicion <= bar)
-            continue;
-        worst = &takes->at[indexes[i]];
-        if (count > MOST_ONE_BY_ONE)
-            worst->verdict = VERDICT_MISPLACED;
-        else
-            bar = suspicion;
-    }
-    if (worst)
-        worst->verdict = VERDICT_MISPLACED;
-    return worst != NULL;
-}
-
 /* Against another laboratory's database, real ears reach a likeness of 0.17 and a misfit of 1.8. */
 static bool is_no_head(const Fitter *fitter)
 {
@@ -216,7 +137,7 @@ static bool judge_together(Takes *takes, const Population *population, size_t en
     const size_t judged = count_with(takes, VERDICT_SOUND);
     const bool seemed_no_head = is_no_head(fitter);
     while (population->count >= FIT_LEAST_HEADS &&
-           set_aside_misplaced(fitter, takes, population->mean)) {
+           takes_set_aside_misplaced(fitter, takes, population->mean)) {
         const bool are_too_many = 3 * count_with(takes, VERDICT_MISPLACED) > judged + 1;
         if (are_too_many && seemed_no_head)
             return refuse_as_no_head(source, error);

@@ -3,9 +3,6 @@
 
 #include "audio/equipment.h"
 
-/* Fewer cannot be checked against each other. */
-enum { SCREENING_LEAST_TAKES = 3 };
-
 /* Gives a verdict to each sound take that does not fit, going by the bins below `end_bin`. The
  * takes must have their places. Fails, naming `source`, if none is left or the set is not from a
  * head. *misfit is that of the rest, as in fit.h. */

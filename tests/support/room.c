@@ -71,9 +71,11 @@ static void add_room(const Studio *studio, Ear ear, Direction source, float comp
     for (size_t i = 0; i < SCATTERERS && room->reverberant_share > 0; i++) {
         const double fall = 3 * G_LN10 / (room->decay_s * room->rate_hz);
         double size = sqrt(2 * fall * room->reverberant_share / SCATTERERS);
-        for (size_t time = bounce; time < studio->to->length * 3 / 4; time++, size *= 1 - fall)
+        for (size_t time = bounce; time < studio->to->length * 3 / 4; time++) {
             studio->to->samples[time] =
                 (float)(size * gsl_ran_gaussian_ziggurat(studio->random, 1));
+            size *= 1 - fall;
+        }
         add_path(studio, ear, gsl_rng_uniform_int(studio->random, head->direction_count), sum);
     }
 }
