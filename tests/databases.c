@@ -166,7 +166,19 @@ TEST(cipic_keeps_the_subjects_of_the_paper)
     check_contains(everyone, "subject_021");
 }
 
-RUN_TESTS(CASE(a_test_database_gives_nothing_to_training),
+TEST(ridge_with_natural_contrast_confuses_few_quadrants_on_cipic)
+{
+    g_autofree char *cipic = real_data("cipic");
+    g_autoptr(json_t) report = shell_json("earmap run --data '%s' --conditions ridge --contrast "
+                                          "natural --metrics localization --format json",
+                                          cipic);
+    check_between(number_at(report, "results/ridge/quadrant_percent"), 12, 17.5);
+    check_between(number_at(report, "results/ridge/contrast"), 0.9, 1.1);
+    check_near(number_at(report, "results/mean/quadrant_percent"), 27.13, 0.3);
+}
+
+RUN_TESTS(CASE(ridge_with_natural_contrast_confuses_few_quadrants_on_cipic),
+          CASE(a_test_database_gives_nothing_to_training),
           CASE(only_differences_travel_from_a_database_that_trains),
           CASE(a_held_out_person_does_not_train_from_another_database),
           CASE(a_database_plays_one_part),

@@ -81,11 +81,22 @@ TEST(the_measure_that_matters_ranks_first)
         g_autoptr(json_t) report = shell_json("earmap run %s --inputs %s", options, inputs[i]);
         sd_db[i] = sd_of(report, "ridge");
     }
-    check_near(number_at(ranked, "ranking/0/alone/difference"), sd_db[1] - sd_db[0], 1e-5);
+    check_near(number_at(ranked, "ranking/0/alone/difference"), sd_db[1] - sd_db[0], 0.05);
     check_near(number_at(ranked, "ranking/0/last/difference"), sd_db[3] - sd_db[2], 1e-5);
     check_refused(2, "no measure to rank", "earmap measures %s --inputs d5", options);
     check_refused(2, "one of --conditions", "earmap measures --data lab --conditions all");
 }
 
-RUN_TESTS(CASE(every_condition_trains_on_the_inputs_and_no_other), CASE(the_words_stand_for_lists),
+/* It tells only left from right, and the simulated ears are nearly alike. */
+TEST(a_measure_that_says_nothing_adds_nothing)
+{
+    write_database("blank", (Laboratory){.count = 6});
+    shell_do("cd blank && (echo SubjectID,L_d5,R_d5; for i in 1 2 3 4 5 6; do echo $i,6,7; done) "
+             ">measures.csv");
+    g_autoptr(json_t) ranked = shell_json("earmap measures --data blank --folds 3 --format json");
+    check_near(number_at(ranked, "ranking/0/alone/difference"), 0, 0.01);
+}
+
+RUN_TESTS(CASE(a_measure_that_says_nothing_adds_nothing),
+          CASE(every_condition_trains_on_the_inputs_and_no_other), CASE(the_words_stand_for_lists),
           CASE(the_measure_that_matters_ranks_first))

@@ -36,6 +36,7 @@ bool ablation_prepare(Ablation *ablation, Engine *engine, Settings settings, con
     if (!experiment_prepare(experiment, engine, &STUDY_FROM_MEASURES, settings, error) ||
         !experiment_check_memory(experiment, error))
         return false;
+    experiment->staged = settings_with(experiment->staged, &SETTING_ABLATED, "on");
     for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
         if (can_use_measure(experiment, method, measure) &&
             !settings_include(settings, &SETTING_WITHOUT, MEASURES[measure].choice.name))

@@ -42,6 +42,8 @@ const Setting SETTING_WITHOUT = {.name = "without",
                                  .zero_word = "none",
                                  .choice = measure_choice};
 
+const Setting SETTING_ABLATED = {.name = "ablated", .kind = &KIND_SWITCH, .initial = "off"};
+
 bool is_input(Settings settings, OwnInputs own, size_t measure)
 {
     const char *inputs = settings_text(settings, &SETTING_INPUTS);

@@ -6,6 +6,10 @@
 
 extern const Setting SETTING_INPUTS, SETTING_WITHOUT;
 
+/* On where results with different inputs are compared. A method that has no input then keeps the
+ * form that it has with some, so that a measure is not credited with the change of form. */
+extern const Setting SETTING_ABLATED;
+
 typedef enum { OWN_INPUTS_ALL, OWN_INPUTS_PAPER } OwnInputs;
 
 /* Whether a method is trained on this measure. `own` is what it takes unless told otherwise. */

@@ -277,6 +277,7 @@ typedef struct Predicting {
                         and bin] */
     Matrix scales;   /* [ear][0] */
     const bool *has_inputs;
+    bool is_ablated;
 } Predicting;
 
 KERNEL static void finish_ear(void *context, size_t ear)
@@ -284,7 +285,8 @@ KERNEL static void finish_ear(void *context, size_t ear)
     const Predicting *job = context;
     const Ridge *ridge = job->ridge;
     const Matrix unscaled = spectra_in_row(job->unscaled, ear);
-    row_add(unscaled.data, 1, (job->has_inputs[ear] ? ridge->aligned_db : ridge->pooled_db).data,
+    const bool is_aligned = job->has_inputs[ear] || job->is_ablated;
+    row_add(unscaled.data, 1, (is_aligned ? ridge->aligned_db : ridge->pooled_db).data,
             job->unscaled.cols);
     const Stretch stretch = stretch_by(matrix_row(job->scales, ear)[0], FULL_BINS);
     const Ear side = ear % EAR_COUNT;
@@ -313,7 +315,8 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
                       .out = out,
                       .unscaled = unscaled,
                       .scales = scales,
-                      .has_inputs = has_inputs};
+                      .has_inputs = has_inputs,
+                      .is_ablated = settings_switch(problem->call->settings, &SETTING_ABLATED)};
     return work_for(work, ears, finish_ear, &job, error);
 }
 
@@ -327,7 +330,7 @@ const Method METHOD_RIDGE = {
     .choice = {"ridge", "Ridge",
                "Our predictor: the difference from the mean, from all measures, shrunk hard"},
     .uses = USES_MEASURES,
-    .settings = SETTING_LIST(&SETTING_INPUTS),
+    .settings = SETTING_LIST(&SETTING_INPUTS, &SETTING_ABLATED),
     .predict = predict,
     .footprint = footprint,
 };
