@@ -19,8 +19,8 @@ static bool swiss_roll(double length, double width, double *point)
 static bool holed_roll(double length, double width, double *point)
 {
     swiss_roll(length, width, point);
-    point[2] *= 2;
-    return fabs(length - 0.5) > 0.2 || fabs(width - 0.5) > 0.25;
+    point[2] *= 1.25;
+    return fabs(length - 0.5) > 0.15 || fabs(width - 0.5) > 0.25;
 }
 
 static bool s_curve(double length, double width, double *point)

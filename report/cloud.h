@@ -18,6 +18,7 @@ typedef struct Projection {
     Matrix points;
     size_t axes[3];
     float across[3], up[3]; /* weights of the three coordinates */
+    const float *heights;   /* optional: for each row, in place of what they give upwards */
 } Projection;
 
 /* `signs` flips coordinates, and may be NULL. */
@@ -31,6 +32,8 @@ INLINE PlotPoint project(const Projection *projection, size_t row)
         point.x += projection->across[i] * value;
         point.y += projection->up[i] * value;
     }
+    if (projection->heights)
+        point.y = projection->heights[row];
     return point;
 }
 

@@ -25,19 +25,34 @@ Plot *coloured_plot(char *title, const Projection *projection, const Camera *cam
     return plot;
 }
 
-Projection unfolding_projection(const Unfolding *unfolding, const Camera *camera)
+Projection unfolding_projection(const Unfolding *unfolding, const Shading *shading,
+                                const Camera *camera)
 {
-    return projection_new(unfolding_coordinates(unfolding), NULL, camera);
+    Projection projection = projection_new(unfolding_coordinates(unfolding), NULL, camera);
+    if (unfolding->options.dims == 1)
+        projection.heights = shading->shades;
+    return projection;
+}
+
+static void put_scale_upright(Plot *plot)
+{
+    g_free(plot->y.label);
+    plot->y.label = g_strdup(plot->scale.label);
+    plot->y.unit = plot->scale.unit;
+    plot->y.origin = plot->scale.origin;
+    for (size_t i = 0;
+         i < axis_name_count(&plot->scale) && axis_name_count(&plot->scale) <= SERIES_INKS; i++)
+        axis_add_name(&plot->y, axis_name(&plot->scale, i));
 }
 
 Plot *unfolding_plot(const PointSet *set, const Unfolding *unfolding, const Fidelity *fidelity,
                      const Shading *shading, const Camera *camera)
 {
-    const Projection projection = unfolding_projection(unfolding, camera);
+    const Projection projection = unfolding_projection(unfolding, shading, camera);
     Plot *plot = coloured_plot(unfolding_title(unfolding), &projection, camera, shading);
     plot->x.unit = plot->y.unit = unfolding_unit(set, unfolding);
-    if (projection.points.cols == 1)
-        *plot->y.label = '\0';
+    if (projection.heights)
+        put_scale_upright(plot);
     if (fidelity)
         plot_set_subtitle(plot, "trust %.3f cont %.3f resid %.3f",
                           fidelity->quality.trustworthiness, fidelity->quality.continuity,

@@ -11,8 +11,10 @@ void plot_set_shading(Plot *plot, const Shading *shading);
 Plot *coloured_plot(char *title, const Projection *projection, const Camera *camera,
                     const Shading *shading);
 
-/* The camera is flat, or turns if there are three components. */
-Projection unfolding_projection(const Unfolding *unfolding, const Camera *camera);
+/* The camera is flat, or turns if there are three components. A single one is drawn against the
+ * column that gives the colours. */
+Projection unfolding_projection(const Unfolding *unfolding, const Shading *shading,
+                                const Camera *camera);
 
 /* Its axes are in the points' units if the method keeps those. `fidelity` may be NULL. */
 Plot *unfolding_plot(const PointSet *set, const Unfolding *unfolding, const Fidelity *fidelity,

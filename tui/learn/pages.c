@@ -126,7 +126,7 @@ static Plot *picture_panel(const Workbench *bench, size_t panel)
         return with_cursor(bench, plot, NULL);
     }
     const Camera camera = workbench_picture_camera(bench);
-    const Projection projection = unfolding_projection(unfolding, &camera);
+    const Projection projection = unfolding_projection(unfolding, shading_of(bench), &camera);
     const Fidelity *fidelity = feed_value(feed, PANEL_OWN);
     Plot *plot =
         unfolding_plot(workbench_set(bench), unfolding, fidelity, shading_of(bench), &camera);
@@ -365,9 +365,9 @@ bool pages_cursor_view(const Workbench *bench, Projection *projection, Camera *c
     const size_t panel =
         page->panels == PANELS_ALL ? settings_choice(bench->settings, &SETTING_EMBEDDER) : 0;
     const Unfolding *unfolding = feed_value(workbench_panel(bench, panel), PANEL_UNFOLDING);
-    if (!unfolding)
+    if (!unfolding || !shading_of(bench))
         return false;
     *camera = workbench_picture_camera(bench);
-    *projection = unfolding_projection(unfolding, camera);
+    *projection = unfolding_projection(unfolding, shading_of(bench), camera);
     return true;
 }

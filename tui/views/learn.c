@@ -250,8 +250,8 @@ static const char *source(App *app, void *state)
     const LearnView *view = state;
     if (ear_kind(view))
         return app->dataset->name;
-    return toy_of(view->bench.settings) ? "a toy manifold"
-                                        : settings_text(view->bench.settings, &SETTING_FILE);
+    const Toy *toy = toy_of(view->bench.settings);
+    return toy ? toy->choice.label : settings_text(view->bench.settings, &SETTING_FILE);
 }
 
 const View VIEW_LEARN = {
