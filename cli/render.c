@@ -40,9 +40,6 @@ static Sound *open_sound(const Invocation *invocation, const Path *path, double 
                          GError **error)
 {
     const char *audio = invocation->operands[1];
-    if (audio && invocation_text(invocation, OPTION_SECONDS.name))
-        return fail_null(error, ERROR_USAGE,
-                         "--seconds is for the noise bursts; %s is played whole", audio);
     if (audio)
         return sound_open(audio, error);
     double seconds = path->period_s;
@@ -103,7 +100,10 @@ static void report(const Scene *scene, const Rendering *rendering, const char *t
 
 static bool audition(const Invocation *invocation, GError **error)
 {
-    const char *set = invocation->operands[0];
+    const char *set = invocation->operands[0], *audio = invocation->operands[1];
+    if (audio && invocation_text(invocation, OPTION_SECONDS.name))
+        return fail(error, ERROR_USAGE, "--seconds is for the noise bursts; %s is played whole",
+                    audio);
     const char *target = invocation_output(invocation, error);
     Path path;
     if (!target || !read_path(invocation, &path, error) ||
