@@ -164,13 +164,13 @@ TEST(the_sparse_factor_solves_its_system)
     cholmod_dense *product = cholmod_copy_dense(ones, &common);
     cholmod_sdmult(matrix, false, (double[2]){1}, (double[2]){0.01}, ones, product, &common);
 
-    cholmod_factor *factor = sparse_cholesky(matrix, 0.01, &common, &ALONE, NULL);
+    cholmod_factor *factor = sparse_cholesky(matrix, NULL, 0.01, &common, &ALONE, NULL);
     check_between((double)factor->maxesize, 600, SIZE);
     cholmod_dense *solved = cholmod_solve(CHOLMOD_A, factor, product, &common);
     for (size_t i = 0; i < SIZE; i++)
         check_near(((double *)solved->x)[i], 1, 1e-10);
     g_autoptr(GError) error = NULL;
-    check_that(!sparse_cholesky(matrix, -1, &common, &ALONE, &error));
+    check_that(!sparse_cholesky(matrix, NULL, -1, &common, &ALONE, &error));
     check_that(error_is(error, ERROR_NUMERIC));
 
     cholmod_free_dense(&solved, &common);

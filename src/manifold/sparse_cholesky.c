@@ -3,13 +3,18 @@
  * starts OpenMP threads beside the pool's. */
 #include "manifold/sparse_cholesky.h"
 
+#include "base/kernels/kernels.h"
 #include "base/memory.h"
+#include "base/rank.h"
 
 #include <cblas.h>
 #include <lapacke.h>
 
 /* Columns and rows in a step; and the multiplications that are worth waking other threads for. */
 enum { PANEL = 256, STRIP = 512, SHARED_WORK = 1 << 21 };
+
+/* Thinner products do not repay the packing. */
+enum { LEAST_PACKED = 16 };
 
 /* A run of the factor's columns that have the same rows, stored column after column. */
 typedef struct Supernode {
@@ -74,15 +79,32 @@ static bool copy_matrix(const Elimination *job, const cholmod_sparse *matrix, do
     return work_continues(work, error);
 }
 
+/* Our kernel has AVX-512 on processors too new for OpenBLAS to know, which doubles the speed. */
+static void subtract_product(FineProduct job)
+{
+    if (kernels() == &KERNELS_AVX512 && MIN(job.cols, job.inner) >= LEAST_PACKED) {
+        kernels()->subtract_product(&job);
+        return;
+    }
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, (int)job.rows, (int)job.cols,
+                (int)job.inner, -1, job.left, (int)job.factor_stride, job.right,
+                (int)job.factor_stride, 1, job.out, (int)job.out_stride);
+}
+
 /* Takes the node's earlier columns out of some rows of the panel, counted from its diagonal. */
 static void update_strip(void *context, size_t first, size_t end)
 {
     const Elimination *job = context;
     const Supernode *node = &job->node;
     const int row = job->panel + (int)first;
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, (int)(end - first), job->panel_width,
-                job->panel, -1, entry_at(node, row, 0), node->height, entry_at(node, job->panel, 0),
-                node->height, 1, entry_at(node, row, job->panel), node->height);
+    subtract_product((FineProduct){.left = entry_at(node, row, 0),
+                                   .right = entry_at(node, job->panel, 0),
+                                   .rows = end - first,
+                                   .inner = (size_t)job->panel,
+                                   .cols = (size_t)job->panel_width,
+                                   .out = entry_at(node, row, job->panel),
+                                   .factor_stride = (size_t)node->height,
+                                   .out_stride = (size_t)node->height});
 }
 
 /* Divides some rows of the panel, counted from below its diagonal block, by that block. */
@@ -126,9 +148,15 @@ static void update_block(void *context, size_t block)
     int slots[STRIP], slot = node->rows[top] - later.first;
     for (int first = top; first < node->height; first += STRIP) {
         const int height = MIN(STRIP, node->height - first);
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, height, width, node->width, 1,
-                    entry_at(node, first, 0), node->height, entry_at(node, top, 0), node->height, 0,
-                    product, height);
+        memset(product, 0, (size_t)height * width * sizeof(double));
+        subtract_product((FineProduct){.left = entry_at(node, first, 0),
+                                       .right = entry_at(node, top, 0),
+                                       .rows = (size_t)height,
+                                       .inner = (size_t)node->width,
+                                       .cols = (size_t)width,
+                                       .out = product,
+                                       .factor_stride = (size_t)node->height,
+                                       .out_stride = (size_t)height});
         for (int i = 0; i < height; i++) {
             while (later.rows[slot] < node->rows[first + i])
                 slot++;
@@ -137,7 +165,7 @@ static void update_block(void *context, size_t block)
         for (int j = 0; j < width; j++) {
             double *out = entry_at(&later, 0, node->rows[top + j] - later.first);
             for (int i = MAX(top + j - first, 0); i < height; i++)
-                out[slots[i]] -= product[j * height + i];
+                out[slots[i]] += product[j * height + i];
         }
     }
 }
@@ -180,16 +208,78 @@ static bool fill(cholmod_factor *factor, const cholmod_sparse *matrix, double sh
     return true;
 }
 
-cholmod_factor *sparse_cholesky(const cholmod_sparse *matrix, double shift, cholmod_common *common,
-                                const Work *work, GError **error)
+/* Which clusters the matrix couples. `members` lists its columns by cluster. */
+static cholmod_sparse *couple_clusters(const cholmod_sparse *matrix, const uint32_t *clusters,
+                                       const Ranked *members, cholmod_common *common)
 {
+    const size_t size = matrix->ncol;
+    const int *starts = matrix->p, *rows = matrix->i;
+    g_autofree uint32_t *last_seen_from = array_new0(uint32_t, size);
+    g_autoptr(GArray) coupled = g_array_new(false, false, sizeof(int));
+    g_autofree int *ends = array_new0(int, size + 1);
+    for (size_t i = 0; i < size; i++) {
+        const uint32_t column = ranked_index(members[i]), own = clusters[column];
+        for (int entry = starts[column]; entry < starts[column + 1]; entry++) {
+            const uint32_t other = clusters[rows[entry]];
+            if (last_seen_from[other] != own + 1)
+                g_array_append_val(coupled, other);
+            last_seen_from[other] = own + 1;
+        }
+        ends[own + 1] = (int)coupled->len;
+    }
+    for (size_t i = 0; i < size; i++)
+        ends[i + 1] = MAX(ends[i + 1], ends[i]);
+    cholmod_sparse pattern = {.nrow = size,
+                              .ncol = size,
+                              .nzmax = coupled->len,
+                              .p = ends,
+                              .i = coupled->data,
+                              .stype = 1,
+                              .itype = CHOLMOD_INT,
+                              .xtype = CHOLMOD_PATTERN,
+                              .dtype = CHOLMOD_DOUBLE,
+                              .packed = true};
+    return cholmod_copy_sparse(&pattern, common);
+}
+
+/* Minimum degree on whole clusters, which is quicker and gives wider supernodes. NULL if it fails.
+ */
+static int *order_by_clusters(const cholmod_sparse *matrix, const uint32_t *clusters,
+                              cholmod_common *common)
+{
+    const size_t size = matrix->ncol;
+    g_autofree Ranked *members = array_new(Ranked, size);
+    for (size_t i = 0; i < size; i++)
+        members[i] = ranked((float)clusters[i], i);
+    rank_sort(members, size);
+    cholmod_sparse *coupling = couple_clusters(matrix, clusters, members, common);
+    g_autofree int *order = array_new(int, size), *places = array_new(int, size);
+    const bool is_ordered = coupling && cholmod_amd(coupling, NULL, 0, order, common);
+    cholmod_free_sparse(&coupling, common);
+    if (!is_ordered)
+        return NULL;
+    for (size_t i = 0; i < size; i++)
+        places[order[i]] = (int)i;
+    for (size_t i = 0; i < size; i++)
+        members[i] = ranked((float)places[clusters[i]], i);
+    rank_sort(members, size);
+    for (size_t i = 0; i < size; i++)
+        order[i] = (int)ranked_index(members[i]);
+    return g_steal_pointer(&order);
+}
+
+cholmod_factor *sparse_cholesky(const cholmod_sparse *matrix, const uint32_t *clusters,
+                                double shift, cholmod_common *common, const Work *work,
+                                GError **error)
+{
+    g_autofree int *order = clusters ? order_by_clusters(matrix, clusters, common) : NULL;
     /* METIS, the other ordering, draws from a generator that all threads share. */
     common->nmethods = 1;
-    common->method[0].ordering = CHOLMOD_AMD;
+    common->method[0].ordering = order ? CHOLMOD_GIVEN : CHOLMOD_AMD;
     common->supernodal = CHOLMOD_SUPERNODAL;
     cholmod_sparse symmetric = *matrix;
     symmetric.stype = 1;
-    cholmod_factor *factor = cholmod_analyze(&symmetric, common);
+    cholmod_factor *factor = cholmod_analyze_p(&symmetric, order, NULL, 0, common);
     if (!factor)
         sparse_fail(error);
     else if (!fill(factor, matrix, shift, common, work, error))

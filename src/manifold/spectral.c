@@ -217,8 +217,8 @@ static bool solve(Problem *problem, size_t count, double *vectors, GError **erro
         return true;
     if (!work_continues(problem->work, error))
         return false;
-    problem->factor = sparse_cholesky(problem->matrix, SHIFT * problem->largest, &problem->common,
-                                      problem->work, error);
+    problem->factor = sparse_cholesky(problem->matrix, cost->clusters, SHIFT * problem->largest,
+                                      &problem->common, problem->work, error);
     if (!problem->factor)
         return false;
     /* A dense factor takes as long to read for one vector as for a block of them. */

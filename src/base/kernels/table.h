@@ -3,6 +3,7 @@
 
 #include "base/kernels/blending.h"
 #include "base/kernels/factor_updates.h"
+#include "base/kernels/fine_multiplication.h"
 #include "base/kernels/forward_selection.h"
 #include "base/kernels/multiplication.h"
 #include "base/kernels/nearest.h"
@@ -14,6 +15,7 @@
     {                                                                                              \
         .name = (title), .near_box = near_box, .scan_leaf = scan_leaf, .screen_leaf = screen_leaf, \
         .distances = distances, .keep_lowest = keep_lowest, .settle = settle, .gather = gather,    \
-        .blend = blend, .multiply = multiply, .predict = predict, .propagate = propagate,          \
-        .update_factors = update_factors, .select_forward = select_forward                         \
+        .blend = blend, .multiply = multiply, .subtract_product = subtract_product,                \
+        .predict = predict, .propagate = propagate, .update_factors = update_factors,              \
+        .select_forward = select_forward                                                           \
     }
