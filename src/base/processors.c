@@ -26,6 +26,9 @@ enum { ROOM_OVER_THREADS = 3 };
 /* More threads would wait for the allocator's lock. */
 enum { MOST_SHARING_A_HEAP = 8 };
 
+/* With less, the gaps that kept memory leaves could matter. */
+static const size_t PLENTY_BYTES = (size_t)4 << 30;
+
 size_t processors_available(void)
 {
     size_t count = g_get_num_processors();
@@ -54,7 +57,7 @@ bool processors_prepare(GError **error)
 {
     processors_confine_blas();
     if (memory_address_room() == SIZE_MAX) {
-        if (processors_available() <= MOST_SHARING_A_HEAP)
+        if (processors_available() <= MOST_SHARING_A_HEAP && memory_available() >= PLENTY_BYTES)
             memory_keep_freed();
         return true;
     }
