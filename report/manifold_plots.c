@@ -1,5 +1,7 @@
 #include "report/manifold_plots.h"
 
+#include "report/captions.h"
+
 #include <math.h>
 
 void embedding_requests(const Experiment *experiment, const Method *method, size_t fold,
@@ -37,12 +39,6 @@ static double component_at(const FoldEmbedding *embedding, size_t node, size_t c
            matrix_row(embedding->reduction->embedding.coordinates, node)[component];
 }
 
-/* The grid counts to the right, as CIPIC does, and users read angles as in SOFA. */
-static double leftward_deg(double azimuth_deg)
-{
-    return 0 - azimuth_deg;
-}
-
 static const char ELEVATION_LABEL[] = "interaural elevation",
                   AZIMUTH_LABEL[] = "interaural azimuth, + left";
 
@@ -50,7 +46,7 @@ static const char ELEVATION_LABEL[] = "interaural elevation",
  * other's mirror image. */
 static double shade_of(const Grid *grid, FoldPoint point, Colouring colouring)
 {
-    const double azimuth_deg = leftward_deg(grid_azimuth_deg(grid, point.direction));
+    const double azimuth_deg = grid_leftward_deg(grid, point.direction);
     if (colouring == COLOUR_ELEVATION)
         return grid_elevation_deg(grid, point.direction);
     if (colouring == COLOUR_AZIMUTH)
@@ -100,7 +96,7 @@ static Plot *ear_plot(const FoldEmbedding *embedding, const Camera *camera, Ear 
         if (point.ear != ear)
             continue;
         PlotPoint dot = g_array_index(dots, PlotPoint, node);
-        dot.extra = (float)leftward_deg(grid_azimuth_deg(embedding->fold->grid, point.direction));
+        dot.extra = (float)grid_leftward_deg(embedding->fold->grid, point.direction);
         g_array_index(dots, PlotPoint, kept++) = dot;
     }
     g_array_set_size(dots, kept);
@@ -148,7 +144,8 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
     for (size_t i = 0; i < (by_elevation ? grid->elevation_count : grid->azimuth_count); i++) {
         const double mean = sums[i] / counts[i];
         series_add(series,
-                   by_elevation ? grid->elevations_deg[i] : leftward_deg(grid->azimuths_deg[i]),
+                   by_elevation ? grid->elevations_deg[i]
+                                : grid_leftward_deg(grid, i * grid->elevation_count),
                    mean, sqrt(MAX(squares[i] / counts[i] - mean * mean, 0)));
     }
     return plot;

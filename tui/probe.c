@@ -1,5 +1,6 @@
 #include "tui/probe.h"
 
+#include "report/captions.h"
 #include "tui/keys.h"
 
 #include <math.h>
@@ -10,26 +11,9 @@ static const char *const LINK_NAMES[] = {"nearest", "subjects", "mirror", NULL, 
 void probe_move(Probe *probe, const FoldEmbedding *embedding, const Camera *camera, int key)
 {
     const Projection projection = fold_projection(embedding, camera);
-    PlotPoint reach = {G_MINFLOAT, G_MINFLOAT, 0};
-    for (size_t node = 0; node < projection.points.rows; node++) {
-        const PlotPoint point = project(&projection, node);
-        reach = (PlotPoint){MAX(reach.x, fabsf(point.x)), MAX(reach.y, fabsf(point.y)), 0};
-    }
-    const PlotPoint from = project(&projection, probe->node);
-    const int right = (key == PRESS_RIGHT) - (key == PRESS_LEFT),
-              up = (key == PRESS_UP) - (key == PRESS_DOWN);
-    const double step = (up ? 0.1 : 0.05) / exp2(camera->zoom);
-    double least = INFINITY;
-    for (size_t node = 0; node < projection.points.rows; node++) {
-        const PlotPoint point = project(&projection, node);
-        const double x = (point.x - from.x) / reach.x, y = (point.y - from.y) / reach.y;
-        const double along = x * right + y * up, aside = x * up + y * right,
-                     miss = pow(along - step, 2) + aside * aside;
-        if (along > step / 4 && miss < least) {
-            least = miss;
-            probe->node = node;
-        }
-    }
+    probe->node =
+        cloud_step(&projection, camera, probe->node, (key == PRESS_RIGHT) - (key == PRESS_LEFT),
+                   (key == PRESS_UP) - (key == PRESS_DOWN));
 }
 
 static unsigned link_kind(const FoldEmbedding *embedding, size_t node, size_t other)
@@ -128,7 +112,7 @@ char *probe_describe(const Probe *probe, const FoldEmbedding *embedding, const A
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s, %s ear, interaural azimuth %g, elevation %g.",
                     cohort_subject(cohort, point.subject)->name, EAR_NAMES[point.ear],
-                    0 - grid_azimuth_deg(&cohort->grid, point.direction),
+                    grid_leftward_deg(&cohort->grid, point.direction),
                     grid_elevation_deg(&cohort->grid, point.direction));
     if (probe->routes)
         describe_route(probe, embedding, dims, text);
