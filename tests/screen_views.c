@@ -42,7 +42,7 @@ TEST(the_heard_page_agrees_with_the_score)
                    "--metrics localization --format json");
     tmux_start(160, 50, "earmap --simulated --subjects 3 --folds 3 --conditions ridge");
     tmux_expect("finished");
-    tmux_keys("3 c c c c Space Space Space");
+    tmux_keys("3 Space Space Space");
     g_autofree char *shown =
         g_strdup_printf("Own ears.*Mean.*Ridge[\\s\\S]* %.1f%%.* %.1f%%.* %.1f%%",
                         number_at(report, "results/own/quadrant_percent"),

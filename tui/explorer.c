@@ -6,7 +6,12 @@
 
 /* Progress redraws no oftener than this, which spares a slow connection. A key redraws at once,
  * and what it started may follow sooner. */
-enum { PROGRESS_INTERVAL_MS = 100, AFTER_KEY_MS = 30, MAX_KEYS_PER_FRAME = 64 };
+enum {
+    PROGRESS_INTERVAL_MS = 100,
+    AFTER_KEY_MS = 30,
+    UPDATE_INTERVAL_MS = 10,
+    MAX_KEYS_PER_FRAME = 64
+};
 
 static void redraw(App *app, Terminal *terminal)
 {
@@ -17,10 +22,26 @@ static void redraw(App *app, Terminal *terminal)
     terminal_show(terminal, canvas);
 }
 
+/* Work goes on between drawings, so that what waits for the screen, such as a sweep's next cell,
+ * does not wait long. Returns EVENT_READY at the end if there has been any progress. */
+static Event pause_drawing(App *app, Terminal *terminal, int pause_ms)
+{
+    const int64_t end_us = g_get_monotonic_time() + (int64_t)pause_ms * 1000;
+    Event event = terminal_wait(terminal, engine_descriptor(app->engine), pause_ms);
+    if (event.kind != EVENT_READY)
+        return event;
+    do {
+        engine_acknowledge(app->engine);
+        app_update(app);
+        event = terminal_wait(terminal, -1, UPDATE_INTERVAL_MS);
+    } while (event.kind == EVENT_TIMEOUT && g_get_monotonic_time() < end_us);
+    return event.kind == EVENT_TIMEOUT ? (Event){EVENT_READY, PRESS_NONE} : event;
+}
+
 /* Sleeps until there is something new to draw. False if it is time to stop. */
 static bool await_change(App *app, Terminal *terminal, int *pause_ms)
 {
-    Event event = terminal_wait(terminal, -1, *pause_ms);
+    Event event = pause_drawing(app, terminal, *pause_ms);
     if (event.kind == EVENT_TIMEOUT)
         event = terminal_wait(terminal, engine_descriptor(app->engine), -1);
     *pause_ms = event.kind == EVENT_KEY ? AFTER_KEY_MS : PROGRESS_INTERVAL_MS;

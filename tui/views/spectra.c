@@ -26,7 +26,8 @@ static const char *const PAGE_NAMES[] = {"Spectrum", "Parts",     "Notches",  "H
 typedef struct SpectraView {
     Run *folds, *run; /* the second starts once the first has told which fold the subject is in */
     size_t page, subject, condition, direction;
-    size_t grid_size; /* of the grid that the direction is on */
+    size_t grid_size;       /* of the grid that the direction is on */
+    const char *conditions; /* that were switched on when it last looked */
     Ear ear;
     Scroll scroll;
 } SpectraView;
@@ -43,6 +44,19 @@ static const Method *condition_at(size_t index)
     return method_named(SETTING_CONDITIONS.choice(index)->name);
 }
 
+/* It starts on a condition that the study has, and follows when those change. */
+static void follow_conditions(const App *app, SpectraView *view)
+{
+    const char *conditions = settings_text(app->settings, &SETTING_CONDITIONS);
+    if (g_strcmp0(conditions, view->conditions) == 0)
+        return;
+    view->conditions = conditions;
+    g_autoptr(GPtrArray) methods = study_methods(app->study.study, app->settings);
+    const Method *first = methods->pdata[0];
+    if (first != &METHOD_MEAN && !g_ptr_array_find(methods, condition_at(view->condition), NULL))
+        view->condition = choice_named(SETTING_CONDITIONS.choice, first->choice.name);
+}
+
 static void update(App *app, void *state, bool is_shown)
 {
     SpectraView *view = state;
@@ -51,6 +65,7 @@ static void update(App *app, void *state, bool is_shown)
         return;
     }
     const Experiment *experiment = app_experiment(app);
+    follow_conditions(app, view);
     keep_requested(app, &view->folds,
                    &(Request){.stage = &STAGE_FOLDS, .settings = experiment->staged}, 1);
     const uint32_t *folds = run_value(view->folds, 0);
