@@ -47,11 +47,13 @@ static bool start_or_refuse(App *app, Settings settings, GError **error)
 static void note_dataset(App *app)
 {
     const Dataset *dataset = engine_data(app->engine, settings_text(app->settings, &SETTING_DATA));
-    if (dataset == app->dataset)
-        return;
+    const bool is_new = dataset != app->dataset;
     app->dataset = dataset;
-    app->has_told_remarks = false;
-    if (dataset->absent->len > 0)
+    app->has_told_remarks &= !is_new;
+    if (app->wanted_conditions && app->study.session)
+        app_tell(app, TONE_PLAIN, "The subjects of %s lack the paper's measures: only Ridge runs.",
+                 dataset->name);
+    else if (is_new && dataset->absent->len > 0)
         app_tell(app, TONE_PLAIN, "Subjects left out: %u. earmap info says why.",
                  dataset->absent->len);
 }
@@ -65,12 +67,9 @@ bool app_move_to_data(App *app, Settings settings, GError **error)
     settings = with_possible_folds(app, has_subjects(app, settings) ? settings : everyone);
     if (!start_or_refuse(app, settings, error))
         return false;
-    note_dataset(app);
     const bool is_bent = !g_str_equal(wanted, settings_text(settings, &SETTING_CONDITIONS));
     app->wanted_conditions = is_bent ? wanted : NULL;
-    if (is_bent)
-        app_tell(app, TONE_PLAIN, "The subjects of %s lack the paper's measures: only Ridge runs.",
-                 app->dataset->name);
+    note_dataset(app);
     return true;
 }
 

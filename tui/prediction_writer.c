@@ -69,12 +69,14 @@ void prediction_writer_update(PredictionWriter *writer, App *app)
         run_cancel(writer->run);
     if (!writer->run || run_state(writer->run) == RUN_BUSY)
         return;
+    g_autofree char *remark = prediction_files_remark(writer->run);
     if (run_error(writer->run))
         app_tell(app, TONE_BAD, "%s", run_error(writer->run)->message);
     else if (run_state(writer->run) == RUN_CANCELLED)
         app_tell(app, TONE_BAD, "Stopped: %s has only some of the predictions.", writer->folder);
     else
-        app_tell(app, TONE_GOOD, "Wrote the predictions to %s", writer->folder);
+        app_tell(app, TONE_GOOD, "Wrote the predictions to %s%s%s", writer->folder,
+                 remark ? "; " : "", remark ? remark : "");
     prediction_writer_clear(writer);
 }
 

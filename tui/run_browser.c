@@ -209,7 +209,9 @@ void browser_update(RunBrowser *browser, App *app, bool is_shown)
                     g_memdup2(&(Pinning){browser->baseline_id, NULL}, sizeof(Pinning)));
     }
     if (!is_shown) {
-        browser->is_current = browser->has_moved = false;
+        browser->is_current = false;
+        /* A run that was saved meanwhile is the one to come back to. */
+        browser->has_moved &= browser->saves_seen == app->saves;
         return;
     }
     if (!chore_is_running(app, &LISTING) &&

@@ -202,7 +202,7 @@ static char *hint(App *app, void *state)
                             : "Over all test subjects. Tab goes to the tests by band and by ear.");
     if (view->page == PAGE_HEARD)
         return g_strdup("The diagonal is heard right. Marks across it are front-back confusions.");
-    return g_strdup_printf("%s, held out, %s ear. Arrows move the direction; left is positive.",
+    return g_strdup_printf("%s, held out, %s ear. Arrows move it; left is positive.",
                            (const char *)app_study(app)->subject_names->pdata[view->subject],
                            EAR_NAMES[view->ear]);
 }
