@@ -317,7 +317,8 @@ static bool check(const Cohort *cohort, Settings settings, Counts *counts, GErro
 /* Arrangements in both bands, mirror images, and each thread's predictions. */
 static size_t shared_bytes(G_GNUC_UNUSED Settings settings, const Workload *workload)
 {
-    const size_t heads = 3 * workload->cohort->subjects->len + 2 * workload->threads * MAX_COUNTS;
+    const size_t heads =
+        (size_t)3 * workload->cohort->subjects->len + 2 * workload->threads * MAX_COUNTS;
     return heads * EAR_COUNT * workload->direction_count * FULL_BINS * sizeof(float);
 }
 

@@ -142,6 +142,7 @@ INLINE size_t bin_of(Part part, size_t sample)
 /* Both have some rows for each of `count` measurements. */
 static Matrix whitened(const Sampler *sampler, Matrix samples, size_t count)
 {
+    g_assert(count > 0);
     const Matrix out = matrix_new_unset(samples.rows, samples.cols);
     const size_t width = samples.rows / count * samples.stride;
     matrix_multiply(

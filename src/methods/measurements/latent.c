@@ -48,6 +48,13 @@ void latent_clear(LatentModel *model)
     matrix_clear(&model->weights);
 }
 
+static void take_steps(const Factoring *job, size_t steps)
+{
+    const Kernels *own = kernels();
+    for (size_t step = 0; step < steps; step++)
+        own->update_factors(job);
+}
+
 /* The posterior of equation 7 is never formed: both updates need only the data over the model. */
 void latent_fit(const LatentModel *model, Matrix magnitudes, size_t steps)
 {
@@ -58,8 +65,7 @@ void latent_fit(const LatentModel *model, Matrix magnitudes, size_t steps)
                            .weights = model->weights,
                            .ratios = ratios,
                            .by_sample = by_subject};
-    for (size_t step = 0; step < steps; step++)
-        kernels()->update_factors(&job);
+    take_steps(&job, steps);
 }
 
 /* A new matrix, [basis][count], of a listener's weights with the bases fixed. Dividing by each
@@ -89,8 +95,7 @@ static Matrix fit_listener(Matrix bases, const float *magnitudes, const Counts *
                            .weights = weights,
                            .weight_scales = scales,
                            .ratios = ratios};
-    for (size_t step = 0; step < steps; step++)
-        kernels()->update_factors(&job);
+    take_steps(&job, steps);
     return weights;
 }
 
