@@ -2,6 +2,7 @@
 #include "methods/method.h"
 #include "tests/support/databases.h"
 #include "tests/support/shell.h"
+#include "tests/support/sofa_files.h"
 
 #define SMALL " --folds 3 --only-fold 1 --hidden 2 --dims 2 --landmarks 16 --format json"
 
@@ -87,14 +88,23 @@ TEST(the_measure_that_matters_ranks_first)
     check_refused(2, "one of --conditions", "earmap measures --data lab --conditions all");
 }
 
-/* It tells only left from right, and the simulated ears are nearly alike. */
+/* It tells only left from right. The heads share a jagged pattern, which ridge's smoothing spoils,
+ * and that must not be laid to the measure. */
 TEST(a_measure_that_says_nothing_adds_nothing)
 {
-    write_database("blank", (Laboratory){.count = 6});
+    for (size_t subject = 0; subject < 6; subject++) {
+        g_autoptr(Responses) responses = simulated_responses(subject, 1);
+        for (size_t row = 0; row < responses->samples.rows; row += 2) {
+            for (size_t time = 0; time < responses->samples.cols; time++)
+                matrix_row(responses->samples, row)[time] *= 3;
+        }
+        g_autofree char *path = g_strdup_printf("blank/s%zu.sofa", subject + 1);
+        write_sofa(path, responses, SOFA_FLOATS);
+    }
     shell_do("cd blank && (echo SubjectID,L_d5,R_d5; for i in 1 2 3 4 5 6; do echo $i,6,7; done) "
              ">measures.csv");
     g_autoptr(json_t) ranked = shell_json("earmap measures --data blank --folds 3 --format json");
-    check_near(number_at(ranked, "ranking/0/alone/difference"), 0, 0.01);
+    check_near(number_at(ranked, "ranking/0/alone/difference"), 0, 0.03);
 }
 
 RUN_TESTS(CASE(a_measure_that_says_nothing_adds_nothing),
