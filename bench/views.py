@@ -93,6 +93,7 @@ def response_rows(table: Table) -> None:
 
 def save_many_runs() -> None:
     """Copies of one saved study, each with another seed."""
+    forget_runs()
     earmap_once("run", *on_cipic())
     [original] = (STATE / "earmap/runs").glob("*.json")
     run = json.loads(original.read_text())
@@ -121,7 +122,7 @@ def learn_rows(table: Table) -> None:
             screen.until("finished", 60)
             show(duration(screen.answer("6", DOTS)))
         for index, (method, title) in enumerate(EMBEDDINGS):
-            with table.row(f"Learn, to the picture by {method}") as show:
+            with table.row(f"Learn, to the first picture by {method}") as show:
                 if index == 0:  # past Isomap and PCA
                     screen.press("mm")
                     screen.settle()
