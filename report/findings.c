@@ -1,11 +1,24 @@
 #include "report/findings.h"
 
 #include "report/test_tables.h"
+#include "scores/sd.h"
+
+const Quantity *leading_quantity(Settings settings)
+{
+    const bool crosses_laboratories = !settings_is_default(settings, &SETTING_TEST_ON);
+    return quantity_named(crosses_laboratories ? "directional_sd_db" : KEY_SD);
+}
+
+static Metric metric_for(const Result *result)
+{
+    return metric_of(leading_quantity(result->settings));
+}
 
 /* -1 if the first is clearly lower, 1 if the second is, and 0 if neither. */
 static int verdict(const Result *result, const char *first, const char *second)
 {
-    const Estimate test = result_difference(result, (Row){first, 0}, (Row){second, 0}, METRIC_SD);
+    const Estimate test =
+        result_difference(result, (Row){first, 0}, (Row){second, 0}, metric_for(result));
     if (!(test.p < SIGNIFICANT_P))
         return 0;
     return test.mean < 0 ? -1 : 1;
@@ -16,8 +29,8 @@ static void compare_reducers(const Result *result, GString *text)
     static const Pair pairs[] = {{"intra-iso", "intra-pca"}, {"full-iso", "full-pca"}};
     size_t compared = 0, won = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
-        compared += result_find(result, (Row){pairs[i].first, 0}, METRIC_SD) &&
-                    result_find(result, (Row){pairs[i].second, 0}, METRIC_SD);
+        compared += result_find(result, (Row){pairs[i].first, 0}, metric_for(result)) &&
+                    result_find(result, (Row){pairs[i].second, 0}, metric_for(result));
         won += verdict(result, pairs[i].first, pairs[i].second) < 0;
     }
     if (compared == 0)
@@ -75,7 +88,7 @@ static char *findings_from_measures(const Result *result)
 {
     g_autoptr(GArray) pairs = result_pairs(result);
     if (!result_is_whole(result) || pairs->len == 0 ||
-        result_estimate(result, (Row){METHOD_MEAN.choice.name, 0}, METRIC_SD).count < 2)
+        result_estimate(result, (Row){METHOD_MEAN.choice.name, 0}, metric_for(result)).count < 2)
         return NULL;
     g_autoptr(GString) better = g_string_new(NULL), worse = g_string_new(NULL);
     const size_t winners = list_against_mean(result, -1, better),
@@ -91,7 +104,8 @@ static char *findings_from_measures(const Result *result)
 
 static double sd_at(const Result *result, const char *method, size_t count_index)
 {
-    return result_estimate(result, (Row){method, result->counts.values[count_index]}, METRIC_SD)
+    return result_estimate(result, (Row){method, result->counts.values[count_index]},
+                           metric_for(result))
         .mean;
 }
 
@@ -118,6 +132,11 @@ static char *findings_from_measurements(const Result *result)
 
 char *result_findings(const Result *result)
 {
-    return result->study->gives == USES_MEASURES ? findings_from_measures(result)
-                                                 : findings_from_measurements(result);
+    g_autofree char *text = result->study->gives == USES_MEASURES
+                                ? findings_from_measures(result)
+                                : findings_from_measurements(result);
+    const Quantity *quantity = leading_quantity(result->settings);
+    if (!text || g_str_equal(quantity->key, KEY_SD))
+        return g_steal_pointer(&text);
+    return g_strdup_printf("%s: %s", quantity->title, text);
 }

@@ -36,7 +36,7 @@ TEST(a_sweep_is_ranked_mapped_and_listed_as_one_entry)
     json_t *best = json_array_get(json_object_get(batch, "ranking"), 0);
     tmux_start(160, 50,
                KEPT "earmap --simulated --subjects 4 --folds 2 --landmarks 16 "
-                    "--conditions intra-pca");
+                    "--conditions intra-pca,ridge");
     tmux_expect("finished");
     tmux_keys("s");
     tmux_type("dims 2,3 layout spread");

@@ -77,7 +77,7 @@ TEST(the_database_is_switched_and_another_is_tested_on)
     tmux_keys("j Enter");
     tmux_type("other-lab");
     g_autofree char *crossed_row = g_strdup_printf(
-        "CIPIC→[\\s\\S]*Ridge +%.2f ", number_at(crossed, "results/ridge/sd_db/0.2-15"));
+        "CIPIC→[\\s\\S]*Ridge +%.2f ", number_at(crossed, "results/ridge/directional_sd_db"));
     tmux_expect(crossed_row);
 }
 

@@ -123,21 +123,22 @@ static char *hint_text(App *app)
     return app_view(app)->hint(app, app_slot(app)->state);
 }
 
-/* A long message or advice grows upwards over the view. */
-static void draw_hint(App *app, const Canvas *canvas, Rect line)
+/* A long message or advice grows upwards over the view, and a long hint takes the keys' line.
+ * Returns whether that line is still free. */
+static bool draw_hint(App *app, const Canvas *canvas, Rect line)
 {
     g_autofree char *text = hint_text(app);
     if (!text)
-        return;
-    const bool wraps = app->message || app->prompt;
-    const int rows = wraps ? paragraph_height(text, line.width - 1) : 1;
-    Rect area = {line.x, line.y + 1 - rows, line.width, rows};
+        return true;
+    const int rows = MAX(paragraph_height(text, line.width - 1), 1);
+    const bool grows_up = app->message || app->prompt;
+    Rect area = {line.x, line.y, line.width, MIN(rows, 2)};
+    if (grows_up)
+        area = (Rect){line.x, line.y + 1 - rows, line.width, rows};
     canvas_fill(canvas, area, ' ', style_of(TONE_PLAIN));
     rect_cut_left(&area, 1);
-    if (wraps)
-        canvas_paragraph(canvas, &area, app->message ? app->message_tone : TONE_PLAIN, text);
-    else
-        canvas_write(canvas, &area, style_of(TONE_PLAIN), text);
+    canvas_paragraph(canvas, &area, app->message ? app->message_tone : TONE_PLAIN, text);
+    return grows_up || rows == 1;
 }
 
 static void add_help(Table *table, const char *heading, const Action *actions)
@@ -188,9 +189,9 @@ void frame_draw(App *app, const Canvas *canvas)
         view->draw(app, app_slot(app)->state, canvas, layout.body);
     else
         progress_draw_notice(canvas, layout.body, app->refusal->message);
-    draw_hint(app, canvas, layout.hint);
+    const bool has_room_for_keys = draw_hint(app, canvas, layout.hint);
     if (app->prompt)
         prompt_draw(app->prompt, canvas, layout.keys);
-    else
+    else if (has_room_for_keys)
         draw_footer(app, canvas, layout.keys);
 }

@@ -1,17 +1,20 @@
 #include "tui/score_key.h"
 
-#include "scores/sd.h"
+#include "report/findings.h"
 #include "tui/app.h"
 
 static bool is_computed(App *app, const Quantity *quantity)
 {
-    return !app_view(app)->study || score_is_run(score_of(quantity), *app_settings(app));
+    const Study *study = app_view(app)->study;
+    return !study || score_is_run(score_of(quantity), study_settings(study, *app_settings(app)));
 }
 
 const Quantity *app_quantity(App *app)
 {
     const Quantity *chosen = app_slot(app)->quantity;
-    return chosen && is_computed(app, chosen) ? chosen : quantity_named(KEY_SD);
+    if (chosen && is_computed(app, chosen))
+        return chosen;
+    return leading_quantity(app_view(app)->study ? *app_settings(app) : (Settings){0});
 }
 
 /* SD, then the model's scores, which the Study view has from the start, then the rest. */

@@ -4,7 +4,8 @@
 #include "scores/score.h"
 #include "tui/view.h"
 
-/* The one that was chosen in the current view; SD if its study does not compute that. */
+/* The one that was chosen in the current view; the leading one if its study does not compute that.
+ */
 const Quantity *app_quantity(App *app);
 
 /* Goes on to the next error. If the view's study lacks that, it computes every score from now on.

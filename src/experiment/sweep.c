@@ -79,15 +79,25 @@ static bool is_listed(SettingList list, const Setting *setting)
     return list && *list;
 }
 
-bool setting_concerns(const Study *study, const Setting *setting, const Method *method)
+static bool is_shared_or_own(SettingList shared, const Setting *setting, const Method *method)
 {
-    if (is_listed(study->settings, setting) || is_listed(method->settings, setting))
+    if (is_listed(shared, setting) || is_listed(method->settings, setting))
         return true;
     for (size_t i = 0; method_at(i); i++) {
         if (is_listed(method_at(i)->settings, setting))
             return false;
     }
     return true;
+}
+
+bool setting_concerns(const Study *study, const Setting *setting, const Method *method)
+{
+    return is_shared_or_own(study->settings, setting, method);
+}
+
+bool setting_can_affect(const Study *study, const Setting *setting, const Method *method)
+{
+    return is_shared_or_own(study->predictions->reads, setting, method);
 }
 
 /* With the methods that `setting` concerns, or with all if it is NULL; and with the mean. */

@@ -35,6 +35,9 @@ void sweep_add_mean(GArray *cells, const Study *study);
 /* False if it is a setting of other methods alone. */
 bool setting_concerns(const Study *study, const Setting *setting, const Method *method);
 
+/* Also false for one of the study's own that only other methods read, as ridge reads no K. */
+bool setting_can_affect(const Study *study, const Setting *setting, const Method *method);
+
 /* A new array of all in which cells can differ: the databases, then all that the study offers. */
 GPtrArray *sweep_settings(const Study *study);
 

@@ -270,7 +270,7 @@ static const char *notice(App *app, const RunsView *view)
     if (view->page == PAGE_MEASURES && (ranker->refusal || run_error(ranker->run)))
         return (ranker->refusal ? ranker->refusal : run_error(ranker->run))->message;
     if (view->page == PAGE_MEASURES)
-        return score_is_run(score_of(app_quantity(app)), app->settings)
+        return score_is_run(score_of(app_quantity(app)), ranker->ablation.experiment.settings)
                    ? NULL
                    : "The Study view does not compute that score. Press y for another.";
     if (view->page == PAGE_SWEEP && sweeper_is_opening(app))
@@ -440,10 +440,7 @@ static const Action ACTIONS[] = {
     {{'o'}, "sort", "Order the runs by their score, or by date", sort},
     {{'b'}, "baseline", "Pin the run as the baseline, or unpin it", pin},
     {{PRESS_ENTER}, "restore", "Restore its data and settings, or open a sweep", restore},
-    {{'m', 'M'},
-     "method",
-     "Pick the method of the list's score, the sweep's plot or the ranking",
-     choose_method},
+    {{'m', 'M'}, "method", "Pick the method of the list, the plot or the measures", choose_method},
     {{'[', ']'}, NULL, "Leaf through the run's figures", turn_sheet},
     {{0}, NULL, NULL, NULL},
 };

@@ -250,10 +250,7 @@ static void toggle_rows(App *app, void *state, int key)
 }
 
 static const Action ACTIONS[] = {
-    {{' '},
-     "next",
-     "Show the pane's next table: all scores, another ear, condition or test",
-     turn_page},
+    {{' '}, "next", "Show the pane's next table: scores, ear, condition or test", turn_page},
     {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Scroll the table", scroll},
     {SCORE_KEYS},
     {{'p'}, "paper", "Show the paper's figures beside ours", toggle_rows},

@@ -75,7 +75,7 @@ static const Study *study_for(const App *app, const GPtrArray *words, GError **e
 static bool is_concerned(const Study *study, const GPtrArray *words, const Method *method)
 {
     for (size_t i = 0; i < words->len; i += 2) {
-        if (setting_concerns(study, sweepable(study, words->pdata[i]), method))
+        if (setting_can_affect(study, sweepable(study, words->pdata[i]), method))
             return true;
     }
     return false;
