@@ -1,6 +1,7 @@
 #include "report/manifold_plots.h"
 
 #include "report/captions.h"
+#include "report/score_plots.h"
 
 #include <math.h>
 
@@ -139,7 +140,7 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
     static const char *const ears[CORRELATE_COUNT] = {"both ears", "left ear", "right ear"};
     plot_set_subtitle(plot, "%s, fold %zu, %s", embedding->method->choice.label,
                       embedding->fold_number, ears[with]);
-    Series *series = plot_add(plot, NULL, MARK_LINE, with);
+    Series *series = plot_add_method(plot, NULL, MARK_LINE, embedding->method->choice.name);
     series->symbol = SYMBOL_NONE;
     for (size_t i = 0; i < (by_elevation ? grid->elevation_count : grid->azimuth_count); i++) {
         const double mean = sums[i] / counts[i];
