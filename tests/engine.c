@@ -88,8 +88,24 @@ TEST(the_cache_keeps_to_its_bound)
     g_autoptr(Engine) engine = start_engine(5000, true);
     for (int k = 1; k <= 40; k++)
         finish(start(engine, k, 1));
+    for (int k = 40; k >= 1; k--)
+        finish(start(engine, k, 2));
+    assert_in_range(computed, 80 - 5, 80);
+}
+
+TEST(a_costly_value_outlasts_newer_cheap_ones)
+{
+    g_autoptr(Engine) engine = start_engine(8000, false);
+    Run *costly = start(engine, 1, 1);
+    while (computed == 0)
+        g_thread_yield();
+    g_usleep(G_USEC_PER_SEC / 2);
+    may_finish = true;
+    finish(costly);
+    for (int k = 2; k <= 12; k++)
+        finish(start(engine, k, 1));
     finish(start(engine, 1, 2));
-    assert_int_equal(computed, 41);
+    assert_int_equal(computed, 12);
 }
 
 static void check_change_in_mid_run(int k, int expected_cancellations)
@@ -149,5 +165,6 @@ TEST(a_stage_cannot_read_a_setting_that_its_key_lacks)
 
 RUN_TESTS(CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
           CASE(a_stage_is_computed_once_for_the_settings_that_it_depends_on),
-          CASE(the_cache_keeps_to_its_bound), CASE(a_change_cancels_only_what_it_makes_stale),
+          CASE(the_cache_keeps_to_its_bound), CASE(a_costly_value_outlasts_newer_cheap_ones),
+          CASE(a_change_cancels_only_what_it_makes_stale),
           CASE(a_failure_ends_the_run_with_its_message))

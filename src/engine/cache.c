@@ -1,5 +1,7 @@
 #include "engine/cache.h"
 
+enum { LEAST_SPENT_US = 10000 };
+
 Key key_for(const Stage *stage, Settings settings)
 {
     const Settings read = settings_within(settings, stage->reads);
@@ -95,12 +97,16 @@ void cache_cancel_unwanted(const Cache *cache, KeyTest *is_wanted, void *context
     }
 }
 
-static int by_falling_burden(const void *a, const void *b, void *data)
+/* What is large, old and quick to compute again is least worth keeping. */
+static double burden_of(const Entry *entry, const Cache *cache)
 {
-    const Entry *first = a, *second = b;
-    const size_t now = ((const Cache *)data)->clock;
-    const double lead = (double)first->bytes * (double)(now - first->last_use) -
-                        (double)second->bytes * (double)(now - second->last_use);
+    return (double)entry->bytes * (double)(cache->clock - entry->last_use) /
+           (double)(entry->spent_us + LEAST_SPENT_US);
+}
+
+static int by_falling_burden(const void *a, const void *b, void *cache)
+{
+    const double lead = burden_of(a, cache) - burden_of(b, cache);
     return (lead < 0) - (lead > 0);
 }
 

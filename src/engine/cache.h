@@ -28,6 +28,7 @@ struct Entry {
     Entry *busy_with; /* the input that it is computing or waiting for */
     Activity *activity;
     int64_t phase_start_us;
+    int64_t spent_us; /* on its own work, without that of its inputs */
     size_t reserved;
 };
 
@@ -56,5 +57,5 @@ typedef bool KeyTest(const Key *key, void *context);
 /* Cancels the entries in the making that are not wanted. */
 void cache_cancel_unwanted(const Cache *cache, KeyTest *is_wanted, void *context);
 
-/* Frees spare values, large and old ones first, until they are within the limit. */
+/* Frees spare values, large, old and cheap ones first, until they are within the limit. */
 void cache_trim(Cache *cache, KeyTest *is_wanted, void *context);

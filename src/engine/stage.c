@@ -19,9 +19,11 @@ static void book_time(const Call *call)
 {
     Entry *entry = call->entry;
     const int64_t now_us = g_get_monotonic_time();
-    if (entry->activity)
+    if (entry->activity) {
+        entry->spent_us += now_us - entry->phase_start_us;
         add_time(call->times, (PhaseTime){entry->activity->phase,
                                           (double)(now_us - entry->phase_start_us) / 1e6});
+    }
     entry->phase_start_us = now_us;
 }
 
