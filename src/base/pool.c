@@ -7,6 +7,8 @@
 #include <pthread.h>
 #include <signal.h>
 
+enum { LINGER_US = 100000 };
+
 typedef struct Errand {
     ErrandFunc *run;
     void *context;
@@ -26,6 +28,7 @@ struct Pool {
     pthread_cond_t changed;
     GQueue errands, loops;
     bool closing;
+    bool has_leftovers; /* the last errand is over, and the memory that it freed is still kept */
     size_t thread_count, ready_count, busy_count;
     pthread_t threads[POOL_MAX_THREADS];
 };
@@ -68,16 +71,31 @@ static bool run_one_errand(Pool *pool)
         return false;
     Errand *errand = link->data;
     pool->busy_count++;
+    pool->has_leftovers = false;
     pthread_mutex_unlock(&pool->lock);
     errand->run(errand->context);
     g_free(errand);
     pthread_mutex_lock(&pool->lock);
-    if (--pool->busy_count == 0 && pool->errands.length == 0 && !pool->closing) {
-        pthread_mutex_unlock(&pool->lock);
-        memory_return_freed();
-        pthread_mutex_lock(&pool->lock);
-    }
+    pool->has_leftovers = --pool->busy_count == 0;
     return true;
+}
+
+/* Waits for a change. If none comes soon, no more work is about to use the freed memory. */
+static void rest(Pool *pool)
+{
+    if (!pool->has_leftovers) {
+        pthread_cond_wait(&pool->changed, &pool->lock);
+        return;
+    }
+    const int64_t until_us = g_get_real_time() + LINGER_US;
+    const struct timespec until = {.tv_sec = until_us / G_USEC_PER_SEC,
+                                   .tv_nsec = until_us % G_USEC_PER_SEC * 1000};
+    if (pthread_cond_timedwait(&pool->changed, &pool->lock, &until) == 0 || !pool->has_leftovers)
+        return;
+    pool->has_leftovers = false;
+    pthread_mutex_unlock(&pool->lock);
+    memory_return_freed();
+    pthread_mutex_lock(&pool->lock);
 }
 
 static void *serve(void *context)
@@ -92,7 +110,7 @@ static void *serve(void *context)
             continue;
         if (pool->closing)
             break;
-        pthread_cond_wait(&pool->changed, &pool->lock);
+        rest(pool);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
