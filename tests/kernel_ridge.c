@@ -6,31 +6,42 @@
 #include <gsl/gsl_linalg.h>
 #include <gsl/gsl_randist.h>
 
-enum { ROWS = 24, FEATURES = 5, OUTPUTS = 3, NO_PAIR = ROWS };
+enum { ROWS = 24, FEATURES = 5, OUTPUTS = 3, DESIGNS = 2, NO_PAIR = ROWS };
 
-static double mean_without(Matrix matrix, size_t column, size_t pair)
+/* The first `home` rows are one group, and the rest another. */
+static double mean_without(Matrix matrix, size_t home, size_t member, size_t column, size_t pair)
 {
-    double sum = 0;
-    for (size_t row = 0; row < ROWS; row++)
-        sum += row / 2 == pair ? 0 : matrix_row(matrix, row)[column];
-    return sum / (pair == NO_PAIR ? ROWS : ROWS - 2);
+    double sum = 0, count = 0;
+    for (size_t row = 0; row < ROWS; row++) {
+        if (row / 2 != pair && (row < home) == (member < home)) {
+            sum += matrix_row(matrix, row)[column];
+            count++;
+        }
+    }
+    return sum / count;
 }
 
-/* How far one output at `query` is from its mean, by a fit to all rows but a pair's. */
-static double predict(Matrix features, Matrix targets, size_t output, double penalty, size_t pair,
+typedef struct Choice {
+    const Design *design;
+    int penalty;
+} Choice;
+
+/* How far one output at `query` is from its home mean, by a fit to all rows but a pair's. */
+static double predict(Choice choice, Matrix targets, size_t home, size_t output, size_t pair,
                       const float *query)
 {
-    double normal[FEATURES][FEATURES] = {{0}}, slopes[FEATURES] = {0}, means[FEATURES];
-    for (size_t i = 0; i < FEATURES; i++) {
-        means[i] = mean_without(features, i, pair);
-        normal[i][i] = penalty;
-    }
+    const Matrix features = choice.design->features;
+    double normal[FEATURES][FEATURES] = {{0}}, slopes[FEATURES] = {0};
+    for (size_t i = 0; i < FEATURES; i++)
+        normal[i][i] = choice.penalty;
     for (size_t row = 0; row < ROWS; row++) {
-        const float *own = matrix_row(features, row);
+        double own[FEATURES];
+        for (size_t i = 0; i < FEATURES; i++)
+            own[i] = matrix_row(features, row)[i] - mean_without(features, home, row, i, pair);
         for (size_t i = 0; row / 2 != pair && i < FEATURES; i++) {
-            slopes[i] += (own[i] - means[i]) * matrix_row(targets, row)[output];
+            slopes[i] += own[i] * matrix_row(targets, row)[output];
             for (size_t j = 0; j < FEATURES; j++)
-                normal[i][j] += (own[i] - means[i]) * (own[j] - means[j]);
+                normal[i][j] += own[i] * own[j];
         }
     }
     gsl_matrix_view square = gsl_matrix_view_array(*normal, FEATURES, FEATURES);
@@ -38,74 +49,92 @@ static double predict(Matrix features, Matrix targets, size_t output, double pen
     gsl_linalg_HH_svx(&square.matrix, &solution.vector);
     double change = 0;
     for (size_t i = 0; i < FEATURES; i++)
-        change += slopes[i] * (query[i] - means[i]);
+        change += slopes[i] * (query[i] - mean_without(features, home, 0, i, pair));
     return change;
 }
 
-static int best_penalty(Matrix features, Matrix targets, Matrix stand_ins)
+static double held_out_squares(Choice choice, Matrix targets, Matrix stand_ins, size_t home)
 {
-    int best = 0;
+    double squares = 0;
+    for (size_t row = 0; row < home; row++) {
+        const float *query = matrix_row(choice.design->features, row);
+        for (size_t output = 0; output < OUTPUTS; output++)
+            squares += pow(matrix_row(targets, row)[output] -
+                               mean_without(targets, home, row, output, row / 2) -
+                               predict(choice, stand_ins, home, output, row / 2, query),
+                           2);
+    }
+    return squares;
+}
+
+static Choice best_choice(const Design *designs, Matrix targets, Matrix stand_ins, size_t home)
+{
+    Choice best = {designs, 0};
     double least = INFINITY;
-    for (int penalty = 25; penalty <= 6400; penalty *= 2) {
-        double squares = 0;
-        for (size_t row = 0; row < ROWS; row++) {
-            for (size_t output = 0; output < OUTPUTS; output++)
-                squares +=
-                    pow(matrix_row(targets, row)[output] - mean_without(targets, output, row / 2) -
-                            predict(features, stand_ins, output, penalty, row / 2,
-                                    matrix_row(features, row)),
-                        2);
-        }
-        if (squares < least) {
-            least = squares;
-            best = penalty;
+    for (const Design *design = designs; design < designs + DESIGNS; design++) {
+        for (Choice choice = {design, 25}; choice.penalty <= 6400; choice.penalty *= 2) {
+            const double squares = held_out_squares(choice, targets, stand_ins, home);
+            if (squares < least) {
+                least = squares;
+                best = choice;
+            }
         }
     }
     return best;
 }
 
-/* Centred: `from` times `gain`, plus noise. */
-static Matrix noisy_copy(gsl_rng *random, Matrix from, size_t cols, double gain, double noise)
+/* Centred in each group: `from` times `gain`, plus noise. */
+static Matrix noisy_copy(gsl_rng *random, Matrix from, size_t home, size_t cols, double gain,
+                         double noise)
 {
+    g_auto(Matrix) noisy = matrix_new(ROWS, cols);
     const Matrix copy = matrix_new(ROWS, cols);
     for (size_t col = 0; col < cols; col++) {
         for (size_t row = 0; row < ROWS; row++)
-            matrix_row(copy, row)[col] =
+            matrix_row(noisy, row)[col] =
                 (float)(gain * matrix_row(from, row)[col] + gsl_ran_gaussian(random, noise));
-        const float mean = (float)mean_without(copy, col, NO_PAIR);
         for (size_t row = 0; row < ROWS; row++)
-            matrix_row(copy, row)[col] -= mean;
+            matrix_row(copy, row)[col] =
+                matrix_row(noisy, row)[col] - (float)mean_without(noisy, home, row, col, NO_PAIR);
     }
     return copy;
 }
 
-TEST(it_chooses_the_penalty_and_predicts_as_refitting_does)
+TEST(it_chooses_the_design_and_penalty_and_predicts_as_refitting_does)
 {
     g_autoptr(gsl_rng) random = random_new(1);
     g_auto(Matrix) zeros = matrix_new(ROWS, FEATURES);
     int penalties = 0; /* each is 25 times a power of two */
+    int second_designs = 0;
     for (int trial = 0; trial < 20; trial++) {
-        g_auto(Matrix) features = noisy_copy(random, zeros, FEATURES, 0, 3),
-                       targets = noisy_copy(random, features, OUTPUTS, 0.03 * trial, 1),
-                       stand_ins = noisy_copy(random, targets, OUTPUTS, 0.9, 0.3),
-                       queries = random_matrix(random, 2, FEATURES), cross = matrix_new(ROWS, ROWS),
+        const size_t home = trial % 2 ? ROWS : 10;
+        g_auto(Matrix) causes = noisy_copy(random, zeros, home, FEATURES, 0, 3),
+                       first = noisy_copy(random, causes, home, FEATURES, 1, 1),
+                       second = noisy_copy(random, causes, home, FEATURES, 1, 1),
+                       targets = noisy_copy(random, causes, home, OUTPUTS, 0.03 * trial, 1),
+                       stand_ins = noisy_copy(random, targets, home, OUTPUTS, 0.9, 0.3),
+                       queries = random_matrix(random, 4, FEATURES), cross = matrix_new(ROWS, ROWS),
                        own = matrix_new(ROWS, ROWS), predicted = matrix_new(2, OUTPUTS);
         matrix_multiply(PRODUCT_A_BT, 1, targets, stand_ins, 0, cross);
         matrix_multiply(PRODUCT_A_BT, 1, stand_ins, stand_ins, 0, own);
+        const Design designs[] = {{first, matrix_rows(queries, 0, 2)},
+                                  {second, matrix_rows(queries, 2, 2)}};
         g_auto(Matrix) weights =
-            kernel_ridge_weights(features, queries, &(TargetProducts){cross, own});
+            kernel_ridge_weights(designs, DESIGNS, home, &(TargetProducts){cross, own});
         matrix_multiply(PRODUCT_AB, 1, weights, stand_ins, 0, predicted);
-        const int penalty = best_penalty(features, targets, stand_ins);
-        penalties |= penalty / 25;
-        for (size_t query = 0; query < queries.rows; query++) {
+        const Choice best = best_choice(designs, targets, stand_ins, home);
+        penalties |= best.penalty / 25;
+        second_designs += best.design != designs;
+        for (size_t query = 0; query < predicted.rows; query++) {
             for (size_t output = 0; output < OUTPUTS; output++)
                 check_near(matrix_row(predicted, query)[output],
-                           predict(features, stand_ins, output, penalty, NO_PAIR,
-                                   matrix_row(queries, query)),
+                           predict(best, stand_ins, home, output, NO_PAIR,
+                                   matrix_row(best.design->queries, query)),
                            1e-5);
         }
     }
     check_between(__builtin_popcount((unsigned)penalties), 5, 9);
+    check_between(second_designs, 3, 17);
 }
 
-RUN_TESTS(CASE(it_chooses_the_penalty_and_predicts_as_refitting_does))
+RUN_TESTS(CASE(it_chooses_the_design_and_penalty_and_predicts_as_refitting_does))

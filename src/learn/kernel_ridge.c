@@ -22,43 +22,45 @@ static Matrix solved_features(Matrix features, float penalty)
     return solved;
 }
 
-/* Over j, these weights give target i less the mean of the other pairs. */
-static float contrast_at(size_t i, size_t j, size_t count)
+/* Over j, these weights give target i less the mean of the other home pairs. */
+static float contrast_at(size_t i, size_t j, size_t home_rows)
 {
-    return j / 2 == i / 2 ? (float)(i == j) : -1 / (float)(count - 2);
+    if (j >= home_rows)
+        return 0;
+    return j / 2 == i / 2 ? (float)(i == j) : -1 / (float)(home_rows - 2);
 }
 
 /* Each of those differences times each stand-in. */
-static Matrix held_out_products(Matrix cross)
+static Matrix held_out_products(Matrix cross, size_t home_rows)
 {
     const size_t count = cross.rows;
-    g_auto(Matrix) contrasts = matrix_new(count, count);
-    for (size_t i = 0; i < count; i++) {
+    g_auto(Matrix) contrasts = matrix_new(home_rows, count);
+    for (size_t i = 0; i < home_rows; i++) {
         for (size_t j = 0; j < count; j++)
-            matrix_row(contrasts, i)[j] = contrast_at(i, j, count);
+            matrix_row(contrasts, i)[j] = contrast_at(i, j, home_rows);
     }
-    const Matrix products = matrix_new(count, count);
+    const Matrix products = matrix_new(home_rows, count);
     matrix_multiply(PRODUCT_AB, 1, contrasts, cross, 0, products);
     return products;
 }
 
 /* Row i predicts that difference from the other pairs alone. */
-static Matrix held_out_weights(Matrix features, Matrix solved)
+static Matrix held_out_weights(Matrix features, Matrix solved, size_t home_rows)
 {
     const size_t count = features.rows;
-    g_auto(Matrix) residuals = matrix_new(count, count); /* I less the hat matrix */
-    for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; j < count; j++)
-            matrix_row(residuals, i)[j] = (float)(i == j) - 1 / (float)count;
+    g_auto(Matrix) residuals = matrix_new(home_rows, count); /* I less the hat matrix */
+    for (size_t i = 0; i < home_rows; i++) {
+        for (size_t j = 0; j < home_rows; j++)
+            matrix_row(residuals, i)[j] = (float)(i == j) - 1 / (float)home_rows;
     }
-    matrix_multiply(PRODUCT_A_BT, -1, features, solved, 1, residuals);
-    const Matrix weights = matrix_new(count, count);
-    for (size_t i = 0; i < count; i++) {
+    matrix_multiply(PRODUCT_A_BT, -1, matrix_rows(features, 0, home_rows), solved, 1, residuals);
+    const Matrix weights = matrix_new(home_rows, count);
+    for (size_t i = 0; i < home_rows; i++) {
         const size_t other = i ^ 1;
         const float *own = matrix_row(residuals, i), *twin = matrix_row(residuals, other);
         const float determinant = own[i] * twin[other] - own[other] * own[other];
         for (size_t j = 0; j < count; j++)
-            matrix_row(weights, i)[j] = contrast_at(i, j, count) -
+            matrix_row(weights, i)[j] = contrast_at(i, j, home_rows) -
                                         (twin[other] * own[j] - own[other] * twin[j]) / determinant;
     }
     return weights;
@@ -75,18 +77,21 @@ static double error_of(Matrix weights, Matrix held_out, Matrix own)
     return error;
 }
 
-Matrix kernel_ridge_weights(Matrix features, Matrix queries, const TargetProducts *targets)
+Matrix kernel_ridge_weights(const Design *designs, size_t design_count, size_t home_rows,
+                            const TargetProducts *targets)
 {
-    g_auto(Matrix) held_out = held_out_products(targets->cross);
-    const Matrix best = matrix_new(queries.rows, features.rows);
+    g_auto(Matrix) held_out = held_out_products(targets->cross, home_rows);
+    const Matrix best = matrix_new(designs->queries.rows, designs->features.rows);
     double least = INFINITY;
-    for (int penalty = MOST_PENALTY; penalty >= LEAST_PENALTY; penalty /= 2) {
-        g_auto(Matrix) solved = solved_features(features, (float)penalty),
-                       weights = held_out_weights(features, solved);
-        const double error = error_of(weights, held_out, targets->own);
-        if (error < least) {
-            least = error;
-            matrix_multiply(PRODUCT_A_BT, 1, queries, solved, 0, best);
+    for (const Design *design = designs; design < designs + design_count; design++) {
+        for (int penalty = MOST_PENALTY; penalty >= LEAST_PENALTY; penalty /= 2) {
+            g_auto(Matrix) solved = solved_features(design->features, (float)penalty),
+                           weights = held_out_weights(design->features, solved, home_rows);
+            const double error = error_of(weights, held_out, targets->own);
+            if (error < least) {
+                least = error;
+                matrix_multiply(PRODUCT_A_BT, 1, design->queries, solved, 0, best);
+            }
         }
     }
     return best;

@@ -10,7 +10,14 @@ typedef struct TargetProducts {
     Matrix cross, own;
 } TargetProducts;
 
+/* One way to describe the rows and the queries: [row][feature] and [query][feature]. */
+typedef struct Design {
+    Matrix features, queries;
+} Design;
+
 /* A new matrix, [query][row], of weights such that the weighted sum of the stand-ins predicts each
- * query's target. Of the penalties 25, 50, 100 ... 6400 it takes the one whose leave-one-pair-out
- * error is least. `features` is [row][feature], centred, and there are at least two pairs. */
-Matrix kernel_ridge_weights(Matrix features, Matrix queries, const TargetProducts *targets);
+ * query's target. Of the designs, and of the penalties 25, 50, 100 ... 6400, it takes those whose
+ * leave-one-pair-out error over the first `home_rows` is least. Those rows are at least two pairs,
+ * and their features and targets are centred among themselves, as are those of the rest. */
+Matrix kernel_ridge_weights(const Design *designs, size_t design_count, size_t home_rows,
+                            const TargetProducts *targets);
