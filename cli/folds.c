@@ -29,9 +29,10 @@ bool folds_prepare(Experiment *experiment, const Workspace *workspace, Settings 
                                         choices[chosen], NULL) &&
              covers(experiment->cohort, covered)))
         chosen++;
+    /* The last choice asks least of the data, so its fault is the one to mend. */
     if (chosen == count)
-        chosen = 0;
-    if (options[chosen])
+        chosen = covered && covered->len > 0 ? 0 : count - 1;
+    else if (options[chosen])
         remark("the subjects and folds are those of earmap run %s", options[chosen]);
     return experiment_prepare(experiment, workspace->engine, &STUDY_FROM_MEASURES, choices[chosen],
                               error);

@@ -37,6 +37,9 @@ static void add_factor(Listing *listing, const Setting *factor)
 static char *label_in(const Listing *listing, size_t index, const Entry *entry)
 {
     const Setting *factor = listing->factors->pdata[index];
+    const bool is_of_rows = factor == &SETTING_METHOD || factor == &SETTING_MEASUREMENTS;
+    if (!is_of_rows && !entry_depends_on(entry, factor))
+        return g_strdup(index < listing->joined ? "" : "any");
     return factor_label(listing->sweep, factor, listing->values->pdata[index],
                         factor_value(listing->sweep, factor, entry));
 }
@@ -160,6 +163,7 @@ Table *ranking_table(const Sweep *sweep, const Quantity *quantity)
         g_string_append_printf(title, ", %zu of %u cells", sweep_finished_cells(sweep),
                                sweep->cells->len);
     Table *table = table_new("%s%s", title->str, sweep_is_leaked(sweep) ? ": LEAKED" : "");
+    table->is_ranking = true;
     add_headings(table, &listing);
     for (size_t i = 0; i < ranking->len; i++)
         add_entry(table, &listing, &g_array_index(ranking, Entry, i));

@@ -24,7 +24,7 @@ Table *table_new(const char *title_format, ...)
 {
     Table *table = g_new(Table, 1);
     *table = (Table){NULL, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                     g_ptr_array_new_with_free_func(g_free), 1};
+                     g_ptr_array_new_with_free_func(g_free), 1, false};
     FORMATTED(table->title, title_format);
     return table;
 }

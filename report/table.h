@@ -31,6 +31,7 @@ typedef struct Table {
         *rows; /* of arrays of Cell. The first is the header, and later ones may be shorter. */
     GPtrArray *notes;
     size_t text_columns; /* the first so many are flush left, and the rest flush right */
+    bool is_ranking;     /* so a row that is too wide for a terminal takes two lines */
 } Table;
 
 Table *table_new(const char *title_format, ...) G_GNUC_PRINTF(1, 2);

@@ -5,7 +5,7 @@
 #include <csv.h>
 #include <string.h>
 
-enum { LINE_WIDTH = 79, INDENT = 2, WIDE_GAP = 2 };
+enum { LINE_WIDTH = 79, INDENT = 2, BROKEN_INDENT = 16, WIDE_GAP = 2 };
 
 /* What an article's page holds, in digits and rows, in normal and in small type. */
 enum { LATEX_WIDTH = 68, LATEX_ROWS = 36, LATEX_SMALL_WIDTH = 88, LATEX_SMALL_ROWS = 46 };
@@ -54,16 +54,21 @@ static void append_text_cell(GString *line, const Table *table, size_t row, size
                                cell->margin ? cell->margin : "");
 }
 
-static void append_text_rows(GString *out, const Table *table)
+/* A broken row has its figures on a line under its text. */
+static void append_text_rows(GString *out, const Table *table, bool are_broken)
 {
-    const bool is_tight =
-        line_width(table, WIDE_GAP) > LINE_WIDTH && line_width(table, 1) <= LINE_WIDTH;
+    const bool is_tight = !are_broken && line_width(table, WIDE_GAP) > LINE_WIDTH &&
+                          line_width(table, 1) <= LINE_WIDTH;
     g_autofree ColumnWidth *widths = g_new0(ColumnWidth, table_columns(table));
     for (size_t column = 0; column < table_columns(table); column++)
         widths[column] = text_column_width(table, column);
     for (size_t row = 0; row < table->rows->len; row++) {
         g_autoptr(GString) line = g_string_new(NULL);
         for (size_t column = 0; column < table_columns(table); column++) {
+            if (are_broken && column == table->text_columns) {
+                g_string_append_printf(out, "%s\n", g_strchomp(line->str));
+                g_string_printf(line, "%*s", BROKEN_INDENT, "");
+            }
             g_string_append(line, column > 0 && is_tight ? " " : "  ");
             append_text_cell(line, table, row, column, widths[column]);
         }
@@ -86,9 +91,8 @@ static void append_text_notes(GString *out, const Table *table)
 
 void table_as_text(const Table *table, GString *out)
 {
-    g_autofree char *title = text_printable(table->title);
-    g_string_append_printf(out, "%s\n", title);
-    append_text_rows(out, table);
+    append_wrapped(out, table->title, 0);
+    append_text_rows(out, table, table->is_ranking && line_width(table, 1) > LINE_WIDTH);
     append_text_notes(out, table);
 }
 
@@ -111,7 +115,7 @@ void table_as_folded_text(const Table *whole, GString *out)
             end++;
         g_autoptr(Table) slice = table_slice(table, first, end);
         g_string_append(out, first > table->text_columns ? "\n" : "");
-        append_text_rows(out, slice);
+        append_text_rows(out, slice, false);
     }
     append_text_notes(out, table);
 }

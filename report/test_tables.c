@@ -160,6 +160,8 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity)
                         test_of(result, g_array_index(pairs, Pair, i), counts->values[j], metric));
     }
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    if (methods->len == 2 && table->rows->len > 1)
+        return table;
     table_row(table, TONE_PLAIN, "best - next best");
     for (size_t i = 0; i < counts->length; i++) {
         const char *best = best_method(result, methods, counts->values[i], metric, NULL),

@@ -8,15 +8,15 @@
 
 #define SPARSE "earmap sweep --simulated --subjects 5 --measurements 3,7 "
 
-/* Three subjects, on whom ridge is `gain` - 1, `gain` and `gain` + 1 ahead of the mean. */
+/* Three subjects, on whom full-pca is `gain` - 1, `gain` and `gain` + 1 ahead of the mean. */
 static Result *result_with_gain(Settings settings, double gain)
 {
     Result *result = result_new(&STUDY_FROM_MEASURES, settings);
     Tally *mean = result_tally(result, (Row){"mean", 0}, METRIC_SD, 3),
-          *ridge = result_tally(result, (Row){"ridge", 0}, METRIC_SD, 3);
+          *pca = result_tally(result, (Row){"full-pca", 0}, METRIC_SD, 3);
     for (size_t i = 0; i < 3; i++) {
         mean->values[i] = 50 + 7 * (double)i;
-        ridge->values[i] = mean->values[i] - gain + (double)i - 1;
+        pca->values[i] = mean->values[i] - gain + (double)i - 1;
     }
     return result;
 }
@@ -30,9 +30,8 @@ static double p_of_gain(double gain)
 TEST(an_unfinished_sweep_is_ranked_and_mapped)
 {
     const Setting *hidden = setting_named(STUDY_FROM_MEASURES.settings, "hidden");
-    const Settings ridge = settings_with((Settings){0}, &SETTING_CONDITIONS, "ridge");
-    g_autoptr(GArray) cells =
-        g_array_append_vals(g_array_new(false, false, sizeof ridge), &ridge, 1);
+    const Settings pca = settings_with((Settings){0}, &SETTING_CONDITIONS, "full-pca");
+    g_autoptr(GArray) cells = g_array_append_vals(g_array_new(false, false, sizeof pca), &pca, 1);
     check_that(sweep_expand(cells, &SETTING_DIMS, "4,2,3", settings_parse, NULL) &&
                sweep_expand(cells, hidden, "5,9", settings_parse, NULL));
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref);
@@ -115,6 +114,22 @@ TEST(settings_can_be_tried_one_at_a_time)
     check_refused(2, "concerns none", SPARSE "--methods knn --sh-order 1,2 --separately");
 }
 
+TEST(a_method_that_ignores_a_setting_is_ranked_and_corrected_once)
+{
+    const char *sweep = SPARSE "--methods knn,sh --knn-subjects 1..3 --sh-order 1,2";
+    g_autoptr(json_t) json = shell_json("%s --format json", sweep);
+    json_t *ranking = json_at(json, "ranking");
+    assert_int_equal(json_array_size(json_at(json, "cells")), 6);
+    assert_int_equal(json_array_size(ranking), 2 * (3 + 2));
+    for (size_t i = 0; i < json_array_size(ranking); i++)
+        check_near(number_at(ranking, "%zu/p_holm", i),
+                   holm_of(ranking, "sd_db", number_at(ranking, "%zu/p", i)), 1e-7);
+
+    g_autofree char *wide = shell_output(
+        "%s --layout front-horizontal,spread --metrics localization | awk 'length > 80'", sweep);
+    assert_string_equal(wide, "");
+}
+
 TEST(cells_run_apart_merge_into_the_same_ranking_and_figure)
 {
     shell_do("mkdir layouts; printf 'azimuth,elevation\\n0,0\\n90,0\\n0,45\\n' >layouts/own.csv");
@@ -161,6 +176,7 @@ TEST(several_databases_give_one_table)
 RUN_TESTS(CASE(an_unfinished_sweep_is_ranked_and_mapped),
           CASE(the_ranking_covers_each_score_and_agrees_with_the_cells),
           CASE(settings_can_be_tried_one_at_a_time),
+          CASE(a_method_that_ignores_a_setting_is_ranked_and_corrected_once),
           CASE(cells_run_apart_merge_into_the_same_ranking_and_figure),
           CASE(the_mean_alone_is_listed), CASE(runs_of_release_1_are_ranked),
           CASE(several_databases_give_one_table))

@@ -10,6 +10,12 @@ bool entry_is_mean(const Entry *entry)
     return g_str_equal(entry->row.method, METHOD_MEAN.choice.name);
 }
 
+bool entry_depends_on(const Entry *entry, const Setting *setting)
+{
+    const Method *method = method_named(entry->row.method);
+    return !method || setting_can_affect(entry->result->study, setting, method);
+}
+
 size_t sweep_finished_cells(const Sweep *sweep)
 {
     size_t count = 0;
@@ -43,6 +49,34 @@ static void add_entries(GArray *entries, const Sweep *sweep, size_t cell, Metric
     }
 }
 
+/* The other methods of a cell can decide who its subjects are. */
+static char *entry_identity(const Entry *entry, const GPtrArray *varied)
+{
+    GString *identity = g_string_new(entry->row.method);
+    g_string_append_printf(identity, "\n%zu\n%u", entry->row.count,
+                           entry->result->subject_names->len);
+    EACH_SETTING (setting, varied) {
+        if (entry_depends_on(entry, setting))
+            g_string_append_printf(identity, "\n%s", settings_text(entry->settings, setting));
+    }
+    return g_string_free(identity, false);
+}
+
+/* A new array with the place of each entry's first appearance. */
+static size_t *find_originals(const Sweep *sweep, const GArray *entries)
+{
+    g_autoptr(GPtrArray) varied = sweep_varied(sweep);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t *originals = g_new(size_t, entries->len);
+    for (size_t i = 0; i < entries->len; i++) {
+        char *identity = entry_identity(&g_array_index(entries, Entry, i), varied);
+        const size_t *earlier = g_hash_table_lookup(seen, identity);
+        originals[i] = earlier ? *earlier : i;
+        g_hash_table_insert(seen, identity, &originals[i]);
+    }
+    return originals;
+}
+
 GArray *sweep_entries(const Sweep *sweep, const Quantity *quantity)
 {
     GArray *entries = g_array_new(false, false, sizeof(Entry));
@@ -54,16 +88,18 @@ GArray *sweep_entries(const Sweep *sweep, const Quantity *quantity)
         }
     }
     Entry *each = (void *)entries->data;
+    g_autofree size_t *originals = find_originals(sweep, entries);
     g_autofree double *p = g_new(double, entries->len);
     size_t tests = 0;
     for (size_t i = 0; i < entries->len; i++) {
-        p[i] = each[i].difference.p;
-        tests += !entry_is_mean(&each[i]);
+        each[i].is_repeat = originals[i] != i;
+        p[i] = each[i].is_repeat ? NAN : each[i].difference.p;
+        tests += !entry_is_mean(&each[i]) && !each[i].is_repeat;
     }
     const size_t to_come = begun ? tests * (sweep->cells->len - begun) / begun : 0;
     holm_adjust(p, entries->len, entries->len + to_come);
     for (size_t i = 0; i < entries->len; i++)
-        each[i].p_holm = p[i];
+        each[i].p_holm = p[originals[i]];
     return entries;
 }
 
@@ -90,7 +126,7 @@ GArray *sweep_ranking(const Sweep *sweep, const Quantity *quantity)
         is_mean_alone &= entry_is_mean(&g_array_index(entries, Entry, i));
     for (size_t i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
-        if ((is_mean_alone || !entry_is_mean(entry)) && entry->value.count > 0)
+        if ((is_mean_alone || !entry_is_mean(entry)) && !entry->is_repeat && entry->value.count > 0)
             g_array_append_vals(ranking, entry, 1);
     }
     g_array_sort(ranking, compare_entries);
@@ -117,12 +153,28 @@ GPtrArray *sweep_quantities(const Sweep *sweep)
     return quantities;
 }
 
+/* One list of directions says no more than the layout's name, "given". */
+static bool has_several_lists(const Sweep *sweep)
+{
+    const char *listed = NULL;
+    for (size_t i = 0; i < sweep->cells->len; i++) {
+        const Settings cell = g_array_index(sweep->cells, Settings, i);
+        if (settings_is_default(cell, &SETTING_DIRECTIONS))
+            continue;
+        if (listed && !g_str_equal(listed, settings_text(cell, &SETTING_DIRECTIONS)))
+            return true;
+        listed = settings_text(cell, &SETTING_DIRECTIONS);
+    }
+    return false;
+}
+
 GPtrArray *sweep_varied(const Sweep *sweep)
 {
     GPtrArray *varied = sweep_settings(sweep->study);
     for (unsigned i = varied->len; i-- > 0;) {
         const Setting *setting = varied->pdata[i];
         if (setting == sweep->study->methods || setting == &SETTING_MEASUREMENTS ||
+            (setting == &SETTING_DIRECTIONS && !has_several_lists(sweep)) ||
             !sweep_varies(sweep->cells, setting))
             g_ptr_array_remove_index(varied, i);
     }

@@ -20,16 +20,21 @@ typedef struct Entry {
     Estimate value;
     Estimate difference; /* from the mean; NAN for the mean itself, or if the cell lacks it */
     double p_holm;
+    bool is_repeat; /* of an entry whose cell differs only in what cannot affect the method */
 } Entry;
 
-/* A new array of Entry, in the order of the cells. Holm's family is all of them but the mean's,
- * and allows for the cells that are still to come. */
+/* A new array of Entry, in the order of the cells. Holm's family is all of them but the mean's and
+ * the repeats, and allows for the cells that are still to come. */
 GArray *sweep_entries(const Sweep *sweep, const Quantity *quantity);
 
-/* Those that have a figure, the best first. The mean's are among them only if it ran alone. */
+/* Those that have a figure, the best first, without repeats. The mean's are among them only if it
+ * ran alone. */
 GArray *sweep_ranking(const Sweep *sweep, const Quantity *quantity);
 
 bool entry_is_mean(const Entry *entry);
+
+/* False if the entry would be the same with any value of the setting. */
+bool entry_depends_on(const Entry *entry, const Setting *setting);
 
 size_t sweep_finished_cells(const Sweep *sweep);
 
