@@ -10,8 +10,8 @@ from release import old_program
 from screen import Screen
 from table import Table, duration, ratio
 
-# A row of the newest settings says how many folds it has; a stale one does not.
-FRESH_ROW = r"Intra-ISO +\d+\.\d\d .* \d/\d"
+# A row of the newest settings says how many folds it has, or that it is a preview; a stale one does not.
+FRESH_ROW = r"Intra-ISO +\d+\.\d\d .* (\d/\d|preview)"
 # A panel has its title only once it has its picture.
 EMBEDDINGS = [("LLE", r"(?<!Computing )LLE, K"), ("LTSA", "LTSA, K"), ("Laplacian eigenmaps", "eigenmaps, K"),
               ("t-SNE", "t-SNE, perplexity"), ("UMAP", "UMAP, K")]
@@ -34,6 +34,7 @@ CHANGES = [
     Change("d raised", "d ", "l", "h"),
     Change("Landmarks raised", "Landmarks", "l", "h"),
     Change("Hidden units raised", "Hidden", "l", "h"),
+    Change("Hidden units set to 200", "Hidden", "\r\x15200\r", "\r\x1535\r"),
     Change("K set to 200", "K ", "\r\x15200\r", "\r\x15auto\r"),
     Change("Folds raised", "Folds", "l", "h"),
     Change("Shuffle on", "Shuffle", " ", " "),

@@ -135,7 +135,7 @@ static bool parse_record(const GString *text, GError **error)
     G_GNUC_UNUSED g_autoptr(Result) head = saved_run_read_head("run.json", NULL);
     g_autoptr(Result) result = saved_run_read("run.json", error);
     if (result) {
-        table_free(comparison_table(result, NULL));
+        table_free(comparison_table(result, NULL, quantity_at(0)));
         json_decref(result_as_json(result));
     }
     return result != NULL;

@@ -3,11 +3,27 @@
 #include "methods/scored.h"
 
 /* In the order of tables. Those of study 2 also run in it, so the cheapest come first. */
-#define EACH_METHOD(X)                                                                             \
-    X(INTRA_ISO)                                                                                   \
-    X(FULL_ISO) X(INTRA_PCA) X(FULL_PCA) X(RIDGE) X(INTRA_LLE) X(FULL_LLE) X(INTRA_LAPLACIAN)      \
-        X(FULL_LAPLACIAN) X(MEAN) X(NAIVE_KNN) X(SH) X(KNN) X(BEST_FIT) X(LMMSE) X(HYBRID) X(LVM)  \
-            X(LMMSE_AIC)
+/* clang-format off */
+#define EACH_METHOD(X) \
+    X(INTRA_ISO) \
+    X(FULL_ISO) \
+    X(INTRA_PCA) \
+    X(FULL_PCA) \
+    X(RIDGE) \
+    X(INTRA_LLE) \
+    X(FULL_LLE) \
+    X(INTRA_LAPLACIAN) \
+    X(FULL_LAPLACIAN) \
+    X(MEAN) \
+    X(NAIVE_KNN) \
+    X(SH) \
+    X(KNN) \
+    X(BEST_FIT) \
+    X(LMMSE) \
+    X(HYBRID) \
+    X(LVM) \
+    X(LMMSE_AIC)
+/* clang-format on */
 
 #define DECLARE(name) extern const Method METHOD_##name;
 EACH_METHOD(DECLARE) /* NOLINT(readability-redundant-declaration): the mean's */
