@@ -208,6 +208,41 @@ TEST(files_share_a_row_only_if_they_are_one_person)
     check_near(dataset_subject(dataset, 4)->measures.slots[HEAD_WIDTH], 16, 0);
 }
 
+TEST(numbers_on_one_listeners_files_are_takes)
+{
+    static const char *const names[] = {"anna_1", "anna_2", "anna_3", "anna_4",
+                                        "ear_5",  "ear_6",  "ear_7",  "ear_8"};
+    static const size_t subjects[] = {0, 0, 0, 0, 1, 1, 2, 3};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(Responses) responses = simulated_responses(subjects[i], 31);
+        g_autofree char *path = g_strdup_printf("takes/%s.sofa", names[i]);
+        write_sofa(path, responses, SOFA_PLAIN);
+    }
+    write_text("takes/table.csv", "id,x1\n1,14\n2,15\n3,16\n4,14\n5,15\n6,16\n7,14\n8,15\n");
+    check_column("takes", "row", "- - - - 5 6 7 8 ");
+    shell_do("rm takes/ear* takes/anna_[34].sofa");
+    check_column("takes", "row", "- - ");
+}
+
+TEST(a_listeners_own_measures_do_not_rival_the_table)
+{
+    g_autoptr(Responses) responses = simulated_responses(0, 31);
+    write_sofa("beside/pp2.sofa", responses, SOFA_PLAIN);
+    shell_do("earmap personalize --template > beside/form.csv");
+    write_text("beside/me.csv", "x1,15\nd9,1\n");
+    g_autofree char *without = shell_output("earmap info beside");
+    check_contains(without, "add a column SubjectID");
+    write_text("beside/anna.csv", "id,x1,L_d9\n2,17,1\n");
+    write_text("beside/bob.csv", "id,x1\nbob,13\n");
+    check_refused(1, "both tables", "earmap info beside");
+    write_text("beside/table.csv", "id,x1\n1,14\n2,16\n");
+    write_text("beside/zoe.csv", "id,x1\nzoe,13\n");
+    g_autoptr(Dataset) dataset = locate_open("beside", NULL);
+    check_near(dataset_subject(dataset, 0)->measures.slots[HEAD_WIDTH], 16, 0);
+    check_that(!dataset->has_hutubs_measures);
+    check_refused(1, "both tables", "cp beside/table.csv beside/old.csv && earmap info beside");
+}
+
 TEST(info_names_what_a_table_leaves_unused)
 {
     g_autoptr(Responses) responses = simulated_responses(0, 31);
@@ -257,6 +292,8 @@ RUN_TESTS(CASE(a_head_measured_twice_is_known_in_any_company),
           CASE(simulated_people_stay_apart_as_files),
           CASE(a_name_claims_a_row_only_where_that_is_clear),
           CASE(files_share_a_row_only_if_they_are_one_person),
+          CASE(numbers_on_one_listeners_files_are_takes),
+          CASE(a_listeners_own_measures_do_not_rival_the_table),
           CASE(info_names_what_a_table_leaves_unused),
           CASE(what_earmap_wrote_is_no_part_of_a_database),
           CASE(a_mirrored_file_with_a_lopsided_grid_joins_its_folder))

@@ -8,17 +8,47 @@
 #include <math.h>
 #include <string.h>
 
-static GArray *read_table(const char *path, bool *is_hutubs, GString *remark, GError **error)
+/* A file that has been read as a table of measures. */
+typedef struct Candidate {
+    const char *path;
+    GArray *rows;
+    bool is_hutubs;
+    char *remark; /* NULL if all was used */
+} Candidate;
+
+static void candidate_clear(Candidate *candidate)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    if (g_str_has_suffix(lower, ".mat"))
-        return anthro_mat_read(path, error);
-    g_autoptr(Sheet) sheet = sheet_read(path, error);
-    GArray *table = sheet ? measure_table_of(sheet, error) : NULL;
-    *is_hutubs |= table && sheet_is_from_hutubs(sheet);
-    if (table && sheet->remark->len)
-        g_string_assign(remark, sheet->remark->str);
-    return table;
+    g_clear_pointer(&candidate->rows, g_array_unref);
+    g_clear_pointer(&candidate->remark, g_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Candidate, candidate_clear)
+
+static bool names_anyone(const GArray *rows)
+{
+    for (size_t i = 0; i < rows->len; i++) {
+        if (*g_array_index(rows, MeasuredSubject, i).name)
+            return true;
+    }
+    return false;
+}
+
+static bool read_candidate(Candidate *candidate, GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(candidate->path, -1);
+    if (g_str_has_suffix(lower, ".mat")) {
+        candidate->rows = anthro_mat_read(candidate->path, error);
+        return candidate->rows != NULL;
+    }
+    g_autoptr(Sheet) sheet = sheet_read(candidate->path, error);
+    candidate->rows = sheet ? measure_table_of(sheet, error) : NULL;
+    if (!candidate->rows)
+        return false;
+    candidate->is_hutubs = sheet_is_from_hutubs(sheet);
+    candidate->remark = sheet->remark->len ? g_strdup(sheet->remark->str) : NULL;
+    return names_anyone(candidate->rows) ||
+           fail(error, ERROR_DATA, "%s does not say whose measures it has; add a column SubjectID",
+                candidate->path);
 }
 
 /* A value that can only be a typing error becomes a gap. */
@@ -87,9 +117,34 @@ static void settle_row(Dataset *dataset, const GPtrArray *paths, RowClaim *claim
     }
 }
 
+/* Numbers that tell apart only one person's files count takes, not subjects. `first` is the first
+ * file of its series. */
+static void drop_takes(const Dataset *dataset, const GPtrArray *paths, RowClaim *claims,
+                       size_t first)
+{
+    const size_t series = claims[first].series;
+    bool has_other_number = false;
+    for (size_t i = first + 1; i < paths->len; i++) {
+        if (claims[i].series != series || claims[i].row == claims[first].row)
+            continue;
+        if (!are_one_person(dataset, paths, first, i))
+            return;
+        has_other_number = true;
+    }
+    for (size_t i = first; has_other_number && i < paths->len; i++) {
+        if (claims[i].series == series)
+            claims[i] = (RowClaim){.doubt = "its number seems to count one listener's takes; name "
+                                            "it subject_N, or as its row of measures is named"};
+    }
+}
+
 static void hand_out_rows(Dataset *dataset, const GArray *table, const GPtrArray *paths)
 {
     g_autofree RowClaim *claims = row_claims_new(paths, table);
+    for (size_t i = 0; i < paths->len; i++) {
+        if (claims[i].series == i + 1)
+            drop_takes(dataset, paths, claims, i);
+    }
     g_autoptr(GHashTable) settled = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < paths->len; i++) {
         if (claims[i].row && g_hash_table_add(settled, (void *)claims[i].row))
@@ -105,35 +160,49 @@ static void hand_out_rows(Dataset *dataset, const GArray *table, const GPtrArray
     }
 }
 
+/* One listener's own measures may lie beside the table, and give way to it. *table has no rows if
+ * there is none, and *complaint then says why, unless there is no file at all. */
+static bool choose_table(const GPtrArray *paths, Candidate *table, char **complaint, GError **error)
+{
+    const char *rival = NULL;
+    for (size_t i = 0; i < paths->len; i++) {
+        g_auto(Candidate) next = {.path = paths->pdata[i]};
+        if (file_is_same(next.path, table->path))
+            continue;
+        g_autoptr(GError) cause = NULL;
+        if (!read_candidate(&next, &cause)) {
+            if (!*complaint)
+                *complaint = g_strconcat(
+                    "there is no table of measures that can be read: ", cause->message, NULL);
+        } else if (!table->rows || (table->rows->len == 1 && next.rows->len > 1)) {
+            candidate_clear(table);
+            *table = next;
+            next = (Candidate){0};
+            rival = NULL;
+        } else if (next.rows->len > 1 || table->rows->len == 1) {
+            rival = next.path;
+        }
+    }
+    return !rival || fail(error, ERROR_DATA,
+                          "%s and %s are both tables of measures; move one out of the folder",
+                          table->path, rival);
+}
+
 bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const GPtrArray *paths,
                             GError **error)
 {
-    g_autoptr(GArray) table = NULL;
-    g_autoptr(GString) remark = g_string_new(NULL);
+    g_auto(Candidate) table = {0};
     g_autofree char *complaint = NULL;
-    for (size_t i = 0; i < candidates->len; i++) {
-        const char *path = candidates->pdata[i];
-        if (file_is_same(path, dataset->table))
-            continue;
-        g_autoptr(GError) cause = NULL;
-        g_autoptr(GArray) read = read_table(path, &dataset->has_hutubs_measures, remark, &cause);
-        if (read && table)
-            return fail(error, ERROR_DATA, "%s and %s are both tables of measures; keep one",
-                        dataset->table, path);
-        if (read) {
-            table = g_steal_pointer(&read);
-            dataset->table = g_strdup(path);
-        } else if (!complaint) {
-            complaint = g_strconcat(
-                "there is no table of measures that can be read: ", cause->message, NULL);
-        }
-    }
-    if (table) {
+    if (!choose_table(candidates, &table, &complaint, error))
+        return false;
+    if (table.rows) {
+        dataset->table = g_strdup(table.path);
+        dataset->has_hutubs_measures = table.is_hutubs;
         dataset_add_file(dataset, dataset->table);
-        hand_out_rows(dataset, table, paths);
+        hand_out_rows(dataset, table.rows, paths);
         /* It is said once, and after the remarks on the subjects' own files. */
-        if (remark->len && paths->len)
-            subject_add_remark(dataset_subject(dataset, paths->len - 1), remark->str);
+        if (table.remark && paths->len)
+            subject_add_remark(dataset_subject(dataset, paths->len - 1), table.remark);
         return true;
     }
     /* Any of these may be the table, with a fault that can be mended. */

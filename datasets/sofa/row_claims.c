@@ -267,12 +267,17 @@ static bool is_each_numbered_apart(const Search *search)
     return search->clues->len > 2;
 }
 
+static bool has_other_words(const Clue *clue)
+{
+    return strspn(clue->pattern, " #") < strlen(clue->pattern);
+}
+
 /* A bare number or part of a name counts if the path has nothing else, or if other files of the
  * same pattern have others in its place. Among labelled files, a bare number is more like a take.
  */
 static bool is_borne_out(const Search *search, const Clue *clue)
 {
-    if (strspn(clue->pattern, " #") == strlen(clue->pattern))
+    if (!has_other_words(clue))
         return true;
     bool has_fellow = false;
     size_t alike = 0;
@@ -287,6 +292,17 @@ static bool is_borne_out(const Search *search, const Clue *clue)
     /* A few among many others, as anna_1 and anna_2 may be, are more like one person's takes. */
     return has_fellow && (clue->evidence != BY_BARE_NUMBER || alike > MOST_TAKES ||
                           2 * alike > search->clues->len);
+}
+
+/* From 1: the first clue with this one's pattern. */
+static size_t series_of(const Search *search, const Clue *clue)
+{
+    if (clue->evidence != BY_BARE_NUMBER || !has_other_words(clue))
+        return 0;
+    size_t first = 0;
+    while (g_strcmp0(clue_at(search, first)->pattern, clue->pattern) != 0)
+        first++;
+    return first + 1;
 }
 
 static GPtrArray *names_in(const GArray *table)
@@ -327,6 +343,7 @@ RowClaim *row_claims_new(const GPtrArray *paths, const GArray *table)
         const Clue *clue = clue_at(&search, i);
         const bool is_weak = clue->evidence == BY_PART_OF_NAME || clue->evidence == BY_BARE_NUMBER;
         claims[i] = clue->claim;
+        claims[i].series = series_of(&search, clue);
         if (clue->key && clue->claim.row && is_weak && !are_numbered_apart &&
             !is_borne_out(&search, clue))
             claims[i] = (RowClaim){.doubt = UNCLEAR};

@@ -7,6 +7,7 @@ typedef struct RowClaim {
     const MeasuredSubject *row; /* NULL if none */
     const char *doubt;          /* why there is none; a literal */
     bool is_exact;              /* the file is named just as the row is */
+    size_t series; /* shared by files that only a bare number tells apart, as anna_1; else 0 */
 } RowClaim;
 
 /* One for each of `paths`, which start from the database's folder and have no ending. Several files
