@@ -7,6 +7,7 @@
 #include "tests/support/shell.h"
 #include "tests/support/sofa_files.h"
 
+#include <gsl/gsl_randist.h>
 #include <soxr.h>
 
 static Responses *hutubs(int number)
@@ -89,6 +90,38 @@ TEST(rate_level_and_equalization_hide_nobody)
         g_autofree char *info = shell_output("earmap info db --format csv");
         check_contains(info, "the same listener as anna_44100; its level is ");
         check_that(strstr(info, "its level") == g_strrstr(info, "its level"));
+    }
+}
+
+static void add_noise(const Responses *responses, double level_db)
+{
+    g_autoptr(gsl_rng) random = random_new(1);
+    const Matrix samples = responses->samples;
+    double energy = 0;
+    for (size_t i = 0; i < responses->direction_count; i++)
+        energy +=
+            responses_energy(responses, EAR_LEFT, i) + responses_energy(responses, EAR_RIGHT, i);
+    const double deviation =
+        sqrt(energy / (double)(samples.rows * samples.cols)) * pow(10, level_db / 20);
+    for (size_t row = 0; row < samples.rows; row++) {
+        for (size_t time = 0; time < samples.cols; time++)
+            matrix_row(samples, row)[time] += (float)gsl_ran_gaussian(random, deviation);
+    }
+}
+
+TEST(noise_30_db_down_hides_nobody)
+{
+    for (size_t is_real = 0; is_real < 2; is_real++) {
+        for (int i = 0; i < 8; i++) {
+            g_autoptr(Responses) whole =
+                is_real ? hutubs(1 + i % 4) : simulated_responses((size_t)i % 4, 3);
+            g_autoptr(Responses) part = every(7, 0, whole);
+            if (i >= 4)
+                add_noise(part, -30);
+            g_autofree char *path = g_strdup_printf("noisy/%d.sofa", i);
+            write_sofa(path, part, SOFA_PLAIN);
+        }
+        check_column("noisy", "person", "1 2 3 4 1 2 3 4 ");
     }
 }
 
@@ -287,7 +320,7 @@ TEST(a_mirrored_file_with_a_lopsided_grid_joins_its_folder)
 }
 
 RUN_TESTS(CASE(a_head_measured_twice_is_known_in_any_company),
-          CASE(rate_level_and_equalization_hide_nobody),
+          CASE(rate_level_and_equalization_hide_nobody), CASE(noise_30_db_down_hides_nobody),
           CASE(one_person_is_known_across_databases_and_grids),
           CASE(simulated_people_stay_apart_as_files),
           CASE(a_name_claims_a_row_only_where_that_is_clear),

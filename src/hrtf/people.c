@@ -8,6 +8,7 @@
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { TERMS = 16, FIRST_DETAIL = 4, PROBES = 64, ENOUGH_PROBES = 24, LEAST_PROBES = 8 };
 
@@ -16,8 +17,9 @@ enum { TERMS = 16, FIRST_DETAIL = 4, PROBES = 64, ENOUGH_PROBES = 24, LEAST_PROB
 static const double SAME_CORRELATION = 0.78, INTERPOLATED_CORRELATION = 0.7;
 
 /* Those figures are for real ears, whose detail is 2.2 dB deep or more. A model's is shallower and
- * has so few parameters that two people can correlate by 0.97, so only its copies are joined. */
-static const double REAL_DEPTH_DB = 1.9, COPY_CORRELATION = 0.99, COPY_DISTANCE_DB = 0.3;
+ * has so few parameters that two people can correlate by 0.97, so only its copies are joined.
+ * They are compared on each ear's own side, since a little noise swamps the shadowed ear. */
+static const double REAL_DEPTH_DB = 1.9, COPY_CORRELATION = 0.98, COPY_DISTANCE_DB = 0.3;
 
 /* In those databases nobody is more than 5.2 dB from the median. */
 static const double FAR_LEVEL_DB = 6;
@@ -59,6 +61,12 @@ typedef struct Probes {
     bool are_interpolated;
 } Probes;
 
+static int from_right_to_left(const void *a, const void *b)
+{
+    const Direction *first = a, *second = b;
+    return (first->y > second->y) - (first->y < second->y);
+}
+
 /* Those of the sparser grid's directions that come closest to the other's. */
 static Probes probes_between(const Head *first, const Head *second)
 {
@@ -87,19 +95,26 @@ static Probes probes_between(const Head *first, const Head *second)
     probes.count = spread_probes(shared, count, chosen);
     for (size_t i = 0; i < probes.count; i++)
         probes.directions[i] = shared[chosen[i]];
+    qsort(probes.directions, probes.count, sizeof(Direction), from_right_to_left);
     return probes;
 }
 
-/* What a head is recognized by. */
-typedef struct Print {
-    Matrix terms_db;     /* [term][ear and probe] */
+typedef struct Terms {
+    Matrix values_db;    /* [term][ear and probe] */
     double detail_power; /* the sum of the squares of the detail's terms */
     double depth_db;     /* the detail's RMS, were each term as strong as their geometric mean */
+} Terms;
+
+/* What a head is recognized by. */
+typedef struct Print {
+    Terms all_round, own_side;
 } Print;
 
-static void print_clear(void *print)
+static void print_clear(void *data)
 {
-    matrix_clear(&((Print *)print)->terms_db);
+    Print *print = data;
+    matrix_clear(&print->all_round.values_db);
+    matrix_clear(&print->own_side.values_db);
 }
 
 /* [term][bin], scaled so that the squares of the terms add up to a spectrum's mean square. */
@@ -115,6 +130,30 @@ static Matrix cosine_basis(void)
     return basis;
 }
 
+/* The first `left_count` spectra are the left ear's. */
+static Terms terms_of(Matrix spectra_db, size_t left_count, Matrix basis)
+{
+    Terms terms = {.values_db = matrix_new(TERMS, spectra_db.rows)};
+    matrix_multiply(PRODUCT_A_BT, 1, basis, spectra_in_band(spectra_db, PAPER_BINS), 0,
+                    terms.values_db);
+    double mean_log_power = 0;
+    for (size_t term = 0; term < TERMS; term++) {
+        float *row = matrix_row(terms.values_db, term);
+        row_remove_mean(row, left_count);
+        row_remove_mean(row + left_count, spectra_db.rows - left_count);
+        if (term < FIRST_DETAIL)
+            continue;
+        double power = 0;
+        for (size_t i = 0; i < spectra_db.rows; i++)
+            power += row[i] * row[i];
+        terms.detail_power += power;
+        mean_log_power += log(power / (double)spectra_db.rows) / (TERMS - FIRST_DETAIL);
+    }
+    terms.depth_db = sqrt((TERMS - FIRST_DETAIL) * exp(mean_log_power));
+    return terms;
+}
+
+/* Probes run from right to left, so the left ear's last and the right ear's first are adjacent. */
 static Print print_of(const Head *head, const Interpolation *to_probes, Matrix basis)
 {
     const size_t count = to_probes->count;
@@ -122,24 +161,10 @@ static Print print_of(const Head *head, const Interpolation *to_probes, Matrix b
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
         interpolation_apply(to_probes, head_ear(head, ear),
                             matrix_rows(spectra_db, ear * count, count));
-    Print print = {.terms_db = matrix_new(TERMS, spectra_db.rows)};
-    matrix_multiply(PRODUCT_A_BT, 1, basis, spectra_in_band(spectra_db, PAPER_BINS), 0,
-                    print.terms_db);
-    double mean_log_power = 0;
-    for (size_t term = 0; term < TERMS; term++) {
-        float *row = matrix_row(print.terms_db, term);
-        for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            row_remove_mean(row + ear * count, count);
-        if (term < FIRST_DETAIL)
-            continue;
-        double power = 0;
-        for (size_t i = 0; i < spectra_db.rows; i++)
-            power += row[i] * row[i];
-        print.detail_power += power;
-        mean_log_power += log(power / (double)spectra_db.rows) / (TERMS - FIRST_DETAIL);
-    }
-    print.depth_db = sqrt((TERMS - FIRST_DETAIL) * exp(mean_log_power));
-    return print;
+    const size_t near = count < LEAST_PROBES ? count : count / 2;
+    return (Print){
+        .all_round = terms_of(spectra_db, count, basis),
+        .own_side = terms_of(matrix_rows(spectra_db, count - near, EAR_COUNT * near), near, basis)};
 }
 
 /* Of Print, for the heads that `members` lists, which share their directions. */
@@ -158,22 +183,27 @@ static GArray *prints_of(const Head *heads, const GArray *members, const Probes 
     return prints;
 }
 
-KERNEL static double terms_distance(const Print *a, const Print *b, size_t first, size_t end)
+KERNEL static double terms_distance(const Terms *a, const Terms *b, size_t first)
 {
-    return squared_distance(matrix_row(a->terms_db, first), matrix_row(b->terms_db, first),
-                            (end - first) * a->terms_db.stride);
+    return squared_distance(matrix_row(a->values_db, first), matrix_row(b->values_db, first),
+                            (TERMS - first) * a->values_db.stride);
+}
+
+static double detail_correlation(const Terms *a, const Terms *b)
+{
+    return (a->detail_power + b->detail_power - terms_distance(a, b, FIRST_DETAIL)) /
+           (2 * sqrt(a->detail_power * b->detail_power));
 }
 
 static bool prints_agree(const Print *a, const Print *b, const Probes *probes)
 {
-    const double detail = terms_distance(a, b, FIRST_DETAIL, TERMS);
-    const double correlation = (a->detail_power + b->detail_power - detail) /
-                               (2 * sqrt(a->detail_power * b->detail_power));
-    if (probes->count >= LEAST_PROBES && MAX(a->depth_db, b->depth_db) >= REAL_DEPTH_DB)
-        return correlation >=
+    if (probes->count >= LEAST_PROBES &&
+        MAX(a->all_round.depth_db, b->all_round.depth_db) >= REAL_DEPTH_DB)
+        return detail_correlation(&a->all_round, &b->all_round) >=
                (probes->are_interpolated ? INTERPOLATED_CORRELATION : SAME_CORRELATION);
-    return correlation >= COPY_CORRELATION &&
-           sqrt((detail + terms_distance(a, b, 0, FIRST_DETAIL)) / (double)a->terms_db.cols) <=
+    const Terms *first = &a->own_side, *second = &b->own_side;
+    return detail_correlation(first, second) >= COPY_CORRELATION &&
+           sqrt(terms_distance(first, second, 0) / (double)first->values_db.cols) <=
                COPY_DISTANCE_DB;
 }
 
