@@ -2,6 +2,7 @@
 #include "datasets/audio/measured.h"
 #include "datasets/csv/measure_table.h"
 #include "datasets/delivery.h"
+#include "experiment/sources.h"
 #include "report/measure_form.h"
 #include "report/personal_report.h"
 #include "report/text.h"
@@ -237,7 +238,7 @@ static bool predict_and_write(const Workspace *workspace, const Personal *person
 }
 
 static bool serve(const Workspace *workspace, Settings settings, const Method *method,
-                  const Delivery *delivery, GError **error)
+                  Delivery delivery, GError **error)
 {
     const Invocation *invocation = workspace->invocation;
     Anthropometry measures;
@@ -246,31 +247,23 @@ static bool serve(const Workspace *workspace, Settings settings, const Method *m
         return false;
     const char *path = invocation_text(invocation, OPTION_MEASURED.name);
     g_autoptr(Run) reading =
-        path ? read_measurements(workspace, settings, path, delivery->path, error) : NULL;
+        path ? read_measurements(workspace, settings, path, delivery.path, error) : NULL;
     if (path && !reading)
         return false;
-    Outcome outcome = {.delivery = delivery};
+    Outcome outcome = {.delivery = &delivery};
     if (reading)
         outcome.examination = ((const Measured *)run_value(reading, 0))->examination;
     Listener *listener = listener_new(&measures, outcome.examination, workspace->dataset);
     Personal personal;
-    const bool is_written =
-        personal_prepare(&personal, workspace->engine, settings, listener, method, error) &&
-        predict_and_write(workspace, &personal, &outcome, error);
+    if (!personal_prepare(&personal, workspace->engine, settings, listener, method, error))
+        return false;
+    g_autofree char *databases = sources_named(personal.experiment.cohort);
+    delivery.database = databases;
+    const bool is_written = predict_and_write(workspace, &personal, &outcome, error);
     if (is_written)
         report(invocation->format, &outcome);
     receipt_clear(&outcome.receipt);
     return is_written;
-}
-
-static char *database_names(const Workspace *workspace)
-{
-    GString *names = g_string_new(NULL);
-    for (size_t i = 0; i < workspace->datasets->len; i++) {
-        const Dataset *dataset = workspace->datasets->pdata[i];
-        g_string_append_printf(names, "%s%s", i > 0 ? " and " : "", dataset->name);
-    }
-    return g_string_free(names, false);
 }
 
 static bool personalize(const Invocation *invocation, GError **error)
@@ -294,10 +287,8 @@ static bool personalize(const Invocation *invocation, GError **error)
         !delivery_check(&delivery, error))
         return false;
     delivery.method = method->choice.name;
-    g_autofree char *databases = database_names(workspace);
-    delivery.database = databases;
     delivery.is_simulated = workspace->dataset->is_simulated;
-    return serve(workspace, settings, method, &delivery, error);
+    return serve(workspace, settings, method, delivery, error);
 }
 
 const Command COMMAND_PERSONALIZE = {

@@ -1,5 +1,6 @@
 /* The You view of the real program, in tmux. */
 #include "datasets/locate.h"
+#include "tests/support/databases.h"
 #include "tests/support/room.h"
 #include "tests/support/tmux.h"
 
@@ -66,5 +67,25 @@ TEST(measurements_are_shown_and_give_what_the_command_gives)
         "done; cmp view.raw command.raw");
 }
 
-RUN_TESTS(SCREEN_CASE(the_form_changes_the_prediction_and_writes_a_file),
+TEST(a_database_that_also_trains_does_so_here_too)
+{
+    write_database("home", (Laboratory){.count = 4});
+    write_database("away", (Laboratory){.first = 4, .count = 4});
+    write_text("me.csv", "x3\n23\n");
+    shell_do("earmap personalize --data home --anthro me.csv --for hesuvi -o alone.wav && earmap "
+             "personalize --data home --also-train away --anthro me.csv --for hesuvi -o both.wav");
+    tmux_start(80, 24, "earmap --data home --also-train away" QUICK);
+    tmux_expect("finished");
+    tmux_keys("7 j j Enter");
+    tmux_type("23");
+    tmux_expect("Your left ear");
+    tmux_keys("w C-u");
+    tmux_type("shown.wav");
+    tmux_expect("Wrote shown.wav");
+    shell_do("for name in shown alone both; do ffmpeg -y -nostdin -v error -i $name.wav -f f32le "
+             "$name.raw; done; cmp shown.raw both.raw && ! cmp shown.raw alone.raw");
+}
+
+RUN_TESTS(SCREEN_CASE(a_database_that_also_trains_does_so_here_too),
+          SCREEN_CASE(the_form_changes_the_prediction_and_writes_a_file),
           SCREEN_CASE(measurements_are_shown_and_give_what_the_command_gives))

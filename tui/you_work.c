@@ -1,8 +1,10 @@
 #include "tui/you_work.h"
 
 #include "datasets/delivery.h"
+#include "experiment/sources.h"
 #include "report/personal_report.h"
 #include "tui/app.h"
+#include "tui/databases.h"
 #include "tui/request.h"
 
 enum { AT_MEASURED, AT_POPULATION, READING_REQUESTS };
@@ -57,11 +59,12 @@ static Delivery delivery_to(const char *path)
 /* Gives the message for the user. */
 static void *write_file(const Call *call, size_t *bytes, GError **error)
 {
-    const Dataset *dataset = cohort_subject(cohort_of(call->engine, call->settings), 0)->dataset;
+    const Cohort *cohort = stage_data(call, &SETTING_COHORT);
+    g_autofree char *databases = sources_named(cohort);
     Delivery delivery = delivery_to(settings_text(call->settings, &SETTING_PATH));
     delivery.method = method_of(call->settings)->choice.name;
-    delivery.database = dataset->name;
-    delivery.is_simulated = dataset->is_simulated;
+    delivery.database = databases;
+    delivery.is_simulated = cohort_subject(cohort, 0)->dataset->is_simulated;
     g_autoptr(Head) head = predicted_head(call, error);
     g_auto(Receipt) receipt = {0};
     if (!head || !deliver(head, &delivery, &call->work, &receipt, error))
@@ -113,11 +116,12 @@ const Head *you_work_population_mean(const YouWork *work)
                              : NULL;
 }
 
+/* The listener takes the place of any database that is tested. */
 static Settings for_headphones(const App *app)
 {
-    const Settings data =
-        settings_with((Settings){0}, &SETTING_DATA, settings_text(app->settings, &SETTING_DATA));
-    return settings_with(data, &SETTING_CONTRAST, "natural");
+    const Settings databases = with_databases_of((Settings){0}, app->settings);
+    return settings_with(settings_with(databases, &SETTING_TEST_ON, ""), &SETTING_CONTRAST,
+                         "natural");
 }
 
 /* It goes on while another view is shown, so that the files are read once. */
@@ -125,8 +129,7 @@ static void keep_reading(App *app, YouWork *work)
 {
     Settings staged = {0};
     Request requests[READING_REQUESTS] = {{0}};
-    const bool reads =
-        work->path && personal_everyone(app->engine, for_headphones(app), &staged, NULL);
+    const bool reads = work->path && personal_everyone(app->engine, work->settings, &staged, NULL);
     if (reads) {
         requests[AT_MEASURED] = measured_request(staged, work->path, work->readings);
         requests[AT_POPULATION] =
@@ -142,7 +145,7 @@ static void prepare(App *app, YouWork *work)
     Listener *listener = listener_new(&work->measures, examination, app->dataset);
     g_free(anthropometry_set_aside(&listener->measures, CONVENTION_CIPIC,
                                    dataset_convention(app->dataset)));
-    personal_prepare(&work->personal, app->engine, for_headphones(app), listener,
+    personal_prepare(&work->personal, app->engine, work->settings, listener,
                      personal_usual_method(examination), &work->refusal);
     work->is_prepared = true;
 }
@@ -164,8 +167,8 @@ static void follow_writing(App *app, YouWork *work)
 
 void you_work_update(App *app, YouWork *work, bool is_shown)
 {
-    if (work->dataset != app->dataset) {
-        work->dataset = app->dataset;
+    if (!settings_equal(work->settings, for_headphones(app))) {
+        work->settings = for_headphones(app);
         work->is_prepared = false;
         g_clear_error(&work->refusal);
     }

@@ -9,8 +9,8 @@ typedef struct YouWork {
     Anthropometry measures;
     char *path;        /* of the measurements, or NULL */
     unsigned readings; /* how often any were asked for */
-    const Dataset *dataset;
-    bool is_prepared; /* `personal` or `refusal` is for all of the above */
+    Settings settings; /* with the databases that train */
+    bool is_prepared;  /* `personal` or `refusal` is for all of the above */
     Personal personal;
     GError *refusal;
     Run *reading, *prediction, *trials, *writing;

@@ -1,6 +1,8 @@
 #include "experiment/saved_run.h"
 
 #include "base/files.h"
+#include "base/lists.h"
+#include "experiment/sources.h"
 #include "settings/settings_json.h"
 
 enum { FORMAT_VERSION = 2, DIGITS = 15, HEAD_CHUNK = 4096 };
@@ -14,12 +16,9 @@ char *saved_run_fingerprint(const Experiment *experiment)
 {
     GString *fingerprint = g_string_new(NULL);
     g_string_printf(fingerprint, "%d", METHODS_REVISION);
-    const Cohort *cohort = experiment->cohort;
-    for (size_t i = 0; i < cohort->subjects->len; i++) {
-        const Dataset *dataset = cohort_subject(cohort, i)->dataset;
-        if (i == 0 || dataset != cohort_subject(cohort, i - 1)->dataset)
-            g_string_append_printf(fingerprint, "-%s", dataset->fingerprint);
-    }
+    g_autoptr(GPtrArray) datasets = sources_of(experiment->cohort);
+    for (size_t i = 0; i < datasets->len; i++)
+        text_join(fingerprint, "-", ((const Dataset *)datasets->pdata[i])->fingerprint);
     return g_string_free(fingerprint, false);
 }
 

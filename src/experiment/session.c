@@ -1,6 +1,7 @@
 #include "experiment/session.h"
 
 #include "experiment/saved_run.h"
+#include "experiment/sources.h"
 #include "experiment/store.h"
 
 /* It is shared with a worker by counting references. */
@@ -22,13 +23,7 @@ static void saving_clear(void *data)
 static void save(void *context)
 {
     Saving *saving = context;
-    bool is_unchanged = true;
-    for (size_t i = 0; i < saving->cohort->subjects->len; i++) {
-        const Dataset *dataset = cohort_subject(saving->cohort, i)->dataset;
-        if (i == 0 || dataset != cohort_subject(saving->cohort, i - 1)->dataset)
-            is_unchanged &= dataset_is_unchanged(dataset);
-    }
-    if (is_unchanged)
+    if (sources_are_unchanged(saving->cohort))
         store_save(saving->result, &saving->error);
     else
         g_set_error(&saving->error, EARMAP_ERROR, ERROR_DATA,

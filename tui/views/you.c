@@ -1,5 +1,4 @@
-/* The You view: body measures or measurements, the spectra that they predict, and a file of them.
- */
+/* The You view: body measures or measurements, the spectra that they predict, and their file. */
 #include "datasets/csv/measure_table.h"
 #include "report/measure_form.h"
 #include "report/personal_report.h"
@@ -16,6 +15,7 @@ enum { PANE_LIST = 1, PANE_SPECTRA, FORM_WIDTH = 36, TAKES_WIDTH = 33 };
 
 typedef struct YouView {
     YouWork work;
+    const Dataset *dataset; /* whose grid the direction is on */
     size_t slot, take, direction;
     Ear ear;
     bool shows_notches, shows_takes;
@@ -35,8 +35,9 @@ static void clear(void *state)
 static void update(App *app, void *state, bool is_shown)
 {
     YouView *view = state;
-    if (view->work.dataset != app->dataset)
+    if (view->dataset != app->dataset)
         view->direction = grid_ahead(&app->dataset->grid);
+    view->dataset = app->dataset;
     you_work_update(app, &view->work, is_shown);
 }
 
