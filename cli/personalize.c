@@ -294,8 +294,8 @@ static bool personalize(const Invocation *invocation, GError **error)
 const Command COMMAND_PERSONALIZE = {
     .name = "personalize",
     .summary = "Write a listener's own HRTF set, for headphones or for analysis",
-    .settings =
-        SETTING_LIST(&SETTING_ALSO_TRAIN, &SETTING_CONTRAST, &SETTING_SEED, &SETTING_METHOD),
+    .settings = SETTING_LIST(&SETTING_ALSO_TRAIN, &SETTING_CONTRAST, &SETTING_SUBJECTS,
+                             &SETTING_SEED, &SETTING_METHOD),
     .options = {&OPTION_ANTHRO, &OPTION_MEASURED, &OPTION_OUTPUT, &OPTION_FOR, &OPTION_FORCE,
                 &OPTION_TEMPLATE, &OPTION_METHOD, &OPTION_RATE, &OPTION_GRID, &OPTION_EQUALIZE,
                 &OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT},

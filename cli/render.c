@@ -17,8 +17,9 @@ static const Option OPTION_PERIOD = {"period", "S",
 static const Option OPTION_SECONDS = {"seconds", "S",
                                       .help = "Length of the noise bursts; one period by default"};
 
-/* A direction further than this from the one wanted is heard as another place. */
-static const double NOTABLE_MISS_DEG = 15;
+/* A direction further than this from the one wanted is heard as another place. The
+ * thousandth keeps rounding from tipping a ring of 30-degree steps over it. */
+static const double NOTABLE_MISS_DEG = 15.001;
 
 static bool read_path(const Invocation *invocation, Path *path, GError **error)
 {
