@@ -1,5 +1,7 @@
 #include "tui/sweeper.h"
 
+#include "report/sweep_plots.h"
+#include "report/sweep_report.h"
 #include "tui/app.h"
 
 /* Cells that are found in the store follow each other for so long between two drawings. */
@@ -58,9 +60,17 @@ static void record(Sweeper *sweeper)
     chore_start(sweeper->app, &RECORDING, transfer);
 }
 
+static void forget_figures(Sweeper *sweeper)
+{
+    g_clear_pointer(&sweeper->figures.ranking, table_free);
+    g_clear_pointer(&sweeper->figures.plots, g_ptr_array_unref);
+    sweeper->figures.quantity = NULL;
+}
+
 void sweeper_clear(Sweeper *sweeper)
 {
     record(sweeper);
+    forget_figures(sweeper);
     g_clear_pointer(&sweeper->session, session_free);
     g_clear_pointer(&sweeper->cells, g_array_unref);
     g_clear_pointer(&sweeper->results, g_ptr_array_unref);
@@ -132,6 +142,7 @@ static void drop_session(Sweeper *sweeper)
 {
     g_clear_pointer(&sweeper->session, session_free);
     g_ptr_array_set_size(sweeper->results, (int)sweeper->finished);
+    forget_figures(sweeper);
 }
 
 static void stop_here(Sweeper *sweeper, App *app, const GError *error)
@@ -157,6 +168,10 @@ static bool advance(Sweeper *sweeper, App *app)
         }
         g_ptr_array_add(sweeper->results, result_ref(sweeper->session->result));
     }
+    const double fraction = run_fraction(sweeper->session->run);
+    if (fraction != sweeper->fraction)
+        forget_figures(sweeper);
+    sweeper->fraction = fraction;
     app_follow(app, sweeper->session);
     if (run_error(sweeper->session->run)) {
         stop_here(sweeper, app, run_error(sweeper->session->run));
@@ -197,6 +212,18 @@ bool sweeper_is_busy(const Sweeper *sweeper)
 Sweep sweeper_sweep(const Sweeper *sweeper)
 {
     return (Sweep){.study = sweeper->study, .cells = sweeper->cells, .results = sweeper->results};
+}
+
+const SweepFigures *sweeper_figures(Sweeper *sweeper, const Quantity *quantity)
+{
+    if (sweeper->figures.quantity != quantity) {
+        const Sweep sweep = sweeper_sweep(sweeper);
+        forget_figures(sweeper);
+        sweeper->figures = (SweepFigures){.quantity = quantity,
+                                          .ranking = ranking_table(&sweep, quantity),
+                                          .plots = sweep_plots(&sweep, quantity, NULL)};
+    }
+    return &sweeper->figures;
 }
 
 char *sweeper_progress(const Sweeper *sweeper)

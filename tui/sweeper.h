@@ -6,6 +6,12 @@
 #include "experiment/store.h"
 #include "tui/view.h"
 
+typedef struct SweepFigures {
+    const Quantity *quantity;
+    Table *ranking;
+    GPtrArray *plots;
+} SweepFigures;
+
 typedef struct Sweeper {
     App *app;           /* whose chore stores it */
     const Study *study; /* NULL if there is no sweep */
@@ -14,6 +20,9 @@ typedef struct Sweeper {
     size_t finished;
     Session *session;      /* of that one, or NULL */
     int64_t started_at_us; /* 0 once the store has the sweep */
+
+    SweepFigures figures;
+    double fraction; /* of the session's run, when it was last followed */
 } Sweeper;
 
 /* Fails, changing nothing, unless every one of an array of Settings can run. */
@@ -30,6 +39,9 @@ void sweeper_clear(Sweeper *sweeper);
 
 bool sweeper_is_busy(const Sweeper *sweeper);
 Sweep sweeper_sweep(const Sweeper *sweeper);
+
+/* They are the sweeper's, and are made again only when it has more to show. */
+const SweepFigures *sweeper_figures(Sweeper *sweeper, const Quantity *quantity);
 
 /* How far it has got. Free with g_free. */
 char *sweeper_progress(const Sweeper *sweeper);

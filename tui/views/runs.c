@@ -95,22 +95,25 @@ static ResultSheet current_sheet(App *app, const RunsView *view, bool is_narrow)
         app_quantity(app), view->sheet % result_sheet_count(result));
 }
 
-/* One panel at a time, and after the last all together. */
-static GPtrArray *sweep_panels(App *app, const RunsView *view)
+/* Takes all the plots, and keeps one at a time; after the last, all together. NULL with none. */
+static GPtrArray *chosen_panels(const RunsView *view, GPtrArray *all)
 {
-    const Sweep sweep = sweeper_sweep(&view->sweeper);
-    g_autoptr(GPtrArray) all = sweep_plots(&sweep, app_quantity(app), NULL);
-    const size_t panel = view->panel % (all->len + 1);
-    if (all->len <= 1 || panel == all->len)
-        return all->len > 0 ? g_steal_pointer(&all) : NULL;
-    return plots_of(g_ptr_array_steal_index(all, (unsigned)panel), NULL);
+    const unsigned panel = (unsigned)(view->panel % (all->len + 1));
+    if (panel < all->len) {
+        g_ptr_array_set_size(all, (int)panel + 1);
+        g_ptr_array_remove_range(all, 0, panel);
+    }
+    if (all->len == 0)
+        g_clear_pointer(&all, g_ptr_array_unref);
+    return all;
 }
 
 static GPtrArray *plots(App *app, void *state)
 {
     const RunsView *view = state;
-    if (view->page == PAGE_SWEEP)
-        return view->sweeper.study ? sweep_panels(app, view) : NULL;
+    const Sweep sweep = sweeper_sweep(&view->sweeper);
+    if (view->page == PAGE_SWEEP && sweep.study)
+        return chosen_panels(view, sweep_plots(&sweep, app_quantity(app), NULL));
     if (view->page != PAGE_FIGURES)
         return NULL;
     g_auto(ResultSheet) sheet = current_sheet(app, view, false);
@@ -230,8 +233,11 @@ static void draw_figures(App *app, RunsView *view, const Canvas *canvas, Rect bo
 
 static void draw_sweep(App *app, RunsView *view, const Canvas *canvas, Rect body)
 {
-    g_autoptr(Table) ranking = table(app, view);
-    g_autoptr(GPtrArray) panels = sweep_panels(app, view);
+    const SweepFigures *figures = sweeper_figures(&view->sweeper, app_quantity(app));
+    const Table *ranking = figures->ranking;
+    GPtrArray *borrowed = g_ptr_array_new();
+    g_ptr_array_extend(borrowed, figures->plots, NULL, NULL);
+    g_autoptr(GPtrArray) panels = chosen_panels(view, borrowed);
     const bool is_on_ranking = app_slot(app)->focus == PANE_SECOND;
     const int wanted = table_widget_height(ranking, body.width);
     Rect rect;
@@ -388,8 +394,7 @@ static void choose_method(App *app, void *state, int key)
     } else if (view->page != PAGE_SWEEP) {
         browser_next_method(&view->browser, key);
     } else if (view->sweeper.study) {
-        const Sweep sweep = sweeper_sweep(&view->sweeper);
-        g_autoptr(GPtrArray) all = sweep_plots(&sweep, app_quantity(app), NULL);
+        const GPtrArray *all = sweeper_figures(&view->sweeper, app_quantity(app))->plots;
         view->panel = cycle(view->panel % (all->len + 1), all->len + 1, key);
     }
 }
