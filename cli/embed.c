@@ -173,9 +173,11 @@ static bool embed(const Invocation *invocation, GError **error)
         remark("%s", set->file->sheet->remark->str);
     const Format format =
         invocation_text(invocation, OPTION_FORMAT.name) ? invocation->format : FORMAT_CSV;
-    return set && await_value(run, UNFOLDING, error) &&
-           print_embedding(run, format, settings, error) &&
-           (!has_figures || write_figures(invocation, run, error));
+    if (!set || !await_value(run, UNFOLDING, error))
+        return false;
+    /* The figures go first, since a reader such as head ends the program when it has enough. */
+    const bool has_drawn = !has_figures || write_figures(invocation, run, error);
+    return print_embedding(run, format, settings, has_drawn ? error : NULL) && has_drawn;
 }
 
 const Command COMMAND_EMBED = {

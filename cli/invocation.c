@@ -89,9 +89,12 @@ static GOptionContext *describe_options(Invocation *invocation)
     for (const Option *const *option = command->options; *option; option++)
         add_option(group, *option);
     g_autoptr(GPtrArray) settings = command_settings(command);
-    EACH_SETTING (setting, settings)
-        add_option(group,
-                   &(Option){setting->name, setting->kind->placeholder, .help = setting->help});
+    EACH_SETTING (setting, settings) {
+        /* GLib keeps the pointer. */
+        g_autofree char *help = setting_help(setting);
+        add_option(group, &(Option){setting->name, setting->kind->placeholder,
+                                    .help = g_intern_string(help)});
+    }
     return context;
 }
 
@@ -223,9 +226,10 @@ bool invocation_settings(const Invocation *invocation, Settings *settings, GErro
     EACH_SETTING (setting, offered) {
         const char *text = invocation_text(invocation, setting->name);
         g_autofree char *unused = NULL, *joined = NULL;
-        if (text && setting->kind == &KIND_DATABASES)
-            text = joined =
-                g_strjoinv(DATABASE_SEPARATOR, invocation_texts(invocation, setting->name));
+        if (text && setting->kind == &KIND_DATABASES) {
+            joined = g_strjoinv(DATABASE_SEPARATOR, invocation_texts(invocation, setting->name));
+            text = joined;
+        }
         if (text && !setting_take_with_remark(settings, setting, text, &unused, error))
             return false;
         if (unused)

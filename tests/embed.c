@@ -159,6 +159,20 @@ TEST(every_method_draws_its_figures)
     check_refused(2, "no column 'w'", "earmap embed roll.csv --figures plots --colour w");
 }
 
+TEST(figures_are_written_though_the_reader_stops_early)
+{
+    write_roll(8000);
+    shell_do("earmap embed roll.csv --method pca --figures plots | true; test -s "
+             "plots/pca-dimensions.svg");
+}
+
+TEST(the_help_names_every_method)
+{
+    g_autofree char *line = shell_output("earmap embed --help | grep -e --method=");
+    for (size_t i = 0; embedder_at(i); i++)
+        check_contains(line, embedder_at(i)->choice.name);
+}
+
 TEST(limits_are_refused_with_a_remedy)
 {
     write_roll(20);
@@ -193,4 +207,6 @@ RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
           CASE(the_way_to_an_outlier_keeps_the_digits_of_the_other_points),
           CASE(json_keeps_those_digits_too), CASE(the_quality_is_that_of_a_case_worked_by_hand),
           CASE(a_methods_own_settings_reach_it_and_no_other), CASE(every_method_draws_its_figures),
-          CASE(limits_are_refused_with_a_remedy), CASE(a_memory_cap_is_respected))
+          CASE(figures_are_written_though_the_reader_stops_early),
+          CASE(the_help_names_every_method), CASE(limits_are_refused_with_a_remedy),
+          CASE(a_memory_cap_is_respected))

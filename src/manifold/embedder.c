@@ -27,7 +27,8 @@ const Setting SETTING_EMBEDDER = {.name = "method",
                                   .initial = "isomap",
                                   .section = "Embedding",
                                   .label = "Method",
-                                  .help = "isomap, pca, lle, ltsa, laplacian, tsne or umap",
+                                  .help = "How to embed the points",
+                                  .help_names_choices = true,
                                   .choice = embedder_choice,
                                   .settings_of = embedder_settings};
 

@@ -102,7 +102,7 @@ static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count, s
 {
     if (options->dims > columns)
         return fail(error, ERROR_USAGE,
-                    NAMING("dims") " cannot be %zu: LTSA of %zu columns has no more components",
+                    NAMING("dims") " cannot be %zu: LTSA has one component a column; give %zu",
                     options->dims, columns);
     return options->neighbours >= options->dims + 2 ||
            fail(error, ERROR_USAGE,

@@ -13,7 +13,7 @@ static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count, s
 {
     return options->dims <= columns ||
            fail(error, ERROR_USAGE,
-                NAMING("dims") " cannot be %zu: PCA of %zu columns has no more components",
+                NAMING("dims") " cannot be %zu: PCA has one component a column; give %zu",
                 options->dims, columns);
 }
 

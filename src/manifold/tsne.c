@@ -46,9 +46,10 @@ static const Setting SETTING_EXAGGERATION = {
 static const Setting SETTING_LEARNING_RATE = {
     .name = "learning-rate",
     .kind = &KIND_REAL,
-    .initial = "0",
+    .initial = "auto",
+    .zero_word = "auto",
     .label = "Learning rate",
-    .help = "t-SNE: the size of a step; 0 for the points over the exaggeration",
+    .help = "t-SNE: the size of a step; auto is the points over the exaggeration",
     .max = 1000000000,
     .step = 50};
 static const Setting SETTING_ITERATIONS = {.name = "iterations",

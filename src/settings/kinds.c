@@ -57,18 +57,28 @@ const SettingKind KIND_NUMBER = {
 const SettingKind KIND_DOUBLING = {
     .parse = parse_number, .describe = describe_number, .step = step_doubling, .placeholder = "N"};
 
+static char *format_real(const Setting *setting, int digits, double number)
+{
+    if (number == 0 && setting->zero_word)
+        return g_strdup(setting->zero_word);
+    return g_strdup_printf("%.*g", digits, number + 0.0);
+}
+
 static char *parse_real(const Setting *setting, const char *text)
 {
+    if (is_word(text, setting->zero_word))
+        return g_strdup(setting->zero_word);
     char *end = NULL;
     const double number = g_ascii_strtod(text, &end);
     if (end == text || !is_word(end, "") || !(number >= setting->min && number <= setting->max))
         return NULL;
-    return g_strdup_printf("%.12g", number + 0.0);
+    return format_real(setting, 12, number);
 }
 
 static char *describe_real(const Setting *setting)
 {
-    return g_strdup_printf("a number from %d to %d", setting->min, setting->max);
+    g_autofree char *range = g_strdup_printf("a number from %d to %d", setting->min, setting->max);
+    return g_strjoin(", or ", range, setting->zero_word, NULL);
 }
 
 /* Fewer digits than a value has, so that a step up and a step down give the same key in the cache.
@@ -79,7 +89,7 @@ static char *step_real(const Setting *setting, const char *value, int direction)
     double next = now + direction * setting->step;
     if (setting->step == 0)
         next = direction > 0 ? MAX(now * 10, least) : now / 10;
-    return g_strdup_printf("%.9g", CLAMP(next < least ? 0 : next, setting->min, setting->max));
+    return format_real(setting, 9, CLAMP(next < least ? 0 : next, setting->min, setting->max));
 }
 
 const SettingKind KIND_REAL = {

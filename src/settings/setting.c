@@ -38,6 +38,14 @@ const Setting *setting_named(SettingList list, const char *name)
     return NULL;
 }
 
+char *setting_help(const Setting *setting)
+{
+    if (!setting->help_names_choices)
+        return g_strdup(setting->help);
+    g_autofree char *names = setting->kind->describe(setting);
+    return g_strdup_printf("%s: %s; %s by default", setting->help, names, setting->initial);
+}
+
 bool set_includes(const char *value, const char *name)
 {
     g_auto(GStrv) names = g_strsplit(value, ",", 0);

@@ -40,6 +40,7 @@ struct Setting {
     const Choice *(*choice)(size_t index);    /* NULL past the last */
     SettingList (*settings_of)(size_t index); /* optional: a choice's own settings, or NULL */
     bool (*is_left_out_of_all)(size_t index); /* optional, in a set whose default is not all */
+    bool help_names_choices;
 };
 
 /* Loops over an array of Setting. */
@@ -54,6 +55,9 @@ GPtrArray *settings_offered(SettingList list);
 
 /* Among those; NULL if there is none. */
 const Setting *setting_named(SettingList list, const char *name);
+
+/* A new text for a command's help. */
+char *setting_help(const Setting *setting);
 
 /* Whether a value of a set has the choice with this name in it. */
 bool set_includes(const char *value, const char *name);
