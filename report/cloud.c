@@ -91,11 +91,13 @@ Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera
         const PlotPoint reach = reach_of(projection, camera->pitch_deg);
         plot->x.min = -(plot->x.max = reach.x);
         plot->y.min = -(plot->y.max = reach.y);
-        plot->keeps_shape = plot->hides_axes = true;
+        plot->hides_axes = true;
         if (has_tripod)
             add_tripod(plot, projection, camera, 0.9 * MIN(reach.x, reach.y));
     }
     plot_frame(plot, 1, &plot->x, &plot->y);
+    /* Only now, or the frame would be a square, and a long cloud small in it. */
+    plot->keeps_shape = camera->is_turnable;
     aim(&plot->x, camera->zoom, camera->pan_x);
     aim(&plot->y, camera->zoom, camera->pan_y);
     return plot;
@@ -103,8 +105,10 @@ Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera
 
 void cloud_add_route(Plot *plot, const Projection *projection, const GArray *route)
 {
-    Series *straight = plot_add(plot, "straight", MARK_LINE, SYMBOL_CROSS),
-           *geodesic = plot_add(plot, "geodesic", MARK_LINE, SYMBOL_DISC);
+    /* The first symbols are those of the categories. */
+    Series *straight = plot_add(plot, "straight", MARK_LINE, 0),
+           *geodesic = plot_add(plot, "geodesic", MARK_LINE, SYMBOL_OPEN_STAR);
+    straight->symbol = SYMBOL_NONE;
     straight->ink = INK_GREY;
     geodesic->ink = INK_DEFAULT;
     for (size_t i = 0; i < route->len; i++) {

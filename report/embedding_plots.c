@@ -54,7 +54,7 @@ Plot *unfolding_plot(const PointSet *set, const Unfolding *unfolding, const Fide
     if (projection.heights)
         put_scale_upright(plot);
     if (fidelity)
-        plot_set_subtitle(plot, "trust %.3f cont %.3f resid %.3f",
+        plot_set_subtitle(plot, "trustworthiness %.3f, continuity %.3f, residual %.3f",
                           fidelity->quality.trustworthiness, fidelity->quality.continuity,
                           fidelity->residual_variance);
     return plot;

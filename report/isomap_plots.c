@@ -5,7 +5,7 @@ enum { MAX_EDGES_DRAWN = 20000, SHARES_SHOWN = 8 };
 static Ink ink_of_row(const Shading *shading, size_t row)
 {
     if (shading->categories)
-        return category_ink((size_t)shading->shades[row]);
+        return INK_GREY;
     return ink_along(INK_RAMP, RAMP_INKS, shading->shades[row]);
 }
 
@@ -31,7 +31,8 @@ void plot_show_graph(Plot *plot, const Projection *projection, const PointSet *s
 {
     const Unfolding *isomap = steps->isomap;
     const Edge *edges = isomap->graph->edges;
-    g_ptr_array_remove_index(plot->series, 0);
+    if (!shading->categories)
+        g_ptr_array_remove_index(plot->series, 0);
     Series *by_ink[INK_COUNT] = {0};
     for (size_t i = 0; i < isomap->edges; i += isomap->edges / (MAX_EDGES_DRAWN / 2) + 1) {
         const Ink ink = ink_of_row(shading, edges[i].from);
@@ -41,7 +42,10 @@ void plot_show_graph(Plot *plot, const Projection *projection, const PointSet *s
         }
         add_link(by_ink[ink], projection, edges[i]);
     }
-    const Series *joins = add_faults(plot, isomap->components > 1, "joins", SYMBOL_TRIANGLE);
+    /* In their own colours, the last category's links would cover all the others. */
+    if (shading->categories)
+        g_ptr_array_add(plot->series, g_ptr_array_steal_index(plot->series, 0));
+    const Series *joins = add_faults(plot, isomap->components > 1, "joins", SYMBOL_FORK);
     const Series *shorts =
         add_faults(plot, steps->short_circuits > 0, "short circuits", SYMBOL_CROSS);
     for (size_t i = 0; i < isomap->edges + isomap->components - 1; i++) {
@@ -93,8 +97,9 @@ char *graph_caption(const IsomapSteps *steps)
 
 char *route_caption(const IsomapSteps *steps)
 {
-    return g_strdup_printf("From end to end is %.3g in a straight line, and %.3g along %u links.",
-                           steps->straight, steps->geodesic, steps->route->len - 1);
+    const int digits = steps->geodesic < 999 ? 3 : 6; /* or 4000 would read 4e+03 */
+    return g_strdup_printf("From end to end is %.*g in a straight line, and %.*g along %u links.",
+                           digits, steps->straight, digits, steps->geodesic, steps->route->len - 1);
 }
 
 char *mds_caption(const IsomapSteps *steps)

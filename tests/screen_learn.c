@@ -99,7 +99,7 @@ TEST(a_file_keeps_its_size_units_and_labels)
     tmux_expect("Points +41" ANY " 8000 " ANY "kind +● high +■ low" ANY
                 "41 points in 2 dimensions");
     tmux_keys("Space Space");
-    tmux_expect("4e\\+03 in a straight line");
+    tmux_expect("4000 in a straight line");
     tmux_keys("m /");
     tmux_type("20");
     tmux_expect("◎.*◎" ANY "-2000 .* 2000 " ANY
@@ -174,9 +174,9 @@ static const char *const FINDINGS[] = {
     "most trustworthy is",
     NULL,
     "800 points",
-    "truly [56]\\.\\d times the narrowest: 1\\.\\d for t-SNE and [56]",
-    "narrowest: 1\\.\\d for UMAP",
-    "narrowest: 1\\.\\d for t-SNE and 2\\.\\d for Isomap",
+    "is [56]\\.\\d times the narrowest, and looks 1\\.\\d for t-SNE and [56]",
+    "narrowest, and looks 1\\.\\d for UMAP",
+    "narrowest, and looks 1\\.\\d for t-SNE and 2\\.\\d for Isomap",
     "for the left",
     "0\\.[0-8]\\d\\d for t-SNE and 0\\.99",
     NULL,

@@ -49,9 +49,8 @@ static void compare_toys(GString *text, const Workbench *bench, const Fidelity *
 {
     const Toy *toy = workbench_set(bench)->toy;
     if (toy->groups) {
-        g_string_append_printf(text,
-                               "The widest %s is truly %.1f times the narrowest: ", toy->group_noun,
-                               left->truly.sizes);
+        g_string_append_printf(text, "The widest %s is %.1f times the narrowest, and looks ",
+                               toy->group_noun, left->truly.sizes);
         add_pair(text, bench, 1, left->shown.sizes, right->shown.sizes);
     } else if (toy->has_ends && settings_count(bench->settings, &SETTING_PICTURE_DIMS) > 1) {
         g_string_append_printf(text,
@@ -64,8 +63,8 @@ static void compare_toys(GString *text, const Workbench *bench, const Fidelity *
         add_pair(text, bench, 2, left->position_r, right->position_r);
     }
     if (toy->groups > 2) {
-        g_string_append_printf(
-            text, " The longest gap is truly %.1f times the shortest: ", left->truly.gaps);
+        g_string_append_printf(text, " The longest gap is %.1f times the shortest, and looks ",
+                               left->truly.gaps);
         add_pair(text, bench, 1, left->shown.gaps, right->shown.gaps);
     }
 }

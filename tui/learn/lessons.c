@@ -21,7 +21,9 @@ static const Step ISOMAP[] = {
      "where Isomap unrolls them.",
      .page = PAGE_EMBEDDING},
     {"Too many neighbours",
-     "With a high K some links jump between layers, and the roll folds back on itself.",
+     "With a high K some links jump between layers, and the roll folds back on itself. Above each "
+     "picture, trust(worthiness) and cont(inuity) are 1 if neighbours are kept, and resid(ual "
+     "variance) is 0 if distances are.",
      .page = PAGE_EMBEDDING, .settings = "k=40 beside=isomap", .versus = "k=10"},
     {"Too few neighbours",
      "With a low K the graph falls apart, and paths must detour through the joins.",
@@ -30,12 +32,14 @@ static const Step ISOMAP[] = {
 
 static const Step LOCAL_AND_GLOBAL[] = {
     {"Keep only the neighbourhoods",
-     "Isomap is global: it fits every distance. LTSA is local: it flattens each neighbourhood and "
+     "Isomap is global: it fits every distance. Local tangent space alignment (LTSA) flattens each "
+     "neighbourhood and "
      "lines the patches up, so it finds the sheet but not its proportions.",
      .page = PAGE_EMBEDDING, .settings = "shape=s-curve beside=ltsa"},
     {"What a local method gives up",
-     "Each dot is a pair of points. Isomap's lie on a line, while LLE, which keeps each point the "
-     "same mix of its neighbours, promises nothing of distant pairs.",
+     "Each dot is a pair of points. Isomap's lie on a line, while locally linear embedding (LLE) "
+     "keeps each point the "
+     "same mix of its neighbours, and promises nothing of distant pairs.",
      .page = PAGE_SHEPARD, .settings = "shape=s-curve beside=lle distances=geodesic"},
     {"A hole misleads the global method",
      "Paths must go round the hole, so Isomap takes its sides for farther apart than they are, and "
@@ -73,10 +77,11 @@ static const Step MISLEADING[] = {
      "spreads it out.",
      .page = PAGE_EMBEDDING, .settings = "shape=uneven method=tsne beside=isomap"},
     {"Clusters that are not there",
-     "The points lie evenly on one sheet, but a low perplexity breaks it into clumps. Try several "
+     "The points lie evenly on one sheet, but a low perplexity, which is about how many neighbours "
+     "count, breaks it into clumps. Try several "
      "before you believe a cluster.",
      .page = PAGE_EMBEDDING, .settings = "shape=s-curve method=tsne perplexity=3 beside=tsne",
-     .versus = "perplexity=80"},
+     .versus = "perplexity=50"},
     {"Near is kept, and far is not",
      "Each dot is a pair of points. t-SNE keeps the close pairs close, but its long distances say "
      "less than those of PCA.",

@@ -155,14 +155,23 @@ static GPtrArray *plot_all(const Workbench *bench)
     return plots;
 }
 
-void pages_shorten_titles(const Workbench *bench, GPtrArray *plots)
+void pages_shorten_titles(const Workbench *bench, GPtrArray *plots, bool is_cramped)
 {
-    for (size_t i = 0; bench->page->panels == PANELS_ALL && i < workbench_panel_count(bench); i++) {
+    if (bench->page->panel_stage != &STAGE_FIDELITY)
+        return;
+    for (size_t i = 0; i < workbench_panel_count(bench); i++) {
         Plot *plot = plots->pdata[i];
+        const Fidelity *fidelity = feed_value(workbench_panel(bench, i), PANEL_OWN);
         if (!feed_value(workbench_panel(bench, i), PANEL_UNFOLDING))
             continue;
-        plot->title[strcspn(plot->title, ",")] = '\0';
-        g_clear_pointer(&plot->subtitle, g_free);
+        if (bench->page->panels == PANELS_ALL && is_cramped) {
+            plot->title[strcspn(plot->title, ",")] = '\0';
+            g_clear_pointer(&plot->subtitle, g_free);
+        } else if (bench->page->panels == PANELS_PAIR && fidelity) {
+            plot_set_subtitle(plot, "trust %.3f cont %.3f resid %.3f",
+                              fidelity->quality.trustworthiness, fidelity->quality.continuity,
+                              fidelity->residual_variance);
+        }
     }
 }
 
@@ -299,27 +308,32 @@ const Page PAGES[PAGE_COUNT] = {
                      .table = tabulate_points,
                      .finding = points_caption},
     [PAGE_GRAPH] = {.name = "Graph",
+                    .keys = "[ and ] change K, the arrows turn it",
                     .stages = {&STAGE_OUTLINE, &STAGE_ISOMAP_STEPS},
                     .plots = plot_graph,
                     .table = tabulate_graph,
                     .finding = describe_graph},
     [PAGE_GEODESICS] = {.name = "Geodesics",
+                        .keys = "[ and ] change K, the arrows turn it",
                         .stages = {&STAGE_OUTLINE, &STAGE_ISOMAP_STEPS},
                         .plots = plot_route,
                         .table = tabulate_route,
                         .finding = describe_route},
     [PAGE_MDS] = {.name = "MDS",
+                  .keys = "[ and ] change K, m shows the map",
                   .stages = {&STAGE_ISOMAP_STEPS, &STAGE_GEODESIC_SAMPLE},
                   .plots = plot_mds,
                   .table = tabulate_mds,
                   .finding = describe_mds},
     [PAGE_EMBEDDING] = {.name = "Embedding",
+                        .keys = "m and n change the methods, Enter is the cursor",
                         .panels = PANELS_PAIR,
                         .panel_stage = &STAGE_FIDELITY,
                         .plots = plot_pictures,
                         .table = tabulate_coordinates,
                         .finding = fidelity_caption},
     [PAGE_ALL] = {.name = "All",
+                  .keys = "g shows two again, Enter is the cursor",
                   .stages = {&STAGE_OUTLINE},
                   .panels = PANELS_ALL,
                   .panel_stage = &STAGE_FIDELITY,
@@ -327,6 +341,7 @@ const Page PAGES[PAGE_COUNT] = {
                   .table = tabulate_coordinates,
                   .finding = ranking_caption},
     [PAGE_SCORES] = {.name = "Scores",
+                     .keys = "[ and ] change K, { and } change d",
                      .panels = PANELS_ALL,
                      .panel_stage = &STAGE_FIDELITY,
                      .table = tabulate_scores,
@@ -335,13 +350,16 @@ const Page PAGES[PAGE_COUNT] = {
                               "neighbours, and continuity (C) if the true ones stay near. Residual "
                               "variance (R) is 0 if distances are kept."},
     [PAGE_SHEPARD] = {.name = "Shepard",
+                      .keys = "m and n change the methods, v the distances",
                       .panels = PANELS_PAIR,
                       .panel_stage = &STAGE_DISTANCES,
                       .plots = plot_shepards,
                       .table = tabulate_distances,
                       .finding = distances_caption,
-                      .guide = "A dot is a pair of points; v changes the distances."},
+                      .guide =
+                          "A dot is a pair of points, and on a grey line it keeps its distance."},
     [PAGE_CURVE] = {.name = "Curve",
+                    .keys = "m and n change the methods",
                     .panels = PANELS_PAIR,
                     .panel_stage = &STAGE_CURVE,
                     .has_no_unfolding = true,

@@ -18,8 +18,8 @@ typedef enum {
 
 extern const Page PAGES[PAGE_COUNT];
 
-/* Makes the plots of the page of all methods fit a cell of a small window. */
-void pages_shorten_titles(const Workbench *bench, GPtrArray *plots);
+/* Makes the titles of the pictures fit a window. In a cramped one, the grid has only names. */
+void pages_shorten_titles(const Workbench *bench, GPtrArray *plots, bool is_cramped);
 
 /* The points that the arrows move the cursor among, and the camera that shows them. False if the
  * page has none now. */

@@ -60,12 +60,17 @@ void workbench_init(Workbench *bench, const Page *page)
                          .panels = g_new0(Feed, feed_count())};
 }
 
+static void stop_panels(Workbench *bench)
+{
+    for (size_t i = 0; i < feed_count(); i++)
+        feed_stop(&bench->panels[i]);
+}
+
 static void stop_all(Workbench *bench)
 {
     feed_stop(&bench->points);
     feed_stop(&bench->nearest);
-    for (size_t i = 0; i < feed_count(); i++)
-        feed_stop(&bench->panels[i]);
+    stop_panels(bench);
 }
 
 void workbench_clear(Workbench *bench)
@@ -248,6 +253,14 @@ static void request_panel(Workbench *bench, App *app, size_t index)
                  requests);
 }
 
+/* Nothing is drawn without the points, which long panels would keep from the workers. */
+static bool panels_must_wait(const Workbench *bench)
+{
+    const bool are_quick = toy_of(bench->settings) &&
+                           settings_count(bench->settings, &SETTING_POINTS) <= QUALITY_EXACT_UP_TO;
+    return !are_quick && !is_finished(feed_shown(&bench->points));
+}
+
 void workbench_update(Workbench *bench, App *app, bool is_shown)
 {
     if (!is_shown) {
@@ -261,17 +274,21 @@ void workbench_update(Workbench *bench, App *app, bool is_shown)
     const bool is_new_page = bench->fed_page != bench->page;
     bench->fed_page = bench->page;
     /* Another page's panels hold other stages. */
-    for (size_t i = 0; i < feed_count() && is_new_page; i++)
-        feed_stop(&bench->panels[i]);
+    if (is_new_page)
+        stop_panels(bench);
     obey(bench, app->order);
     if (!bench->is_paused && has_new_motion(bench))
         bench->iteration = 1;
     else if (is_ready_to_move(bench))
         move_on(bench);
+    request_points(bench, app, is_new_page);
+    if (panels_must_wait(bench)) {
+        stop_panels(bench);
+        return;
+    }
     /* The latest run goes first. */
     for (size_t i = workbench_panel_count(bench); i > 0; i--)
         request_panel(bench, app, i - 1);
-    request_points(bench, app, is_new_page);
     /* A frame from the cache brings no signal of its own. */
     if (is_ready_to_move(bench))
         engine_signal(app->engine);

@@ -40,6 +40,7 @@ typedef struct Page {
     Table *(*table)(const Workbench *bench);
     char *(*finding)(const Workbench *bench); /* NULL until there is one */
     const char *guide;                        /* how to read it, outside a lesson */
+    const char *keys;                         /* for the hint; NULL for those of the points */
 } Page;
 
 /* The requests for the points, and for a panel. */

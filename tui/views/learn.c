@@ -189,8 +189,9 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
         table_widget_draw(canvas, body, figures, &(Scroll){0}, has_focus);
         return;
     }
-    if (!ear_kind(view) && (body.width < ROOMY_WIDTH || body.height < ROOMY_HEIGHT))
-        pages_shorten_titles(&view->bench, shown);
+    if (!ear_kind(view))
+        pages_shorten_titles(&view->bench, shown,
+                             body.width < ROOMY_WIDTH || body.height < ROOMY_HEIGHT);
     plot_widget_draw_all(canvas, body, shown, has_focus);
 }
 
@@ -207,12 +208,16 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
                                bench->is_paused ? ", paused: p goes on" : ": p pauses");
     if (learn_step(view))
         return g_strdup("Space goes on, b goes back, and t leaves the lesson.");
+    if (bench->points.run && run_error(bench->points.run))
+        return g_strdup(
+            "Tab leads to the settings, o opens a file, and f goes back to the shapes.");
     double value = 0;
     const Setting *setting = learn_main_setting(bench, &value);
     const char *keys = "f changes the shape, o opens a CSV, t has lessons";
-    if (bench->page->panels == PANELS_PAIR)
-        keys = layout ? "p plays it again, m and n change the methods"
-                      : "m and n change the methods, Enter is the cursor";
+    if (layout && bench->page->panels == PANELS_PAIR)
+        keys = "p plays it again, m and n change the methods";
+    else if (bench->page->keys)
+        keys = bench->page->keys;
     else if (!toy_of(bench->settings))
         keys = "c changes the colour, z standardizes, Tab has columns";
     if (!toy_of(bench->settings))
