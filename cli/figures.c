@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "report/export.h"
+#include "report/figure.h"
 
-enum { MOST_PANELS = 15 };
+/* The text of an A4 sheet is about 245 mm tall. */
+enum { MOST_PANELS = 15, SHEET_HEIGHT_PT = 695 };
 
 const Option OPTION_FIGURES = {"figures", "DIR", .help = "Write the plots into this folder"};
 const Option OPTION_FIGURE_FORMAT = {"figure-format", "NAME", "svg, the default, pdf or png",
@@ -35,12 +37,8 @@ bool figures_prepare(const Invocation *invocation, GError **error)
 }
 
 static bool write_page(const Invocation *invocation, const char *source, const char *name,
-                       const GPtrArray *plots, GError **error)
+                       const GPtrArray *plots, size_t format, FigureSize size, GError **error)
 {
-    size_t format = 0;
-    FigureSize size;
-    if (!read_options(invocation, &format, &size, error))
-        return false;
     g_autofree char *path =
         g_strdup_printf("%s/%s.%s", invocation_text(invocation, OPTION_FIGURES.name), name,
                         OPTION_FIGURE_FORMAT.words[format]);
@@ -58,17 +56,34 @@ static bool write_page(const Invocation *invocation, const char *source, const c
     return true;
 }
 
+/* A new array of the plots from `first` that go on one page. Where it grows in height, those are
+ * no more than fit on a sheet, in whole rows. */
+static GPtrArray *next_page(const GPtrArray *plots, size_t first, FigureSize size)
+{
+    GPtrArray *page = g_ptr_array_new();
+    for (size_t i = first; i < MIN(first + MOST_PANELS, plots->len); i++)
+        g_ptr_array_add(page, plots->pdata[i]);
+    const size_t row = MAX(((const Plot *)page->pdata[0])->row_length, 1);
+    while (size.height_pt == 0 && page->len > MAX(row, 3) &&
+           figure_height_pt(page, size) > SHEET_HEIGHT_PT)
+        g_ptr_array_set_size(page, (int)((page->len - 1) / row * row));
+    return page;
+}
+
 bool figures_write(const Invocation *invocation, const char *source, const char *name,
                    GPtrArray *plots, GError **error)
 {
     g_autoptr(GPtrArray) owned = plots;
-    for (size_t first = 0; first < owned->len; first += MOST_PANELS) {
-        g_autoptr(GPtrArray) page = g_ptr_array_new();
-        for (size_t i = first; i < MIN(first + MOST_PANELS, owned->len); i++)
-            g_ptr_array_add(page, owned->pdata[i]);
-        g_autofree char *numbered = g_strdup_printf("%s-%zu", name, first / MOST_PANELS + 1);
-        if (!write_page(invocation, source, first ? numbered : name, page, error))
+    size_t format = 0;
+    FigureSize size;
+    if (!read_options(invocation, &format, &size, error))
+        return false;
+    for (size_t first = 0, number = 1; first < owned->len; number++) {
+        g_autoptr(GPtrArray) page = next_page(owned, first, size);
+        g_autofree char *numbered = g_strdup_printf("%s-%zu", name, number);
+        if (!write_page(invocation, source, first ? numbered : name, page, format, size, error))
             return false;
+        first += page->len;
     }
     return true;
 }

@@ -227,21 +227,38 @@ static const char *shared_subtitle(const GPtrArray *plots)
     return plots->len > 1 ? each[0]->subtitle : NULL;
 }
 
+/* A new array of copies, which share all that the plots own. A subtitle that all have is said once,
+ * at the start of `foot`. */
+static GPtrArray *panels_of(const GPtrArray *plots, GString *foot)
+{
+    const char *subtitle = shared_subtitle(plots);
+    GPtrArray *panels = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < plots->len; i++) {
+        Plot *copy = g_memdup2(plots->pdata[i], sizeof(Plot));
+        if (subtitle)
+            copy->subtitle = NULL;
+        g_ptr_array_add(panels, copy);
+    }
+    if (subtitle)
+        g_string_prepend(g_string_prepend(foot, ". "), subtitle);
+    return panels;
+}
+
 GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureFormat format,
                           FigureSize size, GError **error)
 {
     if (plots->len == 0)
         return fail_null(error, ERROR_OUTPUT, "there is nothing to plot");
-    const char *subtitle = shared_subtitle(plots);
-    if (!subtitle)
-        return render(plots, stamp, format, size, error);
-    /* It is said once, at the foot. The copies share all that the plots own. */
-    g_autoptr(GPtrArray) bare = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < plots->len; i++) {
-        Plot *copy = g_memdup2(plots->pdata[i], sizeof(Plot));
-        copy->subtitle = NULL;
-        g_ptr_array_add(bare, copy);
-    }
-    g_autofree char *foot = g_strconcat(subtitle, ". ", stamp, NULL);
-    return render(bare, foot, format, size, error);
+    g_autoptr(GString) foot = g_string_new(stamp);
+    g_autoptr(GPtrArray) panels = panels_of(plots, foot);
+    return render(panels, foot->str, format, size, error);
+}
+
+double figure_height_pt(const GPtrArray *plots, FigureSize size)
+{
+    g_autoptr(GString) foot = g_string_new(NULL);
+    g_autoptr(GPtrArray) panels = panels_of(plots, foot);
+    const Page page = best_page(panels, foot->str, size);
+    cairo_debug_reset_static_data();
+    return page.height * page.scale;
 }

@@ -10,3 +10,6 @@ typedef enum { FIGURE_SVG, FIGURE_PDF, FIGURE_PNG } FigureFormat;
  * 7 pt; if that leaves no room for the data, this fails. */
 GByteArray *figure_render(const GPtrArray *plots, const char *stamp, FigureFormat format,
                           FigureSize size, GError **error);
+
+/* About how tall the page of that function would be. */
+double figure_height_pt(const GPtrArray *plots, FigureSize size);

@@ -136,7 +136,7 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
     Plot *plot =
         plot_new(g_strdup_printf("Component %zu, |r| %.2f", component + 1,
                                  fabs(embedding->reduction->correlations.r[with][component])),
-                 by_elevation ? ELEVATION_LABEL : "interaural az., + left", "mean");
+                 by_elevation ? ELEVATION_LABEL : "interaural az., + left", "mean, 1 s.d.");
     static const char *const ears[CORRELATE_COUNT] = {"both ears", "left ear", "right ear"};
     plot_set_subtitle(plot, "%s, fold %zu, %s", embedding->method->choice.label,
                       embedding->fold_number, ears[with]);

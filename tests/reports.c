@@ -105,7 +105,17 @@ TEST(figures_have_their_size_and_say_what_they_show)
     check_near(series_points(errors->series->pdata[1])[1].extra, knn.margin, 1e-5);
 }
 
-RUN_TESTS(CASE(tables_of_every_score_fit_80_columns),
+TEST(a_column_of_many_panels_goes_on_in_further_files)
+{
+    g_autofree char *heights = shell_output(
+        "earmap run --simulated --subjects 4 --folds 2 --only-fold 1 --conditions full-pca "
+        "--dims 2 --hidden 2 --figures tall --figure-size column >tables; "
+        "for f in tall/*components*; do grep -om1 'height=\"[0-9]*' $f | tr -d 'a-z=\"'; done");
+    check_matches(heights, "\\A([1-6]\\d\\d\n){2}\\z");
+}
+
+RUN_TESTS(CASE(a_column_of_many_panels_goes_on_in_further_files),
+          CASE(tables_of_every_score_fit_80_columns),
           CASE(latex_has_each_figure_with_its_interval_and_the_best_in_bold),
           CASE(a_starred_change_is_a_number_for_programs),
           CASE(a_runaway_point_is_marked_and_spares_the_others),

@@ -9,14 +9,16 @@
 
 enum { MOST_PENALTY = 6400, LEAST_PENALTY = 25 };
 
-/* F (F'F + penalty I)^-1. The penalty keeps it well conditioned. */
+/* F (F'F + penalty I)^-1. The penalty keeps it well conditioned; features that are not finite give
+ * zeros. */
 static Matrix solved_features(Matrix features, float penalty)
 {
     g_auto(Matrix) factor = matrix_new(features.cols, features.cols);
     matrix_gram(PRODUCT_AT_B, 1, features, 0, factor);
     for (size_t i = 0; i < factor.rows; i++)
         matrix_row(factor, i)[i] += penalty;
-    cholesky_factor(factor);
+    if (!cholesky_factor(factor))
+        return matrix_new(features.rows, features.cols);
     const Matrix solved = matrix_copy(features);
     cholesky_solve(factor, solved);
     return solved;
