@@ -52,12 +52,18 @@ static GPtrArray *values_of(const Setting *setting, char **texts, GError **error
     if (setting->kind != &KIND_DATABASES && !lists_files(last))
         return sweep_values(setting, last, error);
     GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
-    if (setting == &SETTING_ALSO_TRAIN) {
+    if (setting == &SETTING_ALSO_TRAIN && texts[1]) {
         g_ptr_array_add(values, g_strjoinv(DATABASE_SEPARATOR, texts));
         return values;
     }
     for (char **text = texts; *text; text++)
         add_names(values, *text);
+    const bool is_optional = setting == &SETTING_TEST_ON || setting == &SETTING_ALSO_TRAIN;
+    for (size_t i = 0; is_optional && i < values->len; i++) {
+        char *name = values->pdata[i];
+        if (g_str_equal(name, "none") && !g_file_test(name, G_FILE_TEST_EXISTS))
+            *name = '\0';
+    }
     return values;
 }
 

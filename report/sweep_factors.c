@@ -92,6 +92,8 @@ char *factor_label(const Sweep *sweep, const Setting *factor, const GPtrArray *v
 {
     if (factor == &SETTING_METHOD && sweep->study->shows_labels && method_named(value))
         return g_strdup(method_named(value)->choice.label);
+    if (factor->kind == &KIND_DATABASES && !*value)
+        return g_strdup("none");
     if (lists_all(factor, value))
         return g_strdup("all");
     const char *shown = last_step(value);

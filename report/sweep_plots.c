@@ -24,7 +24,7 @@ typedef struct Chart {
     GArray *entries;
     Factor across, other; /* the second is that of the rows or of the lines */
     GArray *rest;         /* of Factor: those that tell panels apart */
-    char *split;
+    char *caption;
     GPtrArray *plots;
     GHashTable *panels; /* the plots, by their subtitles */
 } Chart;
@@ -51,6 +51,21 @@ static char *shared_split(const Sweep *sweep)
     return g_steal_pointer(&first);
 }
 
+/* Such as "35 subjects, both ears, 5 folds", with the number only if all cells have it. */
+static char *shared_caption(const Sweep *sweep, const GArray *entries)
+{
+    const Entry *each = (const void *)entries->data;
+    size_t subjects = entries->len > 0 ? each[0].result->subject_names->len : 0;
+    for (size_t i = 1; i < entries->len; i++) {
+        if (each[i].result->subject_names->len != subjects)
+            subjects = 0;
+    }
+    g_autofree char *split = shared_split(sweep);
+    if (subjects < 2)
+        return g_strconcat("both ears, ", split, NULL);
+    return g_strdup_printf("%zu subjects, both ears, %s", subjects, split);
+}
+
 static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *entries,
                        const Setting *across, const Setting *other)
 {
@@ -58,7 +73,7 @@ static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *ent
                    .quantity = quantity,
                    .entries = entries,
                    .rest = g_array_new(false, false, sizeof(Factor)),
-                   .split = shared_split(sweep),
+                   .caption = shared_caption(sweep, entries),
                    .plots = plots_new(),
                    .panels = g_hash_table_new(g_str_hash, g_str_equal)};
     chart.across = factor_in(&chart, across);
@@ -79,7 +94,7 @@ static GPtrArray *chart_finish(Chart *chart)
 {
     factor_clear(&chart->across);
     factor_clear(&chart->other);
-    g_free(chart->split);
+    g_free(chart->caption);
     g_array_unref(chart->rest);
     g_hash_table_unref(chart->panels);
     return chart->plots;
@@ -111,7 +126,7 @@ static char *subtitle_for(const Chart *chart, const Entry *entry)
             g_string_append_printf(text, "%s = ", factor_name(chart->sweep, factor->setting));
         g_string_append_printf(text, "%s, ", label);
     }
-    g_string_append_printf(text, "both ears, %s", chart->split);
+    g_string_append(text, chart->caption);
     return g_string_free(text, false);
 }
 
@@ -281,6 +296,8 @@ static GPtrArray *curves(const Sweep *sweep, const Quantity *quantity, const Set
         for (size_t j = 0; j < plot->series->len; j++)
             g_array_sort(((Series *)plot->series->pdata[j])->points, compare_points);
         plot_spare_runaways(plot);
+        g_autofree char *subtitle = g_steal_pointer(&plot->subtitle);
+        plot_set_subtitle(plot, "%s, 95%% intervals", subtitle);
     }
     return chart_finish(&chart);
 }

@@ -170,6 +170,13 @@ TEST(several_databases_give_one_table)
         "| grep -E '^  (data|few|simulated|Data)' | sed 's/^  \\([a-z]*\\) .*/\\1/' | LC_ALL=C "
         "sort");
     assert_string_equal(rows, "  Data: CIPIC, simulated.\ndata\nfew\nsimulated\n");
+    g_autofree char *pooled = shell_output("earmap sweep --data few --also-train none,simulated "
+                                           "--subjects 4 --methods knn --measurements 5");
+    check_contains(pooled, "\n  none  ");
+    check_contains(pooled, "\n  simulated  ");
+    g_autofree char *abroad = shell_output("earmap sweep --simulated --subjects 4 --test-on few "
+                                           "--methods knn --measurements 5");
+    check_contains(abroad, "Directional spectral distortion");
     check_refused(1, "nowhere", "earmap sweep --data few --data nowhere --methods knn");
 }
 

@@ -136,8 +136,9 @@ GArray *sweep_ranking(const Sweep *sweep, const Quantity *quantity)
 static bool is_chosen(const Sweep *sweep, const Score *score)
 {
     for (size_t i = 0; i < sweep->cells->len; i++) {
-        if (settings_include(g_array_index(sweep->cells, Settings, i), &SETTING_METRICS,
-                             score->choice.name))
+        const Settings cell =
+            study_settings(sweep->study, g_array_index(sweep->cells, Settings, i));
+        if (settings_include(cell, &SETTING_METRICS, score->choice.name))
             return true;
     }
     return false;
