@@ -38,17 +38,13 @@ static json_t *points_as_json(const PointSet *set, const Unfolding *unfolding)
     return points;
 }
 
-/* Real values are numbers here, and so is the K that was used. */
+/* K is the one that was used. */
 static json_t *used_settings(const Unfolding *unfolding, Settings settings)
 {
     json_t *json = settings_as_json(settings, SETTING_LIST(&SETTING_K, &SETTING_PICTURE_DIMS,
                                                            &SETTING_LANDMARKS, &SETTING_SEED,
                                                            &SETTING_STANDARDIZE));
     json_object_update_new(json, settings_as_json(settings, unfolding->embedder->settings));
-    for (SettingList each = unfolding->embedder->settings; each && *each; each++) {
-        if ((*each)->kind == &KIND_REAL)
-            json_object_set_new(json, (*each)->name, json_real(settings_real(settings, *each)));
-    }
     if (settings_is_default(settings, &SETTING_K))
         json_object_set_new(json, SETTING_K.name,
                             json_integer((json_int_t)unfolding->options.neighbours));
