@@ -19,6 +19,13 @@ typedef struct Action {
     void (*run)(App *app, void *state, int key);
 } Action;
 
+/* A table that is too long to make on the drawing thread. */
+typedef struct LateTable {
+    Table *(*make)(const void *data); /* it gives NULL if there is none */
+    void *data;
+    GDestroyNotify free;
+} LateTable;
+
 typedef struct View {
     const char *name;
     const Action *actions;
@@ -53,6 +60,7 @@ typedef struct View {
      * there is no table, the plots' numbers are exported as one. */
     const char *(*source)(App *app, void *state); /* if that may not be the dataset */
     Table *(*table)(App *app, void *state);
+    LateTable (*late_table)(App *app, void *state); /* tried before `table` */
     GPtrArray *(*plots)(App *app, void *state);
 } View;
 

@@ -79,6 +79,35 @@ void workbench_clear(Workbench *bench)
     g_free(bench->panels);
 }
 
+/* Its values come from the cache, where the run that is copied holds them. */
+static Feed feed_copy(const Feed *feed, Engine *engine)
+{
+    const Run *run = feed_shown(feed);
+    g_autoptr(GArray) requests = requests_new();
+    for (size_t i = 0; run && i < run_length(run) && run_value(run, i); i++)
+        requests_add(requests, *run_request(run, i));
+    if (requests->len == 0)
+        return (Feed){0};
+    return (Feed){.run = run_start(engine, (const void *)requests->data, requests->len)};
+}
+
+Workbench *workbench_copy(const Workbench *bench, Engine *engine)
+{
+    Workbench *copy = g_memdup2(bench, sizeof *bench);
+    copy->points = feed_copy(&bench->points, engine);
+    copy->nearest = (Feed){0};
+    copy->panels = g_new(Feed, feed_count());
+    for (size_t i = 0; i < feed_count(); i++)
+        copy->panels[i] = feed_copy(&bench->panels[i], engine);
+    return copy;
+}
+
+void workbench_free(Workbench *bench)
+{
+    workbench_clear(bench);
+    g_free(bench);
+}
+
 const PointSet *workbench_set(const Workbench *bench)
 {
     return feed_value(&bench->points, POINTS_SET);

@@ -74,6 +74,10 @@ extern const Setting SETTING_BESIDE;
 void workbench_init(Workbench *bench, const Page *page);
 void workbench_clear(Workbench *bench);
 
+/* With the values that are ready and no others, for another thread to read. */
+Workbench *workbench_copy(const Workbench *bench, Engine *engine);
+void workbench_free(Workbench *bench);
+
 /* Starts and stops runs to suit the page, and moves the methods on. */
 void workbench_update(Workbench *bench, App *app, bool is_shown);
 

@@ -111,10 +111,21 @@ static Table *table(G_GNUC_UNUSED App *app, void *state)
     const LearnView *view = state;
     if (view->mode == MODE_MENU)
         return menu_table();
-    if (!is_whole(view))
-        return NULL;
-    return ear_kind(view) ? ear_kind(view)->table(&view->ears)
-                          : view->bench.page->table(&view->bench);
+    return ear_kind(view) && is_whole(view) ? ear_kind(view)->table(&view->ears) : NULL;
+}
+
+static Table *page_table(const void *bench)
+{
+    return ((const Workbench *)bench)->page->table(bench);
+}
+
+static LateTable late_table(App *app, void *state)
+{
+    const LearnView *view = state;
+    if (view->mode == MODE_MENU || ear_kind(view) || !is_whole(view))
+        return (LateTable){0};
+    return (LateTable){page_table, workbench_copy(&view->bench, app->engine),
+                       (GDestroyNotify)workbench_free};
 }
 
 static void draw_menu(const LearnView *view, const Canvas *canvas, Rect body, bool has_focus)
@@ -275,5 +286,6 @@ const View VIEW_LEARN = {
     .hint = hint,
     .source = source,
     .table = table,
+    .late_table = late_table,
     .plots = plots,
 };

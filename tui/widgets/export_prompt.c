@@ -52,6 +52,7 @@ void ask_where_to_write(App *app, const char *question, const char *advice, cons
 typedef struct Export {
     char *path, *source;
     FigureSize size;
+    LateTable late;
     Table *table;
     GPtrArray *plots;
     GError *error;
@@ -61,6 +62,8 @@ static void export_free(Export *export)
 {
     g_free(export->path);
     g_free(export->source);
+    if (export->late.make)
+        export->late.free(export->late.data);
     g_clear_pointer(&export->table, table_free);
     g_clear_pointer(&export->plots, g_ptr_array_unref);
     g_clear_error(&export->error);
@@ -76,9 +79,17 @@ static void write_export(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
                            &export->error);
         return;
     }
-    if (!export->table)
+    if (export->late.make)
+        export->table = export->late.make(export->late.data);
+    else if (!export->table)
         export->table = plots_as_table(export->plots);
-    export_table(export->table, export->source, export->path, &export->error);
+    if (export->table)
+        export_table(export->table, export->source, export->path, &export->error);
+    else
+        g_set_error(&export->error, EARMAP_ERROR, ERROR_USAGE,
+                    "there is nothing here to export now");
+    /* Freeing a long one takes time too. */
+    g_clear_pointer(&export->table, table_free);
 }
 
 static void tell_of_export(App *app, void *data)
@@ -119,11 +130,14 @@ static bool start_export(App *app, const char *text, G_GNUC_UNUSED const void *s
         return false;
     if (!app_view_can_work(app))
         return fail(error, ERROR_USAGE, "there is nothing here to export now");
-    if (export_is_table(export->path) && view->table)
+    if (export_is_table(export->path) && view->late_table)
+        export->late = view->late_table(app, state);
+    if (export_is_table(export->path) && view->table && !export->late.make)
         export->table = view->table(app, state);
-    if (!export->table)
+    const bool has_table = export->table || export->late.make;
+    if (!has_table)
         export->plots = view->plots(app, state);
-    if (!export->table && !(export->plots && export->plots->len > 0))
+    if (!has_table && !(export->plots && export->plots->len > 0))
         return fail(error, ERROR_USAGE, "%s",
                     export_is_table(export->path)
                         ? "there is nothing here to export now"
