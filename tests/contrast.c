@@ -62,6 +62,32 @@ TEST(the_mean_gets_a_real_contrast_and_serves_new_listeners_better)
     check_between(score_between(&SCORE_ILD, "ild_error_db", plain, restored), 0, 1e-3);
 }
 
+/* The left ear's level less the right's, in the octave from `first_bin`. */
+static double octave_ild_db(const Head *head, size_t direction, size_t first_bin)
+{
+    double sum_db = 0;
+    for (size_t bin = first_bin; bin < 2 * first_bin; bin++)
+        sum_db += head_spectrum(head, EAR_LEFT, direction)[bin] -
+                  head_spectrum(head, EAR_RIGHT, direction)[bin];
+    return sum_db / (double)first_bin;
+}
+
+TEST(the_bass_and_each_octaves_level_difference_are_kept)
+{
+    g_autoptr(GPtrArray) heads = training_heads();
+    g_autoptr(Head) plain = mean_of(heads, FULL_BINS, false),
+                    restored = mean_of(heads, FULL_BINS, true);
+    for (size_t row = 0; row < plain->spectra_db.rows; row++) {
+        for (size_t bin = 0; spectrum_frequency_hz(FULL_BINS, bin) < 400; bin++)
+            check_near(matrix_row(restored->spectra_db, row)[bin],
+                       matrix_row(plain->spectra_db, row)[bin], 1e-4);
+    }
+    const size_t left =
+        direction_nearest(plain->directions, plain->count, direction_from_spherical(80, 0));
+    for (size_t bin = 4; bin <= 64; bin *= 2)
+        check_near(octave_ild_db(restored, left, bin), octave_ild_db(plain, left, bin), 1.5);
+}
+
 TEST(the_papers_band_is_restored_alone)
 {
     g_autoptr(GPtrArray) heads = training_heads();
@@ -98,7 +124,9 @@ static double restored_depth_db(size_t count, double lateral_deg, double depth_d
                     guess = rippled(count, lateral_deg, depth_db);
     g_autoptr(Contrast) contrast = contrast_of(real, 1);
     contrast_restore(contrast, guess);
-    return head_spectrum(guess, EAR_LEFT, 0)[0] / guess->directions[0].x;
+    /* The ripple's first crest above the bass. */
+    const size_t crest = 2 * FULL_BINS / 9;
+    return head_spectrum(guess, EAR_LEFT, 0)[crest] / guess->directions[0].x;
 }
 
 TEST(contrast_is_never_lowered_or_made_from_nothing_on_any_directions)
@@ -112,5 +140,6 @@ TEST(contrast_is_never_lowered_or_made_from_nothing_on_any_directions)
 }
 
 RUN_TESTS(CASE(the_mean_gets_a_real_contrast_and_serves_new_listeners_better),
+          CASE(the_bass_and_each_octaves_level_difference_are_kept),
           CASE(the_papers_band_is_restored_alone),
           CASE(contrast_is_never_lowered_or_made_from_nothing_on_any_directions))

@@ -7,18 +7,26 @@
 #include "hrtf/auditory.h"
 #include "scores/cues.h"
 
+#include <cblas.h>
 #include <math.h>
 
 /* The constants were chosen on HUTUBS and on SONICOM's training subjects. */
 enum { RIPPLES = 64, ANCHORS = 64, SAMPLED_DIRECTIONS = 200, SECANT_STEPS = 3 };
-static const double MOST_SHORTFALL = 0.5, SMOOTHING_DEG = 25;
+static const double MOST_SHORTFALL = 0.5, SMOOTHING_DEG = 32;
 static const double WANTED_CONTRAST = 1.05; /* real ears lie between about 0.9 and 1.1 */
 static const double FIRST_AMOUNT = 2, MOST_AMOUNT = 6;
 
+/* Long waves pass any head alike, so nothing is missing from them. The change fades in between. */
+static const double UNTOUCHED_HZ = 400, WHOLLY_CHANGED_HZ = 1000;
+
+enum { LATERAL_POWERS = 5, BALANCING_STEPS = 4 };
+
 struct Contrast {
-    Matrix cosines; /* [ripple][bin], orthonormal */
+    float shares[FULL_BINS]; /* of the change that each bin gets */
+    Matrix cosines;          /* [ripple][bin], orthonormal */
     Matrix gather,
         spread; /* [direction][anchor]: one averages round each anchor, one blends them */
+    Matrix lateral_trends; /* [power][direction], orthonormal */
     Matrix filters;
     SagittalPlane *planes[MOST_PLANES];
     size_t plane_count;
@@ -35,6 +43,33 @@ static Matrix cosines_over(size_t bins)
                 (float)(scale * cos(G_PI * (double)ripple * ((double)bin + 0.5) / (double)bins));
     }
     return cosines;
+}
+
+static float share_at(double frequency_hz)
+{
+    const double way = log(frequency_hz / UNTOUCHED_HZ) / log(WHOLLY_CHANGED_HZ / UNTOUCHED_HZ);
+    return (float)(1 - cos(G_PI * CLAMP(way, 0, 1))) / 2;
+}
+
+/* Polynomials in how far left a direction is, by Gram and Schmidt. Where the directions lie on too
+ * few cones to tell a power from the lower ones, its row is zero. */
+static Matrix lateral_trends_over(const Head *head)
+{
+    const Matrix trends = matrix_new(LATERAL_POWERS, head->count);
+    for (size_t power = 0; power < trends.rows; power++) {
+        float *trend = matrix_row(trends, power);
+        for (size_t i = 0; i < head->count; i++)
+            trend[i] = (float)pow(head->directions[i].y, (double)power);
+        for (size_t lower = 0; lower < power; lower++) {
+            const float *other = matrix_row(trends, lower);
+            row_add(trend, -cblas_sdot((int)head->count, trend, 1, other, 1), other, trends.stride);
+        }
+        const double squares = cblas_sdot((int)head->count, trend, 1, trend, 1);
+        const double scale = squares > 1e-6 * (double)head->count ? 1 / sqrt(squares) : 0;
+        for (size_t i = 0; i < head->count; i++)
+            trend[i] *= (float)scale;
+    }
+    return trends;
 }
 
 /* Smoothing in two steps, through a Fibonacci lattice, takes time in proportion to the directions.
@@ -103,10 +138,13 @@ Contrast *contrast_of(const Head *training, size_t count)
 {
     Contrast *contrast = g_new0(Contrast, 1);
     contrast->cosines = cosines_over(training->spectra_db.cols);
+    for (size_t bin = 0; bin < training->spectra_db.cols; bin++)
+        contrast->shares[bin] = share_at(spectrum_frequency_hz(training->spectra_db.cols, bin));
     contrast->filters = auditory_filters(training->spectra_db.cols);
     contrast->plane_count =
         sagittal_planes_among(training->directions, training->count, contrast->planes);
     prepare_smoothing(contrast, training);
+    contrast->lateral_trends = lateral_trends_over(training);
     /* The harmonic mean, since the score divides by the listener's own. */
     double inverses = 0;
     for (size_t i = 0; i < count; i++) {
@@ -122,6 +160,7 @@ void contrast_free(Contrast *contrast)
     matrix_clear(&contrast->cosines);
     matrix_clear(&contrast->gather);
     matrix_clear(&contrast->spread);
+    matrix_clear(&contrast->lateral_trends);
     matrix_clear(&contrast->filters);
     for (size_t i = 0; i < contrast->plane_count; i++)
         sagittal_plane_free(contrast->planes[i]);
@@ -136,13 +175,16 @@ static Matrix missing_cosines(const Contrast *contrast, const Head *guess)
     const Matrix missing = matrix_new(RIPPLES, contrast->cosines.cols);
     for (size_t i = 0; i < RIPPLES; i++) {
         const double shortfall = sqrt(contrast->variances_db2[i] / (variances_db2[i] + 1e-12)) - 1;
-        row_add(matrix_row(missing, i), (float)CLAMP(shortfall, 0, MOST_SHORTFALL),
-                matrix_row(contrast->cosines, i), missing.stride);
+        const float gain = (float)CLAMP(shortfall, 0, MOST_SHORTFALL);
+        for (size_t bin = 0; bin < missing.cols; bin++)
+            matrix_row(missing, i)[bin] =
+                gain * contrast->shares[bin] * matrix_row(contrast->cosines, i)[bin];
     }
     return missing;
 }
 
-/* The change for an amount of one. Its mean over the directions is zero in each ear. */
+/* The change for an amount of one. Its mean is zero in each ear, and so is its trend from left to
+ * right, which adds no contrast and would upset the level differences band by band. */
 static Head *change_for(const Contrast *contrast, const Head *guess)
 {
     Head *change = head_new(guess->directions, guess->count, guess->spectra_db.cols);
@@ -154,10 +196,11 @@ static Head *change_for(const Contrast *contrast, const Head *guess)
         matrix_multiply(PRODUCT_A_BT, 1, anchored_db, contrast->cosines, 0, ripples);
         matrix_multiply(PRODUCT_AB, 1, ripples, missing, 0, anchored_db);
         matrix_multiply(PRODUCT_AB, 1, contrast->spread, anchored_db, 0, head_ear(change, ear));
-        float mean_db[FULL_BINS] = {0};
-        head_mean_spectrum(change, ear, mean_db);
-        for (size_t direction = 0; direction < change->count; direction++)
-            row_add(head_spectrum(change, ear, direction), -1, mean_db, change->spectra_db.stride);
+        g_auto(Matrix) trends_db = matrix_new(contrast->lateral_trends.rows, missing.cols);
+        matrix_multiply(PRODUCT_AB, 1, contrast->lateral_trends, head_ear(change, ear), 0,
+                        trends_db);
+        matrix_multiply(PRODUCT_AT_B, -1, contrast->lateral_trends, trends_db, 1,
+                        head_ear(change, ear));
     }
     return change;
 }
@@ -191,6 +234,24 @@ static void add_until_natural(const Contrast *contrast, const Head *guess, const
     add_change(guess, next - amount, change);
 }
 
+/* Higher peaks carry more energy, which would move the source sideways. It is taken back from the
+ * bins that changed, by the secant method. */
+static void balance_ears(const Contrast *contrast, const Head *guess, size_t direction,
+                         double wanted_db)
+{
+    double excess_db = head_ild_db(guess, direction) - wanted_db, slope = 1;
+    for (int step = 0; step < BALANCING_STEPS && fabs(excess_db) > 1e-4; step++) {
+        const float half_db = (float)(excess_db / slope / 2);
+        for (size_t bin = 0; bin < guess->spectra_db.cols; bin++) {
+            head_spectrum(guess, EAR_LEFT, direction)[bin] -= half_db * contrast->shares[bin];
+            head_spectrum(guess, EAR_RIGHT, direction)[bin] += half_db * contrast->shares[bin];
+        }
+        const double remaining_db = head_ild_db(guess, direction) - wanted_db;
+        slope = fmax((excess_db - remaining_db) / (2 * half_db), 0.25);
+        excess_db = remaining_db;
+    }
+}
+
 void contrast_restore(const Contrast *contrast, const Head *guess)
 {
     g_autoptr(Head) change = change_for(contrast, guess);
@@ -201,12 +262,6 @@ void contrast_restore(const Contrast *contrast, const Head *guess)
         add_until_natural(contrast, guess, change);
     else
         add_change(guess, FIRST_AMOUNT, change);
-    /* Higher peaks carry more energy, which would move the source sideways. */
-    for (size_t direction = 0; direction < guess->count; direction++) {
-        const float half_db = (float)(ilds_db[direction] - head_ild_db(guess, direction)) / 2;
-        for (size_t bin = 0; bin < guess->spectra_db.cols; bin++) {
-            head_spectrum(guess, EAR_LEFT, direction)[bin] += half_db;
-            head_spectrum(guess, EAR_RIGHT, direction)[bin] -= half_db;
-        }
-    }
+    for (size_t direction = 0; direction < guess->count; direction++)
+        balance_ears(contrast, guess, direction, ilds_db[direction]);
 }
