@@ -138,10 +138,18 @@ TEST(a_methods_own_settings_reach_it_and_no_other)
         shell_json("earmap embed roll.csv --method umap --epochs 9 --format json");
     check_near(number_at(json, "settings/k"), 15, 0);
     check_near(number_at(json, "settings/min-dist"), 0.1, 0);
+    shell_do("earmap embed roll.csv --method tsne --learning-rate 0 --format json | grep "
+             "'\"learning-rate\": \"auto\"'");
     g_auto(Outcome) unread = shell("earmap embed roll.csv --method lle --perplexity 5");
     check_contains(unread.errors, "--perplexity makes no difference to LLE");
     check_refused(2, "--min-dist cannot be '2'",
                   "earmap embed roll.csv --method umap --min-dist 2");
+}
+
+TEST(study_2_keeps_its_real_settings_as_texts)
+{
+    shell_do("earmap sparse --simulated --subjects 4 --methods mean --measurements 3 --format json "
+             "| grep '\"sh-penalty\": \"0.01\"'");
 }
 
 TEST(every_method_draws_its_figures)
@@ -208,5 +216,5 @@ RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
           CASE(json_keeps_those_digits_too), CASE(the_quality_is_that_of_a_case_worked_by_hand),
           CASE(a_methods_own_settings_reach_it_and_no_other), CASE(every_method_draws_its_figures),
           CASE(figures_are_written_though_the_reader_stops_early),
-          CASE(the_help_names_every_method), CASE(limits_are_refused_with_a_remedy),
-          CASE(a_memory_cap_is_respected))
+          CASE(the_help_names_every_method), CASE(study_2_keeps_its_real_settings_as_texts),
+          CASE(limits_are_refused_with_a_remedy), CASE(a_memory_cap_is_respected))

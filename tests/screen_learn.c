@@ -177,7 +177,7 @@ static const char *const FINDINGS[] = {
     "is [56]\\.\\d times the narrowest, and looks 1\\.\\d for t-SNE and [56]",
     "narrowest, and looks 1\\.\\d for UMAP",
     "narrowest, and looks 1\\.\\d for t-SNE and 2\\.\\d for Isomap",
-    "for the left",
+    "for the left, 1\\.00 and 0\\.9\\d for the right",
     "0\\.[0-8]\\d\\d for t-SNE and 0\\.99",
     NULL,
     "in \\d+ piece",

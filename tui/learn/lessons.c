@@ -22,8 +22,8 @@ static const Step ISOMAP[] = {
      .page = PAGE_EMBEDDING},
     {"Too many neighbours",
      "With a high K some links jump between layers, and the roll folds back on itself. Above each "
-     "picture, trust(worthiness) and cont(inuity) are 1 if neighbours are kept, and resid(ual "
-     "variance) is 0 if distances are.",
+     "picture are trustworthiness and continuity, which are 1 if neighbours are kept, and residual "
+     "variance, 0 if distances are.",
      .page = PAGE_EMBEDDING, .settings = "k=40 beside=isomap", .versus = "k=10"},
     {"Too few neighbours",
      "With a low K the graph falls apart, and paths must detour through the joins.",
@@ -81,7 +81,7 @@ static const Step MISLEADING[] = {
      "count, breaks it into clumps. Try several "
      "before you believe a cluster.",
      .page = PAGE_EMBEDDING, .settings = "shape=s-curve method=tsne perplexity=3 beside=tsne",
-     .versus = "perplexity=50"},
+     .versus = "perplexity=30"},
     {"Near is kept, and far is not",
      "Each dot is a pair of points. t-SNE keeps the close pairs close, but its long distances say "
      "less than those of PCA.",
