@@ -2,6 +2,7 @@
 #include "experiment/run_list.h"
 #include "experiment/saved_run.h"
 #include "report/naming.h"
+#include "scores/sd.h"
 #include "tests/support/shell.h"
 
 #define SMALL " --subjects 4 --folds 2 --hidden 4 --landmarks 16 "
@@ -31,6 +32,24 @@ TEST(a_saved_run_gives_the_same_report_unless_told_to_recompute)
         g_autofree char *afresh = shell_output("earmap %s --format json --no-cache", *command);
         assert_string_not_equal(first, afresh);
     }
+}
+
+/* An ear's SD is the mean of its SD at each azimuth. */
+TEST(a_series_is_saved_as_its_estimates)
+{
+    shell_do("earmap run --conditions none --save run.json" SMALL
+             "&& test $(wc -c <run.json) -lt 9000");
+    g_autoptr(Result) result = saved_run_read("run.json", NULL);
+    const Row mean = {"mean", 0};
+    double sd_db = 0;
+    for (size_t i = 0; i < result->grid.azimuth_count; i++) {
+        const Estimate estimate =
+            result_estimate(result, mean, (Metric){KEYS_SD_BY_AZIMUTH[EAR_LEFT], reading_place(i)});
+        check_that(estimate.count == 4 && estimate.margin > 0 && estimate.margin < estimate.mean);
+        sd_db += estimate.mean / (double)result->grid.azimuth_count;
+    }
+    const Metric left = {KEYS_SD_BY_EAR[EAR_LEFT], BAND_ALL_NAME};
+    check_near(sd_db, result_estimate(result, mean, left).mean, 1e-5);
 }
 
 TEST(the_command_that_a_run_shows_repeats_it)
@@ -135,7 +154,7 @@ TEST(the_first_format_still_opens)
 }
 
 RUN_TESTS(CASE(a_saved_run_gives_the_same_report_unless_told_to_recompute),
-          CASE(the_command_that_a_run_shows_repeats_it),
+          CASE(a_series_is_saved_as_its_estimates), CASE(the_command_that_a_run_shows_repeats_it),
           CASE(changed_data_never_gets_a_saved_result),
           CASE(a_damaged_run_is_recomputed_and_an_unwritable_store_stops_nothing),
           CASE(a_killed_sweep_resumes_and_copies_can_share_the_store),

@@ -14,6 +14,11 @@ Metric metric_of(const Quantity *quantity)
     return (Metric){quantity->key, quantity->overall ? quantity->overall : ""};
 }
 
+bool metric_is_place(Metric metric)
+{
+    return metric.column[0] == '#';
+}
+
 const Score *score_of(const Quantity *quantity)
 {
     for (size_t i = 0; score_at(i); i++) {
@@ -124,10 +129,15 @@ Tally *result_tally(Result *result, Row row, Metric metric, size_t length)
     return tally;
 }
 
+static double rounded(double value)
+{
+    return round(value * STEPS_PER_UNIT) / STEPS_PER_UNIT;
+}
+
 static void put(Result *result, Row row, const Reading *reading, size_t index, size_t length)
 {
     Tally *tally = result_tally(result, row, (Metric){reading->key, reading->column}, length);
-    tally->values[index] = round(reading->value * STEPS_PER_UNIT) / STEPS_PER_UNIT;
+    tally->values[index] = rounded(reading->value);
 }
 
 static bool is_among(const Stage *stage, const Stage *const *stages)
@@ -188,6 +198,20 @@ Result *result_of_run(const Experiment *experiment, const Run *run)
     return result;
 }
 
+void result_condense_series(Result *result)
+{
+    for (size_t i = 0; i < result->tallies->len; i++) {
+        Tally *tally = result->tallies->pdata[i];
+        if (!metric_is_place(tally->metric))
+            continue;
+        const Estimate estimate = estimate_mean(tally->values, tally->length);
+        tally->length = 1;
+        tally->values[0] = rounded(estimate.mean);
+        tally->margin = rounded(estimate.margin);
+        tally->condensed_count = estimate.count;
+    }
+}
+
 const Tally *result_find(const Result *result, Row row, Metric metric)
 {
     const Tally *tally = g_hash_table_lookup(result->index, &(Tally){.row = row, .metric = metric});
@@ -224,7 +248,14 @@ bool result_is_leaked(const Result *result)
 Estimate result_estimate(const Result *result, Row row, Metric metric)
 {
     const Tally *tally = result_find(result, row, metric);
-    return tally ? estimate_mean(tally->values, tally->length) : estimate_mean(NULL, 0);
+    if (!tally)
+        return estimate_mean(NULL, 0);
+    Estimate estimate = estimate_mean(tally->values, tally->length);
+    if (tally->condensed_count > 0) {
+        estimate.count = tally->condensed_count;
+        estimate.margin = tally->margin;
+    }
+    return estimate;
 }
 
 double result_fit(const Result *result, const char *method, const char *key, const char *column)

@@ -18,6 +18,9 @@ typedef struct Metric {
     const char *key, *column;
 } Metric;
 
+/* Whether its column is a reading_place, in a series. */
+bool metric_is_place(Metric metric);
+
 /* Spectral distortion over all bands. */
 extern const Metric METRIC_SD;
 
@@ -32,6 +35,8 @@ typedef struct Tally {
     Row row;
     Metric metric;
     size_t length;
+    size_t condensed_count; /* if not 0, its one value is the mean of so many, with this margin */
+    double margin;
     double values[]; /* by subject or by fold; NAN until known */
 } Tally;
 
@@ -71,6 +76,10 @@ void result_take(Result *result, const Experiment *experiment, const Run *run, b
 
 /* Both steps, for all that the run has so far. */
 Result *result_of_run(const Experiment *experiment, const Run *run);
+
+/* For a whole result: of each place in a series, such as SD by azimuth, keeps only the estimate.
+ * That is all that is shown of them, and their values are four fifths of a study's. */
+void result_condense_series(Result *result);
 
 /* Finds the tally, or adds one of that length. */
 Tally *result_tally(Result *result, Row row, Metric metric, size_t length);

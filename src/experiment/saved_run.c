@@ -63,6 +63,23 @@ static json_t *tally_as_json(const Tally *tally, const double *values, size_t le
                      tally->metric.column, "values", json_figures(values, length));
 }
 
+/* All the places of the series that `first` starts. */
+static json_t *series_as_json(const Result *result, const Tally *first)
+{
+    json_t *means = json_array(), *margins = json_array(), *sizes = json_array();
+    Metric metric = first->metric;
+    while (result_find(result, first->row, metric)) {
+        const Estimate estimate = result_estimate(result, first->row, metric);
+        json_array_append_new(means, json_figure(estimate.mean));
+        json_array_append_new(margins, json_figure(estimate.margin));
+        json_array_append_new(sizes, json_integer((json_int_t)estimate.count));
+        metric.column = reading_place(json_array_size(means));
+    }
+    return json_pack("{ss sI ss so so so}", "method", first->row.method, "count",
+                     (json_int_t)first->row.count, "score", first->metric.key, "means", means,
+                     "margins95", margins, "sizes", sizes);
+}
+
 static bool is_in_summary(const Tally *tally)
 {
     const Quantity *quantity = quantity_named(tally->metric.key);
@@ -77,7 +94,10 @@ static json_t *as_json(const Result *result)
     json_t *summary = json_array(), *tallies = json_array(), *counts = json_array();
     for (size_t i = 0; i < result->tallies->len; i++) {
         const Tally *tally = result->tallies->pdata[i];
-        json_array_append_new(tallies, tally_as_json(tally, tally->values, tally->length));
+        if (!metric_is_place(tally->metric))
+            json_array_append_new(tallies, tally_as_json(tally, tally->values, tally->length));
+        else if (g_str_equal(tally->metric.column, reading_place(0)))
+            json_array_append_new(tallies, series_as_json(result, tally));
         if (is_in_summary(tally))
             json_array_append_new(
                 summary,
@@ -134,20 +154,45 @@ static void read_seconds(json_t *json, GArray *seconds)
     }
 }
 
+static bool read_series(const json_t *entry, Row row, const char *key, Result *result)
+{
+    const json_t *sizes = json_object_get(entry, "sizes");
+    const size_t length = json_array_size(sizes);
+    g_autofree double *means = g_new(double, length), *margins = g_new(double, length);
+    if (!json_read_figures(json_object_get(entry, "means"), means, length) ||
+        !json_read_figures(json_object_get(entry, "margins95"), margins, length))
+        return false;
+    for (size_t i = 0; i < length; i++) {
+        Tally *tally = result_tally(result, row, (Metric){key, reading_place(i)}, 1);
+        if (tally->length != 1)
+            return false;
+        tally->values[0] = means[i];
+        tally->margin = margins[i];
+        tally->condensed_count = (size_t)json_integer_value(json_array_get(sizes, i));
+    }
+    return true;
+}
+
+static bool read_entry(json_t *entry, Result *result)
+{
+    Row row = {0};
+    Metric metric = {0};
+    int count = 0;
+    json_t *values = NULL;
+    if (json_unpack(entry, "{ss si ss s?s s?o}", "method", &row.method, "count", &count, "score",
+                    &metric.key, "column", &metric.column, "values", &values) != 0)
+        return false;
+    row.count = (size_t)count;
+    if (!metric.column)
+        return read_series(entry, row, metric.key, result);
+    Tally *tally = result_tally(result, row, metric, json_array_size(values));
+    return json_read_figures(values, tally->values, tally->length);
+}
+
 static bool read_tallies(const json_t *table, Result *result)
 {
     for (size_t i = 0; i < json_array_size(table); i++) {
-        Row row = {0};
-        Metric metric = {0};
-        int count = 0;
-        json_t *values = NULL;
-        if (json_unpack(json_array_get(table, i), "{ss si ss ss so}", "method", &row.method,
-                        "count", &count, "score", &metric.key, "column", &metric.column, "values",
-                        &values) != 0)
-            return false;
-        row.count = (size_t)count;
-        Tally *tally = result_tally(result, row, metric, json_array_size(values));
-        if (!json_read_figures(values, tally->values, tally->length))
+        if (!read_entry(json_array_get(table, i), result))
             return false;
     }
     return json_is_array(table);

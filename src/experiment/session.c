@@ -41,6 +41,7 @@ static void start_saving(Session *session)
     g_array_append_vals(g_array_append_val(result->seconds, total), times->data, times->len);
     result->fingerprint = saved_run_fingerprint(&session->experiment);
     result->saved_at_us = g_get_real_time();
+    result_condense_series(result);
 
     Saving *saving = session->saving = g_atomic_rc_box_new0(Saving);
     saving->engine = session->experiment.engine;
