@@ -53,13 +53,7 @@ static Head *shape(const Head *head, const Delivery *delivery, GError **error)
             return NULL;
     }
     const Head *source = delivery->coverage == COVERAGE_SPHERE ? sphere : head;
-    Head *shaped = NULL;
-    if (delivery->purpose == PURPOSE_HESUVI) {
-        shaped = hesuvi_head(sphere);
-    } else {
-        shaped = head_new(source->directions, source->count, source->spectra_db.cols);
-        head_assign(shaped, source);
-    }
+    Head *shaped = delivery->purpose == PURPOSE_HESUVI ? hesuvi_head(sphere) : head_copy(source);
     if (delivery->is_equalized)
         head_equalize(shaped, sphere);
     if (delivery->purpose == PURPOSE_HEADPHONES) {

@@ -1,5 +1,6 @@
 #include "tui/databases.h"
 
+#include "base/lists.h"
 #include "datasets/adoption.h"
 #include "datasets/locate.h"
 #include "tui/app.h"
@@ -113,7 +114,7 @@ void change_database(App *app, const Setting *setting, const char *names)
 
 static void add_once(GPtrArray *names, const char *name)
 {
-    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+    if (!names_include(names, name))
         g_ptr_array_add(names, g_strdup(name));
 }
 
@@ -224,8 +225,7 @@ char *databases_named(const App *app, const Setting *setting)
     g_autoptr(GPtrArray) datasets = datasets_in(app, setting);
     GString *text = g_string_new(datasets->len > 0 ? "" : "none");
     for (size_t i = 0; i < datasets->len; i++)
-        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "",
-                               ((const Dataset *)datasets->pdata[i])->name);
+        text_join(text, ", ", ((const Dataset *)datasets->pdata[i])->name);
     return g_string_free(text, false);
 }
 

@@ -56,7 +56,7 @@ static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
     }
 }
 
-char *action_key_names(const Action *action)
+static char *action_key_names(const Action *action)
 {
     GString *names = g_string_new(NULL);
     for (size_t i = 0; i < ACTION_MAX_KEYS && action->keys[i]; i++) {

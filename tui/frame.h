@@ -8,6 +8,3 @@ void frame_draw(App *app, const Canvas *canvas);
 
 /* If the window is too small, says so and returns true. */
 bool frame_refuse_small(const Canvas *canvas);
-
-/* The action's keys, as help shows them. Free with g_free. */
-char *action_key_names(const Action *action);

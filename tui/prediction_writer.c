@@ -88,8 +88,6 @@ void prediction_writer_clear(PredictionWriter *writer)
 
 char *prediction_writer_progress(const PredictionWriter *writer)
 {
-    if (!writer->folder)
-        return NULL;
     return g_strdup_printf("Writing the predictions, %d%% done. Esc stops.",
                            writer->run ? (int)(100 * run_fraction(writer->run)) : 0);
 }

@@ -18,5 +18,5 @@ void ask_to_write_predictions(App *app, void *state, int key);
 void prediction_writer_update(PredictionWriter *writer, App *app);
 void prediction_writer_clear(PredictionWriter *writer);
 
-/* A new text; NULL unless it is at work. */
+/* A new text, while it has a folder. */
 char *prediction_writer_progress(const PredictionWriter *writer);

@@ -1,6 +1,7 @@
 #include "tui/you_work.h"
 
 #include "datasets/delivery.h"
+#include "datasets/destination.h"
 #include "experiment/sources.h"
 #include "report/personal_report.h"
 #include "tui/app.h"
@@ -48,12 +49,10 @@ static const Stage STAGE_SHOWN = {.phase = "predict",
 
 static Delivery delivery_to(const char *path)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
+    const bool is_wav = destination_ends_with(path, ".wav");
     /* The prompt has asked before any file is replaced. */
-    return (Delivery){.purpose =
-                          g_str_has_suffix(lower, ".wav") ? PURPOSE_HESUVI : PURPOSE_HEADPHONES,
-                      .is_forced = true,
-                      .path = path};
+    return (Delivery){
+        .purpose = is_wav ? PURPOSE_HESUVI : PURPOSE_HEADPHONES, .is_forced = true, .path = path};
 }
 
 /* Gives the message for the user. */

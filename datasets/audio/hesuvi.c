@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { LOUDSPEAKERS = 7, CHANNELS = EAR_COUNT * LOUDSPEAKERS, NEIGHBOURS = 3 };
+enum { LOUDSPEAKERS = 7, CHANNELS = EAR_COUNT * LOUDSPEAKERS };
 
 /* The first seven channels go from the left round to the centre, and the rest are their mirror
  * image: there the right ear comes first. */
@@ -26,8 +26,8 @@ Head *hesuvi_head(const Head *sphere)
     for (size_t i = 0; i < LOUDSPEAKERS; i++)
         directions[i] = direction_from_spherical(PLACES[i].azimuth_deg, 0);
     Head *head = head_new(directions, LOUDSPEAKERS, sphere->spectra_db.cols);
-    g_autoptr(Interpolation) nearest =
-        interpolation_new(sphere->directions, sphere->count, directions, LOUDSPEAKERS, NEIGHBOURS);
+    g_autoptr(Interpolation) nearest = interpolation_new(
+        sphere->directions, sphere->count, directions, LOUDSPEAKERS, RESAMPLING_NEIGHBOURS);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
         interpolation_apply(nearest, head_ear(sphere, ear), head_ear(head, ear));
     interpolation_apply_values(nearest, sphere->itds_us, head->itds_us);

@@ -3,8 +3,6 @@
 #include "audio/screening.h"
 #include "hrtf/matching.h"
 
-#include <math.h>
-
 /* False if none has a place. */
 static bool place_takes(Takes *takes, const Head *mean)
 {

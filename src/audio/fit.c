@@ -4,6 +4,7 @@
 #include "audio/fit.h"
 
 #include "base/cholesky.h"
+#include "hrtf/decomposition.h"
 
 #include <math.h>
 
@@ -57,8 +58,7 @@ static void whiten_into(const Fitter *fitter, Matrix levels_db, Matrix whitened)
 static void centre_rows(Matrix rows)
 {
     g_auto(Matrix) mean = matrix_new(1, rows.cols);
-    for (size_t i = 0; i < rows.rows; i++)
-        row_add(mean.data, 1 / (float)rows.rows, matrix_row(rows, i), rows.stride);
+    average_part(rows, mean.data);
     for (size_t i = 0; i < rows.rows; i++)
         row_add(matrix_row(rows, i), -1, mean.data, rows.stride);
 }

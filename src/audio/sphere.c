@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { RING_STEP_DEG = 5, NEIGHBOURS = 3 };
+enum { RING_STEP_DEG = 5 };
 
 /* Every direction is within NEAR_DEG of a point of the rings, so none goes unused. */
 static const double NEAR_DEG = 4, LINK_DEG = 9;
@@ -126,7 +126,7 @@ Head *head_on_sphere(const Head *head, GError **error)
     g_autoptr(Head) sphere =
         head_new((const void *)directions->data, directions->len, head->spectra_db.cols);
     g_autoptr(Interpolation) nearest = interpolation_new(
-        head->directions, head->count, sphere->directions, sphere->count, NEIGHBOURS);
+        head->directions, head->count, sphere->directions, sphere->count, RESAMPLING_NEIGHBOURS);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
         interpolation_apply(nearest, head_ear(head, ear), head_ear(sphere, ear));
     /* Blending would shrink the time differences in a gap, so their trend is kept out of it. */

@@ -1,6 +1,7 @@
 #include "audio/takes.h"
 
 #include "audio/direct_sound.h"
+#include "base/lists.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -160,8 +161,8 @@ Takes *takes_of(const RawTakes *raw, const Work *work, GError **error)
         first += responses->direction_count;
     }
     if (takes->window_ms == 0) {
-        head_assign(takes->recorded, takes->direct);
-        memcpy(takes->recorded->directions, takes->direct->directions, count * sizeof(Direction));
+        head_free(takes->recorded);
+        takes->recorded = head_copy(takes->direct);
     }
     return g_steal_pointer(&takes);
 }
@@ -178,7 +179,7 @@ void takes_free(Takes *takes)
 
 GArray *takes_with(const Takes *takes, Verdict verdict)
 {
-    GArray *indexes = g_array_new(false, false, sizeof(uint32_t));
+    GArray *indexes = indexes_new();
     for (uint32_t i = 0; i < takes->count; i++) {
         if (takes->at[i].verdict == verdict)
             g_array_append_val(indexes, i);

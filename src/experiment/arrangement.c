@@ -1,5 +1,6 @@
 #include "experiment/arrangement.h"
 
+#include "base/lists.h"
 #include "methods/rows.h"
 
 static void append_new(GArray *indexes, bool *is_taken, uint32_t index)
@@ -11,7 +12,7 @@ static void append_new(GArray *indexes, bool *is_taken, uint32_t index)
 
 static GArray *join_indexes(size_t count, const GArray *first, const GArray *second)
 {
-    GArray *indexes = g_array_new(false, false, sizeof(uint32_t));
+    GArray *indexes = indexes_new();
     g_autofree bool *is_taken = g_new0(bool, count);
     for (size_t i = 0; first && i < first->len; i++)
         append_new(indexes, is_taken, g_array_index(first, uint32_t, i));
@@ -68,7 +69,7 @@ void arrangement_free(Arrangement *arrangement)
 GArray *arrangement_order(const Arrangement *arrangement, const GArray *first)
 {
     const GArray *indexes = arrangement->indexes;
-    g_autoptr(GArray) places = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) places = indexes_new();
     for (size_t i = 0; i < first->len; i++) {
         uint32_t place = 0;
         while (g_array_index(indexes, uint32_t, place) != g_array_index(first, uint32_t, i))

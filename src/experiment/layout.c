@@ -1,5 +1,6 @@
 #include "experiment/layout.h"
 
+#include "base/lists.h"
 #include "base/random.h"
 
 #include <math.h>
@@ -41,11 +42,6 @@ static const Choice *layout_choice(size_t index)
 bool layout_is_planned(Settings settings)
 {
     return g_str_equal(settings_text(settings, &SETTING_LAYOUT), "planned");
-}
-
-static GArray *indexes_new(void)
-{
-    return g_array_new(false, false, sizeof(uint32_t));
 }
 
 /* Rounded, so that a tie goes to the lowest index on every machine. */

@@ -62,7 +62,7 @@ Listener *listener_new(const Anthropometry *measures, const Examination *examina
     return listener;
 }
 
-void listener_free(Listener *listener)
+static void listener_free(Listener *listener)
 {
     g_clear_pointer(&listener->measured, head_free);
     g_clear_pointer(&listener->directions, g_array_unref);

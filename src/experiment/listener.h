@@ -28,8 +28,6 @@ typedef struct Listener {
 /* A pinna measure given for one ear stands for the other too. `examination` may be NULL. */
 Listener *listener_new(const Anthropometry *measures, const Examination *examination,
                        const Dataset *dataset);
-void listener_free(Listener *listener);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listener, listener_free)
 
 /* Hands the listener to the engine, and returns the name for SETTING_LISTENER. */
 const char *listener_adopt(Engine *engine, Listener *listener);

@@ -116,14 +116,6 @@ static Heads *guess(const Case *listener, const Sitting *sitting, GError **error
     return method->predict(&problem, heads, error) ? g_steal_pointer(&heads) : NULL;
 }
 
-static Head *copy_of_truth(const Heads *everyone, const Split *split)
-{
-    const Head *truth = &everyone->at[split->test[0]];
-    Head *copy = head_new(truth->directions, truth->count, truth->spectra_db.cols);
-    head_assign(copy, truth);
-    return copy;
-}
-
 /* The scored directions count, less any that were measured. */
 static Predictions *for_scoring(const Case *listener, const Sitting *sitting, Heads *guesses,
                                 GError **error)
@@ -133,7 +125,7 @@ static Predictions *for_scoring(const Case *listener, const Sitting *sitting, He
     const SharedLayout *layout = stage_get(listener->call, &STAGE_LAYOUT, error);
     if (!layout)
         return NULL;
-    predictions->truth = copy_of_truth(listener->arrangement->heads, split);
+    predictions->truth = head_copy(&listener->arrangement->heads->at[split->test[0]]);
     g_autoptr(GArray) scored = arrangement_order(listener->arrangement, layout->scored),
                       measured = arrangement_order(listener->arrangement, sitting->directions);
     predictions->is_scored = g_new0(bool, guesses->count * scored->len);
@@ -240,7 +232,7 @@ static Predictions *predict_as_in_lap(const Case *listener, const Counts *counts
     g_autoptr(Predictions) all = predictions_new(
         heads_new(everyone->at->directions, everyone->at->count, FULL_BINS, counts->length), counts,
         split);
-    all->truth = copy_of_truth(everyone, split);
+    all->truth = head_copy(&everyone->at[split->test[0]]);
     for (size_t i = 0; i < counts->length; i++) {
         g_clear_pointer(&all->measured, g_array_unref);
         all->measured = lap_directions(split->cohort, counts->values[i]);

@@ -97,9 +97,7 @@ bool personal_prepare(Personal *personal, Engine *engine, Settings settings, Lis
 
 Head *personal_head(const Listener *listener, const Predictions *predictions)
 {
-    const Head *predicted = predictions->heads->at;
-    Head *head = head_new(predicted->directions, predicted->count, FULL_BINS);
-    head_assign(head, predicted);
+    Head *head = head_copy(predictions->heads->at);
     head_colour(head, 0, listener->own_colour_db);
     return head;
 }

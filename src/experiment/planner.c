@@ -2,6 +2,7 @@
  * ear's covariance pooled over frequency (the variance criterion of Gaussian-process design). */
 #include "experiment/planner.h"
 
+#include "base/lists.h"
 #include "experiment/arrangement.h"
 
 /* The share of a measurement's variance that says nothing about other directions. */
@@ -51,7 +52,7 @@ KERNEL GArray *plan_measurements(const Head *heads, size_t head_count, size_t sc
         left_noise[i] = NOISE_SHARE * matrix_row(left, i)[i] + 1e-3F;
         right_noise[i] = NOISE_SHARE * matrix_row(right, i)[i] + 1e-3F;
     }
-    GArray *order = g_array_new(false, false, sizeof(uint32_t));
+    GArray *order = indexes_new();
     g_autofree bool *is_taken = g_new0(bool, count);
     while (order->len < candidate_count) {
         uint32_t best = 0;

@@ -1,6 +1,7 @@
 /* Task 2 of the Listener Acoustic Personalisation challenge (Hogg et al. 2025). */
 #include "experiment/protocol.h"
 
+#include "base/lists.h"
 #include "scores/score.h"
 
 #include <math.h>
@@ -49,7 +50,7 @@ static const Angles NINETEEN[] = {{0, 90},    {0, -45},   {60, -45}, {120, -45},
 
 static GArray *nearest_to(const Cohort *cohort, const Angles *wanted, size_t count)
 {
-    GArray *chosen = g_array_new(false, false, sizeof(uint32_t));
+    GArray *chosen = indexes_new();
     g_autofree bool *is_chosen = g_new0(bool, cohort->direction_count);
     for (size_t i = 0; i < count; i++) {
         const uint32_t nearest = (uint32_t)direction_nearest(
@@ -80,7 +81,7 @@ static int by_azimuth_and_elevation(const void *a, const void *b, void *directio
 
 static GArray *at_even_steps(const Cohort *cohort, size_t most)
 {
-    GArray *sorted = g_array_new(false, false, sizeof(uint32_t));
+    GArray *sorted = indexes_new();
     for (uint32_t i = 0; i < cohort->direction_count; i++)
         g_array_append_val(sorted, i);
     g_array_sort_with_data(sorted, by_azimuth_and_elevation, cohort->directions);

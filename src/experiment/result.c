@@ -1,5 +1,6 @@
 #include "experiment/result.h"
 
+#include "base/lists.h"
 #include "scores/sd.h"
 
 #include <math.h>
@@ -318,8 +319,7 @@ const char *result_label(const Result *result, const char *method)
 
 static void add_pair(GArray *pairs, GPtrArray *methods, Pair pair)
 {
-    if (g_ptr_array_find_with_equal_func(methods, pair.first, g_str_equal, NULL) &&
-        g_ptr_array_find_with_equal_func(methods, pair.second, g_str_equal, NULL) &&
+    if (names_include(methods, pair.first) && names_include(methods, pair.second) &&
         !g_str_equal(pair.first, pair.second))
         g_array_append_val(pairs, pair);
 }

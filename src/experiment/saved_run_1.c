@@ -24,23 +24,29 @@ static bool read_scores(const json_t *json, const char *method, Result *result)
     return true;
 }
 
-/* Some of the values in one of a condition's arrays, and what they are called now. */
-typedef struct Field {
+/* One of a condition's arrays: a series for each key, with room for `stride` values. */
+typedef struct OldArray {
     const char *name;
-    size_t size, first, count;
-    Metric metric; /* with no column if it is an array */
+    size_t stride, length;
+    const char *keys[CORRELATE_COUNT];
+    const char *column; /* if each series is a lone value */
     bool applies;
-} Field;
+} OldArray;
 
-static bool read_field(const json_t *json, const Field *field, const char *method, Result *result)
+static bool read_array(const json_t *json, const OldArray *array, Row row, Result *result)
 {
+    size_t series = 0;
+    while (series < G_N_ELEMENTS(array->keys) && array->keys[series])
+        series++;
     double values[EAR_COUNT * ELEVATIONS];
-    if (!json_read_figures(json_object_get(json, field->name), values, field->size))
+    if (!json_read_figures(json_object_get(json, array->name), values, series * array->stride))
         return false;
-    for (size_t i = 0; field->applies && i < field->count; i++) {
-        const Metric metric = {field->metric.key,
-                               field->metric.column ? field->metric.column : reading_place(i)};
-        result_tally(result, (Row){method, 0}, metric, 1)->values[0] = values[field->first + i];
+    for (size_t i = 0; array->applies && i < series; i++) {
+        for (size_t j = 0; j < array->length; j++) {
+            const Metric metric = {array->keys[i],
+                                   array->column ? array->column : reading_place(j)};
+            result_tally(result, row, metric, 1)->values[0] = values[i * array->stride + j];
+        }
     }
     return true;
 }
@@ -52,53 +58,25 @@ static bool read_condition(const json_t *json, const Method *method, Result *res
     const bool embeds = method->reducer,
                has_graph =
                    json_number_value(json_array_get(json_object_get(json, "components"), 0)) > 0;
-    const size_t by_azimuth = (size_t)EAR_COUNT * AZIMUTHS,
-                 by_elevation = (size_t)EAR_COUNT * ELEVATIONS,
-                 correlations = (size_t)CORRELATE_COUNT * COMPONENTS;
-    const Field fields[] = {
-        {"sd_by_azimuth_db", by_azimuth, 0, azimuths, {KEYS_SD_BY_AZIMUTH[EAR_LEFT], NULL}, true},
-        {"sd_by_azimuth_db",
-         by_azimuth,
-         AZIMUTHS,
-         azimuths,
-         {KEYS_SD_BY_AZIMUTH[EAR_RIGHT], NULL},
-         true},
-        {"sd_by_elevation_db",
-         by_elevation,
-         0,
-         elevations,
-         {KEYS_SD_BY_ELEVATION[EAR_LEFT], NULL},
-         true},
-        {"sd_by_elevation_db",
-         by_elevation,
-         ELEVATIONS,
-         elevations,
-         {KEYS_SD_BY_ELEVATION[EAR_RIGHT], NULL},
-         true},
-        {"correlation", correlations, 0, dims, {CORRELATE_NAMES[WITH_ELEVATION].key, NULL}, embeds},
-        {"correlation",
-         correlations,
-         COMPONENTS,
-         dims,
-         {CORRELATE_NAMES[WITH_LEFT_AZIMUTH].key, NULL},
-         embeds},
-        {"correlation",
-         correlations,
-         (size_t)2 * COMPONENTS,
-         dims,
-         {CORRELATE_NAMES[WITH_RIGHT_AZIMUTH].key, NULL},
-         embeds},
-        {"residual_variance", COMPONENTS, 0, COMPONENTS, {"residual_variance", NULL}, embeds},
-        {"variance_kept", COMPONENTS, 0, COMPONENTS, {"variance_kept", NULL}, embeds && !has_graph},
-        {"edges", 1, 0, 1, {"graph", "edges"}, has_graph},
-        {"components", 1, 0, 1, {"graph", "components"}, has_graph},
-        {"dimension", 1, 0, 1, {"dimension_estimate", ""}, embeds},
-        {"validation_r2", 1, 0, 1, {"network", "validation_r2"}, embeds},
-        {"training_steps", 1, 0, 1, {"network", "steps"}, embeds},
+    const char *const *across = KEYS_SD_BY_AZIMUTH, *const *up = KEYS_SD_BY_ELEVATION;
+    const char *r[CORRELATE_COUNT];
+    for (size_t i = 0; i < CORRELATE_COUNT; i++)
+        r[i] = CORRELATE_NAMES[i].key;
+    const OldArray arrays[] = {
+        {"sd_by_azimuth_db", AZIMUTHS, azimuths, {across[0], across[1]}, NULL, true},
+        {"sd_by_elevation_db", ELEVATIONS, elevations, {up[0], up[1]}, NULL, true},
+        {"correlation", COMPONENTS, dims, {r[0], r[1], r[2]}, NULL, embeds},
+        {"residual_variance", COMPONENTS, COMPONENTS, {"residual_variance"}, NULL, embeds},
+        {"variance_kept", COMPONENTS, COMPONENTS, {"variance_kept"}, NULL, embeds && !has_graph},
+        {"edges", 1, 1, {"graph"}, "edges", has_graph},
+        {"components", 1, 1, {"graph"}, "components", has_graph},
+        {"dimension", 1, 1, {"dimension_estimate"}, "", embeds},
+        {"validation_r2", 1, 1, {"network"}, "validation_r2", embeds},
+        {"training_steps", 1, 1, {"network"}, "steps", embeds},
     };
     bool is_sound = read_scores(json, method->choice.name, result);
-    for (size_t i = 0; is_sound && i < G_N_ELEMENTS(fields); i++)
-        is_sound = read_field(json, &fields[i], method->choice.name, result);
+    for (size_t i = 0; is_sound && i < G_N_ELEMENTS(arrays); i++)
+        is_sound = read_array(json, &arrays[i], (Row){method->choice.name, 0}, result);
     return is_sound;
 }
 

@@ -1,5 +1,7 @@
 #include "experiment/sitting.h"
 
+#include "base/lists.h"
+
 void sitting_clear(Sitting *sitting)
 {
     g_clear_pointer(&sitting->directions, g_array_unref);
@@ -38,8 +40,7 @@ static bool align_level(const Call *call, size_t valid_bins, Sitting *sitting, G
 
 static GArray *first_of(const GArray *directions, size_t count)
 {
-    return g_array_append_vals(g_array_new(false, false, sizeof(uint32_t)), directions->data,
-                               (unsigned)count);
+    return g_array_append_vals(indexes_new(), directions->data, (unsigned)count);
 }
 
 bool sitting_of_subject(const Call *call, const GArray *directions, Counts counts, Sitting *sitting,
@@ -65,8 +66,7 @@ bool sitting_of_outsider(const Call *call, const Listener *outsider, Sitting *si
 {
     const Head *measured = outsider->measured;
     *sitting = (Sitting){.directions = first_of(outsider->directions, measured->count),
-                         .measured = head_new(measured->directions, measured->count, FULL_BINS),
+                         .measured = head_copy(measured),
                          .counts = {.length = 1, .values = {outsider->fitted}}};
-    head_assign(sitting->measured, measured);
     return align_level(call, outsider->valid_bins, sitting, error);
 }

@@ -1,6 +1,7 @@
 #include "experiment/store.h"
 
 #include "base/files.h"
+#include "base/lists.h"
 #include "experiment/saved_run.h"
 #include "experiment/sweep.h"
 
@@ -75,7 +76,7 @@ static char *names_of_varied(const GPtrArray *results)
     GString *names = g_string_new(NULL);
     EACH_SETTING (setting, settings) {
         if (sweep_varies(cells, setting))
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", setting->name);
+            text_join(names, ", ", setting->name);
     }
     return g_string_free(names, false);
 }

@@ -1,6 +1,7 @@
 #include "hrtf/anthropometry.h"
 
 #include "base/error.h"
+#include "base/lists.h"
 
 #include <math.h>
 
@@ -153,8 +154,7 @@ char *anthropometry_set_aside(Anthropometry *measures, Convention taken, Convent
         double *left = &measures->slots[measure_slot(differing[i], EAR_LEFT)];
         double *right = &measures->slots[measure_slot(differing[i], EAR_RIGHT)];
         if (!isnan(*left) || !isnan(*right))
-            g_string_append_printf(symbols, "%s%s", symbols->len ? ", " : "",
-                                   MEASURES[differing[i]].choice.name);
+            text_join(symbols, ", ", MEASURES[differing[i]].choice.name);
         *left = *right = NAN;
     }
     if (symbols->len == 0)

@@ -4,7 +4,6 @@
 #include "hrtf/matching.h"
 
 #include <gio/gio.h>
-#include <math.h>
 #include <string.h>
 
 static void subject_free(void *data)

@@ -3,7 +3,6 @@
 #include "hrtf/matching.h"
 
 #include <glib.h>
-#include <math.h>
 
 /* A direction is covered if one was measured this near, and it is not below the lowest. */
 enum { COVERING_DEG = 12, LEAST_ELEVATIONS = 8 };

@@ -77,6 +77,13 @@ void head_assign(const Head *head, const Head *from)
         head->outer_ilds_db[i] = outer_ild_db(from, i);
 }
 
+Head *head_copy(const Head *head)
+{
+    Head *copy = head_new(head->directions, head->count, head->spectra_db.cols);
+    head_assign(copy, head);
+    return copy;
+}
+
 Head *head_select(const Head *head, const uint32_t *directions, size_t count)
 {
     g_autofree Direction *places = g_new(Direction, count);

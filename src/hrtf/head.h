@@ -27,6 +27,8 @@ void head_measure(const Head *head, const Responses *responses);
 /* Copies all but the directions from a head of the same size and band. */
 void head_assign(const Head *head, const Head *from);
 
+Head *head_copy(const Head *head);
+
 /* A new head with the directions listed. */
 Head *head_select(const Head *head, const uint32_t *directions, size_t count);
 

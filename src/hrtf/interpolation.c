@@ -1,7 +1,5 @@
 #include "hrtf/interpolation.h"
 
-#include <math.h>
-
 static void weigh(const Direction *known, Direction wanted, const Ranked *nearest, size_t count,
                   Ranked *terms)
 {

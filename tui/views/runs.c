@@ -1,6 +1,7 @@
 /* The Runs view: the saved runs, all the figures of one, a sweep, and the measures ranked. */
 #include "tui/views/runs.h"
 
+#include "base/lists.h"
 #include "experiment/saved_run.h"
 #include "report/naming.h"
 #include "report/result_sheets.h"
@@ -162,7 +163,7 @@ static const char *sweep_source(const Sweeper *sweeper)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; sweeper->study && i < sweeper->results->len; i++) {
         char *name = ((const Result *)sweeper->results->pdata[i])->dataset_name;
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        if (!names_include(names, name))
             g_ptr_array_add(names, name);
     }
     g_ptr_array_add(names, NULL);

@@ -1,4 +1,5 @@
 /* The Study view: the tables of study 1, filling in as the folds finish. */
+#include "base/lists.h"
 #include "experiment/caveats.h"
 #include "methods/measures/fold_graph.h"
 #include "report/fit_tables.h"
@@ -115,7 +116,7 @@ static void name_hidden_panes(const Canvas *canvas, Rect *area, const int *wante
     g_autoptr(GString) names = g_string_new(NULL);
     for (Pane pane = 0; pane < PANE_COUNT; pane++) {
         if (wanted[pane] > 0 && heights[pane] == 0)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", PANE_NAMES[pane]);
+            text_join(names, ", ", PANE_NAMES[pane]);
     }
     if (names->len == 0)
         return;

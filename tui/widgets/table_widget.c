@@ -102,14 +102,13 @@ static bool draw_notes(const Canvas *canvas, Rect *area, const Table *table, int
     return false;
 }
 
-/* The notes scroll as if they were further rows. */
-static char *draw_body(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll,
-                       bool has_notes)
+/* The notes scroll as if they were further rows. Returns arrows towards what is out of sight. */
+static char *draw_body(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll)
 {
     const Columns columns = fit_columns(canvas, table, area->width - 1, scroll);
     draw_row(canvas, rect_cut_top(area, 1), table, 0, &columns, false);
     const int rows = (int)table->rows->len - 1, pane = area->height;
-    const int lines = has_notes ? table_widget_height(table, area->width) - 2 : rows;
+    const int lines = table_widget_height(table, area->width) - 2;
     if (scroll->selected > 0) {
         const int last = scroll->selected == rows ? lines : scroll->selected;
         scroll->row = MIN(MAX(scroll->row, last - pane), scroll->selected - 1);
@@ -118,25 +117,19 @@ static char *draw_body(const Canvas *canvas, Rect *area, const Table *table, Scr
     for (int row = scroll->row + 1; row <= MIN(scroll->row + pane, rows); row++)
         draw_row(canvas, rect_cut_top(area, 1), table, (size_t)row, &columns,
                  row == scroll->selected);
-    const bool has_more =
-        scroll->row + pane < rows ||
-        (has_notes && draw_notes(canvas, area, table, MAX(scroll->row - rows, 0), pane));
+    const bool has_more = scroll->row + pane < rows ||
+                          draw_notes(canvas, area, table, MAX(scroll->row - rows, 0), pane);
     g_free(columns.widths);
     g_free(columns.margins);
     return g_strconcat(scroll->column > 0 ? "←" : "", scroll->row > 0 ? "↑" : "",
                        has_more ? "↓" : "", columns.end < table_columns(table) ? "→" : "", NULL);
 }
 
-char *table_widget_draw_rows(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll)
-{
-    return draw_body(canvas, area, table, scroll, false);
-}
-
 void table_widget_draw(const Canvas *canvas, Rect rect, const Table *table, Scroll *scroll,
                        bool has_focus)
 {
     Rect area = canvas_pane(canvas, rect, table->title, has_focus);
-    g_autofree char *arrows = draw_body(canvas, &area, table, scroll, true);
+    g_autofree char *arrows = draw_body(canvas, &area, table, scroll);
     g_autofree char *more = g_strconcat(" more ", arrows, " ", NULL);
     Rect rule = rect_cut_top(&rect, 1);
     rect_cut_right(&rule, 1);

@@ -16,6 +16,3 @@ int table_widget_height(const Table *table, int width);
 
 void table_widget_draw(const Canvas *canvas, Rect rect, const Table *table, Scroll *scroll,
                        bool has_focus);
-
-/* The header and rows alone. Returns the arrows that point to what is out of sight. */
-char *table_widget_draw_rows(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll);

@@ -4,6 +4,7 @@
 
 #include "base/cholesky.h"
 #include "base/rank.h"
+#include "hrtf/decomposition.h"
 
 #include <math.h>
 
@@ -24,9 +25,8 @@ static const float NEIGHBOUR_SHARE = 0.3F;
 static void set_scales(Sampler *sampler)
 {
     const Matrix variances = sampler->hybrid->variances_db2;
-    float pooled[FULL_BINS] = {0}, overall = 0;
-    for (size_t row = 0; row < variances.rows; row++)
-        row_add(pooled, 1 / (float)variances.rows, matrix_row(variances, row), FULL_BINS);
+    float pooled[FULL_BINS], overall = 0;
+    average_part(variances, pooled);
     for (size_t bin = 0; bin < FULL_BINS; bin++) {
         pooled[bin] += LEAST_VARIANCE_DB2;
         sampler->precisions[bin] = 1 / pooled[bin];

@@ -1,6 +1,7 @@
 /* LMMSE after forward selection of the measured directions by Akaike's criterion (Romigh, equation
  * 11), for each target direction and bin. Selection stops at the first rise. */
 #include "base/kernels/kernels.h"
+#include "hrtf/decomposition.h"
 #include "methods/measurements/slice.h"
 
 #include <math.h>
@@ -28,8 +29,7 @@ static double penalty(bool is_corrected, double subjects, double terms)
 /* Centres the slice, and sets each direction's mean and sum of squares. */
 KERNEL static void centre(Matrix slice, float *means, float *squares)
 {
-    for (size_t subject = 0; subject < slice.rows; subject++)
-        row_add(means, 1 / (float)slice.rows, matrix_row(slice, subject), slice.stride);
+    average_part(slice, means);
     for (size_t subject = 0; subject < slice.rows; subject++) {
         float *row = matrix_row(slice, subject);
         row_add(row, -1, means, slice.stride);
