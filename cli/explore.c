@@ -28,9 +28,9 @@ static bool explore(const Invocation *invocation, GError **error)
 }
 
 const Command COMMAND_EXPLORE = {
-    "",
-    "Explore how head-related transfer functions can be personalized",
-    "| earmap COMMAND [OPTION…]",
+    .name = "",
+    .summary = "Explore how head-related transfer functions can be personalized",
+    .operands = "| earmap COMMAND [OPTION…]",
     .takes_any_study = true,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_NO_CACHE, &OPTION_ASCII,
                 &OPTION_MOUSE, &OPTION_URL, &OPTION_VERSION},

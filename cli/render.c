@@ -132,11 +132,11 @@ static bool audition(const Invocation *invocation, GError **error)
 }
 
 const Command COMMAND_RENDER = {
-    "render",
-    "Play audio or noise bursts through a SOFA file, into a binaural file",
-    "SOFA [AUDIO]",
-    1,
-    2,
+    .name = "render",
+    .summary = "Play audio or noise bursts through a SOFA file, into a binaural file",
+    .operands = "SOFA [AUDIO]",
+    .min_operands = 1,
+    .max_operands = 2,
     .options = {&OPTION_OUTPUT, &OPTION_AZIMUTH, &OPTION_ELEVATION, &OPTION_PATH, &OPTION_PERIOD,
                 &OPTION_SECONDS, &OPTION_FORCE},
     .run = audition,

@@ -20,13 +20,9 @@ void camera_steer(Camera *camera, int key)
     const double zoom = camera->zoom + ((key == '+' || key == '=') - (key == '-')) / 2.0;
     camera->zoom = CLAMP(zoom, -1, MAX_ZOOM);
     if (key == '0') {
-        const Camera fresh = camera_flat();
-        *camera = (Camera){{camera->axes[0], camera->axes[1], camera->axes[2]},
-                           camera->is_turnable,
-                           fresh.yaw_deg,
-                           fresh.pitch_deg,
-                           0,
-                           0,
-                           0};
+        Camera fresh = camera_flat();
+        memcpy(fresh.axes, camera->axes, sizeof fresh.axes);
+        fresh.is_turnable = camera->is_turnable;
+        *camera = fresh;
     }
 }

@@ -42,11 +42,11 @@ void canvas_free(Canvas *canvas)
 static gunichar ascii_for_dots(unsigned dots)
 {
     const bool is_high = dots & 0x1b, is_low = dots & 0xe4;
-    return __builtin_popcount(dots) > 5 ? '#'
-           : is_high && is_low          ? ':'
-           : is_high                    ? '\''
-           : is_low                     ? '.'
-                                        : ' ';
+    if (__builtin_popcount(dots) > 5)
+        return '#';
+    if (is_high)
+        return is_low ? ':' : '\'';
+    return is_low ? '.' : ' ';
 }
 
 static gunichar ascii_for(gunichar character)
@@ -145,9 +145,11 @@ void canvas_pages(const Canvas *canvas, Rect *area, const char *const *names, si
 {
     Rect line = rect_cut_top(area, 1);
     size_t first = current;
-    for (int width = (int)text_width(names[current]) + 3;
-         first > 0 && (width += (int)text_width(names[first - 1]) + 2) <= line.width;)
-        first--;
+    for (int width = (int)text_width(names[current]) + 3; first > 0; first--) {
+        width += (int)text_width(names[first - 1]) + 2;
+        if (width > line.width)
+            break;
+    }
     for (size_t i = first; names[i]; i++)
         canvas_print(canvas, &line, i == current ? TONE_STRONG : TONE_FAINT,
                      i == current ? "[%s]" : " %s ", names[i]);

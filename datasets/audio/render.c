@@ -24,14 +24,14 @@ bool render_check_target(const char *target, bool is_forced, GError **error)
                              is_forced, error);
 }
 
-typedef struct Mix {
+typedef struct Mixdown {
     const Scene *scene;
     const char *target;
     const Work *work;
     FILE *scratch;        /* [frame][ear], in floats */
     size_t heard, length; /* frames of the sound, and of the mix */
     float peak;
-} Mix;
+} Mixdown;
 
 static bool check_length(size_t frames, GError **error)
 {
@@ -57,7 +57,7 @@ static FILE *open_scratch(const char *target, size_t frames, GError **error)
 }
 
 /* Adds a block of each channel, from where its path is by now, to `ears`. */
-static void convolve_block(const Mix *mix, const GPtrArray *convolvers, const float *frames,
+static void convolve_block(const Mixdown *mix, const GPtrArray *convolvers, const float *frames,
                            float *ears)
 {
     const double time_s = (double)mix->length / sound_rate_hz(mix->scene->sound);
@@ -71,7 +71,7 @@ static void convolve_block(const Mix *mix, const GPtrArray *convolvers, const fl
     }
 }
 
-static bool mix_channels(Mix *mix, GError **error)
+static bool mix_channels(Mixdown *mix, GError **error)
 {
     Sound *sound = mix->scene->sound;
     g_autoptr(GPtrArray) convolvers =
@@ -97,7 +97,7 @@ static bool mix_channels(Mix *mix, GError **error)
     return fseeko(mix->scratch, 0, SEEK_SET) == 0 || fail_at_scratch(mix->target, error);
 }
 
-static bool write_mix(const Mix *mix, float gain, GError **error)
+static bool write_mix(const Mixdown *mix, float gain, GError **error)
 {
     const int container =
         destination_ends_with(mix->target, ".flac") ? SF_FORMAT_FLAC : SF_FORMAT_WAV;
@@ -141,7 +141,7 @@ bool render(const Scene *scene, const char *target, const Work *work, Rendering 
     if (!check_length(sound_stated_length(scene->sound), error))
         return false;
     g_autoptr(FILE) scratch = open_scratch(target, sound_stated_length(scene->sound), error);
-    Mix mix = {.scene = scene, .target = target, .work = work, .scratch = scratch};
+    Mixdown mix = {.scene = scene, .target = target, .work = work, .scratch = scratch};
     if (!scratch || !mix_channels(&mix, error))
         return false;
     const float gain = gain_for_noise(scene->responses), excess = MAX(gain * mix.peak / CEILING, 1);

@@ -33,14 +33,14 @@ Convolver *convolver_new(const Responses *responses, double rate_hz)
     const size_t length = (size_t)1 << g_bit_storage(CONVOLVER_BLOCK + tail - 1),
                  bins = length / 2 + 1;
     Convolver *convolver = g_new(Convolver, 1);
-    *convolver = (Convolver){responses,
-                             ratio,
-                             least,
-                             tail,
-                             fourier_new(length),
-                             fourier_new(length),
-                             SIZE_MAX,
-                             {g_new(float complex, bins), g_new(float complex, bins)}};
+    *convolver = (Convolver){.responses = responses,
+                             .ratio = ratio,
+                             .least_delay = least,
+                             .tail = tail,
+                             .input = fourier_new(length),
+                             .output = fourier_new(length),
+                             .direction = SIZE_MAX,
+                             .filters = {g_new(float complex, bins), g_new(float complex, bins)}};
     return convolver;
 }
 

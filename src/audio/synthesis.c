@@ -69,15 +69,15 @@ static void make_minimum_phase(const float *spectrum_db, size_t bins, const Four
 }
 
 /* What one thread needs to make the pair of responses of a direction. */
-typedef struct Pair {
+typedef struct PairMaker {
     const Responses *responses;
     const Fourier *fourier;
     const ItdMeter *meter;
     size_t direction;
     float complex transfers[EAR_COUNT][BINS];
-} Pair;
+} PairMaker;
 
-static void store_with_lag(const Pair *pair, double lag_us)
+static void store_with_lag(const PairMaker *pair, double lag_us)
 {
     const double half = CLAMP(lag_us, -MOST_ITD_US, MOST_ITD_US) * SPECTRUM_RATE_HZ / 2e6;
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
@@ -90,7 +90,7 @@ static void store_with_lag(const Pair *pair, double lag_us)
 }
 
 /* A shadowed ear's response rises more slowly, so the difference is measured and put right. */
-static void store_with_itd(const Pair *pair, double itd_us)
+static void store_with_itd(const PairMaker *pair, double itd_us)
 {
     double lag_us = itd_us;
     store_with_lag(pair, lag_us);
@@ -113,7 +113,7 @@ static void synthesize_range(void *context, size_t first, size_t end)
     const Synthesis *job = context;
     g_autoptr(Fourier) fourier = fourier_new(LENGTH);
     g_autoptr(ItdMeter) meter = itd_meter_new(job->responses);
-    Pair pair = {.responses = job->responses, .fourier = fourier, .meter = meter};
+    PairMaker pair = {.responses = job->responses, .fourier = fourier, .meter = meter};
     for (pair.direction = first; pair.direction < end; pair.direction++) {
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
             make_minimum_phase(head_spectrum(job->head, ear, pair.direction),

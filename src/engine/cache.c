@@ -32,7 +32,7 @@ bool key_serves(const Key *key, const Key *request)
     return !stage->is_needed || stage->is_needed(request->settings);
 }
 
-static void entry_free(Entry *entry)
+static void entry_free(CacheEntry *entry)
 {
     if (entry->value)
         entry->key.stage->free(entry->value);
@@ -40,13 +40,13 @@ static void entry_free(Entry *entry)
     g_free(entry);
 }
 
-void entry_release(Entry *entry)
+void entry_release(CacheEntry *entry)
 {
     if (--entry->holders == 0 && !entry->value)
         entry_free(entry);
 }
 
-void entry_release_inputs(Entry *entry)
+void entry_release_inputs(CacheEntry *entry)
 {
     while (entry->inputs->len > 0)
         entry_release(g_ptr_array_steal_index(entry->inputs, entry->inputs->len - 1));
@@ -63,9 +63,9 @@ void cache_clear(Cache *cache)
     g_hash_table_unref(cache->entries);
 }
 
-Entry *cache_find(Cache *cache, const Key *key)
+CacheEntry *cache_find(Cache *cache, const Key *key)
 {
-    Entry *entry = g_hash_table_lookup(cache->entries, key);
+    CacheEntry *entry = g_hash_table_lookup(cache->entries, key);
     if (entry) {
         entry->holders++;
         entry->last_use = cache->clock++;
@@ -73,16 +73,16 @@ Entry *cache_find(Cache *cache, const Key *key)
     return entry;
 }
 
-Entry *cache_add(Cache *cache, const Key *key)
+CacheEntry *cache_add(Cache *cache, const Key *key)
 {
-    Entry *entry = g_new0(Entry, 1);
+    CacheEntry *entry = g_new0(CacheEntry, 1);
     entry->key = *key;
     entry->inputs = g_ptr_array_new();
     g_hash_table_insert(cache->entries, &entry->key, entry);
     return cache_find(cache, key);
 }
 
-void cache_abandon(Cache *cache, Entry *entry)
+void cache_abandon(Cache *cache, CacheEntry *entry)
 {
     g_hash_table_remove(cache->entries, &entry->key);
 }
@@ -91,14 +91,14 @@ void cache_cancel_unwanted(const Cache *cache, KeyTest *is_wanted, void *context
 {
     g_autoptr(GList) entries = g_hash_table_get_values(cache->entries);
     for (const GList *link = entries; link; link = link->next) {
-        Entry *entry = link->data;
+        CacheEntry *entry = link->data;
         if (!entry->is_settled && !is_wanted(&entry->key, context))
             entry->cancel = true;
     }
 }
 
 /* What is large, old and quick to compute again is least worth keeping. */
-static double burden_of(const Entry *entry, const Cache *cache)
+static double burden_of(const CacheEntry *entry, const Cache *cache)
 {
     return (double)entry->bytes * (double)(cache->clock - entry->last_use) /
            (double)(entry->spent_us + LEAST_SPENT_US);
@@ -116,7 +116,7 @@ void cache_trim(Cache *cache, KeyTest *is_wanted, void *context)
     g_autoptr(GList) spare = NULL;
     size_t bytes = 0;
     for (const GList *link = entries; link; link = link->next) {
-        Entry *entry = link->data;
+        CacheEntry *entry = link->data;
         if (entry->holders == 0 &&
             (entry->unwanted_in == cache->era || !is_wanted(&entry->key, context))) {
             entry->unwanted_in = cache->era;
@@ -127,7 +127,7 @@ void cache_trim(Cache *cache, KeyTest *is_wanted, void *context)
     if (bytes > cache->spare_limit)
         spare = g_list_sort_with_data(spare, by_falling_burden, cache);
     for (const GList *link = spare; link && bytes > cache->spare_limit; link = link->next) {
-        Entry *entry = link->data;
+        CacheEntry *entry = link->data;
         bytes -= entry->bytes;
         g_hash_table_remove(cache->entries, &entry->key);
         entry_release_inputs(entry);

@@ -16,7 +16,7 @@ gboolean keys_equal(const void *a, const void *b);
 bool key_serves(const Key *key, const Key *request);
 
 /* A stage's value, or the making of it. A job's own progress is an entry too, outside the cache. */
-struct Entry {
+struct CacheEntry {
     Key key;
     void *value;
     size_t bytes, holders, last_use;
@@ -25,7 +25,7 @@ struct Entry {
 
     atomic_bool is_settled; /* it has its value, or never will */
     atomic_bool cancel;
-    Entry *busy_with; /* the input that it is computing or waiting for */
+    CacheEntry *busy_with; /* the input that it is computing or waiting for */
     Activity *activity;
     int64_t phase_start_us;
     int64_t spent_us; /* on its own work, without that of its inputs */
@@ -43,14 +43,14 @@ Cache cache_new(size_t spare_limit);
 void cache_clear(Cache *cache);
 
 /* These two return a held entry; cache_find returns NULL if there is none. */
-Entry *cache_find(Cache *cache, const Key *key);
-Entry *cache_add(Cache *cache, const Key *key);
+CacheEntry *cache_find(Cache *cache, const Key *key);
+CacheEntry *cache_add(Cache *cache, const Key *key);
 
 /* Hides an entry that will never have a value. It is freed with its last holder. */
-void cache_abandon(Cache *cache, Entry *entry);
+void cache_abandon(Cache *cache, CacheEntry *entry);
 
-void entry_release(Entry *entry);
-void entry_release_inputs(Entry *entry);
+void entry_release(CacheEntry *entry);
+void entry_release_inputs(CacheEntry *entry);
 
 typedef bool KeyTest(const Key *key, void *context);
 

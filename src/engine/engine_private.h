@@ -11,7 +11,7 @@ struct Engine {
     int wake_pipe[2];
     atomic_bool is_signalled;
     atomic_size_t reserved_bytes;
-    Entry *_Atomic exclusive; /* the exclusive stage that has its turn */
+    CacheEntry *_Atomic exclusive; /* the exclusive stage that has its turn */
 
     pthread_mutex_t lock; /* guards what follows, and all entries and runs */
     Cache cache;

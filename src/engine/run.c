@@ -6,7 +6,7 @@
 typedef struct Job {
     Run *run;
     size_t first, end;
-    Entry entry; /* its inputs are the values so far */
+    CacheEntry entry; /* its inputs are the values so far */
 } Job;
 
 typedef struct Slot {
@@ -125,7 +125,7 @@ static void work_on_job(void *context)
 static void take_cached(Job *job)
 {
     for (Slot *slot = next_slot(job); slot; slot = next_slot(job)) {
-        Entry *entry = cache_find(&job->run->engine->cache, &slot->key);
+        CacheEntry *entry = cache_find(&job->run->engine->cache, &slot->key);
         if (!entry || !entry->value) {
             g_clear_pointer(&entry, entry_release);
             return;
@@ -249,7 +249,7 @@ Activity run_activity(const Run *run, size_t index)
     Activity activity = {0};
     const Slot *slot = &run->slots[index];
     pthread_mutex_lock(&run->engine->lock);
-    const Entry *entry = &slot->job->entry;
+    const CacheEntry *entry = &slot->job->entry;
     while (entry->busy_with)
         entry = entry->busy_with;
     if (entry->activity && !run->cancel && next_slot(slot->job) == slot)

@@ -17,7 +17,7 @@ static void add_time(GArray *times, PhaseTime spent)
 /* With the lock held: books the time since the last call to the current phase. */
 static void book_time(const Call *call)
 {
-    Entry *entry = call->entry;
+    CacheEntry *entry = call->entry;
     const int64_t now_us = g_get_monotonic_time();
     if (entry->activity) {
         entry->spent_us += now_us - entry->phase_start_us;
@@ -55,12 +55,13 @@ static bool may_have_turn(void *context)
 static void await_turn(Call *call)
 {
     while (!work_is_cancelled(&call->work) &&
-           !atomic_compare_exchange_strong(&call->engine->exclusive, &(Entry *){NULL}, call->entry))
+           !atomic_compare_exchange_strong(&call->engine->exclusive, &(CacheEntry *){NULL},
+                                           call->entry))
         pool_help_until(call->engine->pool, may_have_turn, call);
 }
 
 /* Called and left with the lock held, like the two functions below. */
-static void compute(const Call *caller, Entry *entry, GError **error)
+static void compute(const Call *caller, CacheEntry *entry, GError **error)
 {
     Engine *engine = caller->engine;
     const Stage *stage = entry->key.stage;
@@ -79,7 +80,7 @@ static void compute(const Call *caller, Entry *entry, GError **error)
         await_turn(&call);
     size_t bytes = 0;
     void *value = stage->compute(&call, &bytes, error);
-    atomic_compare_exchange_strong(&engine->exclusive, &(Entry *){entry}, NULL);
+    atomic_compare_exchange_strong(&engine->exclusive, &(CacheEntry *){entry}, NULL);
 
     pthread_mutex_lock(&engine->lock);
     book_time(&call);
@@ -96,7 +97,7 @@ static void compute(const Call *caller, Entry *entry, GError **error)
 }
 
 typedef struct Wait {
-    const Entry *entry;
+    const CacheEntry *entry;
     const Work *work;
 } Wait;
 
@@ -106,7 +107,7 @@ static bool can_stop_waiting(void *context)
     return wait->entry->is_settled || work_is_cancelled(wait->work);
 }
 
-static void await(const Call *call, const Entry *entry)
+static void await(const Call *call, const CacheEntry *entry)
 {
     pthread_mutex_unlock(&call->engine->lock);
     pool_help_until(call->engine->pool, can_stop_waiting, &(Wait){entry, &call->work});
@@ -116,7 +117,7 @@ static void await(const Call *call, const Entry *entry)
 /* NULL with no error means that the attempt was cancelled, or was another thread's and failed. */
 static const void *attempt(const Call *call, const Key *key, GError **error)
 {
-    Entry *entry = cache_find(&call->engine->cache, key);
+    CacheEntry *entry = cache_find(&call->engine->cache, key);
     const bool is_new = !entry;
     call->entry->busy_with = entry = is_new ? cache_add(&call->engine->cache, key) : entry;
     if (is_new)

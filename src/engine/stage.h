@@ -7,14 +7,14 @@
 #include "settings/settings.h"
 
 typedef struct Engine Engine;
-typedef struct Entry Entry;
+typedef struct CacheEntry CacheEntry;
 
 /* What a stage is computed with. */
 typedef struct Call {
     Settings settings;
     Work work;
     Engine *engine;
-    Entry *entry;
+    CacheEntry *entry;
     GArray *times; /* of the run that asked first */
 } Call;
 

@@ -88,20 +88,21 @@ const char *slot_unit(size_t slot)
     return slot_measure(slot) >= &MEASURES[PINNA_ROTATION] ? "degrees" : "cm";
 }
 
+static const char *side_of(size_t slot, const char *left, const char *right)
+{
+    if (slot < BODY_MEASURES)
+        return "";
+    return slot < EAR_MEASURES ? left : right;
+}
+
 char *slot_symbol(size_t slot)
 {
-    return g_strconcat(slot < BODY_MEASURES  ? ""
-                       : slot < EAR_MEASURES ? "L_"
-                                             : "R_",
-                       slot_measure(slot)->choice.name, NULL);
+    return g_strconcat(side_of(slot, "L_", "R_"), slot_measure(slot)->choice.name, NULL);
 }
 
 char *slot_name(size_t slot)
 {
-    return g_strconcat(slot < BODY_MEASURES  ? ""
-                       : slot < EAR_MEASURES ? "left "
-                                             : "right ",
-                       slot_measure(slot)->choice.label, NULL);
+    return g_strconcat(side_of(slot, "left ", "right "), slot_measure(slot)->choice.label, NULL);
 }
 
 bool slot_check(size_t slot, double value, GError **error)

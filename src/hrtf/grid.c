@@ -50,12 +50,17 @@ Grid grid_covered_by(const Direction *directions, size_t count)
     double lowest = 1;
     for (size_t i = 0; i < count; i++)
         lowest = MIN(lowest, directions[i].z);
+    /* The longest run of elevations with no gap. */
     size_t best_first = 0, best_count = 0;
     for (size_t elevation = 0, first = 0; elevation < grid.elevation_count; elevation++) {
-        for (size_t i = elevation; i < grid_size(&grid); i += grid.elevation_count)
-            first = matches[i] == UNMATCHED || wanted[i].z < lowest - 1e-3 ? elevation + 1 : first;
-        best_first = elevation + 1 - first > best_count ? first : best_first;
-        best_count = MAX(best_count, elevation + 1 - first);
+        for (size_t i = elevation; i < grid_size(&grid); i += grid.elevation_count) {
+            if (matches[i] == UNMATCHED || wanted[i].z < lowest - 1e-3)
+                first = elevation + 1;
+        }
+        if (elevation + 1 - first > best_count) {
+            best_first = first;
+            best_count = elevation + 1 - first;
+        }
     }
     grid.elevation_count = best_count >= LEAST_ELEVATIONS ? best_count : 0;
     for (size_t i = 0; i < grid.elevation_count; i++)

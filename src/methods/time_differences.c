@@ -86,19 +86,19 @@ void itds_by_measures(const Head *training, const Anthropometry *const *measures
 }
 
 /* How the training heads vary. */
-typedef struct Population {
+typedef struct TimedHeads {
     const Direction *directions;
     float *medians_us, *deviations_us;
     Matrix departures_us; /* [direction][head, and then its mirror image] */
-} Population;
+} TimedHeads;
 
-static void population_clear(Population *population)
+static void timed_heads_clear(TimedHeads *population)
 {
     g_free(population->medians_us);
     g_free(population->deviations_us);
     matrix_clear(&population->departures_us);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Population, population_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TimedHeads, timed_heads_clear)
 
 static float median_of(Ranked *items, size_t count)
 {
@@ -109,7 +109,7 @@ static float median_of(Ranked *items, size_t count)
     return (ranked_value(lower) + ranked_value(items[count / 2])) / 2;
 }
 
-static void add_mirror_images(const Population *population)
+static void add_mirror_images(const TimedHeads *population)
 {
     const Matrix departures_us = population->departures_us;
     const size_t heads = departures_us.cols / 2;
@@ -122,9 +122,9 @@ static void add_mirror_images(const Population *population)
     }
 }
 
-static Population population_of(const Head *training, size_t count)
+static TimedHeads population_of(const Head *training, size_t count)
 {
-    const Population population = {.directions = training->directions,
+    const TimedHeads population = {.directions = training->directions,
                                    .medians_us = g_new0(float, training->count),
                                    .deviations_us = g_new0(float, training->count),
                                    .departures_us = matrix_new(training->count, 2 * count)};
@@ -150,7 +150,7 @@ static Population population_of(const Head *training, size_t count)
     return population;
 }
 
-static float unseen_covariance(const Population *population, size_t a, size_t b)
+static float unseen_covariance(const TimedHeads *population, size_t a, size_t b)
 {
     const float cosine =
         (float)direction_cosine(population->directions[a], population->directions[b]);
@@ -163,7 +163,7 @@ static float unseen_covariance(const Population *population, size_t a, size_t b)
 }
 
 /* [direction][measurement] */
-static Matrix covariances_with(const Population *population, const uint32_t *directions,
+static Matrix covariances_with(const TimedHeads *population, const uint32_t *directions,
                                size_t count)
 {
     const Matrix departures_us = population->departures_us;
@@ -254,7 +254,7 @@ bool itds_by_measurements(const Head *training, size_t count, const uint32_t *di
                           const float *measured_us, size_t measured_count, float *itds_us,
                           GError **error)
 {
-    g_auto(Population) population = population_of(training, count);
+    g_auto(TimedHeads) population = population_of(training, count);
     g_autofree float *means_us = g_new(float, training->count);
     itds_by_mean(training, count, means_us);
     for (size_t direction = 0; direction < training->count; direction++)

@@ -452,7 +452,15 @@ static const Action ACTIONS[] = {
 };
 
 const View VIEW_RUNS = {
-    "Runs",           ACTIONS,          PANE_SECOND,    .state_size = sizeof(RunsView),
-    .clear = clear,   .update = update, .draw = draw,   .hint = hint,
-    .source = source, .table = table,   .plots = plots,
+    .name = "Runs",
+    .actions = ACTIONS,
+    .pane_count = PANE_SECOND,
+    .state_size = sizeof(RunsView),
+    .clear = clear,
+    .update = update,
+    .draw = draw,
+    .hint = hint,
+    .source = source,
+    .table = table,
+    .plots = plots,
 };

@@ -323,9 +323,9 @@ static const Action ACTIONS[] = {
 };
 
 const View VIEW_SPARSE = {
-    "Sparse",
-    ACTIONS,
-    PANE_SECOND,
+    .name = "Sparse",
+    .actions = ACTIONS,
+    .pane_count = PANE_SECOND,
     .study = &STUDY_FROM_MEASUREMENTS,
     .keeps_settings_open = true,
     .state_size = sizeof(SparseView),

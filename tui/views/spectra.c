@@ -255,9 +255,9 @@ static const Action ACTIONS[] = {
 };
 
 const View VIEW_SPECTRA = {
-    "Spectra",
-    ACTIONS,
-    PANE_TESTS,
+    .name = "Spectra",
+    .actions = ACTIONS,
+    .pane_count = PANE_TESTS,
     .study = &STUDY_FROM_MEASURES,
     .needs_study = true,
     .state_size = sizeof(SpectraView),

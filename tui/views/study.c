@@ -263,9 +263,9 @@ static const Action ACTIONS[] = {
 };
 
 const View VIEW_STUDY = {
-    "Study",
-    ACTIONS,
-    PANE_COUNT,
+    .name = "Study",
+    .actions = ACTIONS,
+    .pane_count = PANE_COUNT,
     .study = &STUDY_FROM_MEASURES,
     .keeps_settings_open = true,
     .needs_study = true,

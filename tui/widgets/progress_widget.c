@@ -49,11 +49,9 @@ void progress_draw_notice(const Canvas *canvas, Rect area, const char *text)
 
 void progress_draw_waiting(const Canvas *canvas, Rect area, const Run *run)
 {
-    const bool is_cancelled = run_state(run) == RUN_CANCELLED;
-    progress_draw_notice(canvas, area,
-                         run_error(run) ? run_error(run)->message
-                         : is_cancelled ? "Cancelled. Press r to resume."
-                                        : "Computing…");
+    const char *state =
+        run_state(run) == RUN_CANCELLED ? "Cancelled. Press r to resume." : "Computing…";
+    progress_draw_notice(canvas, area, run_error(run) ? run_error(run)->message : state);
     area = middle_of(area);
     rect_cut_top(&area, 1);
     for (size_t request = 0; request < run_length(run); request++) {

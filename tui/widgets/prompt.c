@@ -11,13 +11,12 @@ void prompt_open(App *app, const char *question, const char *advice, const char 
 {
     g_autofree char *printable = text_printable(text);
     app->prompt = g_new(Prompt, 1);
-    *app->prompt = (Prompt){g_strdup(question),
-                            g_strdup(advice),
-                            g_string_new(printable),
-                            true,
-                            answer,
-                            subject,
-                            false};
+    *app->prompt = (Prompt){.question = g_strdup(question),
+                            .advice = g_strdup(advice),
+                            .text = g_string_new(printable),
+                            .is_untouched = true,
+                            .answer = answer,
+                            .subject = subject};
 }
 
 void prompt_open_file(App *app, const char *question, const char *advice, const char *text,

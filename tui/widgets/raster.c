@@ -165,7 +165,8 @@ static void draw_clip(const Raster *raster, const Clip *clip, uint8_t *is_taken)
     const int width = MIN((int)strlen(clip->text) + 2, rect.width);
     const int column = MIN((int)(clip->across * rect.width), rect.width - width);
     int row = MIN((int)((1 - clip->up) * rect.height), rect.height - 1);
-    for (; row >= 0 && row<rect.height; row += clip->up> 0.5 ? 1 : -1) {
+    const int inwards = clip->up > 0.5 ? 1 : -1;
+    for (; row >= 0 && row < rect.height; row += inwards) {
         const int cell = row * rect.width + column;
         if (memchr(is_taken + cell, true, (size_t)width))
             continue;
@@ -180,14 +181,14 @@ static void draw_clip(const Raster *raster, const Clip *clip, uint8_t *is_taken)
 }
 
 /* The dots in one character. */
-typedef struct Tally {
+typedef struct DotCount {
     float sum;
     int count;
     int of_category[SERIES_INKS + 1];
     size_t commonest;
-} Tally;
+} DotCount;
 
-static void tally_add(Tally *tally, PlotPoint dot)
+static void dot_count_add(DotCount *tally, PlotPoint dot)
 {
     const size_t category = category_of(dot);
     tally->sum += dot.extra;
@@ -199,7 +200,7 @@ static void tally_add(Tally *tally, PlotPoint dot)
 /* A character has one colour: the mean of its points on a scale, or their commonest category. A
  * full block stands for dots in that colour. */
 static Glyph cloud_glyph(const Raster *raster, const Plot *plot, const Series *series,
-                         const Tally *tally)
+                         const DotCount *tally)
 {
     if (plot->has_categories)
         return (Glyph){U'█', {.ink = category_ink(tally->commonest)}};
@@ -211,7 +212,8 @@ static Glyph cloud_glyph(const Raster *raster, const Plot *plot, const Series *s
 
 /* Dots show a shape more finely than symbols do, so a large cloud in full colour has a symbol in
  * only some of each category's characters. */
-static void draw_category_symbols(const Raster *raster, const Series *series, const Tally *tallies)
+static void draw_category_symbols(const Raster *raster, const Series *series,
+                                  const DotCount *tallies)
 {
     const Display display = raster->canvas->display;
     const bool is_sampled =
@@ -231,14 +233,14 @@ static void draw_cloud(const Raster *raster, const Plot *plot, const Series *ser
     static const int dither[4][4] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
     const int dot_count = raster->width * raster->height;
     g_autofree int *hits = g_new0(int, (size_t)dot_count);
-    g_autofree Tally *tallies = g_new0(Tally, (size_t)dot_count / DOTS_ACROSS / DOTS_DOWN);
+    g_autofree DotCount *tallies = g_new0(DotCount, (size_t)dot_count / DOTS_ACROSS / DOTS_DOWN);
     double inside = 0, occupied = 0;
     for (size_t i = 0; i < series->points->len; i++) {
         const PlotPoint point = series_points(series)[i];
         const Spot spot = locate(raster, point.x, point.y);
         if (!is_inside(raster, spot))
             continue;
-        tally_add(&tallies[cell_of(raster, (int)spot.x, (int)spot.y)], point);
+        dot_count_add(&tallies[cell_of(raster, (int)spot.x, (int)spot.y)], point);
         occupied += hits[(int)spot.y * raster->width + (int)spot.x]++ == 0;
         inside++;
     }
@@ -260,11 +262,9 @@ static void draw_cloud(const Raster *raster, const Plot *plot, const Series *ser
 /* `across` and `down` are shares of the area. */
 static double heat_share(const Plot *plot, double across, double down)
 {
-    const Matrix heat = plot->heat;
-    return axis_share(
-        &plot->scale,
-        matrix_row(heat,
-                   (size_t)((1 - down) * (double)heat.rows))[(size_t)(across * (double)heat.cols)]);
+    const size_t row = (size_t)((1 - down) * (double)plot->heat.rows),
+                 column = (size_t)(across * (double)plot->heat.cols);
+    return axis_share(&plot->scale, matrix_row(plot->heat, row)[column]);
 }
 
 static void draw_heat(const Raster *raster, const Plot *plot)

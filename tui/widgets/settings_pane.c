@@ -44,8 +44,8 @@ static GArray *list_lines(const App *app)
     EACH_SETTING (setting, offered) {
         if (setting == &SETTING_TEST_ON)
             g_array_append_vals(lines, &(Line){&SETTING_DATA, 0}, 1);
-        for (Line line = {setting, 0};
-             is_flags(setting) ? setting->choice(line.flag) != NULL : line.flag == 0; line.flag++)
+        const size_t count = is_flags(setting) ? choice_count(setting->choice) : 1;
+        for (Line line = {setting, 0}; line.flag < count; line.flag++)
             g_array_append_val(lines, line);
     }
     return lines;

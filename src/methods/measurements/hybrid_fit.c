@@ -17,17 +17,17 @@ static const float BASE_PENALTY = 0.2F, PENALTY_PER_MEASUREMENT = 0.15F;
  * was measured has only a share of it. */
 static const double PENALTY_POWER = 2.5, UNSTRETCHED_SHARE = 0.6;
 
-typedef struct Regression {
+typedef struct BandFit {
     Matrix copies;   /* [measurement and sample][copy] */
     Matrix listener; /* [measurement][sample] */
     Matrix products; /* the lower triangle of those of the copies, and last the listener */
-} Regression;
+} BandFit;
 
 typedef struct Fitting {
     const Sampler *sampler;
     uint32_t heads[MIX_MOST_HEADS];
     size_t head_count, most;
-    Regression regressions[PARTS];
+    BandFit regressions[PARTS];
     Matrix totals[EAR_COUNT]; /* of the products, over the bands */
 
     size_t count, earlier_count; /* the products go on from the earlier one's */
@@ -62,7 +62,7 @@ INLINE float dot(const float *a, const float *b, size_t stride)
 KERNEL static void multiply_samples(void *context, size_t index)
 {
     Fitting *fitting = context;
-    Regression *own = &fitting->regressions[index];
+    BandFit *own = &fitting->regressions[index];
     const size_t copies = fitting->head_count * MIX_STRETCHES;
     if (fitting->earlier_count == 0) {
         own->copies = sample_heads(fitting->sampler, part_at(index), fitting->most, fitting->heads,
@@ -110,7 +110,7 @@ static void total_products(void *context, size_t ear)
 /* A new matrix: the normal equations, with their right side as the last row. */
 static Matrix equations_of(const Fitting *fitting, Part part)
 {
-    const Regression *ears = &fitting->regressions[part.band * EAR_COUNT];
+    const BandFit *ears = &fitting->regressions[part.band * EAR_COUNT];
     const Matrix terms[] = {ears[part.ear].products, fitting->totals[part.ear],
                             ears[1 - part.ear].products, fitting->totals[1 - part.ear]};
     const float own = 1 - ALL_BANDS_SHARE, weights[] = {own, 1, OTHER_EAR * own, OTHER_EAR};
@@ -145,7 +145,7 @@ static void penalize(Matrix equations, size_t count)
 
 /* `terms` is [term][copy], with the constant solved and the slopes zero. A measurement pulls the
  * weights on its own side of the measurements' centre towards what they still miss of it. */
-KERNEL static void fit_slopes(const Fitting *fitting, const Regression *own, Matrix factor,
+KERNEL static void fit_slopes(const Fitting *fitting, const BandFit *own, Matrix factor,
                               Matrix terms)
 {
     const Direction *directions = fitting->sampler->hybrid->problem->known->directions;

@@ -2,16 +2,16 @@
  * lopsided, and so does chance. A Wiener gain for each bin keeps the first and drops the second. */
 #include "methods/measurements/hybrid.h"
 
-typedef struct Moments {
+typedef struct Asymmetry {
     const Hybrid *hybrid;
     Matrix lopsided_db;  /* [row][bin]: half of what the heads have over their mirror images */
     Matrix lopsided_db2; /* the variance of that among them */
-} Moments;
+} Asymmetry;
 
 /* Sums are of differences from the training mean, so that they lose no digits. */
 KERNEL static void measure_rows(void *context, size_t first, size_t end)
 {
-    const Moments *job = context;
+    const Asymmetry *job = context;
     const Hybrid *hybrid = job->hybrid;
     const size_t pairs = hybrid->head_count / 2, start = first * FULL_BINS, stop = end * FULL_BINS;
     const float share = 1 / (float)pairs,
@@ -37,7 +37,7 @@ KERNEL static void measure_rows(void *context, size_t first, size_t end)
     }
 }
 
-static void set_usual(const Moments *job)
+static void set_usual(const Asymmetry *job)
 {
     const Hybrid *hybrid = job->hybrid;
     const size_t size = job->lopsided_db.rows * FULL_BINS;
@@ -60,7 +60,7 @@ bool hybrid_moments(const Hybrid *hybrid, GError **error)
     const size_t rows = hybrid->mean->spectra_db.rows;
     g_auto(Matrix) lopsided_db = matrix_new(rows, FULL_BINS),
                    lopsided_db2 = matrix_new(rows, FULL_BINS);
-    Moments job = {.hybrid = hybrid, .lopsided_db = lopsided_db, .lopsided_db2 = lopsided_db2};
+    Asymmetry job = {.hybrid = hybrid, .lopsided_db = lopsided_db, .lopsided_db2 = lopsided_db2};
     const Work work = work_quietly(&hybrid->problem->call->work);
     if (!work_for_ranges(&work, rows, 8, measure_rows, &job, error))
         return false;
