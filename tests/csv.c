@@ -154,10 +154,10 @@ TEST(what_is_wrong_or_ambiguous_is_named_with_its_line)
         {"x,y\n1,2\n\"3,4\n5,6\n", "line 3: a quotation mark"},
         {"x,y\n1,2\n3,inf\n5,6\n7,8\n", "line 3"},
         {"x,y\n1,2%\n3,4%\n5,6%\n", "line 2: column 2 has '2%'"},
-        {"250,500,1000\n1.5,2.5,3.5\n2.5,1.5,0.5\n4.5,4.5,1.5\n", "--header"},
-        {"ear,250,500\nL,1,2\nR,2,3\nL,4,1\n", "--header"},
-        {"0,1,2\n4,9,3\n7,7,1\n2,8,5\n", "--header"},
-        {"0\n1.5\n2.5\n0.5\n", "--header"},
+        {"250,500,1000\n1.5,2.5,3.5\n2.5,1.5,0.5\n4.5,4.5,1.5\n", NAMING("header")},
+        {"ear,250,500\nL,1,2\nR,2,3\nL,4,1\n", NAMING("header")},
+        {"0,1,2\n4,9,3\n7,7,1\n2,8,5\n", NAMING("header")},
+        {"0\n1.5\n2.5\n0.5\n", NAMING("header")},
         {"0,1.5,2\n1,2.5,3\n2,0.5,1\n3,4.5,9\n", "line 1: column 1 runs 0, 1, 2"},
         {"3,.5\n9,.5\n0,1\n4,2\n8,1\n1,3\n7,2\n2,5\n6,1\n5,4\n", "line 1: column 1 runs 3, 9, 0"},
         {"n,a,b\np,1,2\nq,3,1\nr,0,6\nmax,3,6\n", "line 5: 'max' sums up"},
@@ -190,7 +190,7 @@ TEST(options_settle_the_header_and_the_columns)
     check_points(named, &(PointOptions){.columns = "2-", .labels = "b"}, "2 4/6 8/1 2");
     check_points("a,,b\n1,,2\n4,,3\n0,,9\n", &(PointOptions){.columns = "3"}, "2/3/9");
     g_autofree char *message = points_in(named, &(PointOptions){.columns = "3-5"});
-    check_contains(message, "--columns: test.csv has no column '3-5'");
+    check_contains(message, NAMING("columns") ": test.csv has no column '3-5'");
 
     write_text("wide.csv", "7,9,5\n0,10,1\n0,30,1\n0,20,1\n0,40,1\n");
     g_autofree char *out = shell_output(

@@ -150,12 +150,12 @@ static bool refuse_likely_identifiers(const PointFile *file, const bool *is_coor
         if (is_coordinate[column] && !is_axis &&
             count_signs_of_identifiers(file, column) + any_has_fractions >=
                 2 + (count < LONG_FILE_ROWS) + (column > 0))
-            return sheet_fail(sheet, row, error,
-                              "column %zu runs %.20s, %.20s, %.20s, as identifiers do; name it in "
-                              "--labels if they are, or list the coordinates in --columns",
-                              sheet_place(sheet, column), sheet_cell(sheet, row, column),
-                              sheet_cell(sheet, row + 1, column),
-                              sheet_cell(sheet, row + 2, column));
+            return sheet_fail(
+                sheet, row, error,
+                "column %zu runs %.20s, %.20s, %.20s, as identifiers do; name it in " NAMING(
+                    "labels") " if they are, or list the coordinates in " NAMING("columns"),
+                sheet_place(sheet, column), sheet_cell(sheet, row, column),
+                sheet_cell(sheet, row + 1, column), sheet_cell(sheet, row + 2, column));
     }
     return true;
 }
@@ -167,8 +167,8 @@ bool point_columns_find(PointFile *file, const PointOptions *options, GError **e
     g_autofree bool *is_label = g_new0(bool, sheet->columns);
     g_autofree bool *is_coordinate = g_new0(bool, sheet->columns);
     if (!point_header_find(file, options->header, is_numeric, error) ||
-        !mark_listed(file, "--labels", options->labels, is_label, error) ||
-        !mark_listed(file, "--columns", options->columns, is_coordinate, error))
+        !mark_listed(file, NAMING("labels"), options->labels, is_label, error) ||
+        !mark_listed(file, NAMING("columns"), options->columns, is_coordinate, error))
         return false;
     if (!options->columns || !*options->columns) {
         g_autoptr(GRegex) headings = g_regex_new(IDENTIFIER_HEADINGS, 0, 0, NULL);

@@ -65,7 +65,7 @@ static bool check_values(const PointFile *file, GError **error)
             if (!(fabs(point_file_value(file, point, column)) < LARGEST_VALUE))
                 return sheet_fail(file->sheet, file->header_rows + point, error,
                                   "column %zu has '%.40s' where a plain number should be; mend or "
-                                  "remove the line, or name the column in --labels",
+                                  "remove the line, or name the column in " NAMING("labels"),
                                   sheet_place(file->sheet, column),
                                   point_file_text(file, point, column));
         }
@@ -167,7 +167,8 @@ PointFile *point_file_of(Sheet *sheet, const PointOptions *options, GError **err
     if (dims == 0 || dims > POINTS_MAX_DIMS)
         return fail_null(
             error, ERROR_DATA,
-            "%s has %zu columns of coordinates; give from 1 to %d, or choose them with --columns",
+            "%s has %zu columns of coordinates; give from 1 to %d, or choose them with " NAMING(
+                "columns"),
             sheet->path, dims, POINTS_MAX_DIMS);
     if (!sheet_refuse_summaries(sheet, file->header_rows, true, error) ||
         !check_values(file, error))
