@@ -77,6 +77,7 @@ static void name_if_download(Dataset *dataset)
         if (file_is_same(folder, dataset->folder)) {
             g_free(dataset->name);
             dataset->name = g_strdup(download_at(i)->name);
+            dataset_seal(dataset); /* its fingerprint takes in the name */
         }
     }
 }

@@ -143,6 +143,7 @@ TEST(hutubs_is_verified_and_then_known_by_its_name)
     assert_string_equal(found, folder);
     g_autoptr(Dataset) dataset = locate_open_any("hutubs", NULL);
     assert_string_equal(dataset->name, "HUTUBS");
+    check_that(dataset_is_unchanged(dataset));
 
     shell_do("rm -r '%s' && mv mirror/HUTUBS hutubs", folder);
     g_autoptr(Dataset) own = locate_open("hutubs", NULL);

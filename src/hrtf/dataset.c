@@ -138,6 +138,7 @@ void dataset_seal(Dataset *dataset)
                 dataset_join(dataset, i, j);
         }
     }
+    g_free(dataset->fingerprint);
     dataset->fingerprint = fingerprint(dataset);
 }
 
