@@ -1,6 +1,7 @@
 #include "cli/study_command.h"
 
 #include "cli/study_report.h"
+#include "datasets/destination.h"
 #include "datasets/prediction_files.h"
 #include "experiment/caveats.h"
 #include "experiment/saved_run.h"
@@ -53,7 +54,8 @@ Session *study_command_run(const Workspace *workspace, Settings settings, GError
 {
     const Invocation *invocation = workspace->invocation;
     const char *save = invocation_text(invocation, OPTION_SAVE.name);
-    if (!workspace_check_output(workspace, &OPTION_SAVE, error))
+    if (!workspace_check_output(workspace, &OPTION_SAVE, error) ||
+        (save && !destination_check_json(save, error)))
         return NULL;
     const char *folder = invocation_text(invocation, OPTION_PREDICTIONS.name);
     g_autoptr(Run) written = folder ? write_predictions(workspace, settings, folder, error) : NULL;
