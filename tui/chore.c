@@ -7,13 +7,14 @@ typedef struct Chore {
     void *data;
     Engine *engine;
     GThread *thread;
+    GError *error;
     atomic_bool cancel, is_done;
 } Chore;
 
 static void *work(void *context)
 {
     Chore *chore = context;
-    chore->kind->work(chore->data, &chore->cancel);
+    chore->kind->work(chore->data, &chore->cancel, &chore->error);
     chore->is_done = true;
     engine_signal(chore->engine);
     return NULL;
@@ -41,7 +42,9 @@ static void end(void *data)
     Chore *chore = data;
     chore->cancel = true;
     g_thread_join(chore->thread);
-    chore->kind->free(chore->data);
+    if (chore->kind->free)
+        chore->kind->free(chore->data);
+    g_clear_error(&chore->error);
     g_free(chore);
 }
 
@@ -53,7 +56,7 @@ void chores_update(App *app)
         if (!chore->is_done)
             continue;
         app->chores = g_list_delete_link(app->chores, link);
-        chore->kind->finish(app, chore->data);
+        chore->kind->finish(app, chore->data, chore->error);
         end(chore);
     }
 }

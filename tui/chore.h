@@ -6,12 +6,12 @@
 
 typedef struct ChoreKind {
     /* On its own thread. *cancel is set when the program is ending. */
-    void (*work)(void *data, const atomic_bool *cancel);
+    void (*work)(void *data, const atomic_bool *cancel, GError **error);
 
-    /* Afterwards on the drawing thread, unless the program is ending. */
-    void (*finish)(App *app, void *data);
+    /* Afterwards on the drawing thread, with any error, unless the program is ending. */
+    void (*finish)(App *app, void *data, const GError *error);
 
-    GDestroyNotify free;
+    GDestroyNotify free; /* optional */
 } ChoreKind;
 
 /* Takes the data. */

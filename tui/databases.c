@@ -18,22 +18,21 @@ Settings with_databases_of(Settings settings, Settings other)
 typedef struct Opening {
     Engine *engine;
     Settings settings;
-    GError *error;
     DatabasesOpened *opened;
     void *data;
     GDestroyNotify free_data;
 } Opening;
 
-static void open_all(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+static void open_all(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
 {
     Opening *opening = data;
-    databases_open(opening->engine, &opening->settings, NULL, &opening->error);
+    databases_open(opening->engine, &opening->settings, NULL, error);
 }
 
-static void hand_over(App *app, void *data)
+static void hand_over(App *app, void *data, const GError *error)
 {
     const Opening *opening = data;
-    opening->opened(app, opening->settings, opening->error, opening->data);
+    opening->opened(app, opening->settings, error, opening->data);
 }
 
 static void opening_free(void *data)
@@ -41,7 +40,6 @@ static void opening_free(void *data)
     Opening *opening = data;
     if (opening->data)
         opening->free_data(opening->data);
-    g_clear_error(&opening->error);
     g_free(opening);
 }
 

@@ -6,20 +6,19 @@
 typedef struct Preparing {
     Experiment experiment;
     char *folder;
-    GError *error;
 } Preparing;
 
-static void prepare(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+static void prepare(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
 {
     Preparing *preparing = data;
-    prediction_files_prepare(&preparing->experiment, preparing->folder, &preparing->error);
+    prediction_files_prepare(&preparing->experiment, preparing->folder, error);
 }
 
-static void start_writing(App *app, void *data)
+static void start_writing(App *app, void *data, const GError *error)
 {
     const Preparing *preparing = data;
-    if (preparing->error) {
-        app_tell(app, TONE_BAD, "%s", preparing->error->message);
+    if (error) {
+        app_tell(app, TONE_BAD, "%s", error->message);
         prediction_writer_clear(&app->predictions);
         return;
     }
@@ -32,7 +31,6 @@ static void preparing_free(void *data)
 {
     Preparing *preparing = data;
     g_free(preparing->folder);
-    g_clear_error(&preparing->error);
     g_free(preparing);
 }
 

@@ -94,13 +94,14 @@ typedef struct Listing {
     RunList *before, *list;
 } Listing;
 
-static void list_further(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+static void list_further(void *data, G_GNUC_UNUSED const atomic_bool *cancel,
+                         G_GNUC_UNUSED GError **error)
 {
     Listing *listing = data;
     listing->list = run_list_next(listing->before, listing->before ? STEP_US : FIRST_STEP_US);
 }
 
-static void take_list(App *app, void *data)
+static void take_list(App *app, void *data, G_GNUC_UNUSED const GError *error)
 {
     Listing *listing = data;
     RunBrowser *browser = listing->browser;
@@ -128,20 +129,19 @@ static const ChoreKind LISTING = {list_further, take_list, listing_free};
 typedef struct Fetching {
     const char *id, **id_place;
     Result *result, **place;
-    GError *error;
 } Fetching;
 
-static void read_whole(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+static void read_whole(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
 {
     Fetching *fetching = data;
-    fetching->result = store_read(fetching->id, &fetching->error);
+    fetching->result = store_read(fetching->id, error);
 }
 
-static void take_whole(App *app, void *data)
+static void take_whole(App *app, void *data, const GError *error)
 {
     Fetching *fetching = data;
-    if (fetching->error)
-        app_tell(app, TONE_BAD, "%s", fetching->error->message);
+    if (error)
+        app_tell(app, TONE_BAD, "%s", error->message);
     g_clear_pointer(fetching->place, result_unref);
     *fetching->place = g_steal_pointer(&fetching->result);
     *fetching->id_place = fetching->id;
@@ -151,7 +151,6 @@ static void fetching_free(void *data)
 {
     Fetching *fetching = data;
     g_clear_pointer(&fetching->result, result_unref);
-    g_clear_error(&fetching->error);
     g_free(fetching);
 }
 
@@ -166,31 +165,18 @@ static void keep_read(App *app, const char *id, const char **id_place, Result **
     chore_start(app, &FETCHING, fetching);
 }
 
-typedef struct Pinning {
-    const char *id;
-    GError *error;
-} Pinning;
-
-static void write_pin(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+static void write_pin(void *id, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
 {
-    Pinning *pinning = data;
-    store_set_baseline(pinning->id, &pinning->error);
+    store_set_baseline(id, error);
 }
 
-static void tell_of_pin(App *app, void *data)
+static void tell_of_pin(App *app, G_GNUC_UNUSED void *id, const GError *error)
 {
-    const Pinning *pinning = data;
-    if (pinning->error)
-        app_tell(app, TONE_BAD, "The baseline will not be remembered: %s", pinning->error->message);
+    if (error)
+        app_tell(app, TONE_BAD, "The baseline will not be remembered: %s", error->message);
 }
 
-static void pinning_free(void *data)
-{
-    g_clear_error(&((Pinning *)data)->error);
-    g_free(data);
-}
-
-static const ChoreKind PINNING = {write_pin, tell_of_pin, pinning_free};
+static const ChoreKind PINNING = {write_pin, tell_of_pin, NULL};
 
 void browser_pin(RunBrowser *browser)
 {
@@ -205,8 +191,7 @@ void browser_update(RunBrowser *browser, App *app, bool is_shown)
 {
     if (browser->is_pin_unsaved && !chore_is_running(app, &PINNING)) {
         browser->is_pin_unsaved = false;
-        chore_start(app, &PINNING,
-                    g_memdup2(&(Pinning){browser->baseline_id, NULL}, sizeof(Pinning)));
+        chore_start(app, &PINNING, (void *)browser->baseline_id);
     }
     if (!is_shown) {
         browser->is_current = false;

@@ -13,7 +13,6 @@ typedef struct Transfer {
     int64_t started_at_us;
     GStrv ids;
     Sweeper *sweeper;
-    GError *error;
 } Transfer;
 
 static Transfer *transfer_new(void)
@@ -28,22 +27,20 @@ static void transfer_free(void *data)
     Transfer *transfer = data;
     g_ptr_array_unref(transfer->results);
     g_strfreev(transfer->ids);
-    g_clear_error(&transfer->error);
     g_free(transfer);
 }
 
-static void write_record(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+static void write_record(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
 {
     Transfer *transfer = data;
-    store_save_sweep(transfer->results, transfer->started_at_us, &transfer->error);
+    store_save_sweep(transfer->results, transfer->started_at_us, error);
 }
 
-static void note_record(App *app, void *data)
+static void note_record(App *app, G_GNUC_UNUSED void *data, const GError *error)
 {
-    const Transfer *transfer = data;
     app->saves++;
-    if (transfer->error)
-        app_tell(app, TONE_BAD, "The sweep was not saved: %s", transfer->error->message);
+    if (error)
+        app_tell(app, TONE_BAD, "The sweep was not saved: %s", error->message);
 }
 
 static const ChoreKind RECORDING = {write_record, note_record, transfer_free};
@@ -93,22 +90,22 @@ bool sweeper_start(Sweeper *sweeper, App *app, const Study *study, GArray *cells
     return true;
 }
 
-static void read_cells(void *data, const atomic_bool *cancel)
+static void read_cells(void *data, const atomic_bool *cancel, GError **error)
 {
     Transfer *transfer = data;
     for (char **id = transfer->ids; *id && !*cancel; id++) {
-        Result *result = store_read(*id, transfer->error ? NULL : &transfer->error);
+        Result *result = store_read(*id, *error ? NULL : error);
         if (result)
             g_ptr_array_add(transfer->results, result);
     }
 }
 
-static void take_cells(App *app, void *data)
+static void take_cells(App *app, void *data, const GError *error)
 {
     const Transfer *transfer = data;
     GPtrArray *results = transfer->results;
-    if (transfer->error)
-        app_tell(app, TONE_BAD, "Not all of the sweep is there: %s", transfer->error->message);
+    if (error)
+        app_tell(app, TONE_BAD, "Not all of the sweep is there: %s", error->message);
     if (results->len == 0 || transfer->sweeper->study)
         return;
     const Study *study = ((const Result *)results->pdata[0])->study;

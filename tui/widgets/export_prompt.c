@@ -55,7 +55,6 @@ typedef struct Export {
     LateTable late;
     Table *table;
     GPtrArray *plots;
-    GError *error;
 } Export;
 
 static void export_free(Export *export)
@@ -66,17 +65,15 @@ static void export_free(Export *export)
         export->late.free(export->late.data);
     g_clear_pointer(&export->table, table_free);
     g_clear_pointer(&export->plots, g_ptr_array_unref);
-    g_clear_error(&export->error);
     g_free(export);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
 
-static void write_export(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
+static void write_export(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
 {
     Export *export = data;
     if (export_is_plot(export->path)) {
-        export_plots_sized(export->plots, export->source, export->path, export->size,
-                           &export->error);
+        export_plots_sized(export->plots, export->source, export->path, export->size, error);
         return;
     }
     if (export->late.make)
@@ -84,19 +81,18 @@ static void write_export(void *data, G_GNUC_UNUSED const atomic_bool *cancel)
     else if (!export->table)
         export->table = plots_as_table(export->plots);
     if (export->table)
-        export_table(export->table, export->source, export->path, &export->error);
+        export_table(export->table, export->source, export->path, error);
     else
-        g_set_error(&export->error, EARMAP_ERROR, ERROR_USAGE,
-                    "there is nothing here to export now");
+        g_set_error(error, EARMAP_ERROR, ERROR_USAGE, "there is nothing here to export now");
     /* Freeing a long one takes time too. */
     g_clear_pointer(&export->table, table_free);
 }
 
-static void tell_of_export(App *app, void *data)
+static void tell_of_export(App *app, void *data, const GError *error)
 {
     const Export *export = data;
-    if (export->error)
-        app_tell(app, TONE_BAD, "%s", export->error->message);
+    if (error)
+        app_tell(app, TONE_BAD, "%s", error->message);
     else
         app_tell(app, TONE_GOOD, "Wrote %s", export->path);
 }

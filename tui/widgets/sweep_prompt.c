@@ -118,31 +118,29 @@ typedef struct Waiting {
     Engine *engine;
     const Study *study;
     GArray *cells;
-    GError *error;
 } Waiting;
 
-static void open_all(void *data, const atomic_bool *cancel)
+static void open_all(void *data, const atomic_bool *cancel, GError **error)
 {
     Waiting *waiting = data;
-    for (size_t i = 0; i < waiting->cells->len && !waiting->error && !*cancel; i++)
-        databases_open(waiting->engine, &g_array_index(waiting->cells, Settings, i), NULL,
-                       &waiting->error);
+    for (size_t i = 0; i < waiting->cells->len && !*error && !*cancel; i++)
+        databases_open(waiting->engine, &g_array_index(waiting->cells, Settings, i), NULL, error);
 }
 
-static void start_opened(App *app, void *data)
+static void start_opened(App *app, void *data, const GError *error)
 {
     Waiting *waiting = data;
     g_clear_pointer(&app->message, g_free);
     sweep_drop_repeats(waiting->cells);
-    if (waiting->error || !runs_start_sweep(app, waiting->study, waiting->cells, &waiting->error))
-        app_tell(app, TONE_BAD, "%s", waiting->error->message);
+    g_autoptr(GError) refusal = NULL;
+    if (error || !runs_start_sweep(app, waiting->study, waiting->cells, &refusal))
+        app_tell(app, TONE_BAD, "%s", (error ? error : refusal)->message);
 }
 
 static void waiting_free(void *data)
 {
     Waiting *waiting = data;
     g_array_unref(waiting->cells);
-    g_clear_error(&waiting->error);
     g_free(waiting);
 }
 
