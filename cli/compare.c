@@ -112,11 +112,11 @@ static bool compare(const Invocation *invocation, GError **error)
 }
 
 const Command COMMAND_COMPARE = {
-    "compare",
-    "Score set B against listener A's own: SOFA or a CIPIC .mat",
-    "A B",
-    2,
-    2,
+    .name = "compare",
+    .summary = "Score set B against listener A's own: SOFA or a CIPIC .mat",
+    .operands = "A B",
+    .min_operands = 2,
+    .max_operands = 2,
     .options = {&OPTION_FORMAT},
     .run = compare,
 };

@@ -57,19 +57,17 @@ bool print_as_data(Format format, json_t *report, json_t *seconds, const char *h
     return format == FORMAT_JSON || format == FORMAT_CSV;
 }
 
-static void append_plainly(GString *out, const char *text)
-{
-    g_string_append(out, text);
-}
-
 void print_paragraph(Format format, const char *text)
 {
     g_autoptr(GPtrArray) lines = text_wrap(text ? text : "", PARAGRAPH_WIDTH);
     for (size_t i = 0; i < lines->len; i++) {
         g_autoptr(GString) line = g_string_new(NULL);
-        (format == FORMAT_MARKDOWN ? markdown_append_text
-         : format == FORMAT_LATEX  ? latex_append_text
-                                   : append_plainly)(line, lines->pdata[i]);
+        if (format == FORMAT_MARKDOWN)
+            markdown_append_text(line, lines->pdata[i]);
+        else if (format == FORMAT_LATEX)
+            latex_append_text(line, lines->pdata[i]);
+        else
+            g_string_append(line, lines->pdata[i]);
         puts(line->str);
     }
 }

@@ -16,22 +16,9 @@ static const Option OPTION_COMMANDS = {
 static const Option OPTION_MERGE = {
     "merge", .help = "Make the table from the files that such commands saved"};
 
-/* The names of the tested databases. */
-static char *sweep_source(const Sweep *sweep)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < sweep->results->len; i++) {
-        char *name = ((const Result *)sweep->results->pdata[i])->dataset_name;
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-            g_ptr_array_add(names, name);
-    }
-    g_ptr_array_add(names, NULL);
-    return g_strjoinv(", ", (char **)names->pdata);
-}
-
 static bool report(const Invocation *invocation, const Sweep *sweep, GError **error)
 {
-    g_autofree char *source = sweep_source(sweep);
+    g_autofree char *source = sweep_sources(sweep);
     g_autoptr(GPtrArray) quantities = sweep_quantities(sweep);
     if (invocation->format == FORMAT_JSON) {
         g_autoptr(json_t) json = sweep_as_json(sweep);

@@ -2,10 +2,12 @@
 
 #include "audio/synthesis.h"
 #include "base/files.h"
+#include "base/lists.h"
 #include "datasets/delivery.h"
 #include "datasets/destination.h"
 #include "datasets/locate.h"
 #include "experiment/scoring.h"
+#include "experiment/sources.h"
 #include "hrtf/interpolation.h"
 
 #include <gio/gio.h>
@@ -38,10 +40,10 @@ static bool is_inside(const char *path, const char *folder)
 /* Among a database's files they would change its subjects' names, or make it two databases. */
 static bool check_outside(const Cohort *cohort, const char *path, GError **error)
 {
-    for (size_t i = 0; i < cohort->subjects->len; i++) {
-        const Dataset *dataset = cohort_subject(cohort, i)->dataset;
-        const bool is_new = i == 0 || dataset != cohort_subject(cohort, i - 1)->dataset;
-        if (is_new && dataset->folder && is_inside(path, dataset->folder))
+    g_autoptr(GPtrArray) datasets = sources_of(cohort);
+    for (size_t i = 0; i < datasets->len; i++) {
+        const Dataset *dataset = datasets->pdata[i];
+        if (dataset->folder && is_inside(path, dataset->folder))
             return fail(error, ERROR_USAGE,
                         "%s would be inside the database %s; give the predictions a folder "
                         "outside it",
@@ -119,7 +121,7 @@ static Head *with_grid(const Head *whole, const Head *on_grid)
                           RESAMPLING_NEIGHBOURS);
     g_autofree float *itds_us = g_new(float, on_grid->count);
     interpolation_apply_values(to_grid, whole->itds_us, itds_us);
-    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) rows = indexes_new();
     for (uint32_t i = 0; i < whole->count; i++)
         g_array_append_val(rows, i);
     g_autofree uint32_t *added = g_new0(uint32_t, on_grid->count);
@@ -180,7 +182,7 @@ static bool write_file(void *context, size_t index, GError **error)
 
 static void *write_files(const Call *call, size_t *bytes, GError **error)
 {
-    const Study *study = study_at(settings_choice(call->settings, &SETTING_STUDY));
+    const Study *study = study_of(call->settings);
     Writing job = {.call = call, .whole = stage_get(call, study->predictions, error)};
     if (!job.whole)
         return NULL;
@@ -263,7 +265,7 @@ static void add_strays(Dataset *files, const char *folder)
     for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (*name != '.' && destination_ends_with(name, ENDING) &&
-            !g_ptr_array_find_with_equal_func(files->files, path, g_str_equal, NULL))
+            !names_include(files->files, path))
             dataset_add_absent(files, name, "it is named after no subject");
     }
 }

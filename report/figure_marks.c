@@ -56,13 +56,13 @@ uint32_t figure_scale_colour(const Plot *plot, double share)
 }
 
 /* Each symbol is a regular polygon, a star, or the spokes of one. */
-typedef struct Shape {
+typedef struct Outline {
     int corners, turn_deg;
     enum { FILLED, OPEN, SPOKES } stroke;
     bool is_star;
-} Shape;
+} Outline;
 
-static const Shape SHAPES[] = {
+static const Outline OUTLINES[] = {
     [SYMBOL_DISC] = {16, 0, FILLED, false},         [SYMBOL_SQUARE] = {4, 45, FILLED, false},
     [SYMBOL_TRIANGLE] = {3, -90, FILLED, false},    [SYMBOL_DIAMOND] = {4, 0, FILLED, false},
     [SYMBOL_CROSS] = {4, 45, SPOKES, false},        [SYMBOL_PLUS] = {4, 0, SPOKES, false},
@@ -78,19 +78,19 @@ static const Shape SHAPES[] = {
 
 void figure_draw_symbol(cairo_t *cairo, Symbol symbol, double x, double y, double size)
 {
-    const Shape shape = SHAPES[symbol];
+    const Outline outline = OUTLINES[symbol];
     cairo_new_path(cairo);
     cairo_set_line_width(cairo, 1.3 * size);
-    for (int i = 0; i <= shape.corners; i++) {
-        const double angle = G_PI * (shape.turn_deg / 180.0 + 2.0 * i / shape.corners);
-        double radius = shape.corners > 4 ? 3.6 : 4.8;
-        if (shape.is_star)
+    for (int i = 0; i <= outline.corners; i++) {
+        const double angle = G_PI * (outline.turn_deg / 180.0 + 2.0 * i / outline.corners);
+        double radius = outline.corners > 4 ? 3.6 : 4.8;
+        if (outline.is_star)
             radius = i % 2 ? 2.4 : 5.6;
-        if (shape.stroke == SPOKES)
+        if (outline.stroke == SPOKES)
             cairo_move_to(cairo, x, y);
         cairo_line_to(cairo, x + size * radius * cos(angle), y + size * radius * sin(angle));
     }
-    (shape.stroke == FILLED ? cairo_fill : cairo_stroke)(cairo);
+    (outline.stroke == FILLED ? cairo_fill : cairo_stroke)(cairo);
     if (symbol == SYMBOL_TARGET)
         figure_draw_symbol(cairo, SYMBOL_DISC, x, y, 0.4 * size);
 }

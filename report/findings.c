@@ -1,6 +1,8 @@
 #include "report/findings.h"
 
+#include "base/lists.h"
 #include "report/test_tables.h"
+#include "report/text.h"
 #include "scores/sd.h"
 
 const Quantity *leading_quantity(Settings settings)
@@ -43,11 +45,6 @@ static void compare_reducers(const Result *result, GString *text)
         g_string_append(text, " Unlike in the paper, Isomap does not clearly beat PCA.");
 }
 
-static bool is_among(GPtrArray *methods, const char *name)
-{
-    return g_ptr_array_find_with_equal_func(methods, name, g_str_equal, NULL);
-}
-
 /* "Isomap" or "PCA" if the method is one of those and all of them that were run fare alike against
  * the mean; otherwise its label. */
 static const char *name_in_verdict(const Result *result, GPtrArray *methods, const char *method)
@@ -59,7 +56,7 @@ static const char *name_in_verdict(const Result *result, GPtrArray *methods, con
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(families); i++) {
         const char *other = families[i / 2].members[1 - i % 2];
         if (g_str_equal(method, families[i / 2].members[i % 2]) &&
-            (!is_among(methods, other) ||
+            (!names_include(methods, other) ||
              verdict(result, other, mean) == verdict(result, method, mean)))
             return families[i / 2].name;
     }
@@ -73,14 +70,10 @@ static size_t list_against_mean(const Result *result, int wanted, GString *text)
     for (size_t i = 0; i < methods->len; i++) {
         const char *name = name_in_verdict(result, methods, methods->pdata[i]);
         if (verdict(result, methods->pdata[i], METHOD_MEAN.choice.name) == wanted &&
-            !is_among(names, name))
+            !names_include(names, name))
             g_ptr_array_add(names, (void *)name);
     }
-    for (size_t i = 0; i < names->len; i++) {
-        if (i > 0)
-            g_string_append(text, i + 1 < names->len ? ", " : " and ");
-        g_string_append(text, names->pdata[i]);
-    }
+    text_append_listed(text, names);
     return names->len;
 }
 

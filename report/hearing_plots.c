@@ -24,19 +24,9 @@ static void hearing_clear(void *data)
         g_clear_pointer(&((Hearing *)data)->answers[i], polar_answers_free);
 }
 
-static double quadrant_percent(const Call *call, const Head *listener, const Head *heard_through)
-{
-    g_autoptr(GArray) readings = readings_new();
-    score_named("localization")
-        ->measure(&(Scoring){.settings = call->settings, .truth = listener, .guess = heard_through},
-                  readings);
-    return readings->len > 0 ? g_array_index(readings, Reading, 0).value : NAN;
-}
-
 static void *hear(const Call *call, size_t *bytes, GError **error)
 {
-    const Study *study = study_at(settings_choice(call->settings, &SETTING_STUDY));
-    const Predictions *predictions = stage_get(call, study->predictions, error);
+    const Predictions *predictions = stage_get(call, study_of(call->settings)->predictions, error);
     const TrainingSet *training =
         predictions ? stage_get(call, &STAGE_TRAINING_EVERYWHERE, error) : NULL;
     const Heads *everyone = training ? stage_get(call, &STAGE_EVERYWHERE, error) : NULL;
@@ -56,7 +46,8 @@ static void *hear(const Call *call, size_t *bytes, GError **error)
                 return fail_null(error, ERROR_DATA,
                                  "too few of the directions are near the median plane for the "
                                  "localization model");
-            hearing->quadrant_percent[through] = quadrant_percent(call, listener, heads[through]);
+            hearing->quadrant_percent[through] =
+                score_headline(score_named("localization"), listener, heads[through]);
             *bytes += matrix_bytes(hearing->answers[through]->chances);
         }
     }

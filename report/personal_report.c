@@ -3,6 +3,7 @@
 #include "audio/misplacement.h"
 #include "hrtf/matching.h"
 #include "report/spectrum_plots.h"
+#include "report/text.h"
 
 #include <math.h>
 
@@ -42,11 +43,7 @@ static char *removals(const Examination *examination)
         g_ptr_array_add(parts, g_strdup_printf("%.1f dB of difference in level",
                                                examination->equipment.gain_spread_db));
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < parts->len; i++) {
-        if (i > 0)
-            g_string_append(text, i + 1 < parts->len ? ", " : " and ");
-        g_string_append(text, parts->pdata[i]);
-    }
+    text_append_listed(text, parts);
     return g_string_free(text, false);
 }
 

@@ -143,7 +143,8 @@ static bool is_number(const char *text)
     return *end == '\0' && g_ascii_isdigit(end[-1]);
 }
 
-void csv_append_text(GString *out, const char *text)
+/* One field. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
+static void csv_append_text(GString *out, const char *text)
 {
     const bool is_formula = *text && strchr("=+-@\t\r", *text) && !is_number(text);
     g_autofree char *guarded = g_strconcat(is_formula ? "'" : "", text, NULL);

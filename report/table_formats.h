@@ -16,9 +16,6 @@ void table_as_latex(const Table *whole, GString *out);
 /* The header and rows alone. */
 void table_as_csv(const Table *table, GString *out);
 
-/* One field. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
-void csv_append_text(GString *out, const char *text);
-
 /* Any text, so that it stays text. */
 void markdown_append_text(GString *out, const char *text);
 void latex_append_text(GString *out, const char *text);

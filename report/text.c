@@ -74,3 +74,12 @@ char *text_for_shell(const char *text)
     const char *plain = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+.,/:=@";
     return *text && text[strspn(text, plain)] == '\0' ? g_strdup(text) : g_shell_quote(text);
 }
+
+void text_append_listed(GString *text, const GPtrArray *names)
+{
+    for (size_t i = 0; i < names->len; i++) {
+        if (i > 0)
+            g_string_append(text, i + 1 < names->len ? ", " : " and ");
+        g_string_append(text, names->pdata[i]);
+    }
+}

@@ -20,3 +20,6 @@ GPtrArray *text_wrap_by(const char *text, double width, TextMeasure *measure, vo
 
 /* One word for a POSIX shell, quoted only if it must be. */
 char *text_for_shell(const char *text);
+
+/* Appends an array of names as "a, b and c". */
+void text_append_listed(GString *text, const GPtrArray *names);

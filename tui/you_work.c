@@ -17,8 +17,7 @@ static const Setting SETTING_ASKED_AT = {.name = "asked-at", .kind = &KIND_TEXT,
 
 static Head *predicted_head(const Call *call, GError **error)
 {
-    const Study *study = study_at(settings_choice(call->settings, &SETTING_STUDY));
-    const Predictions *predictions = stage_get(call, study->predictions, error);
+    const Predictions *predictions = stage_get(call, study_of(call->settings)->predictions, error);
     return predictions ? personal_head(stage_data(call, &SETTING_LISTENER), predictions) : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "experiment/caveats.h"
 
+#include "base/lists.h"
 #include "methods/measures/inputs.h"
 
 #include <math.h>
@@ -30,11 +31,6 @@ bool can_use_measure(const Experiment *experiment, const Method *method, size_t 
     return method->uses == USES_MEASURES && is_trained_on && is_known(experiment->cohort, measure);
 }
 
-static void append_name(GString *names, const char *name)
-{
-    g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
-}
-
 static void note_idle_without(const Experiment *experiment, GStrvBuilder *caveats)
 {
     if (settings_is_default(experiment->settings, &SETTING_WITHOUT))
@@ -49,7 +45,7 @@ static void note_idle_without(const Experiment *experiment, GStrvBuilder *caveat
                                             MEASURES[measure].choice.name) &&
                            can_use_measure(experiment, method, measure);
         if (!is_affected && (method->uses == USES_MEASURES || methods->len == 1))
-            append_name(unaffected, method->choice.name);
+            text_join(unaffected, ", ", method->choice.name);
     }
     if (unaffected->len == 0)
         return;
@@ -67,7 +63,7 @@ static void note_unknown_inputs(const Experiment *experiment, GStrvBuilder *cave
         const char *name = MEASURES[measure].choice.name;
         if (set_includes(settings_text(experiment->settings, &SETTING_INPUTS), name) &&
             !is_known(experiment->cohort, measure))
-            append_name(unknown, name);
+            text_join(unknown, ", ", name);
     }
     if (unknown->len == 0)
         return;

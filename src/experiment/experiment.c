@@ -1,5 +1,6 @@
 #include "experiment/experiment.h"
 
+#include "base/lists.h"
 #include "base/memory.h"
 #include "experiment/layout.h"
 #include "experiment/scoring.h"
@@ -152,7 +153,7 @@ GArray *experiment_folds(const Experiment *experiment)
                  only = settings_count(experiment->staged, &SETTING_ONLY_FOLD),
                  most = settings_count(experiment->staged, &SETTING_FOLDS_AT_MOST),
                  count = most ? MIN(most, all) : all;
-    GArray *folds = g_array_new(false, false, sizeof(uint32_t));
+    GArray *folds = indexes_new();
     for (size_t i = 0; i < count; i++) {
         const uint32_t fold = (uint32_t)(i * all / count);
         if (only == 0 || only == fold + 1)

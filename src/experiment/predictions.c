@@ -1,5 +1,6 @@
 #include "experiment/predictions.h"
 
+#include "base/lists.h"
 #include "methods/contrast.h"
 #include "methods/time_differences.h"
 
@@ -24,8 +25,8 @@ Predictions *predictions_new(Heads *heads, const Counts *counts, const Split *sp
     Predictions *predictions = g_atomic_rc_box_new0(Predictions);
     predictions->heads = heads;
     predictions->counts = *counts;
-    predictions->subjects = g_array_append_vals(g_array_new(false, false, sizeof(uint32_t)),
-                                                split->test, (unsigned)split->test_count);
+    predictions->subjects =
+        g_array_append_vals(indexes_new(), split->test, (unsigned)split->test_count);
     return predictions;
 }
 

@@ -1,5 +1,6 @@
 #include "experiment/ranking.h"
 
+#include "base/lists.h"
 #include "experiment/layout.h"
 #include "experiment/sweep.h"
 
@@ -22,6 +23,18 @@ size_t sweep_finished_cells(const Sweep *sweep)
     for (size_t i = 0; i < sweep->results->len; i++)
         count += sweep->results->pdata[i] && result_is_whole(sweep->results->pdata[i]);
     return count;
+}
+
+char *sweep_sources(const Sweep *sweep)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < sweep->results->len; i++) {
+        char *name = ((const Result *)sweep->results->pdata[i])->dataset_name;
+        if (!names_include(names, name))
+            g_ptr_array_add(names, name);
+    }
+    g_ptr_array_add(names, NULL);
+    return g_strjoinv(", ", (char **)names->pdata);
 }
 
 bool sweep_is_leaked(const Sweep *sweep)

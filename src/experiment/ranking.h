@@ -38,6 +38,9 @@ bool entry_depends_on(const Entry *entry, const Setting *setting);
 
 size_t sweep_finished_cells(const Sweep *sweep);
 
+/* The names of the tested databases, with commas between. Free with g_free. */
+char *sweep_sources(const Sweep *sweep);
+
 /* Whether any cell is. */
 bool sweep_is_leaked(const Sweep *sweep);
 

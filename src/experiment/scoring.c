@@ -3,7 +3,7 @@
 #include "hrtf/decomposition.h"
 #include "methods/measures/conditions.h"
 
-static const Score *score_of(const Call *call)
+static const Score *score_in_hand(const Call *call)
 {
     return score_at(settings_choice(call->settings, &SETTING_METRIC));
 }
@@ -27,8 +27,7 @@ static Head *intraconic_copy(const Grid *grid, const Head *head)
 
 static void *score_predictions(const Call *call, size_t *bytes, GError **error)
 {
-    const Study *study = study_at(settings_choice(call->settings, &SETTING_STUDY));
-    const Predictions *predictions = stage_get(call, study->predictions, error);
+    const Predictions *predictions = stage_get(call, study_of(call->settings)->predictions, error);
     if (!predictions)
         return NULL;
     const Cohort *cohort = stage_data(call, &SETTING_COHORT);
@@ -55,7 +54,7 @@ static void *score_predictions(const Call *call, size_t *bytes, GError **error)
             .guess = guess,
             .is_scored = predictions->is_scored ? predictions->is_scored + i * guess->count : NULL,
             .grid = is_on_grid ? &cohort->grid : NULL};
-        score_of(call)->measure(&scoring, readings);
+        score_in_hand(call)->measure(&scoring, readings);
         observe(observations,
                 (Observation){.method = method_of(call->settings)->choice.name,
                               .count = counts->values[i % counts->length],
@@ -84,14 +83,14 @@ static void *score_references(const Call *call, size_t *bytes, GError **error)
         listeners[i] = everyone->at[split->test[i]];
         g_ptr_array_add(readings, readings_new());
     }
-    score_of(call)->measure_strangers(listeners, split->test_count, strangers->heads,
-                                      strangers->count, (void *)readings->pdata);
+    score_in_hand(call)->measure_strangers(listeners, split->test_count, strangers->heads,
+                                           strangers->count, (void *)readings->pdata);
     GArray *observations = g_array_new(false, false, sizeof(Observation));
     for (size_t i = 0; i < split->test_count; i++) {
         const size_t subject = split->test[i] - split->cohort->first_tested;
         observe(observations, (Observation){.method = ROW_STRANGER, .subject = subject},
                 readings->pdata[i]);
-        score_of(call)->measure(
+        score_in_hand(call)->measure(
             &(Scoring){.settings = call->settings, .truth = &listeners[i], .guess = &listeners[i]},
             readings->pdata[i]);
         observe(observations, (Observation){.method = ROW_OWN_EARS, .subject = subject},

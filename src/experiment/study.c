@@ -25,6 +25,11 @@ const Study *study_named(const char *command)
     return study_at(choice_named(study_choice, command));
 }
 
+const Study *study_of(Settings settings)
+{
+    return study_at(settings_choice(settings, &SETTING_STUDY));
+}
+
 const Setting SETTING_STUDY = {.name = "study",
                                .kind = &KIND_CHOICE,
                                .initial = "run",

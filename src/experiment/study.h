@@ -37,6 +37,9 @@ extern const Study STUDY_FROM_MEASURES, STUDY_FROM_MEASUREMENTS;
 const Study *study_at(size_t index);
 const Study *study_named(const char *command);
 
+/* The one that SETTING_STUDY names. */
+const Study *study_of(Settings settings);
+
 /* The study in hand, for the stages. A key that has it has all that its predictions read. */
 extern const Setting SETTING_STUDY;
 

@@ -1,6 +1,7 @@
 #include "experiment/subjects.h"
 
 #include "base/files.h"
+#include "base/lists.h"
 #include "methods/scored.h"
 
 #include <math.h>
@@ -77,8 +78,7 @@ static char *mostly_lacking(const Dataset *dataset, const Needs *needs)
         for (size_t i = 0; i < dataset->subjects->len; i++)
             count += has_measure(dataset_subject(dataset, i), measure);
         if (needs->measures[measure] && 2 * count < dataset->subjects->len)
-            g_string_append_printf(lacking, "%s%s", lacking->len ? ", " : "",
-                                   MEASURES[measure].choice.name);
+            text_join(lacking, ", ", MEASURES[measure].choice.name);
     }
     return g_string_free(lacking, false);
 }

@@ -20,8 +20,8 @@ MeasureNorms norms_of(const Anthropometry *listeners, size_t listener_count)
     return norms;
 }
 
-double standard_score(const MeasureNorms *norms, const Anthropometry *listener, size_t measure,
-                      Ear ear)
+static double standard_score(const MeasureNorms *norms, const Anthropometry *listener,
+                             size_t measure, Ear ear)
 {
     return (anthropometry_at(listener, measure, ear) - norms->means[measure]) /
            norms->deviations[measure];

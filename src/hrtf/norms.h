@@ -10,11 +10,7 @@ typedef struct MeasureNorms {
 
 MeasureNorms norms_of(const Anthropometry *listeners, size_t count);
 
-/* NAN if the listener lacks the measure, or it does not vary. */
-double standard_score(const MeasureNorms *norms, const Anthropometry *listener, size_t measure,
-                      Ear ear);
-
-/* A new matrix of them, [listener and ear][measure]. */
+/* A new matrix, [listener and ear][measure], with NAN for what is lacking or does not vary. */
 Matrix standard_scores(const MeasureNorms *norms, const Anthropometry *listeners, size_t count);
 
 /* Within three deviations, since regression beyond the training range gives harsh treble. */

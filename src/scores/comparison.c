@@ -60,18 +60,6 @@ static Distortion mean_distortion(Matrix first_db, Matrix second_db, double remo
     return total;
 }
 
-static void measure(const Score *score, const Common *common, GArray *readings)
-{
-    score->measure(&(Scoring){.truth = common->first, .guess = common->second}, readings);
-}
-
-static double headline(const Score *score, const Common *common)
-{
-    g_autoptr(GArray) readings = readings_new();
-    measure(score, common, readings);
-    return g_array_index(readings, Reading, 0).value;
-}
-
 Comparison compare_heads(const Head *first, const Head *second)
 {
     g_auto(Common) common = common_of(first, second);
@@ -80,17 +68,18 @@ Comparison compare_heads(const Head *first, const Head *second)
     const Matrix first_db = spectra_in_band(common.first->spectra_db, PAPER_BINS);
     const Matrix second_db = spectra_in_band(common.second->spectra_db, PAPER_BINS);
     const double level_db = mean_level_db(first_db) - mean_level_db(second_db);
-    return (Comparison){.directions = common.first->count,
-                        .level_db = level_db,
-                        .as_given = mean_distortion(first_db, second_db, 0),
-                        .levelled = mean_distortion(first_db, second_db, level_db),
-                        .ild_error_db = headline(score_named("ild"), &common),
-                        .itd_error_us = headline(score_named("itd"), &common)};
+    return (Comparison){
+        .directions = common.first->count,
+        .level_db = level_db,
+        .as_given = mean_distortion(first_db, second_db, 0),
+        .levelled = mean_distortion(first_db, second_db, level_db),
+        .ild_error_db = score_headline(score_named("ild"), common.first, common.second),
+        .itd_error_us = score_headline(score_named("itd"), common.first, common.second)};
 }
 
 void compare_by_score(const Score *score, const Head *listener, const Head *guess, GArray *readings)
 {
     g_auto(Common) common = common_of(listener, guess);
     if (common.first)
-        measure(score, &common, readings);
+        score->measure(&(Scoring){.truth = common.first, .guess = common.second}, readings);
 }

@@ -1,5 +1,7 @@
 #include "scores/score.h"
 
+#include <math.h>
+
 #define EACH_SCORE(X) X(SD) X(DIRECTIONAL) X(LSD) X(ILD) X(ITD) X(LOCALIZATION)
 
 #define DECLARE(name) extern const Score SCORE_##name;
@@ -63,4 +65,18 @@ const Quantity *quantity_named(const char *key)
 bool score_is_run(const Score *score, Settings settings)
 {
     return score == SCORES[0] || settings_include(settings, &SETTING_METRICS, score->choice.name);
+}
+
+double score_headline(const Score *score, const Head *truth, const Head *guess)
+{
+    const Quantity *headline = score->quantities;
+    g_autoptr(GArray) readings = readings_new();
+    score->measure(&(Scoring){.truth = truth, .guess = guess}, readings);
+    for (size_t i = 0; i < readings->len; i++) {
+        const Reading *reading = &g_array_index(readings, Reading, i);
+        if (g_str_equal(reading->key, headline->key) &&
+            (!headline->overall || g_str_equal(reading->column, headline->overall)))
+            return reading->value;
+    }
+    return NAN;
 }

@@ -61,3 +61,6 @@ extern const Setting SETTING_METRICS, SETTING_METRIC;
 
 /* Those chosen, and always the first, spectral distortion: summaries and findings go by it. */
 bool score_is_run(const Score *score, Settings settings);
+
+/* The value of its first quantity; NAN if the directions do not allow the score. */
+double score_headline(const Score *score, const Head *truth, const Head *guess);

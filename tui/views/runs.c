@@ -1,7 +1,6 @@
 /* The Runs view: the saved runs, all the figures of one, a sweep, and the measures ranked. */
 #include "tui/views/runs.h"
 
-#include "base/lists.h"
 #include "experiment/saved_run.h"
 #include "report/naming.h"
 #include "report/result_sheets.h"
@@ -160,14 +159,8 @@ static Table *table(App *app, void *state)
 
 static const char *sweep_source(const Sweeper *sweeper)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; sweeper->study && i < sweeper->results->len; i++) {
-        char *name = ((const Result *)sweeper->results->pdata[i])->dataset_name;
-        if (!names_include(names, name))
-            g_ptr_array_add(names, name);
-    }
-    g_ptr_array_add(names, NULL);
-    g_autofree char *joined = g_strjoinv(", ", (char **)names->pdata);
+    const Sweep sweep = sweeper_sweep(sweeper);
+    g_autofree char *joined = sweep.study ? sweep_sources(&sweep) : g_strdup("");
     return *joined ? g_intern_string(joined) : NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The Spectra view: a test subject's predictions, and where the errors of study 1 lie. */
 #include "methods/measures/regression.h"
+#include "report/captions.h"
 #include "report/hearing_plots.h"
 #include "report/score_plots.h"
 #include "report/spectrum_plots.h"
@@ -94,19 +95,13 @@ static void update(App *app, void *state, bool is_shown)
     keep_requested(app, &view->run, requests, count);
 }
 
-static char *name_job(const Run *run, size_t job)
-{
-    const Settings settings = run_request(run, job)->settings;
-    return g_strdup_printf("%s, fold %d", method_of(settings)->choice.label,
-                           settings_number(settings, &SETTING_FOLD) + 1);
-}
-
 /* NULL if none of the run's networks is in training. */
 static Plot *live_network_plot(const Run *run)
 {
     for (size_t job = 0; job < run_length(run); job++) {
         const Activity activity = run_activity(run, job);
-        g_autofree char *name = activity.steps ? name_job(run, job) : NULL;
+        g_autofree char *name =
+            activity.steps ? fold_caption(run_request(run, job)->settings) : NULL;
         if (name)
             return training_plot(name, activity.training_error, activity.validation_error,
                                  activity.steps);
@@ -117,7 +112,7 @@ static Plot *live_network_plot(const Run *run)
 static GPtrArray *network_plots(const App *app, const SpectraView *view)
 {
     const Regression *regression = run_value(view->run, 0);
-    g_autofree char *name = name_job(view->run, 0);
+    g_autofree char *name = fold_caption(run_request(view->run, 0)->settings);
     Plot *chosen = regression
                        ? training_plot(name, regression->log.training_error,
                                        regression->log.validation_error, regression->log.steps)
