@@ -146,8 +146,8 @@ static void offer_in_command(Offer *offer, const Command *command, const char *p
     if (*offer->typed == '-') {
         offer_options(offer, command);
     } else if (command->max_operands > 0 && command->operands) {
-        /* Operands have names of their own, such as AUDIO, and are files unless they say otherwise.
-         */
+        /* Operands have names of their own, such as AUDIO, and are files unless they
+         * say otherwise. */
         offer_placeholder(offer, command->operands);
         if (!strchr(command->operands, '|') && !strstr(command->operands, "DIR"))
             offer->others = "files";

@@ -34,8 +34,8 @@ typedef struct Clip {
  * or a cloud, only the farthest point is given. */
 GArray *plot_clips(const Plot *plot, const Axis *x, const Axis *y);
 
-/* Makes the ends of the plots' shared scale read such as "<-20" and ">8", where values lie beyond.
- */
+/* Makes the ends of the plots' shared scale read such as "<-20" and ">8", where values
+ * lie beyond. */
 void plots_mark_saturation(const GPtrArray *plots);
 
 /* Whether a share lies on its axis, allowing for points being single precision. */

@@ -209,8 +209,9 @@ static GByteArray *render(const GPtrArray *plots, const char *stamp, FigureForma
     cairo_debug_reset_static_data();
     if (!fits)
         return fail_null(error, ERROR_USAGE,
-                         "text of 7 pt leaves no room for the data: give a larger " NAMING(
-                             "figure-size") ", or column or page, which grow in height");
+                         "text of 7 pt leaves no room for the data: give a larger %s, or column or "
+                         "page, which grow in height",
+                         NAMING("figure-size"));
     if (!is_drawn)
         return fail_null(error, ERROR_OUTPUT, "cairo cannot draw it");
     return g_steal_pointer(&bytes);

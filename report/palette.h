@@ -1,5 +1,5 @@
-/* Colours as roles. All but the heat maps' are mid tones that read on light and dark backgrounds.
- */
+/* Colours as roles. All but the heat maps' are mid tones that read on light and
+ * dark backgrounds. */
 #pragma once
 
 #include <stdint.h>

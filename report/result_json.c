@@ -42,8 +42,8 @@ static char *count_step(size_t count)
     return count ? g_strdup_printf("%zu", count) : g_strdup("");
 }
 
-/* With counts, a score's key holds its overall value for each, and its bands go under another key.
- */
+/* With counts, a score's key holds its overall value for each, and its bands go under
+ * another key. */
 static void put_tally(json_t *results, const Tally *tally, size_t count)
 {
     const char *method = tally->row.method, *key = tally->metric.key,

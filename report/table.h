@@ -27,8 +27,7 @@ typedef struct Cell {
 
 typedef struct Table {
     char *title;
-    GPtrArray
-        *rows; /* of arrays of Cell. The first is the header, and later ones may be shorter. */
+    GPtrArray *rows; /* of arrays of Cell: the header, and then rows that may be shorter */
     GPtrArray *notes;
     size_t text_columns; /* the first so many are flush left, and the rest flush right */
     bool is_ranking;     /* so a row that is too wide for a terminal takes two lines */

@@ -149,8 +149,8 @@ TEST(selection_finds_the_one_measurement_that_matters)
     }
 }
 
-/* Equations 7 to 9 as the paper has them, with the posterior written out. Both results are zeros.
- */
+/* Equations 7 to 9 as the paper has them, with the posterior written out. Both results
+ * are zeros. */
 static void step_by_posterior(const LatentModel *model, Matrix magnitudes, Matrix bases,
                               Matrix weights)
 {
@@ -258,8 +258,8 @@ static gsl_matrix *covariance_of(const Head *heads, Ear ear)
     return covariance;
 }
 
-/* Of the first `scored` directions, by solving the whole system. Noise adds a tenth to a variance.
- */
+/* Of the first `scored` directions, by solving the whole system. Noise adds a tenth to
+ * a variance. */
 static double variance_explained(const gsl_matrix *covariance, size_t scored, const uint32_t *picks,
                                  size_t count)
 {

@@ -1,5 +1,5 @@
-/* Against ridge regression done the long way, in double precision: a refit for each pair left out.
- */
+/* Against ridge regression done the long way, in double precision: a refit for each pair
+ * left out. */
 #include "learn/kernel_ridge.h"
 #include "tests/support/test.h"
 

@@ -1,8 +1,8 @@
 #include "learn/statistics.h"
 #include "tests/support/test.h"
 
-/* With two degrees of freedom Student's distribution has a closed form: p = 1 - t / sqrt(2 + t^2).
- */
+/* With two degrees of freedom Student's distribution has a closed form: p = 1 - t / sqrt(2
+ * + t^2). */
 TEST(the_paired_test_matches_the_closed_form)
 {
     const Estimate test =

@@ -39,8 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
 void canvas_put(const Canvas *canvas, int x, int y, gunichar character, Style style);
 void canvas_fill(const Canvas *canvas, Rect rect, gunichar character, Style style);
 
-/* Writes at the left of `line` and cuts what it used off it. Text that does not fit ends in dots.
- */
+/* Writes at the left of `line` and cuts what it used off it. Text that does not fit ends
+ * in dots. */
 void canvas_write(const Canvas *canvas, Rect *line, Style style, const char *text);
 void canvas_print(const Canvas *canvas, Rect *line, Tone tone, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

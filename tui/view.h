@@ -10,8 +10,8 @@ typedef struct App App;
 
 enum { ACTION_MAX_KEYS = 4 };
 
-/* Tables of these drive the keys, the footer, the help and the manual's check. They end with zeros.
- */
+/* Tables of these drive the keys, the footer, the help and the manual's check. They end
+ * with zeros. */
 typedef struct Action {
     int keys[ACTION_MAX_KEYS];
     const char *label; /* for the footer, or NULL to keep it out of there */
@@ -43,8 +43,8 @@ typedef struct View {
     /* Starts or stops its background work to suit the settings. Called before each drawing. */
     void (*update)(App *app, void *state, bool is_shown);
 
-    /* If it has settings of its own: where they are, and a say on each change, which it may amend.
-     */
+    /* If it has settings of its own: where they are, and a say on each change, which it
+     * may amend. */
     Settings *(*settings)(void *state);
     bool (*accept)(App *app, void *state, Settings *changed, GError **error);
     char *(*setting_text)(App *app, void *state, const Setting *setting); /* NULL for its value */

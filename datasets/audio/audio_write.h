@@ -7,8 +7,8 @@
 
 typedef struct AudioWriter AudioWriter;
 
-/* `info` has the rate, the channels and the format. Fails now if the disk has no room for `bytes`.
- */
+/* `info` has the rate, the channels and the format. Fails now if the disk has no room
+ * for `bytes`. */
 AudioWriter *audio_writer_new(const char *path, SF_INFO info, size_t bytes, GError **error);
 bool audio_writer_add(const AudioWriter *writer, const float *frames, size_t count, GError **error);
 

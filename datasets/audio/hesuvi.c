@@ -38,7 +38,7 @@ bool hesuvi_write(const Responses *responses, const char *path, GError **error)
 {
     const size_t length = responses->samples.cols;
     const double gain = pow(10, (HESUVI_GAIN_DB - stereo_gain_db(responses)) / 20);
-    g_autofree float *frames = g_new(float, length *CHANNELS);
+    g_autofree float *frames = g_new(float, (length * CHANNELS));
     for (size_t i = 0; i < LOUDSPEAKERS; i++) {
         for (Ear ear = 0; ear < EAR_COUNT; ear++) {
             for (size_t time = 0; time < length; time++)

@@ -48,7 +48,7 @@ static Responses *read_pair(const char *path, Direction direction, GError **erro
         if (!memory_require(room * 3 * EAR_COUNT * sizeof(float), path, "export shorter responses",
                             error))
             return NULL;
-        frames = g_new(float, EAR_COUNT *room);
+        frames = g_new(float, (EAR_COUNT * room));
         if (!sound_read(sound, frames, room, &length, error))
             return NULL;
     }

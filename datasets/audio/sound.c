@@ -234,7 +234,7 @@ static bool decode_mixed(const Sound *sound, float *samples, size_t wanted, size
                          GError **error)
 {
     const size_t channels = (size_t)sound->info.channels;
-    g_autofree float *frames = g_new(float, channels *wanted);
+    g_autofree float *frames = g_new(float, (channels * wanted));
     if (!decode(sound, frames, wanted, count, error))
         return false;
     for (size_t i = 0; i < *count; i++) {
@@ -261,7 +261,7 @@ bool sound_read(Sound *sound, float *frames, size_t wanted, size_t *count, GErro
 static bool measure(Sound *sound, double *energies, double *sum_energy, GError **error)
 {
     const size_t channels = sound_channels(sound);
-    g_autofree float *frames = g_new(float, channels *SCAN_FRAMES);
+    g_autofree float *frames = g_new(float, (channels * SCAN_FRAMES));
     for (size_t count = SCAN_FRAMES; count == SCAN_FRAMES;) {
         if (!sound_read(sound, frames, SCAN_FRAMES, &count, error))
             return false;

@@ -15,6 +15,6 @@ void convolver_free(Convolver *convolver);
 /* How many samples the output goes on after the input. */
 size_t convolver_tail(const Convolver *convolver);
 
-/* One block in, and one block of left and right pairs out. A change of response fades in over it.
- */
+/* One block in, and one block of left and right pairs out. A change of response fades in
+ * over it. */
 void convolver_run(Convolver *convolver, Direction direction, const float *samples, float *frames);

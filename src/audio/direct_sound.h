@@ -22,8 +22,8 @@ Arrival arrival_of(const Responses *responses, size_t direction);
 /* Whether a set of so many measurements, with this median echo_db, was made in a room. */
 bool echoes_show_room(double median_echo_db, size_t count);
 
-/* Whether more samples share a response's greatest size than chance explains in `count` responses.
- */
+/* Whether more samples share a response's greatest size than chance explains in
+ * `count` responses. */
 bool response_is_clipped(const Responses *responses, Ear ear, size_t direction, size_t count);
 
 /* New responses that hold each direction from just before its onset until its free_ms, and fade at

@@ -31,8 +31,8 @@ typedef struct Equipment {
 Treatment treatment_for(const Head *measured, const uint32_t *places, const Population *population,
                         const Takes *takes);
 
-/* Takes it out of `measured`, and returns what it was. The mean stands in where there is no signal.
- */
+/* Takes it out of `measured`, and returns what it was. The mean stands in where there is
+ * no signal. */
 Equipment equipment_remove(const Head *measured, const uint32_t *places, const Head *mean,
                            const Treatment *treatment);
 

@@ -80,8 +80,8 @@ static double relief_db(const Head *head, size_t direction, size_t end_bin)
     return sum / (double)MAX(count, 1);
 }
 
-/* Whether the level difference, and the time difference if there are any, point to the other side.
- */
+/* Whether the level difference, and the time difference if there are any, point to the
+ * other side. */
 static bool is_exchanged(const Head *direct, size_t take, bool has_itds)
 {
     const double side = direct->directions[take].y, sign = copysign(1, side);

@@ -1,5 +1,4 @@
-/* The worker threads and the stage cache. The screen and the batch commands both
- * start their runs here. */
+/* The worker threads and the stage cache. The screen and the commands start their runs here. */
 #pragma once
 
 #include "engine/stage.h"

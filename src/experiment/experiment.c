@@ -221,8 +221,8 @@ static void add_references(const Experiment *experiment, int fold, GArray *reque
     }
 }
 
-/* With a few folds, the first fold of every method comes first. With many, the first method does.
- */
+/* With a few folds, the first fold of every method comes first. With many, the first
+ * method does. */
 void experiment_add_requests(const Experiment *experiment, bool with_reports, GArray *requests)
 {
     g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);

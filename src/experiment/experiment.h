@@ -44,8 +44,8 @@ GArray *experiment_folds(const Experiment *experiment);
 /* For the stages of one method on one fold. */
 Settings experiment_case(const Experiment *experiment, const Method *method, int fold);
 
-/* For its Predictions there; see SETTING_WHOLE. They are of whole HRTFs, whatever part is scored.
- */
+/* For its Predictions there; see SETTING_WHOLE. They are of whole HRTFs, whatever part
+ * is scored. */
 Request experiment_predictions(const Experiment *experiment, const Method *method, int fold,
                                bool is_whole);
 

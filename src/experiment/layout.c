@@ -229,17 +229,17 @@ static bool lap_counts(Settings settings, Counts *counts, GError **error)
     if (!settings_is_default(settings, &SETTING_LAYOUT) ||
         settings_switch(settings, &SETTING_EAR_LEVEL))
         return fail(error, ERROR_USAGE,
-                    NAMING("protocol") " lap has its own layouts; do without " NAMING(
-                        "layout") ", " NAMING("directions") " and " NAMING("ear-level"));
+                    NAMING("protocol") " lap has its own layouts; do without %s, %s and %s",
+                    NAMING("layout"), NAMING("directions"), NAMING("ear-level"));
     if (!parse_counts(settings_text(settings, &SETTING_MEASUREMENTS), counts))
         *counts = LAP_COUNTS;
     size_t known = 0;
     for (size_t i = 0; i < LAP_COUNTS.length && known < counts->length; i++)
         known += LAP_COUNTS.values[i] == counts->values[known];
-    return known == counts->length || fail(error, ERROR_USAGE,
-                                           NAMING("protocol") " lap has no layout for " NAMING(
-                                               "measurements") " %zu; give any of 3, 5, 19 and 100",
-                                           counts->values[known]);
+    return known == counts->length ||
+           fail(error, ERROR_USAGE,
+                NAMING("protocol") " lap has no layout for %s %zu; give any of 3, 5, 19 and 100",
+                NAMING("measurements"), counts->values[known]);
 }
 
 bool layout_counts(const Cohort *cohort, Settings settings, Counts *counts, GError **error)
@@ -254,15 +254,13 @@ bool layout_counts(const Cohort *cohort, Settings settings, Counts *counts, GErr
     const char *name = LAYOUTS[settings_choice(settings, &SETTING_LAYOUT)].choice.name;
     if (limit == 0)
         return fail(error, ERROR_USAGE,
-                    "the %s layout has too few directions: none; give " NAMING(
-                        "layout") " another name or a file",
-                    name);
+                    "the %s layout has too few directions: none; give %s another name or a file",
+                    name, NAMING("layout"));
     if (parse_counts(settings_text(settings, &SETTING_MEASUREMENTS), counts))
         return counts_most(counts) <= limit ||
                fail(error, ERROR_USAGE,
-                    "the %s layout has too few directions for " NAMING(
-                        "measurements") " %zu; give at most %zu",
-                    name, counts_most(counts), limit);
+                    "the %s layout has too few directions for %s %zu; give at most %zu", name,
+                    NAMING("measurements"), counts_most(counts), limit);
     *counts = (Counts){8, {3, 5, 10, 19, 30, 44, 50, 100}};
     while (counts->length > 1 && counts->values[counts->length - 2] >= limit)
         counts->length--;

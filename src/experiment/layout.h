@@ -30,6 +30,6 @@ void layout_append_direction(GString *text, Direction direction);
  * candidates, which each test subject's plan then reorders. */
 GArray *layout_measured(const Cohort *cohort, Settings settings, GError **error);
 
-/* The counts that the settings ask for; by default, those of the usual ones that the layout allows.
- */
+/* The counts that the settings ask for; by default, those of the usual ones that the
+ * layout allows. */
 bool layout_counts(const Cohort *cohort, Settings settings, Counts *counts, GError **error);

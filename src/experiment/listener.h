@@ -21,8 +21,9 @@ typedef struct Listener {
     Treatment treatment;
     double misfit;
     float level_db; /* over the database's */
-    float
-        own_colour_db[FULL_BINS]; /* taken out for the fit alone, since a laboratory measured it */
+
+    /* Taken out for the fit alone, since a laboratory measured it. */
+    float own_colour_db[FULL_BINS];
 } Listener;
 
 /* A pinna measure given for one ear stands for the other too. `examination` may be NULL. */

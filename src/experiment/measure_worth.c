@@ -69,7 +69,7 @@ static double *gather_scores(const Ablation *ablation, const Run *run, Metric me
 {
     const size_t subjects = ablation->experiment.cohort->tested_count,
                  trainings = training_count(ablation);
-    double *scores = g_new(double, trainings *subjects);
+    double *scores = g_new(double, (trainings * subjects));
     for (size_t i = 0; i < trainings * subjects; i++)
         scores[i] = NAN;
     for (size_t i = 0, jobs = 0; i < run_length(run); i++) {

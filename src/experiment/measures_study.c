@@ -172,11 +172,9 @@ static bool check_folds(const Cohort *cohort, Settings settings, GError **error)
                     NAMING("folds") " cannot be %zu with %zu listeners; give at most %zu", folds,
                     people, people);
     if (folds > 1 && people - (people + folds - 1) / folds < 2)
-        return fail(
-            error, ERROR_USAGE,
-            NAMING(
-                "folds") " %zu leaves one training subject, and the network needs two; give more",
-            folds);
+        return fail(error, ERROR_USAGE,
+                    "%s %zu leaves one training subject, and the network needs two; give more",
+                    NAMING("folds"), folds);
     return only_fold <= folds ||
            fail(error, ERROR_USAGE, NAMING("only-fold") " cannot be %zu with %zu folds", only_fold,
                 folds);
@@ -192,8 +190,8 @@ static bool check(const Cohort *cohort, Settings settings, Counts *counts, GErro
                     cohort_subject(cohort, 0)->dataset->folder);
     if (scores_intraconic_part(settings) && wants_natural_contrast(settings))
         return fail(error, ERROR_USAGE,
-                    NAMING("contrast") " is that of whole HRTFs, so it cannot go with " NAMING(
-                        "score") " intraconic");
+                    "%s is that of whole HRTFs, so it cannot go with %s intraconic",
+                    NAMING("contrast"), NAMING("score"));
     return check_folds(cohort, settings, error);
 }
 

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-/* Leaving out each subject of a large database in turn would take far longer than the prediction.
- */
+/* Leaving out each subject of a large database in turn would take far longer than
+ * the prediction. */
 enum { MAX_HELD_OUT = 15 };
 
 /* Slopes of the relative error and of the quadrant errors on the misfit, over listeners of HUTUBS
@@ -143,7 +143,7 @@ Outlook personal_outlook(const Personal *personal, const Run *run, bool is_equal
     const bool is_relative = is_equalized || treatment->is_coloured || treatment->is_mismatched;
     g_autoptr(GArray) trials = trials_of(run);
     const size_t count = trials->len;
-    g_autofree double *values = g_new(double, FIGURES *count + 1);
+    g_autofree double *values = g_new(double, (FIGURES * count + 1));
     for (size_t i = 0; i < count; i++) {
         const Trial *trial = &g_array_index(trials, Trial, i);
         values[SD * count + i] = is_relative ? trial->method.relative_sd_db : trial->method.sd_db;

@@ -42,6 +42,6 @@ typedef struct Outlook {
     double allowance_db; /* the part of sd_db that is for fitting worse than those subjects do */
 } Outlook;
 
-/* From the trials that a run has so far. An equalized file has only the direction-dependent part.
- */
+/* From the trials that a run has so far. An equalized file has only the
+ * direction-dependent part. */
 Outlook personal_outlook(const Personal *personal, const Run *run, bool is_equalized);

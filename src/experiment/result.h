@@ -6,8 +6,8 @@
 #include "experiment/scoring.h"
 #include "learn/statistics.h"
 
-/* A method at one number of measurements, which is 0 in study 1 and for what does not depend on it.
- */
+/* A method at one number of measurements, which is 0 in study 1 and for what does not depend
+ * on it. */
 typedef struct Row {
     const char *method;
     size_t count;

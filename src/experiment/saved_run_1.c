@@ -12,7 +12,7 @@ static bool read_scores(const json_t *json, const char *method, Result *result)
     const char *const keys[] = {KEY_SD, KEYS_SD_BY_EAR[EAR_LEFT], KEYS_SD_BY_EAR[EAR_RIGHT],
                                 KEY_MIDDLEBROOKS};
     const size_t subjects = result->subject_names->len, columns = G_N_ELEMENTS(keys) * BAND_COUNT;
-    g_autofree double *values = g_new(double, columns *subjects);
+    g_autofree double *values = g_new(double, (columns * subjects));
     if (!json_read_figures(json_object_get(json, "scores"), values, columns * subjects))
         return false;
     for (size_t i = 0; i < columns; i++) {

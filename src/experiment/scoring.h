@@ -1,5 +1,5 @@
-/* Scores of predictions. These are the only stages that read what was held out of a test subject.
- */
+/* Scores of predictions. These are the only stages that read what was held out of a
+ * test subject. */
 #pragma once
 
 #include "experiment/predictions.h"

@@ -92,11 +92,11 @@ static bool refuse(const Dataset *dataset, const Needs *needs, size_t usable, GE
             dataset->folder, dataset_subject(dataset, 0)->left_out);
     g_autofree char *lacking = mostly_lacking(dataset, needs);
     if (*lacking && usable < LEAST_WITH_MEASURES)
-        return fail(
-            error, ERROR_DATA,
-            "%s needs %s, which the subjects of %s lack; give " NAMING(
-                "conditions") " ridge, which takes any measures, or other " NAMING("inputs"),
-            needs->neediest->choice.name, lacking, dataset->folder);
+        return fail(error, ERROR_DATA,
+                    "%s needs %s, which the subjects of %s lack; give %s ridge, which takes any "
+                    "measures, or other %s",
+                    needs->neediest->choice.name, lacking, dataset->folder, NAMING("conditions"),
+                    NAMING("inputs"));
     return fail(error, ERROR_DATA,
                 "study 1 needs %d listeners with its measures, and %s has %zu; earmap info says "
                 "what is missing",

@@ -4,9 +4,8 @@
 #include "experiment/predictions.h"
 
 typedef struct Figures {
-    double sd_db; /* over all directions */
-    double
-        relative_sd_db; /* the same, less each ear's mean spectrum: the direction-dependent part */
+    double sd_db;            /* over all directions */
+    double relative_sd_db;   /* the same, less each ear's mean spectrum */
     double quadrant_percent; /* NAN if the directions do not allow the model */
 } Figures;
 

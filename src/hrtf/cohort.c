@@ -36,7 +36,9 @@ static void choose_directions(Cohort *cohort)
             cohort->directions[cohort->direction_count++] = tested->directions[i];
     }
     cohort->grid.elevation_count = 0;
-    for (size_t i = 0; i < home->grid.elevation_count * (grid_size(&tested->grid) > 0); i++) {
+    if (grid_size(&tested->grid) == 0)
+        return;
+    for (size_t i = 0; i < home->grid.elevation_count; i++) {
         const double elevation_deg = home->grid.elevations_deg[i];
         if (elevation_deg >= tested->grid.elevations_deg[0] &&
             elevation_deg <= tested->grid.elevations_deg[tested->grid.elevation_count - 1])

@@ -119,7 +119,7 @@ Links *links_measure(const Grid *grid, Matrix spectra_db, const Work *work, GErr
     g_autoptr(Links) links = g_new(Links, 1);
     *links =
         (Links){*grid, ears / EAR_COUNT, array_new(float, grid_size(grid) * pairs_before(ears)),
-                array_new(float, spectra_db.rows *LATER_STEPS)};
+                array_new(float, (spectra_db.rows * LATER_STEPS))};
     Measuring job = {links, spectra_db};
     if (!work_for_ranges(work, grid_size(grid), 25, measure_sites, &job, error))
         return NULL;

@@ -6,8 +6,8 @@
 
 #include <glib.h>
 
-/* 10 log10(power), good to 1e-5 dB. The logarithm of the mantissa m is 2 atanh((m - 1) / (m + 1)).
- */
+/* 10 log10(power), good to 1e-5 dB. The logarithm of the mantissa m is 2 atanh((m - 1) / (m
+ * + 1)). */
 INLINE Vec decibels_of(Vec power)
 {
     const VecMask bits = (VecMask)vec_max(power, vec_all(1e-30F));

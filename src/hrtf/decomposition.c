@@ -14,8 +14,8 @@ typedef struct Exchange {
     uint8_t low, high;
 } Exchange;
 
-/* Batcher's merge exchange (Knuth 5.2.2 M): a fixed list of swaps, so it sorts all lanes at once.
- */
+/* Batcher's merge exchange (Knuth 5.2.2 M): a fixed list of swaps, so it sorts all lanes
+ * at once. */
 static size_t list_exchanges(size_t count, Exchange *exchanges)
 {
     size_t listed = 0;

@@ -1,5 +1,5 @@
-/* An ear's spectra as the sum of average, lateral and intraconic parts (Romigh and Simpson 2014).
- */
+/* An ear's spectra as the sum of average, lateral and intraconic parts (Romigh and
+ * Simpson 2014). */
 #pragma once
 
 #include "base/matrix.h"

@@ -8,9 +8,11 @@ typedef struct Heads {
     size_t count;
     Head *at;
     Direction *directions;
-    Matrix
-        spectra_db; /* all of theirs, one head after another; empty if they are views of others */
-    float *values;  /* likewise, their differences between the ears */
+
+    /* All of theirs, one head after another; empty if they are views of others. */
+    Matrix spectra_db;
+
+    float *values; /* likewise, their differences between the ears */
 } Heads;
 
 /* Copies the directions. The spectra are not set, padding included; the rest is zero. */

@@ -155,8 +155,8 @@ static Peak peak_near(const float *correlation, size_t lag)
                   .height = at[0] + x * (linear + x * (square + x * (cubic + x * quartic)))};
 }
 
-/* The far ear can give two peaks of nearly one height, so each is refined before they are compared.
- */
+/* The far ear can give two peaks of nearly one height, so each is refined before they
+ * are compared. */
 static double best_lag(const float *correlation)
 {
     Peak best = {0};

@@ -6,7 +6,7 @@
 MeasureNorms norms_of(const Anthropometry *listeners, size_t listener_count)
 {
     MeasureNorms norms;
-    g_autofree double *values = g_new(double, EAR_COUNT *listener_count);
+    g_autofree double *values = g_new(double, (EAR_COUNT * listener_count));
     for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
         size_t count = 0;
         for (size_t ear = 0; ear < EAR_COUNT * listener_count; ear++) {

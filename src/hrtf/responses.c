@@ -10,7 +10,7 @@ Responses *responses_new(Direction *directions, size_t direction_count, size_t l
                              direction_count,
                              directions,
                              matrix_new(EAR_COUNT * direction_count, length),
-                             g_new0(float, EAR_COUNT *direction_count),
+                             g_new0(float, (EAR_COUNT * direction_count)),
                              NULL};
     return responses;
 }

@@ -36,8 +36,8 @@ INLINE Matrix spectra_in_band(Matrix spectra_db, size_t bins)
                        bins);
 }
 
-/* Copies the bins that both have, between spectra of either band. A narrower `to` gets its padding.
- */
+/* Copies the bins that both have, between spectra of either band. A narrower `to` gets
+ * its padding. */
 void spectra_copy_band(Matrix from, Matrix to);
 
 /* How many of a band's bins lie below half the rate. */

@@ -80,10 +80,10 @@ static bool test_only_strangers(const Recordings *recordings, uint32_t *folds, G
         subject_add_remark(cohort_subject(cohort, subject),
                            "the same person is among those who train, so it is not tested");
     }
-    return strangers > 0 || fail(error, ERROR_DATA,
-                                 "everyone in %s is also among those who train; give " NAMING(
-                                     "test-on") " a database of other people",
-                                 cohort_subject(cohort, cohort->first_tested)->dataset->name);
+    return strangers > 0 ||
+           fail(error, ERROR_DATA,
+                "everyone in %s is also among those who train; give %s a database of other people",
+                cohort_subject(cohort, cohort->first_tested)->dataset->name, NAMING("test-on"));
 }
 
 static void *assign_folds(const Call *call, size_t *bytes, GError **error)

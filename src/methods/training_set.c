@@ -68,10 +68,9 @@ static void *train_on_grid(const Call *call, size_t *bytes, GError **error)
 {
     const Split *split = stage_get(call, &STAGE_SPLIT, error);
     if (split && split->home_count < 2)
-        return fail_null(
-            error, ERROR_USAGE,
-            "these " NAMING(
-                "folds") " leave one training subject, and the methods need two; give more");
+        return fail_null(error, ERROR_USAGE,
+                         "these %s leave one training subject, and the methods need two; give more",
+                         NAMING("folds"));
     const Heads *heads = split ? stage_get(call, &STAGE_ON_GRID, error) : NULL;
     if (!heads)
         return NULL;

@@ -1,6 +1,6 @@
 /* The subjects that a split trains on, as a method sees them. Of another database only differences
- * travel: its heads are centred on the home mean, and its measures standardized among themselves.
- */
+ * travel: its heads are centred on the home mean, and its measures standardized
+ * among themselves. */
 #pragma once
 
 #include "hrtf/norms.h"

@@ -5,9 +5,8 @@
 #include "scores/sagittal_plane.h"
 
 typedef struct Cues {
-    Matrix
-        rises_db[EAR_COUNT]; /* [step][member]: from band to band, or zero where the level falls */
-    double spread_db2;       /* the variance of the signed steps with polar angle, on average */
+    Matrix rises_db[EAR_COUNT]; /* [step][member]: from band to band, or zero for a fall */
+    double spread_db2;          /* the variance of the signed steps with polar angle, on average */
 } Cues;
 
 /* Sets the cues of a head for each of `count` planes, given the auditory filters of its band. */

@@ -4,8 +4,8 @@
 #include "hrtf/head.h"
 #include "scores/sagittal_plane.h"
 
-/* Heard against true polar angle in the median plane. polar_answer_deg gives the answers' angles.
- */
+/* Heard against true polar angle in the median plane. polar_answer_deg gives the
+ * answers' angles. */
 typedef struct PolarAnswers {
     double targets_deg[PLANE_MOST_MEMBERS]; /* rising; one for each row of the chances */
     Matrix chances;                         /* [target][answer]; each row sums to one */

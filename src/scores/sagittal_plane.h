@@ -18,9 +18,8 @@ typedef struct SagittalPlane {
     size_t count;
     uint32_t members[PLANE_MOST_MEMBERS]; /* directions, by rising polar angle */
     double polars_deg[PLANE_MOST_MEMBERS];
-    Matrix
-        spline;  /* [member][answer]: interpolates, and is zero beyond the first and last member */
-    Matrix blur; /* [answer meant][answer given]: the scatter of pointing */
+    Matrix spline; /* [member][answer]: interpolates, and is zero beyond the end members */
+    Matrix blur;   /* [answer meant][answer given]: the scatter of pointing */
 } SagittalPlane;
 
 /* Of the directions within 5 degrees of the plane, it has the nearest in each 5 degrees of polar

@@ -8,7 +8,7 @@ Matrix read_audio(const char *path)
     SNDFILE *file = sf_open(path, SFM_READ, &info);
     check(file, "%s: %s", path, sf_strerror(NULL));
     const size_t length = (size_t)info.frames, channels = (size_t)info.channels;
-    const Matrix frames = {.data = g_new(float, length *channels),
+    const Matrix frames = {.data = g_new(float, (length * channels)),
                            .rows = length,
                            .cols = channels,
                            .stride = channels};

@@ -8,8 +8,8 @@ typedef struct Pty {
     GString *output;
 } Pty;
 
-/* Runs a shell command at 80x24. Unless the terminal `controls` it, no hang-up signal reaches it.
- */
+/* Runs a shell command at 80x24. Unless the terminal `controls` it, no hang-up signal
+ * reaches it. */
 Pty *pty_start(const char *command, bool controls);
 
 /* Ends the program if it still runs. */

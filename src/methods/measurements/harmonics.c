@@ -46,8 +46,8 @@ static Matrix harmonics_at(const Direction *directions, size_t count, int order)
 static Matrix fitting_weights(Matrix measured, double penalty)
 {
     const size_t count = measured.rows, terms = measured.cols, rows = count + terms;
-    g_autofree double *system = g_new0(double, rows *terms),
-                      *solutions = g_new0(double, rows *count);
+    g_autofree double *system = g_new0(double, (rows * terms)),
+                      *solutions = g_new0(double, (rows * count));
     g_autofree int *pivots = g_new0(int, terms);
     for (size_t term = 0; term < terms; term++) {
         const double degree = floor(sqrt((double)term));

@@ -45,8 +45,8 @@ INLINE Lanes dot(const Lanes *a, const Lanes *b, size_t count)
     return even + odd;
 }
 
-/* The lower factor of gram + ridge, with the reciprocal on its diagonal. Both have rows of `size`.
- */
+/* The lower factor of gram + ridge, with the reciprocal on its diagonal. Both have rows
+ * of `size`. */
 INLINE void factorize(const Lanes *gram, size_t size, double share, Lanes *factor)
 {
     Lanes ridge = {0};
