@@ -1,6 +1,7 @@
 #include "cli/invocation.h"
 
 #include "base/files.h"
+#include "base/intern.h"
 #include "datasets/locate.h"
 #include "datasets/setting_input.h"
 #include "datasets/simulated.h"
@@ -92,8 +93,8 @@ static GOptionContext *describe_options(Invocation *invocation)
     EACH_SETTING (setting, settings) {
         /* GLib keeps the pointer. */
         g_autofree char *help = setting_help(setting);
-        add_option(group, &(Option){setting->name, setting->kind->placeholder,
-                                    .help = g_intern_string(help)});
+        add_option(group,
+                   &(Option){setting->name, setting->kind->placeholder, .help = intern(help)});
     }
     return context;
 }

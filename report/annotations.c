@@ -1,5 +1,7 @@
 #include "report/annotations.h"
 
+#include "base/intern.h"
+
 #include <math.h>
 
 enum { LONGEST_FULLY_CLIPPED = 24 };
@@ -140,7 +142,7 @@ void plots_mark_saturation(const GPtrArray *plots)
         for (size_t end = 0; end < 2; end++) {
             g_autofree char *text =
                 g_strdup_printf("%c%.3g", "<>"[end], end ? scale->max : scale->min);
-            scale->names[end] = is_beyond[end] ? g_intern_string(text) : NULL;
+            scale->names[end] = is_beyond[end] ? intern(text) : NULL;
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "report/sweep_factors.h"
 
+#include "base/intern.h"
 #include "experiment/layout.h"
 #include "experiment/sweep.h"
 
@@ -17,15 +18,15 @@ const char *factor_name(const Sweep *sweep, const Setting *factor)
 const char *factor_value(const Sweep *sweep, const Setting *factor, const Entry *entry)
 {
     if (factor == &SETTING_METHOD)
-        return g_intern_string(entry->row.method);
+        return intern(entry->row.method);
     if (factor == &SETTING_MEASUREMENTS) {
         g_autofree char *count = g_strdup_printf("%zu", entry->row.count);
-        return g_intern_string(count);
+        return intern(count);
     }
     const Method *method = method_named(entry->row.method);
     if (method && !setting_concerns(sweep->study, factor, method))
         return "";
-    return g_intern_string(settings_text(entry->settings, factor));
+    return intern(settings_text(entry->settings, factor));
 }
 
 double factor_number(const Setting *factor, const char *value)
@@ -64,9 +65,8 @@ GPtrArray *factor_values(const Sweep *sweep, const Setting *factor, const GArray
         if (!is_of_rows && !concerns_cell(sweep, factor, i))
             continue;
         const char *value =
-            is_of_rows
-                ? factor_value(sweep, factor, &g_array_index(entries, Entry, i))
-                : g_intern_string(settings_text(g_array_index(sweep->cells, Settings, i), factor));
+            is_of_rows ? factor_value(sweep, factor, &g_array_index(entries, Entry, i))
+                       : intern(settings_text(g_array_index(sweep->cells, Settings, i), factor));
         if (g_hash_table_add(seen, (void *)value))
             g_ptr_array_add(values, (void *)value);
     }

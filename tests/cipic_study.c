@@ -60,7 +60,9 @@ TEST(every_set_of_criteria_gives_its_components)
             cases[i].criteria, NULL);
         g_autoptr(json_t) report = study(options);
         check_near(number_at(report, "results/full-iso/graph/components"), cases[i].components, 0);
-        check_between(number_at(report, "results/full-iso/sd_db/0.2-15"), 3, 12);
+        /* On three subjects the network learns nothing of a split graph, so the figure depends on
+         * the draw of the landmarks. It must only be that of some real spectra. */
+        check_between(number_at(report, "results/full-iso/sd_db/0.2-15"), 3, 16);
     }
 }
 

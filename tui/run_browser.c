@@ -1,5 +1,6 @@
 #include "tui/run_browser.h"
 
+#include "base/intern.h"
 #include "tui/app.h"
 
 /* The first step fills the screen, and the others fit between two drawings. */
@@ -110,7 +111,7 @@ static void take_list(App *app, void *data, G_GNUC_UNUSED const GError *error)
         app_tell(app, TONE_BAD, "Saved runs that cannot be read: %u. %s", complaints->len,
                  (const char *)complaints->pdata[0]);
     if (!browser->has_pinned)
-        browser->baseline_id = g_intern_string(listing->list->baseline);
+        browser->baseline_id = intern(listing->list->baseline);
     arrange(browser, listing->list);
     g_clear_pointer(&browser->list, run_list_unref);
     browser->list = g_steal_pointer(&listing->list);

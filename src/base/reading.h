@@ -1,6 +1,8 @@
 /* Numbers by name, as scores and methods report them. */
 #pragma once
 
+#include "base/intern.h"
+
 #include <glib.h>
 
 /* The names are literals or interned, so they live for ever. */
@@ -26,7 +28,7 @@ static inline const char *reading_place(size_t index)
 {
     char text[24];
     g_snprintf(text, sizeof text, "#%zu", index + 1);
-    return g_intern_string(text);
+    return intern(text);
 }
 
 static inline void readings_add_array(GArray *readings, const char *key, const double *values,

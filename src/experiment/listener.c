@@ -1,5 +1,6 @@
 #include "experiment/listener.h"
 
+#include "base/intern.h"
 #include "experiment/layout.h"
 
 #include <math.h>
@@ -85,7 +86,7 @@ const char *listener_adopt(Engine *engine, Listener *listener)
         digest_bytes(digest, listener->directions->data, measured->count * sizeof(uint32_t));
         digest_bytes(digest, listener->own_colour_db, sizeof listener->own_colour_db);
     }
-    const char *name = g_intern_string(g_checksum_get_string(digest));
+    const char *name = intern(g_checksum_get_string(digest));
     engine_adopt(engine, name, listener, (GDestroyNotify)listener_free);
     return name;
 }

@@ -1,5 +1,6 @@
 #include "experiment/result.h"
 
+#include "base/intern.h"
 #include "base/lists.h"
 #include "scores/sd.h"
 
@@ -120,8 +121,8 @@ Tally *result_tally(Result *result, Row row, Metric metric, size_t length)
     if (tally)
         return tally;
     tally = g_malloc(sizeof *tally + length * sizeof(double));
-    *tally = (Tally){.row = {g_intern_string(row.method), row.count},
-                     .metric = {g_intern_string(metric.key), g_intern_string(metric.column)},
+    *tally = (Tally){.row = {intern(row.method), row.count},
+                     .metric = {intern(metric.key), intern(metric.column)},
                      .length = length};
     for (size_t i = 0; i < length; i++)
         tally->values[i] = NAN;

@@ -1,5 +1,6 @@
 #include "experiment/run_list.h"
 
+#include "base/intern.h"
 #include "experiment/saved_run.h"
 
 #include <sys/stat.h>
@@ -25,7 +26,7 @@ static GArray *find_runs(const RunList *before)
         g_autofree char *path = store_path(ids->pdata[i]);
         struct stat status = {0};
         stat(path, &status);
-        StoredRun run = {.id = g_intern_string(ids->pdata[i]),
+        StoredRun run = {.id = intern(ids->pdata[i]),
                          .modified_ns =
                              status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec};
         const StoredRun *known = before ? g_hash_table_lookup(before->by_id, run.id) : NULL;

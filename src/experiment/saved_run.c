@@ -1,6 +1,7 @@
 #include "experiment/saved_run.h"
 
 #include "base/files.h"
+#include "base/intern.h"
 #include "base/lists.h"
 #include "experiment/sources.h"
 #include "settings/settings_json.h"
@@ -148,7 +149,7 @@ static void read_seconds(json_t *json, GArray *seconds)
 {
     for (void *member = json_object_iter(json); member;
          member = json_object_iter_next(json, member)) {
-        const PhaseTime time = {g_intern_string(json_object_iter_key(member)),
+        const PhaseTime time = {intern(json_object_iter_key(member)),
                                 json_number_value(json_object_iter_value(member))};
         g_array_append_val(seconds, time);
     }

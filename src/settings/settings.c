@@ -1,5 +1,7 @@
 #include "settings/settings.h"
 
+#include "base/intern.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,7 +54,7 @@ static void put_name(GString *scope, const Setting *setting)
 
 static const char *interned(const GString *lines)
 {
-    return lines->len > 0 ? g_intern_string(lines->str) : NULL;
+    return lines->len > 0 ? intern(lines->str) : NULL;
 }
 
 const char *settings_text(Settings settings, const Setting *setting)
@@ -64,7 +66,7 @@ const char *settings_text(Settings settings, const Setting *setting)
         return setting->initial;
     const char *start = strchr(line, '=') + 1;
     g_autofree char *value = g_strndup(start, strcspn(start, "\n"));
-    return g_intern_string(value);
+    return intern(value);
 }
 
 int settings_number(Settings settings, const Setting *setting)
@@ -173,7 +175,7 @@ Settings settings_within(Settings settings, SettingList list)
 {
     g_autoptr(GString) values = g_string_new(NULL), scope = g_string_new(NULL);
     copy_listed(settings, list, values, scope);
-    return (Settings){.values = interned(values), .scope = g_intern_string(scope->str)};
+    return (Settings){.values = interned(values), .scope = intern(scope->str)};
 }
 
 bool settings_cover(Settings settings, Settings other)

@@ -1,5 +1,6 @@
 /* The Runs view: the saved runs, all the figures of one, a sweep, and the measures ranked. */
 #include "tui/views/runs.h"
+#include "base/intern.h"
 
 #include "experiment/saved_run.h"
 #include "report/naming.h"
@@ -161,7 +162,7 @@ static const char *sweep_source(const Sweeper *sweeper)
 {
     const Sweep sweep = sweeper_sweep(sweeper);
     g_autofree char *joined = sweep.study ? sweep_sources(&sweep) : g_strdup("");
-    return *joined ? g_intern_string(joined) : NULL;
+    return *joined ? intern(joined) : NULL;
 }
 
 static const char *source(App *app, void *state)

@@ -19,7 +19,7 @@ WIDE_INLINE Fine fine_load(const double *column, size_t first, size_t end)
 {
     if (first >= end)
         return (Fine){0};
-    return (Fine)wide_load_first((const void *)(column + first), 2 * (end - first));
+    return (Fine)wide_load_first((const void *)(column + first), 2 * MIN(end - first, FINE_LANES));
 }
 
 /* `packed` is [group of FINE_COLS][depth][FINE_COLS]. */

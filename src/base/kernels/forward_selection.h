@@ -77,7 +77,7 @@ WIDE_INLINE void start_selector(const Selection *job, const Offer *offer, size_t
 WIDE_INLINE Wide greatest_lane(Wide vector)
 {
     EACH (bit, (size_t)__builtin_ctz(WIDE_LANES)) {
-        Wide other = vector;
+        Wide other = {0};
         EACH (lane, WIDE_LANES)
             other[lane] = vector[lane ^ (size_t)1 << bit];
         vector = wide_max(vector, other);
