@@ -77,10 +77,10 @@ WIDE_INLINE void start_selector(const Selection *job, const Offer *offer, size_t
 WIDE_INLINE Wide greatest_lane(Wide vector)
 {
     EACH (bit, (size_t)__builtin_ctz(WIDE_LANES)) {
-        Wide other = {0};
+        float other[WIDE_LANES];
         EACH (lane, WIDE_LANES)
             other[lane] = vector[lane ^ (size_t)1 << bit];
-        vector = wide_max(vector, other);
+        vector = wide_max(vector, wide_load(other));
     }
     return vector;
 }
