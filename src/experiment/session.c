@@ -50,15 +50,44 @@ static void start_saving(Session *session)
     pool_submit(engine_pool(saving->engine), save, (void *[]){g_atomic_rc_box_acquire(saving)}, 1);
 }
 
+/* On a thread of its own, since the workers may all be busy for minutes. */
+static void *find_saved(void *context)
+{
+    Session *session = context;
+    Result *saved = store_find(&session->experiment);
+    session->has_looked = true;
+    engine_signal(session->experiment.engine);
+    return saved;
+}
+
+static void take_saved(Session *session)
+{
+    Result *saved = g_thread_join(g_steal_pointer(&session->finder));
+    if (!saved)
+        return;
+    run_free(session->run);
+    result_unref(session->result);
+    g_clear_pointer(&session->preview, preview_free);
+    session->run = run_start(session->experiment.engine, NULL, 0);
+    session->result = saved;
+    session->was_saved_before = session->is_over = true;
+}
+
 static Session *start(Engine *engine, const Study *study, Settings settings, bool uses_store,
                       bool is_watched, GError **error)
 {
     Experiment experiment;
     if (!experiment_prepare(&experiment, engine, study, settings, error))
         return NULL;
-    Result *saved = uses_store ? store_find(&experiment) : NULL;
-    if (!saved && !experiment_check_memory(&experiment, error))
+    /* A study too large to compute here may still be stored, so it is looked for at once. */
+    g_autoptr(GError) shortage = NULL;
+    const bool fits = experiment_check_memory(&experiment, &shortage);
+    const bool looks_later = uses_store && is_watched && fits;
+    Result *saved = uses_store && !looks_later ? store_find(&experiment) : NULL;
+    if (!saved && !fits) {
+        g_propagate_error(error, g_steal_pointer(&shortage));
         return NULL;
+    }
     g_autoptr(GArray) requests = requests_new();
     StudyPreview *preview = is_watched && !saved ? preview_new(&experiment, requests) : NULL;
     if (!saved)
@@ -74,6 +103,8 @@ static Session *start(Engine *engine, const Study *study, Settings settings, boo
                          .started_us = g_get_monotonic_time()};
     for (size_t i = 0; preview && i < preview->request_count; i++)
         session->is_taken[i] = true;
+    if (looks_later)
+        session->finder = g_thread_new("finder", find_saved, session);
     session_update(session);
     return session;
 }
@@ -92,9 +123,11 @@ Session *session_start_watched(Engine *engine, const Study *study, Settings sett
 
 void session_update(Session *session)
 {
+    if (session->finder && session->has_looked)
+        take_saved(session);
     if (session->is_over)
         return;
-    const RunState state = run_state(session->run);
+    const RunState state = session->finder ? RUN_BUSY : run_state(session->run);
     session->is_over = state != RUN_BUSY;
     session->elapsed_us = g_get_monotonic_time() - session->started_us;
     result_take(session->result, &session->experiment, session->run, session->is_taken);
@@ -106,6 +139,8 @@ void session_update(Session *session)
 
 void session_free(Session *session)
 {
+    if (session->finder)
+        take_saved(session);
     if (run_state(session->run) == RUN_FINISHED)
         session_update(session);
     run_free(session->run);

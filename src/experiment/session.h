@@ -16,6 +16,8 @@ typedef struct Session {
     bool is_over;     /* the result is all that the run will give */
     bool is_reported; /* for the owner to set, once it has told the user so */
     Saving *saving;
+    GThread *finder; /* while it looks in the store */
+    atomic_bool has_looked;
     int64_t started_us, elapsed_us;
 } Session;
 
@@ -23,7 +25,8 @@ typedef struct Session {
 Session *session_start(Engine *engine, const Study *study, Settings settings, bool uses_store,
                        GError **error);
 
-/* The same with a preview, if its first figures would be slow to come. */
+/* The same with a preview, if its first figures would be slow to come. It does not wait for the
+ * store: an update may replace the run and the result by what is found there. */
 Session *session_start_watched(Engine *engine, const Study *study, Settings settings,
                                bool uses_store, GError **error);
 
