@@ -1,3 +1,4 @@
+#include "base/files.h"
 #include "cli/workspace.h"
 #include "datasets/audio/measured.h"
 #include "datasets/csv/measure_table.h"
@@ -116,7 +117,7 @@ static Run *read_measurements(const Workspace *workspace, Settings settings, con
     if (!run)
         return NULL;
     const Measured *measured = run_value(run, 0);
-    if (measured_has_file(measured, output))
+    if (file_is_among(output, measured->files))
         return fail_null(error, ERROR_USAGE,
                          "--output %s would replace an input; give another name", output);
     g_autoptr(GPtrArray) faults = examination_remarks(measured->examination);

@@ -57,7 +57,7 @@ bool workspace_spares_inputs(const Workspace *workspace, const Option *output, G
 {
     const char *path = invocation_text(workspace->invocation, output->name);
     for (size_t i = 0; path && i < workspace->datasets->len; i++) {
-        if (dataset_holds_file(workspace->datasets->pdata[i], path))
+        if (file_is_among(path, ((const Dataset *)workspace->datasets->pdata[i])->files))
             return fail(error, ERROR_USAGE,
                         "--%s %s would replace a file of the database; give another name",
                         output->name, path);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "datasets/cipic.h"
+#include "datasets/destination.h"
 #include "datasets/sofa/sofa_folder.h"
 #include "datasets/sofa/sofa_read.h"
 
@@ -99,9 +100,8 @@ Dataset *locate_open(const char *folder, GError **error)
 
 Responses *locate_read_file(const char *path, GError **error)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
     g_autoptr(Responses) responses =
-        (g_str_has_suffix(lower, ".mat") ? cipic_read_responses : sofa_read)(path, error);
+        (destination_ends_with(path, ".mat") ? cipic_read_responses : sofa_read)(path, error);
     return responses && responses_check(responses, path, error) ? g_steal_pointer(&responses)
                                                                 : NULL;
 }

@@ -1,4 +1,5 @@
 /* Reading CIPIC's files, whole and damaged. */
+#include "base/files.h"
 #include "datasets/locate.h"
 #include "tests/support/shell.h"
 
@@ -45,12 +46,12 @@ TEST(every_file_of_the_layout_is_held)
              " link && "
              "touch standard_hrir_database/subject_999/hrir_final.mat read_me.txt mine.csv");
     g_autoptr(Dataset) dataset = locate_open("part", NULL);
-    check_that(dataset_holds_file(dataset, VICTIM) && dataset_holds_file(dataset, "part/link"));
+    check_that(file_is_among(VICTIM, dataset->files) && file_is_among("part/link", dataset->files));
     check_that(
-        dataset_holds_file(dataset, "part/standard_hrir_database/subject_999/hrir_final.mat"));
-    check_that(dataset_holds_file(dataset, "part/anthropometry/anthro.mat"));
-    check_that(dataset_holds_file(dataset, "part/read_me.txt"));
-    check_that(!dataset_holds_file(dataset, "part/mine.csv"));
+        file_is_among("part/standard_hrir_database/subject_999/hrir_final.mat", dataset->files));
+    check_that(file_is_among("part/anthropometry/anthro.mat", dataset->files));
+    check_that(file_is_among("part/read_me.txt", dataset->files));
+    check_that(!file_is_among("part/mine.csv", dataset->files));
 }
 
 TEST(a_damaged_file_is_named)

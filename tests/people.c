@@ -1,6 +1,7 @@
 /* Who is who: people by their spectra, and rows of measures by the files' names. */
 #include "hrtf/people.h"
 
+#include "base/files.h"
 #include "datasets/locate.h"
 #include "datasets/simulated.h"
 #include "datasets/sofa/row_claims.h"
@@ -298,10 +299,10 @@ TEST(what_earmap_wrote_is_no_part_of_a_database)
     shell_do("ln -s own/table.csv soft && ln own/HRIRs/pp1.sofa hard");
     g_autoptr(Dataset) dataset = locate_open("own", NULL);
     assert_int_equal(dataset->subjects->len, 1);
-    check_that(dataset_holds_file(dataset, "soft") && dataset_holds_file(dataset, "hard"));
-    check_that(dataset_holds_file(dataset, "own/HRIRs/../broken.sofa"));
-    check_that(!dataset_holds_file(dataset, "own/me.sofa"));
-    check_that(!dataset_holds_file(dataset, "own/results.csv"));
+    check_that(file_is_among("soft", dataset->files) && file_is_among("hard", dataset->files));
+    check_that(file_is_among("own/HRIRs/../broken.sofa", dataset->files));
+    check_that(!file_is_among("own/me.sofa", dataset->files));
+    check_that(!file_is_among("own/results.csv", dataset->files));
     check_column("own/me.sofa", "directions", "41 ");
 
     check_that(dataset_is_unchanged(dataset));

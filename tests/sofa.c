@@ -4,6 +4,7 @@
 #include "hrtf/itd.h"
 #include "scores/comparison.h"
 #include "tests/support/experiments.h"
+#include "tests/support/heads.h"
 #include "tests/support/shell.h"
 #include "tests/support/sofa_files.h"
 
@@ -19,6 +20,14 @@ static Comparison compare(const Responses *first, const Responses *second)
     return compare_heads(a, b);
 }
 
+static double error_by(const char *name, const Responses *first, const Responses *second)
+{
+    g_autoptr(Head) a = head_of(first, PAPER_BINS), b = head_of(second, PAPER_BINS);
+    g_autoptr(GArray) readings = readings_new();
+    compare_by_score(score_named(name), a, b, readings);
+    return reading_named(readings, score_named(name)->quantities->key);
+}
+
 TEST(every_way_of_storing_gives_the_same_set)
 {
     g_autoptr(Responses) original = simulated_responses(0, 31);
@@ -28,7 +37,8 @@ TEST(every_way_of_storing_gives_the_same_set)
         check(read, "cannot read way %u", ways);
         const Comparison comparison = compare(read, original);
         assert_int_equal(comparison.directions, original->direction_count);
-        check_between(comparison.as_given.sd_db[BAND_ALL] + comparison.itd_error_us, 0, 1e-4);
+        check_between(comparison.as_given.sd_db[BAND_ALL] + error_by("itd", read, original), 0,
+                      1e-4);
         assert_int_equal(read->remark != NULL, (ways & SOFA_MIRRORED) != 0);
     }
 }
@@ -76,10 +86,10 @@ TEST(compare_gives_known_differences)
     const Comparison comparison = compare(second, first);
     const double doubled_db = 20 * log10(2);
     assert_int_equal(comparison.directions, 13);
-    check_near(comparison.ild_error_db, doubled_db, 1e-3);
+    check_near(error_by("ild", second, first), doubled_db, 1e-3);
     check_near(comparison.level_db, doubled_db / 2, 1e-3);
     check_near(comparison.levelled.sd_db[0], doubled_db / 2, 1e-3);
-    check_near(comparison.itd_error_us, 50, 0.01);
+    check_near(error_by("itd", second, first), 50, 0.01);
 }
 
 TEST(bad_files_are_refused_by_name)

@@ -1,5 +1,6 @@
 #include "tui/databases.h"
 
+#include "base/files.h"
 #include "base/lists.h"
 #include "datasets/adoption.h"
 #include "datasets/locate.h"
@@ -213,7 +214,7 @@ bool databases_hold_file(const App *app, const char *path)
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
         g_autoptr(GPtrArray) datasets = datasets_in(app, PARTS[i]);
         for (size_t j = 0; j < datasets->len; j++)
-            holds |= dataset_holds_file(datasets->pdata[j], path);
+            holds |= file_is_among(path, ((const Dataset *)datasets->pdata[j])->files);
     }
     return holds;
 }

@@ -1,5 +1,6 @@
 #include "tui/you_work.h"
 
+#include "base/files.h"
 #include "datasets/delivery.h"
 #include "datasets/destination.h"
 #include "experiment/sources.h"
@@ -213,7 +214,7 @@ bool you_work_write(App *app, YouWork *work, const char *path, GError **error)
         return fail(error, ERROR_USAGE, "the last file is still being written");
     if (!work->is_prepared || work->refusal)
         return fail(error, ERROR_USAGE, "there is no prediction to write");
-    if (measured_of(work) && measured_has_file(measured_of(work), path))
+    if (measured_of(work) && file_is_among(path, measured_of(work)->files))
         return fail(error, ERROR_USAGE, "%s holds your measurements; type another name", path);
     Settings settings = settings_with_number(work->personal.prediction.settings, &SETTING_ASKED_AT,
                                              g_get_monotonic_time());

@@ -1,6 +1,5 @@
 #include "datasets/audio/measured.h"
 
-#include "base/files.h"
 #include "base/memory.h"
 #include "datasets/audio/sound.h"
 #include "datasets/csv/layout_file.h"
@@ -22,15 +21,6 @@ static void measured_free(Measured *measured)
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measured, measured_free)
-
-bool measured_has_file(const Measured *measured, const char *path)
-{
-    for (size_t i = 0; i < measured->files->len; i++) {
-        if (file_is_same(measured->files->pdata[i], path))
-            return true;
-    }
-    return false;
-}
 
 static Responses *read_pair(const char *path, Direction direction, GError **error)
 {

@@ -12,9 +12,6 @@ typedef struct Measured {
     GPtrArray *remarks; /* on reading it */
 } Measured;
 
-/* Whether writing to `path` would replace one of its files. */
-bool measured_has_file(const Measured *measured, const char *path);
-
 /* For a Measured. `path` is a SOFA or .mat file, or a CSV with the columns file, azimuth and
  * elevation, which lists stereo impulse responses relative to itself. `staged` gives the subjects
  * to compare with; see personal_everyone. Files can change, so each `reading` reads them anew. */

@@ -57,3 +57,12 @@ bool file_make_folder_for(const char *path, GError **error)
     return g_mkdir_with_parents(folder, 0777) == 0 ||
            fail(error, ERROR_OUTPUT, "cannot make the folder %s: %s", folder, g_strerror(errno));
 }
+
+bool file_is_among(const char *path, const GPtrArray *paths)
+{
+    for (size_t i = 0; i < paths->len; i++) {
+        if (file_is_same(path, paths->pdata[i]))
+            return true;
+    }
+    return false;
+}

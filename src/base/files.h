@@ -22,5 +22,8 @@ bool file_check_writable(const char *path, GError **error);
 /* Makes the folder that `path` is in, with its parents. */
 bool file_make_folder_for(const char *path, GError **error);
 
+/* Whether it is the same as any in an array of paths. */
+bool file_is_among(const char *path, const GPtrArray *paths);
+
 /* Whether two paths lead to one file that exists. */
 bool file_is_same(const char *path, const char *other);

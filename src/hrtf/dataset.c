@@ -1,6 +1,5 @@
 #include "hrtf/dataset.h"
 
-#include "base/files.h"
 #include "hrtf/matching.h"
 
 #include <gio/gio.h>
@@ -74,15 +73,6 @@ void dataset_add_absent(Dataset *dataset, const char *name, const char *reason)
 void dataset_add_file(Dataset *dataset, const char *path)
 {
     g_ptr_array_add(dataset->files, g_strdup(path));
-}
-
-bool dataset_holds_file(const Dataset *dataset, const char *path)
-{
-    for (size_t i = 0; i < dataset->files->len; i++) {
-        if (file_is_same(path, dataset->files->pdata[i]))
-            return true;
-    }
-    return false;
 }
 
 /* Reading every file would cost more than loading it. No edit can keep a file's change time. GIO

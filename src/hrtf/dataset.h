@@ -68,9 +68,6 @@ void dataset_add_absent(Dataset *dataset, const char *name, const char *reason);
 /* Counts a file as part of the database. dataset_add() does so for a subject's. */
 void dataset_add_file(Dataset *dataset, const char *path);
 
-/* Whether writing to `path` would replace a file of the database, by any name or link. */
-bool dataset_holds_file(const Dataset *dataset, const char *path);
-
 /* Adds to the subject's remark, unless that says so already. Any thread may call it. */
 void subject_add_remark(const Subject *subject, const char *remark);
 

@@ -4,7 +4,7 @@
 
 #include "base/matrix.h"
 
-enum { NETWORK_MAX_OUTPUTS = 24, DESIGN_AXES = 2, DESIGN_MAX_AXIS = 64 };
+enum { DESIGN_AXES = 2, DESIGN_MAX_AXIS = 64 };
 
 /* Sites are numbered with the second axis changing fastest. Inputs are of about unit size. */
 typedef struct Design {

@@ -1,5 +1,6 @@
 #include "manifold/unfolding.h"
 
+#include "base/lists.h"
 #include "base/memory.h"
 #include "manifold/graph/join.h"
 
@@ -78,7 +79,7 @@ static Selection select_distinct(const FinePoints *all)
 
 static GArray *outlying_rows(const Selection *selection)
 {
-    GArray *rows = g_array_new(false, false, sizeof(uint32_t));
+    GArray *rows = indexes_new();
     for (uint32_t row = 0; row < selection->given.rounded.matrix.rows; row++) {
         if (selection->is_outlier[selection->places[row]])
             g_array_append_val(rows, row);

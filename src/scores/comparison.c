@@ -68,13 +68,10 @@ Comparison compare_heads(const Head *first, const Head *second)
     const Matrix first_db = spectra_in_band(common.first->spectra_db, PAPER_BINS);
     const Matrix second_db = spectra_in_band(common.second->spectra_db, PAPER_BINS);
     const double level_db = mean_level_db(first_db) - mean_level_db(second_db);
-    return (Comparison){
-        .directions = common.first->count,
-        .level_db = level_db,
-        .as_given = mean_distortion(first_db, second_db, 0),
-        .levelled = mean_distortion(first_db, second_db, level_db),
-        .ild_error_db = score_headline(score_named("ild"), common.first, common.second),
-        .itd_error_us = score_headline(score_named("itd"), common.first, common.second)};
+    return (Comparison){.directions = common.first->count,
+                        .level_db = level_db,
+                        .as_given = mean_distortion(first_db, second_db, 0),
+                        .levelled = mean_distortion(first_db, second_db, level_db)};
 }
 
 void compare_by_score(const Score *score, const Head *listener, const Head *guess, GArray *readings)

@@ -7,9 +7,8 @@
 
 typedef struct Comparison {
     size_t directions;
-    double level_db;                   /* the first less the second, on average */
-    Distortion as_given, levelled;     /* before and after that is removed */
-    double ild_error_db, itd_error_us; /* mean absolute differences */
+    double level_db;               /* the first less the second, on average */
+    Distortion as_given, levelled; /* before and after that is removed */
 } Comparison;
 
 /* The heads may have either band; level and distortion are those of the papers'. With no direction

@@ -15,7 +15,6 @@ typedef struct Tiling {
 
 Tiling *tiling_new(const Graph *graph, const Work *work, GError **error);
 void tiling_free(Tiling *tiling);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tiling, tiling_free)
 
 INLINE size_t tile_size(const Tiling *tiling, size_t tile)
 {
