@@ -85,8 +85,8 @@ static char *status_of(const Subject *subject, const Finding *finding)
     return g_string_free(status, false);
 }
 
-/* Programs may count on the places of CSV's first five columns. People read the long status last.
- */
+/* Programs may count on the places of CSV's first five columns. People read the long
+ * status last. */
 static void add_row(Table *table, const Subject *subject, const Finding *finding,
                     const char *status, bool is_status_last)
 {

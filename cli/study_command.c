@@ -31,8 +31,8 @@ void study_command_print(const Invocation *invocation, const Result *result)
     print_paragraph(invocation->format, findings);
 }
 
-/* The run also has all that the study's table needs, so a session is over at once while it lives.
- */
+/* The run also has all that the study's table needs, so a session is over at once while
+ * it lives. */
 static Run *write_predictions(const Workspace *workspace, Settings settings, const char *folder,
                               GError **error)
 {

@@ -42,8 +42,8 @@ const Toy *toy_of(Settings settings);
 
 size_t point_set_columns(const PointSet *set);
 
-/* Free both texts with g_free. A file's values are as it has them, and NAN if they are no number.
- */
+/* Free both texts with g_free. A file's values are as it has them, and NAN if they are
+ * no number. */
 char *point_set_column_name(const PointSet *set, size_t column);
 char *point_set_text(const PointSet *set, size_t row, size_t column);
 double point_set_value(const PointSet *set, size_t row, size_t column);

@@ -17,8 +17,8 @@ typedef struct Toy {
     size_t groups;
     const char *group_noun;
 
-    /* Optional: each group is a cloud with this standard deviation, and its position is its number.
-     */
+    /* Optional: each group is a cloud with this standard deviation, and its position is
+     * its number. */
     const double *scatters;
 } Toy;
 

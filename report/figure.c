@@ -16,7 +16,7 @@
 /* In the units of figure_text.h. */
 enum { GUTTER = 16, LEAST_WIDTH = 90, LEAST_HEIGHT = 60, GOOD_SIDE = 140, WIDE_PANEL = 200 };
 
-typedef struct Page {
+typedef struct FigurePage {
     double scale; /* points to the unit */
     double width, height;
     size_t columns;
@@ -24,16 +24,17 @@ typedef struct Page {
     double legend_height, stamp_height; /* at the foot of the page */
     cairo_rectangle_t cell;             /* the first */
     Margins margins;                    /* the same for all, so that axes line up */
-} Page;
+} FigurePage;
 
-static double inner_width(const Page *page)
+static double inner_width(const FigurePage *page)
 {
     return page->width - 2 * FIGURE_PAD;
 }
 
 /* Labels wrap to the data's box, which they in turn make smaller, so this goes round until it
  * rests. With a `box_height`, the cell grows to give the data that much. */
-static void settle_margins(Page *page, cairo_t *cairo, const GPtrArray *plots, double box_height)
+static void settle_margins(FigurePage *page, cairo_t *cairo, const GPtrArray *plots,
+                           double box_height)
 {
     Margins *margins = &page->margins;
     for (size_t i = 0; i < plots->len && !page->shares_legend; i++)
@@ -59,15 +60,15 @@ static double pleasing_height(const GPtrArray *plots, double width)
     return height;
 }
 
-static Page lay_out(cairo_t *cairo, const GPtrArray *plots, const char *stamp, FigureSize size,
-                    double font_pt, size_t columns)
+static FigurePage lay_out(cairo_t *cairo, const GPtrArray *plots, const char *stamp,
+                          FigureSize size, double font_pt, size_t columns)
 {
     const double scale = font_pt / FIGURE_FONT, rows = ceil(plots->len / (double)columns);
-    Page page = {.scale = scale,
-                 .width = size.width_pt / scale,
-                 .height = size.height_pt / scale,
-                 .columns = columns,
-                 .shares_legend = plots_share_legend(plots)};
+    FigurePage page = {.scale = scale,
+                       .width = size.width_pt / scale,
+                       .height = size.height_pt / scale,
+                       .columns = columns,
+                       .shares_legend = plots_share_legend(plots)};
     if (page.shares_legend)
         page.legend_height = figure_legend_height(cairo, plots->pdata[0], inner_width(&page));
     page.stamp_height = figure_paragraph_height(cairo, inner_width(&page), stamp);
@@ -84,17 +85,17 @@ static Page lay_out(cairo_t *cairo, const GPtrArray *plots, const char *stamp, F
 }
 
 /* How many times a box of this size the data's box is, by its tighter side. */
-static double roominess(const Page *page, double width, double height)
+static double roominess(const FigurePage *page, double width, double height)
 {
     const cairo_rectangle_t box = margins_inside(page->margins, page->cell);
     return fmin(box.width / width, box.height / height);
 }
 
-static Page best_grid(cairo_t *cairo, const GPtrArray *plots, const char *stamp, FigureSize size,
-                      double font_pt)
+static FigurePage best_grid(cairo_t *cairo, const GPtrArray *plots, const char *stamp,
+                            FigureSize size, double font_pt)
 {
     const size_t wanted = ((const Plot *)plots->pdata[0])->row_length;
-    Page best = lay_out(cairo, plots, stamp, size, font_pt, MAX(wanted, 1));
+    FigurePage best = lay_out(cairo, plots, stamp, size, font_pt, MAX(wanted, 1));
     if (wanted && roominess(&best, LEAST_WIDTH, LEAST_HEIGHT) >= 1)
         return best;
     if (wanted)
@@ -104,7 +105,7 @@ static Page best_grid(cairo_t *cairo, const GPtrArray *plots, const char *stamp,
             continue;
         if (!wanted && (plots->len - 1) / columns == (plots->len - 1) / (columns - 1))
             continue; /* it would save no row */
-        const Page page = lay_out(cairo, plots, stamp, size, font_pt, columns);
+        const FigurePage page = lay_out(cairo, plots, stamp, size, font_pt, columns);
         /* A page that grows is kept short, as long as the panels stay wide enough. */
         const double wide_enough = plots->len > 3 ? GOOD_SIDE : WIDE_PANEL;
         const bool is_better = size.height_pt == 0
@@ -117,13 +118,13 @@ static Page best_grid(cairo_t *cairo, const GPtrArray *plots, const char *stamp,
 }
 
 /* The text starts at the size that suits the page, and shrinks while the data are cramped. */
-static Page best_page(const GPtrArray *plots, const char *stamp, FigureSize size)
+static FigurePage best_page(const GPtrArray *plots, const char *stamp, FigureSize size)
 {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
     cairo_t *cairo = cairo_create(surface);
     figure_set_font(cairo, false);
     double font_pt = fmax(FIGURE_FONT * size.width_pt / FIGURE_SLIDE.width_pt, LEAST_FONT_PT);
-    Page page = best_grid(cairo, plots, stamp, size, font_pt);
+    FigurePage page = best_grid(cairo, plots, stamp, size, font_pt);
     while (font_pt > LEAST_FONT_PT && roominess(&page, GOOD_SIDE, GOOD_SIDE) < 1) {
         font_pt = fmax(0.85 * font_pt, LEAST_FONT_PT);
         page = best_grid(cairo, plots, stamp, size, font_pt);
@@ -133,7 +134,8 @@ static Page best_page(const GPtrArray *plots, const char *stamp, FigureSize size
     return page;
 }
 
-static void draw_page(cairo_t *cairo, const Page *page, const GPtrArray *plots, const char *stamp)
+static void draw_page(cairo_t *cairo, const FigurePage *page, const GPtrArray *plots,
+                      const char *stamp)
 {
     figure_set_colour(cairo, 0xffffff);
     cairo_paint(cairo);
@@ -161,7 +163,7 @@ static cairo_status_t collect(void *bytes, const unsigned char *data, unsigned s
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_surface_t *surface_new(const Page *page, FigureFormat format, GByteArray *bytes)
+static cairo_surface_t *surface_new(const FigurePage *page, FigureFormat format, GByteArray *bytes)
 {
     const double width_pt = page->width * page->scale, height_pt = page->height * page->scale;
     if (format == FIGURE_PDF)
@@ -181,7 +183,7 @@ static cairo_surface_t *surface_new(const Page *page, FigureFormat format, GByte
     return image;
 }
 
-static bool render_page(const Page *page, const GPtrArray *plots, const char *stamp,
+static bool render_page(const FigurePage *page, const GPtrArray *plots, const char *stamp,
                         FigureFormat format, GByteArray *bytes)
 {
     cairo_surface_t *surface = surface_new(page, format, bytes);
@@ -202,7 +204,7 @@ static GByteArray *render(const GPtrArray *plots, const char *stamp, FigureForma
                           FigureSize size, GError **error)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    const Page page = best_page(plots, stamp, size);
+    const FigurePage page = best_page(plots, stamp, size);
     const bool fits = roominess(&page, LEAST_WIDTH, LEAST_HEIGHT) >= 1;
     const bool is_drawn = fits && render_page(&page, plots, stamp, format, bytes);
     /* Nothing of cairo's is alive now, and its font caches would look like leaks. */
@@ -259,7 +261,7 @@ double figure_height_pt(const GPtrArray *plots, FigureSize size)
 {
     g_autoptr(GString) foot = g_string_new(NULL);
     g_autoptr(GPtrArray) panels = panels_of(plots, foot);
-    const Page page = best_page(panels, foot->str, size);
+    const FigurePage page = best_page(panels, foot->str, size);
     cairo_debug_reset_static_data();
     return page.height * page.scale;
 }

@@ -64,8 +64,8 @@ static void store_distances(void *context, size_t query, Ranked *found, size_t c
         matrix_row(*(const Matrix *)context, query)[k] = sqrtf(ranked_value(found[k]));
 }
 
-/* Whole numbers cannot tell the points of a tight clump apart, nor hold a query that lies far out.
- */
+/* Whole numbers cannot tell the points of a tight clump apart, nor hold a query that lies
+ * far out. */
 TEST(tight_clumps_and_far_queries_match_brute_force)
 {
     enum { COUNT = 700, DIMS = 70, K = 6 };

@@ -210,8 +210,8 @@ TEST(the_farthest_distance_is_used)
 static void write_spectra(const Responses *responses, size_t first, double warp)
 {
     const size_t bins = LENGTH / 2 + 1 - first, rows = responses->samples.rows;
-    g_autofree double *real = g_new(double, rows *bins), *imaginary = g_new(double, rows *bins),
-                      *hz = g_new(double, bins);
+    g_autofree double *real = g_new(double, (rows * bins)),
+                      *imaginary = g_new(double, (rows * bins)), *hz = g_new(double, bins);
     for (size_t i = 0; i < rows * bins; i++) {
         const double turns = (double)(first + i % bins) / LENGTH;
         const float *samples = responses_at(responses, i / bins % EAR_COUNT, i / bins / EAR_COUNT);

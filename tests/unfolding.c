@@ -65,7 +65,7 @@ static double best_match(const Unfolding *unfolding, size_t dims, const double *
                          size_t end)
 {
     const size_t count = end - first;
-    g_autofree double *columns = g_new(double, dims *count);
+    g_autofree double *columns = g_new(double, (dims * count));
     double explained = 0;
     for (size_t dim = 0; dim < dims; dim++) {
         double *column = columns + dim * count;

@@ -7,16 +7,16 @@
 
 #include <string.h>
 
-typedef struct Reading {
+typedef struct TableReader {
     Sheet *sheet;
     const MeasureForm *form;
     bool is_checked; /* there must be one listener, with values within their ranges */
     bool *is_unused; /* [column] */
     size_t row;
     MeasuredSubject *subject;
-} Reading;
+} TableReader;
 
-static bool add_qualifier(const Reading *reading, Heading *heading, const Heading *qualifier,
+static bool add_qualifier(const TableReader *reading, Heading *heading, const Heading *qualifier,
                           GError **error)
 {
     bool clashes = heading->sides && qualifier->sides && heading->sides != qualifier->sides;
@@ -33,14 +33,14 @@ static bool add_qualifier(const Reading *reading, Heading *heading, const Headin
 }
 
 /* Whether the cell is just after a value, and has no heading to say that it is something else. */
-static bool trails_value(const Reading *reading, size_t column)
+static bool trails_value(const TableReader *reading, size_t column)
 {
     return column > 0 && reading->form->roles[column - 1] == ROLE_VALUES &&
            (!reading->form->header_rows || !*sheet_cell(reading->sheet, 0, column));
 }
 
 /* 15,9 in a file of commas falls into two cells. */
-static bool may_be_decimals(const Reading *reading, size_t column)
+static bool may_be_decimals(const TableReader *reading, size_t column)
 {
     const Sheet *sheet = reading->sheet;
     const char *text = sheet_cell(sheet, reading->row, column);
@@ -50,7 +50,7 @@ static bool may_be_decimals(const Reading *reading, size_t column)
            !isnan(quantity_of(text, '.').value);
 }
 
-static void take_name(const Reading *reading, size_t column)
+static void take_name(const TableReader *reading, size_t column)
 {
     const double id = sheet_number(reading->sheet, reading->row, column);
     MeasuredSubject *subject = reading->subject;
@@ -60,7 +60,7 @@ static void take_name(const Reading *reading, size_t column)
 }
 
 /* A cell that is no value may give a unit or a side to those in its row. */
-static bool take_words(const Reading *reading, size_t column, Heading *said, GError **error)
+static bool take_words(const TableReader *reading, size_t column, Heading *said, GError **error)
 {
     const Sheet *sheet = reading->sheet;
     const char *text = sheet_cell(sheet, reading->row, column);
@@ -89,7 +89,7 @@ static bool take_words(const Reading *reading, size_t column, Heading *said, GEr
     return true;
 }
 
-static bool put_in_slot(const Reading *reading, size_t slot, double value, GError **error)
+static bool put_in_slot(const TableReader *reading, size_t slot, double value, GError **error)
 {
     double *held = &reading->subject->measures.slots[slot];
     g_autoptr(GError) cause = NULL;
@@ -105,7 +105,7 @@ static bool put_in_slot(const Reading *reading, size_t slot, double value, GErro
 }
 
 /* A unit beside the measure's own name must be of its kind. `shared` is also said of others. */
-static bool take_value(const Reading *reading, size_t column, MeasureName name,
+static bool take_value(const TableReader *reading, size_t column, MeasureName name,
                        const Heading *shared, GError **error)
 {
     const Sheet *sheet = reading->sheet;
@@ -127,7 +127,7 @@ static bool take_value(const Reading *reading, size_t column, MeasureName name,
     return true;
 }
 
-static bool take_row(const Reading *reading, GError **error)
+static bool take_row(const TableReader *reading, GError **error)
 {
     Sheet *sheet = reading->sheet;
     const MeasureForm *form = reading->form;
@@ -179,7 +179,7 @@ static GArray *read_table(Sheet *sheet, bool is_checked, GError **error)
     while (table->len < count)
         g_array_append_val(table, blank);
     g_autofree bool *is_unused = g_new0(bool, sheet->columns);
-    Reading reading = {
+    TableReader reading = {
         .sheet = sheet, .form = &form, .is_checked = is_checked, .is_unused = is_unused};
     for (reading.row = form.header_rows; reading.row < end; reading.row++) {
         reading.subject = &g_array_index(table, MeasuredSubject, is_by_rows ? 0 : reading.row - 1);

@@ -96,8 +96,8 @@ static bool has_fractions(const PointFile *file, size_t column)
     return false;
 }
 
-/* Whole numbers under a heading such as "Patient no.", or in the first column with zeros in front.
- */
+/* Whole numbers under a heading such as "Patient no.", or in the first column with zeros
+ * in front. */
 static bool holds_identifiers(const PointFile *file, size_t column, const GRegex *headings)
 {
     const Heading heading = sheet_heading(file->sheet, 0, column);

@@ -15,10 +15,10 @@ enum { LARGEST_POWER = 50 };
 #define SMALLEST_SCALE 1e-150
 
 /* A coordinate is (value - centre) * weight. */
-typedef struct Axis {
+typedef struct ColumnScale {
     size_t column;
     double centre, weight;
-} Axis;
+} ColumnScale;
 
 void point_file_free(PointFile *file)
 {
@@ -86,7 +86,7 @@ static double median_of(const PointFile *file, size_t column, double from)
 }
 
 /* Over the count, as in scikit-learn's StandardScaler. A constant column has the weight 1. */
-static double standard_weight(const PointFile *file, const Axis *axis)
+static double standard_weight(const PointFile *file, const ColumnScale *axis)
 {
     const double count = (double)count_points(file);
     double sum = 0, squares = 0;
@@ -99,13 +99,13 @@ static double standard_weight(const PointFile *file, const Axis *axis)
     return variance > 0 ? 1 / sqrt(variance) : 1;
 }
 
-static double coordinate_of(const PointFile *file, size_t point, const Axis *axis)
+static double coordinate_of(const PointFile *file, size_t point, const ColumnScale *axis)
 {
     return (point_file_value(file, point, axis->column) - axis->centre) * axis->weight;
 }
 
 /* The usual size of a coordinate, and not the largest, so that an outlier squeezes nothing. */
-static double choose_scale(const PointFile *file, const Axis *axes, size_t dims)
+static double choose_scale(const PointFile *file, const ColumnScale *axes, size_t dims)
 {
     double usual = 0, largest = SMALLEST_SCALE;
     for (size_t dim = 0; dim < dims; dim++)
@@ -123,10 +123,11 @@ static double choose_scale(const PointFile *file, const Axis *axes, size_t dims)
 static void take_points(PointFile *file, bool standardizes)
 {
     const size_t dims = file->coordinate_columns->len;
-    g_autofree Axis *axes = g_new(Axis, dims);
+    g_autofree ColumnScale *axes = g_new(ColumnScale, dims);
     for (size_t dim = 0; dim < dims; dim++) {
         const size_t column = g_array_index(file->coordinate_columns, size_t, dim);
-        axes[dim] = (Axis){.column = column, .centre = median_of(file, column, NAN), .weight = 1};
+        axes[dim] =
+            (ColumnScale){.column = column, .centre = median_of(file, column, NAN), .weight = 1};
         if (standardizes)
             axes[dim].weight = standard_weight(file, &axes[dim]);
     }

@@ -11,8 +11,8 @@ static double cell(const MatArray *array, size_t row, size_t col)
     return array->values[col * array->dims[0] + row];
 }
 
-/* CIPIC's angles are in radians. No pinna stands out by pi or more, so such a table is in degrees.
- */
+/* CIPIC's angles are in radians. No pinna stands out by pi or more, so such a table is
+ * in degrees. */
 static double degrees_per_unit(const MatArray *angles)
 {
     ptrdiff_t lead = 0;

@@ -109,12 +109,12 @@ static void clue_clear(void *data)
     g_free(clue->pattern);
 }
 
-typedef struct Search {
+typedef struct RowSearch {
     const GArray *table;
     GPtrArray *names; /* the words of each row's name, or NULL for a number */
     GRegex *noise, *labelled;
     GArray *clues;
-} Search;
+} RowSearch;
 
 static void set_clue(Clue *clue, Evidence evidence, const char *key, RowClaim claim)
 {
@@ -148,9 +148,9 @@ static RowClaim row_numbered(const GArray *table, guint64 number)
     return claim;
 }
 
-/* The row whose name is all of `words`, or else part of them. anna_b wins over the anna within it.
- */
-static bool find_by_name(const Search *search, const char *words, Evidence evidence, Clue *clue)
+/* The row whose name is all of `words`, or else part of them. anna_b wins over the anna
+ * within it. */
+static bool find_by_name(const RowSearch *search, const char *words, Evidence evidence, Clue *clue)
 {
     const char *best = NULL;
     RowClaim claim = {0};
@@ -175,7 +175,7 @@ static bool find_by_name(const Search *search, const char *words, Evidence evide
 }
 
 /* `numbers` are the path's candidates, which must agree. */
-static bool find_by_number(const Search *search, const GArray *numbers, Evidence evidence,
+static bool find_by_number(const RowSearch *search, const GArray *numbers, Evidence evidence,
                            Clue *clue)
 {
     if (numbers->len == 0)
@@ -191,7 +191,7 @@ static bool find_by_number(const Search *search, const GArray *numbers, Evidence
     return true;
 }
 
-static bool find_by_label(const Search *search, const char *text, Clue *clue)
+static bool find_by_label(const RowSearch *search, const char *text, Clue *clue)
 {
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(guint64));
     g_autoptr(GMatchInfo) match = NULL;
@@ -204,7 +204,7 @@ static bool find_by_label(const Search *search, const char *text, Clue *clue)
     return find_by_number(search, numbers, BY_LABEL, clue);
 }
 
-static Clue clue_in(const Search *search, const char *path)
+static Clue clue_in(const RowSearch *search, const char *path)
 {
     g_autofree char *text = folded(path), *rest = without(search->noise, text);
     const char *slash = strrchr(text, '/');
@@ -221,13 +221,13 @@ static Clue clue_in(const Search *search, const char *path)
     return clue;
 }
 
-static Clue *clue_at(const Search *search, size_t index)
+static Clue *clue_at(const RowSearch *search, size_t index)
 {
     return &g_array_index(search->clues, Clue, index);
 }
 
 /* A number that every file has after the same word, such as a year or a rig's, is no subject's. */
-static bool is_in_every_path(const Search *search, const char *before, const char *number)
+static bool is_in_every_path(const RowSearch *search, const char *before, const char *number)
 {
     g_autofree char *phrase = g_strdup_printf("%s%s %s ", *before ? " " : "", before, number);
     for (size_t i = 0; i < search->clues->len; i++) {
@@ -238,7 +238,7 @@ static bool is_in_every_path(const Search *search, const char *before, const cha
     return search->clues->len > 1;
 }
 
-static void find_by_bare_number(const Search *search, Clue *clue)
+static void find_by_bare_number(const RowSearch *search, Clue *clue)
 {
     g_autoptr(GArray) own = g_array_new(false, false, sizeof(guint64)),
                       all = g_array_new(false, false, sizeof(guint64));
@@ -255,7 +255,7 @@ static void find_by_bare_number(const Search *search, Clue *clue)
 }
 
 /* As in 01_anna, 02_bob and 03_carl. */
-static bool is_each_numbered_apart(const Search *search)
+static bool is_each_numbered_apart(const RowSearch *search)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < search->clues->len; i++) {
@@ -273,9 +273,9 @@ static bool has_other_words(const Clue *clue)
 }
 
 /* A bare number or part of a name counts if the path has nothing else, or if other files of the
- * same pattern have others in its place. Among labelled files, a bare number is more like a take.
- */
-static bool is_borne_out(const Search *search, const Clue *clue)
+ * same pattern have others in its place. Among labelled files, a bare number is more like
+ * a take. */
+static bool is_borne_out(const RowSearch *search, const Clue *clue)
 {
     if (!has_other_words(clue))
         return true;
@@ -295,7 +295,7 @@ static bool is_borne_out(const Search *search, const Clue *clue)
 }
 
 /* From 1: the first clue with this one's pattern. */
-static size_t series_of(const Search *search, const Clue *clue)
+static size_t series_of(const RowSearch *search, const Clue *clue)
 {
     if (clue->evidence != BY_BARE_NUMBER || !has_other_words(clue))
         return 0;
@@ -327,7 +327,7 @@ RowClaim *row_claims_new(const GPtrArray *paths, const GArray *table)
     g_autoptr(GPtrArray) names = names_in(table);
     g_autoptr(GArray) clues = g_array_new(false, false, sizeof(Clue));
     g_array_set_clear_func(clues, clue_clear);
-    const Search search = {
+    const RowSearch search = {
         .table = table, .names = names, .noise = noise, .labelled = labelled, .clues = clues};
     for (size_t i = 0; i < paths->len; i++) {
         const Clue clue = clue_in(&search, paths->pdata[i]);

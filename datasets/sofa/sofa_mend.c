@@ -201,8 +201,8 @@ static double left_lead_db(const Responses *responses)
     return square > 0 ? product / square : NAN;
 }
 
-/* ReceiverPosition is reversed in many sound files, so it is believed only where the levels agree.
- */
+/* ReceiverPosition is reversed in many sound files, so it is believed only where the
+ * levels agree. */
 void sofa_mend_sides(Responses *responses, bool lists_right_first)
 {
     const size_t count = responses->direction_count;

@@ -42,7 +42,7 @@ static bool solve(double *symmetric, size_t size, size_t count, double *values, 
 bool eigen_of_small(double *symmetric, size_t size, size_t count, Eigen *eigen, GError **error)
 {
     g_autofree double *values = g_new(double, size);
-    g_autofree double *vectors = g_new(double, size *size);
+    g_autofree double *vectors = g_new(double, (size * size));
     if (count > size || !solve(symmetric, size, count, values, vectors))
         return fail(error, ERROR_NUMERIC, "no eigenvectors were found; is a value too large?");
 
@@ -70,7 +70,7 @@ bool eigen_of_matrix(Matrix symmetric, size_t count, const Work *work, Eigen *ei
         const Operator matrix = {size, apply_matrix, &symmetric};
         return lanczos(&matrix, count, (Matrix){0}, work, eigen, error);
     }
-    g_autofree double *packed = g_new(double, size *size);
+    g_autofree double *packed = g_new(double, (size * size));
     for (size_t row = 0; row < size; row++) {
         for (size_t col = 0; col < size; col++)
             packed[row * size + col] = matrix_row(symmetric, row)[col];

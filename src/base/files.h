@@ -7,8 +7,8 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
-/* A file or a pipe of at most `max_bytes`. The caller will need `growth` times its size in memory.
- */
+/* A file or a pipe of at most `max_bytes`. The caller will need `growth` times its size
+ * in memory. */
 GString *file_read(const char *path, size_t max_bytes, size_t growth, GError **error);
 
 /* Replaces the file in one step, or leaves it as it was. A link is followed, not replaced. A stream

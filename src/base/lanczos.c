@@ -80,7 +80,7 @@ static bool extend(Krylov *krylov, const Operator *matrix, GError **error)
 static bool estimate(const Krylov *krylov, Eigen *ritz, Matrix residuals, GError **error)
 {
     const size_t used = krylov->used;
-    g_autofree double *projected = g_new0(double, used *used);
+    g_autofree double *projected = g_new0(double, (used * used));
     for (size_t row = 0; row < used; row++) {
         for (size_t col = 0; col <= row; col++)
             projected[row * used + col] = matrix_row(krylov->projected, row)[col];

@@ -9,7 +9,7 @@
 Matrix matrix_new_unset(size_t rows, size_t cols)
 {
     const size_t stride = round_up(MAX(cols, 1), VEC_LANES);
-    return (Matrix){array_new(float, rows *stride), rows, cols, stride};
+    return (Matrix){array_new(float, (rows * stride)), rows, cols, stride};
 }
 
 Matrix matrix_new(size_t rows, size_t cols)

@@ -22,8 +22,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 size_t pool_thread_count(const Pool *pool);
 
-/* Queues the errand once for each context: in their order, and ahead of all that was queued before.
- */
+/* Queues the errand once for each context: in their order, and ahead of all that was
+ * queued before. */
 void pool_submit(Pool *pool, ErrandFunc *errand, void *const *contexts, size_t count);
 
 /* Runs an errand on a worker and waits for it. Not for use from a worker. */

@@ -101,8 +101,8 @@ static double last_gap(const double *values, size_t count)
 }
 
 /* One start vector finds only one eigenvector of a repeated value, and grids and rings have those.
- * So this looks again from other starts: roughly, unless it finds more than the least known value.
- */
+ * So this looks again from other starts: roughly, unless it finds more than the least
+ * known value. */
 static bool find_repeats(Run *run, double *values, const Work *work, GError **error)
 {
     const size_t count = run->known_count, size = run->matrix->size;

@@ -179,7 +179,7 @@ bool block_descent(const Cost *cost, const Preconditioner *preconditioner, size_
     const size_t width = width_for(count), length = cost->size * width, span = PARTS * width;
     g_autofree double *room = array_new0(double, 2 * length * PARTS);
     g_autofree double *sums = array_new(double, (cost->size / CHUNK_ROWS + 1) * 2 * span * span);
-    g_autofree double *values = g_new0(double, span), *mixture = g_new0(double, span *span);
+    g_autofree double *values = g_new0(double, span), *mixture = g_new0(double, (span * span));
     Descent job = {
         .cost = cost, .width = width, .values = values, .sums = sums, .mixture = mixture};
     for (size_t part = 0; part < PARTS; part++) {

@@ -12,21 +12,21 @@ enum { NEIGHBOURS = 20, CAPACITY = 2 * NEIGHBOURS, CHUNK_ROWS = 256 };
 /* Of two points' squared norms: more than rounding can take from their squared distance. */
 static const float ROUNDING = 1e-4F;
 
-typedef struct Probe {
+typedef struct Sounding {
     const float *point;
     float cutoff;
     size_t count;
     Ranked nearest[CAPACITY];
-} Probe;
+} Sounding;
 
-typedef struct Survey {
+typedef struct DimensionSurvey {
     const Points *points;
-    Probe *probes;
+    Sounding *probes;
     Matrix columns;        /* [column][probe] */
     float *norms, *limits; /* by probe: its squared norm, and its cutoff less that */
-} Survey;
+} DimensionSurvey;
 
-static void keep_nearest(Probe *probe)
+static void keep_nearest(Sounding *probe)
 {
     rank_sort(probe->nearest, probe->count);
     probe->count = MIN(probe->count, NEIGHBOURS);
@@ -42,9 +42,9 @@ INLINE float least_squared_norm(const float *point, size_t stride)
     return (1 - ROUNDING) * vec_sum(sum);
 }
 
-INLINE void offer(const Survey *survey, size_t index, size_t point)
+INLINE void offer(const DimensionSurvey *survey, size_t index, size_t point)
 {
-    Probe *probe = &survey->probes[index];
+    Sounding *probe = &survey->probes[index];
     const float squared = squared_distance(probe->point, points_at(survey->points, point),
                                            survey->points->matrix.stride);
     if (squared >= probe->cutoff || squared == 0)
@@ -56,7 +56,8 @@ INLINE void offer(const Survey *survey, size_t index, size_t point)
 }
 
 /* `rows` are the points from `first` on. The products only rule points out. */
-KERNEL static void scan_rows(const Survey *survey, Matrix rows, size_t first, Matrix products)
+KERNEL static void scan_rows(const DimensionSurvey *survey, Matrix rows, size_t first,
+                             Matrix products)
 {
     matrix_multiply(PRODUCT_AB, -2, rows, survey->columns, 0, products);
     for (size_t row = 0; row < rows.rows; row++) {
@@ -72,7 +73,7 @@ KERNEL static void scan_rows(const Survey *survey, Matrix rows, size_t first, Ma
     }
 }
 
-static bool find_nearest(const Points *points, Probe *probes, size_t count, const Work *work,
+static bool find_nearest(const Points *points, Sounding *probes, size_t count, const Work *work,
                          GError **error)
 {
     g_auto(Matrix) columns = matrix_new(points->matrix.cols, count),
@@ -84,7 +85,7 @@ static bool find_nearest(const Points *points, Probe *probes, size_t count, cons
         for (size_t col = 0; col < columns.rows; col++)
             matrix_row(columns, col)[i] = probes[i].point[col];
     }
-    const Survey survey = {points, probes, columns, norms, limits};
+    const DimensionSurvey survey = {points, probes, columns, norms, limits};
     for (size_t first = 0, run = 0; first < points->count && !work_is_cancelled(work);
          first += run) {
         const size_t row = points_row(points, first), most = MIN(CHUNK_ROWS, points->count - first);
@@ -101,7 +102,7 @@ bool dimension_estimate(const Points *points, size_t samples, uint64_t seed, con
 {
     samples = MIN(samples, points->count);
     g_autoptr(gsl_rng) random = random_new(seed);
-    g_autofree Probe *probes = g_new0(Probe, samples);
+    g_autofree Sounding *probes = g_new0(Sounding, samples);
     for (size_t i = 0; i < samples; i++) {
         const size_t offset = gsl_rng_uniform_int(random, points->count / samples);
         probes[i].point = points_at(points, i * points->count / samples + offset);
@@ -110,7 +111,7 @@ bool dimension_estimate(const Points *points, size_t samples, uint64_t seed, con
         return false;
 
     double log_ratios = 0, terms = 0;
-    for (Probe *probe = probes; probe < probes + samples; probe++) {
+    for (Sounding *probe = probes; probe < probes + samples; probe++) {
         keep_nearest(probe);
         terms += (double)MAX(probe->count, 1) - 1;
         for (size_t j = 0; j + 1 < probe->count; j++)

@@ -45,7 +45,7 @@ bool fine_components(double *values, size_t count, size_t columns, size_t dims, 
 {
     embedding->coordinates = matrix_new(count, dims);
     embedding->remainders = matrix_new(count, dims);
-    g_autofree double *axes = array_new0(double, columns *columns);
+    g_autofree double *axes = array_new0(double, (columns * columns));
     g_autofree double *variances = g_new(double, columns);
     const int width = (int)columns;
     for (size_t dim = 0; dim < dims;) {

@@ -23,7 +23,7 @@ static const double RESOLVED = 1e-12;
 /* Shortened links stay this many times as long as the next longest. */
 static const double TIER_RATIO = 100;
 
-typedef struct Survey {
+typedef struct FineSurvey {
     size_t node_count, landmark_count;
     Adjacency adjacency;
     double *lengths; /* of each arc */
@@ -33,9 +33,9 @@ typedef struct Survey {
     size_t found;   /* components */
     double *axes;   /* their eigenvectors: [component][landmark] */
     double *placed; /* [node][EMBEDDING_DIMS] */
-} Survey;
+} FineSurvey;
 
-static void survey_clear(Survey *survey)
+static void survey_clear(FineSurvey *survey)
 {
     adjacency_clear(&survey->adjacency);
     g_free(survey->lengths);
@@ -44,7 +44,7 @@ static void survey_clear(Survey *survey)
     g_free(survey->axes);
     g_free(survey->placed);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FineSurvey, survey_clear)
 
 /* About the width of a sheet with this many nodes and links of the usual length. */
 static double ordinary_extent(const Graph *graph)
@@ -65,7 +65,7 @@ bool fine_isomap_is_needed(const EmbeddingInput *input)
     return input->has_far_points || longest > 2 * ordinary_extent(input->graph);
 }
 
-static void measure_arcs(Survey *survey, const EmbeddingInput *input)
+static void measure_arcs(FineSurvey *survey, const EmbeddingInput *input)
 {
     const Graph *graph = input->graph;
     survey->adjacency = adjacency_of(graph->edges, graph->edge_count, graph->node_count);
@@ -79,7 +79,7 @@ static void measure_arcs(Survey *survey, const EmbeddingInput *input)
 }
 
 /* A far point that is no landmark would be placed far out along every component. */
-static void choose_landmarks(Survey *survey, size_t lonely_count, uint64_t seed)
+static void choose_landmarks(FineSurvey *survey, size_t lonely_count, uint64_t seed)
 {
     const size_t count = survey->node_count, *starts = survey->adjacency.starts;
     g_autofree Ranked *loneliest = array_new(Ranked, count);
@@ -119,7 +119,7 @@ static void rebase(Frontier *frontier, double base)
     }
 }
 
-static void settle(const Survey *survey, Frontier *frontier, uint32_t node)
+static void settle(const FineSurvey *survey, Frontier *frontier, uint32_t node)
 {
     const size_t *starts = survey->adjacency.starts;
     frontier->is_settled[node] = true;
@@ -136,7 +136,7 @@ static void settle(const Survey *survey, Frontier *frontier, uint32_t node)
 
 static void search_from(void *context, size_t landmark)
 {
-    const Survey *survey = context;
+    const FineSurvey *survey = context;
     const size_t count = survey->node_count;
     g_autofree bool *is_settled = g_new0(bool, count);
     double *distances = survey->squared + landmark * count;
@@ -159,7 +159,7 @@ static void search_from(void *context, size_t landmark)
         distances[node] *= distances[node];
 }
 
-static void sample_pairs(const Survey *survey, PairDistance *pairs)
+static void sample_pairs(const FineSurvey *survey, PairDistance *pairs)
 {
     g_autoptr(gsl_rng) random = random_new(0);
     for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
@@ -171,7 +171,7 @@ static void sample_pairs(const Survey *survey, PairDistance *pairs)
 }
 
 /* Centres the squared distances both ways, on their means over the landmarks. */
-static void centre(const Survey *survey)
+static void centre(const FineSurvey *survey)
 {
     const size_t count = survey->node_count, size = survey->landmark_count;
     g_autofree double *means = array_new0(double, count);
@@ -190,7 +190,7 @@ static void centre(const Survey *survey)
 
 /* Whether a unit vector lies mostly within the span of those found. The order of small components
  * can change when links are shortened, so counting them would not tell. */
-static bool is_known(const Survey *survey, const double *vector)
+static bool is_known(const FineSurvey *survey, const double *vector)
 {
     const size_t size = survey->landmark_count;
     double overlap = 0;
@@ -200,11 +200,11 @@ static bool is_known(const Survey *survey, const double *vector)
 }
 
 /* Adds the components that are resolved, and new. */
-static bool place_resolved(Survey *survey, GError **error)
+static bool place_resolved(FineSurvey *survey, GError **error)
 {
     const size_t count = survey->node_count, size = survey->landmark_count;
     centre(survey);
-    g_autofree double *vectors = array_new(double, size *size);
+    g_autofree double *vectors = array_new(double, (size * size));
     g_autofree double *values = g_new(double, size);
     for (size_t i = 0; i < size; i++) {
         for (size_t j = 0; j < size; j++)
@@ -227,7 +227,7 @@ static bool place_resolved(Survey *survey, GError **error)
 
 /* Shortens all the arcs above the highest wide step in their lengths, in proportion. False if there
  * is no such step above `extent`. */
-static bool shorten_top_tier(const Survey *survey, double extent)
+static bool shorten_top_tier(const FineSurvey *survey, double extent)
 {
     const size_t arc_count = survey->adjacency.starts[survey->node_count];
     g_autofree double *rising = array_new(double, arc_count + 1);
@@ -257,12 +257,12 @@ bool fine_isomap(const EmbeddingInput *input, const EmbeddingOptions *options, c
     if (!memory_require((count + 3 * size) * (size + 2 * EMBEDDING_DIMS) * sizeof(double),
                         "Isomap with far points", "try fewer " NAMING("landmarks"), error))
         return false;
-    g_auto(Survey) survey = {.node_count = count, .landmark_count = size};
+    g_auto(FineSurvey) survey = {.node_count = count, .landmark_count = size};
     measure_arcs(&survey, input);
     choose_landmarks(&survey, lonely_count, options->seed);
-    survey.squared = array_new(double, size *count);
-    survey.axes = g_new(double, size *EMBEDDING_DIMS);
-    survey.placed = array_new0(double, count *EMBEDDING_DIMS);
+    survey.squared = array_new(double, (size * count));
+    survey.axes = g_new(double, (size * EMBEDDING_DIMS));
+    survey.placed = array_new0(double, (count * EMBEDDING_DIMS));
 
     g_autofree PairDistance *pairs = g_new(PairDistance, EMBEDDING_SAMPLE_PAIRS);
     const double extent = ordinary_extent(input->graph);

@@ -44,14 +44,14 @@ static uint32_t *choose_landmarks(size_t node_count, size_t count, gsl_rng *rand
     return landmarks;
 }
 
-typedef struct Survey {
+typedef struct LandmarkSurvey {
     LandmarkDistances distances;
     const Work *work;
-} Survey;
+} LandmarkSurvey;
 
 static void survey_batch(void *context, size_t first, size_t end)
 {
-    const Survey *survey = context;
+    const LandmarkSurvey *survey = context;
     const Geodesics *geodesics = survey->distances.geodesics;
     const size_t offset = first * geodesics->node_count * geodesics_length_bytes(geodesics);
     geodesics_search(geodesics, survey->distances.landmarks + first, end - first, survey->work,
@@ -82,7 +82,7 @@ static bool embed_from_landmarks(const Geodesics *geodesics, size_t count, uint6
                                          .landmark_count = count,
                                          .landmarks = landmarks,
                                          .batches = batches};
-    Survey survey = {distances, work};
+    LandmarkSurvey survey = {distances, work};
     work_begin(work, "geodesics");
     if (!work_for_ranges(work, count, GEODESIC_LANES, survey_batch, &survey, error))
         return false;

@@ -7,7 +7,7 @@ enum { CHUNK_ROWS = 512, MAX_PARTS = 8 };
 Moments *moments_new(size_t dims)
 {
     Moments *moments = g_new(Moments, 1);
-    *moments = (Moments){0, dims, g_new0(double, dims), g_new0(double, dims *dims)};
+    *moments = (Moments){0, dims, g_new0(double, dims), g_new0(double, (dims * dims))};
     return moments;
 }
 
@@ -108,15 +108,15 @@ Pca *pca_from_moments(const Moments *moments, size_t count, const Work *work, GE
     return g_steal_pointer(&pca);
 }
 
-typedef struct Survey {
+typedef struct MomentSurvey {
     const Points *points;
     size_t part_size;
     Moments *parts[MAX_PARTS];
-} Survey;
+} MomentSurvey;
 
 static void survey_part(void *context, size_t first, size_t end)
 {
-    Survey *survey = context;
+    MomentSurvey *survey = context;
     Moments *part = moments_new(survey->points->matrix.cols);
     moments_add_points(part, survey->points, first, end);
     survey->parts[first / survey->part_size] = part;
@@ -124,7 +124,7 @@ static void survey_part(void *context, size_t first, size_t end)
 
 Pca *pca_fit(const Points *points, size_t count, const Work *work, GError **error)
 {
-    Survey survey = {points, round_up(points->count / MAX_PARTS + 1, CHUNK_ROWS), {0}};
+    MomentSurvey survey = {points, round_up(points->count / MAX_PARTS + 1, CHUNK_ROWS), {0}};
     const Work quiet = work_quietly(work);
     const bool finished =
         work_for_ranges(&quiet, points->count, survey.part_size, survey_part, &survey, error);
@@ -137,15 +137,15 @@ Pca *pca_fit(const Points *points, size_t count, const Work *work, GError **erro
     return finished ? pca_from_moments(moments, count, work, error) : NULL;
 }
 
-typedef struct Projection {
+typedef struct Projecting {
     const Pca *pca;
     const Points *points;
     Matrix coordinates;
-} Projection;
+} Projecting;
 
 static void project_range(void *context, size_t first, size_t end)
 {
-    const Projection *job = context;
+    const Projecting *job = context;
     g_auto(Matrix) centred = matrix_new_unset(end - first, job->points->matrix.cols);
     centre_rows(job->points, first, job->pca->mean.data, centred);
     const Matrix out = matrix_rows(job->coordinates, first, end - first);
@@ -157,7 +157,7 @@ bool pca_project(const Pca *pca, const Points *points, const Work *work, Matrix 
                  GError **error)
 {
     *coordinates = matrix_new_unset(points->count, pca->axes.vectors.rows);
-    Projection job = {pca, points, *coordinates};
+    Projecting job = {pca, points, *coordinates};
     const Work quiet = work_quietly(work);
     return work_for_ranges(&quiet, points->count, CHUNK_ROWS, project_range, &job, error);
 }

@@ -1,6 +1,6 @@
 /* Principal component analysis as an embedding (Pearson 1901). It is done in single precision, and
- * again in double where a wanted component is small enough to be lost in the first one's rounding.
- */
+ * again in double where a wanted component is small enough to be lost in the first
+ * one's rounding. */
 #include "base/memory.h"
 #include "manifold/embedder.h"
 #include "manifold/fine_axes.h"
@@ -30,7 +30,7 @@ static bool project_finely(const FinePoints *points, const Work *work, Embedding
     if (!memory_require((count + 3 * columns) * columns * sizeof(double),
                         "PCA of such unequal scales", "try fewer points or columns", error))
         return false;
-    g_autofree double *values = array_new(double, count *columns);
+    g_autofree double *values = array_new(double, (count * columns));
     for (size_t i = 0; i < count; i++) {
         for (size_t column = 0; column < columns; column++)
             values[i * columns + column] = fine_value(points, i, column);

@@ -242,8 +242,8 @@ static cholmod_sparse *couple_clusters(const cholmod_sparse *matrix, const uint3
     return cholmod_copy_sparse(&pattern, common);
 }
 
-/* Minimum degree on whole clusters, which is quicker and gives wider supernodes. NULL if it fails.
- */
+/* Minimum degree on whole clusters, which is quicker and gives wider supernodes. NULL if
+ * it fails. */
 static int *order_by_clusters(const cholmod_sparse *matrix, const uint32_t *clusters,
                               cholmod_common *common)
 {

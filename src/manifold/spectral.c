@@ -51,7 +51,7 @@ size_t spectral_bytes(size_t count, size_t terms_each, size_t members, size_t di
            MAX(2 * arnoldi_bytes(count, dims), block_descent_bytes(count, dims));
 }
 
-typedef struct Problem {
+typedef struct Eigenproblem {
     const Cost *cost;
     const Work *work;
     cholmod_common common;
@@ -61,17 +61,17 @@ typedef struct Problem {
     double trivial_length; /* of the cost's trivial vector */
     const double *vector;  /* of the product in hand */
     double *product;
-} Problem;
+} Eigenproblem;
 
-static void problem_clear(Problem *problem)
+static void problem_clear(Eigenproblem *problem)
 {
     cholmod_free_sparse(&problem->matrix, &problem->common);
     cholmod_free_factor(&problem->factor, &problem->common);
     cholmod_finish(&problem->common);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Problem, problem_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Eigenproblem, problem_clear)
 
-static bool assemble(Problem *problem, GError **error)
+static bool assemble(Eigenproblem *problem, GError **error)
 {
     const Cost *cost = problem->cost;
     cholmod_sparse terms = {.nrow = cost->size,
@@ -100,7 +100,7 @@ static bool assemble(Problem *problem, GError **error)
     return work_continues(problem->work, error);
 }
 
-static void remove_trivial(const Problem *problem, double *vector)
+static void remove_trivial(const Eigenproblem *problem, double *vector)
 {
     const int size = (int)problem->cost->size;
     const double *trivial = problem->cost->trivial;
@@ -108,12 +108,13 @@ static void remove_trivial(const Problem *problem, double *vector)
     cblas_daxpy(size, -share, trivial, 1, vector, 1);
 }
 
-static bool solve_densely(const Problem *problem, size_t count, double *vectors, GError **error)
+static bool solve_densely(const Eigenproblem *problem, size_t count, double *vectors,
+                          GError **error)
 {
     const size_t size = problem->cost->size;
     const int *starts = problem->matrix->p, *rows = problem->matrix->i;
     const double *values = problem->matrix->x;
-    g_autofree double *dense = g_new0(double, size *size), *eigenvalues = g_new(double, size);
+    g_autofree double *dense = g_new0(double, (size * size)), *eigenvalues = g_new(double, size);
     for (size_t column = 0; column < size; column++) {
         for (int i = starts[column]; i < starts[column + 1]; i++)
             dense[column * size + (size_t)rows[i]] = values[i];
@@ -129,7 +130,7 @@ static bool solve_densely(const Problem *problem, size_t count, double *vectors,
 
 static void multiply_rows(void *context, size_t first, size_t end)
 {
-    const Problem *problem = context;
+    const Eigenproblem *problem = context;
     const int *starts = problem->matrix->p, *columns = problem->matrix->i;
     const double *values = problem->matrix->x, *vector = problem->vector;
     for (size_t row = first; row < end; row++) {
@@ -144,7 +145,7 @@ static void multiply_rows(void *context, size_t first, size_t end)
 /* The product with 2 I - matrix, which turns the order of the eigenvalues round. */
 static bool apply_reversed(void *context, const double *vector, double *product, GError **error)
 {
-    Problem *problem = context;
+    Eigenproblem *problem = context;
     problem->vector = vector;
     problem->product = product;
     if (!work_for_ranges(problem->work, problem->cost->size, PRODUCT_ROWS, multiply_rows, problem,
@@ -155,7 +156,7 @@ static bool apply_reversed(void *context, const double *vector, double *product,
 }
 
 /* Replaces vectors, [vector][point], by their products with the inverse. */
-static bool divide(Problem *problem, double *vectors, size_t count, GError **error)
+static bool divide(Eigenproblem *problem, double *vectors, size_t count, GError **error)
 {
     const size_t size = problem->cost->size;
     cholmod_dense given = {.nrow = size,
@@ -175,7 +176,7 @@ static bool divide(Problem *problem, double *vectors, size_t count, GError **err
 
 static bool apply_inverse(void *context, const double *vector, double *product, GError **error)
 {
-    Problem *problem = context;
+    Eigenproblem *problem = context;
     memcpy(product, vector, problem->cost->size * sizeof(double));
     remove_trivial(problem, product);
     if (!divide(problem, product, 1, error))
@@ -186,9 +187,9 @@ static bool apply_inverse(void *context, const double *vector, double *product, 
 
 static bool apply_inverse_to_block(void *context, double *block, size_t width, GError **error)
 {
-    Problem *problem = context;
+    Eigenproblem *problem = context;
     const size_t size = problem->cost->size;
-    g_autofree double *vectors = array_new(double, width *size);
+    g_autofree double *vectors = array_new(double, (width * size));
     for (size_t k = 0; k < width; k++)
         cblas_dcopy((int)size, block + k, (int)width, vectors + k * size, 1);
     if (!divide(problem, vectors, width, error))
@@ -199,7 +200,7 @@ static bool apply_inverse_to_block(void *context, double *block, size_t width, G
 }
 
 /* Sets `vectors`, [count][size], by rising eigenvalue. */
-static bool solve(Problem *problem, size_t count, double *vectors, GError **error)
+static bool solve(Eigenproblem *problem, size_t count, double *vectors, GError **error)
 {
     const Cost *cost = problem->cost;
     const size_t size = cost->size;
@@ -235,11 +236,11 @@ bool spectral_embed(const Cost *cost, const Points *points, size_t dims, const W
     work_begin(work, "embedding");
     const size_t size = cost->size, count = MIN(dims, size - 1);
     const Work quiet = work_quietly(work);
-    g_auto(Problem) problem = {
+    g_auto(Eigenproblem) problem = {
         .cost = cost, .work = &quiet, .trivial_length = cblas_dnrm2((int)size, cost->trivial, 1)};
     cholmod_start(&problem.common);
     problem.common.print = 0;
-    g_autofree double *vectors = array_new0(double, count *size);
+    g_autofree double *vectors = array_new0(double, (count * size));
     if (!solve(&problem, count, vectors, error))
         return false;
     embedding->coordinates = matrix_new(size, dims);
@@ -281,14 +282,14 @@ Adjacency spectral_neighbourhoods(const EmbeddingInput *input)
 double *spectral_local_gram(const Points *points, const int *members, size_t count, size_t origin)
 {
     const size_t columns = points->matrix.cols;
-    g_autofree double *offsets = g_new(double, count *columns);
+    g_autofree double *offsets = g_new(double, (count * columns));
     const float *centre = points_at(points, origin);
     for (size_t i = 0; i < count; i++) {
         const float *point = points_at(points, (size_t)members[i]);
         for (size_t column = 0; column < columns; column++)
             offsets[i * columns + column] = (double)point[column] - centre[column];
     }
-    double *gram = g_new0(double, count *count);
+    double *gram = g_new0(double, (count * count));
     cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)count, (int)columns, 1, offsets,
                 (int)columns, 0, gram, (int)count);
     return gram;

@@ -52,7 +52,7 @@ static bool precondition(void *context, double *block, size_t width, G_GNUC_UNUS
 {
     const Coarse *coarse = context;
     const double *trivial = coarse->cost->trivial;
-    g_autofree double *sums = g_new0(double, coarse->size *width);
+    g_autofree double *sums = g_new0(double, (coarse->size * width));
     for (size_t i = 0; i < coarse->cost->size; i++) {
         for (size_t k = 0; k < width; k++)
             sums[coarse->owners[i] * width + k] += trivial[i] * block[i * width + k];
@@ -76,7 +76,7 @@ bool two_level_solve(const Cost *cost, size_t count, const Work *work, double *v
     const size_t size = number_clusters(cost, owners);
     if (size > MAX_CLUSTERS)
         return fail(error, ERROR_NUMERIC, "the graph has too many clusters");
-    g_autofree double *factor = array_new0(double, size *size);
+    g_autofree double *factor = array_new0(double, (size * size));
     Coarse coarse = {.cost = cost, .size = size, .owners = owners, .factor = factor};
     if (!factor_coarse(&coarse))
         return fail(error, ERROR_NUMERIC, "the clusters' matrix could not be factored");

@@ -72,8 +72,8 @@ static Matrix lateral_trends_over(const Head *head)
     return trends;
 }
 
-/* Smoothing in two steps, through a Fibonacci lattice, takes time in proportion to the directions.
- */
+/* Smoothing in two steps, through a Fibonacci lattice, takes time in proportion to
+ * the directions. */
 static void prepare_smoothing(Contrast *contrast, const Head *head)
 {
     const double sharpness = 2 / pow(SMOOTHING_DEG * G_PI / 180, 2);

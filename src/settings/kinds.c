@@ -81,8 +81,8 @@ static char *describe_real(const Setting *setting)
     return g_strjoin(", or ", range, setting->zero_word, NULL);
 }
 
-/* Fewer digits than a value has, so that a step up and a step down give the same key in the cache.
- */
+/* Fewer digits than a value has, so that a step up and a step down give the same key in
+ * the cache. */
 static char *step_real(const Setting *setting, const char *value, int direction)
 {
     const double least = 1e-12, now = g_ascii_strtod(value, NULL);
@@ -165,8 +165,8 @@ static char *step_choice(const Setting *setting, const char *value, int directio
 const SettingKind KIND_CHOICE = {
     .parse = parse_choice, .describe = describe_choice, .step = step_choice, .placeholder = "NAME"};
 
-/* The names are spelt out, since all may come to mean more. Only a default of all keeps the word.
- */
+/* The names are spelt out, since all may come to mean more. Only a default of all keeps
+ * the word. */
 static char *parse_set(const Setting *setting, const char *text)
 {
     if (is_word(text, setting->zero_word))

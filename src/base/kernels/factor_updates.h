@@ -1,6 +1,6 @@
 /* The kernel of a nonnegative factorization: the multiplicative updates of Lee and Seung (2001) for
- * the Kullback-Leibler divergence. A step is three small products, each used up in its registers.
- */
+ * the Kullback-Leibler divergence. A step is three small products, each used up in
+ * its registers. */
 #pragma once
 
 #include "base/kernels/wide.h"

@@ -1,6 +1,6 @@
 /* The kernel of forward selection. Each step adds a row to a Cholesky factor of the candidates'
- * covariance, pivoting on the one that explains most of the target (Chen, Billings and Luo 1989).
- */
+ * covariance, pivoting on the one that explains most of the target (Chen, Billings and
+ * Luo 1989). */
 #pragma once
 
 #include "base/kernels/wide.h"

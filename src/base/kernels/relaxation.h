@@ -1,8 +1,8 @@
 /* The kernel of the search for shortest paths. Inside a tile all paths are known, so one dense
  * min-plus product settles it; then the changed nodes relax their crossings.
  *
- * `rounded` is a constant wherever it is passed, so that each kind of distance gets its own code.
- */
+ * `rounded` is a constant wherever it is passed, so that each kind of distance gets its
+ * own code. */
 #pragma once
 
 #include "base/kernels/wide.h"

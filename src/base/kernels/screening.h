@@ -1,5 +1,5 @@
-/* The kernel that screens a leaf in whole numbers, as |p|^2 - 2 q.p + |q|^2, which is exact there.
- */
+/* The kernel that screens a leaf in whole numbers, as |p|^2 - 2 q.p + |q|^2, which is
+ * exact there. */
 #pragma once
 
 #include "base/kernels/nearest.h"

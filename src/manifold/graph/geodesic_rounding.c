@@ -1,6 +1,6 @@
 /* The unit comes from a bound on the diameter: twice the longest of some paths from one node to all
- * the others. So no shortest path overflows, and each of its edges is off by half a unit at most.
- */
+ * the others. So no shortest path overflows, and each of its edges is off by half a unit
+ * at most. */
 #include "manifold/graph/geodesic_rounding.h"
 
 #include "base/memory.h"

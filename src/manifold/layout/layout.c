@@ -16,7 +16,7 @@ Layout *layout_new(const Optimizer *optimizer, void *plan, const uint32_t *rows,
                        .plan = plan,
                        .rows = rows,
                        .width = width,
-                       .positions = array_new0(float, start.rows *width),
+                       .positions = array_new0(float, (start.rows * width)),
                        .memory = g_malloc0(memory_bytes),
                        .memory_bytes = memory_bytes};
     for (size_t i = 0; i < start.rows; i++)

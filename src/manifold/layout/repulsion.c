@@ -30,17 +30,17 @@ typedef struct Body {
 } Body;
 
 /* Leaves are consecutive runs of the order, and cells split as repulsion_order does. */
-typedef struct Cell {
+typedef struct TreeCell {
     Body body;
     float spread;      /* the mean squared distance of its points from the centre */
     uint32_t children; /* the first of two, or 0 in a leaf */
     uint32_t first, end;
-} Cell;
+} TreeCell;
 
 struct Repulsion {
     size_t count, cell_count;
-    Body *bodies; /* in order, then massless copies of the last up to a whole group */
-    Cell *cells;  /* parents come before their children */
+    Body *bodies;    /* in order, then massless copies of the last up to a whole group */
+    TreeCell *cells; /* parents come before their children */
     double *group_sums;
 
     /* Of the sum in hand. */
@@ -59,9 +59,9 @@ Repulsion *repulsion_new(size_t count)
     *repulsion = (Repulsion){.count = count,
                              .cell_count = cell_count_for(count),
                              .bodies = array_new0(Body, round_up(count, GROUP)),
-                             .cells = array_new0(Cell, cell_count_for(count)),
+                             .cells = array_new0(TreeCell, cell_count_for(count)),
                              .group_sums = array_new(double, count / GROUP + 1)};
-    Cell *cells = repulsion->cells;
+    TreeCell *cells = repulsion->cells;
     cells[0].end = (uint32_t)count;
     for (uint32_t i = 0, next = 1; i < next; i++) {
         const size_t size = cells[i].end - cells[i].first;
@@ -69,8 +69,8 @@ Repulsion *repulsion_new(size_t count)
             continue;
         const uint32_t middle = cells[i].first + kd_split(size, size > GROUP ? GROUP : LEAF);
         cells[i].children = next;
-        cells[next++] = (Cell){.first = cells[i].first, .end = middle};
-        cells[next++] = (Cell){.first = middle, .end = cells[i].end};
+        cells[next++] = (TreeCell){.first = cells[i].first, .end = middle};
+        cells[next++] = (TreeCell){.first = middle, .end = cells[i].end};
     }
     return repulsion;
 }
@@ -86,7 +86,7 @@ void repulsion_free(Repulsion *repulsion)
 size_t repulsion_bytes(size_t count)
 {
     const size_t ordering = VEC_LANES * sizeof(float) + 3 * sizeof(uint32_t);
-    return count * (sizeof(Body) + ordering) + cell_count_for(count) * sizeof(Cell);
+    return count * (sizeof(Body) + ordering) + cell_count_for(count) * sizeof(TreeCell);
 }
 
 /* First into groups and then each group into leaves, so that every group is a cell. */
@@ -113,7 +113,7 @@ INLINE float squared_gap(const Body *a, const Body *b)
     return squared;
 }
 
-INLINE void weigh_leaf(Cell *cell, const Body *bodies)
+INLINE void weigh_leaf(TreeCell *cell, const Body *bodies)
 {
     Body centre = {.mass = (float)(cell->end - cell->first)};
     for (size_t i = cell->first; i < cell->end; i++) {
@@ -129,7 +129,7 @@ INLINE void weigh_leaf(Cell *cell, const Body *bodies)
     cell->spread = squares / centre.mass;
 }
 
-INLINE void weigh_parent(Cell *cell, const Cell *a, const Cell *b)
+INLINE void weigh_parent(TreeCell *cell, const TreeCell *a, const TreeCell *b)
 {
     cell->body.mass = a->body.mass + b->body.mass;
     const float share = b->body.mass / cell->body.mass;
@@ -148,7 +148,7 @@ KERNEL static void weigh_cells(Repulsion *repulsion, Matrix positions)
             repulsion->bodies[i].at[axis] = axis < positions.cols ? position[axis] : 0;
         repulsion->bodies[i].mass = (float)(i < repulsion->count);
     }
-    Cell *cells = repulsion->cells;
+    TreeCell *cells = repulsion->cells;
     for (size_t i = repulsion->cell_count; i-- > 0;) {
         if (cells[i].children)
             weigh_parent(&cells[i], &cells[cells[i].children], &cells[cells[i].children + 1]);
@@ -187,7 +187,7 @@ INLINE void walk_tree(const Repulsion *repulsion, const Group *group, size_t axe
     walk->queue[0] = 0;
     for (size_t head = 0, tail = 1; head < tail; head++) {
         const uint32_t index = walk->queue[head];
-        const Cell cell = repulsion->cells[index];
+        const TreeCell cell = repulsion->cells[index];
         float squared = SQUARED_SOFTENING;
         for (size_t axis = 0; axis < axes; axis++) {
             const float gap = fabsf(cell.body.at[axis] - middle[axis]) - half[axis];
@@ -231,7 +231,7 @@ INLINE void feel_cells(const Repulsion *repulsion, const Walk *walk, size_t axes
             feel(body, group->at[v + 1], axes, forces[1], &sums[1]);
         }
         for (size_t i = 0; i < walk->near_count; i++) {
-            const Cell *leaf = &repulsion->cells[walk->near[i]];
+            const TreeCell *leaf = &repulsion->cells[walk->near[i]];
             for (size_t j = leaf->first; j < leaf->end; j++) {
                 feel(&repulsion->bodies[j], group->at[v], axes, forces[0], &sums[0]);
                 feel(&repulsion->bodies[j], group->at[v + 1], axes, forces[1], &sums[1]);
