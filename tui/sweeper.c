@@ -215,10 +215,13 @@ const SweepFigures *sweeper_figures(Sweeper *sweeper, const Quantity *quantity)
 {
     if (sweeper->figures.quantity != quantity) {
         const Sweep sweep = sweeper_sweep(sweeper);
+        g_autoptr(GPtrArray) quantities = sweep_quantities(&sweep);
         forget_figures(sweeper);
-        sweeper->figures = (SweepFigures){.quantity = quantity,
-                                          .ranking = ranking_table(&sweep, quantity),
-                                          .plots = sweep_plots(&sweep, quantity, NULL)};
+        sweeper->figures =
+            (SweepFigures){.quantity = quantity,
+                           .is_computed = g_ptr_array_find(quantities, quantity, NULL),
+                           .ranking = ranking_table(&sweep, quantity),
+                           .plots = sweep_plots(&sweep, quantity, NULL)};
     }
     return &sweeper->figures;
 }

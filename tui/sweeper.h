@@ -8,6 +8,7 @@
 
 typedef struct SweepFigures {
     const Quantity *quantity;
+    bool is_computed; /* by any cell */
     Table *ranking;
     GPtrArray *plots;
 } SweepFigures;

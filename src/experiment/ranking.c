@@ -146,27 +146,6 @@ GArray *sweep_ranking(const Sweep *sweep, const Quantity *quantity)
     return ranking;
 }
 
-static bool is_chosen(const Sweep *sweep, const Score *score)
-{
-    for (size_t i = 0; i < sweep->cells->len; i++) {
-        const Settings cell =
-            study_settings(sweep->study, g_array_index(sweep->cells, Settings, i));
-        if (settings_include(cell, &SETTING_METRICS, score->choice.name))
-            return true;
-    }
-    return false;
-}
-
-GPtrArray *sweep_quantities(const Sweep *sweep)
-{
-    GPtrArray *quantities = g_ptr_array_new();
-    for (size_t i = 0; quantity_at(i); i++) {
-        if (quantity_at(i)->is_error && is_chosen(sweep, score_of(quantity_at(i))))
-            g_ptr_array_add(quantities, (void *)quantity_at(i));
-    }
-    return quantities;
-}
-
 /* One list of directions says no more than the layout's name, "given". */
 static bool has_several_lists(const Sweep *sweep)
 {
@@ -180,6 +159,25 @@ static bool has_several_lists(const Sweep *sweep)
         listed = settings_text(cell, &SETTING_DIRECTIONS);
     }
     return false;
+}
+
+GPtrArray *sweep_quantities(const Sweep *sweep)
+{
+    g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < sweep->cells->len; i++) {
+        const Settings cell =
+            study_settings(sweep->study, g_array_index(sweep->cells, Settings, i));
+        for (size_t j = 0; score_at(j); j++) {
+            if (settings_include(cell, &SETTING_METRICS, score_at(j)->choice.name))
+                g_hash_table_add(chosen, (void *)score_at(j));
+        }
+    }
+    GPtrArray *quantities = g_ptr_array_new();
+    for (size_t i = 0; quantity_at(i); i++) {
+        if (quantity_at(i)->is_error && g_hash_table_contains(chosen, score_of(quantity_at(i))))
+            g_ptr_array_add(quantities, (void *)quantity_at(i));
+    }
+    return quantities;
 }
 
 GPtrArray *sweep_varied(const Sweep *sweep)

@@ -257,15 +257,8 @@ static void draw_measures(App *app, RunsView *view, const Canvas *canvas, Rect b
     table_widget_draw(canvas, body, ranking, &view->scroll, true);
 }
 
-static bool sweep_has_score(App *app, const RunsView *view)
-{
-    const Sweep sweep = sweeper_sweep(&view->sweeper);
-    g_autoptr(GPtrArray) quantities = sweep_quantities(&sweep);
-    return g_ptr_array_find(quantities, app_quantity(app), NULL);
-}
-
 /* What stands in for the page; NULL if it has something to show. */
-static const char *notice(App *app, const RunsView *view)
+static const char *notice(App *app, RunsView *view)
 {
     const MeasureRanker *ranker = &view->ranker;
     if (view->page == PAGE_MEASURES && (ranker->refusal || run_error(ranker->run)))
@@ -276,7 +269,8 @@ static const char *notice(App *app, const RunsView *view)
                    : "The Study view does not compute that score. Press y for another.";
     if (view->page == PAGE_SWEEP && sweeper_is_opening(app))
         return "Reading the sweep…";
-    if (view->page == PAGE_SWEEP && view->sweeper.study && !sweep_has_score(app, view))
+    if (view->page == PAGE_SWEEP && view->sweeper.study &&
+        !sweeper_figures(&view->sweeper, app_quantity(app))->is_computed)
         return "This sweep does not compute that score. Press y for another.";
     if (view->page == PAGE_SWEEP)
         return view->sweeper.study ? NULL
@@ -307,7 +301,7 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 
 static char *hint(App *app, void *state)
 {
-    const RunsView *view = state;
+    RunsView *view = state;
     if (notice(app, view))
         return NULL;
     if (view->page == PAGE_SWEEP) {
