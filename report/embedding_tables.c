@@ -175,8 +175,9 @@ static char *outliers_remark(const PointSet *set, const Unfolding *unfolding)
     if (unfolding->embedder->omits_outliers)
         g_string_append(text, "A lone outlier is drawn on its nearest point");
     else
-        g_string_append(text, "Outliers take up the first components, so raise " NAMING(
-                                  "dims") " to see the rest");
+        g_string_append_printf(text,
+                               "Outliers take up the first components, so raise %s to see the rest",
+                               NAMING("dims"));
     return g_string_free(text, false);
 }
 
@@ -194,9 +195,8 @@ GPtrArray *unfolding_remarks(const PointSet *set, const Unfolding *unfolding)
     if (unfolding->components > 1)
         g_ptr_array_add(
             remarks,
-            g_strdup_printf(
-                "the graph was in %zu pieces, now joined by their shortest links; a higher " NAMING(
-                    "%s") " may connect it",
-                unfolding->components, unfolding->embedder->settings[0]->name));
+            g_strdup_printf("the graph was in %zu pieces, now joined by their shortest links; "
+                            "a higher " NAMING("%s") " may connect it",
+                            unfolding->components, unfolding->embedder->settings[0]->name));
     return remarks;
 }

@@ -150,12 +150,13 @@ static bool refuse_likely_identifiers(const PointFile *file, const bool *is_coor
         if (is_coordinate[column] && !is_axis &&
             count_signs_of_identifiers(file, column) + any_has_fractions >=
                 2 + (count < LONG_FILE_ROWS) + (column > 0))
-            return sheet_fail(
-                sheet, row, error,
-                "column %zu runs %.20s, %.20s, %.20s, as identifiers do; name it in " NAMING(
-                    "labels") " if they are, or list the coordinates in " NAMING("columns"),
-                sheet_place(sheet, column), sheet_cell(sheet, row, column),
-                sheet_cell(sheet, row + 1, column), sheet_cell(sheet, row + 2, column));
+            return sheet_fail(sheet, row, error,
+                              "column %zu runs %.20s, %.20s, %.20s, as identifiers do; name it in "
+                              "%s if they are, or list the coordinates in %s",
+                              sheet_place(sheet, column), sheet_cell(sheet, row, column),
+                              sheet_cell(sheet, row + 1, column),
+                              sheet_cell(sheet, row + 2, column), NAMING("labels"),
+                              NAMING("columns"));
     }
     return true;
 }

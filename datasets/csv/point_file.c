@@ -168,9 +168,8 @@ PointFile *point_file_of(Sheet *sheet, const PointOptions *options, GError **err
     if (dims == 0 || dims > POINTS_MAX_DIMS)
         return fail_null(
             error, ERROR_DATA,
-            "%s has %zu columns of coordinates; give from 1 to %d, or choose them with " NAMING(
-                "columns"),
-            sheet->path, dims, POINTS_MAX_DIMS);
+            "%s has %zu columns of coordinates; give from 1 to %d, or choose them with %s",
+            sheet->path, dims, POINTS_MAX_DIMS, NAMING("columns"));
     if (!sheet_refuse_summaries(sheet, file->header_rows, true, error) ||
         !check_values(file, error))
         return NULL;

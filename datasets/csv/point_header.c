@@ -91,16 +91,15 @@ bool point_header_find(PointFile *file, HeaderChoice choice, const bool *is_nume
     }
     if (first.words > 0)
         return sheet_fail(sheet, 0, error,
-                          "column %zu has '%.40s' among numbers; mend it, or give " NAMING(
-                              "header") " yes if "
-                                        "this line names the columns",
+                          "column %zu has '%.40s' among numbers; mend it, or give %s yes if this "
+                          "line names the columns",
                           sheet_place(sheet, first.word_column),
-                          sheet_cell(sheet, 0, first.word_column));
+                          sheet_cell(sheet, 0, first.word_column), NAMING("header"));
     const bool is_far = first.numbers > 1 && first.far_numbers == first.numbers;
     if (is_numbering || is_far || (is_apart && (first.numbers > 2 || first.counts_from_zero)))
         return sheet_fail(sheet, 0, error,
-                          "its numbers may be headings; give " NAMING(
-                              "header") " yes if this line names the "
-                                        "columns, or " NAMING("header") " no if it is a point");
+                          "its numbers may be headings; give %s yes if this line names the "
+                          "columns, or %s no if it is a point",
+                          NAMING("header"), NAMING("header"));
     return true;
 }

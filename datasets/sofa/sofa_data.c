@@ -120,7 +120,7 @@ static float *read_floats(const SofaFile *file, const SofaData *data, const Sofa
     if (memcmp(variable->sizes, data->variable.sizes, sizeof variable->sizes) != 0)
         return fail_null(file->error, ERROR_DATA, "%s: %s and %s differ in size", file->path,
                          data->variable.name, variable->name);
-    g_autofree float *values = array_new(float, data->count *EAR_COUNT * data->stored);
+    g_autofree float *values = array_new(float, (data->count * EAR_COUNT * data->stored));
     if (!sofa_file_check(file, nc_get_var_float(file->id, variable->id, values), variable->name))
         return NULL;
     return g_steal_pointer(&values);

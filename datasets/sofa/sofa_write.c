@@ -92,7 +92,7 @@ static void put_contents(Writer *writer, const Responses *responses)
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
         attempt(writer, nc_def_dim(writer->file, (char[]){"ICRENM"[i], '\0'}, sizes[i], &(int){0}));
     g_autofree double *sources = g_new(double, 3 * count),
-                      *samples = array_new(double, count *EAR_COUNT *length);
+                      *samples = array_new(double, (count * EAR_COUNT * length));
     for (size_t i = 0; i < count; i++) {
         const Direction direction = responses->directions[i];
         memcpy(sources + 3 * i,

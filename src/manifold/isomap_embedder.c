@@ -9,9 +9,8 @@ static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
 {
     return options->landmarks == ISOMAP_ALL_LANDMARKS || options->landmarks > options->dims ||
            fail(error, ERROR_USAGE,
-                NAMING("landmarks") " %zu cannot span %zu dimensions; give more than " NAMING(
-                    "dims"),
-                options->landmarks, options->dims);
+                NAMING("landmarks") " %zu cannot span %zu dimensions; give more than %s",
+                options->landmarks, options->dims, NAMING("dims"));
 }
 
 static size_t bytes(const EmbeddingOptions *options, size_t count, size_t threads)

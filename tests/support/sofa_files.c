@@ -30,7 +30,7 @@ void write_sofa(const char *path, const Responses *responses, unsigned ways)
 {
     const size_t count = responses->direction_count, length = responses->samples.cols,
                  sizes[] = {count, EAR_COUNT, length, 3, 1, 1};
-    g_autofree double *samples = g_new(double, count *EAR_COUNT *length),
+    g_autofree double *samples = g_new(double, (count * EAR_COUNT * length)),
                       *delays = g_new(double, (count * EAR_COUNT)),
                       *sources = g_new(double, count * 3);
     for (size_t i = 0; i < count * EAR_COUNT * length; i++) {

@@ -9,8 +9,7 @@
 #include <math.h>
 
 /* Scalings are searched in steps of 1%, and inner products are taken over every seventh direction,
- * in the
- * papers' band. */
+ * in the papers' band. */
 enum { SCALE_STEPS = 20, SAMPLE_STEP = 7 };
 static const double SCALE_STEP = 0.01, ALIGNED_SHARE = 0.5;
 
