@@ -11,4 +11,4 @@ Table *json_as_tidy_table(const json_t *report, const char *heading);
 Table *json_as_figures(json_t *json);
 
 /* An object for each row, by the headings. */
-json_t *json_rows(const Table *table);
+json_t *json_rows(const Table *shown);

@@ -197,17 +197,6 @@ TEST(limits_are_refused_with_a_remedy)
     check_refused(1, "2000000 points", "seq 2000002 | earmap embed -");
 }
 
-TEST(a_memory_cap_is_respected)
-{
-#ifdef __SANITIZE_ADDRESS__
-    skip(); /* the sanitizers reserve terabytes of addresses, and cannot run under a cap */
-#endif
-    const char *capped = "ulimit -v 2500000; OPENBLAS_NUM_THREADS=1 earmap";
-    check_refused(1, "would fit", "%s run --simulated --landmarks all --threads 2", capped);
-    check_refused(1, "--subjects", "%s run --simulated --subjects 350 --threads 2", capped);
-    shell_do("%s run --simulated --subjects 6 --folds 2 --threads 2", capped);
-}
-
 RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
           CASE(a_line_keeps_its_distances_and_a_file_without_a_header_gets_none),
           CASE(duplicates_and_far_clusters_give_finite_coordinates),
@@ -217,4 +206,4 @@ RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
           CASE(a_methods_own_settings_reach_it_and_no_other), CASE(every_method_draws_its_figures),
           CASE(figures_are_written_though_the_reader_stops_early),
           CASE(the_help_names_every_method), CASE(study_2_keeps_its_real_settings_as_texts),
-          CASE(limits_are_refused_with_a_remedy), CASE(a_memory_cap_is_respected))
+          CASE(limits_are_refused_with_a_remedy))

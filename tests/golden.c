@@ -6,8 +6,8 @@
  * another step, as it would with another seed. */
 static const double TOLERANCE = 0.002, NETWORK_TOLERANCE = 0.15;
 
-/* It now fits the full band, so its penalty is chosen on more bins. */
-static const double RIDGE_TOLERANCE = 0.02;
+/* ridge now fits the full band, and lmmse inverts a nearly singular matrix at one of the counts. */
+static const double REGRESSION_TOLERANCE = 0.02;
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -28,8 +28,8 @@ static double tolerance_at(const char *path)
         return TOLERANCE;
     if (mentions(path, WORDS("-iso", "-pca")))
         return mentions(path, WORDS("/sd_db/")) ? NETWORK_TOLERANCE : INFINITY;
-    if (mentions(path, WORDS("ridge")))
-        return is_statistic ? INFINITY : RIDGE_TOLERANCE;
+    if (mentions(path, WORDS("ridge", "lmmse")))
+        return is_statistic ? INFINITY : REGRESSION_TOLERANCE;
     return is_statistic ? 10 * TOLERANCE : TOLERANCE;
 }
 

@@ -102,7 +102,16 @@ TEST(openmp_openblas_starts_no_threads_of_its_own)
 #ifdef __SANITIZE_ADDRESS__
 #define UNSANITIZED_CASES
 #else
-#define UNSANITIZED_CASES CASE(a_limit_on_address_space_gives_a_result_or_a_refusal)
+#define UNSANITIZED_CASES                                                                          \
+    CASE(a_memory_cap_is_respected), CASE(a_limit_on_address_space_gives_a_result_or_a_refusal)
+
+TEST(a_memory_cap_is_respected)
+{
+    const char *capped = "ulimit -v 2500000; OPENBLAS_NUM_THREADS=1 earmap";
+    check_refused(1, "would fit", "%s run --simulated --landmarks all --threads 2", capped);
+    check_refused(1, "--subjects", "%s run --simulated --subjects 350 --threads 2", capped);
+    shell_do("%s run --simulated --subjects 6 --folds 2 --threads 2", capped);
+}
 
 TEST(a_limit_on_address_space_gives_a_result_or_a_refusal)
 {

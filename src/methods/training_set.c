@@ -45,7 +45,7 @@ TrainingSet *training_set_new(const Split *split, size_t count, const Heads *hea
     }
     set->mean = heads_mean(set->heads, split->home_count);
     set->norms = standardize(set, 0, split->home_count);
-    for (size_t first = split->home_count, end = first; first < count; first = end) {
+    for (size_t first = split->home_count, end = 0; first < count; first = end) {
         end = MIN(split_database_end(split, first), count);
         standardize(set, first, end);
         recentre(set, set->heads + first, end - first, set->heads);

@@ -68,7 +68,7 @@ static Examples examples_of(const Regression *regression, const TrainingSet *set
 {
     g_autofree uint32_t *ears = g_new(uint32_t, EAR_COUNT * count);
     for (size_t i = 0; i < EAR_COUNT * count; i++)
-        ears[i] = chosen[i / EAR_COUNT] * EAR_COUNT + i % EAR_COUNT;
+        ears[i] = (uint32_t)((size_t)chosen[i / EAR_COUNT] * EAR_COUNT + i % EAR_COUNT);
     const Design design =
         design_for(regression, &set->split->cohort->grid, set->scores, ears, EAR_COUNT * count);
     return (Examples){design,
