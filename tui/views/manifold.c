@@ -173,17 +173,39 @@ static char *hint(App *app, void *state)
                            view->camera.is_turnable ? "turn" : "pan", folds_of(app));
 }
 
+typedef struct HeldEmbedding {
+    Run *run; /* keeps it in the cache, whatever the view goes on to show */
+    size_t dims;
+} HeldEmbedding;
+
+static Table *held_coordinates(const void *source)
+{
+    const HeldEmbedding *held = source;
+    const FoldEmbedding embedding = fold_embedding(held->run, 0);
+    return coordinates_table(&embedding, held->dims);
+}
+
+static void held_free(void *source)
+{
+    run_free(((HeldEmbedding *)source)->run);
+    g_free(source);
+}
+
 /* The other pages' tables are their plots' numbers. */
-static Table *table(App *app, void *state)
+static LateTable late_table(App *app, void *state)
 {
     const ManifoldView *view = state;
     const FoldEmbedding embedding = fold_embedding(view->run, AT_MAIN);
     if (!embedding.reduction || view->page == PAGE_COMPONENTS || view->page == PAGE_RESIDUAL)
-        return NULL;
+        return (LateTable){0};
     size_t dims = settings_count(app->settings, &SETTING_DIMS);
     for (size_t i = 0; i < (view->camera.is_turnable ? 3 : 2); i++)
         dims = MAX(dims, view->camera.axes[i] + 1);
-    return coordinates_table(&embedding, dims);
+    Request requests[EMBEDDING_REQUESTS];
+    for (size_t i = 0; i < EMBEDDING_REQUESTS; i++)
+        requests[i] = *run_request(view->run, AT_MAIN + i);
+    const HeldEmbedding held = {run_start(app->engine, requests, EMBEDDING_REQUESTS), dims};
+    return (LateTable){held_coordinates, g_memdup2(&held, sizeof held), held_free};
 }
 
 static void steer(G_GNUC_UNUSED App *app, void *state, int key)
@@ -281,6 +303,6 @@ const View VIEW_MANIFOLD = {
     .update = update,
     .draw = draw,
     .hint = hint,
-    .table = table,
+    .late_table = late_table,
     .plots = plots,
 };
