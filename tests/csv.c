@@ -85,6 +85,20 @@ static void check_points(const char *text, const PointOptions *options, const ch
     check(strcmp(listed, expected) == 0, "%s\ngave %s", text, listed);
 }
 
+TEST(coordinates_in_different_units_take_the_first)
+{
+    g_autoptr(PointFile) file =
+        parse("x (mm),y [cm],z (in),speed (m/s),turn (rad),tilt (deg),m\n"
+              "0.5,0.5,0.5,0.5,0.5,0.5,0.5\n2.5,2.5,2.5,2.5,2.5,2.5,2.5\n9,9,9,9,9,9,9\n",
+              NULL, NULL);
+    const double expected[] = {2, 20, 50.8, 2, 2, G_PI / 90, 2};
+    check_that(file && file->points.cols == G_N_ELEMENTS(expected));
+    for (size_t dim = 0; dim < G_N_ELEMENTS(expected); dim++)
+        check_near(file->scale * (matrix_row(file->points, 1)[dim] - file->points.data[dim]),
+                   expected[dim], 1e-4);
+    check_contains(file->sheet->remark->str, "y [cm]");
+}
+
 TEST(each_program_s_file_gives_the_same_points)
 {
     static const char *const files[] = {
@@ -331,6 +345,7 @@ TEST(text_stays_text)
 }
 
 RUN_TESTS(CASE(however_it_is_saved_the_points_are_the_same),
+          CASE(coordinates_in_different_units_take_the_first),
           CASE(each_program_s_file_gives_the_same_points),
           CASE(thousands_are_read_where_the_file_shows_what_they_are),
           CASE(what_is_wrong_or_ambiguous_is_named_with_its_line),

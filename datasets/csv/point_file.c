@@ -1,5 +1,6 @@
 #include "datasets/csv/point_file.h"
 
+#include "datasets/csv/heading.h"
 #include "datasets/csv/point_columns.h"
 #include "datasets/csv/summary_rows.h"
 
@@ -120,6 +121,35 @@ static double choose_scale(const PointFile *file, const ColumnScale *axes, size_
     return ldexp(1, ilogb(size));
 }
 
+/* Only what stands in brackets, since a bare m or in may well be part of a name. */
+static Units units_of_column(const PointFile *file, size_t column)
+{
+    const char *bracket =
+        file->header_rows ? strpbrk(sheet_cell(file->sheet, 0, column), "([") : NULL;
+    const Heading heading = heading_of(bracket ? bracket : "");
+    return heading_only_qualifies(&heading) ? heading.units : (Units){0};
+}
+
+/* Puts lengths in the unit of the first length, and angles in that of the first angle. */
+static void unify_units(const PointFile *file, ColumnScale *axes, size_t dims)
+{
+    Units first = {0};
+    g_autofree bool *is_converted = g_new0(bool, file->sheet->columns);
+    for (ColumnScale *axis = axes; axis < axes + dims; axis++) {
+        const Units units = units_of_column(file, axis->column);
+        for (UnitKind kind = 0; kind < UNIT_KINDS; kind++) {
+            if (first.size[kind] == 0)
+                first.size[kind] = units.size[kind];
+            if (units.size[kind] == 0 || units.size[kind] == first.size[kind])
+                continue;
+            axis->weight = units.size[kind] / first.size[kind];
+            is_converted[axis->column] = true;
+        }
+    }
+    sheet_remark_on_columns(file->sheet, "converted to the unit of the first such column",
+                            is_converted, file->header_rows);
+}
+
 static void take_points(PointFile *file, bool standardizes)
 {
     const size_t dims = file->coordinate_columns->len;
@@ -131,6 +161,8 @@ static void take_points(PointFile *file, bool standardizes)
         if (standardizes)
             axes[dim].weight = standard_weight(file, &axes[dim]);
     }
+    if (!standardizes)
+        unify_units(file, axes, dims);
     file->scale = choose_scale(file, axes, dims);
     file->points = matrix_new(count_points(file), dims);
     file->remainders = matrix_new(count_points(file), dims);

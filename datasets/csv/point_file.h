@@ -22,7 +22,8 @@ typedef struct PointFile {
     GArray *coordinate_columns, *label_columns; /* of size_t: the sheet's, in the file's order */
 
     /* [point][coordinate]. scale * (points + remainders) is the file's value less its column's
-     * median, standardized if that was asked for. The remainders are what a float rounds away. */
+     * median, standardized if asked, or else in one unit. The remainders are what a float rounds
+     * away. */
     Matrix points, remainders;
     double scale; /* a power of two */
 } PointFile;
