@@ -1,5 +1,5 @@
 /* Release 1.0's figures on the simulated cohort, and its saved runs. Commit 6e9d255 wrote all of
- * tests/golden, and every key in those files must still be there with the same value. */
+ * tests/golden. Every key must still be there; tolerance_at() says which values must agree. */
 #include "tests/support/shell.h"
 
 /* BLAS kernels differ in their last bits. A small network magnifies that until a fold stops at
