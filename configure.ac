@@ -14,7 +14,7 @@ AC_PROG_RANLIB
 dnl GSL's own pkg-config entry would bring in gslcblas; it is linked to OpenBLAS instead.
 PKG_CHECK_MODULES([LIBRARIES],
   [glib-2.0 >= 2.72 gio-2.0 openblas lapacke fftw3f matio libcurl jansson >= 2.13 ncursesw
-   cairo hdf5 netcdf sndfile soxr libmysofa uchardet arpack zlib])
+   cairo pangocairo chafa libarchive libpulse hdf5 netcdf sndfile soxr libmysofa uchardet arpack zlib])
 AC_CHECK_HEADER([gsl/gsl_cdf.h], [], [AC_MSG_ERROR([GSL is missing])])
 AC_CHECK_HEADER([suitesparse/cholmod.h], [], [AC_MSG_ERROR([CHOLMOD is missing])])
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is missing])])

@@ -20,7 +20,7 @@ static const void *await_value(const Run *run, size_t index, GError **error)
     return run_value(run, index);
 }
 
-static json_t *points_as_json(const PointSet *set, const Unfolding *unfolding)
+static json_t *points_as_json(const PointSet *set, const EmbeddingResult *unfolding)
 {
     json_t *points = json_array();
     for (size_t row = 0; row < set->points.rows; row++) {
@@ -31,7 +31,7 @@ static json_t *points_as_json(const PointSet *set, const Unfolding *unfolding)
         }
         for (size_t dim = 0; dim < unfolding->options.dims; dim++)
             json_array_append_new(coordinates,
-                                  json_figure(unfolding_reading(set, unfolding, row, dim)));
+                                  json_figure(embedding_result_reading(set, unfolding, row, dim)));
         json_array_append_new(points,
                               json_pack("{so so}", "labels", labels, "coordinates", coordinates));
     }
@@ -39,7 +39,7 @@ static json_t *points_as_json(const PointSet *set, const Unfolding *unfolding)
 }
 
 /* K is the one that was used. */
-static json_t *used_settings(const Unfolding *unfolding, Settings settings)
+static json_t *used_settings(const EmbeddingResult *unfolding, Settings settings)
 {
     json_t *json = settings_as_json(settings, SETTING_LIST(&SETTING_K, &SETTING_PICTURE_DIMS,
                                                            &SETTING_LANDMARKS, &SETTING_SEED,
@@ -53,7 +53,7 @@ static json_t *used_settings(const Unfolding *unfolding, Settings settings)
 
 static void print_as_json(const Run *run, Settings settings)
 {
-    const Unfolding *unfolding = run_value(run, UNFOLDING);
+    const EmbeddingResult *unfolding = run_value(run, UNFOLDING);
     const Quality *quality = &((const Fidelity *)run_value(run, FIDELITY))->quality;
     json_t *graph = unfolding->graph ? json_pack("{sI sI}", "edges", (json_int_t)unfolding->edges,
                                                  "components", (json_int_t)unfolding->components)
@@ -79,14 +79,14 @@ static void print_as_json(const Run *run, Settings settings)
 static bool print_embedding(const Run *run, Format format, Settings settings, GError **error)
 {
     const PointSet *set = run_value(run, POINTS);
-    const Unfolding *unfolding = run_value(run, UNFOLDING);
-    g_autoptr(GPtrArray) remarks = unfolding_remarks(set, unfolding),
+    const EmbeddingResult *unfolding = run_value(run, UNFOLDING);
+    g_autoptr(GPtrArray) remarks = embedding_result_remarks(set, unfolding),
                          unfoldings = g_ptr_array_new();
     for (size_t i = 0; i < remarks->len; i++)
         remark("%s", (const char *)remarks->pdata[i]);
     g_ptr_array_add(unfoldings, (void *)unfolding);
     if (format == FORMAT_CSV)
-        print_table(format, unfoldings_table(set, unfoldings, set->file->header_rows));
+        print_table(format, embedding_results_table(set, unfoldings, set->file->header_rows));
     const Fidelity *fidelity = await_value(run, FIDELITY, error);
     if (!fidelity)
         return false;
@@ -97,7 +97,7 @@ static bool print_embedding(const Run *run, Format format, Settings settings, GE
         fflush(stdout);
         remark("%s", text);
     } else {
-        Table *table = unfoldings_table(set, unfoldings, true);
+        Table *table = embedding_results_table(set, unfoldings, true);
         table_note(table, "%s: %s.", unfolding->embedder->choice.label, text);
         print_table(format, table);
     }
@@ -108,7 +108,7 @@ static bool write_figure(const Invocation *invocation, const Run *run, const cha
                          GPtrArray *plots, GError **error)
 {
     const PointSet *set = run_value(run, POINTS);
-    const Unfolding *unfolding = run_value(run, UNFOLDING);
+    const EmbeddingResult *unfolding = run_value(run, UNFOLDING);
     g_autofree char *name = g_strconcat(unfolding->embedder->choice.name, "-", kind, NULL);
     return figures_write(invocation, set->name, name, plots, error);
 }
@@ -118,13 +118,13 @@ static bool write_figures(const Invocation *invocation, const Run *run, GError *
     if (!await_value(run, CURVE, error))
         return false;
     const PointSet *set = run_value(run, POINTS);
-    const Unfolding *unfolding = run_value(run, UNFOLDING);
+    const EmbeddingResult *unfolding = run_value(run, UNFOLDING);
     const Camera camera = camera_flat();
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
     g_ptr_array_add(curves, (void *)run_value(run, CURVE));
     return write_figure(invocation, run, "embedding",
-                        plots_of(unfolding_plot(set, unfolding, run_value(run, FIDELITY),
-                                                run_value(run, SHADING), &camera),
+                        plots_of(embedding_result_plot(set, unfolding, run_value(run, FIDELITY),
+                                                       run_value(run, SHADING), &camera),
                                  NULL),
                         error) &&
            write_figure(invocation, run, "shepard",
@@ -147,9 +147,9 @@ static void remark_on_unread(const Invocation *invocation, const Embedder *embed
 
 static bool embed(const Invocation *invocation, GError **error)
 {
-    static const Stage *const stages[REQUEST_COUNT] = {&STAGE_POINT_SET, &STAGE_SHADING,
-                                                       &STAGE_UNFOLDING, &STAGE_FIDELITY,
-                                                       &STAGE_DISTANCES, &STAGE_CURVE};
+    static const Stage *const stages[REQUEST_COUNT] = {&STAGE_POINT_SET,        &STAGE_SHADING,
+                                                       &STAGE_EMBEDDING_RESULT, &STAGE_FIDELITY,
+                                                       &STAGE_DISTANCES,        &STAGE_CURVE};
     Settings settings = settings_with((Settings){0}, &SETTING_SHAPE, SHAPE_FILE);
     if (!settings_parse(&settings, &SETTING_FILE, invocation->operands[0], NULL))
         return fail(

@@ -2,7 +2,7 @@
 #include "cli/workspace.h"
 #include "datasets/audio/measured.h"
 #include "datasets/csv/measure_table.h"
-#include "datasets/delivery.h"
+#include "datasets/head_export.h"
 #include "experiment/sources.h"
 #include "report/measure_form.h"
 #include "report/personal_report.h"
@@ -31,7 +31,7 @@ static const Option OPTION_GRID = {
     .words = WORD_LIST("data", "sphere")};
 static const Option OPTION_EQUALIZE = {"diffuse-field", .help = "Equalize for a diffuse field"};
 
-static bool read_delivery(const Invocation *invocation, Delivery *delivery, GError **error)
+static bool read_delivery(const Invocation *invocation, ExportOptions *delivery, GError **error)
 {
     const char *anthro = invocation_text(invocation, OPTION_ANTHRO.name),
                *measured = invocation_text(invocation, OPTION_MEASURED.name);
@@ -45,13 +45,13 @@ static bool read_delivery(const Invocation *invocation, Delivery *delivery, GErr
         !invocation_word(invocation, OPTION_GRID.name, OPTION_GRID.words, &grid, error) ||
         !invocation_word(invocation, OPTION_FOR.name, PURPOSE_NAMES, &purpose, error))
         return false;
-    *delivery =
-        (Delivery){.purpose = (FilePurpose)purpose,
-                   .rate_hz = rate == SIZE_MAX ? 0 : g_ascii_strtod(OPTION_RATE.words[rate], NULL),
-                   .coverage = grid == SIZE_MAX ? COVERAGE_USUAL : COVERAGE_DATA + grid,
-                   .is_equalized = invocation_text(invocation, OPTION_EQUALIZE.name),
-                   .is_forced = invocation_text(invocation, OPTION_FORCE.name),
-                   .path = path};
+    *delivery = (ExportOptions){
+        .purpose = (FilePurpose)purpose,
+        .rate_hz = rate == SIZE_MAX ? 0 : g_ascii_strtod(OPTION_RATE.words[rate], NULL),
+        .coverage = grid == SIZE_MAX ? COVERAGE_USUAL : COVERAGE_DATA + grid,
+        .is_equalized = invocation_text(invocation, OPTION_EQUALIZE.name),
+        .is_forced = invocation_text(invocation, OPTION_FORCE.name),
+        .path = path};
     return true;
 }
 
@@ -127,16 +127,16 @@ static Run *read_measurements(const Workspace *workspace, Settings settings, con
 }
 
 typedef struct Outcome {
-    const Delivery *delivery;
+    const ExportOptions *delivery;
     const Examination *examination; /* or NULL */
-    Receipt receipt;
+    ExportReport receipt;
     Outlook outlook;
 } Outcome;
 
 static json_t *outcome_json(const Outcome *outcome)
 {
-    const Delivery *delivery = outcome->delivery;
-    const Receipt *receipt = &outcome->receipt;
+    const ExportOptions *delivery = outcome->delivery;
+    const ExportReport *receipt = &outcome->receipt;
     const Outlook *outlook = &outcome->outlook;
     json_t *personalized =
         json_pack("{so so so sI sf}", "expected_sd_db", json_figure(outlook->sd_db), "margin95_db",
@@ -158,7 +158,7 @@ static json_t *outcome_json(const Outcome *outcome)
         "results", "personalized", personalized, "mean", mean);
 }
 
-static char *written_text(const Delivery *delivery, const Receipt *receipt)
+static char *written_text(const ExportOptions *delivery, const ExportReport *receipt)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Wrote %s for %s: %zu directions at %g kHz%s, predicted by %s from %s%s.",
@@ -198,16 +198,16 @@ static void report(Format format, const Outcome *outcome)
 typedef struct Writing {
     const Workspace *workspace;
     const Head *head;
-    const Delivery *delivery;
-    Receipt *receipt;
+    const ExportOptions *delivery;
+    ExportReport *receipt;
     GError *error;
 } Writing;
 
 static void write_file(void *context)
 {
     Writing *job = context;
-    deliver(job->head, job->delivery, &(Work){.pool = engine_pool(job->workspace->engine)},
-            job->receipt, &job->error);
+    head_export(job->head, job->delivery, &(Work){.pool = engine_pool(job->workspace->engine)},
+                job->receipt, &job->error);
 }
 
 static bool predict_and_write(const Workspace *workspace, const Personal *personal,
@@ -239,7 +239,7 @@ static bool predict_and_write(const Workspace *workspace, const Personal *person
 }
 
 static bool serve(const Workspace *workspace, Settings settings, const Method *method,
-                  Delivery delivery, GError **error)
+                  ExportOptions delivery, GError **error)
 {
     const Invocation *invocation = workspace->invocation;
     Anthropometry measures;
@@ -263,7 +263,7 @@ static bool serve(const Workspace *workspace, Settings settings, const Method *m
     const bool is_written = predict_and_write(workspace, &personal, &outcome, error);
     if (is_written)
         report(invocation->format, &outcome);
-    receipt_clear(&outcome.receipt);
+    export_report_clear(&outcome.receipt);
     return is_written;
 }
 
@@ -274,7 +274,7 @@ static bool personalize(const Invocation *invocation, GError **error)
         print_table(FORMAT_CSV, measure_form(&blank));
         return true;
     }
-    Delivery delivery = {0};
+    ExportOptions delivery = {0};
     if (!read_delivery(invocation, &delivery, error))
         return false;
     Settings settings = settings_with((Settings){0}, &SETTING_CONTRAST,
@@ -285,7 +285,7 @@ static bool personalize(const Invocation *invocation, GError **error)
         return false;
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, false, error);
     if (!workspace || !workspace_spares_inputs(workspace, &OPTION_OUTPUT, error) ||
-        !delivery_check(&delivery, error))
+        !head_export_check(&delivery, error))
         return false;
     delivery.method = method->choice.name;
     delivery.is_simulated = workspace->dataset->is_simulated;

@@ -1,6 +1,6 @@
 #include "cli/run_files.h"
 
-#include "methods/measures/regression.h"
+#include "methods/anthropometric/regression.h"
 #include "report/captions.h"
 #include "report/completion_plots.h"
 #include "report/export.h"

@@ -3,7 +3,7 @@
 #include "datasets/prediction_files.h"
 #include "datasets/sofa/sofa_write.h"
 #include "experiment/subjects.h"
-#include "methods/measures/conditions.h"
+#include "methods/anthropometric/conditions.h"
 #include "methods/scored.h"
 
 #include <math.h>
@@ -101,7 +101,7 @@ static bool score(const Invocation *invocation, GError **error)
     Dataset *files = prediction_files_open(invocation->operands[0], predicted, error);
     if (!files)
         return false;
-    engine_adopt(workspace->engine, SETTING_SCORED.name, files, (GDestroyNotify)dataset_free);
+    engine_register(workspace->engine, SETTING_SCORED.name, files, (GDestroyNotify)dataset_free);
     settings = settings_with(settings, &SETTING_SCORED, SETTING_SCORED.name);
     g_autoptr(GPtrArray) ours = predicted_by_us(files, predicted);
     Experiment experiment;

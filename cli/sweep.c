@@ -138,7 +138,7 @@ static Workspace *open_cells(const Invocation *invocation, const Study *study, G
     for (size_t i = 0; workspace && i < cells->len; i++) {
         if (settings_is_default(each[i], &SETTING_DATA))
             each[i] = settings_with(each[i], &SETTING_DATA, settings_text(largest, &SETTING_DATA));
-        if (!workspace_adopt(workspace, &each[i], error) ||
+        if (!workspace_register(workspace, &each[i], error) ||
             !experiment_prepare(&(Experiment){0}, workspace->engine, study, each[i], error))
             return NULL;
     }

@@ -1,9 +1,9 @@
 #include "cli/workspace.h"
 
 #include "base/files.h"
-#include "datasets/adoption.h"
+#include "datasets/registration.h"
 
-bool workspace_adopt(const Workspace *workspace, Settings *settings, GError **error)
+bool workspace_register(const Workspace *workspace, Settings *settings, GError **error)
 {
     GPtrArray *datasets = workspace->datasets;
     const size_t known = datasets->len;
@@ -33,9 +33,9 @@ Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool
         Dataset *dataset = invocation_dataset(invocation, *settings, error);
         if (!dataset)
             return NULL;
-        dataset_adopt(workspace->engine, dataset, settings, &SETTING_DATA);
+        dataset_register(workspace->engine, dataset, settings, &SETTING_DATA);
     }
-    if (!workspace_adopt(workspace, settings, error))
+    if (!workspace_register(workspace, settings, error))
         return NULL;
     workspace->dataset = workspace->datasets->pdata[0];
     return g_steal_pointer(&workspace);

@@ -12,12 +12,12 @@ typedef struct Workspace {
 } Workspace;
 
 /* Opens the databases that the settings name, with that of the options as the home unless they name
- * one, and sets their adopted names. It keeps stages between runs only if `keeps_stages`. */
+ * one, and sets their registered names. It keeps stages between runs only if `keeps_stages`. */
 Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error);
 
 /* The same for more settings. Each database is opened once. */
-bool workspace_adopt(const Workspace *workspace, Settings *settings, GError **error);
+bool workspace_register(const Workspace *workspace, Settings *settings, GError **error);
 
 /* Also tells what was mended in the data. */
 void workspace_close(Workspace *workspace);

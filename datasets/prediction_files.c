@@ -3,8 +3,8 @@
 #include "audio/synthesis.h"
 #include "base/files.h"
 #include "base/lists.h"
-#include "datasets/delivery.h"
 #include "datasets/destination.h"
+#include "datasets/head_export.h"
 #include "datasets/locate.h"
 #include "experiment/scoring.h"
 #include "experiment/sources.h"
@@ -15,7 +15,7 @@
 
 #define ENDING ".sofa"
 
-/* The name under which the engine has adopted the folder's. It is new for every writing, so that
+/* The name under which the engine has registered the folder's. It is new for every writing, so that
  * the cache never stands in for one. */
 static const Setting SETTING_WRITING = {.name = "writing", .kind = &KIND_TEXT, .initial = ""};
 
@@ -95,7 +95,8 @@ bool prediction_files_prepare(const Experiment *experiment, const char *folder, 
             new_files += !g_file_test(path, G_FILE_TEST_EXISTS);
             if (!check_outside(cohort, path, error))
                 return false;
-            if (!delivery_check(&(Delivery){.purpose = PURPOSE_ANALYSIS, .path = path}, NULL))
+            if (!head_export_check(&(ExportOptions){.purpose = PURPOSE_ANALYSIS, .path = path},
+                                   NULL))
                 return fail(
                     error, ERROR_USAGE,
                     "%s is there, and earmap did not write it; give the predictions another "
@@ -163,13 +164,13 @@ static bool write_file(void *context, size_t index, GError **error)
                                      counts->values[index % counts->length], subject->name);
     const Head *whole = &job->whole->heads->at[index];
     g_autoptr(Head) both = job->on_grid ? with_grid(whole, &job->on_grid->heads->at[index]) : NULL;
-    const Delivery delivery = {.purpose = PURPOSE_ANALYSIS,
-                               .is_simulated = home->is_simulated,
-                               .path = path,
-                               .method = method->choice.name,
-                               .database = home->name};
+    const ExportOptions delivery = {.purpose = PURPOSE_ANALYSIS,
+                                    .is_simulated = home->is_simulated,
+                                    .path = path,
+                                    .method = method->choice.name,
+                                    .database = home->name};
     g_autoptr(GError) cause = NULL;
-    if (deliver(both ? both : whole, &delivery, &job->call->work, NULL, &cause))
+    if (head_export(both ? both : whole, &delivery, &job->call->work, NULL, &cause))
         return true;
     if (!error_is(cause, ERROR_DATA)) {
         g_propagate_error(error, g_steal_pointer(&cause));
@@ -212,7 +213,7 @@ static const Stage STAGE_WRITING = {.phase = "write",
 GArray *prediction_files_requests(const Experiment *experiment, const char *folder)
 {
     g_autofree char *ticket = g_uuid_string_random();
-    engine_adopt(experiment->engine, ticket, g_strdup(folder), g_free);
+    engine_register(experiment->engine, ticket, g_strdup(folder), g_free);
     g_autoptr(GArray) own = requests_new();
     experiment_add_requests(experiment, true, own);
     GArray *requests = requests_new();

@@ -25,10 +25,10 @@ Plot *coloured_plot(char *title, const Projection *projection, const Camera *cam
     return plot;
 }
 
-Projection unfolding_projection(const Unfolding *unfolding, const Shading *shading,
-                                const Camera *camera)
+Projection embedding_result_projection(const EmbeddingResult *unfolding, const Shading *shading,
+                                       const Camera *camera)
 {
-    Projection projection = projection_new(unfolding_coordinates(unfolding), NULL, camera);
+    Projection projection = projection_new(embedding_result_coordinates(unfolding), NULL, camera);
     if (unfolding->options.dims == 1)
         projection.heights = shading->shades;
     return projection;
@@ -45,12 +45,12 @@ static void put_scale_upright(Plot *plot)
         axis_add_name(&plot->y, axis_name(&plot->scale, i));
 }
 
-Plot *unfolding_plot(const PointSet *set, const Unfolding *unfolding, const Fidelity *fidelity,
-                     const Shading *shading, const Camera *camera)
+Plot *embedding_result_plot(const PointSet *set, const EmbeddingResult *unfolding,
+                            const Fidelity *fidelity, const Shading *shading, const Camera *camera)
 {
-    const Projection projection = unfolding_projection(unfolding, shading, camera);
-    Plot *plot = coloured_plot(unfolding_title(unfolding), &projection, camera, shading);
-    plot->x.unit = plot->y.unit = unfolding_unit(set, unfolding);
+    const Projection projection = embedding_result_projection(unfolding, shading, camera);
+    Plot *plot = coloured_plot(embedding_result_title(unfolding), &projection, camera, shading);
+    plot->x.unit = plot->y.unit = embedding_result_unit(set, unfolding);
     if (projection.heights)
         put_scale_upright(plot);
     if (fidelity)
@@ -93,14 +93,15 @@ void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *n
     add_crosshair(plot, project(projection, nearest->row));
 }
 
-Plot *shepard_plot(const PointSet *set, const Unfolding *unfolding, const Distances *distances)
+Plot *shepard_plot(const PointSet *set, const EmbeddingResult *unfolding,
+                   const Distances *distances)
 {
     const Shepard *shepard = &distances->shepard;
-    Plot *plot = plot_new(unfolding_title(unfolding),
+    Plot *plot = plot_new(embedding_result_title(unfolding),
                           distances->are_geodesic ? "geodesic" : "straight distance", "embedded");
     plot_set_subtitle(plot, "r^2 %.3f", 1 - distances->residual_variance);
     plot->x.unit = set->scale;
-    plot->y.unit = unfolding_unit(set, unfolding);
+    plot->y.unit = embedding_result_unit(set, unfolding);
     const Series *dots = plot_add(plot, NULL, MARK_DOTS, 0);
     float longest = 0;
     for (size_t i = 0; i < shepard->count; i++) {

@@ -1,8 +1,8 @@
 /* Plots of the embeddings of a PointSet. */
 #pragma once
 
-#include "datasets/embedding_stages.h"
-#include "datasets/shading.h"
+#include "points/embedding_stages.h"
+#include "points/shading.h"
 #include "report/cloud.h"
 
 void plot_set_shading(Plot *plot, const Shading *shading);
@@ -13,17 +13,18 @@ Plot *coloured_plot(char *title, const Projection *projection, const Camera *cam
 
 /* The camera is flat, or turns if there are three components. A single one is drawn against the
  * column that gives the colours. */
-Projection unfolding_projection(const Unfolding *unfolding, const Shading *shading,
-                                const Camera *camera);
+Projection embedding_result_projection(const EmbeddingResult *unfolding, const Shading *shading,
+                                       const Camera *camera);
 
 /* Its axes are in the points' units if the method keeps those. `fidelity` may be NULL. */
-Plot *unfolding_plot(const PointSet *set, const Unfolding *unfolding, const Fidelity *fidelity,
-                     const Shading *shading, const Camera *camera);
+Plot *embedding_result_plot(const PointSet *set, const EmbeddingResult *unfolding,
+                            const Fidelity *fidelity, const Shading *shading, const Camera *camera);
 
 /* Marks a point and its true neighbours. With no `nearest` they are only in the legend. */
 void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *nearest);
 
-Plot *shepard_plot(const PointSet *set, const Unfolding *unfolding, const Distances *distances);
+Plot *shepard_plot(const PointSet *set, const EmbeddingResult *unfolding,
+                   const Distances *distances);
 
 /* Residual variance and trustworthiness against d, for an array of Curve. */
 GPtrArray *curve_plots(const GPtrArray *curves);

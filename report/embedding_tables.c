@@ -2,7 +2,7 @@
 
 enum { MAX_NAMED_OUTLIERS = 5, FAR_SCALES = 100, FINE_DIGITS = 15 };
 
-char *unfolding_title(const Unfolding *unfolding)
+char *embedding_result_title(const EmbeddingResult *unfolding)
 {
     const Embedder *embedder = unfolding->embedder;
     const Settings settings = unfolding->options.settings;
@@ -21,23 +21,25 @@ char *unfolding_title(const Unfolding *unfolding)
     return g_string_free(title, false);
 }
 
-double unfolding_unit(const PointSet *set, const Unfolding *unfolding)
+double embedding_result_unit(const PointSet *set, const EmbeddingResult *unfolding)
 {
     return unfolding->embedder->keeps_units ? set->scale : 1;
 }
 
-double unfolding_reading(const PointSet *set, const Unfolding *unfolding, size_t row, size_t dim)
+double embedding_result_reading(const PointSet *set, const EmbeddingResult *unfolding, size_t row,
+                                size_t dim)
 {
     /* Adding zero takes the sign from -0. */
-    return unfolding_unit(set, unfolding) * embedding_coordinate(&unfolding->embedding, row, dim) +
+    return embedding_result_unit(set, unfolding) *
+               embedding_coordinate(&unfolding->embedding, row, dim) +
            0.0;
 }
 
 /* Far from the middle, the digits that tell points apart come after a float's. */
-static void add_coordinate(Table *table, const PointSet *set, const Unfolding *unfolding,
+static void add_coordinate(Table *table, const PointSet *set, const EmbeddingResult *unfolding,
                            size_t row, size_t dim)
 {
-    const double value = unfolding_reading(set, unfolding, row, dim);
+    const double value = embedding_result_reading(set, unfolding, row, dim);
     if (unfolding->embedding.remainders.data && fabs(value) > FAR_SCALES * set->scale)
         table_figure(table, TONE_PLAIN, MAX(FINE_DIGITS - (int)ceil(log10(fabs(value))), 0), value);
     else
@@ -67,16 +69,17 @@ static void start_point(Table *table, const PointSet *set, size_t row)
     }
 }
 
-Table *unfoldings_table(const PointSet *set, const GPtrArray *unfoldings, bool with_header)
+Table *embedding_results_table(const PointSet *set, const GPtrArray *unfoldings, bool with_header)
 {
     Table *table = table_new("Coordinates");
     table->text_columns = set->label_count;
     if (with_header)
         start_header(table, set, set->label_count);
     for (size_t i = 0; i < unfoldings->len && with_header; i++) {
-        const Unfolding *unfolding = unfoldings->pdata[i];
+        const EmbeddingResult *unfolding = unfoldings->pdata[i];
         const bool is_second =
-            i > 0 && unfolding->embedder == ((const Unfolding *)unfoldings->pdata[i - 1])->embedder;
+            i > 0 &&
+            unfolding->embedder == ((const EmbeddingResult *)unfoldings->pdata[i - 1])->embedder;
         for (size_t dim = 0; dim < unfolding->options.dims; dim++)
             table_text(table, TONE_PLAIN, "%s%zu%s", unfolding->embedder->choice.name, dim + 1,
                        is_second ? "_beside" : "");
@@ -84,7 +87,7 @@ Table *unfoldings_table(const PointSet *set, const GPtrArray *unfoldings, bool w
     for (size_t row = 0; row < set->points.rows; row++) {
         start_point(table, set, row);
         for (size_t i = 0; i < unfoldings->len; i++) {
-            const Unfolding *unfolding = unfoldings->pdata[i];
+            const EmbeddingResult *unfolding = unfoldings->pdata[i];
             for (size_t dim = 0; dim < unfolding->options.dims; dim++)
                 add_coordinate(table, set, unfolding, row, dim);
         }
@@ -135,11 +138,11 @@ Table *distances_table_new(void)
     return table;
 }
 
-void distances_table_add(Table *table, const PointSet *set, const Unfolding *unfolding,
+void distances_table_add(Table *table, const PointSet *set, const EmbeddingResult *unfolding,
                          const Distances *distances)
 {
     const Shepard *shepard = &distances->shepard;
-    g_autofree char *title = unfolding_title(unfolding);
+    g_autofree char *title = embedding_result_title(unfolding);
     for (size_t i = 0; i < shepard->count; i++) {
         table_row(table, TONE_PLAIN, "%s", title);
         table_text(table, TONE_PLAIN, "%s",
@@ -147,11 +150,11 @@ void distances_table_add(Table *table, const PointSet *set, const Unfolding *unf
         table_exact(table, shepard->pairs[i].from + 1);
         table_exact(table, shepard->pairs[i].to + 1);
         table_exact(table, set->scale * shepard->pairs[i].distance);
-        table_exact(table, unfolding_unit(set, unfolding) * shepard->placed[i]);
+        table_exact(table, embedding_result_unit(set, unfolding) * shepard->placed[i]);
     }
 }
 
-char *fidelity_text(const Unfolding *unfolding, const Fidelity *fidelity)
+char *fidelity_text(const EmbeddingResult *unfolding, const Fidelity *fidelity)
 {
     const Quality *quality = &fidelity->quality;
     g_autofree char *sample = g_strdup_printf(" of %zu sampled points", quality->sampled);
@@ -162,7 +165,7 @@ char *fidelity_text(const Unfolding *unfolding, const Fidelity *fidelity)
         fidelity->residual_variance);
 }
 
-static char *outliers_remark(const PointSet *set, const Unfolding *unfolding)
+static char *outliers_remark(const PointSet *set, const EmbeddingResult *unfolding)
 {
     const GArray *outliers = unfolding->outliers;
     GString *text = g_string_new("far from nearly all the other points:");
@@ -181,7 +184,7 @@ static char *outliers_remark(const PointSet *set, const Unfolding *unfolding)
     return g_string_free(text, false);
 }
 
-GPtrArray *unfolding_remarks(const PointSet *set, const Unfolding *unfolding)
+GPtrArray *embedding_result_remarks(const PointSet *set, const EmbeddingResult *unfolding)
 {
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
     if (unfolding->graph && unfolding->distinct < unfolding->rows)

@@ -29,7 +29,7 @@ static void add_link(const Series *series, const Projection *projection, Edge ed
 void plot_show_graph(Plot *plot, const Projection *projection, const PointSet *set,
                      const Shading *shading, const IsomapSteps *steps)
 {
-    const Unfolding *isomap = steps->isomap;
+    const EmbeddingResult *isomap = steps->isomap;
     const Edge *edges = isomap->graph->edges;
     if (!shading->categories)
         g_ptr_array_remove_index(plot->series, 0);
@@ -82,7 +82,7 @@ GPtrArray *mds_plots(const PointSet *set, const IsomapSteps *steps, const Geodes
 
 char *graph_caption(const IsomapSteps *steps)
 {
-    const Unfolding *isomap = steps->isomap;
+    const EmbeddingResult *isomap = steps->isomap;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "K = %zu gives %zu links.", isomap->options.neighbours, isomap->edges);
     if (isomap->components > 1)

@@ -1,7 +1,7 @@
 /* The steps of Isomap as pictures, each with what its figures say. Free the texts with g_free. */
 #pragma once
 
-#include "datasets/isomap_steps.h"
+#include "points/isomap_steps.h"
 #include "report/embedding_plots.h"
 #include "report/table.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiment/experiment.h"
-#include "methods/measures/reduction.h"
+#include "methods/anthropometric/reduction.h"
 #include "report/cloud.h"
 #include "report/table.h"
 

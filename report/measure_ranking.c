@@ -22,14 +22,14 @@ static void add_gain(Table *table, int decimals, const Gain *gain)
 
 Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity)
 {
-    const Worths worths = ablation_worths(ablation, run, quantity);
+    const AblationEffects worths = ablation_effects(ablation, run, quantity);
     Table *table = table_new("What each measure adds to %s: the change in %s, %s",
                              ablation->method->choice.label, quantity->heading, quantity->unit);
     const char *const headings[] = {"measure", "name", "alone", "p alone", "last", "p last"};
     table_headings(table, headings, G_N_ELEMENTS(headings));
     table->text_columns = 2;
     for (size_t i = 0; i < worths.count; i++) {
-        const Worth *worth = &worths.ranked[i];
+        const AblationEffect *worth = &worths.ranked[i];
         table_row(table, TONE_PLAIN, "%s", MEASURES[worth->measure].choice.name);
         add_name(table, MEASURES[worth->measure].choice.label);
         add_gain(table, quantity->decimals, &worth->alone);
@@ -55,9 +55,9 @@ static json_t *gain_as_json(const Gain *gain)
 void measure_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
                              json_t *ranking)
 {
-    const Worths worths = ablation_worths(ablation, run, quantity);
+    const AblationEffects worths = ablation_effects(ablation, run, quantity);
     for (size_t i = 0; i < worths.count; i++) {
-        const Worth *worth = &worths.ranked[i];
+        const AblationEffect *worth = &worths.ranked[i];
         const Choice *measure = &MEASURES[worth->measure].choice;
         json_array_append_new(
             ranking,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "experiment/measure_worth.h"
+#include "experiment/ablation.h"
 #include "report/table.h"
 
 /* From what a run of the ablation's requests has so far. It fits 80 columns. */

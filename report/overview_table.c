@@ -1,7 +1,7 @@
 #include "report/overview_table.h"
 
 #include "experiment/paper.h"
-#include "methods/measures/conditions.h"
+#include "methods/anthropometric/conditions.h"
 #include "report/test_tables.h"
 #include "scores/sd.h"
 

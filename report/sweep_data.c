@@ -1,7 +1,7 @@
 #include "report/sweep_data.h"
 
 #include "experiment/sweep.h"
-#include "methods/measures/correlations.h"
+#include "methods/anthropometric/correlations.h"
 #include "report/result_json.h"
 #include "scores/sd.h"
 

@@ -1,7 +1,7 @@
 /* The methods of study 2, and its planner, on small made-up problems. */
 #include "experiment/planner.h"
 #include "experiment/study.h"
-#include "methods/measurements/latent.h"
+#include "methods/sparse/latent.h"
 #include "tests/support/each_kernel.h"
 
 #include <gsl/gsl_linalg.h>

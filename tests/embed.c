@@ -1,6 +1,6 @@
 #include "datasets/csv/point_file.h"
-#include "learn/statistics.h"
 #include "manifold/embedder.h"
+#include "regression/statistics.h"
 #include "tests/support/shell.h"
 
 /* A spiral sheet far from the origin. Its label, which is not a coordinate, is the arc length. */

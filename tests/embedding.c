@@ -1,7 +1,7 @@
 #include "manifold/dimension.h"
+#include "manifold/embedding_result.h"
 #include "manifold/isomap.h"
 #include "manifold/pca.h"
-#include "manifold/unfolding.h"
 #include "tests/support/test.h"
 
 static Embedding embed(const Graph *graph, size_t landmarks)
@@ -67,10 +67,10 @@ TEST(a_curve_comes_out_as_its_arc_length_and_little_else)
             memcpy(matrix_row(helix, i), (float[]){cosf(turn), sinf(turn), 0.75F * turn + noise},
                    3 * sizeof(float));
         }
-        g_autoptr(Unfolding) line =
-            unfold(&EMBEDDER_ISOMAP, helix, (Matrix){0},
-                   &(EmbeddingOptions){.neighbours = 4, .dims = 2, .landmarks = 256, .seed = 1},
-                   &ALONE, NULL);
+        g_autoptr(EmbeddingResult) line = embed_points(
+            &EMBEDDER_ISOMAP, helix, (Matrix){0},
+            &(EmbeddingOptions){.neighbours = 4, .dims = 2, .landmarks = 256, .seed = 1}, &ALONE,
+            NULL);
         for (size_t i = 0; i < count; i++) {
             const float *point = matrix_row(line->embedding.coordinates, i);
             check_near(fabsf(point[0]), fabs(5.0 * (double)i / (double)(count - 1) - 2.5), 0.05);

@@ -1,6 +1,6 @@
 /* Against ridge regression done the long way, in double precision: a refit for each pair
  * left out. */
-#include "learn/kernel_ridge.h"
+#include "regression/kernel_ridge.h"
 #include "tests/support/test.h"
 
 #include <gsl/gsl_linalg.h>
@@ -22,7 +22,7 @@ static double mean_without(Matrix matrix, size_t home, size_t member, size_t col
 }
 
 typedef struct Choice {
-    const Design *design;
+    const RidgeDesign *design;
     int penalty;
 } Choice;
 
@@ -67,11 +67,11 @@ static double held_out_squares(Choice choice, Matrix targets, Matrix stand_ins, 
     return squares;
 }
 
-static Choice best_choice(const Design *designs, Matrix targets, Matrix stand_ins, size_t home)
+static Choice best_choice(const RidgeDesign *designs, Matrix targets, Matrix stand_ins, size_t home)
 {
     Choice best = {designs, 0};
     double least = INFINITY;
-    for (const Design *design = designs; design < designs + DESIGNS; design++) {
+    for (const RidgeDesign *design = designs; design < designs + DESIGNS; design++) {
         for (Choice choice = {design, 25}; choice.penalty <= 6400; choice.penalty *= 2) {
             const double squares = held_out_squares(choice, targets, stand_ins, home);
             if (squares < least) {
@@ -117,8 +117,8 @@ TEST(it_chooses_the_design_and_penalty_and_predicts_as_refitting_does)
                        own = matrix_new(ROWS, ROWS), predicted = matrix_new(2, OUTPUTS);
         matrix_multiply(PRODUCT_A_BT, 1, targets, stand_ins, 0, cross);
         matrix_multiply(PRODUCT_A_BT, 1, stand_ins, stand_ins, 0, own);
-        const Design designs[] = {{first, matrix_rows(queries, 0, 2)},
-                                  {second, matrix_rows(queries, 2, 2)}};
+        const RidgeDesign designs[] = {{first, matrix_rows(queries, 0, 2)},
+                                       {second, matrix_rows(queries, 2, 2)}};
         g_auto(Matrix) weights =
             kernel_ridge_weights(designs, DESIGNS, home, &(TargetProducts){cross, own});
         matrix_multiply(PRODUCT_AB, 1, weights, stand_ins, 0, predicted);

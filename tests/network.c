@@ -1,5 +1,5 @@
-#include "learn/curvature.h"
-#include "learn/training.h"
+#include "regression/curvature.h"
+#include "regression/training.h"
 #include "tests/support/each_kernel.h"
 
 #include <gsl/gsl_randist.h>

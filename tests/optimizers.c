@@ -1,6 +1,6 @@
+#include "manifold/embedding_result.h"
 #include "manifold/quality.h"
 #include "manifold/tsne.h"
-#include "manifold/unfolding.h"
 #include "tests/support/test.h"
 
 #include <gsl/gsl_randist.h>
@@ -32,8 +32,8 @@ static Matrix embed(Matrix points, Trial trial)
                                       .seed = trial.seed,
                                       .settings = settings};
     g_autoptr(GError) error = NULL;
-    g_autoptr(Unfolding) unfolding = unfold(trial.method, points, (Matrix){0}, &options,
-                                            trial.work ? trial.work : &ALONE, &error);
+    g_autoptr(EmbeddingResult) unfolding = embed_points(trial.method, points, (Matrix){0}, &options,
+                                                        trial.work ? trial.work : &ALONE, &error);
     check(unfolding, "%s", error->message);
     if (trial.paused)
         *trial.paused = g_steal_pointer(&unfolding->layout);
@@ -276,7 +276,7 @@ static void check_refusal(const Embedder *method, EmbeddingOptions options, cons
 {
     g_autoptr(GError) error = NULL;
     g_auto(Matrix) points = matrix_new(100, 3);
-    check_that(!unfolding_check(method, points, &options, 1, &error));
+    check_that(!embedding_result_check(method, points, &options, 1, &error));
     check_contains(error->message, naming);
 }
 

@@ -1,5 +1,5 @@
 /* The first answer that a watched study gives. */
-#include "datasets/adoption.h"
+#include "datasets/registration.h"
 #include "datasets/simulated.h"
 #include "experiment/session.h"
 #include "report/overview_table.h"
@@ -9,7 +9,7 @@
 static Session *watch(Engine *engine, const char *words)
 {
     Settings settings = settings_from(&STUDY_FROM_MEASURES, words);
-    dataset_adopt(engine, simulated_open(8), &settings, &SETTING_DATA);
+    dataset_register(engine, simulated_open(8), &settings, &SETTING_DATA);
     Session *session = session_start_watched(engine, &STUDY_FROM_MEASURES, settings, false, NULL);
     check_that(session);
     while (run_wait(session->run))

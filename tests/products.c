@@ -62,7 +62,7 @@ TEST(double_products_of_any_shape_match_plain_sums)
                      cols = 1 + gsl_rng_uniform_int(random, STRIDE - 1),
                      inner = 1 + gsl_rng_uniform_int(random, MOST_INNER);
         kernels()->subtract_product(
-            &(FineProduct){factors, factors + 1, rows, inner, cols, out, STRIDE, STRIDE});
+            &(DoubleProduct){factors, factors + 1, rows, inner, cols, out, STRIDE, STRIDE});
         for (size_t i = 0; i < (size_t)STRIDE * STRIDE; i++) {
             double expected = 0;
             for (size_t k = 0; k < inner && i % STRIDE < rows && i / STRIDE < cols; k++)

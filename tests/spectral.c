@@ -1,6 +1,6 @@
 /* LLE, LTSA and Laplacian eigenmaps against closed forms, and the solvers under them. */
-#include "manifold/sparse_cholesky.h"
-#include "manifold/unfolding.h"
+#include "manifold/embedding_result.h"
+#include "manifold/solvers/sparse_cholesky.h"
 #include "tests/support/test.h"
 
 #include <gsl/gsl_statistics_float.h>
@@ -19,11 +19,11 @@ static Embedding on_graph(const Embedder *embedder, const Graph *graph, Matrix p
     return embedding;
 }
 
-static Unfolding *on_points(const Embedder *embedder, Matrix points, size_t neighbours,
-                            const Work *work, GError **error)
+static EmbeddingResult *on_points(const Embedder *embedder, Matrix points, size_t neighbours,
+                                  const Work *work, GError **error)
 {
     const EmbeddingOptions options = {.neighbours = neighbours, .dims = 2};
-    return unfold(embedder, points, (Matrix){0}, &options, work, error);
+    return embed_points(embedder, points, (Matrix){0}, &options, work, error);
 }
 
 /* A random walk on a path of n nodes has the eigenvectors cos(pi k i / (n - 1)). */
@@ -92,7 +92,7 @@ TEST(a_cycle_comes_out_as_an_even_circle)
             matrix_row(circle, i)[1] = (float)(G_SQRT2 * sin(step * (double)i));
         }
         /* Laplacian eigenmaps count the point itself. */
-        g_autoptr(Unfolding) ring =
+        g_autoptr(EmbeddingResult) ring =
             on_points(methods[trial % 2], circle, 2 + trial % 2, &ALONE, NULL);
         check_between(shape_error(circle, ring->embedding.coordinates), 0, 2e-3);
     }
@@ -135,8 +135,8 @@ TEST(a_flat_sheet_comes_out_as_an_affine_image)
         g_auto(Matrix) flat = random_matrix(random, SIZES[size], 2);
         g_auto(Matrix) tilt = random_matrix(random, 2, 5), sheet = matrix_new(flat.rows, 5);
         matrix_multiply(PRODUCT_AB, 1, flat, tilt, 0, sheet);
-        g_autoptr(Unfolding) ltsa = on_points(&EMBEDDER_LTSA, sheet, 10, &ALONE, NULL);
-        g_autoptr(Unfolding) lle = on_points(&EMBEDDER_LLE, sheet, 20, &ALONE, NULL);
+        g_autoptr(EmbeddingResult) ltsa = on_points(&EMBEDDER_LTSA, sheet, 10, &ALONE, NULL);
+        g_autoptr(EmbeddingResult) lle = on_points(&EMBEDDER_LLE, sheet, 20, &ALONE, NULL);
         for (size_t column = 0; column < 2; column++) {
             check_near(explained(ltsa->embedding.coordinates, flat, column), 1, 1e-6);
             check_near(explained(lle->embedding.coordinates, flat, column), 1, 0.02);
@@ -186,7 +186,7 @@ TEST(the_sparse_factor_solves_its_system)
 typedef struct Race {
     Matrix points;
     const Work *work;
-    Unfolding *results[G_N_ELEMENTS(METHODS)];
+    EmbeddingResult *results[G_N_ELEMENTS(METHODS)];
 } Race;
 
 static void run_method(void *context, size_t index)
@@ -203,8 +203,8 @@ TEST(methods_that_run_at_once_on_threads_give_what_they_give_alone)
     Race race = {.points = points, .work = &(Work){.pool = pool}};
     check_that(work_for(race.work, G_N_ELEMENTS(METHODS), run_method, &race, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
-        g_autoptr(Unfolding) shared = race.results[i];
-        g_autoptr(Unfolding) alone = on_points(METHODS[i], points, 10, &ALONE, NULL);
+        g_autoptr(EmbeddingResult) shared = race.results[i];
+        g_autoptr(EmbeddingResult) alone = on_points(METHODS[i], points, 10, &ALONE, NULL);
         check_that(matrices_are_equal(shared->embedding.coordinates, alone->embedding.coordinates));
     }
 }

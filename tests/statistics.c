@@ -1,4 +1,4 @@
-#include "learn/statistics.h"
+#include "regression/statistics.h"
 #include "tests/support/test.h"
 
 /* With two degrees of freedom Student's distribution has a closed form: p = 1 - t / sqrt(2

@@ -1,5 +1,5 @@
 /* Study 2 from end to end: what a listener's unmeasured directions hold reaches no prediction. */
-#include "datasets/adoption.h"
+#include "datasets/registration.h"
 #include "experiment/experiment.h"
 #include "experiment/predictions.h"
 #include "tests/support/sofa_files.h"
@@ -34,7 +34,7 @@ static Run *predict_all(Engine *engine, const char *options)
     for (size_t i = 0; i < SUBJECTS; i++)
         dataset_add(dataset, "someone", "nowhere", NULL);
     Settings settings = {0};
-    dataset_adopt(engine, dataset, &settings, &SETTING_DATA);
+    dataset_register(engine, dataset, &settings, &SETTING_DATA);
     g_auto(GStrv) words = g_strsplit(options, " ", 0);
     for (char **word = words; *word; word += 2)
         settings = settings_with(settings, setting_named(STUDY_FROM_MEASUREMENTS.settings, word[0]),

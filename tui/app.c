@@ -1,6 +1,6 @@
 #include "tui/app.h"
 
-#include "datasets/adoption.h"
+#include "datasets/registration.h"
 #include "report/naming.h"
 #include "tui/databases.h"
 
@@ -94,7 +94,7 @@ App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error)
     app->engine = engine_new(options->threads, engine_spare_bytes());
     app->study = (LiveStudy){.study = &STUDY_FROM_MEASURES, .uses_store = options->uses_store};
     app->given = options->settings;
-    dataset_adopt(app->engine, dataset, &app->given, &SETTING_DATA);
+    dataset_register(app->engine, dataset, &app->given, &SETTING_DATA);
     if (!databases_open(app->engine, &app->given, NULL, error) ||
         !start_or_refuse(app, first_settings(app, app->given, options), error))
         return NULL;

@@ -3,7 +3,7 @@
 
 #include "report/palette.h"
 #include "report/table.h"
-#include "tui/layout.h"
+#include "tui/rectangles.h"
 
 enum { STYLE_BOLD = 1 << 0, STYLE_REVERSE = 1 << 1 };
 

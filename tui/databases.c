@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/lists.h"
-#include "datasets/adoption.h"
 #include "datasets/locate.h"
+#include "datasets/registration.h"
 #include "tui/app.h"
 #include "tui/widgets/path_completion.h"
 

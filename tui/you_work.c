@@ -1,8 +1,8 @@
 #include "tui/you_work.h"
 
 #include "base/files.h"
-#include "datasets/delivery.h"
 #include "datasets/destination.h"
+#include "datasets/head_export.h"
 #include "experiment/sources.h"
 #include "report/personal_report.h"
 #include "tui/app.h"
@@ -47,11 +47,11 @@ static const Stage STAGE_SHOWN = {.phase = "predict",
                                   .compute = place_on_grid,
                                   .free = (GDestroyNotify)heads_free};
 
-static Delivery delivery_to(const char *path)
+static ExportOptions delivery_to(const char *path)
 {
     const bool is_wav = destination_ends_with(path, ".wav");
     /* The prompt has asked before any file is replaced. */
-    return (Delivery){
+    return (ExportOptions){
         .purpose = is_wav ? PURPOSE_HESUVI : PURPOSE_HEADPHONES, .is_forced = true, .path = path};
 }
 
@@ -60,13 +60,13 @@ static void *write_file(const Call *call, size_t *bytes, GError **error)
 {
     const Cohort *cohort = stage_data(call, &SETTING_COHORT);
     g_autofree char *databases = sources_named(cohort);
-    Delivery delivery = delivery_to(settings_text(call->settings, &SETTING_PATH));
+    ExportOptions delivery = delivery_to(settings_text(call->settings, &SETTING_PATH));
     delivery.method = method_of(call->settings)->choice.name;
     delivery.database = databases;
     delivery.is_simulated = cohort_subject(cohort, 0)->dataset->is_simulated;
     g_autoptr(Head) head = predicted_head(call, error);
-    g_auto(Receipt) receipt = {0};
-    if (!head || !deliver(head, &delivery, &call->work, &receipt, error))
+    g_auto(ExportReport) receipt = {0};
+    if (!head || !head_export(head, &delivery, &call->work, &receipt, error))
         return NULL;
     *bytes = strlen(receipt.command);
     if (delivery.purpose == PURPOSE_HESUVI)
@@ -218,8 +218,9 @@ bool you_work_write(App *app, YouWork *work, const char *path, GError **error)
         return fail(error, ERROR_USAGE, "%s holds your measurements; type another name", path);
     Settings settings = settings_with_number(work->personal.prediction.settings, &SETTING_ASKED_AT,
                                              g_get_monotonic_time());
-    const Delivery delivery = delivery_to(path);
-    if (!settings_parse(&settings, &SETTING_PATH, path, error) || !delivery_check(&delivery, error))
+    const ExportOptions delivery = delivery_to(path);
+    if (!settings_parse(&settings, &SETTING_PATH, path, error) ||
+        !head_export_check(&delivery, error))
         return false;
     work->writing =
         run_start(app->engine, &(Request){.stage = &STAGE_WRITING, .settings = settings}, 1);

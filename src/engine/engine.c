@@ -31,7 +31,7 @@ void engine_free(Engine *engine)
     g_free(engine);
 }
 
-const void *engine_adopt(Engine *engine, const char *name, void *data, GDestroyNotify free_data)
+const void *engine_register(Engine *engine, const char *name, void *data, GDestroyNotify free_data)
 {
     pthread_mutex_lock(&engine->lock);
     const void *earlier = g_datalist_get_data(&engine->data, name);

@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 /* Takes data that never changes, and keeps it as long as the engine lives, so that a setting can
  * name it. If the name is taken, that is the same data, and the newcomer is freed. Returns what it
  * keeps. */
-const void *engine_adopt(Engine *engine, const char *name, void *data, GDestroyNotify free_data);
+const void *engine_register(Engine *engine, const char *name, void *data, GDestroyNotify free_data);
 
 /* NULL if it has none of that name. */
 const void *engine_data(Engine *engine, const char *name);

@@ -40,7 +40,7 @@ typedef struct Stage {
  * or computed here. It stays valid until the calling stage returns. */
 const void *stage_get(const Call *call, const Stage *stage, GError **error);
 
-/* What the engine has adopted under the name that this setting holds; NULL if that is empty. */
+/* What the engine has registered under the name that this setting holds; NULL if that is empty. */
 const void *stage_data(const Call *call, const Setting *setting);
 
 /* Stages may reserve this much between them. One that needs more runs alone. */

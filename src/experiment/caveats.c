@@ -1,7 +1,7 @@
 #include "experiment/caveats.h"
 
 #include "base/lists.h"
-#include "methods/measures/inputs.h"
+#include "methods/anthropometric/inputs.h"
 
 #include <math.h>
 

@@ -5,7 +5,7 @@
 #include "experiment/layout.h"
 #include "experiment/scoring.h"
 #include "experiment/subjects.h"
-#include "methods/measures/conditions.h"
+#include "methods/anthropometric/conditions.h"
 
 bool experiment_choose_subjects(Experiment *experiment, Engine *engine, const Study *study,
                                 Settings settings, GError **error)

@@ -15,7 +15,7 @@ typedef struct Experiment {
 } Experiment;
 
 /* Chooses the subjects, who are those that all of the chosen methods can use, and checks the
- * settings against them. It reads no file. The engine must have adopted the datasets that the
+ * settings against them. It reads no file. The engine must have registered the datasets that the
  * settings name. */
 bool experiment_prepare(Experiment *experiment, Engine *engine, const Study *study,
                         Settings settings, GError **error);

@@ -10,19 +10,19 @@ static const double EAR_LEVEL_DEG = 0.5;
 typedef GArray *Chooser(const Cohort *cohort, Settings settings, GError **error);
 static Chooser choose_spread, choose_at_random, choose_in_plane, choose_given;
 
-typedef struct Layout {
+typedef struct DirectionLayout {
     Choice choice;
     Chooser *choose;
     Direction normal; /* of its plane */
     bool is_front_only;
-} Layout;
+} DirectionLayout;
 
 #define NAMED(name)                                                                                \
     {                                                                                              \
         name, name, NULL                                                                           \
     }
 
-static const Layout LAYOUTS[] = {
+static const DirectionLayout LAYOUTS[] = {
     {NAMED("spread"), .choose = choose_spread},
     {NAMED("random"), .choose = choose_at_random},
     {NAMED("horizontal"), choose_in_plane, {0, 0, 1}, false},
@@ -133,7 +133,7 @@ static GArray *choose_at_random(const Cohort *cohort, Settings settings,
 static GArray *choose_in_plane(const Cohort *cohort, Settings settings,
                                G_GNUC_UNUSED GError **error)
 {
-    const Layout *layout = &LAYOUTS[settings_choice(settings, &SETTING_LAYOUT)];
+    const DirectionLayout *layout = &LAYOUTS[settings_choice(settings, &SETTING_LAYOUT)];
     const double tolerance = sin(0.5 * G_PI / 180);
     g_autofree bool *is_allowed = allowed_directions(cohort, settings);
     for (size_t i = 0; i < cohort->direction_count; i++)

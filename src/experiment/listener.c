@@ -75,7 +75,7 @@ static void digest_bytes(GChecksum *digest, const void *bytes, size_t size)
     g_checksum_update(digest, bytes, (gssize)size);
 }
 
-const char *listener_adopt(Engine *engine, Listener *listener)
+const char *listener_register(Engine *engine, Listener *listener)
 {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     digest_bytes(digest, &listener->measures, sizeof listener->measures);
@@ -87,7 +87,7 @@ const char *listener_adopt(Engine *engine, Listener *listener)
         digest_bytes(digest, listener->own_colour_db, sizeof listener->own_colour_db);
     }
     const char *name = intern(g_checksum_get_string(digest));
-    engine_adopt(engine, name, listener, (GDestroyNotify)listener_free);
+    engine_register(engine, name, listener, (GDestroyNotify)listener_free);
     return name;
 }
 

@@ -31,7 +31,7 @@ Listener *listener_new(const Anthropometry *measures, const Examination *examina
                        const Dataset *dataset);
 
 /* Hands the listener to the engine, and returns the name for SETTING_LISTENER. */
-const char *listener_adopt(Engine *engine, Listener *listener);
+const char *listener_register(Engine *engine, Listener *listener);
 
 /* The listener from outside to predict for; empty for a fold's test subjects. */
 extern const Setting SETTING_LISTENER;

@@ -1,8 +1,8 @@
 /* Study 2: a whole set from a few measurements (Romigh), leaving one subject out. */
 #include "experiment/arrangement.h"
+#include "experiment/measured_directions.h"
 #include "experiment/planner.h"
 #include "experiment/predictions.h"
-#include "experiment/sitting.h"
 #include "methods/contrast.h"
 #include "methods/time_differences.h"
 #include "scores/score.h"
@@ -95,7 +95,7 @@ typedef struct Case {
 } Case;
 
 /* A head for each count, in the method's band at the arranged directions. */
-static Heads *guess(const Case *listener, const Sitting *sitting, GError **error)
+static Heads *guess(const Case *listener, const MeasuredDirections *sitting, GError **error)
 {
     const Head *mean = listener->training->mean;
     g_autoptr(GArray) order = arrangement_order(listener->arrangement, sitting->directions);
@@ -117,8 +117,8 @@ static Heads *guess(const Case *listener, const Sitting *sitting, GError **error
 }
 
 /* The scored directions count, less any that were measured. */
-static Predictions *for_scoring(const Case *listener, const Sitting *sitting, Heads *guesses,
-                                GError **error)
+static Predictions *for_scoring(const Case *listener, const MeasuredDirections *sitting,
+                                Heads *guesses, GError **error)
 {
     const Split *split = listener->training->split;
     g_autoptr(Predictions) predictions = predictions_new(guesses, &sitting->counts, split);
@@ -146,7 +146,7 @@ static Predictions *for_scoring(const Case *listener, const Sitting *sitting, He
 }
 
 /* Puts what was measured in place of what was predicted for it. */
-static void keep_measurements(const Sitting *sitting, size_t count, const Head *whole)
+static void keep_measurements(const MeasuredDirections *sitting, size_t count, const Head *whole)
 {
     for (size_t i = 0; i < count; i++) {
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
@@ -155,8 +155,8 @@ static void keep_measurements(const Sitting *sitting, size_t count, const Head *
     }
 }
 
-static Predictions *made_whole(const Case *listener, const Sitting *sitting, const Heads *guesses,
-                               GError **error)
+static Predictions *made_whole(const Case *listener, const MeasuredDirections *sitting,
+                               const Heads *guesses, GError **error)
 {
     const Call *call = listener->call;
     const TrainingSet *home = stage_get(call, &STAGE_TRAINING_EVERYWHERE, error);
@@ -192,7 +192,8 @@ static Predictions *made_whole(const Case *listener, const Sitting *sitting, con
 }
 
 /* At the level of the measurements. */
-static Predictions *predict_sitting(const Case *listener, const Sitting *sitting, GError **error)
+static Predictions *predict_sitting(const Case *listener, const MeasuredDirections *sitting,
+                                    GError **error)
 {
     g_autoptr(Heads) guesses = guess(listener, sitting, error);
     if (!guesses)
@@ -216,8 +217,8 @@ static Predictions *predict_sitting(const Case *listener, const Sitting *sitting
 static Predictions *predict_subject(const Case *listener, const GArray *directions, Counts counts,
                                     GError **error)
 {
-    g_auto(Sitting) sitting = {0};
-    if (!sitting_of_subject(listener->call, directions, counts, &sitting, error))
+    g_auto(MeasuredDirections) sitting = {0};
+    if (!measured_directions_of_subject(listener->call, directions, counts, &sitting, error))
         return NULL;
     return predict_sitting(listener, &sitting, error);
 }
@@ -249,8 +250,8 @@ static Predictions *predict_listener(const Case *listener, GError **error)
 {
     const Call *call = listener->call;
     if (listener->outsider) {
-        g_auto(Sitting) sitting = {0};
-        if (!sitting_of_outsider(call, listener->outsider, &sitting, error))
+        g_auto(MeasuredDirections) sitting = {0};
+        if (!measured_directions_of_outsider(call, listener->outsider, &sitting, error))
             return NULL;
         return predict_sitting(listener, &sitting, error);
     }

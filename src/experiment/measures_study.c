@@ -5,8 +5,8 @@
 #include "experiment/subjects.h"
 #include "hrtf/decomposition.h"
 #include "hrtf/interpolation.h"
-#include "methods/measures/conditions.h"
-#include "methods/measures/regression.h"
+#include "methods/anthropometric/conditions.h"
+#include "methods/anthropometric/regression.h"
 #include "methods/scored.h"
 #include "scores/score.h"
 

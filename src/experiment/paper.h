@@ -4,7 +4,7 @@
 
 #include "experiment/study.h"
 #include "hrtf/distortion.h"
-#include "methods/measures/correlations.h"
+#include "methods/anthropometric/correlations.h"
 
 double paper_sd_db(const char *condition, size_t band);
 double paper_correlation(const char *condition, Correlate with, size_t component);

@@ -2,7 +2,7 @@
 
 #include "experiment/layout.h"
 #include "experiment/trial.h"
-#include "methods/measures/inputs.h"
+#include "methods/anthropometric/inputs.h"
 
 #include <math.h>
 
@@ -68,7 +68,7 @@ bool personal_prepare(Personal *personal, Engine *engine, Settings settings, Lis
     const Study *study = listener->measured ? &STUDY_FROM_MEASUREMENTS : &STUDY_FROM_MEASURES;
     settings = listener->measured ? like_measurements(settings, listener, method, dataset)
                                   : like_measures(settings, listener, method);
-    const char *name = listener_adopt(engine, listener);
+    const char *name = listener_register(engine, listener);
 
     Experiment *experiment = &personal->experiment;
     *personal = (Personal){.method = method, .listener = engine_data(engine, name)};

@@ -5,7 +5,7 @@
 #include "experiment/experiment.h"
 #include "experiment/listener.h"
 #include "experiment/predictions.h"
-#include "learn/statistics.h"
+#include "regression/statistics.h"
 
 typedef struct Personal {
     Experiment experiment; /* on subjects like the listener */

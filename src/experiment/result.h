@@ -4,7 +4,7 @@
 
 #include "experiment/experiment.h"
 #include "experiment/scoring.h"
-#include "learn/statistics.h"
+#include "regression/statistics.h"
 
 /* A method at one number of measurements, which is 0 in study 1 and for what does not depend
  * on it. */

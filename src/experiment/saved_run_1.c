@@ -2,7 +2,7 @@
  * is not a subject's score it kept only the mean, which becomes a tally of one value. */
 #include "experiment/saved_run.h"
 #include "manifold/embedding_settings.h"
-#include "methods/measures/correlations.h"
+#include "methods/anthropometric/correlations.h"
 #include "scores/sd.h"
 
 enum { COMPONENTS = 20, AZIMUTHS = 25, ELEVATIONS = 50 };

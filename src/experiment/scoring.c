@@ -1,7 +1,7 @@
 #include "experiment/scoring.h"
 
 #include "hrtf/decomposition.h"
-#include "methods/measures/conditions.h"
+#include "methods/anthropometric/conditions.h"
 
 static const Score *score_in_hand(const Call *call)
 {

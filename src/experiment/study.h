@@ -44,7 +44,7 @@ const Study *study_of(Settings settings);
 extern const Setting SETTING_STUDY;
 
 /* A value names databases, with this between them. An experiment needs the names under which the
- * engine has adopted them. */
+ * engine has registered them. */
 extern const SettingKind KIND_DATABASES;
 #define DATABASE_SEPARATOR "\t"
 

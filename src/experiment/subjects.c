@@ -168,6 +168,6 @@ bool subjects_choose(Engine *engine, const Study *study, Settings *settings, GEr
         !choose_others(engine, settings_text(*settings, &SETTING_ALSO_TRAIN), needs, seen, extra,
                        error))
         return false;
-    *settings = cohort_adopt(engine, *settings, home, tested, extra);
+    *settings = cohort_register(engine, *settings, home, tested, extra);
     return true;
 }

@@ -46,8 +46,8 @@ static void choose_directions(Cohort *cohort)
     }
 }
 
-Settings cohort_adopt(Engine *engine, Settings settings, const GPtrArray *home,
-                      const GPtrArray *tested, const GPtrArray *extra)
+Settings cohort_register(Engine *engine, Settings settings, const GPtrArray *home,
+                         const GPtrArray *tested, const GPtrArray *extra)
 {
     Cohort *cohort = g_new(Cohort, 1);
     *cohort = (Cohort){.subjects = g_ptr_array_new(),
@@ -66,7 +66,7 @@ Settings cohort_adopt(Engine *engine, Settings settings, const GPtrArray *home,
     }
     choose_directions(cohort);
     g_autofree char *name = g_strndup(g_checksum_get_string(digest), 24);
-    engine_adopt(engine, name, cohort, cohort_free);
+    engine_register(engine, name, cohort, cohort_free);
     settings = settings_with(settings, &SETTING_MIXED, tested->len || extra->len ? "on" : "off");
     return settings_with(settings, &SETTING_COHORT, name);
 }
@@ -79,7 +79,7 @@ Settings cohort_thinned(Engine *engine, Settings settings)
     cohort->directions = g_memdup2(whole->directions, whole->direction_count * sizeof(Direction));
     cohort->grid = grid_thinned(&whole->grid);
     g_autofree char *name = g_strconcat(settings_text(settings, &SETTING_COHORT), " thinned", NULL);
-    engine_adopt(engine, name, cohort, cohort_free);
+    engine_register(engine, name, cohort, cohort_free);
     return settings_with(settings, &SETTING_COHORT, name);
 }
 

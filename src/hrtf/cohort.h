@@ -20,8 +20,8 @@ typedef struct Cohort {
 
 /* From arrays of Subject, of which the first is not empty. Without `tested`, the home subjects are.
  * The engine keeps the cohort; this returns `settings` with it as SETTING_COHORT. */
-Settings cohort_adopt(Engine *engine, Settings settings, const GPtrArray *home,
-                      const GPtrArray *tested, const GPtrArray *extra);
+Settings cohort_register(Engine *engine, Settings settings, const GPtrArray *home,
+                         const GPtrArray *tested, const GPtrArray *extra);
 
 /* With the same subjects on grid_thinned. The two cohorts share their recordings. */
 Settings cohort_thinned(Engine *engine, Settings settings);

@@ -1,12 +1,12 @@
 /* The embedding methods. Each is one constant in its own file, and one line in the list in
- * embedder.c. unfolding.h runs any of them on any points. */
+ * embedder.c. embedding_result.h runs any of them on any points. */
 #pragma once
 
+#include "manifold/double_points.h"
 #include "manifold/embedding_settings.h"
-#include "manifold/fine_points.h"
 #include "manifold/graph/graph.h"
 #include "manifold/graph/neighbours.h"
-#include "manifold/layout/layout.h"
+#include "manifold/optimizers/optimizer.h"
 
 typedef struct EmbeddingOptions {
     size_t neighbours; /* K, at least 1 */
@@ -23,7 +23,7 @@ typedef struct EmbeddingInput {
     Points points;
 
     /* The same points as they were given. Only methods that keep units read them. */
-    FinePoints given;
+    DoublePoints given;
 
     /* Each point's nearest others. NULL with a ready-made graph, whose links then stand in for
      * them. */

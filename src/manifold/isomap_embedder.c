@@ -1,7 +1,7 @@
 /* Isomap as an embedding (Tenenbaum et al. 2000): isomap.h where single precision will do, and
- * fine_isomap.h where some links dwarf the rest. */
+ * double_isomap.h where some links dwarf the rest. */
+#include "manifold/double_isomap.h"
 #include "manifold/embedder.h"
-#include "manifold/fine_isomap.h"
 #include "manifold/isomap.h"
 
 static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
@@ -21,8 +21,8 @@ static size_t bytes(const EmbeddingOptions *options, size_t count, size_t thread
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
-    if (fine_isomap_is_needed(input))
-        return fine_isomap(input, options, work, embedding, error);
+    if (double_isomap_is_needed(input))
+        return double_isomap(input, options, work, embedding, error);
     g_autoptr(Geodesics) geodesics = geodesics_new(input->graph, work, error);
     return geodesics &&
            isomap_embed(geodesics, options->landmarks, options->seed, work, embedding, error);

@@ -2,8 +2,8 @@
  * again in double where a wanted component is small enough to be lost in the first
  * one's rounding. */
 #include "base/memory.h"
+#include "manifold/double_axes.h"
 #include "manifold/embedder.h"
-#include "manifold/fine_axes.h"
 
 /* Single precision leaves a variance of this share of the largest about three correct digits. */
 static const double RESOLVED = 1e-4;
@@ -23,7 +23,7 @@ static size_t bytes(G_GNUC_UNUSED const EmbeddingOptions *options, size_t count,
     return count * round_up(EMBEDDING_DIMS, VEC_LANES) * sizeof(float);
 }
 
-static bool project_finely(const FinePoints *points, const Work *work, Embedding *embedding,
+static bool project_finely(const DoublePoints *points, const Work *work, Embedding *embedding,
                            GError **error)
 {
     const size_t count = points->rounded.count, columns = points->rounded.matrix.cols;
@@ -33,10 +33,10 @@ static bool project_finely(const FinePoints *points, const Work *work, Embedding
     g_autofree double *values = array_new(double, (count * columns));
     for (size_t i = 0; i < count; i++) {
         for (size_t column = 0; column < columns; column++)
-            values[i * columns + column] = fine_value(points, i, column);
+            values[i * columns + column] = double_value(points, i, column);
     }
-    return fine_components(values, count, columns, MIN(columns, EMBEDDING_DIMS), work, embedding,
-                           error);
+    return double_components(values, count, columns, MIN(columns, EMBEDDING_DIMS), work, embedding,
+                             error);
 }
 
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,

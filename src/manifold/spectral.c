@@ -4,11 +4,11 @@
 #include "manifold/spectral.h"
 
 #include "base/memory.h"
-#include "manifold/arnoldi.h"
-#include "manifold/block_descent.h"
-#include "manifold/fine_axes.h"
-#include "manifold/sparse_cholesky.h"
-#include "manifold/two_level.h"
+#include "manifold/double_axes.h"
+#include "manifold/solvers/arpack.h"
+#include "manifold/solvers/lobpcg.h"
+#include "manifold/solvers/sparse_cholesky.h"
+#include "manifold/solvers/two_level.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -48,7 +48,7 @@ size_t spectral_bytes(size_t count, size_t terms_each, size_t members, size_t di
     const size_t entries = count * (terms_each * members + coupled);
     const size_t factor = count * MIN(count / 2, members * members);
     return entries * (sizeof(int) + sizeof(double)) + factor * sizeof(double) +
-           MAX(2 * arnoldi_bytes(count, dims), block_descent_bytes(count, dims));
+           MAX(2 * arpack_bytes(count, dims), lobpcg_bytes(count, dims));
 }
 
 typedef struct Eigenproblem {
@@ -122,7 +122,7 @@ static bool solve_densely(const Eigenproblem *problem, size_t count, double *vec
     /* This puts the trivial vector first, even where others cost nothing too. */
     cblas_dsyr(CblasRowMajor, CblasLower, (int)size, -1 / pow(problem->trivial_length, 2),
                problem->cost->trivial, 1, dense, (int)size);
-    if (!fine_eigenvectors(dense, size, eigenvalues, error))
+    if (!double_eigenvectors(dense, size, eigenvalues, error))
         return false;
     memcpy(vectors, dense + size, count * size * sizeof(double));
     return true;
@@ -224,7 +224,7 @@ static bool solve(Eigenproblem *problem, size_t count, double *vectors, GError *
         return false;
     /* A dense factor takes as long to read for one vector as for a block of them. */
     const Preconditioner exact = {apply_inverse_to_block, problem};
-    if (cost->clusters && block_descent(cost, &exact, count, problem->work, vectors, NULL))
+    if (cost->clusters && lobpcg(cost, &exact, count, problem->work, vectors, NULL))
         return true;
     const VectorOperator inverse = {size, apply_inverse, problem};
     return arnoldi(&inverse, count, MAX_SOLVES, problem->work, vectors, error);

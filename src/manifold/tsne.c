@@ -4,9 +4,9 @@
 
 #include "base/memory.h"
 #include "manifold/graph/kd_order.h"
-#include "manifold/layout/lanes.h"
-#include "manifold/layout/repulsion.h"
-#include "manifold/layout/start.h"
+#include "manifold/optimizers/lanes.h"
+#include "manifold/optimizers/repulsion.h"
+#include "manifold/optimizers/start.h"
 
 #include <math.h>
 

@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "manifold/embedder.h"
-#include "manifold/layout/curve.h"
-#include "manifold/layout/start.h"
-#include "manifold/layout/umap_forces.h"
+#include "manifold/optimizers/curve.h"
+#include "manifold/optimizers/start.h"
+#include "manifold/optimizers/umap_forces.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 
 #include "methods/method.h"
 
-/* The name under which the engine has adopted them, as a Dataset whose subjects are named like
+/* The name under which the engine has registered them, as a Dataset whose subjects are named like
  * those that they predict, each at directions of its own. Empty for none. */
 extern const Setting SETTING_SCORED;
 

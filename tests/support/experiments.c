@@ -1,6 +1,6 @@
 #include "tests/support/experiments.h"
 
-#include "datasets/adoption.h"
+#include "datasets/registration.h"
 
 Settings settings_from(const Study *study, const char *words)
 {
@@ -16,7 +16,7 @@ Settings settings_from(const Study *study, const char *words)
 
 Experiment experiment_on(Engine *engine, Dataset *dataset, const Study *study, Settings settings)
 {
-    dataset_adopt(engine, dataset, &settings, &SETTING_DATA);
+    dataset_register(engine, dataset, &settings, &SETTING_DATA);
     Experiment experiment;
     g_autoptr(GError) error = NULL;
     check(experiment_prepare(&experiment, engine, study, settings, &error), "%s", error->message);

@@ -86,8 +86,8 @@ char *fidelity_caption(const Workbench *bench)
     if (left->quality.sampled < set->points.rows)
         g_string_append_printf(text, " Neighbours are ranked for a sample of %zu points.",
                                left->quality.sampled);
-    const Unfolding *unfolding = feed_value(workbench_panel(bench, 0), PANEL_UNFOLDING);
-    g_autoptr(GPtrArray) remarks = unfolding_remarks(set, unfolding);
+    const EmbeddingResult *unfolding = feed_value(workbench_panel(bench, 0), PANEL_UNFOLDING);
+    g_autoptr(GPtrArray) remarks = embedding_result_remarks(set, unfolding);
     for (size_t i = 0; i < remarks->len && !(set->toy && set->toy->scatters); i++)
         add_sentence(text, remarks->pdata[i]);
     return g_string_free(text, false);

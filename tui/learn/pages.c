@@ -118,7 +118,7 @@ static Plot *empty_panel(const Workbench *bench, size_t panel)
 static Plot *picture_panel(const Workbench *bench, size_t panel)
 {
     const Feed *feed = workbench_panel(bench, panel);
-    const Unfolding *unfolding = feed_value(feed, PANEL_UNFOLDING);
+    const EmbeddingResult *unfolding = feed_value(feed, PANEL_UNFOLDING);
     if (!unfolding) {
         /* With the same legend as the others, so that they share one. */
         Plot *plot = empty_panel(bench, panel);
@@ -126,10 +126,11 @@ static Plot *picture_panel(const Workbench *bench, size_t panel)
         return with_cursor(bench, plot, NULL);
     }
     const Camera camera = workbench_picture_camera(bench);
-    const Projection projection = unfolding_projection(unfolding, shading_of(bench), &camera);
+    const Projection projection =
+        embedding_result_projection(unfolding, shading_of(bench), &camera);
     const Fidelity *fidelity = feed_value(feed, PANEL_OWN);
-    Plot *plot =
-        unfolding_plot(workbench_set(bench), unfolding, fidelity, shading_of(bench), &camera);
+    Plot *plot = embedding_result_plot(workbench_set(bench), unfolding, fidelity, shading_of(bench),
+                                       &camera);
     if (fidelity && bench->page->panels == PANELS_ALL)
         plot_set_subtitle(plot, "T %.3f  C %.3f  R %.3f", fidelity->quality.trustworthiness,
                           fidelity->quality.continuity, fidelity->residual_variance);
@@ -238,7 +239,7 @@ static Table *tabulate_mds(const Workbench *bench)
 static Table *tabulate_coordinates(const Workbench *bench)
 {
     g_autoptr(GPtrArray) unfoldings = panel_values(bench, PANEL_UNFOLDING);
-    return unfoldings->len ? unfoldings_table(workbench_set(bench), unfoldings, true) : NULL;
+    return unfoldings->len ? embedding_results_table(workbench_set(bench), unfoldings, true) : NULL;
 }
 
 static Table *tabulate_scores(const Workbench *bench)
@@ -246,9 +247,9 @@ static Table *tabulate_scores(const Workbench *bench)
     Table *table = fidelity_table_new(workbench_set(bench));
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
         const Feed *feed = workbench_panel(bench, i);
-        const Unfolding *unfolding = feed_value(feed, PANEL_UNFOLDING);
+        const EmbeddingResult *unfolding = feed_value(feed, PANEL_UNFOLDING);
         const Fidelity *fidelity = feed_value(feed, PANEL_OWN);
-        g_autofree char *title = unfolding ? unfolding_title(unfolding) : NULL;
+        g_autofree char *title = unfolding ? embedding_result_title(unfolding) : NULL;
         if (unfolding && fidelity) {
             fidelity_table_add(table, title, unfolding->options.dims, fidelity);
         } else if (unfolding) {
@@ -382,10 +383,10 @@ bool pages_cursor_view(const Workbench *bench, Projection *projection, Camera *c
         return false;
     const size_t panel =
         page->panels == PANELS_ALL ? settings_choice(bench->settings, &SETTING_EMBEDDER) : 0;
-    const Unfolding *unfolding = feed_value(workbench_panel(bench, panel), PANEL_UNFOLDING);
+    const EmbeddingResult *unfolding = feed_value(workbench_panel(bench, panel), PANEL_UNFOLDING);
     if (!unfolding || !shading_of(bench))
         return false;
     *camera = workbench_picture_camera(bench);
-    *projection = unfolding_projection(unfolding, shading_of(bench), camera);
+    *projection = embedding_result_projection(unfolding, shading_of(bench), camera);
     return true;
 }

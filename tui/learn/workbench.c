@@ -176,7 +176,7 @@ const Layout *workbench_layout(const Workbench *bench)
 {
     const Layout *longest = NULL;
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
-        const Unfolding *unfolding =
+        const EmbeddingResult *unfolding =
             panel_moves(bench, i) ? feed_value(workbench_panel(bench, i), PANEL_UNFOLDING) : NULL;
         if (unfolding && unfolding->layout &&
             (!longest || unfolding->layout->iterations > longest->iterations))
@@ -187,7 +187,7 @@ const Layout *workbench_layout(const Workbench *bench)
 
 static Settings panel_basis(const Workbench *bench, size_t index)
 {
-    return settings_within(workbench_panel_settings(bench, index), STAGE_UNFOLDING.reads);
+    return settings_within(workbench_panel_settings(bench, index), STAGE_EMBEDDING_RESULT.reads);
 }
 
 /* Whether a method that moves has new points or settings. */
@@ -274,7 +274,7 @@ static void request_panel(Workbench *bench, App *app, size_t index)
     g_autoptr(GArray) requests = requests_new();
     if (!page->has_no_unfolding) {
         settings = settings_with_number(settings, &SETTING_PAUSE, (long long)bench->iteration);
-        add_request(requests, &STAGE_UNFOLDING, settings);
+        add_request(requests, &STAGE_EMBEDDING_RESULT, settings);
     }
     if (page->panel_stage != &STAGE_FIDELITY || !is_in_flight(bench, index))
         add_request(requests, page->panel_stage, settings);

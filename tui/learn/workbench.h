@@ -1,9 +1,9 @@
 /* The Learn view's workbench: what is chosen, and the runs that follow from it. */
 #pragma once
 
-#include "datasets/embedding_stages.h"
-#include "datasets/shading.h"
 #include "engine/run.h"
+#include "points/embedding_stages.h"
+#include "points/shading.h"
 #include "report/cloud.h"
 #include "tui/view.h"
 
@@ -30,7 +30,8 @@ typedef struct Page {
     const char *name;
     const Stage *stages[PAGE_MOST_STAGES]; /* of the points, after the set and its shading */
 
-    /* A panel is a method's Unfolding and then this stage; or this alone, if it has no picture. */
+    /* A panel is a method's EmbeddingResult and then this stage; or this alone, if it has no
+     * picture. */
     Panels panels;
     const Stage *panel_stage;
     bool has_no_unfolding;

@@ -7,8 +7,8 @@
 #include "report/result_sheets.h"
 #include "report/sweep_plots.h"
 #include "report/sweep_report.h"
+#include "tui/ablation_run.h"
 #include "tui/app.h"
-#include "tui/measure_ranker.h"
 #include "tui/restore.h"
 #include "tui/run_browser.h"
 #include "tui/sweeper.h"
@@ -27,7 +27,7 @@ enum { PLOT_HEIGHT = 12, RANKING_ROWS = 7, RANKING_WIDTH = 78 };
 typedef struct RunsView {
     RunBrowser browser;
     Sweeper sweeper;
-    MeasureRanker ranker;
+    AblationRun ranker;
     size_t page, sheet, panel, rank;
     int top; /* the first entry in sight */
     Scroll scroll;
@@ -70,14 +70,14 @@ static void clear(void *state)
     RunsView *view = state;
     browser_clear(&view->browser);
     sweeper_clear(&view->sweeper);
-    ranker_clear(&view->ranker);
+    ablation_run_clear(&view->ranker);
 }
 
 static void update(App *app, void *state, bool is_shown)
 {
     RunsView *view = state;
     sweeper_update(&view->sweeper, app);
-    ranker_update(&view->ranker, app, is_shown && view->page == PAGE_MEASURES);
+    ablation_run_update(&view->ranker, app, is_shown && view->page == PAGE_MEASURES);
     if (is_shown && view->browser.order.quantity != app_quantity(app)) {
         RunOrder order = view->browser.order;
         order.quantity = app_quantity(app);
@@ -147,7 +147,7 @@ static Table *table(App *app, void *state)
         return sweep.study ? ranking_table(&sweep, app_quantity(app)) : NULL;
     }
     if (view->page == PAGE_MEASURES)
-        return ranker_table(&view->ranker, app_quantity(app));
+        return ablation_run_table(&view->ranker, app_quantity(app));
     if (!browser_entry(&view->browser))
         return NULL;
     if (view->page == PAGE_FIGURES) {
@@ -260,7 +260,7 @@ static void draw_measures(App *app, RunsView *view, const Canvas *canvas, Rect b
 /* What stands in for the page; NULL if it has something to show. */
 static const char *notice(App *app, RunsView *view)
 {
-    const MeasureRanker *ranker = &view->ranker;
+    const AblationRun *ranker = &view->ranker;
     if (view->page == PAGE_MEASURES && (ranker->refusal || run_error(ranker->run)))
         return (ranker->refusal ? ranker->refusal : run_error(ranker->run))->message;
     if (view->page == PAGE_MEASURES)
@@ -309,7 +309,7 @@ static char *hint(App *app, void *state)
         return g_strconcat(progress, " m picks the plot, Enter takes the marked settings.", NULL);
     }
     if (view->page == PAGE_MEASURES) {
-        g_autofree char *progress = ranker_progress(&view->ranker);
+        g_autofree char *progress = ablation_run_progress(&view->ranker);
         return g_strconcat(progress, " The Study view's settings; m picks the condition.", NULL);
     }
     const RunEntry *entry = browser_entry(&view->browser);
@@ -379,7 +379,7 @@ static void choose_method(App *app, void *state, int key)
 {
     RunsView *view = state;
     if (view->page == PAGE_MEASURES) {
-        ranker_next_method(&view->ranker, app, key);
+        ablation_run_next_method(&view->ranker, app, key);
     } else if (view->page != PAGE_SWEEP) {
         browser_next_method(&view->browser, key);
     } else if (view->sweeper.study) {

@@ -1,5 +1,5 @@
 /* The Spectra view: a test subject's predictions, and where the errors of study 1 lie. */
-#include "methods/measures/regression.h"
+#include "methods/anthropometric/regression.h"
 #include "report/captions.h"
 #include "report/hearing_plots.h"
 #include "report/score_plots.h"

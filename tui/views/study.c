@@ -1,7 +1,7 @@
 /* The Study view: the tables of study 1, filling in as the folds finish. */
 #include "base/lists.h"
 #include "experiment/caveats.h"
-#include "methods/measures/fold_graph.h"
+#include "methods/anthropometric/fold_graph.h"
 #include "report/fit_tables.h"
 #include "report/naming.h"
 #include "report/overview_table.h"

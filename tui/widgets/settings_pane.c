@@ -2,7 +2,7 @@
 
 #include "datasets/setting_input.h"
 #include "experiment/layout.h"
-#include "methods/measures/fold_graph.h"
+#include "methods/anthropometric/fold_graph.h"
 #include "tui/app.h"
 #include "tui/databases.h"
 

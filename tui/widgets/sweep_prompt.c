@@ -1,6 +1,6 @@
 #include "tui/widgets/sweep_prompt.h"
 
-#include "datasets/adoption.h"
+#include "datasets/registration.h"
 #include "datasets/setting_input.h"
 #include "experiment/sweep.h"
 #include "tui/app.h"

@@ -43,7 +43,7 @@ typedef struct Kernels {
     void (*blend)(Matrix matrix, const Ranked *weighted, size_t count, float *out);
 
     void (*multiply)(const Multiplication *job);
-    void (*subtract_product)(const FineProduct *job);
+    void (*subtract_product)(const DoubleProduct *job);
 
     /* Sets `outputs`, [output][site]. */
     void (*predict)(const TanhPass *pass, Matrix outputs);

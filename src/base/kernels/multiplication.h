@@ -12,13 +12,13 @@
 #define PANEL_DEPTH ((size_t)128)
 #define BAND_ROWS ((size_t)512)
 
-typedef struct Panel {
+typedef struct PackedPanel {
     Wide entries[PANEL_DEPTH * PANEL_VECTORS];
     size_t first, depth; /* rows of the right factor */
     size_t col, width;
-} Panel;
+} PackedPanel;
 
-WIDE_INLINE void pack_panel(Factor right, Panel *panel, size_t vectors)
+WIDE_INLINE void pack_panel(Factor right, PackedPanel *panel, size_t vectors)
 {
     const float *corner = right.data + panel->first * right.row_step + panel->col * right.col_step;
     for (size_t k = 0; k < panel->depth; k++) {
@@ -35,7 +35,7 @@ WIDE_INLINE void pack_panel(Factor right, Panel *panel, size_t vectors)
     }
 }
 
-WIDE_INLINE void store_sums(const Multiplication *job, const Panel *panel, size_t row,
+WIDE_INLINE void store_sums(const Multiplication *job, const PackedPanel *panel, size_t row,
                             const Wide *sums, size_t vectors)
 {
     const size_t end = job->is_lower ? MIN(row + 1, job->cols) : job->cols;
@@ -52,8 +52,8 @@ WIDE_INLINE void store_sums(const Multiplication *job, const Panel *panel, size_
     }
 }
 
-WIDE_INLINE void multiply_block(const Multiplication *job, const Panel *panel, size_t first_row,
-                                size_t vectors)
+WIDE_INLINE void multiply_block(const Multiplication *job, const PackedPanel *panel,
+                                size_t first_row, size_t vectors)
 {
     const float *rows[BLOCK_ROWS];
     EACH (i, BLOCK_ROWS)
@@ -73,7 +73,7 @@ WIDE_INLINE void multiply_block(const Multiplication *job, const Panel *panel, s
     }
 }
 
-WIDE_INLINE void multiply_panel(const Multiplication *job, Panel *panel, size_t band,
+WIDE_INLINE void multiply_panel(const Multiplication *job, PackedPanel *panel, size_t band,
                                 size_t vectors)
 {
     const size_t end = MIN(band + BAND_ROWS, job->rows);
@@ -87,7 +87,7 @@ WIDE_INLINE void multiply_panel(const Multiplication *job, Panel *panel, size_t 
 WIDE_KERNEL void multiply(const Multiplication *given)
 {
     const Multiplication job = *given;
-    _Alignas(CACHE_LINE_BYTES) Panel panel;
+    _Alignas(CACHE_LINE_BYTES) PackedPanel panel;
     for (size_t band = 0; band < job.rows; band += BAND_ROWS) {
         for (panel.first = 0; panel.first < MAX(job.inner, 1); panel.first += PANEL_DEPTH) {
             panel.depth = MIN(PANEL_DEPTH, job.inner - panel.first);

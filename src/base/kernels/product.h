@@ -21,9 +21,9 @@ typedef struct Multiplication {
 } Multiplication;
 
 /* out -= left * right', in double precision. All three are stored column after column. */
-typedef struct FineProduct {
+typedef struct DoubleProduct {
     const double *left, *right; /* `rows` by `inner`, and `cols` by `inner` */
     size_t rows, inner, cols;
     double *out;
     size_t factor_stride, out_stride;
-} FineProduct;
+} DoubleProduct;

@@ -73,16 +73,16 @@ WIDE_INLINE LaneSet lanes_at_most(Lanes a, Lanes b, bool rounded)
 }
 
 /* The tile in hand. */
-typedef struct Tile {
+typedef struct NodeTile {
     size_t first, size;
     WideBits *distances;
     LaneSet *fallen;
     const char *inner;
     uint32_t *listed;
-} Tile;
+} NodeTile;
 
 /* Lists the changed nodes that might bring another node of the tile nearer. */
-WIDE_INLINE size_t list_useful(const TiledGraph *graph, Tile tile, bool rounded)
+WIDE_INLINE size_t list_useful(const TiledGraph *graph, NodeTile tile, bool rounded)
 {
     Lanes ceiling = {0};
     for (size_t i = 0; i < tile.size; i++) {
@@ -100,7 +100,8 @@ WIDE_INLINE size_t list_useful(const TiledGraph *graph, Tile tile, bool rounded)
     return count;
 }
 
-WIDE_INLINE void relax_targets(Tile tile, size_t count, size_t first, size_t width, bool rounded)
+WIDE_INLINE void relax_targets(NodeTile tile, size_t count, size_t first, size_t width,
+                               bool rounded)
 {
     Lanes targets[8];
     EACH (j, width)
@@ -120,7 +121,7 @@ WIDE_INLINE void relax_targets(Tile tile, size_t count, size_t first, size_t wid
     }
 }
 
-WIDE_INLINE void relax_inside(Tile tile, size_t count, bool rounded)
+WIDE_INLINE void relax_inside(NodeTile tile, size_t count, bool rounded)
 {
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(tile.inner + tile.listed[i] * tile.size * LENGTH_BYTES(rounded));
@@ -154,7 +155,7 @@ WIDE_INLINE float lanes_mean(Lanes lanes, LaneSet chosen, bool rounded)
 
 /* Lists the changed nodes, of which there are some, and returns the turn of the tiles that they
  * will change. Going by the mean of the changed lanes keeps the lanes together. */
-WIDE_INLINE float list_changed(Tile tile, size_t *count, bool rounded)
+WIDE_INLINE float list_changed(NodeTile tile, size_t *count, bool rounded)
 {
     LaneSet fallen = 0;
     size_t listed = 0;
@@ -195,17 +196,17 @@ WIDE_INLINE void relax_crossings(PathSearch *search, size_t node, float turn, bo
     }
 }
 
-WIDE_INLINE Tile tile_at(const PathSearch *search, size_t index, bool rounded)
+WIDE_INLINE NodeTile tile_at(const PathSearch *search, size_t index, bool rounded)
 {
     const TiledGraph *graph = &search->graph;
     const size_t first = graph->tile_starts[index];
-    return (Tile){.first = first,
-                  .size = graph->tile_starts[index + 1] - first,
-                  .distances = (WideBits *)search->distances + first * PARTS(rounded),
-                  .fallen = search->fallen + first,
-                  .inner = (const char *)graph->inner +
-                           graph->inner_starts[index] * LENGTH_BYTES(rounded),
-                  .listed = search->listed};
+    return (NodeTile){.first = first,
+                      .size = graph->tile_starts[index + 1] - first,
+                      .distances = (WideBits *)search->distances + first * PARTS(rounded),
+                      .fallen = search->fallen + first,
+                      .inner = (const char *)graph->inner +
+                               graph->inner_starts[index] * LENGTH_BYTES(rounded),
+                      .listed = search->listed};
 }
 
 WIDE_INLINE Lanes lanes_across(const WideBits *distances, const Arc *arc, bool rounded)
@@ -217,7 +218,7 @@ WIDE_INLINE float gather_as(PathSearch *search, size_t index, bool rounded)
 {
     const TiledGraph *graph = &search->graph;
     const WideBits *distances = search->distances;
-    const Tile tile = tile_at(search, index, rounded);
+    const NodeTile tile = tile_at(search, index, rounded);
     for (size_t i = 0; i < tile.size; i++) {
         const Arc *arc = graph->crossings + graph->crossing_starts[tile.first + i];
         const Arc *end = graph->crossings + graph->crossing_starts[tile.first + i + 1];
@@ -249,7 +250,7 @@ WIDE_KERNEL float gather(PathSearch *search, size_t tile)
 WIDE_INLINE void settle_as(PathSearch *search, size_t index, bool rounded)
 {
     const TiledGraph *graph = &search->graph;
-    const Tile tile = tile_at(search, index, rounded);
+    const NodeTile tile = tile_at(search, index, rounded);
     size_t count = list_useful(graph, tile, rounded);
     if (count > 0)
         relax_inside(tile, count, rounded);

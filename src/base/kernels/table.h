@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/kernels/blending.h"
+#include "base/kernels/double_multiplication.h"
 #include "base/kernels/factor_updates.h"
-#include "base/kernels/fine_multiplication.h"
 #include "base/kernels/forward_selection.h"
 #include "base/kernels/multiplication.h"
 #include "base/kernels/nearest.h"

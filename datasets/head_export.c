@@ -1,0 +1,161 @@
+#include "datasets/head_export.h"
+
+#include "audio/levelling.h"
+#include "audio/sphere.h"
+#include "audio/synthesis.h"
+#include "datasets/audio/audio_write.h"
+#include "datasets/audio/hesuvi.h"
+#include "datasets/destination.h"
+#include "datasets/play_command.h"
+#include "datasets/sofa/sofa_write.h"
+
+#include <math.h>
+
+enum { HESUVI_RATE_HZ = 48000 };
+static const double GAIN_LIMIT_DB = 4;
+
+const char *const PURPOSE_NAMES[] = {"headphones", "analysis", "hesuvi", NULL};
+
+void export_report_clear(ExportReport *receipt)
+{
+    g_clear_pointer(&receipt->command, g_free);
+}
+
+bool head_export_check(const ExportOptions *delivery, GError **error)
+{
+    if (delivery->purpose == PURPOSE_HESUVI)
+        return destination_check(delivery->path, (const char *[]){".wav", NULL}, audio_is_ours,
+                                 delivery->is_forced, error);
+    return destination_check(delivery->path, (const char *[]){".sofa", NULL}, sofa_is_ours,
+                             delivery->is_forced, error);
+}
+
+/* With nothing left to the purpose. */
+static ExportOptions settle(ExportOptions delivery)
+{
+    const bool is_for_analysis = delivery.purpose == PURPOSE_ANALYSIS,
+               is_for_hesuvi = delivery.purpose == PURPOSE_HESUVI;
+    if (delivery.rate_hz == 0)
+        delivery.rate_hz = is_for_hesuvi ? HESUVI_RATE_HZ : SPECTRUM_RATE_HZ;
+    if (delivery.coverage == COVERAGE_USUAL || is_for_hesuvi)
+        delivery.coverage = is_for_analysis ? COVERAGE_DATA : COVERAGE_SPHERE;
+    delivery.is_equalized = delivery.is_equalized || !is_for_analysis;
+    return delivery;
+}
+
+/* The head that the file is to hold. */
+static Head *shape(const Head *head, const ExportOptions *delivery, GError **error)
+{
+    g_autoptr(Head) sphere = NULL;
+    if (delivery->coverage == COVERAGE_SPHERE || delivery->is_equalized) {
+        sphere = head_on_sphere(head, error);
+        if (!sphere)
+            return NULL;
+    }
+    const Head *source = delivery->coverage == COVERAGE_SPHERE ? sphere : head;
+    Head *shaped = delivery->purpose == PURPOSE_HESUVI ? hesuvi_head(sphere) : head_copy(source);
+    if (delivery->is_equalized)
+        head_equalize(shaped, sphere);
+    if (delivery->purpose == PURPOSE_HEADPHONES) {
+        head_level_for_players(shaped);
+        head_leave_headroom(shaped);
+    }
+    return shaped;
+}
+
+static double lowest_elevation_deg(const Head *head)
+{
+    double lowest_deg = 90;
+    for (size_t i = 0; i < head->count; i++)
+        lowest_deg = fmin(lowest_deg, direction_elevation_deg(head->directions[i]));
+    return lowest_deg;
+}
+
+static double distortion_db(const Responses *responses, const Head *head)
+{
+    g_auto(Matrix) written_db = matrix_new(head->spectra_db.rows, head->spectra_db.cols);
+    spectra_of(responses, written_db);
+    double sum_db = 0;
+    for (size_t row = 0; row < written_db.rows; row++) {
+        const double squares = squared_distance(
+            matrix_row(written_db, row), matrix_row(head->spectra_db, row), written_db.stride);
+        sum_db += sqrt(squares / (double)written_db.cols);
+    }
+    return sum_db / (double)written_db.rows;
+}
+
+static char *comment_for(const ExportOptions *delivery, const ExportReport *receipt)
+{
+    GString *comment = g_string_new(NULL);
+    g_string_printf(comment,
+                    "Predicted by %s for %s, and not measured. Minimum phase, with the ITD in the "
+                    "responses.",
+                    delivery->method, PURPOSE_NAMES[delivery->purpose]);
+    if (delivery->is_equalized)
+        g_string_append(comment, " Diffuse-field equalized.");
+    if (!isnan(receipt->extrapolated_below_deg))
+        g_string_append_printf(comment, " Extrapolated below %.0f degrees.",
+                               receipt->extrapolated_below_deg);
+    if (delivery->purpose == PURPOSE_HEADPHONES)
+        g_string_append(comment, " The level of the lowest directions is set for players.");
+    if (delivery->is_simulated)
+        g_string_append(comment, " Trained on simulated ears.");
+    return g_string_free(comment, false);
+}
+
+static bool write_sofa(const Responses *responses, const ExportOptions *delivery,
+                       ExportReport *receipt, GError **error)
+{
+    g_autofree char *comment = comment_for(delivery, receipt);
+    const SofaNotes notes = {.database = delivery->database, .comment = comment};
+    g_autoptr(Draft) draft =
+        sofa_draft(responses, &notes, delivery->path, &receipt->player_gain_db, error);
+    if (!draft)
+        return false;
+    const bool is_level = fabs(receipt->player_gain_db) <= GAIN_LIMIT_DB;
+    if (!is_level && delivery->purpose == PURPOSE_HEADPHONES)
+        return fail(error, ERROR_DATA,
+                    "%s was not written, because players would change the level by %+.0f dB; the "
+                    "prediction is unlike a head, so check what it was made from",
+                    delivery->path, receipt->player_gain_db);
+    receipt->command =
+        play_command_for_sofa(delivery->path, is_level ? 0 : -receipt->player_gain_db);
+    return draft_commit(draft, error);
+}
+
+static bool write_hesuvi(const Responses *responses, const ExportOptions *delivery,
+                         ExportReport *receipt, GError **error)
+{
+    receipt->player_gain_db = HESUVI_GAIN_DB;
+    receipt->command = play_command_for_hesuvi(delivery->path, delivery->rate_hz);
+    return hesuvi_write(responses, delivery->path, error);
+}
+
+bool head_export(const Head *head, const ExportOptions *delivery, const Work *work,
+                 ExportReport *receipt, GError **error)
+{
+    const ExportOptions settled = settle(*delivery);
+    if (!head_export_check(&settled, error))
+        return false;
+    g_autoptr(Head) shaped = shape(head, &settled, error);
+    g_autoptr(Responses) responses =
+        shaped ? synthesize(shaped, settled.rate_hz, work, error) : NULL;
+    if (!responses || !responses_check(responses, "the prediction", error))
+        return false;
+    const double lowest_deg = lowest_elevation_deg(head);
+    g_auto(ExportReport) made = {
+        .directions = shaped->count,
+        .rate_hz = settled.rate_hz,
+        .is_equalized = settled.is_equalized,
+        .extrapolated_below_deg = lowest_elevation_deg(shaped) < lowest_deg - 1 ? lowest_deg : NAN,
+    };
+    const bool is_written = settled.purpose == PURPOSE_HESUVI
+                                ? write_hesuvi(responses, &settled, &made, error)
+                                : write_sofa(responses, &settled, &made, error);
+    if (is_written && receipt) {
+        *receipt = made;
+        receipt->command = g_steal_pointer(&made.command);
+        receipt->sd_db = distortion_db(responses, shaped);
+    }
+    return is_written;
+}

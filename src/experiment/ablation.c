@@ -1,0 +1,126 @@
+#include "experiment/ablation.h"
+
+#include "experiment/caveats.h"
+#include "experiment/result.h"
+#include "methods/anthropometric/inputs.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The trainings: on none and on all, and then for each measure on it alone and on all but it. */
+enum { WITH_NONE, WITH_ALL, FIRST_OF_MEASURES };
+
+static size_t training_count(const Ablation *ablation)
+{
+    return FIRST_OF_MEASURES + 2 * ablation->count;
+}
+
+static Settings settings_for(const Ablation *ablation, size_t training)
+{
+    const bool starts_from_all = training % 2 == WITH_ALL;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < ablation->count; i++) {
+        const bool is_varied = training / 2 == i + 1;
+        if (starts_from_all != is_varied)
+            g_string_append_printf(names, "%s,", MEASURES[ablation->measures[i]].choice.name);
+    }
+    return settings_with(ablation->experiment.staged, &SETTING_INPUTS,
+                         names->len > 0 ? names->str : SETTING_INPUTS.zero_word);
+}
+
+bool ablation_prepare(Ablation *ablation, Engine *engine, Settings settings, const Method *method,
+                      GError **error)
+{
+    *ablation = (Ablation){.method = method};
+    Experiment *experiment = &ablation->experiment;
+    if (!experiment_prepare(experiment, engine, &STUDY_FROM_MEASURES, settings, error) ||
+        !experiment_check_memory(experiment, error))
+        return false;
+    experiment->staged = settings_with(experiment->staged, &SETTING_ABLATED, "on");
+    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+        if (can_use_measure(experiment, method, measure) &&
+            !settings_include(settings, &SETTING_WITHOUT, MEASURES[measure].choice.name))
+            ablation->measures[ablation->count++] = measure;
+    }
+    return ablation->count > 0 ||
+           fail(error, ERROR_USAGE,
+                "%s has no measure to rank; give " NAMING("inputs") " some that the subjects have",
+                method->choice.name);
+}
+
+/* Fold by fold, so that what a fold's trainings share is soon freed. */
+GArray *ablation_requests(const Ablation *ablation)
+{
+    GArray *requests = requests_new();
+    g_autoptr(GArray) folds = experiment_folds(&ablation->experiment);
+    for (size_t i = 0; i < folds->len; i++) {
+        for (size_t training = 0; training < training_count(ablation); training++) {
+            Experiment varied = ablation->experiment;
+            varied.staged = settings_for(ablation, training);
+            experiment_add_job(&varied, ablation->method, (int)g_array_index(folds, uint32_t, i),
+                               false, requests);
+        }
+    }
+    return requests;
+}
+
+/* A new array, [training][subject], with NAN for what is not known. */
+static double *gather_scores(const Ablation *ablation, const Run *run, Metric metric)
+{
+    const size_t subjects = ablation->experiment.cohort->tested_count,
+                 trainings = training_count(ablation);
+    double *scores = g_new(double, (trainings * subjects));
+    for (size_t i = 0; i < trainings * subjects; i++)
+        scores[i] = NAN;
+    for (size_t i = 0, jobs = 0; i < run_length(run); i++) {
+        jobs += !run_request(run, i)->follows;
+        const GArray *observations = run_value(run, i);
+        for (size_t j = 0; observations && j < observations->len; j++) {
+            const Observation *seen = &g_array_index(observations, Observation, j);
+            if (g_str_equal(seen->reading.key, metric.key) &&
+                g_str_equal(seen->reading.column, metric.column))
+                scores[(jobs - 1) % trainings * subjects + seen->subject] = seen->reading.value;
+        }
+    }
+    return scores;
+}
+
+/* Those that are not known yet come last. */
+static int most_useful_first(const void *a, const void *b)
+{
+    const AblationEffect *first = a, *second = b;
+    const double one = fmin(first->alone.change.mean, INFINITY),
+                 other = fmin(second->alone.change.mean, INFINITY);
+    if (one != other)
+        return one < other ? -1 : 1;
+    return first->measure < second->measure ? -1 : 1;
+}
+
+AblationEffects ablation_effects(const Ablation *ablation, const Run *run, const Quantity *quantity)
+{
+    const size_t subjects = ablation->experiment.cohort->tested_count, count = ablation->count;
+    g_autofree double *scores = gather_scores(ablation, run, metric_of(quantity));
+    const double *none = scores + WITH_NONE * subjects, *all = scores + WITH_ALL * subjects;
+    AblationEffects worths = {.with_none = estimate_mean(none, subjects),
+                              .with_all = estimate_mean(all, subjects),
+                              .count = count};
+    double alone_p[EAR_MEASURES] = {0}, last_p[EAR_MEASURES] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const double *alone = scores + (FIRST_OF_MEASURES + 2 * i) * subjects,
+                     *all_but = alone + subjects;
+        worths.ranked[i] =
+            (AblationEffect){.measure = ablation->measures[i],
+                             .alone.change = estimate_difference(alone, none, subjects),
+                             .last.change = estimate_difference(all, all_but, subjects)};
+        alone_p[i] = worths.ranked[i].alone.change.p;
+        last_p[i] = worths.ranked[i].last.change.p;
+    }
+    holm_adjust(alone_p, count, count);
+    holm_adjust(last_p, count, count);
+    for (size_t i = 0; i < count; i++) {
+        worths.ranked[i].alone.p_holm = alone_p[i];
+        worths.ranked[i].last.p_holm = last_p[i];
+    }
+    qsort(worths.ranked, count, sizeof(AblationEffect), most_useful_first);
+    return worths;
+}

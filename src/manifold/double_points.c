@@ -1,0 +1,165 @@
+#include "manifold/double_points.h"
+
+#include "base/memory.h"
+#include "base/rank.h"
+
+#include <gsl/gsl_sort.h>
+#include <gsl/gsl_statistics.h>
+#include <math.h>
+
+enum { MIDDLE_SAMPLES = 255, SPACING_SAMPLES = 96 };
+
+static const double ORDINARY_SHARE = 0.9, OUTLIER_FACTOR = 10;
+
+/* In spacings. No neighbourhood reaches across such a gap, and single precision still has about
+ * four digits to spare on its far side. */
+static const double WIDEST_GAP = 2048;
+
+double double_distance(const DoublePoints *points, size_t index, size_t other)
+{
+    double squared = 0;
+    for (size_t column = 0; column < points->rounded.matrix.cols; column++) {
+        const double gap =
+            double_value(points, index, column) - double_value(points, other, column);
+        squared += gap * gap;
+    }
+    return sqrt(squared);
+}
+
+static uint64_t hash_of(const DoublePoints *points, size_t index)
+{
+    uint64_t hash = 0;
+    for (size_t column = 0; column < points->rounded.matrix.cols; column++) {
+        const double value = double_value(points, index, column) + 0.0; /* -0 is 0 */
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15U;
+        hash ^= hash >> 29;
+    }
+    return hash;
+}
+
+size_t double_distinct(const DoublePoints *points, uint32_t *firsts, uint32_t *places)
+{
+    /* Open addressing, where a slot holds a place plus one. A GHashTable's functions could not see
+     * the points without a record for each. */
+    const size_t slot_count = 2 * points->rounded.count + 1;
+    g_autofree uint32_t *slots = array_new0(uint32_t, slot_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < points->rounded.count; i++) {
+        size_t slot = hash_of(points, i) % slot_count;
+        while (slots[slot] && double_distance(points, i, firsts[slots[slot] - 1]) > 0)
+            slot = (slot + 1) % slot_count;
+        if (!slots[slot]) {
+            firsts[count++] = i;
+            slots[slot] = count;
+        }
+        places[i] = slots[slot] - 1;
+    }
+    return count;
+}
+
+/* Spreads samples over the points by the golden ratio, which no period in their order matches. */
+static size_t sampled(size_t sample, size_t samples, size_t count)
+{
+    const size_t first = sample * count / samples, end = (sample + 1) * count / samples;
+    return first + (size_t)(fmod((double)sample * 0.6180339887, 1) * (double)(end - first));
+}
+
+/* For each column, a value that it holds near its median. Free with g_free. */
+static double *middle_of(const DoublePoints *points)
+{
+    const size_t count = points->rounded.count, samples = MIN(count, MIDDLE_SAMPLES);
+    double *middle = g_new(double, points->rounded.matrix.cols);
+    size_t indexes[MIDDLE_SAMPLES];
+    for (size_t i = 0; i < samples; i++)
+        indexes[i] = sampled(i, samples, count);
+    for (size_t column = 0; column < points->rounded.matrix.cols; column++) {
+        double values[MIDDLE_SAMPLES];
+        for (size_t i = 0; i < samples; i++)
+            values[i] = double_value(points, indexes[i], column);
+        middle[column] = gsl_stats_select(values, 1, samples, samples / 2);
+    }
+    return middle;
+}
+
+bool *double_outliers(const DoublePoints *points)
+{
+    const size_t count = points->rounded.count;
+    g_autofree double *middle = middle_of(points);
+    g_autofree double *squared = array_new0(double, count);
+    g_autofree Ranked *ranks = array_new(Ranked, count);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t column = 0; column < points->rounded.matrix.cols; column++) {
+            const double gap = double_value(points, i, column) - middle[column];
+            squared[i] += gap * gap;
+        }
+        ranks[i] = ranked((float)sqrt(squared[i]), i);
+    }
+    const size_t last_ordinary = (size_t)(ORDINARY_SHARE * (double)(count - 1));
+    rank_select(ranks, count, last_ordinary);
+    const double reach = OUTLIER_FACTOR * ranked_value(ranks[last_ordinary]);
+    bool *is_outlier = g_new(bool, count);
+    for (size_t i = 0; i < count; i++)
+        is_outlier[i] = reach > 0 && squared[i] > reach * reach;
+    return is_outlier;
+}
+
+/* The median distance from one of a few points to the nearest other of those. */
+static double spacing_of(const DoublePoints *points)
+{
+    const size_t count = points->rounded.count, samples = MIN(count, SPACING_SAMPLES);
+    size_t indexes[SPACING_SAMPLES];
+    double nearest[SPACING_SAMPLES];
+    for (size_t i = 0; i < samples; i++) {
+        indexes[i] = sampled(i, samples, count);
+        nearest[i] = INFINITY;
+        for (size_t j = 0; j < i; j++) {
+            const double distance = double_distance(points, indexes[i], indexes[j]);
+            nearest[i] = MIN(nearest[i], distance);
+            nearest[j] = MIN(nearest[j], distance);
+        }
+    }
+    return gsl_stats_select(nearest, 1, samples, samples / 2);
+}
+
+/* False if the column has no gap wider than `widest`. */
+static bool narrow_column(const DoublePoints *points, size_t column, double widest, Matrix out)
+{
+    const size_t count = points->rounded.count;
+    g_autofree double *values = array_new(double, count);
+    g_autofree size_t *order = array_new(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        values[i] = double_value(points, i, column);
+    gsl_sort_index(order, values, 1, count);
+    g_autofree double *moved = array_new0(double, count);
+    bool has_gap = false;
+    for (size_t i = 1; i < count; i++) {
+        const double gap = values[order[i]] - values[order[i - 1]];
+        moved[i] = moved[i - 1] + MIN(gap, widest);
+        has_gap |= gap > widest;
+    }
+    for (size_t i = 0; i < count && has_gap; i++)
+        matrix_row(out, order[i])[column] = (float)(moved[i] - moved[count / 2]);
+    return has_gap;
+}
+
+Matrix double_narrowed(const DoublePoints *points, bool *narrowed)
+{
+    const size_t columns = points->rounded.matrix.cols;
+    const Matrix out = matrix_new_unset(points->rounded.count, columns);
+    g_auto(Matrix) reach = matrix_new(1, columns);
+    for (size_t i = 0; i < out.rows; i++) {
+        const float *point = points_at(&points->rounded, i);
+        memcpy(matrix_row(out, i), point, out.stride * sizeof(float));
+        for (size_t column = 0; column < columns; column++)
+            reach.data[column] = MAX(reach.data[column], fabsf(point[column] - out.data[column]));
+    }
+    const double widest = WIDEST_GAP * spacing_of(points);
+    *narrowed = false;
+    for (size_t column = 0; column < columns; column++) {
+        if (2 * reach.data[column] > widest)
+            *narrowed |= narrow_column(points, column, widest, out);
+    }
+    return out;
+}

@@ -1,0 +1,133 @@
+/* The features are the standard scores and their sum, which lets all act together as overall size.
+ * Several databases are pooled in whichever form best predicts the home's own training subjects. */
+#include "methods/anthropometric/ear_weights.h"
+
+#include "methods/anthropometric/inputs.h"
+
+#include <math.h>
+
+/* The prior variance of the sum's effect, against that of one measure. */
+static const float SIZE_SHARE = 0.1F;
+
+typedef struct Inputs {
+    size_t count;
+    size_t measures[EAR_MEASURES];
+} Inputs;
+
+/* How databases are pooled. */
+typedef struct Form {
+    /* The share of an effect's prior variance that is each database's own (Evgeniou and Pontil,
+     * Regularized multi-task learning, 2004). */
+    float own_share;
+    /* One penalty serves all measures, and may be too light for one that few ears have. */
+    bool weighs_by_coverage;
+} Form;
+
+/* With one database they are all the same, and only the first is tried. */
+static const Form FORMS[] = {{0, false}, {0.3F, false}, {0, true}};
+
+typedef struct PooledEars {
+    size_t databases;
+    size_t *database_of;          /* each training subject's, from 0 for the home */
+    float coverage[EAR_MEASURES]; /* the share of the training ears whose database has it */
+} PooledEars;
+
+static void survey_pool(const TrainingSet *training, PooledEars *pool)
+{
+    for (size_t first = 0, end = 0; first < training->count; first = end, pool->databases++) {
+        end = split_database_end(training->split, first);
+        for (size_t subject = first; subject < end; subject++)
+            pool->database_of[subject] = pool->databases;
+        for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+            bool is_known = false;
+            for (size_t ear = EAR_COUNT * first; ear < EAR_COUNT * end; ear++)
+                is_known |= !isnan(matrix_row(training->scores, ear)[measure]);
+            if (is_known)
+                pool->coverage[measure] += (float)(end - first) / (float)training->count;
+        }
+    }
+}
+
+static Inputs inputs_of(Settings settings, const float *scores)
+{
+    Inputs inputs = {0};
+    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+        if (!isnan(scores[measure]) && is_input(settings, OWN_INPUTS_ALL, measure))
+            inputs.measures[inputs.count++] = measure;
+    }
+    return inputs;
+}
+
+/* A new matrix, [ear][feature], as if every ear had just these inputs: a block that all databases
+ * share, and then any of their own. A gap counts as the mean. Listeners are of the home. */
+static Matrix features_of(const Inputs *inputs, const PooledEars *pool, Form form, Matrix scores,
+                          bool are_listeners)
+{
+    const size_t block = inputs->count + 1, own_blocks = form.own_share > 0 ? pool->databases : 0;
+    const Matrix features = matrix_new(scores.rows, block * (1 + own_blocks));
+    for (size_t ear = 0; ear < scores.rows; ear++) {
+        float *shared = matrix_row(features, ear);
+        for (size_t i = 0; i < inputs->count; i++) {
+            const size_t measure = inputs->measures[i];
+            const float score = matrix_row(scores, ear)[measure],
+                        weight = form.weighs_by_coverage ? pool->coverage[measure] : 1;
+            shared[i] = isnan(score) ? 0 : score * weight;
+            shared[inputs->count] += sqrtf(SIZE_SHARE) * shared[i];
+        }
+        const size_t database = are_listeners ? 0 : pool->database_of[ear / EAR_COUNT];
+        for (size_t i = 0; own_blocks > 0 && i < block; i++) {
+            shared[(1 + database) * block + i] = sqrtf(form.own_share) * shared[i];
+            shared[i] *= sqrtf(1 - form.own_share);
+        }
+    }
+    return features;
+}
+
+/* For every row of `scores`. */
+static Matrix weights_from(const TrainingSet *training, const Inputs *inputs, Matrix scores,
+                           const TargetProducts *targets)
+{
+    g_autofree size_t *database_of = g_new0(size_t, training->count);
+    PooledEars pool = {.database_of = database_of};
+    survey_pool(training, &pool);
+    RidgeDesign designs[G_N_ELEMENTS(FORMS)];
+    const size_t count = pool.databases > 1 ? G_N_ELEMENTS(FORMS) : 1;
+    for (size_t i = 0; i < count; i++)
+        designs[i] = (RidgeDesign){features_of(inputs, &pool, FORMS[i], training->scores, false),
+                                   features_of(inputs, &pool, FORMS[i], scores, true)};
+    const Matrix weights =
+        kernel_ridge_weights(designs, count, EAR_COUNT * training->split->home_count, targets);
+    for (size_t i = 0; i < count; i++) {
+        matrix_clear(&designs[i].features);
+        matrix_clear(&designs[i].queries);
+    }
+    return weights;
+}
+
+Matrix ear_weights(const Problem *problem, size_t ears, const TargetProducts *targets,
+                   bool *has_inputs)
+{
+    const TrainingSet *training = problem->training;
+    g_auto(Matrix) scores = standard_scores(&training->norms, problem->measures, ears / EAR_COUNT);
+    g_autofree Inputs *inputs = g_new0(Inputs, ears);
+    for (size_t ear = 0; ear < ears; ear++) {
+        inputs[ear] = inputs_of(problem->call->settings, matrix_row(scores, ear));
+        has_inputs[ear] = false;
+        for (size_t measure = 0; measure < EAR_MEASURES; measure++)
+            matrix_row(scores, ear)[measure] = score_limited(matrix_row(scores, ear)[measure]);
+    }
+    const Matrix weights = matrix_new(ears, training->scores.rows);
+    /* Ears with the same inputs share a fit. */
+    for (size_t first = 0; first < ears && !work_is_cancelled(&problem->call->work); first++) {
+        if (has_inputs[first] || inputs[first].count == 0)
+            continue;
+        g_auto(Matrix) fitted = weights_from(training, &inputs[first], scores, targets);
+        for (size_t ear = first; ear < ears; ear++) {
+            if (memcmp(&inputs[ear], &inputs[first], sizeof *inputs) != 0)
+                continue;
+            has_inputs[ear] = true;
+            memcpy(matrix_row(weights, ear), matrix_row(fitted, ear), weights.cols * sizeof(float));
+        }
+    }
+    return weights;
+}

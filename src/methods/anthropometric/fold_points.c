@@ -1,0 +1,115 @@
+#include "methods/anthropometric/fold_points.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "hrtf/decomposition.h"
+
+Settings shared_between_folds(Settings settings)
+{
+    if (settings_switch(settings, &SETTING_MIXED))
+        return settings;
+    for (SettingList each =
+             SETTING_LIST(&SETTING_FOLD, &SETTING_FOLDS, &SETTING_SHUFFLE, &SETTING_SEED);
+         *each; each++)
+        settings = settings_with(settings, *each, (*each)->initial);
+    return settings;
+}
+
+typedef struct Gathering {
+    const Head *heads;
+    const Grid *grid;
+    bool is_intraconic;
+    Matrix spectra_db;
+} Gathering;
+
+static void gather_subject(void *context, size_t subject)
+{
+    const Gathering *job = context;
+    const size_t rows = points_per_subject(job->grid);
+    const Matrix own = matrix_rows(job->spectra_db, subject * rows, rows);
+    spectra_copy_band(job->heads[subject].spectra_db, own);
+    if (job->is_intraconic)
+        intraconic_part(job->grid, own, own);
+}
+
+static void free_matrix(void *value)
+{
+    matrix_clear(value);
+    g_free(value);
+}
+
+static void *gather_spectra(const Call *call, size_t *bytes, GError **error)
+{
+    const bool is_mixed = settings_switch(call->settings, &SETTING_MIXED);
+    const TrainingSet *training = is_mixed ? stage_get(call, &STAGE_TRAINING_ON_GRID, error) : NULL;
+    const Heads *all = is_mixed ? NULL : stage_get(call, &STAGE_ON_GRID, error);
+    if (!training && !all)
+        return NULL;
+    const Cohort *cohort = stage_data(call, &SETTING_COHORT);
+    const size_t count = training ? training->count : all->count;
+    g_auto(Matrix) spectra_db =
+        matrix_new_unset(count * points_per_subject(&cohort->grid), PAPER_BINS);
+    Gathering job = {.heads = training ? training->heads : all->at,
+                     .grid = &cohort->grid,
+                     .is_intraconic = settings_switch(call->settings, &SETTING_INTRACONIC),
+                     .spectra_db = spectra_db};
+    if (!work_for(&call->work, count, gather_subject, &job, error))
+        return NULL;
+    *bytes = matrix_bytes(spectra_db);
+    Matrix *value = g_new(Matrix, 1);
+    *value = matrix_steal(&spectra_db);
+    return value;
+}
+
+const Stage STAGE_SPECTRA = {.phase = "load",
+                             .reads = SETTING_LIST(POINTS_READ),
+                             .compute = gather_spectra,
+                             .free = free_matrix,
+                             .coarsen = shared_between_folds};
+
+static void fold_points_free(void *value)
+{
+    g_free((void *)((FoldPoints *)value)->points.rows);
+    g_free(value);
+}
+
+static void *pick_training_points(const Call *call, size_t *bytes, GError **error)
+{
+    const Split *split = stage_get(call, &STAGE_SPLIT, error);
+    const Matrix *spectra_db = split ? stage_get(call, &STAGE_SPECTRA, error) : NULL;
+    if (!spectra_db)
+        return NULL;
+    const bool is_mixed = settings_switch(call->settings, &SETTING_MIXED);
+    const size_t each = points_per_subject(&split->cohort->grid);
+    uint32_t *rows = array_new(uint32_t, split->training_count * each);
+    for (size_t i = 0; i < split->training_count; i++) {
+        const size_t first = each * (is_mixed ? i : split->training[i]);
+        for (size_t row = 0; row < each; row++)
+            rows[i * each + row] = (uint32_t)(first + row);
+    }
+    /* It keeps the spectra alive, so it must be as quick to go. */
+    *bytes = matrix_bytes(*spectra_db);
+    const FoldPoints fold = {.split = split,
+                             .grid = &split->cohort->grid,
+                             .points = {*spectra_db, rows, split->training_count * each}};
+    return g_memdup2(&fold, sizeof fold);
+}
+
+const Stage STAGE_FOLD_POINTS = {.phase = "load",
+                                 .reads = SETTING_LIST(POINTS_READ),
+                                 .compute = pick_training_points,
+                                 .free = fold_points_free,
+                                 .points_into_inputs = true};
+
+FoldPoint fold_point(const FoldPoints *fold, size_t node)
+{
+    const size_t size = grid_size(fold->grid), ear = node / size;
+    return (FoldPoint){.subject = fold->split->training[ear / EAR_COUNT],
+                       .ear = ear % EAR_COUNT,
+                       .direction = node % size};
+}
+
+uint64_t fold_seed(const Split *split, SeedStream stream)
+{
+    return random_stream(split->seed, stream);
+}

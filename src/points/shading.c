@@ -1,0 +1,170 @@
+#include "points/shading.h"
+
+static char *parse_column(G_GNUC_UNUSED const Setting *setting, const char *text)
+{
+    return g_strdup(text);
+}
+
+static char *describe_column(G_GNUC_UNUSED const Setting *setting)
+{
+    return g_strdup("a column's heading or number");
+}
+
+static const SettingKind KIND_COLUMN = {
+    .parse = parse_column, .describe = describe_column, .placeholder = "COLUMN"};
+
+const Setting SETTING_COLOUR = {.name = "colour",
+                                .kind = &KIND_COLUMN,
+                                .initial = "",
+                                .label = "Colour",
+                                .help = "The label or column that colours the plots"};
+
+typedef struct Category {
+    char *name;
+    double value; /* NAN for a text */
+    size_t count, place;
+} Category;
+
+static void category_free(Category *category)
+{
+    g_free(category->name);
+    g_free(category);
+}
+
+static int by_value_or_name(const void *a, const void *b)
+{
+    const Category *first = *(Category *const *)a, *second = *(Category *const *)b;
+    if (isnan(first->value) != isnan(second->value))
+        return isnan(first->value) ? 1 : -1;
+    const int order = (first->value > second->value) - (first->value < second->value);
+    return order ? order : strcmp(first->name, second->name);
+}
+
+static int commonest_first(const void *a, const void *b)
+{
+    const Category *first = *(Category *const *)a, *second = *(Category *const *)b;
+    return (first->count < second->count) - (first->count > second->count);
+}
+
+/* Gives up, and returns false, at more than `most` of them. */
+static bool colour_by_category(const PointSet *set, size_t most, Shading *shading)
+{
+    const size_t rows = set->points.rows;
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)category_free);
+    g_autoptr(GPtrArray) of_row = g_ptr_array_new();
+    for (size_t row = 0; row < rows && found->len <= most; row++) {
+        g_autofree char *name = point_set_text(set, row, shading->column);
+        Category *category = g_hash_table_lookup(by_name, name);
+        if (!category) {
+            category = g_new(Category, 1);
+            *category = (Category){.name = g_steal_pointer(&name),
+                                   .value = point_set_value(set, row, shading->column)};
+            g_hash_table_insert(by_name, category->name, category);
+            g_ptr_array_add(found, category);
+        }
+        category->count++;
+        g_ptr_array_add(of_row, category);
+    }
+    if (found->len > most)
+        return false;
+    g_ptr_array_sort(found,
+                     found->len > SHADING_MOST_CATEGORIES ? commonest_first : by_value_or_name);
+    shading->categories = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < found->len; i++) {
+        Category *category = found->pdata[i];
+        category->place = i;
+        g_ptr_array_add(shading->categories,
+                        g_strdup(*category->name ? category->name : "(blank)"));
+    }
+    for (size_t row = 0; row < rows; row++)
+        shading->shades[row] = (float)((const Category *)of_row->pdata[row])->place;
+    return true;
+}
+
+/* A gap in the column goes to the middle of the scale. */
+static void colour_by_scale(const PointSet *set, Shading *shading)
+{
+    shading->low = INFINITY;
+    shading->high = -INFINITY;
+    for (size_t row = 0; row < set->points.rows; row++) {
+        shading->low = fmin(shading->low, point_set_value(set, row, shading->column));
+        shading->high = fmax(shading->high, point_set_value(set, row, shading->column));
+    }
+    if (shading->high == shading->low)
+        shading->high++;
+    for (size_t row = 0; row < set->points.rows; row++) {
+        const double share = (point_set_value(set, row, shading->column) - shading->low) /
+                             (shading->high - shading->low);
+        shading->shades[row] = isfinite(share) ? (float)share : 0.5F;
+    }
+}
+
+static void shading_free(Shading *shading)
+{
+    g_free(shading->label);
+    g_free(shading->shades);
+    g_clear_pointer(&shading->categories, g_ptr_array_unref);
+    g_free(shading);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shading, shading_free)
+
+/* Texts are categories, and so are a few whole numbers in a label. NULL if there are too many
+ * different texts. */
+static Shading *shading_by(const PointSet *set, size_t column, size_t most_texts)
+{
+    g_autoptr(Shading) shading = g_new(Shading, 1);
+    *shading = (Shading){.column = column,
+                         .label = point_set_column_name(set, column),
+                         .shades = g_new(float, set->points.rows)};
+    size_t texts = 0, fractions = 0;
+    for (size_t row = 0; row < set->points.rows; row++) {
+        const double value = point_set_value(set, row, column);
+        texts += isnan(value);
+        fractions += value > floor(value);
+    }
+    if (2 * texts > set->points.rows)
+        return colour_by_category(set, most_texts, shading) ? g_steal_pointer(&shading) : NULL;
+    if (column >= set->label_count || fractions > 0 ||
+        !colour_by_category(set, SHADING_MOST_CATEGORIES, shading))
+        colour_by_scale(set, shading);
+    return g_steal_pointer(&shading);
+}
+
+static Shading *usual_shading(const PointSet *set)
+{
+    size_t of_numbers = set->label_count;
+    for (size_t column = 0; column < set->label_count; column++) {
+        g_autoptr(Shading) shading = shading_by(set, column, SHADING_MOST_CATEGORIES);
+        if (!shading)
+            continue;
+        const size_t count = shading->categories ? shading->categories->len : 0;
+        if (count > 1 && count < set->points.rows)
+            return g_steal_pointer(&shading);
+        if (!shading->categories)
+            of_numbers = MIN(of_numbers, column);
+    }
+    return shading_by(set, of_numbers, SIZE_MAX);
+}
+
+static void *colour(const Call *call, size_t *bytes, GError **error)
+{
+    const PointSet *set = stage_get(call, &STAGE_POINT_SET, error);
+    if (!set)
+        return NULL;
+    *bytes = set->points.rows * sizeof(float);
+    const char *wanted = settings_text(call->settings, &SETTING_COLOUR);
+    if (!*wanted)
+        return usual_shading(set);
+    const size_t column = point_set_find_column(set, wanted);
+    if (column == SIZE_MAX)
+        return fail_null(error, ERROR_USAGE,
+                         NAMING("colour") ": %s has no column '%s'; give a heading or a number",
+                         set->name, wanted);
+    return shading_by(set, column, SIZE_MAX);
+}
+
+const Stage STAGE_SHADING = {.phase = "colours",
+                             .reads = SETTING_LIST(POINT_SET_SETTINGS, &SETTING_COLOUR),
+                             .compute = colour,
+                             .free = (GDestroyNotify)shading_free};
