@@ -11,6 +11,7 @@
 
 typedef struct Kernels {
     const char *name;
+    size_t vector_bytes;
 
     /* The queries whose squared distance to a box of VEC_LANES columns is at most `share` of their
      * reach. */
@@ -62,4 +63,7 @@ typedef struct Kernels {
 /* The widest that the processor runs, or a narrower one that EARMAP_KERNELS names. */
 const Kernels *kernels(void);
 
-extern const Kernels KERNELS_AVX512, KERNELS_AVX2, KERNELS_PORTABLE;
+extern const Kernels KERNELS_PORTABLE;
+#ifdef __x86_64__
+extern const Kernels KERNELS_AVX512, KERNELS_AVX2;
+#endif

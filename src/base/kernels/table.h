@@ -13,9 +13,9 @@
 
 #define KERNEL_TABLE(title)                                                                        \
     {                                                                                              \
-        .name = (title), .near_box = near_box, .scan_leaf = scan_leaf, .screen_leaf = screen_leaf, \
-        .distances = distances, .keep_lowest = keep_lowest, .settle = settle, .gather = gather,    \
-        .blend = blend, .multiply = multiply, .subtract_product = subtract_product,                \
-        .predict = predict, .propagate = propagate, .update_factors = update_factors,              \
-        .select_forward = select_forward                                                           \
+        .name = (title), .vector_bytes = WIDE_BYTES, .near_box = near_box, .scan_leaf = scan_leaf, \
+        .screen_leaf = screen_leaf, .distances = distances, .keep_lowest = keep_lowest,            \
+        .settle = settle, .gather = gather, .blend = blend, .multiply = multiply,                  \
+        .subtract_product = subtract_product, .predict = predict, .propagate = propagate,          \
+        .update_factors = update_factors, .select_forward = select_forward                         \
     }

@@ -82,7 +82,7 @@ static bool copy_matrix(const Elimination *job, const cholmod_sparse *matrix, do
 /* Our kernel has AVX-512 on processors too new for OpenBLAS to know, which doubles the speed. */
 static void subtract_product(DoubleProduct job)
 {
-    if (kernels() == &KERNELS_AVX512 && MIN(job.cols, job.inner) >= LEAST_PACKED) {
+    if (kernels()->vector_bytes == 64 && MIN(job.cols, job.inner) >= LEAST_PACKED) {
         kernels()->subtract_product(&job);
         return;
     }
