@@ -1,4 +1,5 @@
 #include "engine/run.h"
+#include "engine/task.h"
 #include "tests/support/test.h"
 
 #include <sys/wait.h>
@@ -163,7 +164,81 @@ TEST(a_stage_cannot_read_a_setting_that_its_key_lacks)
     check_that(stops_the_program(SETTING_LIST(&QUICK, &PART)));
 }
 
-RUN_TESTS(CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
+static void *fail_silently(const Call *call, G_GNUC_UNUSED size_t *bytes, GError **error)
+{
+    computed++;
+    if (settings_number(call->settings, &QUICK) == 1)
+        return fail_null(error, ERROR_CANCELLED, "cancelled, though nobody asked");
+    return NULL;
+}
+
+TEST(a_stage_that_fails_with_no_reason_is_not_tried_again)
+{
+    const Stage stage = {.phase = "mute", .reads = SETTING_LIST(&QUICK), .compute = fail_silently};
+    for (int quick = 0; quick <= 1; quick++) {
+        g_autoptr(Engine) engine = start_engine(0, true);
+        g_autoptr(Run) run = start_stage(engine, &stage, 0, quick);
+        while (run_wait(run))
+            continue;
+        check_that(strstr(run_error(run)->message, "'mute' failed"));
+        assert_in_range(computed, 1, 2);
+    }
+}
+
+typedef struct Errand {
+    Engine *engine;
+    int quick, sum;
+} Errand;
+
+static bool fetch_sum(void *data, const Work *work, GError **error)
+{
+    Errand *errand = data;
+    g_autoptr(Run) run = start(errand->engine, 100, errand->quick);
+    const int *sum = run_await(run, 1, work, error);
+    errand->sum = sum ? *sum : 0;
+    return sum;
+}
+
+TEST(a_task_gets_a_value_or_the_error_of_a_run)
+{
+    g_autoptr(Engine) engine = start_engine(0, true);
+    Errand lucky = {engine, 10, 0}, unlucky = {engine, 13, 0};
+    g_autoptr(Task) first = task_start(engine, fetch_sum, &lucky, NULL),
+                    second = task_start(engine, fetch_sum, &unlucky, NULL);
+    task_wait(first);
+    task_wait(second);
+    assert_null(task_error(first));
+    assert_int_equal(lucky.sum, 111);
+    assert_string_equal(task_error(second)->message, "unlucky");
+}
+
+TEST(cancelling_a_task_ends_its_wait_and_its_run)
+{
+    g_autoptr(Engine) engine = start_engine(0, false);
+    Errand errand = {engine, 10, 0};
+    g_autoptr(Task) task = task_start(engine, fetch_sum, &errand, NULL);
+    while (computed == 0)
+        g_thread_yield();
+    task_cancel(task);
+    task_wait(task);
+    check_that(error_is(task_error(task), ERROR_CANCELLED));
+    check_that(engine_rests_within(engine, 60000));
+    assert_int_equal(cancelled, 1);
+}
+
+TEST(the_engine_waits_for_a_detached_task)
+{
+    Errand errand = {start_engine(0, true), 10, 0};
+    task_detach(task_start(errand.engine, fetch_sum, &errand, NULL));
+    engine_free(errand.engine);
+    assert_int_equal(errand.sum, 111);
+}
+
+RUN_TESTS(CASE(a_stage_that_fails_with_no_reason_is_not_tried_again),
+          CASE(a_task_gets_a_value_or_the_error_of_a_run),
+          CASE(cancelling_a_task_ends_its_wait_and_its_run),
+          CASE(the_engine_waits_for_a_detached_task),
+          CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
           CASE(a_stage_is_computed_once_for_the_settings_that_it_depends_on),
           CASE(the_cache_keeps_to_its_bound), CASE(a_costly_value_outlasts_newer_cheap_ones),
           CASE(a_change_cancels_only_what_it_makes_stale),

@@ -117,6 +117,7 @@ void app_free(App *app)
         g_free(app->slots[i].state);
     }
     chores_clear(app);
+    app_tasks_clear(app);
     prediction_writer_clear(&app->predictions);
     g_free(app->slots);
     live_study_clear(&app->study);
@@ -249,6 +250,7 @@ static size_t pane_count(App *app)
 void app_update(App *app)
 {
     chores_update(app);
+    app_tasks_update(app);
     prediction_writer_update(&app->predictions, app);
     if (app->study.session)
         follow_study(app);

@@ -1,6 +1,7 @@
 /* The explorer's state. It takes keys and draws on a canvas, and knows nothing of the terminal. */
 #pragma once
 
+#include "tui/app_tasks.h"
 #include "tui/chore.h"
 #include "tui/explorer.h"
 #include "tui/live_study.h"
@@ -26,7 +27,7 @@ typedef enum { ORDER_NONE, ORDER_CANCEL, ORDER_RESUME } Order;
 struct App {
     const Dataset *dataset; /* the home database, which may change between updates */
     Engine *engine;
-    GList *chores;
+    GList *chores, *tasks;
     Settings given;                /* on the command line */
     Settings settings;             /* of study 1. Their databases are those of every view. */
     const char *wanted_conditions; /* that the data does not allow, or NULL */

@@ -24,10 +24,11 @@ typedef struct Opening {
     GDestroyNotify free_data;
 } Opening;
 
-static void open_all(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
+static bool open_all(void *data, const Work *work, GError **error)
 {
     Opening *opening = data;
-    databases_open(opening->engine, &opening->settings, NULL, error);
+    return databases_open(opening->engine, &opening->settings, NULL, error) &&
+           work_continues(work, error);
 }
 
 static void hand_over(App *app, void *data, const GError *error)
@@ -44,11 +45,11 @@ static void opening_free(void *data)
     g_free(opening);
 }
 
-static const ChoreKind OPENING = {open_all, hand_over, opening_free};
+static const TaskKind OPENING = {open_all, hand_over, opening_free, "Opening the database"};
 
 bool databases_are_opening(const App *app)
 {
-    return chore_is_running(app, &OPENING);
+    return app_has_task(app, &OPENING);
 }
 
 void open_databases(App *app, Settings settings, DatabasesOpened *opened, void *data,
@@ -64,7 +65,7 @@ void open_databases(App *app, Settings settings, DatabasesOpened *opened, void *
         app_tell(app, TONE_BAD, "A database is still being opened; try again when it is.");
         opening_free(opening);
     } else {
-        chore_start(app, &OPENING, opening);
+        app_start_task(app, &OPENING, opening);
     }
 }
 

@@ -112,8 +112,9 @@ static char *hint_text(App *app)
 {
     if (app->message || app->prompt)
         return g_strdup(app->message ? app->message : app->prompt->advice);
-    if (databases_are_opening(app))
-        return g_strdup("Opening the database…");
+    char *progress = app_tasks_progress(app);
+    if (progress)
+        return progress;
     if (app->predictions.folder)
         return prediction_writer_progress(&app->predictions);
     if (app_has_settings(app) && app_slot(app)->focus == FOCUS_SETTINGS)

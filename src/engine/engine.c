@@ -13,18 +13,50 @@ Engine *engine_new(size_t threads, size_t spare_bytes)
         !g_unix_set_fd_nonblocking(engine->wake_pipe[0], true, NULL))
         g_error("cannot open a pipe");
     pthread_mutex_init(&engine->lock, NULL);
+    pthread_cond_init(&engine->changed, NULL);
     engine->cache = cache_new(spare_bytes);
     engine->runs = g_ptr_array_new();
     engine->pool = pool_new(threads);
     return engine;
 }
 
+void engine_wake_waiters(Engine *engine)
+{
+    pthread_mutex_lock(&engine->lock);
+    pthread_cond_broadcast(&engine->changed);
+    pthread_mutex_unlock(&engine->lock);
+}
+
+static void await_tasks(Engine *engine)
+{
+    pthread_mutex_lock(&engine->lock);
+    while (engine->task_count > 0)
+        pthread_cond_wait(&engine->changed, &engine->lock);
+    pthread_mutex_unlock(&engine->lock);
+}
+
+bool engine_rests_within(Engine *engine, int patience_ms)
+{
+    await_tasks(engine);
+    const int64_t until_us = g_get_real_time() + patience_ms * G_TIME_SPAN_MILLISECOND;
+    const struct timespec until = {.tv_sec = until_us / G_USEC_PER_SEC,
+                                   .tv_nsec = until_us % G_USEC_PER_SEC * 1000};
+    pthread_mutex_lock(&engine->lock);
+    for (bool is_late = false; engine->job_count > 0 && !is_late;)
+        is_late = pthread_cond_timedwait(&engine->changed, &engine->lock, &until) != 0;
+    const bool rests = engine->job_count == 0;
+    pthread_mutex_unlock(&engine->lock);
+    return rests;
+}
+
 void engine_free(Engine *engine)
 {
+    await_tasks(engine);
     pool_free(engine->pool);
     cache_clear(&engine->cache);
     g_ptr_array_unref(engine->runs);
     g_datalist_clear(&engine->data);
+    pthread_cond_destroy(&engine->changed);
     pthread_mutex_destroy(&engine->lock);
     close(engine->wake_pipe[0]);
     close(engine->wake_pipe[1]);

@@ -7,7 +7,11 @@
  * later ones. */
 Engine *engine_new(size_t threads, size_t spare_bytes);
 
-/* Free its runs first. Waits for cancelled work to stop. */
+/* Waits for its tasks, and then for so long at most until no worker is busy. A cancelled stage may
+ * be inside a library call that takes many seconds, and a program that is ending need not wait. */
+bool engine_rests_within(Engine *engine, int patience_ms);
+
+/* Free its runs and tasks first. Waits for the tasks to end, and for cancelled work to stop. */
 void engine_free(Engine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 

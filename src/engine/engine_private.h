@@ -13,8 +13,15 @@ struct Engine {
     atomic_size_t reserved_bytes;
     CacheEntry *_Atomic exclusive; /* the exclusive stage that has its turn */
 
-    pthread_mutex_t lock; /* guards what follows, and all entries and runs */
+    pthread_mutex_t lock;   /* guards what follows, and all entries and runs */
+    pthread_cond_t changed; /* a run has a new value or has stopped, or a job or task has ended */
+    size_t task_count, job_count; /* that have not ended */
     Cache cache;
     GPtrArray *runs;
     GData *data;
 };
+
+/* Broadcasts `changed`. It takes the lock. */
+void engine_wake_waiters(Engine *engine);
+
+#define SILENT_FAILURE "failed and gave no reason; this is a fault of earmap, so please report it"

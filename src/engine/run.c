@@ -74,6 +74,7 @@ static void stop(Run *run)
     run->cancel = true;
     cache_cancel_unwanted(&run->engine->cache, any_run_wants, run->engine);
     pool_wake(run->engine->pool);
+    pthread_cond_broadcast(&run->engine->changed);
 }
 
 static void release(Run *run)
@@ -107,6 +108,7 @@ static void work_on_job(void *context)
                            .times = run->times};
         slot->value = stage_get(&call, slot->key.stage, &error);
         run->ready_count += !error;
+        engine_wake_waiters(engine);
         engine_signal(engine);
     }
     pthread_mutex_lock(&engine->lock);
@@ -118,6 +120,8 @@ static void work_on_job(void *context)
     release(run);
     if (has_worked)
         cache_trim(&engine->cache, any_run_wants, engine);
+    engine->job_count--;
+    pthread_cond_broadcast(&engine->changed);
     pthread_mutex_unlock(&engine->lock);
     engine_signal(engine);
 }
@@ -171,6 +175,7 @@ Run *run_start(Engine *engine, const Request *requests, size_t count)
             g_ptr_array_add(waiting, &run->jobs[i]);
     }
     run->holders += waiting->len;
+    engine->job_count += waiting->len;
     pool_submit(engine->pool, work_on_job, waiting->pdata, waiting->len);
     pthread_mutex_unlock(&engine->lock);
     return run;
@@ -217,6 +222,21 @@ bool run_wait(const Run *run)
         return false;
     engine_wait(run->engine);
     return true;
+}
+
+const void *run_await(const Run *run, size_t index, const Work *work, GError **error)
+{
+    const Slot *slot = &run->slots[index];
+    pthread_mutex_lock(&run->engine->lock);
+    while (!slot->value && !run->cancel && !work_is_cancelled(work))
+        pthread_cond_wait(&run->engine->changed, &run->engine->lock);
+    pthread_mutex_unlock(&run->engine->lock);
+    const void *value = slot->value;
+    if (!value && run->error)
+        g_propagate_error(error, g_error_copy(run->error));
+    else if (!value)
+        g_set_error(error, EARMAP_ERROR, ERROR_CANCELLED, "cancelled");
+    return value;
 }
 
 size_t run_length(const Run *run)

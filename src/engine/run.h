@@ -41,6 +41,10 @@ double run_fraction(const Run *run);
 /* Blocks until the run makes progress; false once it is no longer busy. */
 bool run_wait(const Run *run);
 
+/* For a task, or a command: blocks until a request has its value. Fails if the run does first, or
+ * if it or the task is cancelled. Not for a stage, nor for the drawing thread. */
+const void *run_await(const Run *run, size_t index, const Work *work, GError **error);
+
 size_t run_length(const Run *run);
 const Request *run_request(const Run *run, size_t index);
 

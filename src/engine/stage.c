@@ -60,6 +60,16 @@ static void await_turn(Call *call)
         pool_help_until(call->engine->pool, may_have_turn, call);
 }
 
+/* A stage that ends with no value is tried again if it was cancelled, so it must not seem to be. */
+static void explain_failure(const CacheEntry *entry, GError **error)
+{
+    if (entry->cancel || (*error && !error_is(*error, ERROR_CANCELLED)))
+        return;
+    g_clear_error(error);
+    g_set_error(error, EARMAP_ERROR, ERROR_NUMERIC, "the step '%s' " SILENT_FAILURE,
+                entry->key.stage->phase);
+}
+
 /* Called and left with the lock held, like the two functions below. */
 static void compute(const Call *caller, CacheEntry *entry, GError **error)
 {
@@ -87,8 +97,10 @@ static void compute(const Call *caller, CacheEntry *entry, GError **error)
     g_clear_pointer(&entry->activity, g_free);
     entry->value = value;
     entry->bytes = sizeof *entry + bytes;
-    if (!value)
+    if (!value) {
+        explain_failure(entry, error);
         cache_abandon(&engine->cache, entry);
+    }
     if (!value || !stage->points_into_inputs)
         entry_release_inputs(entry);
     engine->reserved_bytes -= entry->reserved;
