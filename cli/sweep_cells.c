@@ -109,6 +109,6 @@ GArray *sweep_cells(const Invocation *invocation, const Study *study, GError **e
         !take_settings(invocation, study, stems, branches, error))
         return NULL;
     GArray *cells = g_array_ref(branches->len ? branches : stems);
-    sweep_add_mean(cells, study);
+    sweep_make_comparable(cells, study);
     return cells;
 }

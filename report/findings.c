@@ -5,12 +5,6 @@
 #include "report/text.h"
 #include "scores/sd.h"
 
-const Quantity *leading_quantity(Settings settings)
-{
-    const bool crosses_laboratories = !settings_is_default(settings, &SETTING_TEST_ON);
-    return quantity_named(crosses_laboratories ? "directional_sd_db" : KEY_SD);
-}
-
 static Metric metric_for(const Result *result)
 {
     return metric_of(leading_quantity(result->settings));

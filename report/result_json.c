@@ -54,6 +54,10 @@ static void put_tally(json_t *results, const Tally *tally, size_t count)
                has_intervals = quantity && !quantity->is_detail;
     g_autofree char *n = count_step(count), *margin = key_with(key, "margin95"),
                     *by_subject = key_with(key, "by_subject"), *by_band = key_with(key, "by_band");
+    if (count > 0 && g_str_equal(key, DIRECTIONAL_SD_KEYS.by_band)) {
+        put(results, json_figure(estimate.mean), "%s/%s/%s/%s", method, key, n, column);
+        return;
+    }
     if (count > 0 && *column && has_intervals)
         put(results, json_figure(estimate.mean), "%s/%s/%s/%s", method, by_band, n, column);
     if (count > 0 && !is_overall)
@@ -65,7 +69,7 @@ static void put_tally(json_t *results, const Tally *tally, size_t count)
         "%s/%s/%s", method, key, last);
     if (has_intervals)
         put(results, json_figure(estimate.margin), "%s/%s/%s", method, margin, last);
-    if (has_intervals && is_overall)
+    if (is_overall && (has_intervals || !*column))
         put(results, json_figures(tally->values, tally->length), "%s/%s/%s", method, by_subject, n);
 }
 
@@ -92,6 +96,8 @@ static void put_test(json_t *json, const char *unit, const char *last, Estimate 
     put(json, json_figure(test.margin), "margin95%s/%s", unit, last);
     put(json, json_figure(test.t), "t/%s", last);
     put(json, json_figure(test.p), "p/%s", last);
+    if (test.seed_margin > 0)
+        put(json, json_figure(test.seed_margin), "seed_margin95%s/%s", unit, last);
 }
 
 /* Spectral distortion stands at the top, by band or by count; then each score under its key. */
@@ -149,6 +155,10 @@ json_t *result_as_json(const Result *result)
     }
     if (result->study->leaves_one_out)
         json_object_set_new(json, "leaked", json_boolean(result_is_leaked(result)));
+    json_object_set_new(dataset, "scored_subjects",
+                        json_integer((json_int_t)result_scored_subjects(result)));
+    json_object_set_new(json, "leading_score",
+                        json_string(leading_quantity(result->settings)->key));
     json_object_set_new(json, "results", results_as_json(result));
     json_object_set_new(json, "tests", tests_as_json(result));
     return json;

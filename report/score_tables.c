@@ -190,8 +190,20 @@ static Table *table_titled(const Report *report, const Quantity *quantity, const
                      result_is_leaked(report->result) ? ": LEAKED" : "");
 }
 
+/* Across laboratories, what is free of their levels stands in for SD. */
+static const Quantity *by_band_in(const Result *result, const Quantity *quantity)
+{
+    const DistortionKeys *keys = result_distortion_keys(result);
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        if (g_str_equal(quantity->key, KEYS_SD_BY_EAR[ear]))
+            return quantity_named(keys->by_ear[ear]);
+    }
+    return g_str_equal(quantity->key, KEY_SD) ? quantity_named(keys->by_band) : quantity;
+}
+
 Table *band_table(const Report *report, const Quantity *quantity)
 {
+    quantity = by_band_in(report->result, quantity);
     g_autofree char *detail =
         report->count ? g_strdup_printf(", from %zu measurements", report->count) : g_strdup("");
     Lineup lineup = lineup_for(report, table_titled(report, quantity, detail), "kHz");

@@ -2,7 +2,6 @@
 
 #include "report/text.h"
 
-#include <csv.h>
 #include <string.h>
 
 enum { LINE_WIDTH = 79, INDENT = 2, BROKEN_INDENT = 16, WIDE_GAP = 2 };
@@ -152,9 +151,9 @@ static void csv_append_text(GString *out, const char *text)
         g_string_append(out, guarded);
         return;
     }
-    const size_t start = out->len, size = csv_write(NULL, 0, guarded, strlen(guarded));
-    g_string_set_size(out, start + size);
-    csv_write(out->str + start, size, guarded, strlen(guarded));
+    g_autoptr(GString) quoted = g_string_new(guarded);
+    g_string_replace(quoted, "\"", "\"\"", 0);
+    g_string_append_printf(out, "\"%s\"", quoted->str);
 }
 
 static void csv_append_cell(GString *out, const Cell *cell)

@@ -89,6 +89,7 @@ static void add_paper_rows(Table *table, Pair pair)
 Table *p_value_table(const Report *report)
 {
     const Result *result = report->result;
+    const DistortionKeys *keys = result_distortion_keys(result);
     Table *table = table_new("Paired t-tests by band and by ear, p");
     table_row(table, TONE_PLAIN, "kHz");
     for (size_t band = 0; band < NARROW_BANDS; band++)
@@ -100,13 +101,13 @@ Table *p_value_table(const Report *report)
         const Pair pair = g_array_index(pairs, Pair, i);
         add_pair_row(table, result, pair);
         for (size_t band = 0; band < NARROW_BANDS; band++)
-            table_p(table, TONE_PLAIN,
-                    test_of(result, pair, report->count, (Metric){KEY_SD, BANDS[band].name}).p);
+            table_p(
+                table, TONE_PLAIN,
+                test_of(result, pair, report->count, (Metric){keys->by_band, BANDS[band].name}).p);
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
             table_p(
                 table, TONE_PLAIN,
-                test_of(result, pair, report->count, (Metric){KEYS_SD_BY_EAR[ear], BAND_ALL_NAME})
-                    .p);
+                test_of(result, pair, report->count, (Metric){keys->by_ear[ear], BAND_ALL_NAME}).p);
         if (report->shows_paper)
             add_paper_rows(table, pair);
     }

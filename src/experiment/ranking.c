@@ -25,6 +25,17 @@ size_t sweep_finished_cells(const Sweep *sweep)
     return count;
 }
 
+size_t sweep_subject_count(const Sweep *sweep)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < sweep->results->len; i++) {
+        const size_t count =
+            sweep->results->pdata[i] ? result_scored_subjects(sweep->results->pdata[i]) : 0;
+        most = MAX(most, count);
+    }
+    return most;
+}
+
 char *sweep_sources(const Sweep *sweep)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -161,6 +172,14 @@ static bool has_several_lists(const Sweep *sweep)
     return false;
 }
 
+const Quantity *sweep_leading_quantity(const Sweep *sweep)
+{
+    const Quantity *usual = leading_quantity((Settings){0}), *leading = usual;
+    for (size_t i = 0; leading == usual && i < sweep->cells->len; i++)
+        leading = leading_quantity(g_array_index(sweep->cells, Settings, i));
+    return leading;
+}
+
 GPtrArray *sweep_quantities(const Sweep *sweep)
 {
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
@@ -174,8 +193,10 @@ GPtrArray *sweep_quantities(const Sweep *sweep)
     }
     GPtrArray *quantities = g_ptr_array_new();
     for (size_t i = 0; quantity_at(i); i++) {
-        if (quantity_at(i)->is_error && g_hash_table_contains(chosen, score_of(quantity_at(i))))
-            g_ptr_array_add(quantities, (void *)quantity_at(i));
+        const Quantity *quantity = i == 0 ? sweep_leading_quantity(sweep) : quantity_at(i);
+        if (quantity->is_error && g_hash_table_contains(chosen, score_of(quantity)) &&
+            !g_ptr_array_find(quantities, quantity, NULL))
+            g_ptr_array_add(quantities, (void *)quantity);
     }
     return quantities;
 }
@@ -186,6 +207,7 @@ GPtrArray *sweep_varied(const Sweep *sweep)
     for (unsigned i = varied->len; i-- > 0;) {
         const Setting *setting = varied->pdata[i];
         if (setting == sweep->study->methods || setting == &SETTING_MEASUREMENTS ||
+            setting == &SETTING_METRICS ||
             (setting == &SETTING_DIRECTIONS && !has_several_lists(sweep)) ||
             !sweep_varies(sweep->cells, setting))
             g_ptr_array_remove_index(varied, i);

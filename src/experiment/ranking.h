@@ -38,16 +38,23 @@ bool entry_depends_on(const Entry *entry, const Setting *setting);
 
 size_t sweep_finished_cells(const Sweep *sweep);
 
+/* The most subjects that any cell was scored on. */
+size_t sweep_subject_count(const Sweep *sweep);
+
 /* The names of the tested databases, with commas between. Free with g_free. */
 char *sweep_sources(const Sweep *sweep);
 
 /* Whether any cell is. */
 bool sweep_is_leaked(const Sweep *sweep);
 
-/* A new array of the Quantity to rank by: the errors of the scores that any cell chose. */
+/* Directional SD if any cell is tested on another database, and otherwise SD. */
+const Quantity *sweep_leading_quantity(const Sweep *sweep);
+
+/* A new array of the Quantity to rank by: the errors of the scores that any cell chose, with the
+ * leading quantity in the place of SD. */
 GPtrArray *sweep_quantities(const Sweep *sweep);
 
-/* A new array of the Setting in which cells differ, less the choice of methods and of counts. */
+/* A new array of the Setting in which cells differ, less the methods, counts and scores. */
 GPtrArray *sweep_varied(const Sweep *sweep);
 
 /* A new array of the Settings of saved results, as the cells of a sweep. Copies of one database

@@ -2,7 +2,6 @@
 
 #include "base/intern.h"
 #include "base/lists.h"
-#include "scores/sd.h"
 
 #include <math.h>
 
@@ -30,6 +29,17 @@ const Score *score_of(const Quantity *quantity)
         }
     }
     return NULL;
+}
+
+bool row_is_reference(const char *method)
+{
+    return g_str_equal(method, ROW_OWN_EARS) || g_str_equal(method, ROW_STRANGER);
+}
+
+const Quantity *leading_quantity(Settings settings)
+{
+    const bool crosses_laboratories = !settings_is_default(settings, &SETTING_TEST_ON);
+    return quantity_named(crosses_laboratories ? KEY_DIRECTIONAL_SD : KEY_SD);
 }
 
 const Quantity *quantity_beside(const Quantity *quantity)
@@ -107,9 +117,9 @@ Result *result_for(const Experiment *experiment)
         g_ptr_array_add(
             result->subject_names,
             g_utf8_make_valid(cohort_subject(cohort, cohort->first_tested + i)->name, -1));
-    if (experiment->study->gives == USES_MEASURES)
-        result->grid = cohort->grid;
     result->counts = experiment->counts;
+    if (!result_has_counts(result))
+        result->grid = cohort->grid;
     result->fold_count = folds->len;
     result->folds_scored = g_hash_table_new(g_str_hash, g_str_equal);
     return result;
@@ -247,6 +257,34 @@ bool result_is_leaked(const Result *result)
     return settings_switch(result->settings, &SETTING_LEAK);
 }
 
+bool result_has_counts(const Result *result)
+{
+    return result->counts.values[0] > 0;
+}
+
+size_t result_scored_subjects(const Result *result)
+{
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    size_t most = 0;
+    for (size_t i = 0; i < methods->len; i++) {
+        const Row row = {methods->pdata[i], result->counts.values[0]};
+        const size_t count = result_estimate(result, row, METRIC_SD).count;
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+const DistortionKeys *result_distortion_keys(const Result *result)
+{
+    if (g_str_equal(leading_quantity(result->settings)->key, KEY_SD))
+        return &PLAIN_SD_KEYS;
+    bool has_them = result->folds_scored != NULL; /* a run in progress will */
+    for (size_t i = 0; !has_them && i < result->tallies->len; i++)
+        has_them = g_str_equal(((const Tally *)result->tallies->pdata[i])->metric.key,
+                               DIRECTIONAL_SD_KEYS.by_band);
+    return has_them ? &DIRECTIONAL_SD_KEYS : &PLAIN_SD_KEYS;
+}
+
 Estimate result_estimate(const Result *result, Row row, Metric metric)
 {
     const Tally *tally = result_find(result, row, metric);
@@ -265,35 +303,93 @@ double result_fit(const Result *result, const char *method, const char *key, con
     return result_estimate(result, (Row){method, 0}, (Metric){key, column}).mean;
 }
 
+/* A new array of double: the row's figure with each seed. It is empty if only one was tried. */
+static GArray *figures_by_seed(const Result *result, Row row, Metric metric)
+{
+    GArray *figures = g_array_new(false, false, sizeof(double));
+    const Quantity *quantity = quantity_named(metric.key);
+    if (!quantity || !g_str_equal(metric.column, metric_of(quantity).column))
+        return figures;
+    for (;;) {
+        const Reading name = reading_of_seed(metric.key, figures->len);
+        const Estimate figure = result_estimate(result, row, (Metric){name.key, name.column});
+        if (figure.count == 0)
+            return figures;
+        g_array_append_val(figures, figure.mean);
+    }
+}
+
+size_t result_seed_count(const Result *result, const char *method)
+{
+    g_autoptr(GArray) figures =
+        figures_by_seed(result, (Row){method, result->counts.values[0]}, METRIC_SD);
+    return MAX(figures->len, 1);
+}
+
+/* Single precision can leave the same tiny difference in every subject, which a t-test would find
+ * to be beyond doubt. */
+static Estimate without_rounding(Estimate test, Metric metric)
+{
+    const Quantity *quantity = quantity_named(metric.key);
+    const double resolution = quantity ? 0.5 * pow(10, -quantity->decimals) : 0;
+    if (fabs(test.mean) < resolution && test.margin < resolution) {
+        test.t = 0;
+        test.p = 1;
+    }
+    return test;
+}
+
+/* Where the second result has the first one's subject; SIZE_MAX if it does not. */
+static size_t same_subject(const Result *first, size_t subject, const Result *second)
+{
+    const char *name = first->subject_names->pdata[subject];
+    if (subject < second->subject_names->len &&
+        g_str_equal(name, second->subject_names->pdata[subject]))
+        return subject;
+    unsigned match = 0;
+    return g_ptr_array_find_with_equal_func(second->subject_names, name, g_str_equal, &match)
+               ? match
+               : SIZE_MAX;
+}
+
+Estimate results_difference(const Result *first, Row first_row, const Result *second,
+                            Row second_row, Metric metric, double *shared)
+{
+    const Tally *a = result_find(first, first_row, metric),
+                *b = result_find(second, second_row, metric);
+    const bool can_match = a && b && a->length == first->subject_names->len &&
+                           b->length == second->subject_names->len &&
+                           g_str_equal(first->dataset_name, second->dataset_name);
+    g_autofree double *ours = g_new(double, first->subject_names->len),
+                      *theirs = g_new(double, first->subject_names->len);
+    size_t count = 0;
+    for (size_t i = 0; can_match && i < a->length; i++) {
+        const size_t match = same_subject(first, i, second);
+        if (match != SIZE_MAX && !isnan(b->values[match])) {
+            ours[count] = a->values[i];
+            theirs[count++] = b->values[match];
+        }
+    }
+    if (shared)
+        *shared = estimate_mean(ours, count).mean;
+    const Estimate test = without_rounding(estimate_difference(ours, theirs, count), metric);
+    if (test.p == 1)
+        return test;
+    g_autoptr(GArray) our_seeds = figures_by_seed(first, first_row, metric),
+                      their_seeds = figures_by_seed(second, second_row, metric);
+    return estimate_with_seeds(test, (const void *)our_seeds->data, our_seeds->len,
+                               (const void *)their_seeds->data, their_seeds->len);
+}
+
 Estimate result_difference(const Result *result, Row first, Row second, Metric metric)
 {
-    const Tally *a = result_find(result, first, metric), *b = result_find(result, second, metric);
-    return a && b && a->length == b->length ? estimate_difference(a->values, b->values, a->length)
-                                            : estimate_mean(NULL, 0);
+    return results_difference(result, first, result, second, metric, NULL);
 }
 
 Estimate result_change(const Result *result, const Result *before, Row row, Metric metric,
                        double *shared)
 {
-    const Tally *now = result_find(result, row, metric), *then = result_find(before, row, metric);
-    const bool can_match = now && then && now->length == result->subject_names->len &&
-                           then->length == before->subject_names->len &&
-                           g_str_equal(result->dataset_name, before->dataset_name);
-    g_autofree double *ours = g_new(double, result->subject_names->len),
-                      *theirs = g_new(double, result->subject_names->len);
-    size_t count = 0;
-    for (size_t i = 0; can_match && i < now->length; i++) {
-        unsigned match = 0;
-        if (g_ptr_array_find_with_equal_func(before->subject_names, result->subject_names->pdata[i],
-                                             g_str_equal, &match) &&
-            !isnan(then->values[match])) {
-            ours[count] = now->values[i];
-            theirs[count++] = then->values[match];
-        }
-    }
-    if (shared)
-        *shared = estimate_mean(ours, count).mean;
-    return estimate_difference(ours, theirs, count);
+    return results_difference(result, row, before, row, metric, shared);
 }
 
 GPtrArray *result_methods(const Result *result, const Score *score)

@@ -5,6 +5,7 @@
 #include "experiment/experiment.h"
 #include "experiment/scoring.h"
 #include "regression/statistics.h"
+#include "scores/sd.h"
 
 /* A method at one number of measurements, which is 0 in study 1 and for what does not depend
  * on it. */
@@ -12,6 +13,9 @@ typedef struct Row {
     const char *method;
     size_t count;
 } Row;
+
+/* Whether it names own ears or a stranger, and not a method. */
+bool row_is_reference(const char *method);
 
 /* A Reading's key and column. */
 typedef struct Metric {
@@ -27,6 +31,10 @@ extern const Metric METRIC_SD;
 Metric metric_of(const Quantity *quantity);
 
 const Score *score_of(const Quantity *quantity);
+
+/* What rankings, verdicts and plots go by: SD, or on another laboratory's subjects directional SD,
+ * which is free of the laboratories' levels and equalization. */
+const Quantity *leading_quantity(Settings settings);
 
 /* What must stand beside an error, such as contrast beside quadrant errors; NULL if nothing. */
 const Quantity *quantity_beside(const Quantity *quantity);
@@ -96,19 +104,36 @@ size_t result_featured_count(const Result *result);
 
 bool result_is_leaked(const Result *result);
 
+/* Whether its rows are at numbers of measured directions. */
+bool result_has_counts(const Result *result);
+
+/* How many of its subjects any method has been scored on. */
+size_t result_scored_subjects(const Result *result);
+
+/* The breakdown of its leading quantity. A run that was saved without one has the plain keys. */
+const DistortionKeys *result_distortion_keys(const Result *result);
+
+/* Over how many seeds a method's figures are averaged. */
+size_t result_seed_count(const Result *result, const char *method);
+
 /* Over the subjects or the folds that have it. */
 Estimate result_estimate(const Result *result, Row row, Metric metric);
 
 /* The mean of what a method reports of its fits; NAN if there is none. */
 double result_fit(const Result *result, const char *method, const char *key, const char *column);
 
-/* The paired t-test of the first row less the second. */
+/* The paired t-test of the first row less the second. It allows for the noise of seeds where there
+ * are several. A difference that is lost in the quantity's last decimal has a p of 1. */
 Estimate result_difference(const Result *result, Row first, Row second, Metric metric);
 
 /* The same against another result, over the subjects that both have scored. `shared`, if given,
  * gets the first one's mean over those. */
 Estimate result_change(const Result *result, const Result *before, Row row, Metric metric,
                        double *shared);
+
+/* The same for any row of each. */
+Estimate results_difference(const Result *first, Row first_row, const Result *second,
+                            Row second_row, Metric metric, double *shared);
 
 /* A new array of the names of its methods. With a score, also those of any rows that it adds. */
 GPtrArray *result_methods(const Result *result, const Score *score);

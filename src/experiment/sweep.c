@@ -1,5 +1,7 @@
 #include "experiment/sweep.h"
 
+#include "experiment/ranking.h"
+
 #include <stdlib.h>
 
 static bool add_range(GPtrArray *values, const Setting *setting, const GMatchInfo *match,
@@ -116,11 +118,15 @@ static Settings with_methods_for(const Study *study, Settings cell, const Settin
     return cell;
 }
 
-void sweep_add_mean(GArray *cells, const Study *study)
+void sweep_make_comparable(GArray *cells, const Study *study)
 {
+    Settings *each = (void *)cells->data;
+    const Quantity *leading = sweep_leading_quantity(&(Sweep){.study = study, .cells = cells});
+    const Score *score = score_of(leading);
     for (size_t i = 0; i < cells->len; i++) {
-        Settings *cell = &g_array_index(cells, Settings, i);
-        *cell = with_methods_for(study, *cell, NULL);
+        each[i] = with_methods_for(study, each[i], NULL);
+        if (!score_is_run(score, study_settings(study, each[i])))
+            each[i] = settings_toggled(each[i], &SETTING_METRICS, score->choice.name);
     }
 }
 

@@ -29,8 +29,8 @@ bool sweep_branch(GArray *cells, const Study *study, Settings stem, const Settin
 /* A repeated cell would count twice in the correction. */
 void sweep_drop_repeats(GArray *cells);
 
-/* Adds the mean to each cell's methods, since all are ranked against it. */
-void sweep_add_mean(GArray *cells, const Study *study);
+/* Adds to each cell the mean, which all are ranked against, and the score that they go by. */
+void sweep_make_comparable(GArray *cells, const Study *study);
 
 /* False if it is a setting of other methods alone. */
 bool setting_concerns(const Study *study, const Setting *setting, const Method *method);

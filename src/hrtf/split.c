@@ -113,6 +113,7 @@ static void split_free(Split *split)
 {
     g_free(split->training);
     g_free(split->test);
+    g_free(split->people);
     g_free(split);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Split, split_free)
@@ -132,6 +133,16 @@ static void choose_training(Split *split, const uint32_t *people, bool leaks)
     }
 }
 
+static void number_people(Split *split, const uint32_t *people)
+{
+    for (size_t i = 0; i < split->training_count; i++) {
+        size_t first = 0;
+        while (people[split->training[first]] != people[split->training[i]])
+            first++;
+        split->people[i] = first < i ? split->people[first] : (uint32_t)split->people_count++;
+    }
+}
+
 static void *split_cohort(const Call *call, size_t *bytes, GError **error)
 {
     const int fold = settings_number(call->settings, &SETTING_FOLD);
@@ -142,18 +153,20 @@ static void *split_cohort(const Call *call, size_t *bytes, GError **error)
         return NULL;
     const Cohort *cohort = stage_data(call, &SETTING_COHORT);
     const size_t count = cohort->subjects->len;
-    *bytes = 2 * count * sizeof(uint32_t);
+    *bytes = 3 * count * sizeof(uint32_t);
     g_autoptr(Split) split = g_new(Split, 1);
     *split = (Split){
         .cohort = cohort,
         .training = g_new(uint32_t, count),
         .test = g_new(uint32_t, count),
+        .people = g_new0(uint32_t, count),
         .seed = random_stream(settings_count(call->settings, &SETTING_SEED), (uint64_t)fold)};
     for (size_t i = 0; folds && i < cohort->tested_count; i++) {
         if (folds[i] == (uint32_t)fold)
             split->test[split->test_count++] = (uint32_t)(cohort->first_tested + i);
     }
     choose_training(split, recordings->people, settings_switch(call->settings, &SETTING_LEAK));
+    number_people(split, recordings->people);
     if (split->home_count == 0)
         return fail_null(
             error, ERROR_DATA,

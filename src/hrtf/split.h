@@ -32,6 +32,11 @@ typedef struct Split {
     size_t home_count;         /* the first so many that train are of the home database */
     uint32_t *training, *test; /* subjects of the cohort, in rising order */
     uint64_t seed;
+
+    /* Who each training subject is, numbered from 0 as they first appear. A split within the
+     * training set must hold out whole people too. */
+    uint32_t *people;
+    size_t people_count;
 } Split;
 
 extern const Stage STAGE_SPLIT;

@@ -5,24 +5,72 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+/* The variance of a mean, and its degrees of freedom. */
+typedef struct Spread {
+    double variance, freedom;
+} Spread;
+
+static Spread spread_of(const double *values, size_t count)
+{
+    if (count < 2)
+        return (Spread){.variance = 0, .freedom = 1};
+    return (Spread){gsl_stats_variance(values, 1, count) / (double)count, (double)count - 1};
+}
+
+/* Of a sum of independent parts (Satterthwaite 1946). */
+static Spread spread_sum(Spread a, Spread b)
+{
+    if (a.variance == 0 || b.variance == 0)
+        return b.variance == 0 ? a : b;
+    const double sum = a.variance + b.variance;
+    return (Spread){
+        sum,
+        sum * sum / (a.variance * a.variance / a.freedom + b.variance * b.variance / b.freedom)};
+}
+
+static double critical_t(double freedom)
+{
+    return gsl_cdf_tdist_Qinv(0.025, freedom);
+}
+
+static Estimate tested(Estimate estimate, Spread spread)
+{
+    const double standard_error = sqrt(spread.variance);
+    estimate.margin = critical_t(spread.freedom) * standard_error;
+    estimate.t = estimate.mean == 0 ? 0 : estimate.mean / standard_error;
+    estimate.p = isinf(estimate.t) ? 0 : 2 * gsl_cdf_tdist_Q(fabs(estimate.t), spread.freedom);
+    return estimate;
+}
+
 Estimate estimate_difference(const double *a, const double *b, size_t count)
 {
     g_autofree double *known = g_new(double, count);
-    Estimate estimate = {0, NAN, NAN, NAN, NAN};
+    Estimate estimate = {.mean = NAN, .margin = NAN, .t = NAN, .p = NAN};
     for (size_t i = 0; i < count; i++) {
         known[estimate.count] = a[i] - (b ? b[i] : 0);
         estimate.count += !isnan(known[estimate.count]);
     }
     if (estimate.count > 0)
         estimate.mean = gsl_stats_mean(known, 1, estimate.count);
-    if (estimate.count < 2)
-        return estimate;
-    const double freedom = (double)estimate.count - 1;
-    const double standard_error = gsl_stats_sd(known, 1, estimate.count) / sqrt(freedom + 1);
-    estimate.margin = gsl_cdf_tdist_Qinv(0.025, freedom) * standard_error;
-    estimate.t = estimate.mean == 0 ? 0 : estimate.mean / standard_error;
-    estimate.p = isinf(estimate.t) ? 0 : 2 * gsl_cdf_tdist_Q(fabs(estimate.t), freedom);
-    return estimate;
+    return estimate.count < 2 ? estimate : tested(estimate, spread_of(known, estimate.count));
+}
+
+Estimate estimate_with_seeds(Estimate test, const double *first, size_t first_count,
+                             const double *second, size_t second_count)
+{
+    const Spread seeds = spread_sum(spread_of(first, first_count), spread_of(second, second_count));
+    if (test.count < 2 || !(seeds.variance > 0))
+        return test;
+    const double freedom = (double)test.count - 1,
+                 standard_error = test.margin / critical_t(freedom);
+    test = tested(test, spread_sum((Spread){standard_error * standard_error, freedom}, seeds));
+    test.seed_margin = critical_t(seeds.freedom) * sqrt(seeds.variance);
+    return test;
+}
+
+bool estimate_is_seed_noise(Estimate test)
+{
+    return fabs(test.mean) < test.seed_margin && test.p >= 0.05;
 }
 
 Estimate estimate_mean(const double *values, size_t count)

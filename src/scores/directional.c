@@ -1,47 +1,71 @@
 /* Spectral distortion of the directional transfer functions (Middlebrooks 1999): each ear's mean
  * spectrum is removed from both sides, and with it a laboratory's level and equalization. */
-#include "scores/score.h"
+#include "scores/sd.h"
 
-#include <math.h>
+#define TITLE "Directional spectral distortion"
+#define KEY_BY_BAND "directional_sd_by_band_db"
+#define KEY_OF_LEFT "directional_sd_by_ear_db/left"
+#define KEY_OF_RIGHT "directional_sd_by_ear_db/right"
+
+const DistortionKeys DIRECTIONAL_SD_KEYS = {
+    .title = TITLE,
+    .by_band = KEY_BY_BAND,
+    .by_ear = (const char *const[]){KEY_OF_LEFT, KEY_OF_RIGHT},
+    .by_azimuth = (const char *const[]){"directional_sd_by_azimuth_db/left",
+                                        "directional_sd_by_azimuth_db/right"},
+    .by_elevation = (const char *const[]){"directional_sd_by_elevation_db/left",
+                                          "directional_sd_by_elevation_db/right"}};
+
+#define BY_BAND(path, name)                                                                        \
+    {                                                                                              \
+        .key = (path), .title = (name), .heading = "dir. SD", .unit = "dB", .decimals = 3,         \
+        .is_detail = true, .overall = BAND_ALL_NAME                                                \
+    }
 
 static const Quantity QUANTITIES[] = {
-    {.key = "directional_sd_db",
-     .title = "Directional spectral distortion",
+    {.key = KEY_DIRECTIONAL_SD,
+     .title = TITLE,
      .heading = "dir. SD",
      .unit = "dB",
      .decimals = 3,
      .is_error = true},
+    BY_BAND(KEY_BY_BAND, TITLE),
+    BY_BAND(KEY_OF_LEFT, TITLE " of the left ear"),
+    BY_BAND(KEY_OF_RIGHT, TITLE " of the right ear"),
     {0},
 };
 
-KERNEL static double measure_ear(const Scoring *scoring, Ear ear)
+/* Gives an ear of `guess` the truth's mean spectrum over the scored directions. */
+KERNEL static void match_mean_spectrum(const Scoring *scoring, Ear ear, const Head *guess)
 {
     const Matrix truth_db = spectra_in_band(head_ear(scoring->truth, ear), PAPER_BINS),
-                 guess_db = spectra_in_band(head_ear(scoring->guess, ear), PAPER_BINS);
-    g_auto(Matrix) errors_db = matrix_new(truth_db.rows, PAPER_BINS);
-    float sum_db[PAPER_STRIDE] = {0}, mean_db[PAPER_STRIDE] = {0};
+                 guess_db = spectra_in_band(head_ear(guess, ear), PAPER_BINS);
+    float sum_db[PAPER_BINS] = {0};
     size_t count = 0;
     for (size_t direction = 0; direction < truth_db.rows; direction++) {
         if (scoring->is_scored && !scoring->is_scored[direction])
             continue;
-        float *error_db = matrix_row(errors_db, count++);
         for (size_t bin = 0; bin < PAPER_BINS; bin++)
-            error_db[bin] =
+            sum_db[bin] +=
                 matrix_row(guess_db, direction)[bin] - matrix_row(truth_db, direction)[bin];
-        row_add(sum_db, 1, error_db, PAPER_STRIDE);
+        count++;
     }
-    row_add(mean_db, 1 / (float)count, sum_db, PAPER_STRIDE);
-    double total_db = 0;
-    for (size_t i = 0; i < count; i++)
-        total_db +=
-            sqrtf(squared_distance(matrix_row(errors_db, i), mean_db, PAPER_STRIDE) / PAPER_BINS);
-    return total_db / (double)count;
+    for (size_t direction = 0; direction < guess_db.rows; direction++) {
+        for (size_t bin = 0; bin < PAPER_BINS; bin++)
+            matrix_row(guess_db, direction)[bin] -= sum_db[bin] / (float)count;
+    }
 }
 
 static void measure(const Scoring *scoring, GArray *readings)
 {
-    readings_add(readings, QUANTITIES->key, "",
-                 (measure_ear(scoring, EAR_LEFT) + measure_ear(scoring, EAR_RIGHT)) / 2);
+    g_autoptr(Head) guess = head_copy(scoring->guess);
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        match_mean_spectrum(scoring, ear, guess);
+    Scoring matched = *scoring;
+    matched.guess = guess;
+    g_autofree double *sd_db = g_new0(double, EAR_COUNT * guess->count);
+    const Distortion both = distortion_measure(&matched, &DIRECTIONAL_SD_KEYS, sd_db, readings);
+    readings_add(readings, KEY_DIRECTIONAL_SD, "", both.sd_db[BAND_ALL]);
 }
 
 const Score SCORE_DIRECTIONAL = {

@@ -3,7 +3,7 @@
  * error. */
 #include "scores/sd.h"
 
-#include "scores/score.h"
+#include <math.h>
 
 const char *const KEYS_SD_BY_EAR[EAR_COUNT] = {"sd_by_ear_db/left", "sd_by_ear_db/right"};
 const char *const KEYS_SD_BY_AZIMUTH[EAR_COUNT] = {"sd_by_azimuth_db/left",
@@ -11,8 +11,15 @@ const char *const KEYS_SD_BY_AZIMUTH[EAR_COUNT] = {"sd_by_azimuth_db/left",
 const char *const KEYS_SD_BY_ELEVATION[EAR_COUNT] = {"sd_by_elevation_db/left",
                                                      "sd_by_elevation_db/right"};
 
+const DistortionKeys PLAIN_SD_KEYS = {.title = "Spectral distortion",
+                                      .by_band = KEY_SD,
+                                      .by_ear = KEYS_SD_BY_EAR,
+                                      .by_azimuth = KEYS_SD_BY_AZIMUTH,
+                                      .by_elevation = KEYS_SD_BY_ELEVATION};
+
 /* `sd_db` has a value for each direction of the grid. */
-static void add_by_direction(const Grid *grid, Ear ear, const double *sd_db, GArray *readings)
+static void add_by_direction(const Grid *grid, const DistortionKeys *keys, Ear ear,
+                             const double *sd_db, GArray *readings)
 {
     double by_azimuth[GRID_MAX_AZIMUTHS] = {0}, by_elevation[GRID_MAX_ELEVATIONS] = {0};
     for (size_t azimuth = 0; azimuth < grid->azimuth_count; azimuth++) {
@@ -21,8 +28,8 @@ static void add_by_direction(const Grid *grid, Ear ear, const double *sd_db, GAr
             by_elevation[elevation] += *sd_db / (double)grid->azimuth_count;
         }
     }
-    readings_add_array(readings, KEYS_SD_BY_AZIMUTH[ear], by_azimuth, grid->azimuth_count);
-    readings_add_array(readings, KEYS_SD_BY_ELEVATION[ear], by_elevation, grid->elevation_count);
+    readings_add_array(readings, keys->by_azimuth[ear], by_azimuth, grid->azimuth_count);
+    readings_add_array(readings, keys->by_elevation[ear], by_elevation, grid->elevation_count);
 }
 
 static Distortion measure_ear(const Scoring *scoring, Ear ear, double *sd_db)
@@ -44,22 +51,66 @@ static Distortion measure_ear(const Scoring *scoring, Ear ear, double *sd_db)
     return mean;
 }
 
-static void measure(const Scoring *scoring, GArray *readings)
+Distortion distortion_measure(const Scoring *scoring, const DistortionKeys *keys, double *sd_db,
+                              GArray *readings)
 {
-    g_autofree double *sd_db = g_new0(double, EAR_COUNT * scoring->truth->count);
     Distortion ears[EAR_COUNT], both = {0};
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         ears[ear] = measure_ear(scoring, ear, sd_db + ear * scoring->truth->count);
         distortion_add(&both, 0.5, &ears[ear]);
     }
     for (size_t band = 0; band < BAND_COUNT; band++) {
-        readings_add(readings, KEY_SD, BANDS[band].name, both.sd_db[band]);
-        readings_add(readings, KEY_MIDDLEBROOKS, BANDS[band].name, both.variance_db2[band]);
+        readings_add(readings, keys->by_band, BANDS[band].name, both.sd_db[band]);
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            readings_add(readings, KEYS_SD_BY_EAR[ear], BANDS[band].name, ears[ear].sd_db[band]);
+            readings_add(readings, keys->by_ear[ear], BANDS[band].name, ears[ear].sd_db[band]);
     }
     for (Ear ear = 0; scoring->grid && ear < EAR_COUNT; ear++)
-        add_by_direction(scoring->grid, ear, sd_db + ear * scoring->truth->count, readings);
+        add_by_direction(scoring->grid, keys, ear, sd_db + ear * scoring->truth->count, readings);
+    return both;
+}
+
+KERNEL static float mean_gap_db(const float *guess_db, const float *truth_db)
+{
+    float sum_db = 0;
+#pragma omp simd reduction(+ : sum_db)
+    for (size_t bin = 0; bin < PAPER_BINS; bin++)
+        sum_db += guess_db[bin] - truth_db[bin];
+    return sum_db / PAPER_BINS;
+}
+
+/* A spectrum's squared error is its variance plus the square of its mean, and a level moves only
+ * the mean. */
+static void measure_level(const Scoring *scoring, const double *sd_db, GArray *readings)
+{
+    const Matrix truth = spectra_in_band(scoring->truth->spectra_db, PAPER_BINS),
+                 guess = spectra_in_band(scoring->guess->spectra_db, PAPER_BINS);
+    g_autofree double *means_db = g_new(double, truth.rows),
+                      *variances_db2 = g_new(double, truth.rows);
+    size_t count = 0;
+    double offset_db = 0, levelled_db = 0;
+    for (size_t row = 0; row < truth.rows; row++) {
+        if (scoring->is_scored && !scoring->is_scored[row % scoring->truth->count])
+            continue;
+        const double mean_db = mean_gap_db(matrix_row(guess, row), matrix_row(truth, row));
+        variances_db2[count] = MAX(sd_db[row] * sd_db[row] - mean_db * mean_db, 0);
+        means_db[count++] = mean_db;
+        offset_db += mean_db;
+    }
+    offset_db /= (double)count;
+    for (size_t i = 0; i < count; i++)
+        levelled_db +=
+            sqrt(variances_db2[i] + (means_db[i] - offset_db) * (means_db[i] - offset_db));
+    readings_add(readings, KEY_LEVEL_OFFSET, "", offset_db);
+    readings_add(readings, KEY_LEVELLED_SD, "", levelled_db / (double)count);
+}
+
+static void measure(const Scoring *scoring, GArray *readings)
+{
+    g_autofree double *sd_db = g_new0(double, EAR_COUNT * scoring->truth->count);
+    const Distortion both = distortion_measure(scoring, &PLAIN_SD_KEYS, sd_db, readings);
+    for (size_t band = 0; band < BAND_COUNT; band++)
+        readings_add(readings, KEY_MIDDLEBROOKS, BANDS[band].name, both.variance_db2[band]);
+    measure_level(scoring, sd_db, readings);
 }
 
 static const Quantity QUANTITIES[] = {
@@ -91,6 +142,18 @@ static const Quantity QUANTITIES[] = {
      .decimals = 3,
      .is_detail = true,
      .overall = BAND_ALL_NAME},
+    {.key = KEY_LEVEL_OFFSET,
+     .title = "Level offset, predicted less measured",
+     .heading = "level offset",
+     .unit = "dB",
+     .decimals = 3,
+     .is_detail = true},
+    {.key = KEY_LEVELLED_SD,
+     .title = "Spectral distortion without the level offset",
+     .heading = "without it",
+     .unit = "dB",
+     .decimals = 3,
+     .is_detail = true},
     {0},
 };
 

@@ -108,7 +108,7 @@ static bool expand(GArray *cells, const Study *study, const GPtrArray *words, GE
                 return false;
         }
     }
-    sweep_add_mean(cells, study);
+    sweep_make_comparable(cells, study);
     sweep_drop_repeats(cells);
     return true;
 }

@@ -17,8 +17,7 @@ static const Setting SETTING_PENALTY = {.name = "sh-penalty",
                                         .initial = "0.01",
                                         .label = "sh penalty",
                                         .help = "The penalty on a harmonic field's gradient",
-                                        .max = 1000,
-                                        .is_json_string = true};
+                                        .max = 1000};
 
 /* [direction][harmonic]: the real spherical harmonics, degree by degree. */
 static Matrix harmonics_at(const Direction *directions, size_t count, int order)

@@ -15,8 +15,7 @@ static const Setting SETTING_RIDGE = {
     .initial = "1e-10",
     .label = "lmmse ridge",
     .help = "Added to lmmse's variances, as a share; near 0 it is the pseudo-inverse",
-    .max = 1000,
-    .is_json_string = true};
+    .max = 1000};
 
 enum { LANES = 4, GROUPS_PER_EAR = PAPER_BINS / LANES };
 typedef double Lanes __attribute__((vector_size(32), aligned(8)));
