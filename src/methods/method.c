@@ -2,6 +2,8 @@
 
 #include "methods/scored.h"
 
+enum { MAX_REPEATS = 100 };
+
 /* In the order of tables. Those of study 2 also run in it, so the cheapest come first. */
 /* clang-format off */
 #define EACH_METHOD(X) \
@@ -99,6 +101,17 @@ const Setting SETTING_METHOD = {.name = "predictor",
 const Setting SETTING_INTRACONIC = {.name = "intraconic", .kind = &KIND_SWITCH, .initial = "off"};
 const Setting SETTING_PAPER_BAND = {.name = "paper-band", .kind = &KIND_SWITCH, .initial = "off"};
 
+const Setting SETTING_REPEATS = {.name = "repeats",
+                                 .kind = &KIND_NUMBER,
+                                 .initial = "1",
+                                 .label = "Repeats",
+                                 .help =
+                                     "Fit with this many seeds, and average each subject's scores",
+                                 .min = 1,
+                                 .max = MAX_REPEATS};
+const Setting SETTING_REPEAT = {
+    .name = "repeat", .kind = &KIND_NUMBER, .initial = "0", .max = MAX_REPEATS - 1};
+
 const Setting SETTING_CONDITIONS = {
     .name = "conditions",
     .kind = &KIND_FLAGS,
@@ -134,4 +147,30 @@ Settings settings_with_method(Settings settings, const Method *method)
     settings = settings_with(settings, &SETTING_METHOD, method->choice.name);
     settings = settings_with(settings, &SETTING_INTRACONIC, method->is_intraconic ? "on" : "off");
     return settings_with(settings, &SETTING_PAPER_BAND, method->keeps_to_paper_band ? "on" : "off");
+}
+
+bool method_reads(const Method *method, Settings settings, const Setting *setting)
+{
+    settings = settings_with_method((Settings){.values = settings.values}, method);
+    return settings_cover(settings_within(settings, method->settings),
+                          settings_within(settings, SETTING_LIST(setting)));
+}
+
+static bool is_own_setting(const Setting *setting)
+{
+    g_autoptr(GPtrArray) own = settings_offered(SETTING_LIST(&SETTING_METHOD));
+    return g_ptr_array_find(own, setting, NULL);
+}
+
+bool method_can_be_affected(const Method *method, Settings settings, const Setting *setting)
+{
+    if (setting == &SETTING_REPEATS)
+        return method_reads(method, settings, &SETTING_REPEAT);
+    return method_reads(method, settings, setting) || !is_own_setting(setting);
+}
+
+size_t method_repeats(const Method *method, Settings settings)
+{
+    const size_t repeats = settings_count(settings, &SETTING_REPEATS);
+    return repeats > 1 && method_reads(method, settings, &SETTING_REPEAT) ? repeats : 1;
 }

@@ -70,6 +70,7 @@ typedef struct Method {
 
     /* If it goes through an embedding: which, and whether of the intraconic part alone. */
     const struct Embedder *embedder;
+    const struct Spectra *spectra;
     const struct Reducer *reducer; /* how a fold runs the embedder, and the way back */
     bool is_intraconic;
 
@@ -82,6 +83,8 @@ typedef struct Method {
     /* In place of `predict`: gives an array with a Head, or NULL, for each test subject of
      * a fold. */
     const Stage *ready_made;
+
+    const char *external; /* of a method that is not built in: its value of SETTING_EXTERNAL */
 } Method;
 
 /* NULL past the last. */
@@ -97,6 +100,18 @@ const Method *method_of(Settings settings);
 
 /* With the method in hand, and the settings that follow from it. */
 Settings settings_with_method(Settings settings, const Method *method);
+
+/* Whether it reads the setting, given what the settings choose. */
+bool method_reads(const Method *method, Settings settings, const Setting *setting);
+
+/* False if the setting is one that methods have of their own, and this one does not read it. */
+bool method_can_be_affected(const Method *method, Settings settings, const Setting *setting);
+
+/* How many seeds to fit with, and which of them is in hand, from 0. The folds stay the same. */
+extern const Setting SETTING_REPEATS, SETTING_REPEAT;
+
+/* 1 unless a seed can move the method's predictions. */
+size_t method_repeats(const Method *method, Settings settings);
 
 /* What follows from the method, so that stages can be shared between methods that agree in it. */
 extern const Setting SETTING_INTRACONIC, SETTING_PAPER_BAND;
