@@ -1,4 +1,4 @@
-AM_CPPFLAGS = -D_DEFAULT_SOURCE -DNCURSES_WIDECHAR -I$(srcdir) -I$(srcdir)/src \
+AM_CPPFLAGS = -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -DNCURSES_WIDECHAR -I$(srcdir) -I$(srcdir)/src \
 	$(LIBRARIES_CFLAGS:-I%=-isystem %) $(TESTING_CFLAGS)
 # Clang would warn of each simd hint that it does not take.
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings \
@@ -7,7 +7,7 @@ AM_CFLAGS = -std=c11 -pthread -ffp-contract=fast -fno-math-errno -fopenmp-simd $
 
 bin_PROGRAMS = earmap
 earmap_SOURCES = cli/main.c
-earmap_LDADD = libfaces.a libcore.a -lgsl -lcsv -lcholmod $(LIBRARIES_LIBS) -lm
+earmap_LDADD = libfaces.a libcore.a $(LIBRARIES_LIBS) -lm
 
 noinst_LIBRARIES = libcore.a libfaces.a
 ARFLAGS = cr
@@ -17,7 +17,7 @@ include $(srcdir)/sources.am
 
 dist_man_MANS = man/earmap.1
 nobase_dist_doc_DATA = README.md NEWS.md CONTRIBUTING.md COPYING $(doc_pages) docs/screenshot.png
-EXTRA_DIST = bootstrap list-sources docs/screenshot docs/screen_to_png.py .clang-format .clang-tidy \
+EXTRA_DIST = bootstrap environment.yml list-sources docs/screenshot docs/screen_to_png.py .clang-format .clang-tidy \
 	$(other_files)
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = completion/earmap

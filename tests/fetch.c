@@ -64,6 +64,20 @@ TEST(a_busy_server_or_a_dropped_connection_is_tried_again)
     check_that(fetch_afresh(server, &ALONE, NULL) >= 1);
 }
 
+TEST(a_stalled_connection_is_tried_again)
+{
+    write_text("site/one.txt", "abc");
+    g_autoptr(Server) server = server_start("site", "one");
+    server->fault = FAULT_STALLED;
+    server->faults_left = 1;
+    Manifest impatient = FIRST_ONLY;
+    impatient.stall_seconds = 1;
+    size_t downloaded = 0;
+    check_that(fetch_files(&impatient, server->url, "stalled", &ALONE, &downloaded, NULL));
+    check_that(server->requests >= 2);
+    shell_do("cmp site/one.txt stalled/one.txt");
+}
+
 typedef struct Canceller {
     const Server *server;
     atomic_bool cancel;
@@ -187,6 +201,7 @@ TEST(the_explorer_offers_the_download)
 
 RUN_TESTS(CASE(a_bad_download_is_never_kept_and_a_restart_keeps_the_good_ones),
           CASE(a_busy_server_or_a_dropped_connection_is_tried_again),
+          CASE(a_stalled_connection_is_tried_again),
           CASE(a_wait_can_be_cancelled_and_a_long_one_is_left_to_the_user),
           CASE(two_databases_never_share_a_folder),
           CASE(hutubs_is_verified_and_then_known_by_its_name),

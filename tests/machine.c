@@ -21,6 +21,12 @@ TEST(version_2_limits_are_the_least_of_the_ancestors)
     write_text("two/sys/fs/cgroup/cpu.max", "800000 100000\n");
     assert_int_equal(control_group_room("two"), 3800);
     assert_int_equal(control_group_processors("two"), 3);
+    write_text("two/sys/fs/cgroup/batch/memory.high", "max\n");
+    assert_int_equal(control_group_room("two"), 3800);
+    write_text("two/sys/fs/cgroup/batch/memory.high", "4000\n");
+    assert_int_equal(control_group_room("two"), 2800);
+    write_text("two/sys/fs/cgroup/batch/job/memory.high", "700\n");
+    assert_int_equal(control_group_room("two"), 700);
 }
 
 TEST(version_1_limits_are_found_on_a_host_and_in_a_container)

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CONNECT_SECONDS = 20, STALL_SECONDS = 30 };
+enum { CONNECT_SECONDS = 20, STALL_SECONDS = 15, STALL_BYTES_A_SECOND = 100 };
 enum { MAX_ATTEMPTS = 4, FIRST_WAIT_MS = 250, MAX_WAIT_SECONDS = 60, CANCEL_CHECK_MS = 20 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURL, curl_easy_cleanup)
@@ -64,8 +64,10 @@ static void configure(CURL *curl, Transfer *transfer)
     curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, (long)STALL_BYTES_A_SECOND);
+    const long stall_seconds = transfer->manifest->stall_seconds;
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME,
+                     stall_seconds ? stall_seconds : (long)STALL_SECONDS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, note_progress);
@@ -81,6 +83,7 @@ static bool is_passing_fault(CURL *curl, CURLcode status)
     case CURLE_HTTP_RETURNED_ERROR:
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
         return code == 408 || code == 429 || code == 500 || (code >= 502 && code <= 504);
+    case CURLE_OPERATION_TIMEDOUT:
     case CURLE_PARTIAL_FILE:
     case CURLE_GOT_NOTHING:
     case CURLE_SEND_ERROR:

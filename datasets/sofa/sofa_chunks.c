@@ -65,6 +65,17 @@ static bool is_stored_as_usual(hid_t variable, SofaChunks *chunks)
     return is_usual && values_in_chunk(chunks) <= MOST_CHUNK_VALUES;
 }
 
+static bool read_chunk(hid_t variable, const Chunk *chunk, uint32_t *skipped_filters)
+{
+#if H5_VERSION_GE(2, 0, 0)
+    size_t size = chunk->size;
+    return H5Dread_chunk2(variable, H5P_DEFAULT, chunk->corner, skipped_filters, chunk->bytes,
+                          &size) >= 0;
+#else
+    return H5Dread_chunk(variable, H5P_DEFAULT, chunk->corner, skipped_filters, chunk->bytes) >= 0;
+#endif
+}
+
 /* False if a chunk was never written, or skipped a filter. */
 static bool read_stored(hid_t variable, SofaChunks *chunks)
 {
@@ -87,8 +98,7 @@ static bool read_stored(hid_t variable, SofaChunks *chunks)
             return false;
         chunk->bytes = array_new(Bytef, chunk->size);
         uint32_t skipped = 0;
-        if (H5Dread_chunk(variable, H5P_DEFAULT, chunk->corner, &skipped, chunk->bytes) < 0 ||
-            skipped)
+        if (!read_chunk(variable, chunk, &skipped) || skipped)
             return false;
     }
     return true;

@@ -19,10 +19,19 @@ size_t kernel_figure(const char *folder, const char *name, const char *label, si
 
 typedef size_t LimitFunc(const char *folder, bool is_version_2);
 
+static size_t memory_limit_in(const char *folder, bool is_version_2)
+{
+    if (!is_version_2)
+        return kernel_figure(folder, "memory.limit_in_bytes", "", SIZE_MAX);
+    /* Above memory.high a process is not killed, but slowed almost to a stop. */
+    const size_t most = kernel_figure(folder, "memory.max", "", SIZE_MAX),
+                 high = kernel_figure(folder, "memory.high", "", SIZE_MAX);
+    return MIN(most, high);
+}
+
 static size_t room_in(const char *folder, bool is_version_2)
 {
-    const size_t limit =
-        kernel_figure(folder, is_version_2 ? "memory.max" : "memory.limit_in_bytes", "", SIZE_MAX);
+    const size_t limit = memory_limit_in(folder, is_version_2);
     if (limit == SIZE_MAX)
         return limit;
     /* Cached files do not count, since the kernel gives them up. */

@@ -66,3 +66,13 @@ bool file_is_among(const char *path, const GPtrArray *paths)
     }
     return false;
 }
+
+int64_t file_changed_ns(const struct stat *status)
+{
+#ifdef __APPLE__
+    const struct timespec changed = status->st_mtimespec;
+#else
+    const struct timespec changed = status->st_mtim;
+#endif
+    return changed.tv_sec * INT64_C(1000000000) + changed.tv_nsec;
+}

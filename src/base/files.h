@@ -3,7 +3,9 @@
 
 #include "base/draft.h"
 
+#include <stdint.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
@@ -14,6 +16,9 @@ GString *file_read(const char *path, size_t max_bytes, size_t growth, GError **e
 /* Replaces the file in one step, or leaves it as it was. A link is followed, not replaced. A stream
  * (see base/stream.h) is added to, and what it is redirected to keeps all that it had. */
 bool file_write(const char *path, const void *data, size_t size, GError **error);
+
+/* When it was last changed, in nanoseconds since 1970. */
+int64_t file_changed_ns(const struct stat *status);
 
 /* Fails now if file_write would, as far as can be told without writing; for use before long work.
  * Where a Draft will be needed, call draft_check. */

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -81,8 +82,11 @@ size_t memory_address_room(void)
 
 size_t memory_available(void)
 {
+    /* macOS has no /proc, and is held to the whole of its memory. */
+    const size_t whole_kb =
+        (size_t)sysconf(_SC_PHYS_PAGES) * ((size_t)sysconf(_SC_PAGESIZE) / 1024);
     const size_t rooms[] = {
-        kernel_figure("/proc", "meminfo", "MemAvailable:", SIZE_MAX / 1024) * 1024,
+        kernel_figure("/proc", "meminfo", "MemAvailable:", whole_kb) * 1024,
         control_group_room("/"),
         memory_address_room(),
     };

@@ -4,6 +4,7 @@
 
 #include "base/control_group.h"
 #include "base/memory.h"
+#include "config.h"
 
 #include <cblas.h>
 #include <sched.h>
@@ -12,12 +13,7 @@
 #include <malloc.h>
 #endif
 
-/* OpenBLAS maps a buffer for each thread that is in it at once, keeps them, and tries for ever if
- * there is no room. Its headers do not declare these. */
-void *blas_memory_alloc(int position);
-void blas_memory_free(void *buffer);
-
-/* That buffer, and a stack of the usual size. */
+/* OpenBLAS's buffer, and a stack of the usual size. */
 static const size_t THREAD_BYTES = (size_t)(128 + 8) << 20;
 
 /* A second worker is no use if it takes the room that the data needs. */
@@ -46,12 +42,23 @@ bool processors_share_blas(void)
     return openblas_get_parallel() != OPENBLAS_SEQUENTIAL;
 }
 
+#ifdef HAVE_BLAS_MEMORY_ALLOC
+/* OpenBLAS maps a buffer for each thread that is in it at once, keeps them, and tries for ever if
+ * there is no room. Its headers do not declare these, and not every build exports them. */
+void *blas_memory_alloc(int position);
+void blas_memory_free(void *buffer);
+
 static void map_blas_buffers(size_t count)
 {
     g_autoptr(GPtrArray) buffers = g_ptr_array_new_with_free_func(blas_memory_free);
     while (buffers->len < count)
         g_ptr_array_add(buffers, blas_memory_alloc(0));
 }
+#else
+static void map_blas_buffers(G_GNUC_UNUSED size_t count)
+{
+}
+#endif
 
 bool processors_prepare(GError **error)
 {

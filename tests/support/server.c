@@ -1,5 +1,6 @@
 #include "tests/support/server.h"
 
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <stdio.h>
 #include <sys/socket.h>
@@ -36,6 +37,14 @@ static void send_file(const Server *server, int client, const char *path, Fault 
         is_open = send_text(client, content, fault == FAULT_CUT_OFF ? size / 2 : size);
 }
 
+/* Starts an answer, and sends no more until the client hangs up. */
+static void stall(int client)
+{
+    static const char start[] = "HTTP/1.0 200 OK\r\nContent-Length: 3\r\n\r\na";
+    char byte = 0;
+    check_that(send_text(client, start, strlen(start)) && read(client, &byte, 1) <= 0);
+}
+
 static void answer(Server *server, int client, const char *path)
 {
     const bool is_faulty = strstr(path, server->faulty) && server->faults_left-- > 0;
@@ -43,6 +52,8 @@ static void answer(Server *server, int client, const char *path)
     server->requests++;
     if (fault == FAULT_TOO_MANY || fault == FAULT_UNAVAILABLE)
         turn_away(server, client, fault);
+    else if (fault == FAULT_STALLED)
+        stall(client);
     else if (fault != FAULT_SILENT)
         send_file(server, client, path, fault);
 }
@@ -64,8 +75,9 @@ Server *server_start(const char *folder, const char *faulty)
     Server *server = g_new0(Server, 1);
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {g_htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
-    server->socket = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    check_that(bind(server->socket, (void *)&address, size) == 0 &&
+    server->socket = socket(AF_INET, SOCK_STREAM, 0);
+    check_that(fcntl(server->socket, F_SETFD, FD_CLOEXEC) == 0 &&
+               bind(server->socket, (void *)&address, size) == 0 &&
                listen(server->socket, 8) == 0 &&
                getsockname(server->socket, (void *)&address, &size) == 0);
     server->url = g_strdup_printf("http://127.0.0.1:%d", g_ntohs(address.sin_port));

@@ -13,7 +13,8 @@ typedef enum {
     FAULT_ENDLESS,
     FAULT_TOO_MANY,
     FAULT_UNAVAILABLE,
-    FAULT_SILENT
+    FAULT_SILENT,
+    FAULT_STALLED
 } Fault;
 
 typedef struct Server {
