@@ -234,7 +234,57 @@ TEST(the_engine_waits_for_a_detached_task)
     assert_int_equal(errand.sum, 111);
 }
 
-RUN_TESTS(CASE(a_stage_that_fails_with_no_reason_is_not_tried_again),
+static bool is_ever_held(void *is_held)
+{
+    return *(bool *)is_held;
+}
+
+TEST(a_run_does_not_move_on_between_two_questions_of_the_observer)
+{
+    g_autoptr(Engine) engine = start_engine(0, true);
+    bool is_held = true;
+    engine_observe(engine);
+    engine_hold_back(engine, is_ever_held, &is_held);
+    g_autoptr(Run) run = start(engine, 100, 10), failing = start(engine, 100, 13);
+    check_that(engine_rests_within(engine, patience_ms()));
+    for (int turn = 0; turn < 2; turn++, engine_observe(engine)) {
+        check_that(run_state(run) == RUN_BUSY && !run_value(run, 0) && run_fraction(run) == 0);
+        check_that(run_state(failing) == RUN_BUSY && !run_error(failing));
+    }
+    is_held = false;
+    engine_observe(engine);
+    check_that(run_state(run) == RUN_FINISHED && *(const int *)run_value(run, 1) == 111);
+    check_that(run_state(failing) == RUN_FAILED && run_error(failing));
+}
+
+static void *ignore_cancelling(G_GNUC_UNUSED const Call *call, G_GNUC_UNUSED size_t *bytes,
+                               G_GNUC_UNUSED GError **error)
+{
+    computed++;
+    while (!may_finish)
+        g_usleep(1000);
+    return g_new0(int, 1);
+}
+
+TEST(ending_need_not_wait_for_a_stage_that_is_slow_to_stop)
+{
+    const Stage stage = {.phase = "deaf",
+                         .reads = SETTING_LIST(&SLOW),
+                         .compute = ignore_cancelling,
+                         .free = g_free};
+    g_autoptr(Engine) engine = start_engine(0, false);
+    Run *run = start_stage(engine, &stage, 1, 1);
+    while (computed == 0)
+        g_thread_yield();
+    run_free(run);
+    check_that(!engine_rests_within(engine, 10));
+    may_finish = true;
+    check_that(engine_rests_within(engine, patience_ms()));
+}
+
+RUN_TESTS(CASE(a_run_does_not_move_on_between_two_questions_of_the_observer),
+          CASE(ending_need_not_wait_for_a_stage_that_is_slow_to_stop),
+          CASE(a_stage_that_fails_with_no_reason_is_not_tried_again),
           CASE(a_task_gets_a_value_or_the_error_of_a_run),
           CASE(cancelling_a_task_ends_its_wait_and_its_run),
           CASE(the_engine_waits_for_a_detached_task),

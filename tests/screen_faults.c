@@ -3,6 +3,7 @@
 #include "tests/support/tmux.h"
 
 #include <signal.h>
+#include <termios.h>
 
 #define QUICK "earmap --simulated --subjects 4 --folds 2 --conditions none"
 #define MOUSE_ON "[?1006;1000h"
@@ -148,7 +149,32 @@ TEST(an_unknown_escape_sequence_is_not_taken_for_keys)
     tmux_expect(">\\[x\\] 2 mirror");
 }
 
-RUN_TESTS(CASE(it_ends_when_the_terminal_goes_away_with_or_without_a_signal),
+TEST(the_terminal_is_restored_after_a_crash_on_any_thread)
+{
+    static const int signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGXCPU};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        g_autoptr(Pty) pty =
+            pty_start("ASAN_OPTIONS=handle_segv=0:handle_sigbus=0 TSAN_OPTIONS=handle_segv=0:"
+                      "handle_sigbus=0 sh -c 'ulimit -c 0; exec " QUICK " --mouse'",
+                      true);
+        pty_expect(pty, "Settings");
+        /* A signal sent to a thread's id goes to that thread, unless it is blocked there. */
+        g_autofree char *thread =
+            shell_output("ls /proc/%d/task | sort -n | sed -n %zup", pty->pid, 1 + i % 2);
+        kill((pid_t)g_ascii_strtoll(thread, NULL, 10), signals[i]);
+        assert_int_equal(pty_await_exit(pty), 128 + signals[i]);
+        const char *output = pty->output->str;
+        check_that(g_strrstr(output, "[?1049l") > g_strrstr(output, "[?1049h"));
+        check_that(g_strrstr(output, "[?25h") > g_strrstr(output, "[?25l"));
+        check_that(g_strrstr(output, MOUSE_OFF) > g_strrstr(output, MOUSE_ON));
+        struct termios modes;
+        check_that(tcgetattr(pty->master, &modes) == 0 && (modes.c_lflag & ICANON) &&
+                   (modes.c_lflag & ECHO));
+    }
+}
+
+RUN_TESTS(CASE(the_terminal_is_restored_after_a_crash_on_any_thread),
+          CASE(it_ends_when_the_terminal_goes_away_with_or_without_a_signal),
           CASE(it_is_silent_and_asleep_when_idle),
           CASE(any_locale_works_and_borders_are_never_letters),
           CASE(colour_can_be_refused_and_the_background_is_kept),

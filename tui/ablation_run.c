@@ -19,7 +19,7 @@ void ablation_run_clear(AblationRun *ranker)
 static const Method *first_choice(const GPtrArray *conditions)
 {
     for (size_t i = 0; i < conditions->len; i++) {
-        if (!((const Method *)conditions->pdata[i])->reducer)
+        if (!((const Method *)conditions->pdata[i])->embedder)
             return conditions->pdata[i];
     }
     return conditions->pdata[0];

@@ -92,6 +92,7 @@ App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error)
     g_autoptr(App) app = g_new0(App, 1);
     app->slots = g_new0(ViewSlot, view_count());
     app->engine = engine_new(options->threads, engine_spare_bytes());
+    engine_observe(app->engine);
     app->study = (LiveStudy){.study = &STUDY_FROM_MEASURES, .uses_store = options->uses_store};
     app->given = options->settings;
     dataset_register(app->engine, dataset, &app->given, &SETTING_DATA);
@@ -109,8 +110,9 @@ App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error)
     return g_steal_pointer(&app);
 }
 
-void app_free(App *app)
+Engine *app_close(App *app)
 {
+    engine_observe(app->engine);
     for (size_t i = 0; view_at(i) && app->slots[i].state; i++) {
         if (view_at(i)->clear)
             view_at(i)->clear(app->slots[i].state);
@@ -123,10 +125,16 @@ void app_free(App *app)
     live_study_clear(&app->study);
     g_clear_error(&app->refusal);
     g_free(app->path_to_replace);
-    engine_free(app->engine);
     g_clear_pointer(&app->prompt, prompt_free);
     g_free(app->message);
+    Engine *engine = app->engine;
     g_free(app);
+    return engine;
+}
+
+void app_free(App *app)
+{
+    engine_free(app_close(app));
 }
 
 const View *app_view(const App *app)
@@ -249,6 +257,7 @@ static size_t pane_count(App *app)
 
 void app_update(App *app)
 {
+    engine_observe(app->engine);
     chores_update(app);
     app_tasks_update(app);
     prediction_writer_update(&app->predictions, app);

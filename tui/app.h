@@ -52,6 +52,9 @@ struct App {
 
 /* Starts computing at once. It takes the dataset. */
 App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error);
+
+/* Frees all but the engine, which may still be at work, and returns that. */
+Engine *app_close(App *app);
 void app_free(App *app);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(App, app_free)
 

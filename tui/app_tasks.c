@@ -29,8 +29,13 @@ bool app_has_task(const App *app, const TaskKind *kind)
 
 static void app_task_free(void *data)
 {
-    task_free(((AppTask *)data)->task);
-    g_free(data);
+    AppTask *own = data;
+    task_cancel(own->task);
+    if (own->kind->only_reads)
+        task_free(own->task);
+    else
+        task_detach(own->task);
+    g_free(own);
 }
 
 void app_drop_tasks(App *app, const TaskKind *kind)

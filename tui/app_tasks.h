@@ -15,6 +15,8 @@ typedef struct TaskKind {
     /* Optional, such as "Writing the predictions". The screen then shows it with the progress, and
      * Esc cancels the task. */
     const char *activity;
+
+    bool only_reads; /* so the program need not wait for it to stop */
 } TaskKind;
 
 /* Takes the data. The views' states may be freed while the task still works on it. */

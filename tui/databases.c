@@ -45,7 +45,11 @@ static void opening_free(void *data)
     g_free(opening);
 }
 
-static const TaskKind OPENING = {open_all, hand_over, opening_free, "Opening the database"};
+static const TaskKind OPENING = {.work = open_all,
+                                 .finish = hand_over,
+                                 .free = opening_free,
+                                 .activity = "Opening the database",
+                                 .only_reads = true};
 
 bool databases_are_opening(const App *app)
 {

@@ -1,8 +1,13 @@
 #include "tui/explorer.h"
 
+#include "base/draft.h"
 #include "datasets/simulated.h"
 #include "tui/frame.h"
 #include "tui/welcome.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 /* Progress redraws no oftener than this, which spares a slow connection. A key redraws at once,
  * and what it started may follow sooner. */
@@ -10,7 +15,7 @@ enum {
     PROGRESS_INTERVAL_MS = 100,
     AFTER_KEY_MS = 30,
     UPDATE_INTERVAL_MS = 10,
-    MAX_KEYS_PER_FRAME = 64
+    QUIT_PATIENCE_MS = 300
 };
 
 static void redraw(App *app, Terminal *terminal)
@@ -46,20 +51,34 @@ static bool await_change(App *app, Terminal *terminal, int *pause_ms)
         event = terminal_wait(terminal, engine_descriptor(app->engine), -1);
     *pause_ms = event.kind == EVENT_KEY ? AFTER_KEY_MS : PROGRESS_INTERVAL_MS;
     /* Keys that have piled up share one drawing. */
-    for (int keys = 1; event.kind == EVENT_KEY; keys++) {
+    const int64_t end_us = g_get_monotonic_time() + PROGRESS_INTERVAL_MS * G_TIME_SPAN_MILLISECOND;
+    while (event.kind == EVENT_KEY) {
         app_press(app, event.key);
-        if (app->wants_to_quit || keys == MAX_KEYS_PER_FRAME)
+        if (app->wants_to_quit || g_get_monotonic_time() > end_us)
             break;
         event = terminal_wait(terminal, -1, 0);
     }
     return event.kind != EVENT_END && !app->wants_to_quit;
 }
 
+/* What is being written is finished. Cancelled work that is slow to stop has nothing to lose. */
+static void leave(Engine *engine)
+{
+    if (engine_rests_within(engine, QUIT_PATIENCE_MS)) {
+        engine_free(engine);
+        return;
+    }
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, NULL);
+    draft_abandon_all();
+    _exit(EXIT_SUCCESS);
+}
+
 bool explorer_run(Dataset *dataset, const ExplorerOptions *options, GError **error)
 {
     g_autoptr(Dataset) chosen = dataset;
     g_autoptr(App) app = NULL;
-    /* Declared last so that it is restored first, before the wait for the workers. */
     g_autoptr(Terminal) terminal = terminal_open(options->terminal, error);
     if (!terminal)
         return false;
@@ -76,6 +95,8 @@ bool explorer_run(Dataset *dataset, const ExplorerOptions *options, GError **err
     do
         redraw(app, terminal);
     while (await_change(app, terminal, &pause_ms));
+    g_clear_pointer(&terminal, terminal_close);
     app_update(app);
+    leave(app_close(g_steal_pointer(&app)));
     return true;
 }

@@ -1,6 +1,7 @@
 #include "tui/terminal.h"
 
 #include "tui/keys.h"
+#include "tui/rescue.h"
 
 #include <curses.h>
 #include <fcntl.h>
@@ -11,8 +12,8 @@
 
 enum { ESCAPE_DELAY_MS = 25 };
 
-static const int SIGNALS[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT,
-                              SIGTERM,  SIGHUP,  SIGQUIT, SIGPIPE};
+static const int SIGNALS[] = {SIGWINCH, SIGTSTP, SIGCONT, SIGINT,  SIGTERM, SIGHUP,
+                              SIGQUIT,  SIGPIPE, SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
 
 struct Terminal {
     SCREEN *screen;
@@ -73,6 +74,22 @@ static void set_mouse(const Terminal *terminal, bool is_on)
         mousemask(is_on ? BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0, NULL);
 }
 
+/* What endwin would send, as a text that a signal handler can write. */
+static void arm_rescue(const Terminal *terminal)
+{
+    static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+    /* CAN ends any sequence that was cut short. */
+    g_autoptr(GString) sequence = g_string_new("\030");
+    if (terminal->has_mouse)
+        g_string_append(sequence, "\033[?1006;1000l");
+    for (size_t i = 0; i < G_N_ELEMENTS(capabilities); i++) {
+        const char *text = tigetstr(capabilities[i]);
+        if (text)
+            g_string_append_len(sequence, text, (ssize_t)strcspn(text, "$")); /* less any delay */
+    }
+    rescue_arm(sequence->str);
+}
+
 /* Asked first, since a newterm that fails leaks its screen. */
 static bool is_known_terminal(void)
 {
@@ -93,6 +110,7 @@ Terminal *terminal_open(TerminalOptions options, GError **error)
     /* First, since curses installs its own handlers only where there are none. */
     for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
         catch_signal(SIGNALS[i], &terminal->earlier_actions[i]);
+    rescue_note_modes();
     /* A terminal that this machine has not heard of is newer than a VT100, and can act as one. */
     terminal->screen = newterm(is_known_terminal() ? NULL : "vt100", stdout, stdin);
     if (!terminal->screen || !tigetstr("cup"))
@@ -109,6 +127,7 @@ Terminal *terminal_open(TerminalOptions options, GError **error)
     leaveok(stdscr, true);
     terminal->display = (Display){options.is_ascii || !g_get_charset(NULL), start_colours()};
     terminal->has_mouse = options.has_mouse;
+    arm_rescue(terminal);
     set_mouse(terminal, true);
     return g_steal_pointer(&terminal);
 }
@@ -120,6 +139,7 @@ void terminal_close(Terminal *terminal)
         endwin();
         delscreen(terminal->screen);
     }
+    rescue_disarm();
     release_signals(terminal);
     g_clear_pointer(&terminal->shown, canvas_free);
     g_free(terminal);
@@ -127,8 +147,7 @@ void terminal_close(Terminal *terminal)
 
 void terminal_abandon(void)
 {
-    if (stdscr && !isendwin())
-        endwin();
+    rescue_terminal();
 }
 
 Canvas *terminal_canvas(const Terminal *terminal)

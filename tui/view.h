@@ -62,6 +62,21 @@ typedef struct View {
     Table *(*table)(App *app, void *state);
     LateTable (*late_table)(App *app, void *state); /* tried before `table` */
     GPtrArray *(*plots)(App *app, void *state);
+
+    /* For `?`, in plain words: what the view is; and a new text or NULL, on its page and on what is
+     * under the cursor. The glossary adds the terms that they use. */
+    const char *about;
+    char *(*explain)(App *app, void *state);
+
+    /* Optional: its pages, which the frame lists and turns. The name is NULL past the last. */
+    const char *(*page_name)(const void *state, size_t index);
+    size_t (*page)(const void *state);
+    void (*show_page)(App *app, void *state, size_t page);
+
+    /* Optional, for Esc: goes up a level, or returns false to have the work cancelled. */
+    bool (*back)(App *app, void *state);
+
+    bool needs_no_data; /* it is started and updated while the app has no dataset */
 } View;
 
 /* NULL past the last. */

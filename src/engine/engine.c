@@ -27,17 +27,17 @@ void engine_wake_waiters(Engine *engine)
     pthread_mutex_unlock(&engine->lock);
 }
 
-static void await_tasks(Engine *engine)
+static void await_none(Engine *engine, const size_t *count)
 {
     pthread_mutex_lock(&engine->lock);
-    while (engine->task_count > 0)
+    while (*count > 0)
         pthread_cond_wait(&engine->changed, &engine->lock);
     pthread_mutex_unlock(&engine->lock);
 }
 
 bool engine_rests_within(Engine *engine, int patience_ms)
 {
-    await_tasks(engine);
+    await_none(engine, &engine->owed_count);
     const int64_t until_us = g_get_real_time() + patience_ms * G_TIME_SPAN_MILLISECOND;
     const struct timespec until = {.tv_sec = until_us / G_USEC_PER_SEC,
                                    .tv_nsec = until_us % G_USEC_PER_SEC * 1000};
@@ -51,7 +51,7 @@ bool engine_rests_within(Engine *engine, int patience_ms)
 
 void engine_free(Engine *engine)
 {
-    await_tasks(engine);
+    await_none(engine, &engine->job_count);
     pool_free(engine->pool);
     cache_clear(&engine->cache);
     g_ptr_array_unref(engine->runs);
@@ -111,6 +111,12 @@ void engine_wait(Engine *engine)
 {
     poll(&(struct pollfd){.fd = engine_descriptor(engine), .events = POLLIN}, 1, -1);
     engine_acknowledge(engine);
+}
+
+void engine_hold_back(Engine *engine, HoldBack *holds_back, void *context)
+{
+    engine->holds_back = holds_back;
+    engine->hold_context = context;
 }
 
 size_t engine_spare_bytes(void)

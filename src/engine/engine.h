@@ -7,8 +7,9 @@
  * later ones. */
 Engine *engine_new(size_t threads, size_t spare_bytes);
 
-/* Waits for its tasks, and then for so long at most until no worker is busy. A cancelled stage may
- * be inside a library call that takes many seconds, and a program that is ending need not wait. */
+/* Waits for the tasks that were not given up, and then for so long at most until nothing is at
+ * work. Cancelled work may be inside a library call of many seconds, and a program that is ending
+ * need not wait for that. */
 bool engine_rests_within(Engine *engine, int patience_ms);
 
 /* Free its runs and tasks first. Waits for the tasks to end, and for cancelled work to stop. */
@@ -34,6 +35,16 @@ void engine_signal(Engine *engine);
 
 /* Blocks until it is, and acknowledges that. */
 void engine_wait(Engine *engine);
+
+/* From now on the calling thread sees each run as it was at the last call of this, or when the
+ * thread itself started, cancelled or waited for it. So no run moves on between two of its
+ * questions. Only one thread may call it: the one that draws. */
+void engine_observe(Engine *engine);
+
+/* For tests of the order of events. The observer asks before it takes in each new value or failure
+ * of a run, and leaves that for a later call if the answer is true. */
+typedef bool HoldBack(void *context);
+void engine_hold_back(Engine *engine, HoldBack *holds_back, void *context);
 
 /* What to keep between runs where settings change: 600 MB, or a quarter of the free memory. */
 size_t engine_spare_bytes(void);

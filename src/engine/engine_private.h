@@ -15,10 +15,17 @@ struct Engine {
 
     pthread_mutex_t lock;   /* guards what follows, and all entries and runs */
     pthread_cond_t changed; /* a run has a new value or has stopped, or a job or task has ended */
-    size_t task_count, job_count; /* that have not ended */
+    size_t job_count;       /* jobs and tasks that have not ended */
+    size_t owed_count;      /* tasks among them that nobody has given up */
+
     Cache cache;
     GPtrArray *runs;
     GData *data;
+
+    pthread_t observer; /* these are set once, by that thread */
+    atomic_bool has_observer;
+    HoldBack *holds_back;
+    void *hold_context;
 };
 
 /* Broadcasts `changed`. It takes the lock. */

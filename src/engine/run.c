@@ -6,6 +6,7 @@
 typedef struct Job {
     Run *run;
     size_t first, end;
+    size_t seen_end;  /* of the values that the observer has */
     CacheEntry entry; /* its inputs are the values so far */
 } Job;
 
@@ -16,12 +17,19 @@ typedef struct Slot {
     const void *_Atomic value;
 } Slot;
 
+/* How far a run has got. */
+typedef struct Standing {
+    size_t ready_count;
+    bool has_failed, is_cancelled;
+} Standing;
+
 struct Run {
     Engine *engine;
     size_t holders; /* the owner, and each job that is queued or under way */
     atomic_size_t ready_count;
     atomic_bool cancel;
     GError *_Atomic error;
+    Standing seen; /* by the observer */
     GArray *times;
     size_t length, job_count;
     Slot *slots;
@@ -36,6 +44,37 @@ GArray *requests_new(void)
 void requests_add(GArray *requests, Request request)
 {
     g_array_append_val(requests, request);
+}
+
+static bool is_observer(const Engine *engine)
+{
+    return engine->has_observer && pthread_equal(engine->observer, pthread_self());
+}
+
+/* The flag is read first, since a run that fails gets its error and is then cancelled. */
+static Standing true_standing(const Run *run)
+{
+    const bool is_cancelled = run->cancel;
+    return (Standing){run->ready_count, run->error != NULL, is_cancelled};
+}
+
+static Standing standing_of(const Run *run)
+{
+    return is_observer(run->engine) ? run->seen : true_standing(run);
+}
+
+static RunState state_at(const Run *run, Standing standing)
+{
+    if (standing.has_failed)
+        return RUN_FAILED;
+    if (standing.ready_count == run->length)
+        return RUN_FINISHED;
+    return standing.is_cancelled ? RUN_CANCELLED : RUN_BUSY;
+}
+
+static RunState true_state(const Run *run)
+{
+    return state_at(run, true_standing(run));
 }
 
 /* From here to run_start, the engine's lock is held unless a function takes it. */
@@ -61,7 +100,7 @@ static bool any_run_wants(const Key *key, void *context)
     const Engine *engine = context;
     for (size_t i = 0; i < engine->runs->len; i++) {
         const Run *run = engine->runs->pdata[i];
-        if (run_state(run) == RUN_BUSY && run_wants(run, key))
+        if (true_state(run) == RUN_BUSY && run_wants(run, key))
             return true;
     }
     return false;
@@ -69,12 +108,38 @@ static bool any_run_wants(const Key *key, void *context)
 
 static void stop(Run *run)
 {
-    if (run_state(run) == RUN_FINISHED || run->cancel)
+    if (true_state(run) == RUN_FINISHED || run->cancel)
         return;
     run->cancel = true;
     cache_cancel_unwanted(&run->engine->cache, any_run_wants, run->engine);
     pool_wake(run->engine->pool);
     pthread_cond_broadcast(&run->engine->changed);
+}
+
+static bool is_held_back(const Engine *engine, bool may_be)
+{
+    return may_be && engine->holds_back && engine->holds_back(engine->hold_context);
+}
+
+/* Brings the observer's view of a run up to date. */
+static void observe(Run *run, bool may_hold_back)
+{
+    for (Job *job = run->jobs; job < run->jobs + run->job_count; job++) {
+        while (job->seen_end < job->end && run->slots[job->seen_end].value &&
+               !is_held_back(run->engine, may_hold_back)) {
+            job->seen_end++;
+            run->seen.ready_count++;
+        }
+    }
+    if (run->error && !run->seen.has_failed)
+        run->seen.has_failed = !is_held_back(run->engine, may_hold_back);
+    run->seen.is_cancelled = run->cancel && !run->error;
+}
+
+static void observe_own_act(Run *run)
+{
+    if (is_observer(run->engine))
+        observe(run, false);
 }
 
 static void release(Run *run)
@@ -151,8 +216,8 @@ static Run *run_new(Engine *engine, const Request *requests, size_t count)
                  .jobs = g_new0(Job, count)};
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || !requests[i].follows)
-            run->jobs[run->job_count++] =
-                (Job){.run = run, .first = i, .entry = {.inputs = g_ptr_array_new()}};
+            run->jobs[run->job_count++] = (Job){
+                .run = run, .first = i, .seen_end = i, .entry = {.inputs = g_ptr_array_new()}};
         Job *job = &run->jobs[run->job_count - 1];
         job->end = i + 1;
         run->slots[i] = (Slot){.request = requests[i],
@@ -174,6 +239,7 @@ Run *run_start(Engine *engine, const Request *requests, size_t count)
         if (next_slot(&run->jobs[i]))
             g_ptr_array_add(waiting, &run->jobs[i]);
     }
+    observe_own_act(run);
     run->holders += waiting->len;
     engine->job_count += waiting->len;
     pool_submit(engine->pool, work_on_job, waiting->pdata, waiting->len);
@@ -185,7 +251,19 @@ void run_cancel(Run *run)
 {
     pthread_mutex_lock(&run->engine->lock);
     stop(run);
+    observe_own_act(run);
     pthread_mutex_unlock(&run->engine->lock);
+}
+
+void engine_observe(Engine *engine)
+{
+    if (!engine->has_observer)
+        engine->observer = pthread_self();
+    engine->has_observer = true;
+    pthread_mutex_lock(&engine->lock);
+    for (size_t i = 0; i < engine->runs->len; i++)
+        observe(engine->runs->pdata[i], true);
+    pthread_mutex_unlock(&engine->lock);
 }
 
 void run_free(Run *run)
@@ -199,29 +277,27 @@ void run_free(Run *run)
 
 RunState run_state(const Run *run)
 {
-    if (run->error)
-        return RUN_FAILED;
-    if (run->ready_count == run->length)
-        return RUN_FINISHED;
-    return run->cancel ? RUN_CANCELLED : RUN_BUSY;
+    return state_at(run, standing_of(run));
 }
 
 const GError *run_error(const Run *run)
 {
-    return run->error;
+    return standing_of(run).has_failed ? run->error : NULL;
 }
 
 double run_fraction(const Run *run)
 {
-    return run->length ? (double)run->ready_count / (double)run->length : 1;
+    return run->length ? (double)standing_of(run).ready_count / (double)run->length : 1;
 }
 
 bool run_wait(const Run *run)
 {
-    if (run_state(run) != RUN_BUSY)
-        return false;
-    engine_wait(run->engine);
-    return true;
+    const bool is_busy = true_state(run) == RUN_BUSY;
+    if (is_busy)
+        engine_wait(run->engine);
+    if (is_observer(run->engine))
+        engine_observe(run->engine);
+    return is_busy;
 }
 
 const void *run_await(const Run *run, size_t index, const Work *work, GError **error)
@@ -261,7 +337,8 @@ bool run_asks_for(const Run *run, const Request *requests, size_t count)
 
 const void *run_value(const Run *run, size_t index)
 {
-    return run->slots[index].value;
+    const Slot *slot = &run->slots[index];
+    return !is_observer(run->engine) || index < slot->job->seen_end ? slot->value : NULL;
 }
 
 Activity run_activity(const Run *run, size_t index)

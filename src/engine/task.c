@@ -1,9 +1,8 @@
 #include "engine/task.h"
 
 #include "base/processors.h"
+#include "base/thread.h"
 #include "engine/engine_private.h"
-
-#include <signal.h>
 
 struct Task {
     Engine *engine;
@@ -13,6 +12,7 @@ struct Task {
     GError *error;
     _Atomic double fraction;
     atomic_bool cancel, is_done;
+    bool is_owed;       /* it counts among the engine's owed tasks, whose lock guards this */
     atomic_int holders; /* its owner and its thread */
 };
 
@@ -33,7 +33,16 @@ void task_detach(Task *task)
     g_free(task);
 }
 
-static void *carry_out(void *context)
+static void stop_owing(Task *task)
+{
+    pthread_mutex_lock(&task->engine->lock);
+    task->engine->owed_count -= task->is_owed;
+    task->is_owed = false;
+    pthread_cond_broadcast(&task->engine->changed);
+    pthread_mutex_unlock(&task->engine->lock);
+}
+
+static void carry_out(void *context)
 {
     Task *task = context;
     Engine *engine = task->engine;
@@ -44,41 +53,34 @@ static void *carry_out(void *context)
         work_continues(&work, &task->error))
         g_set_error(&task->error, EARMAP_ERROR, ERROR_DATA, "a task " SILENT_FAILURE);
     task->is_done = true;
+    stop_owing(task);
     task_detach(task);
     engine_signal(engine);
 
     /* The engine may be freed as soon as this lock is given up. */
     pthread_mutex_lock(&engine->lock);
-    engine->task_count--;
+    engine->job_count--;
     pthread_cond_broadcast(&engine->changed);
     pthread_mutex_unlock(&engine->lock);
-    return NULL;
 }
 
 Task *task_start(Engine *engine, TaskFunc *func, void *data, GDestroyNotify free_data)
 {
     Task *task = g_new(Task, 1);
-    *task =
-        (Task){.engine = engine, .func = func, .data = data, .free_data = free_data, .holders = 2};
+    *task = (Task){.engine = engine,
+                   .func = func,
+                   .data = data,
+                   .free_data = free_data,
+                   .is_owed = true,
+                   .holders = 2};
     pthread_mutex_lock(&engine->lock);
-    engine->task_count++;
+    engine->owed_count++;
+    engine->job_count++;
     pthread_mutex_unlock(&engine->lock);
-
-    /* The thread inherits this mask, which leaves all signals but its own faults to the main one.
-     */
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGFPE);
-    sigdelset(&blocked, SIGILL);
-    sigdelset(&blocked, SIGTRAP);
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, carry_out, task) != 0)
+    if (!thread_start(&thread, carry_out, task))
         g_error("failed to allocate a thread");
     pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return task;
 }
 
@@ -120,5 +122,6 @@ void task_cancel(Task *task)
 void task_free(Task *task)
 {
     task_cancel(task);
+    stop_owing(task);
     task_detach(task);
 }

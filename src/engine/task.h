@@ -29,9 +29,9 @@ const GError *task_error(const Task *task);
 /* Asks it to stop. */
 void task_cancel(Task *task);
 
-/* Cancels it and lets go of it, without waiting. */
+/* Cancels it and lets go of it, without waiting. The program may end before it has stopped. */
 void task_free(Task *task);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Task, task_free)
 
-/* Lets go of it, and it runs to its end. The engine waits for that before it is freed. */
+/* Lets go of it, and it runs to its end. The program waits for that before it ends. */
 void task_detach(Task *task);

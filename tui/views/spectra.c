@@ -75,7 +75,7 @@ static void update(App *app, void *state, bool is_shown)
         view->direction = grid_ahead(&experiment->cohort->grid);
     view->grid_size = grid_size(&experiment->cohort->grid);
     const bool is_network = view->page == PAGE_NETWORK;
-    if (is_network && !condition_at(view->condition)->reducer)
+    if (is_network && !condition_at(view->condition)->embedder)
         view->condition = 0;
     Request requests[TEST_SUBJECT_REQUESTS];
     size_t count = 0;
