@@ -64,10 +64,19 @@ void training_set_free(TrainingSet *set)
     g_free(set);
 }
 
+static bool has_two_people_at_home(const Split *split)
+{
+    for (size_t i = 1; i < split->home_count; i++) {
+        if (split->people[i] != split->people[0])
+            return true;
+    }
+    return false;
+}
+
 static void *train_on_grid(const Call *call, size_t *bytes, GError **error)
 {
     const Split *split = stage_get(call, &STAGE_SPLIT, error);
-    if (split && split->home_count < 2)
+    if (split && !has_two_people_at_home(split))
         return fail_null(error, ERROR_USAGE,
                          "these %s leave one training subject, and the methods need two; give more",
                          NAMING("folds"));

@@ -1,5 +1,5 @@
 /* Ridge regression (Hoerl and Kennard 1970) as weights on the training targets. The error on
- * leaving out two rows follows from the hat matrix with no refit (An, Liu and Venkatesh, Pattern
+ * leaving out some rows follows from the hat matrix with no refit (An, Liu and Venkatesh, Pattern
  * Recognition 40, 2007). */
 #include "regression/kernel_ridge.h"
 
@@ -8,6 +8,9 @@
 #include <math.h>
 
 enum { MOST_PENALTY = 6400, LEAST_PENALTY = 25 };
+
+/* A person who is all of another database makes a singular system, which this settles. */
+static const float JITTER = 1e-6F;
 
 /* F (F'F + penalty I)^-1. The penalty keeps it well conditioned; features that are not finite give
  * zeros. */
@@ -24,46 +27,86 @@ static Matrix solved_features(Matrix features, float penalty)
     return solved;
 }
 
-/* Over j, these weights give target i less the mean of the other home pairs. */
-static float contrast_at(size_t i, size_t j, size_t home_rows)
+/* A new matrix, [row][row], that takes each database's mean from its rows. */
+static Matrix centring_of(const RowOwner *owners, size_t count)
 {
-    if (j >= home_rows)
-        return 0;
-    return j / 2 == i / 2 ? (float)(i == j) : -1 / (float)(home_rows - 2);
-}
-
-/* Each of those differences times each stand-in. */
-static Matrix held_out_products(Matrix cross, size_t home_rows)
-{
-    const size_t count = cross.rows;
-    g_auto(Matrix) contrasts = matrix_new(home_rows, count);
-    for (size_t i = 0; i < home_rows; i++) {
+    const Matrix centring = matrix_new(count, count);
+    for (size_t i = 0; i < count; i++) {
+        size_t size = 0;
         for (size_t j = 0; j < count; j++)
-            matrix_row(contrasts, i)[j] = contrast_at(i, j, home_rows);
+            size += owners[j].database == owners[i].database;
+        for (size_t j = 0; j < count; j++) {
+            if (owners[j].database == owners[i].database)
+                matrix_row(centring, i)[j] = (float)(i == j) - 1 / (float)size;
+        }
     }
-    const Matrix products = matrix_new(home_rows, count);
-    matrix_multiply(PRODUCT_AB, 1, contrasts, cross, 0, products);
-    return products;
+    return centring;
 }
 
-/* Row i predicts that difference from the other pairs alone. */
-static Matrix held_out_weights(Matrix features, Matrix solved, size_t home_rows)
+/* A new matrix, [home row][row], of weights that give a target less the mean of the other people
+ * at home. */
+static Matrix contrasts_of(const RowOwner *owners, size_t count, size_t home_rows)
 {
-    const size_t count = features.rows;
-    g_auto(Matrix) residuals = matrix_new(home_rows, count); /* I less the hat matrix */
+    const Matrix contrasts = matrix_new(home_rows, count);
     for (size_t i = 0; i < home_rows; i++) {
+        size_t others = 0;
         for (size_t j = 0; j < home_rows; j++)
-            matrix_row(residuals, i)[j] = (float)(i == j) - 1 / (float)home_rows;
+            others += owners[j].person != owners[i].person;
+        for (size_t j = 0; j < home_rows; j++)
+            matrix_row(contrasts, i)[j] =
+                owners[j].person == owners[i].person ? (float)(i == j) : -1 / (float)others;
     }
-    matrix_multiply(PRODUCT_A_BT, -1, matrix_rows(features, 0, home_rows), solved, 1, residuals);
-    const Matrix weights = matrix_new(home_rows, count);
-    for (size_t i = 0; i < home_rows; i++) {
-        const size_t other = i ^ 1;
-        const float *own = matrix_row(residuals, i), *twin = matrix_row(residuals, other);
-        const float determinant = own[i] * twin[other] - own[other] * own[other];
+    return contrasts;
+}
+
+static bool is_first_of_person(const RowOwner *owners, size_t row)
+{
+    for (size_t i = 0; i < row; i++) {
+        if (owners[i].person == owners[row].person)
+            return false;
+    }
+    return true;
+}
+
+/* Takes from the weights of one person's home rows the errors of a fit without that person.
+ * `residuals` is I less the hat matrix. */
+static bool leave_out(Matrix residuals, const RowOwner *owners, uint32_t person, Matrix weights)
+{
+    g_autofree size_t *rows = g_new(size_t, residuals.rows);
+    size_t count = 0;
+    for (size_t row = 0; row < residuals.rows; row++) {
+        if (owners[row].person == person)
+            rows[count++] = row;
+    }
+    g_auto(Matrix) block = matrix_new(count, count), errors = matrix_new(residuals.cols, count);
+    for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < count; j++)
-            matrix_row(weights, i)[j] = contrast_at(i, j, home_rows) -
-                                        (twin[other] * own[j] - own[other] * twin[j]) / determinant;
+            matrix_row(block, i)[j] = matrix_row(residuals, rows[i])[rows[j]];
+        matrix_row(block, i)[i] += JITTER;
+        for (size_t j = 0; j < residuals.cols; j++)
+            matrix_row(errors, j)[i] = matrix_row(residuals, rows[i])[j];
+    }
+    if (!cholesky_factor(block))
+        return false;
+    cholesky_solve(block, errors);
+    for (size_t i = 0; i < count && rows[i] < weights.rows; i++) {
+        for (size_t j = 0; j < residuals.cols; j++)
+            matrix_row(weights, rows[i])[j] -= matrix_row(errors, j)[i];
+    }
+    return true;
+}
+
+/* Row i predicts its contrast from the other people alone. Not finite if that cannot be done. */
+static Matrix held_out_weights(Matrix features, Matrix solved, const RowOwner *owners,
+                               Matrix contrasts)
+{
+    g_auto(Matrix) residuals = centring_of(owners, features.rows);
+    matrix_multiply(PRODUCT_A_BT, -1, features, solved, 1, residuals);
+    const Matrix weights = matrix_copy(contrasts);
+    for (size_t row = 0; row < weights.rows; row++) {
+        if (is_first_of_person(owners, row) &&
+            !leave_out(residuals, owners, owners[row].person, weights))
+            weights.data[0] = NAN;
     }
     return weights;
 }
@@ -79,16 +122,26 @@ static double error_of(Matrix weights, Matrix held_out, Matrix own)
     return error;
 }
 
-Matrix kernel_ridge_weights(const RidgeDesign *designs, size_t design_count, size_t home_rows,
+Matrix kernel_ridge_weights(const RidgeDesign *designs, size_t design_count, const RowOwner *owners,
                             const TargetProducts *targets)
 {
-    g_auto(Matrix) held_out = held_out_products(targets->cross, home_rows);
-    const Matrix best = matrix_new(designs->queries.rows, designs->features.rows);
+    const size_t count = designs->features.rows;
+    size_t home_rows = 0, people = 0;
+    for (size_t row = 0; row < count; row++) {
+        home_rows += owners[row].database == 0;
+        people += is_first_of_person(owners, row);
+    }
+    const float rows_each = (float)count / (float)people;
+    g_auto(Matrix) contrasts = contrasts_of(owners, count, home_rows),
+                   held_out = matrix_new(home_rows, count);
+    matrix_multiply(PRODUCT_AB, 1, contrasts, targets->cross, 0, held_out);
+    const Matrix best = matrix_new(designs->queries.rows, count);
     double least = INFINITY;
     for (const RidgeDesign *design = designs; design < designs + design_count; design++) {
         for (int penalty = MOST_PENALTY; penalty >= LEAST_PENALTY; penalty /= 2) {
-            g_auto(Matrix) solved = solved_features(design->features, (float)penalty),
-                           weights = held_out_weights(design->features, solved, home_rows);
+            g_auto(Matrix) solved =
+                               solved_features(design->features, (float)penalty * rows_each / 2),
+                           weights = held_out_weights(design->features, solved, owners, contrasts);
             const double error = error_of(weights, held_out, targets->own);
             if (error < least) {
                 least = error;

@@ -1,5 +1,5 @@
 /* Ridge regression from a few features to targets of any size, which it knows only by their inner
- * products. Rows come in pairs, a subject's two ears, that are left out together. */
+ * products. All rows of one person are left out together. */
 #pragma once
 
 #include "base/matrix.h"
@@ -15,9 +15,15 @@ typedef struct RidgeDesign {
     Matrix features, queries;
 } RidgeDesign;
 
+/* Whose a row is. The rows of database 0, the home, come first. */
+typedef struct RowOwner {
+    uint32_t person, database;
+} RowOwner;
+
 /* A new matrix, [query][row], of weights such that the weighted sum of the stand-ins predicts each
  * query's target. Of the designs, and of the penalties 25, 50, 100 ... 6400, it takes those whose
- * leave-one-pair-out error over the first `home_rows` is least. Those rows are at least two pairs,
- * and their features and targets are centred among themselves, as are those of the rest. */
-Matrix kernel_ridge_weights(const RidgeDesign *designs, size_t design_count, size_t home_rows,
+ * error on the home rows is least when their people are left out in turn. The penalties are for two
+ * rows a person, and grow in proportion where there are more. The home has at least two people.
+ * Features and targets are centred within each database. */
+Matrix kernel_ridge_weights(const RidgeDesign *designs, size_t design_count, const RowOwner *owners,
                             const TargetProducts *targets);

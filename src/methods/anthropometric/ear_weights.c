@@ -1,5 +1,5 @@
 /* The features are the standard scores and their sum, which lets all act together as overall size.
- * Several databases are pooled in whichever form best predicts the home's own training subjects. */
+ * Several databases are pooled in whichever form best predicts the home's own training people. */
 #include "methods/anthropometric/ear_weights.h"
 
 #include "methods/anthropometric/inputs.h"
@@ -28,7 +28,7 @@ static const Form FORMS[] = {{0, false}, {0.3F, false}, {0, true}};
 
 typedef struct PooledEars {
     size_t databases;
-    size_t *database_of;          /* each training subject's, from 0 for the home */
+    RowOwner *owners;             /* of each training ear */
     float coverage[EAR_MEASURES]; /* the share of the training ears whose database has it */
 } PooledEars;
 
@@ -36,8 +36,9 @@ static void survey_pool(const TrainingSet *training, PooledEars *pool)
 {
     for (size_t first = 0, end = 0; first < training->count; first = end, pool->databases++) {
         end = split_database_end(training->split, first);
-        for (size_t subject = first; subject < end; subject++)
-            pool->database_of[subject] = pool->databases;
+        for (size_t ear = EAR_COUNT * first; ear < EAR_COUNT * end; ear++)
+            pool->owners[ear] = (RowOwner){.person = training->split->people[ear / EAR_COUNT],
+                                           .database = (uint32_t)pool->databases};
         for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
             bool is_known = false;
             for (size_t ear = EAR_COUNT * first; ear < EAR_COUNT * end; ear++)
@@ -74,7 +75,7 @@ static Matrix features_of(const Inputs *inputs, const PooledEars *pool, Form for
             shared[i] = isnan(score) ? 0 : score * weight;
             shared[inputs->count] += sqrtf(SIZE_SHARE) * shared[i];
         }
-        const size_t database = are_listeners ? 0 : pool->database_of[ear / EAR_COUNT];
+        const size_t database = are_listeners ? 0 : pool->owners[ear].database;
         for (size_t i = 0; own_blocks > 0 && i < block; i++) {
             shared[(1 + database) * block + i] = sqrtf(form.own_share) * shared[i];
             shared[i] *= sqrtf(1 - form.own_share);
@@ -87,16 +88,15 @@ static Matrix features_of(const Inputs *inputs, const PooledEars *pool, Form for
 static Matrix weights_from(const TrainingSet *training, const Inputs *inputs, Matrix scores,
                            const TargetProducts *targets)
 {
-    g_autofree size_t *database_of = g_new0(size_t, training->count);
-    PooledEars pool = {.database_of = database_of};
+    g_autofree RowOwner *owners = g_new0(RowOwner, training->scores.rows);
+    PooledEars pool = {.owners = owners};
     survey_pool(training, &pool);
     RidgeDesign designs[G_N_ELEMENTS(FORMS)];
     const size_t count = pool.databases > 1 ? G_N_ELEMENTS(FORMS) : 1;
     for (size_t i = 0; i < count; i++)
         designs[i] = (RidgeDesign){features_of(inputs, &pool, FORMS[i], training->scores, false),
                                    features_of(inputs, &pool, FORMS[i], scores, true)};
-    const Matrix weights =
-        kernel_ridge_weights(designs, count, EAR_COUNT * training->split->home_count, targets);
+    const Matrix weights = kernel_ridge_weights(designs, count, owners, targets);
     for (size_t i = 0; i < count; i++) {
         matrix_clear(&designs[i].features);
         matrix_clear(&designs[i].queries);

@@ -76,6 +76,25 @@ static Examples examples_of(const Regression *regression, const TrainingSet *set
                                            regression->target_scale)};
 }
 
+/* A new array of the places among the training subjects, with a random fifth of the people first:
+ * the `held_out` that validate. Any finer split would put a listener on both sides. */
+static uint32_t *validation_first(const Split *split, size_t *held_out)
+{
+    g_autoptr(gsl_rng) random = random_new(fold_seed(split, STREAM_VALIDATION));
+    g_autofree uint32_t *shuffled = random_permutation(random, split->people_count);
+    uint32_t *order = g_new(uint32_t, split->training_count);
+    size_t count = 0;
+    for (size_t i = 0; i < split->people_count; i++) {
+        for (uint32_t place = 0; place < split->training_count; place++) {
+            if (split->people[place] == shuffled[i])
+                order[count++] = place;
+        }
+        if (i < MAX(split->people_count / VALIDATION_SHARE, 1))
+            *held_out = count;
+    }
+    return order;
+}
+
 static void *train(const Call *call, size_t *bytes, GError **error)
 {
     const TrainingSet *set = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
@@ -94,10 +113,8 @@ static void *train(const Call *call, size_t *bytes, GError **error)
                     settings_count(call->settings, &SETTING_DIMS));
     regression->target_scale = target_scale(coordinates, regression->network.outputs);
 
-    /* Whole subjects are held out: a split by rows would put every listener on both sides. */
-    g_autoptr(gsl_rng) random = random_new(fold_seed(set->split, STREAM_VALIDATION));
-    g_autofree uint32_t *order = random_permutation(random, set->count);
-    const size_t held_out = MAX(set->count / VALIDATION_SHARE, 1);
+    size_t held_out = 0;
+    g_autofree uint32_t *order = validation_first(set->split, &held_out);
     g_auto(Examples) validation = examples_of(regression, set, coordinates, order, held_out);
     g_auto(Examples) training =
         examples_of(regression, set, coordinates, order + held_out, set->count - held_out);

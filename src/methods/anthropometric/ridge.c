@@ -1,6 +1,6 @@
 /* Our predictor from body measures. It predicts only how an ear differs from the mean of all ears,
  * right ones mirrored, by ridge regression that shrinks hard; and likewise a scaling in frequency
- * (Middlebrooks 1999). Each penalty is chosen by leaving out one training subject at a time.
+ * (Middlebrooks 1999). Each penalty is chosen by leaving out one training person at a time.
  * An ear of another database is scaled towards, and differs from, the mean of its own. */
 #include "hrtf/stretch.h"
 #include "methods/anthropometric/ear_weights.h"
