@@ -227,7 +227,7 @@ bool invocation_settings(const Invocation *invocation, Settings *settings, GErro
     EACH_SETTING (setting, offered) {
         const char *text = invocation_text(invocation, setting->name);
         g_autofree char *unused = NULL, *joined = NULL;
-        if (text && setting->kind == &KIND_DATABASES) {
+        if (text && setting->kind->is_repeated) {
             joined = g_strjoinv(DATABASE_SEPARATOR, invocation_texts(invocation, setting->name));
             text = joined;
         }

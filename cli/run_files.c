@@ -105,7 +105,7 @@ static bool write_fold_figures(const Workspace *workspace, const Session *sessio
         const Method *method = methods->pdata[i];
         if (method->uses == USES_MEASURES && !write_spectra(workspace, session, method, error))
             return false;
-        if (method->reducer && !write_manifold(workspace, session, method, error))
+        if (method->embedder && !write_manifold(workspace, session, method, error))
             return false;
     }
     return true;
@@ -167,7 +167,7 @@ static bool write_completion_figures(const Workspace *workspace, const Session *
 static bool write_score_figures(const Workspace *workspace, const Result *result, GError **error)
 {
     g_autoptr(GPtrArray) quantities = result_quantities(result);
-    const char *stem = result->study->gives == USES_MEASUREMENTS ? "curve" : "score";
+    const char *stem = result->study->counts ? "curve" : "score";
     for (size_t i = 0; i < quantities->len; i++) {
         const Quantity *quantity = quantities->pdata[i];
         g_autofree char *name = quantity_file_name(stem, quantity);
@@ -184,7 +184,7 @@ bool write_study_figures(const Workspace *workspace, const Session *session, GEr
     g_autoptr(GPtrArray) methods = study_methods(result->study, result->settings);
     if (!write_score_figures(workspace, result, error))
         return false;
-    if (result->study->gives == USES_MEASUREMENTS)
+    if (result->study->counts)
         return write_completion_figures(workspace, session, methods, error);
     return write_fold_figures(workspace, session, methods, error);
 }

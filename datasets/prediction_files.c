@@ -189,7 +189,7 @@ static void *write_files(const Call *call, size_t *bytes, GError **error)
         return NULL;
     const Cohort *cohort = stage_data(call, &SETTING_COHORT);
     g_autofree Direction *grid = grid_directions(&cohort->grid);
-    if (study->gives == USES_MEASURES &&
+    if (!study->uses_own_directions &&
         !head_is_at(job.whole->heads->at, grid, grid_size(&cohort->grid))) {
         Call on_grid = *call;
         on_grid.settings = settings_with(call->settings, &SETTING_WHOLE, "off");

@@ -69,7 +69,7 @@ static Workload workload_of(const Experiment *experiment)
                          .direction_count = grid_size(&cohort->grid),
                          .most_measurements = counts_most(&experiment->counts),
                          .threads = pool_thread_count(engine_pool(experiment->engine))};
-    if (experiment->study->gives == USES_MEASUREMENTS)
+    if (experiment->study->uses_own_directions)
         workload.direction_count =
             MIN(cohort->direction_count, SCORED_DIRECTIONS + workload.most_measurements);
     for (size_t i = 0; score_at(i); i++) {

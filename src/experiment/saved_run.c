@@ -11,7 +11,7 @@ static const char FORMAT_NAME[] = "earmap run";
 static const size_t MAX_BYTES = 100000000;
 
 /* Raise it whenever a method's figures change, so that older runs are listed but not reused. */
-enum { METHODS_REVISION = 2 };
+enum { METHODS_REVISION = 3 };
 
 char *saved_run_fingerprint(const Experiment *experiment)
 {
@@ -206,7 +206,7 @@ static bool read_axes(const json_t *figures, Result *result)
                  *elevations = json_object_get(figures, "elevations_deg"),
                  *counts = json_object_get(figures, "measurements");
     Grid *grid = &result->grid;
-    if (result->study->gives == USES_MEASURES) {
+    if (!result->study->counts) {
         *grid = (Grid){.azimuth_count = json_array_size(azimuths),
                        .elevation_count = json_array_size(elevations)};
         return grid->azimuth_count <= GRID_MAX_AZIMUTHS &&

@@ -55,7 +55,7 @@ static bool read_condition(const json_t *json, const Method *method, Result *res
 {
     const size_t azimuths = result->grid.azimuth_count, elevations = result->grid.elevation_count,
                  dims = settings_count(result->settings, &SETTING_DIMS);
-    const bool embeds = method->reducer,
+    const bool embeds = method->embedder,
                has_graph =
                    json_number_value(json_array_get(json_object_get(json, "components"), 0)) > 0;
     const char *const *across = KEYS_SD_BY_AZIMUTH, *const *up = KEYS_SD_BY_ELEVATION;
@@ -101,8 +101,8 @@ bool saved_run_read_figures_1(const json_t *figures, Result *result)
     for (size_t i = 0; is_sound && i < methods->len; i++) {
         const Method *method = methods->pdata[i];
         const json_t *json = json_object_get(figures, method->choice.name);
-        is_sound = result->study->gives == USES_MEASURES ? read_condition(json, method, result)
-                                                         : read_completion(json, method, result);
+        is_sound = result->study->counts ? read_completion(json, method, result)
+                                         : read_condition(json, method, result);
     }
     return is_sound;
 }

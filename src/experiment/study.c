@@ -25,6 +25,11 @@ const Study *study_named(const char *command)
     return study_at(choice_named(study_choice, command));
 }
 
+bool study_has(const Study *study, const Setting *setting)
+{
+    return setting_named(study->settings, setting->name) == setting;
+}
+
 const Study *study_of(Settings settings)
 {
     return study_at(settings_choice(settings, &SETTING_STUDY));
@@ -46,8 +51,10 @@ static char *describe_databases(G_GNUC_UNUSED const Setting *setting)
     return g_strdup("a folder, or cipic, hutubs or sonicom");
 }
 
-const SettingKind KIND_DATABASES = {
-    .parse = parse_databases, .describe = describe_databases, .placeholder = "DIR"};
+const SettingKind KIND_DATABASES = {.parse = parse_databases,
+                                    .describe = describe_databases,
+                                    .placeholder = "DIR",
+                                    .is_repeated = true};
 
 const Setting SETTING_DATA = {.name = "data", .kind = &KIND_DATABASES, .initial = ""};
 const Setting SETTING_TEST_ON = {.name = "test-on",
@@ -108,18 +115,43 @@ Settings study_settings(const Study *study, Settings settings)
         (Settings){.values = settings_within(settings, (const void *)own->pdata).values});
 }
 
-GPtrArray *study_methods(const Study *study, Settings settings)
+GPtrArray *study_chosen_methods(const Study *study, Settings settings)
 {
     GPtrArray *methods = g_ptr_array_new();
-    const bool scores_files = !settings_is_default(settings, &SETTING_SCORED);
-    if (scores_files)
-        g_ptr_array_add(methods, (void *)&METHOD_SCORED);
-    for (size_t i = 0; !scores_files && study->methods->choice(i); i++) {
+    for (size_t i = 0; study->methods->choice(i); i++) {
         const char *name = study->methods->choice(i)->name;
         if (settings_include(settings, study->methods, name))
             g_ptr_array_add(methods, (void *)method_named(name));
     }
-    if (study->gives == USES_MEASURES)
+    return methods;
+}
+
+GPtrArray *study_methods(const Study *study, Settings settings)
+{
+    GPtrArray *methods = study_chosen_methods(study, settings);
+    if (!settings_is_default(settings, &SETTING_SCORED)) {
+        g_ptr_array_set_size(methods, 0);
+        g_ptr_array_add(methods, (void *)&METHOD_SCORED);
+    }
+    if (settings_switch(settings, &SETTING_EXTERNAL_ONLY))
+        g_ptr_array_set_size(methods, 0);
+    g_ptr_array_extend_and_steal(methods, external_methods(settings, study->gives));
+    const bool is_mean_a_choice =
+        choice_named(study->methods->choice, METHOD_MEAN.choice.name) != SIZE_MAX;
+    const bool needs_mean = !is_mean_a_choice || has_external_methods(settings) ||
+                            settings_switch(settings, &SETTING_EXTERNAL_ONLY);
+    if (needs_mean && !g_ptr_array_find(methods, &METHOD_MEAN, NULL))
         g_ptr_array_add(methods, (void *)&METHOD_MEAN);
     return methods;
+}
+
+const Method *study_method_named(const Study *study, Settings settings, const char *name)
+{
+    g_autoptr(GPtrArray) externals = external_methods(settings, study->gives);
+    for (size_t i = 0; i < externals->len; i++) {
+        const Method *method = externals->pdata[i];
+        if (g_str_equal(method->choice.name, name))
+            return method;
+    }
+    return method_named(name);
 }

@@ -2,7 +2,7 @@
  * that are tested, and which settings and methods go with that. */
 #pragma once
 
-#include "methods/method.h"
+#include "methods/external.h"
 
 /* Two methods to test against each other: the first less the second. */
 typedef struct Pair {
@@ -18,8 +18,16 @@ typedef struct Study {
     const Setting *methods; /* the one of those that picks the methods */
     SettingList costly;     /* those that a sweep changes least often, the costliest first */
 
-    Uses gives;          /* of a tested subject. With measures, the mean is always compared. */
+    Uses gives;          /* to its methods, of a tested subject */
     bool leaves_one_out; /* otherwise it has folds */
+
+    /* The setting that picks how many directions are measured, so that the table has a row for each
+     * method and count. NULL if nothing is measured. */
+    const Setting *counts;
+
+    /* It works at the database's own directions, and not on the interaural grid. */
+    bool uses_own_directions;
+
     const Pair *pairs; /* to test besides each against the mean, ending with zeros; NULL for all */
 
     /* Fails unless the settings suit the cohort, and sets the counts of measurements. */
@@ -37,6 +45,9 @@ extern const Study STUDY_FROM_MEASURES, STUDY_FROM_MEASUREMENTS;
 const Study *study_at(size_t index);
 const Study *study_named(const char *command);
 
+/* Whether users can give it this setting, as its own or as that of a method or score. */
+bool study_has(const Study *study, const Setting *setting);
+
 /* The one that SETTING_STUDY names. */
 const Study *study_of(Settings settings);
 
@@ -46,7 +57,7 @@ extern const Setting SETTING_STUDY;
 /* A value names databases, with this between them. An experiment needs the names under which the
  * engine has registered them. */
 extern const SettingKind KIND_DATABASES;
-#define DATABASE_SEPARATOR "\t"
+#define DATABASE_SEPARATOR REPEAT_SEPARATOR
 
 /* The home database, any other to test on, and any more to train on. */
 extern const Setting SETTING_DATA, SETTING_TEST_ON, SETTING_ALSO_TRAIN;
@@ -61,6 +72,14 @@ extern const Setting SETTING_SUBJECTS, SETTING_ONLY_FOLD, SETTING_FOLDS_AT_MOST;
  * that they call for. */
 Settings study_settings(const Study *study, Settings settings);
 
-/* A new array of the Method that are compared, in the order of tables. Predictions from files take
- * the place of the chosen ones. */
+/* A new array of the Method that are compared, in the order of tables: the chosen ones, then the
+ * external ones, and then the mean if they call for it. */
 GPtrArray *study_methods(const Study *study, Settings settings);
+
+/* Just the built-in ones that the settings choose. They decide which subjects take part, also when
+ * they are not run. */
+GPtrArray *study_chosen_methods(const Study *study, Settings settings);
+
+/* The method of a row of its table under these settings: a built-in or an external one. NULL if the
+ * row is not a method's. */
+const Method *study_method_named(const Study *study, Settings settings, const char *name);

@@ -18,7 +18,11 @@ typedef struct SettingKind {
     char *(*step)(const Setting *setting, const char *value, int direction); /* optional */
     const char *placeholder; /* in help; NULL if it is given without a value */
     bool is_list;            /* a value may have commas in it */
+    bool is_repeated; /* its option may be given again, and a value is all that it was given */
 } SettingKind;
+
+/* Between the items of such a value. */
+#define REPEAT_SEPARATOR "\t"
 
 /* Whole numbers that step by one or by doubling; a real number from 0; on or off; any line. */
 extern const SettingKind KIND_NUMBER, KIND_DOUBLING, KIND_REAL, KIND_SWITCH, KIND_TEXT;
