@@ -9,17 +9,25 @@ GPtrArray *embedded_methods(const Result *result)
 {
     GPtrArray *methods = study_methods(result->study, result->settings);
     for (unsigned i = methods->len; i-- > 0;) {
-        if (!((const Method *)methods->pdata[i])->reducer)
+        if (!((const Method *)methods->pdata[i])->embedder)
             g_ptr_array_remove_index(methods, i);
     }
     return methods;
 }
 
+/* Results keep CIPIC's azimuth, positive to the right. People are shown SOFA's. */
+static double shown_sign(Correlate with)
+{
+    return with == WITH_ELEVATION ? 1 : -1;
+}
+
 static double correlation_in(const Result *result, const char *method, Correlate with,
                              size_t component)
 {
-    return result ? result_fit(result, method, CORRELATE_NAMES[with].key, reading_place(component))
-                  : NAN;
+    if (!result)
+        return NAN;
+    return shown_sign(with) *
+           result_fit(result, method, CORRELATE_NAMES[with].key, reading_place(component));
 }
 
 static void add_correlation_rows(Table *table, const Report *report, const char *method,
@@ -45,7 +53,8 @@ static void add_correlation_rows(Table *table, const Report *report, const char 
     if (report->shows_paper && !isnan(paper_correlation(method, WITH_ELEVATION, 0))) {
         table_row(table, TONE_ACCENT, " paper");
         for (size_t i = 0; i < components; i++)
-            table_figure(table, TONE_ACCENT, 2, paper_correlation(method, with, i));
+            table_figure(table, TONE_ACCENT, 2,
+                         shown_sign(with) * paper_correlation(method, with, i));
     }
 }
 
@@ -109,7 +118,7 @@ Table *model_table(const Report *report)
                "Near edges come from nearness and from no criterion. Pieces are counted before "
                "joining. Dim. is the Levina-Bickel estimate. Resid. is the "
                "residual variance and kept is PCA's share of variance, at d = %zu. R2 is on the "
-               "validation subjects.",
+               "validation subjects. In the correlations, azimuth is positive to the left.",
                dims);
     return table;
 }

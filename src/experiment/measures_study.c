@@ -7,6 +7,7 @@
 #include "hrtf/interpolation.h"
 #include "methods/anthropometric/conditions.h"
 #include "methods/anthropometric/regression.h"
+#include "methods/external.h"
 #include "methods/scored.h"
 #include "scores/score.h"
 
@@ -152,8 +153,11 @@ static void *predict(const Call *call, size_t *bytes, GError **error)
         return NULL;
     g_autoptr(Predictions) predictions = predictions_new(heads, &guesses->counts, training->split);
     g_autoptr(GArray) listeners = listeners_of(call, training->split);
-    for (size_t i = 0; is_whole && i < heads->count; i++)
-        predict_itds(call, training, &g_array_index(listeners, Anthropometry, i), &heads->at[i]);
+    for (size_t i = 0; is_whole && i < heads->count; i++) {
+        if (!external_place_itds(method_of(call->settings), &guesses->heads->at[i], &heads->at[i]))
+            predict_itds(call, training, &g_array_index(listeners, Anthropometry, i),
+                         &heads->at[i]);
+    }
     return predictions_restore_contrast(call, heads, error) ? g_steal_pointer(&predictions) : NULL;
 }
 
@@ -219,12 +223,12 @@ const Study STUDY_FROM_MEASURES = {
     .choice = {"run", "1", "Predict HRTFs from body measures, and cross-validate (study 1)"},
     .method_noun = "condition",
     .shows_labels = true,
-    .settings = SETTING_LIST(&SETTING_CRITERIA, &SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS,
-                             &SETTING_HIDDEN, &SETTING_CONDITIONS, &SETTING_SCORED_PART,
-                             &SETTING_FOLDS, &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_WITHOUT,
-                             &SETTING_SUBJECTS, &SETTING_EVERYONE, &SETTING_SEED, &SETTING_INPUTS,
-                             &SETTING_LENGTHS, &SETTING_CONTRAST, &SETTING_METRICS, &SETTING_DATA,
-                             &SETTING_TEST_ON, &SETTING_ALSO_TRAIN, &SETTING_SCORED),
+    .settings = SETTING_LIST(
+        &SETTING_CRITERIA, &SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS, &SETTING_HIDDEN,
+        &SETTING_CONDITIONS, &SETTING_SCORED_PART, &SETTING_FOLDS, &SETTING_ONLY_FOLD,
+        &SETTING_SHUFFLE, &SETTING_WITHOUT, &SETTING_SUBJECTS, &SETTING_EVERYONE, &SETTING_SEED,
+        &SETTING_INPUTS, &SETTING_LENGTHS, &SETTING_CONTRAST, &SETTING_METRICS, &SETTING_DATA,
+        &SETTING_TEST_ON, &SETTING_ALSO_TRAIN, &SETTING_SCORED, EXTERNAL_SETTINGS),
     .methods = &SETTING_CONDITIONS,
     .costly = SETTING_LIST(&SETTING_SUBJECTS, &SETTING_FOLDS, &SETTING_SHUFFLE, &SETTING_SEED,
                            GRAPH_SETTINGS, &SETTING_LANDMARKS),

@@ -26,7 +26,7 @@ static Experiment thinned(const Experiment *experiment)
 
 StudyPreview *preview_new(const Experiment *experiment, GArray *requests)
 {
-    if (experiment->study->gives != USES_MEASURES)
+    if (experiment->study->uses_own_directions)
         return NULL;
     const Experiment thin = thinned(experiment);
     g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);

@@ -1,5 +1,6 @@
 #include "methods/method.h"
 
+#include "methods/external.h"
 #include "methods/scored.h"
 
 enum { MAX_REPEATS = 100 };
@@ -52,10 +53,12 @@ static const Choice *choice_of(const Method *method)
     return method ? &method->choice : NULL;
 }
 
-/* With the one that no study offers. */
+/* With those that no study offers. */
 static const Method *any_at(size_t index)
 {
-    return index == G_N_ELEMENTS(METHODS) ? &METHOD_SCORED : method_at(index);
+    if (index == G_N_ELEMENTS(METHODS))
+        return &METHOD_EXTERNAL;
+    return index == G_N_ELEMENTS(METHODS) + 1 ? &METHOD_SCORED : method_at(index);
 }
 
 static const Choice *any_choice(size_t index)
@@ -134,17 +137,21 @@ const Setting SETTING_METHODS = {.name = "methods",
 
 const Method *method_named(const char *name)
 {
-    return any_at(choice_named(any_choice, name));
+    const Method *method = any_at(choice_named(any_choice, name));
+    return method == &METHOD_EXTERNAL ? NULL : method;
 }
 
 const Method *method_of(Settings settings)
 {
-    return any_at(settings_choice(settings, &SETTING_METHOD));
+    const Method *method = any_at(settings_choice(settings, &SETTING_METHOD));
+    return method == &METHOD_EXTERNAL ? external_method_of(settings) : method;
 }
 
 Settings settings_with_method(Settings settings, const Method *method)
 {
-    settings = settings_with(settings, &SETTING_METHOD, method->choice.name);
+    const Method *listed = method->external ? &METHOD_EXTERNAL : method;
+    settings = settings_with(settings, &SETTING_METHOD, listed->choice.name);
+    settings = settings_with(settings, &SETTING_EXTERNAL, method->external ? method->external : "");
     settings = settings_with(settings, &SETTING_INTRACONIC, method->is_intraconic ? "on" : "off");
     return settings_with(settings, &SETTING_PAPER_BAND, method->keeps_to_paper_band ? "on" : "off");
 }

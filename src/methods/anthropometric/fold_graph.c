@@ -7,9 +7,11 @@ enum { K_STEP = 64 };
 static const Choice *criterion_choice(size_t index)
 {
     static const Choice choices[CRITERIA_COUNT] = {
-        {"1", "1 subjects", "Links each HRTF to the same direction and ear of the other subjects"},
-        {"2", "2 mirror ears", "Links each HRTF to its mirror image in every subject's other ear"},
-        {"3", "3 spatial", "Links each HRTF to the surrounding directions of the same ear"},
+        {"1", "1 same direction",
+         "Joins each HRTF to the same direction and ear of the other subjects"},
+        {"2", "2 mirrored ears",
+         "Joins each HRTF to its mirror image in every subject's other ear"},
+        {"3", "3 next direction", "Joins each HRTF to the surrounding directions of the same ear"},
     };
     return CHOICE_AT(choices, index);
 }
@@ -17,8 +19,8 @@ static const Choice *criterion_choice(size_t index)
 const Setting SETTING_CRITERIA = {.name = "criteria",
                                   .kind = &KIND_FLAGS,
                                   .initial = "1,2,3",
-                                  .section = "Graph",
-                                  .help = "Which of the paper's rules link two HRTFs in the graph",
+                                  .section = "Graph joins",
+                                  .help = "Which of the paper's rules join two HRTFs in the graph",
                                   .zero_word = "none",
                                   .choice = criterion_choice};
 
@@ -32,8 +34,8 @@ const Setting SETTING_LENGTHS = {
     .name = "lengths",
     .kind = &KIND_CHOICE,
     .initial = "spectra",
-    .label = "Lengths",
-    .help = "Links are as long as their spectra differ, or all equal: then no data is in them",
+    .label = "Edge lengths",
+    .help = "An edge's length is the distance between its two spectra, or is always 1",
     .choice = lengths_choice};
 
 static unsigned criteria_of(Settings settings)
