@@ -282,7 +282,46 @@ TEST(ending_need_not_wait_for_a_stage_that_is_slow_to_stop)
     check_that(engine_rests_within(engine, patience_ms()));
 }
 
-RUN_TESTS(CASE(a_run_does_not_move_on_between_two_questions_of_the_observer),
+static Request sum_request(int slow, int quick, const char *optional)
+{
+    const Settings settings =
+        settings_with_number(settings_with_number((Settings){0}, &SLOW, slow), &QUICK, quick);
+    return (Request){.stage = &STAGE_SUM, .settings = settings, .optional = optional};
+}
+
+TEST(a_run_goes_on_without_an_optional_job_that_fails)
+{
+    g_autoptr(Engine) engine = start_engine(0, true);
+    const char *faulty = "faulty", *sound = "sound";
+    Request requests[] = {sum_request(1, 13, faulty), sum_request(1, 1, NULL),
+                          sum_request(1, 2, sound), sum_request(1, 3, NULL)};
+    requests[1].follows = true;
+    g_autoptr(Run) run = run_start(engine, requests, G_N_ELEMENTS(requests));
+    while (run_wait(run))
+        continue;
+    assert_int_equal(run_state(run), RUN_FINISHED);
+    check_that(!run_value(run, 0) && !run_value(run, 1) && !run_failure(run, sound));
+    assert_string_equal(run_failure(run, faulty)->message, "unlucky");
+    check_that(*(const int *)run_value(run, 2) == 3 && *(const int *)run_value(run, 3) == 4);
+}
+
+TEST(what_is_forgotten_is_computed_anew_and_its_holder_keeps_it)
+{
+    g_autoptr(Engine) engine = start_engine(1 << 20, true);
+    finish(start(engine, 0, 1));
+    finish(start(engine, 7, 1));
+    g_autoptr(Run) holder = start(engine, 7, 1);
+    engine_forget(engine, &SLOW);
+    finish(start(engine, 0, 1));
+    assert_int_equal(computed, 2);
+    finish(start(engine, 7, 1));
+    assert_int_equal(computed, 3);
+    assert_int_equal(*(const int *)run_value(holder, 1), 9);
+}
+
+RUN_TESTS(CASE(a_run_goes_on_without_an_optional_job_that_fails),
+          CASE(what_is_forgotten_is_computed_anew_and_its_holder_keeps_it),
+          CASE(a_run_does_not_move_on_between_two_questions_of_the_observer),
           CASE(ending_need_not_wait_for_a_stage_that_is_slow_to_stop),
           CASE(a_stage_that_fails_with_no_reason_is_not_tried_again),
           CASE(a_task_gets_a_value_or_the_error_of_a_run),

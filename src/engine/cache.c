@@ -42,8 +42,10 @@ static void entry_free(CacheEntry *entry)
 
 void entry_release(CacheEntry *entry)
 {
-    if (--entry->holders == 0 && !entry->value)
-        entry_free(entry);
+    if (--entry->holders > 0 || !entry->is_abandoned)
+        return;
+    entry_release_inputs(entry);
+    entry_free(entry);
 }
 
 void entry_release_inputs(CacheEntry *entry)
@@ -84,7 +86,25 @@ CacheEntry *cache_add(Cache *cache, const Key *key)
 
 void cache_abandon(Cache *cache, CacheEntry *entry)
 {
-    g_hash_table_remove(cache->entries, &entry->key);
+    if (!entry->is_abandoned)
+        g_hash_table_remove(cache->entries, &entry->key);
+    entry->is_abandoned = true;
+}
+
+void cache_forget(Cache *cache, const Setting *setting)
+{
+    g_autoptr(GList) entries = g_hash_table_get_values(cache->entries);
+    /* All are held to the end, since freeing one may free its inputs. */
+    for (const GList *link = entries; link; link = link->next) {
+        CacheEntry *entry = link->data;
+        entry->holders++;
+        if (!settings_is_default((Settings){.values = entry->key.settings.values}, setting)) {
+            entry->cancel = true;
+            cache_abandon(cache, entry);
+        }
+    }
+    for (const GList *link = entries; link; link = link->next)
+        entry_release(link->data);
 }
 
 void cache_cancel_unwanted(const Cache *cache, KeyTest *is_wanted, void *context)

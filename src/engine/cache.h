@@ -23,6 +23,7 @@ struct CacheEntry {
     size_t unwanted_in; /* the era in which it was last found to be spare */
     GPtrArray *inputs;  /* entries that this one holds */
 
+    bool is_abandoned;      /* it is no longer in the cache */
     atomic_bool is_settled; /* it has its value, or never will */
     atomic_bool cancel;
     CacheEntry *busy_with; /* the input that it is computing or waiting for */
@@ -46,8 +47,11 @@ void cache_clear(Cache *cache);
 CacheEntry *cache_find(Cache *cache, const Key *key);
 CacheEntry *cache_add(Cache *cache, const Key *key);
 
-/* Hides an entry that will never have a value. It is freed with its last holder. */
+/* Takes an entry out of the cache. It is freed with its last holder. */
 void cache_abandon(Cache *cache, CacheEntry *entry);
+
+/* The same for all whose key has the setting away from its default. */
+void cache_forget(Cache *cache, const Setting *setting);
 
 void entry_release(CacheEntry *entry);
 void entry_release_inputs(CacheEntry *entry);

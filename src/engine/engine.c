@@ -52,6 +52,7 @@ bool engine_rests_within(Engine *engine, int patience_ms)
 void engine_free(Engine *engine)
 {
     await_none(engine, &engine->job_count);
+    g_clear_pointer(&engine->side_pool, pool_free);
     pool_free(engine->pool);
     cache_clear(&engine->cache);
     g_ptr_array_unref(engine->runs);
@@ -81,6 +82,14 @@ const void *engine_data(Engine *engine, const char *name)
     const void *data = g_datalist_get_data(&engine->data, name);
     pthread_mutex_unlock(&engine->lock);
     return data;
+}
+
+void engine_forget(Engine *engine, const Setting *setting)
+{
+    pthread_mutex_lock(&engine->lock);
+    cache_forget(&engine->cache, setting);
+    pthread_mutex_unlock(&engine->lock);
+    pool_wake(engine->pool);
 }
 
 Pool *engine_pool(const Engine *engine)

@@ -24,6 +24,10 @@ const void *engine_register(Engine *engine, const char *name, void *data, GDestr
 /* NULL if it has none of that name. */
 const void *engine_data(Engine *engine, const char *name);
 
+/* Drops every value whose key has this setting away from its default, so that later runs compute
+ * them anew. Runs that hold one keep it. */
+void engine_forget(Engine *engine, const Setting *setting);
+
 Pool *engine_pool(const Engine *engine);
 
 /* A descriptor that becomes readable when any run makes progress, until engine_acknowledge. */

@@ -21,6 +21,7 @@ struct Engine {
     Cache cache;
     GPtrArray *runs;
     GData *data;
+    Pool *side_pool; /* for optional jobs, once there has been one */
 
     pthread_t observer; /* these are set once, by that thread */
     atomic_bool has_observer;

@@ -1,12 +1,17 @@
 #include "engine/run.h"
 
+#include "base/processors.h"
 #include "engine/engine_private.h"
 
 /* Requests that follow one another. */
 typedef struct Job {
     Run *run;
     size_t first, end;
-    size_t seen_end;  /* of the values that the observer has */
+    size_t seen_end; /* of the values that the observer has */
+    const char *optional;
+    GError *_Atomic failure; /* why it was given up, if it is optional */
+    atomic_bool cancel;
+    bool is_failure_seen;
     CacheEntry entry; /* its inputs are the values so far */
 } Job;
 
@@ -15,6 +20,7 @@ typedef struct Slot {
     Key key;
     Job *job;
     const void *_Atomic value;
+    atomic_bool is_settled; /* it has its value, or was given up */
 } Slot;
 
 /* How far a run has got. */
@@ -89,7 +95,8 @@ static Slot *next_slot(const Job *job)
 static bool run_wants(const Run *run, const Key *key)
 {
     for (size_t i = 0; i < run->length; i++) {
-        if (!run->slots[i].value && key_serves(key, &run->slots[i].key))
+        const Slot *slot = &run->slots[i];
+        if (!slot->value && !slot->job->cancel && key_serves(key, &slot->key))
             return true;
     }
     return false;
@@ -106,14 +113,44 @@ static bool any_run_wants(const Key *key, void *context)
     return false;
 }
 
+static void cancel_unwanted(Engine *engine)
+{
+    cache_cancel_unwanted(&engine->cache, any_run_wants, engine);
+    pool_wake(engine->pool);
+    pthread_cond_broadcast(&engine->changed);
+}
+
 static void stop(Run *run)
 {
     if (true_state(run) == RUN_FINISHED || run->cancel)
         return;
     run->cancel = true;
-    cache_cancel_unwanted(&run->engine->cache, any_run_wants, run->engine);
-    pool_wake(run->engine->pool);
-    pthread_cond_broadcast(&run->engine->changed);
+    for (size_t i = 0; i < run->job_count; i++)
+        run->jobs[i].cancel = true;
+    cancel_unwanted(run->engine);
+}
+
+static void settle(Slot *slot)
+{
+    slot->is_settled = true;
+    slot->job->run->ready_count++;
+}
+
+/* The first failure is that of every job with this one's name. */
+static void give_up(Job *job, const GError *error)
+{
+    Run *run = job->run;
+    if (!job->failure) {
+        for (Job *other = run->jobs; other < run->jobs + run->job_count; other++) {
+            if (other->optional != job->optional)
+                continue;
+            other->failure = g_error_copy(error);
+            other->cancel = true;
+        }
+        cancel_unwanted(run->engine);
+    }
+    for (Slot *slot = next_slot(job); slot < run->slots + job->end; slot++)
+        settle(slot);
 }
 
 static bool is_held_back(const Engine *engine, bool may_be)
@@ -125,11 +162,12 @@ static bool is_held_back(const Engine *engine, bool may_be)
 static void observe(Run *run, bool may_hold_back)
 {
     for (Job *job = run->jobs; job < run->jobs + run->job_count; job++) {
-        while (job->seen_end < job->end && run->slots[job->seen_end].value &&
+        while (job->seen_end < job->end && run->slots[job->seen_end].is_settled &&
                !is_held_back(run->engine, may_hold_back)) {
             job->seen_end++;
             run->seen.ready_count++;
         }
+        job->is_failure_seen = job->failure && job->seen_end == job->end;
     }
     if (run->error && !run->seen.has_failed)
         run->seen.has_failed = !is_held_back(run->engine, may_hold_back);
@@ -150,6 +188,8 @@ static void release(Run *run)
     for (size_t i = 0; i < run->job_count; i++) {
         entry_release_inputs(&run->jobs[i].entry);
         g_ptr_array_unref(run->jobs[i].entry.inputs);
+        if (run->jobs[i].failure)
+            g_error_free(run->jobs[i].failure);
     }
     if (run->error)
         g_error_free(run->error);
@@ -167,18 +207,21 @@ static void work_on_job(void *context)
     g_autoptr(GError) error = NULL;
     for (Slot *slot = next_slot(job); slot && !error; slot = next_slot(job)) {
         const Call call = {.settings = slot->key.settings,
-                           .work = {.pool = engine->pool, .cancel = &run->cancel},
+                           .work = {.pool = engine->pool, .cancel = &job->cancel},
                            .engine = engine,
                            .entry = &job->entry,
                            .times = run->times};
         slot->value = stage_get(&call, slot->key.stage, &error);
-        run->ready_count += !error;
+        if (!error)
+            settle(slot);
         engine_wake_waiters(engine);
         engine_signal(engine);
     }
     pthread_mutex_lock(&engine->lock);
     const bool has_worked = !run->cancel;
-    if (error && has_worked) {
+    if (error && has_worked && job->optional) {
+        give_up(job, error);
+    } else if (error && has_worked) {
         run->error = g_steal_pointer(&error);
         stop(run);
     }
@@ -191,6 +234,22 @@ static void work_on_job(void *context)
     engine_signal(engine);
 }
 
+/* An optional job takes its turn among the others, and then leaves the worker to them. */
+static void take_up_job(void *context)
+{
+    Job *job = context;
+    Engine *engine = job->run->engine;
+    if (!job->optional || job->cancel || !processors_share_blas()) {
+        work_on_job(job);
+        return;
+    }
+    pthread_mutex_lock(&engine->lock);
+    if (!engine->side_pool)
+        engine->side_pool = pool_new(pool_thread_count(engine->pool));
+    pool_submit(engine->side_pool, work_on_job, &context, 1);
+    pthread_mutex_unlock(&engine->lock);
+}
+
 static void take_cached(Job *job)
 {
     for (Slot *slot = next_slot(job); slot; slot = next_slot(job)) {
@@ -201,7 +260,7 @@ static void take_cached(Job *job)
         }
         g_ptr_array_add(job->entry.inputs, entry);
         slot->value = entry->value;
-        job->run->ready_count++;
+        settle(slot);
     }
 }
 
@@ -216,8 +275,11 @@ static Run *run_new(Engine *engine, const Request *requests, size_t count)
                  .jobs = g_new0(Job, count)};
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || !requests[i].follows)
-            run->jobs[run->job_count++] = (Job){
-                .run = run, .first = i, .seen_end = i, .entry = {.inputs = g_ptr_array_new()}};
+            run->jobs[run->job_count++] = (Job){.run = run,
+                                                .first = i,
+                                                .seen_end = i,
+                                                .optional = requests[i].optional,
+                                                .entry = {.inputs = g_ptr_array_new()}};
         Job *job = &run->jobs[run->job_count - 1];
         job->end = i + 1;
         run->slots[i] = (Slot){.request = requests[i],
@@ -242,7 +304,7 @@ Run *run_start(Engine *engine, const Request *requests, size_t count)
     observe_own_act(run);
     run->holders += waiting->len;
     engine->job_count += waiting->len;
-    pool_submit(engine->pool, work_on_job, waiting->pdata, waiting->len);
+    pool_submit(engine->pool, take_up_job, waiting->pdata, waiting->len);
     pthread_mutex_unlock(&engine->lock);
     return run;
 }
@@ -285,6 +347,16 @@ const GError *run_error(const Run *run)
     return standing_of(run).has_failed ? run->error : NULL;
 }
 
+const GError *run_failure(const Run *run, const char *optional)
+{
+    for (const Job *job = run->jobs; job < run->jobs + run->job_count; job++) {
+        if (job->failure && g_strcmp0(job->optional, optional) == 0 &&
+            (!is_observer(run->engine) || job->is_failure_seen))
+            return job->failure;
+    }
+    return NULL;
+}
+
 double run_fraction(const Run *run)
 {
     return run->length ? (double)standing_of(run).ready_count / (double)run->length : 1;
@@ -304,12 +376,13 @@ const void *run_await(const Run *run, size_t index, const Work *work, GError **e
 {
     const Slot *slot = &run->slots[index];
     pthread_mutex_lock(&run->engine->lock);
-    while (!slot->value && !run->cancel && !work_is_cancelled(work))
+    while (!slot->value && !slot->job->cancel && !work_is_cancelled(work))
         pthread_cond_wait(&run->engine->changed, &run->engine->lock);
     pthread_mutex_unlock(&run->engine->lock);
     const void *value = slot->value;
-    if (!value && run->error)
-        g_propagate_error(error, g_error_copy(run->error));
+    const GError *cause = slot->job->failure ? slot->job->failure : run->error;
+    if (!value && cause)
+        g_propagate_error(error, g_error_copy(cause));
     else if (!value)
         g_set_error(error, EARMAP_ERROR, ERROR_CANCELLED, "cancelled");
     return value;

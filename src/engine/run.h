@@ -11,6 +11,11 @@ typedef struct Request {
     /* The thread that has served the request before this one goes on with it. Such requests make up
      * one job. Any other thread would only wait for what they share. */
     bool follows;
+
+    /* Optional, in a job's first request: the interned name of work that the run can do without,
+     * such as somebody's own program. If one job of that name fails, all of them are given up and
+     * the run goes on. They wait on threads of their own, since they may never end. */
+    const char *optional;
 } Request;
 
 /* An empty array of Request. */
@@ -35,7 +40,10 @@ RunState run_state(const Run *run);
 /* Why it failed, or NULL. */
 const GError *run_error(const Run *run);
 
-/* The share of its requests that are ready. */
+/* Why the optional jobs of this name were given up, or NULL. Their remaining values stay NULL. */
+const GError *run_failure(const Run *run, const char *optional);
+
+/* The share of its requests that are ready or given up. */
 double run_fraction(const Run *run);
 
 /* Blocks until the run makes progress; false once it is no longer busy. */

@@ -1,11 +1,18 @@
 #include "tests/support/pty.h"
 
+#include "config.h"
+
 #include <fcntl.h>
 #include <poll.h>
-#include <pty.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#ifdef HAVE_PTY_H
+#include <pty.h>
+#else
+#include <util.h>
+#endif
 
 enum { POLL_MS = 20 };
 
