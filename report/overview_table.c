@@ -54,7 +54,7 @@ static void add_headings(const Overview *overview)
         table_text(table, TONE_PLAIN, "paper");
     if (overview->has_change)
         table_text(table, TONE_PLAIN, "change");
-    table_text(table, TONE_PLAIN, "%s", overview->report->is_narrow ? "- mean" : "less the mean");
+    table_text(table, TONE_PLAIN, "%s", overview->report->is_narrow ? "vs mean" : "less the mean");
     table_text(table, TONE_PLAIN, "p%s", overview->report->is_narrow ? " " : "");
     for (size_t i = 0; i < overview->beside->len; i++)
         add_heading(overview, overview->beside->pdata[i]);
@@ -74,7 +74,7 @@ static bool is_best(const Result *result, const char *method, const Quantity *qu
         if (!(estimate_in(result, methods->pdata[i], quantity).mean >= own))
             return false;
     }
-    return quantity->is_error && method_named(method) && result_is_whole(result);
+    return quantity->is_error && !row_is_reference(method) && result_is_whole(result);
 }
 
 static void add_value(const Overview *overview, const Result *shown, const char *method,
@@ -87,6 +87,7 @@ static void add_value(const Overview *overview, const Result *shown, const char 
         tone = TONE_FAINT;
     table_interval(overview->table, tone, report_decimals(report, quantity), estimate.mean,
                    report->shows_margins ? estimate.margin : NAN);
+    table_link_row(overview->table, (Row){method, 0}, NULL, metric_of(quantity));
 }
 
 static void add_test(const Overview *overview, const Result *shown, const char *method)
@@ -100,6 +101,8 @@ static void add_test(const Overview *overview, const Result *shown, const char *
     const Tone tone = shown == report->result ? difference_tone(test.mean, test.p) : TONE_FAINT;
     table_change_interval(overview->table, tone, report_decimals(report, overview->quantity),
                           test.mean, report->shows_margins ? test.margin : NAN);
+    if (test.count > 0)
+        table_link_row(overview->table, (Row){method, 0}, mean, metric_of(overview->quantity));
     if (shown == report->preview)
         table_text(overview->table, TONE_FAINT, PREVIEW_MARK);
     else
@@ -110,8 +113,9 @@ static void add_test(const Overview *overview, const Result *shown, const char *
 static bool is_stale(const Overview *overview, const char *method)
 {
     const Report *report = overview->report;
-    const Quantity *first =
-        overview->model && !method_named(method) ? overview->model->quantities : overview->quantity;
+    const Quantity *first = overview->model && row_is_reference(method)
+                                ? overview->model->quantities
+                                : overview->quantity;
     return report->previous && estimate_in(report->result, method, first).count == 0 &&
            estimate_in(report->previous, method, first).count > 0;
 }
@@ -136,7 +140,7 @@ static void add_row(const Overview *overview, const char *method)
     add_test(overview, shown, method);
     for (size_t i = 0; i < overview->beside->len; i++)
         add_value(overview, shown, method, overview->beside->pdata[i]);
-    const char *counted = method_named(method) ? method : METHOD_MEAN.choice.name;
+    const char *counted = row_is_reference(method) ? METHOD_MEAN.choice.name : method;
     g_autofree char *standing =
         report_standing(report, shown != result, result_folds_scored(result, counted));
     table_text(table, TONE_FAINT, "%s", preview ? "" : standing);
@@ -144,13 +148,12 @@ static void add_row(const Overview *overview, const char *method)
 
 static Table *titled_table(const Overview *overview)
 {
-    if (!overview->model)
-        return table_new("%s, against the mean", overview->quantity->title);
-    const Quantity *headline = overview->model->quantities;
-    if (score_of(overview->quantity) == overview->model)
-        return table_new("%s", overview->quantity->title);
-    return table_new("%s; %c%s", overview->quantity->heading, g_ascii_tolower(*headline->title),
-                     headline->title + 1);
+    const Quantity *quantity = overview->quantity;
+    const char *advice = overview->report->is_for_paper ? "" : ": lower is better";
+    /* A heading in capitals is an abbreviation. */
+    if (g_ascii_isupper(quantity->heading[strlen(quantity->heading) - 1]))
+        return table_new("%s (%s)%s", quantity->title, quantity->heading, advice);
+    return table_new("%s%s", quantity->title, advice);
 }
 
 Table *overview_table(const Report *report, const Quantity *quantity)
@@ -160,7 +163,8 @@ Table *overview_table(const Report *report, const Quantity *quantity)
                          .quantity = quantity,
                          .beside = beside,
                          .has_paper = report->shows_paper && g_str_equal(quantity->key, KEY_SD)};
-    overview.has_change = report->previous && !(overview.has_paper && report->is_narrow);
+    overview.has_change =
+        report->shows_changes && report->previous && !(overview.has_paper && report->is_narrow);
     choose_beside(&overview);
     overview.table = titled_table(&overview);
     add_headings(&overview);

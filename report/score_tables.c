@@ -32,6 +32,15 @@ int report_decimals(const Report *report, const Quantity *quantity)
     return quantity->decimals - (report->is_narrow && quantity->decimals > 2);
 }
 
+void table_link_row(Table *table, Row row, const char *less, Metric metric)
+{
+    table_link(table, (FigureLink){.method = intern(row.method),
+                                   .less = intern(less),
+                                   .key = metric.key,
+                                   .column = metric.column,
+                                   .count = row.count});
+}
+
 const Result *report_preview(const Report *report, const char *method, Metric metric)
 {
     const Row row = {method, 0};
@@ -81,7 +90,7 @@ static bool is_lowest(const Result *result, const char *method, const Column *co
                      : !result->study->leaves_one_out)
             return false;
     }
-    return method_named(method) && result_folds_scored(result, method) == result->fold_count &&
+    return !row_is_reference(method) && result_folds_scored(result, method) == result->fold_count &&
            (column->quantity->is_error || column->quantity->is_detail);
 }
 
@@ -101,12 +110,25 @@ static void add_change(const Lineup *lineup, const char *method, const Column *c
                                    column->metric, NULL));
 }
 
+static bool has_changed(const Lineup *lineup, const char *method)
+{
+    const Report *report = lineup->report;
+    for (size_t i = 0; report->previous && i < lineup->columns->len; i++) {
+        const Column *column = &g_array_index(lineup->columns, Column, i);
+        if (result_change(report->result, report->previous, (Row){method, column->count},
+                          column->metric, NULL)
+                .p < 1)
+            return true;
+    }
+    return false;
+}
+
 static void add_method_row(const Lineup *lineup, const char *method)
 {
     const Report *report = lineup->report;
     const Column *columns = (const void *)lineup->columns->data;
-    const size_t folds = method_named(method) ? result_folds_scored(report->result, method)
-                                              : report->result->fold_count;
+    const size_t folds = row_is_reference(method) ? report->result->fold_count
+                                                  : result_folds_scored(report->result, method);
     const bool is_stale =
         folds == 0 && report->previous && estimate_in(report->previous, method, columns).count > 0;
     const Result *preview = report_preview(report, method, columns->metric),
@@ -127,6 +149,7 @@ static void add_method_row(const Lineup *lineup, const char *method)
                                : 0;
         table_interval(lineup->table, tone, report_decimals(report, columns[i].quantity) - spared,
                        mean, report->shows_margins ? estimate.margin : NAN);
+        table_link_row(lineup->table, (Row){method, columns[i].count}, NULL, columns[i].metric);
     }
     if (lineup->has_change_column)
         add_change(lineup, method, &columns[lineup->columns->len - 1]);
@@ -147,7 +170,7 @@ static void add_rows_beside(const Lineup *lineup, const char *method)
                          result_estimate(report->result, row, metric_of(lineup->beside)).mean);
         }
     }
-    if (report->shows_changes && report->previous) {
+    if (report->shows_changes && !lineup->has_change_column && has_changed(lineup, method)) {
         table_row(lineup->table, TONE_FAINT, " change");
         for (size_t i = 0; i < lineup->columns->len; i++)
             add_change(lineup, method, &columns[i]);
@@ -204,8 +227,9 @@ static const Quantity *by_band_in(const Result *result, const Quantity *quantity
 Table *band_table(const Report *report, const Quantity *quantity)
 {
     quantity = by_band_in(report->result, quantity);
-    g_autofree char *detail =
-        report->count ? g_strdup_printf(", from %zu measurements", report->count) : g_strdup("");
+    g_autofree char *detail = report->count
+                                  ? g_strdup_printf(", from %zu measured directions", report->count)
+                                  : g_strdup("");
     Lineup lineup = lineup_for(report, table_titled(report, quantity, detail), "kHz");
     const bool is_in_paper = g_str_equal(quantity->key, KEY_SD) && report->count == 0;
     for (size_t band = 0; band < BAND_COUNT; band++) {
@@ -218,7 +242,7 @@ Table *band_table(const Report *report, const Quantity *quantity)
                                      .count = report->count,
                                      .band = is_in_paper ? band : BAND_COUNT});
     }
-    lineup.has_change_column = report->previous != NULL;
+    lineup.has_change_column = report->shows_changes && report->previous && report->count == 0;
     if (report->shows_paper && is_in_paper)
         table_note(lineup.table, "%s", PAPER_CAVEAT);
     return fill(&lineup);
@@ -227,7 +251,8 @@ Table *band_table(const Report *report, const Quantity *quantity)
 Table *count_table(const Report *report, const Quantity *quantity)
 {
     const Counts *counts = &report->result->counts;
-    Lineup lineup = lineup_for(report, table_titled(report, quantity, ", by measurements"), "n");
+    Lineup lineup = lineup_for(
+        report, table_titled(report, quantity, ", by number of measured directions"), "directions");
     lineup.beside = quantity_beside(quantity);
     for (size_t i = 0; i < counts->length; i++) {
         table_figure(lineup.table, TONE_PLAIN, 0, (double)counts->values[i]);
@@ -252,8 +277,9 @@ GPtrArray *result_quantities(const Result *result)
 
 static Table *table_of(const Report *report, const char *title, const GPtrArray *quantities)
 {
-    g_autofree char *detail =
-        report->count ? g_strdup_printf(", from %zu measurements", report->count) : g_strdup("");
+    g_autofree char *detail = report->count
+                                  ? g_strdup_printf(", from %zu measured directions", report->count)
+                                  : g_strdup("");
     Lineup lineup = lineup_for(
         report,
         table_new("%s%s%s", title, detail, result_is_leaked(report->result) ? ": LEAKED" : ""), "");

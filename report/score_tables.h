@@ -11,10 +11,14 @@ typedef struct Report {
     const Result *preview;  /* optional: it stands in first, and is marked */
     size_t count;           /* of measurements, for tables that show one */
     bool shows_paper, shows_changes, shows_margins;
-    bool is_narrow; /* fewer columns and decimals, and margins in rows of their own */
+    bool is_for_paper; /* so its title gives no advice */
+    bool is_narrow;    /* fewer columns and decimals, and margins in rows of their own */
 } Report;
 
 int report_decimals(const Report *report, const Quantity *quantity);
+
+/* Links the last cell to a row's figure, or to its difference from the method `less`. */
+void table_link_row(Table *table, Row row, const char *less, Metric metric);
 
 /* The preview if it has a figure for the method and the result has none yet, or else NULL. */
 const Result *report_preview(const Report *report, const char *method, Metric metric);

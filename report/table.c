@@ -42,6 +42,17 @@ static void add_cell(const Table *table, Cell cell)
     g_array_append_val(table->rows->pdata[table->rows->len - 1], cell);
 }
 
+static Cell *last_cell(const Table *table)
+{
+    const GArray *row = table->rows->pdata[table->rows->len - 1];
+    return &g_array_index(row, Cell, row->len - 1);
+}
+
+void table_link(Table *table, FigureLink link)
+{
+    last_cell(table)->link = link;
+}
+
 void table_start_row(Table *table)
 {
     GArray *row = g_array_new(false, false, sizeof(Cell));
@@ -130,8 +141,7 @@ void table_tested_change(Table *table, Tone tone, int decimals, double value, do
     add_figure(table, tone, decimals, value, margin, true);
     if (isnan(value))
         return;
-    const GArray *row = table->rows->pdata[table->rows->len - 1];
-    Cell *cell = &g_array_index(row, Cell, row->len - 1);
+    Cell *cell = last_cell(table);
     g_autofree char *plain = cell->text;
     cell->text = g_strdup_printf("%s%c", plain, star_for(p));
     cell->number = figure_text(decimals, value, false);

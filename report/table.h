@@ -17,12 +17,21 @@ typedef enum {
     TONE_COUNT
 } Tone;
 
+/* Which figure of a result a cell shows. The texts live for ever. */
+typedef struct FigureLink {
+    const char *method; /* NULL if it shows none */
+    const char *less;   /* the second method of a difference, or NULL */
+    const char *key, *column;
+    size_t count;
+} FigureLink;
+
 typedef struct Cell {
     char *text;
     Tone tone;
     bool is_figure; /* ours, so it needs no guarding from spreadsheets */
     char *margin;   /* optional: half the width of the figure's interval */
     char *number;   /* optional: what programs get in place of the text */
+    FigureLink link;
 } Cell;
 
 typedef struct Table {
@@ -62,6 +71,9 @@ void table_p(Table *table, Tone tone, double p);
 
 /* With all the digits of single precision. */
 void table_exact(Table *table, double value);
+
+/* Says what the last cell shows. */
+void table_link(Table *table, FigureLink link);
 
 /* Adds a column with the same text in every row. */
 void table_append_column(Table *table, const char *heading, const char *text);

@@ -19,7 +19,19 @@ static Tone tone_of(Estimate difference)
 
 void table_difference(Table *table, int decimals, Estimate difference)
 {
-    table_change(table, tone_of(difference), decimals, difference.mean);
+    table_change(table, tone_of(difference), decimals, difference.p == 1 ? NAN : difference.mean);
+}
+
+void table_verdict(Table *table, Estimate test)
+{
+    if (test.p < SIGNIFICANT_P)
+        table_text(table, tone_of(test), "%s", test.mean < 0 ? "better" : "worse");
+    else if (test.t == 0)
+        table_text(table, TONE_FAINT, "same");
+    else if (estimate_is_seed_noise(test))
+        table_text(table, TONE_FAINT, "seed noise");
+    else
+        table_text(table, TONE_FAINT, "%s", isnan(test.p) ? "" : "unclear");
 }
 
 static Estimate test_of(const Result *result, Pair pair, size_t count, Metric metric)
@@ -55,12 +67,10 @@ Table *verdict_table(const Report *report, const Quantity *quantity)
         add_pair_row(table, report->result, pair);
         table_change_interval(table, tone_of(test), report_decimals(report, quantity), test.mean,
                               test.margin);
+        table_link_row(table, (Row){pair.first, report->count}, pair.second, metric_of(quantity));
         table_p(table, TONE_PLAIN, test.p);
         table_figure(table, TONE_FAINT, 0, (double)test.count);
-        if (test.p < SIGNIFICANT_P)
-            table_text(table, tone_of(test), "%s", test.mean < 0 ? "better" : "worse");
-        else
-            table_text(table, TONE_FAINT, "%s", isnan(test.p) ? "" : "unclear");
+        table_verdict(table, test);
         if (beside)
             add_beside(table, report, beside, pair);
     }
@@ -119,10 +129,13 @@ Table *p_value_table(const Report *report)
     return table;
 }
 
-static void add_starred(Table *table, const Report *report, const Quantity *quantity, Estimate test)
+static void add_starred(Table *table, const Report *report, const Quantity *quantity, Pair pair,
+                        size_t count)
 {
+    const Estimate test = test_of(report->result, pair, count, metric_of(quantity));
     table_tested_change(table, tone_of(test), MIN(quantity->decimals, 2), test.mean,
                         report->shows_margins ? test.margin : NAN, test.p);
+    table_link_row(table, (Row){pair.first, count}, pair.second, metric_of(quantity));
 }
 
 /* The method with the least error at this count, other than `except`; NULL if there is none. */
@@ -148,7 +161,7 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity)
     const Metric metric = metric_of(quantity);
     Table *table = table_new("Paired t-tests, %s in %s%s; a star marks p < 0.05", quantity->heading,
                              quantity->unit, result_is_leaked(result) ? ", LEAKED" : "");
-    table_row(table, TONE_PLAIN, "n");
+    table_row(table, TONE_PLAIN, "directions");
     for (size_t i = 0; i < counts->length; i++)
         table_text(table, TONE_PLAIN, "%zu ", counts->values[i]);
     g_autoptr(GArray) pairs = result_pairs(result);
@@ -157,8 +170,7 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity)
          i++) {
         add_pair_row(table, result, g_array_index(pairs, Pair, i));
         for (size_t j = 0; j < counts->length; j++)
-            add_starred(table, report, quantity,
-                        test_of(result, g_array_index(pairs, Pair, i), counts->values[j], metric));
+            add_starred(table, report, quantity, g_array_index(pairs, Pair, i), counts->values[j]);
     }
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     if (methods->len == 2 && table->rows->len > 1)
@@ -167,9 +179,10 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity)
     for (size_t i = 0; i < counts->length; i++) {
         const char *best = best_method(result, methods, counts->values[i], metric, NULL),
                    *next = best_method(result, methods, counts->values[i], metric, best);
-        add_starred(table, report, quantity,
-                    next ? test_of(result, (Pair){best, next}, counts->values[i], metric)
-                         : estimate_mean(NULL, 0));
+        if (next)
+            add_starred(table, report, quantity, (Pair){best, next}, counts->values[i]);
+        else
+            table_figure(table, TONE_PLAIN, 0, NAN);
     }
     return table;
 }

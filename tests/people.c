@@ -94,6 +94,43 @@ TEST(rate_level_and_equalization_hide_nobody)
     }
 }
 
+static Responses *mirrored(const Responses *original)
+{
+    const size_t count = original->direction_count;
+    Responses *copy = responses_new(g_memdup2(original->directions, count * sizeof(Direction)),
+                                    count, original->samples.cols, original->rate_hz);
+    for (size_t i = 0; i < count; i++) {
+        copy->directions[i].y *= -1;
+        for (Ear ear = 0; ear < EAR_COUNT; ear++)
+            memcpy(responses_at(copy, ear, i), responses_at(original, 1 - ear, i),
+                   original->samples.cols * sizeof(float));
+    }
+    return copy;
+}
+
+/* Played at another rate, the same responses are those of a larger or a smaller head. */
+TEST(mirrored_and_rescaled_copies_are_known)
+{
+    static const struct {
+        int number;
+        bool is_mirrored;
+        double scale;
+    } files[] = {{2, false, 1},     {3, false, 1},    {4, true, 1},    {2, true, 1},
+                 {3, false, 1.037}, {4, false, 0.88}, {5, true, 1.11}, {5, false, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autoptr(Responses) original = hutubs(files[i].number), mirror = mirrored(original);
+        Responses *copy = files[i].is_mirrored ? mirror : original;
+        copy->rate_hz = round(copy->rate_hz * files[i].scale);
+        g_autofree char *path = g_strdup_printf("copies/%c.sofa", (char)('a' + i));
+        write_sofa(path, copy, SOFA_PLAIN);
+    }
+    check_column("copies", "person", "1 2 3 1 2 3 4 4 ");
+    g_autoptr(json_t) json =
+        shell_json("earmap sparse --data copies --methods hybrid --measurements 19 --format json");
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        check_that(number_at(json, "results/hybrid/sd_by_subject_db/19/%zu", i) > 2.5);
+}
+
 static void add_noise(const Responses *responses, double level_db)
 {
     g_autoptr(gsl_rng) random = random_new(1);
@@ -321,7 +358,8 @@ TEST(a_mirrored_file_with_a_lopsided_grid_joins_its_folder)
 }
 
 RUN_TESTS(CASE(a_head_measured_twice_is_known_in_any_company),
-          CASE(rate_level_and_equalization_hide_nobody), CASE(noise_30_db_down_hides_nobody),
+          CASE(rate_level_and_equalization_hide_nobody),
+          CASE(mirrored_and_rescaled_copies_are_known), CASE(noise_30_db_down_hides_nobody),
           CASE(one_person_is_known_across_databases_and_grids),
           CASE(simulated_people_stay_apart_as_files),
           CASE(a_name_claims_a_row_only_where_that_is_clear),

@@ -14,7 +14,7 @@ bool entry_is_mean(const Entry *entry)
 bool entry_depends_on(const Entry *entry, const Setting *setting)
 {
     const Method *method = method_named(entry->row.method);
-    return !method || setting_can_affect(entry->result->study, setting, method);
+    return !method || setting_affects(entry->result->study, entry->settings, setting, method);
 }
 
 size_t sweep_finished_cells(const Sweep *sweep)

@@ -152,6 +152,14 @@ static void put(Result *result, Row row, const Reading *reading, size_t index, s
     tally->values[index] = rounded(reading->value);
 }
 
+/* The key and column under which an error is kept for one of several seeds, counted from 0. */
+static Reading reading_of_seed(const char *key, size_t repeat)
+{
+    g_autofree char *path = g_strconcat("by_seed/", key, NULL),
+                    *column = g_strdup_printf("%zu", repeat + 1);
+    return (Reading){.key = intern(path), .column = intern(column)};
+}
+
 static bool is_among(const Stage *stage, const Stage *const *stages)
 {
     while (stages && *stages && *stages != stage)
@@ -159,24 +167,80 @@ static bool is_among(const Stage *stage, const Stage *const *stages)
     return stages && *stages;
 }
 
-static void take_request(Result *result, const Experiment *experiment, const Request *request,
-                         const GArray *values)
+/* A new array of the values of a request for scores, and of those for its other seeds. NULL until
+ * all are there. */
+static GPtrArray *values_of_seeds(const Run *run, size_t first)
 {
-    const Method *method = method_of(request->settings);
-    if (request->stage == &STAGE_SCORES || request->stage == &STAGE_REFERENCE_SCORES) {
-        for (size_t i = 0; i < values->len; i++) {
-            const Observation *seen = &g_array_index(values, Observation, i);
-            put(result, (Row){seen->method, seen->count}, &seen->reading, seen->subject,
-                result->subject_names->len);
-        }
-    } else if (is_among(request->stage, method->reports) ||
-               is_among(request->stage, method->late_reports)) {
-        const size_t fold = settings_count(request->settings, &SETTING_FOLD),
-                     folds = fold_count(experiment->cohort, experiment->staged);
-        for (size_t i = 0; i < values->len; i++)
-            put(result, (Row){method->choice.name, 0}, &g_array_index(values, Reading, i), fold,
-                folds);
+    const Request *request = run_request(run, first);
+    const size_t repeats = method_repeats(method_of(request->settings), request->settings);
+    g_autoptr(GPtrArray) seeds = g_ptr_array_new();
+    g_ptr_array_add(seeds, (void *)run_value(run, first));
+    for (size_t i = first + 1; seeds->len < repeats && i < run_length(run); i++) {
+        const Request *other = run_request(run, i);
+        if (other->stage != request->stage ||
+            !settings_equal(other->settings,
+                            settings_with_number(request->settings, &SETTING_REPEAT, seeds->len)))
+            continue;
+        if (!run_value(run, i))
+            return NULL;
+        g_ptr_array_add(seeds, (void *)run_value(run, i));
     }
+    return g_steal_pointer(&seeds);
+}
+
+/* Takes the mean over arrays of Observation, one for each seed, and each seed's errors too. */
+static void take_observations(Result *result, const GArray *const *seeds, size_t count)
+{
+    for (size_t i = 0; i < seeds[0]->len; i++) {
+        Observation mean = g_array_index(seeds[0], Observation, i);
+        const Row row = {mean.method, mean.count};
+        const Quantity *quantity = count > 1 ? quantity_named(mean.reading.key) : NULL;
+        const bool is_kept = quantity && quantity->is_error &&
+                             g_str_equal(mean.reading.column, metric_of(quantity).column);
+        mean.reading.value = 0;
+        for (size_t seed = 0; seed < count; seed++) {
+            const double value = g_array_index(seeds[seed], Observation, i).reading.value;
+            mean.reading.value += value / (double)count;
+            if (!is_kept)
+                continue;
+            Reading own = reading_of_seed(mean.reading.key, seed);
+            own.value = value;
+            put(result, row, &own, mean.subject, result->subject_names->len);
+        }
+        put(result, row, &mean.reading, mean.subject, result->subject_names->len);
+    }
+}
+
+static void take_report(Result *result, const Experiment *experiment, const Request *request,
+                        const GArray *readings)
+{
+    const Row row = {method_of(request->settings)->choice.name, 0};
+    const size_t fold = settings_count(request->settings, &SETTING_FOLD),
+                 folds = fold_count(experiment->cohort, experiment->staged);
+    for (size_t i = 0; i < readings->len; i++)
+        put(result, row, &g_array_index(readings, Reading, i), fold, folds);
+}
+
+/* False if it must wait for other seeds, or the first seed's request takes it in. */
+static bool take_request(Result *result, const Experiment *experiment, const Run *run, size_t index)
+{
+    const Request *request = run_request(run, index);
+    const GArray *values = run_value(run, index);
+    const Method *method = method_of(request->settings);
+    if (request->stage == &STAGE_SCORES) {
+        g_autoptr(GPtrArray) seeds = settings_is_default(request->settings, &SETTING_REPEAT)
+                                         ? values_of_seeds(run, index)
+                                         : NULL;
+        if (seeds)
+            take_observations(result, (const void *)seeds->pdata, seeds->len);
+        return seeds != NULL;
+    }
+    if (request->stage == &STAGE_REFERENCE_SCORES)
+        take_observations(result, &values, 1);
+    else if (is_among(request->stage, method->reports) ||
+             is_among(request->stage, method->late_reports))
+        take_report(result, experiment, request, values);
+    return true;
 }
 
 /* A fold counts once it has its spectral distortion, which need not wait for slower scores. */
@@ -189,10 +253,9 @@ static bool is_distortion(const Request *request)
 void result_take(Result *result, const Experiment *experiment, const Run *run, bool *is_taken)
 {
     for (size_t i = 0; i < run_length(run); i++) {
-        if (is_taken[i] || !run_value(run, i))
+        if (is_taken[i] || !run_value(run, i) || !take_request(result, experiment, run, i))
             continue;
         is_taken[i] = true;
-        take_request(result, experiment, run_request(run, i), run_value(run, i));
         if (is_distortion(run_request(run, i))) {
             const char *method = method_of(run_request(run, i)->settings)->choice.name;
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): GLib's way to keep a number */
@@ -409,7 +472,7 @@ const char *result_label(const Result *result, const char *method)
     if (g_str_equal(method, ROW_OWN_EARS))
         return result->study->shows_labels ? "Own ears" : "own ears";
     if (g_str_equal(method, ROW_STRANGER))
-        return result->study->shows_labels ? "Stranger" : method;
+        return result->study->shows_labels ? "Other's ears" : method;
     return result->study->shows_labels && method_named(method) ? method_named(method)->choice.label
                                                                : method;
 }

@@ -1,9 +1,10 @@
 #include "experiment/run_list.h"
 
+#include "base/files.h"
 #include "base/intern.h"
 #include "experiment/saved_run.h"
 
-#include <gio/gio.h>
+#include <sys/stat.h>
 
 static void stored_run_clear(void *data)
 {
@@ -12,23 +13,9 @@ static void stored_run_clear(void *data)
 
 static int newest_first(const void *a, const void *b)
 {
-    const int64_t first = ((const StoredRun *)a)->modified_us,
-                  second = ((const StoredRun *)b)->modified_us;
+    const int64_t first = ((const StoredRun *)a)->modified_ns,
+                  second = ((const StoredRun *)b)->modified_ns;
     return (first < second) - (first > second);
-}
-
-/* GIO knows where each system keeps the fractions of a second. */
-static int64_t time_of_saving(const char *id)
-{
-    g_autofree char *path = store_path(id);
-    g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), path);
-    g_autoptr(GFileInfo) info = g_file_query_info(file, "time::modified,time::modified-usec",
-                                                  G_FILE_QUERY_INFO_NONE, NULL, NULL);
-    if (!info)
-        return 0;
-    return (int64_t)g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_TIME_MODIFIED) *
-               G_USEC_PER_SEC +
-           g_file_info_get_attribute_uint32(info, G_FILE_ATTRIBUTE_TIME_MODIFIED_USEC);
 }
 
 static GArray *find_runs(const RunList *before)
@@ -37,9 +24,12 @@ static GArray *find_runs(const RunList *before)
     g_array_set_clear_func(runs, stored_run_clear);
     g_autoptr(GPtrArray) ids = store_ids();
     for (size_t i = 0; i < ids->len; i++) {
-        StoredRun run = {.id = intern(ids->pdata[i]), .modified_us = time_of_saving(ids->pdata[i])};
+        g_autofree char *path = store_path(ids->pdata[i]);
+        struct stat status = {0};
+        stat(path, &status);
+        StoredRun run = {.id = intern(ids->pdata[i]), .modified_ns = file_changed_ns(&status)};
         const StoredRun *known = before ? g_hash_table_lookup(before->by_id, run.id) : NULL;
-        if (known && known->modified_us == run.modified_us) {
+        if (known && known->modified_ns == run.modified_ns) {
             run.head = known->head ? result_ref(known->head) : NULL;
             run.is_settled = known->is_settled;
         }

@@ -6,7 +6,7 @@
 
 typedef struct StoredRun {
     const char *id; /* interned */
-    int64_t modified_us;
+    int64_t modified_ns;
     Result *head;    /* from saved_run_read_head; NULL until it is read, or if it cannot be */
     bool is_settled; /* its head has its summary, or there is none to be had */
 } StoredRun;

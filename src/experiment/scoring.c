@@ -8,13 +8,6 @@ static const Score *score_in_hand(const Call *call)
     return score_at(settings_choice(call->settings, &SETTING_METRIC));
 }
 
-Reading reading_of_seed(const char *key, size_t repeat)
-{
-    g_autofree char *path = g_strconcat("by_seed/", key, NULL),
-                    *column = g_strdup_printf("%zu", repeat + 1);
-    return (Reading){.key = intern(path), .column = intern(column)};
-}
-
 /* Moves the readings into the array of Observation. */
 static void observe(GArray *observations, Observation about, GArray *readings)
 {

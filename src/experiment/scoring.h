@@ -20,6 +20,3 @@ typedef struct Observation {
 /* Each gives an array of Observation for a fold, by the score in hand: of the method in hand, and
  * of the two rows above. */
 extern const Stage STAGE_SCORES, STAGE_REFERENCE_SCORES;
-
-/* The key and column under which an error is kept for one of several seeds, counted from 0. */
-Reading reading_of_seed(const char *key, size_t repeat);

@@ -81,25 +81,23 @@ static bool is_listed(SettingList list, const Setting *setting)
     return list && *list;
 }
 
-static bool is_shared_or_own(SettingList shared, const Setting *setting, const Method *method)
+bool setting_affects(const Study *study, Settings settings, const Setting *setting,
+                     const Method *method)
 {
-    if (is_listed(shared, setting) || is_listed(method->settings, setting))
-        return true;
-    for (size_t i = 0; method_at(i); i++) {
-        if (is_listed(method_at(i)->settings, setting))
-            return false;
-    }
-    return true;
-}
-
-bool setting_concerns(const Study *study, const Setting *setting, const Method *method)
-{
-    return is_shared_or_own(study->settings, setting, method);
+    return is_listed(study->predictions->reads, setting) ||
+           method_can_be_affected(method, settings, setting);
 }
 
 bool setting_can_affect(const Study *study, const Setting *setting, const Method *method)
 {
-    return is_shared_or_own(study->predictions->reads, setting, method);
+    return setting_affects(study, (Settings){0}, setting, method) ||
+           (method->settings && setting != &SETTING_REPEATS &&
+            setting_named(method->settings, setting->name));
+}
+
+bool setting_concerns(const Study *study, const Setting *setting, const Method *method)
+{
+    return is_listed(study->settings, setting) || setting_can_affect(study, setting, method);
 }
 
 /* With the methods that `setting` concerns, or with all if it is NULL; and with the mean. */

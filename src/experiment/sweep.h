@@ -38,6 +38,10 @@ bool setting_concerns(const Study *study, const Setting *setting, const Method *
 /* Also false for one of the study's own that only other methods read, as ridge reads no K. */
 bool setting_can_affect(const Study *study, const Setting *setting, const Method *method);
 
+/* Also false if what the settings choose does not read it, as only a network has hidden units. */
+bool setting_affects(const Study *study, Settings settings, const Setting *setting,
+                     const Method *method);
+
 /* A new array of all in which cells can differ: the databases, then all that the study offers. */
 GPtrArray *sweep_settings(const Study *study);
 

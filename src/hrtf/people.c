@@ -1,10 +1,12 @@
 /* A person is known by the pinna's peaks and notches: terms 4 to 15 of a spectrum's cosine series
  * over the papers' band, less their mean over the directions, so that rate, level and equalization
- * do not count. Two heads are compared by the correlation of that detail, which needs no others. */
+ * do not count. Two heads are compared by the correlation of that detail, which needs no others.
+ * The second is also tried mirrored and scaled in frequency, as copies that augment data are. */
 #include "hrtf/people.h"
 
 #include "hrtf/interpolation.h"
 #include "hrtf/matching.h"
+#include "hrtf/stretch.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -15,6 +17,11 @@ enum { TERMS = 16, FIRST_DETAIL = 4, PROBES = 64, ENOUGH_PROBES = 24, LEAST_PROB
 /* HUTUBS's two repeated heads correlate by 0.91 and 0.86, and no other pair in it, CIPIC or SONICOM
  * by more than 0.64. Interpolating between grids costs one head up to 0.25 against itself. */
 static const double SAME_CORRELATION = 0.78, INTERPOLATED_CORRELATION = 0.7;
+
+/* Copies may be scaled by up to 16% either way. Those chances lift two people to 0.67, so they
+ * get no allowance for interpolation. */
+enum { SCALES = 13, UNSCALED = SCALES / 2 };
+static const double SCALE_STEP = 0.025;
 
 /* Those figures are for real ears, whose detail is 2.2 dB deep or more. A model's is shallower and
  * has so few parameters that two people can correlate by 0.97, so only its copies are joined.
@@ -46,11 +53,36 @@ static size_t spread_probes(const Direction *directions, size_t count, uint32_t 
     return MIN(count, PROBES);
 }
 
+/* To the mirror images of up to PROBES directions. */
+static Interpolation *to_mirror_images(const Direction *known, size_t known_count,
+                                       const Direction *wanted, size_t count)
+{
+    Direction mirrored[PROBES];
+    for (size_t i = 0; i < count; i++)
+        mirrored[i] = (Direction){.x = wanted[i].x, .y = -wanted[i].y, .z = wanted[i].z};
+    return interpolation_new(known, known_count, mirrored, count, RESAMPLING_NEIGHBOURS);
+}
+
 Head *people_sample_head(const Responses *responses)
 {
-    uint32_t probes[PROBES];
-    const size_t count = spread_probes(responses->directions, responses->direction_count, probes);
-    g_autoptr(Responses) sample = responses_select(responses, probes, count);
+    uint32_t kept[PROBES * (1 + RESAMPLING_NEIGHBOURS)];
+    size_t count = spread_probes(responses->directions, responses->direction_count, kept);
+    g_autofree bool *is_kept = g_new0(bool, responses->direction_count);
+    Direction probes[PROBES];
+    for (size_t i = 0; i < count; i++) {
+        is_kept[kept[i]] = true;
+        probes[i] = responses->directions[kept[i]];
+    }
+    g_autoptr(Interpolation) mirror =
+        to_mirror_images(responses->directions, responses->direction_count, probes, count);
+    for (size_t i = 0; i < mirror->count * mirror->neighbours; i++) {
+        const uint32_t direction = ranked_index(mirror->terms[i]);
+        if (!is_kept[direction] && ranked_value(mirror->terms[i]) > 0) {
+            is_kept[direction] = true;
+            kept[count++] = direction;
+        }
+    }
+    g_autoptr(Responses) sample = responses_select(responses, kept, count);
     return head_of(sample, FULL_BINS);
 }
 
@@ -117,70 +149,83 @@ static void print_clear(void *data)
     matrix_clear(&print->own_side.values_db);
 }
 
-/* [term][bin], scaled so that the squares of the terms add up to a spectrum's mean square. */
-static Matrix cosine_basis(void)
+/* [scale and term][bin of the full band]: the terms of a spectrum that is first scaled in
+ * frequency. Their squares add up to its mean square. */
+static Matrix cosine_bases(void)
 {
-    const Matrix basis = matrix_new(TERMS, PAPER_BINS);
-    for (size_t term = 0; term < TERMS; term++) {
-        const double scale = (term == 0 ? 1 : G_SQRT2) / PAPER_BINS;
-        for (size_t bin = 0; bin < PAPER_BINS; bin++)
-            matrix_row(basis, term)[bin] =
-                (float)(scale * cos(G_PI * (double)term * ((double)bin + 0.5) / PAPER_BINS));
+    const Matrix bases = matrix_new((size_t)SCALES * TERMS, FULL_BINS);
+    const size_t first = spectrum_first_bin(PAPER_BINS) - spectrum_first_bin(FULL_BINS);
+    for (size_t scale = 0; scale < SCALES; scale++) {
+        const Stretch stretch = stretch_by(SCALE_STEP * ((double)scale - UNSCALED), FULL_BINS);
+        for (size_t i = 0; i < (size_t)TERMS * PAPER_BINS; i++) {
+            const size_t term = i / PAPER_BINS, bin = i % PAPER_BINS;
+            const float weight =
+                (float)((term == 0 ? 1 : G_SQRT2) / PAPER_BINS *
+                        cos(G_PI * (double)term * ((double)bin + 0.5) / PAPER_BINS));
+            float *pair = matrix_row(bases, scale * TERMS + term) + stretch.below[first + bin];
+            pair[0] += weight * (1 - stretch.share[first + bin]);
+            pair[1] += weight * stretch.share[first + bin];
+        }
     }
-    return basis;
+    return bases;
 }
 
-/* The first `left_count` spectra are the left ear's. */
-static Terms terms_of(Matrix spectra_db, size_t left_count, Matrix basis)
+/* Of `count` columns of `raw_db`, [term][ear and probe], around its middle. */
+static Terms terms_of(Matrix raw_db, size_t count)
 {
-    Terms terms = {.values_db = matrix_new(TERMS, spectra_db.rows)};
-    matrix_multiply(PRODUCT_A_BT, 1, basis, spectra_in_band(spectra_db, PAPER_BINS), 0,
-                    terms.values_db);
+    Terms terms = {.values_db = matrix_new(TERMS, count)};
+    const size_t left_count = count / EAR_COUNT;
     double mean_log_power = 0;
     for (size_t term = 0; term < TERMS; term++) {
-        float *row = matrix_row(terms.values_db, term);
+        float *row =
+            memcpy(matrix_row(terms.values_db, term),
+                   matrix_row(raw_db, term) + (raw_db.cols - count) / 2, count * sizeof(float));
         row_remove_mean(row, left_count);
-        row_remove_mean(row + left_count, spectra_db.rows - left_count);
+        row_remove_mean(row + left_count, left_count);
         if (term < FIRST_DETAIL)
             continue;
-        double power = 0;
-        for (size_t i = 0; i < spectra_db.rows; i++)
+        float power = 0;
+#pragma omp simd reduction(+ : power)
+        for (size_t i = 0; i < count; i++)
             power += row[i] * row[i];
         terms.detail_power += power;
-        mean_log_power += log(power / (double)spectra_db.rows) / (TERMS - FIRST_DETAIL);
+        mean_log_power += log(power / (double)count) / (TERMS - FIRST_DETAIL);
     }
     terms.depth_db = sqrt((TERMS - FIRST_DETAIL) * exp(mean_log_power));
     return terms;
 }
 
-/* Probes run from right to left, so the left ear's last and the right ear's first are adjacent. */
-static Print print_of(const Head *head, const Interpolation *to_probes, Matrix basis)
+/* Adds a Print for each scale in `bases`. Probes run from right to left, so the left ear's last and
+ * the right ear's first are adjacent. */
+static void add_prints(GArray *prints, const Head *head, const Interpolation *to_probes,
+                       bool swaps_ears, Matrix bases)
 {
-    const size_t count = to_probes->count;
-    g_auto(Matrix) spectra_db = matrix_new(EAR_COUNT * count, head->spectra_db.cols);
+    const size_t count = to_probes->count, near = count < LEAST_PROBES ? count : count / 2;
+    g_auto(Matrix) spectra_db = matrix_new(EAR_COUNT * count, FULL_BINS),
+                   raw_db = matrix_new(bases.rows, EAR_COUNT * count);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        interpolation_apply(to_probes, head_ear(head, ear),
+        interpolation_apply(to_probes, head_ear(head, swaps_ears ? 1 - ear : ear),
                             matrix_rows(spectra_db, ear * count, count));
-    const size_t near = count < LEAST_PROBES ? count : count / 2;
-    return (Print){
-        .all_round = terms_of(spectra_db, count, basis),
-        .own_side = terms_of(matrix_rows(spectra_db, count - near, EAR_COUNT * near), near, basis)};
-}
-
-/* Of Print, for the heads that `members` lists, which share their directions. */
-static GArray *prints_of(const Head *heads, const GArray *members, const Probes *probes)
-{
-    const Head *first = &heads[g_array_index(members, uint32_t, 0)];
-    g_autoptr(Interpolation) to_probes = interpolation_new(
-        first->directions, first->count, probes->directions, probes->count, RESAMPLING_NEIGHBOURS);
-    g_auto(Matrix) basis = cosine_basis();
-    GArray *prints = g_array_new(false, false, sizeof(Print));
-    g_array_set_clear_func(prints, print_clear);
-    for (size_t i = 0; i < members->len; i++) {
-        const Print print = print_of(&heads[g_array_index(members, uint32_t, i)], to_probes, basis);
+    matrix_multiply(PRODUCT_A_BT, 1, bases, spectra_db, 0, raw_db);
+    for (size_t row = 0; row < bases.rows; row += TERMS) {
+        const Matrix own_db = matrix_rows(raw_db, row, TERMS);
+        const Print print = {.all_round = terms_of(own_db, EAR_COUNT * count),
+                             .own_side = terms_of(own_db, EAR_COUNT * near)};
         g_array_append_val(prints, print);
     }
+}
+
+static GArray *prints_new(void)
+{
+    GArray *prints = g_array_new(false, false, sizeof(Print));
+    g_array_set_clear_func(prints, print_clear);
     return prints;
+}
+
+static Interpolation *to_probes_from(const Head *head, const Probes *probes)
+{
+    return interpolation_new(head->directions, head->count, probes->directions, probes->count,
+                             RESAMPLING_NEIGHBOURS);
 }
 
 KERNEL static double terms_distance(const Terms *a, const Terms *b, size_t first)
@@ -195,16 +240,27 @@ static double detail_correlation(const Terms *a, const Terms *b)
            (2 * sqrt(a->detail_power * b->detail_power));
 }
 
-static bool prints_agree(const Print *a, const Print *b, const Probes *probes)
+static bool prints_agree(const Print *a, const Print *b, const Probes *probes, bool is_altered)
 {
+    const double least =
+        probes->are_interpolated && !is_altered ? INTERPOLATED_CORRELATION : SAME_CORRELATION;
     if (probes->count >= LEAST_PROBES &&
         MAX(a->all_round.depth_db, b->all_round.depth_db) >= REAL_DEPTH_DB)
-        return detail_correlation(&a->all_round, &b->all_round) >=
-               (probes->are_interpolated ? INTERPOLATED_CORRELATION : SAME_CORRELATION);
+        return detail_correlation(&a->all_round, &b->all_round) >= least;
     const Terms *first = &a->own_side, *second = &b->own_side;
     return detail_correlation(first, second) >= COPY_CORRELATION &&
            sqrt(terms_distance(first, second, 0) / (double)first->values_db.cols) <=
                COPY_DISTANCE_DB;
+}
+
+/* `variants` has another head's prints at each scale, and then those of its mirror image. */
+static bool any_agrees(const Print *print, const GArray *variants, const Probes *probes)
+{
+    for (size_t i = 0; i < variants->len; i++) {
+        if (prints_agree(print, &g_array_index(variants, Print, i), probes, i != UNSCALED))
+            return true;
+    }
+    return false;
 }
 
 /* `firsts` holds, for each head, the first that is the same person. */
@@ -225,13 +281,22 @@ static void join_by_spectra(const Head *heads, size_t count, const GArray *ours,
     const Probes probes = probes_between(&heads[our_heads[0]], &heads[their_heads[0]]);
     if (probes.count < 2)
         return;
-    g_autoptr(GArray) our_prints = prints_of(heads, ours, &probes);
-    g_autoptr(GArray) their_prints =
-        ours == theirs ? g_array_ref(our_prints) : prints_of(heads, theirs, &probes);
-    for (size_t i = 0; i < ours->len; i++) {
-        for (size_t j = ours == theirs ? i + 1 : 0; j < theirs->len; j++) {
-            if (prints_agree(&g_array_index(our_prints, Print, i),
-                             &g_array_index(their_prints, Print, j), &probes))
+    const Head *other = &heads[their_heads[0]];
+    g_autoptr(Interpolation) from_ours = to_probes_from(&heads[our_heads[0]], &probes),
+                             from_theirs = to_probes_from(other, &probes),
+                             mirror = to_mirror_images(other->directions, other->count,
+                                                       probes.directions, probes.count);
+    g_auto(Matrix) bases = cosine_bases();
+    g_autoptr(GArray) prints = prints_new();
+    for (size_t i = 0; i < ours->len; i++)
+        add_prints(prints, &heads[our_heads[i]], from_ours, false,
+                   matrix_rows(bases, (size_t)UNSCALED * TERMS, TERMS));
+    for (size_t j = 0; j < theirs->len; j++) {
+        g_autoptr(GArray) variants = prints_new();
+        add_prints(variants, &heads[their_heads[j]], from_theirs, false, bases);
+        add_prints(variants, &heads[their_heads[j]], mirror, true, bases);
+        for (size_t i = 0; i < (ours == theirs ? j : ours->len); i++) {
+            if (any_agrees(&g_array_index(prints, Print, i), variants, &probes))
                 join(firsts, count, our_heads[i], their_heads[j]);
         }
     }

@@ -6,7 +6,8 @@
 #include "hrtf/head.h"
 
 /* Numbers the people from 0, as they first appear, and returns how many there are. Two subjects are
- * one person if their database says so or their spectra show it, whoever else is among them. */
+ * one person if their database says so or their spectra show it, whoever else is among them.
+ * A mirror image counts, and so does a copy that is scaled in frequency. */
 size_t people_among(const Subject *const *subjects, const Head *heads, size_t count,
                     uint32_t *people);
 
