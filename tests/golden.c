@@ -1,36 +1,13 @@
-/* Release 1.0's figures on the simulated cohort, and its saved runs. Commit 6e9d255 wrote all of
- * tests/golden. Every key must still be there; tolerance_at() says which values must agree. */
+/* Release 2.0's figures on the simulated cohort, and runs saved by release 1.0. The files hold only
+ * what rounding cannot move far: no lmmse near a singular matrix, and of a network only its mean
+ * scores. Every number in them is checked. */
 #include "tests/support/shell.h"
 
-/* BLAS kernels differ in their last bits. A small network magnifies that until a fold stops at
- * another step, as it would with another seed. */
-static const double TOLERANCE = 0.002, NETWORK_TOLERANCE = 0.15;
-
-/* ridge now fits the full band, and lmmse inverts a nearly singular matrix at one of the counts. */
-static const double REGRESSION_TOLERANCE = 0.02;
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-static bool mentions(const char *path, const char *const *words)
-{
-    while (*words && !strstr(path, *words))
-        words++;
-    return *words;
-}
-
-/* Infinite where only the key must be there. */
+/* BLAS kernels differ in their last bits, and training a network magnifies that. */
 static double tolerance_at(const char *path)
 {
-    const bool is_statistic = mentions(path, WORDS("/t/", "/p/", "/p_by_ear/"));
-    if (mentions(path, WORDS("hybrid"))) /* another method now; NEWS.md says how */
-        return INFINITY;
-    if (mentions(path, WORDS("/correlation", "/graph", "variance", "/dimension")))
-        return TOLERANCE;
-    if (mentions(path, WORDS("-iso", "-pca")))
-        return mentions(path, WORDS("/sd_db/")) ? NETWORK_TOLERANCE : INFINITY;
-    if (mentions(path, WORDS("ridge", "lmmse")))
-        return is_statistic ? INFINITY : REGRESSION_TOLERANCE;
-    return is_statistic ? 10 * TOLERANCE : TOLERANCE;
+    const bool has_network = strstr(path, "-iso/sd_db") || strstr(path, "-pca/sd_db");
+    return has_network ? 1e-3 : 2e-5;
 }
 
 static void check_holds(json_t *actual, json_t *expected, const char *path,
@@ -63,7 +40,7 @@ static json_t *golden(const char *name)
     return parse_json(read_text(path));
 }
 
-TEST(the_commands_give_the_figures_and_keys_of_release_1)
+TEST(the_commands_give_the_figures_and_keys_of_release_2)
 {
     g_autofree char *path = source_path("tests/golden/commands"), *text = read_text(path);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);
@@ -93,5 +70,5 @@ TEST(runs_saved_in_format_1_open_whole)
     }
 }
 
-RUN_TESTS(CASE(the_commands_give_the_figures_and_keys_of_release_1),
+RUN_TESTS(CASE(the_commands_give_the_figures_and_keys_of_release_2),
           CASE(runs_saved_in_format_1_open_whole))
