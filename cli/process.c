@@ -3,7 +3,8 @@
 #include "cli/process.h"
 
 #include "base/draft.h"
-#include "tui/terminal.h"
+#include "base/thread.h"
+#include "tui/rescue.h"
 
 #include <sched.h>
 #include <signal.h>
@@ -39,7 +40,7 @@ __attribute__((constructor)) static void show_processors(void)
 #endif
 
 static const int ENDING_SIGNALS[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
-                                     SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
+                                     SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2, 0};
 
 static void end_by_signal(int number)
 {
@@ -54,21 +55,24 @@ static void end_by_signal(int number)
     _exit(128 + number);
 }
 
-static void catch_ending_signals(void)
+static void catch_signals(const int *numbers)
 {
-    struct sigaction action = {.sa_handler = end_by_signal};
+    struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_ONSTACK};
     sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < G_N_ELEMENTS(ENDING_SIGNALS); i++) {
-        /* One that is ignored, as under nohup, stays so. */
+    for (const int *number = numbers; *number; number++) {
+        /* One that is ignored, as under nohup, stays so, and a sanitizer keeps its own. */
         struct sigaction inherited;
-        if (sigaction(ENDING_SIGNALS[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-            sigaction(ENDING_SIGNALS[i], &action, NULL);
+        if (sigaction(*number, NULL, &inherited) == 0 && inherited.sa_handler == SIG_DFL)
+            sigaction(*number, &action, NULL);
     }
 }
 
 /* Estimates refuse most work that will not fit, but other programs take memory too. */
 static void log_message(const char *domain, GLogLevelFlags level, const char *message, void *data)
 {
+    /* On the explorer's screen the message would be lost. */
+    if (level & G_LOG_LEVEL_ERROR)
+        rescue_terminal();
     if (!(level & G_LOG_LEVEL_ERROR) || !strstr(message, "failed to allocate")) {
         g_log_default_handler(domain, level, message, data);
         return;
@@ -77,14 +81,14 @@ static void log_message(const char *domain, GLogLevelFlags level, const char *me
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, NULL);
     draft_abandon_all();
-    terminal_abandon();
     fputs("earmap: out of memory; use less data, free some memory, or raise ulimit -v\n", stderr);
     _exit(EXIT_FAILURE);
 }
 
 void process_prepare(void)
 {
-    catch_ending_signals();
+    catch_signals(ENDING_SIGNALS);
+    catch_signals(FAULT_SIGNALS);
     /* A limit on file size is then an error that is reported, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     g_log_set_default_handler(log_message, NULL);

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+enum { READ_BYTES = 1 << 16 };
+
 GString *file_read(const char *path, size_t max_bytes, size_t growth, GError **error)
 {
     g_autoptr(FILE) file = fopen(path, "rb");
@@ -14,13 +16,18 @@ GString *file_read(const char *path, size_t max_bytes, size_t growth, GError **e
     if (!file || fstat(fileno(file), &status) != 0)
         return fail_null(error, ERROR_DATA, "cannot read %s: %s", path, g_strerror(errno));
     const size_t room = memory_available() / growth, limit = MIN(max_bytes, room);
-    g_autoptr(GString) text = g_string_new(NULL);
-    char chunk[1 << 16];
-    while (MAX(text->len, (size_t)status.st_size) <= limit && !feof(file) && !ferror(file))
-        g_string_append_len(text, chunk, (gssize)fread(chunk, 1, sizeof chunk, file));
+    const size_t stated = (size_t)status.st_size;
+    g_autoptr(GString) text = g_string_sized_new(stated <= limit ? stated + READ_BYTES : 0);
+    memory_prefer_huge_pages(text->str, text->allocated_len);
+    /* A pipe states no size, and a file may grow. */
+    while (MAX(text->len, stated) <= limit && !feof(file) && !ferror(file)) {
+        const size_t start = text->len;
+        g_string_set_size(text, MAX(start + READ_BYTES, stated));
+        g_string_truncate(text, start + fread(text->str + start, 1, text->len - start, file));
+    }
     if (ferror(file))
         return fail_null(error, ERROR_DATA, "cannot read %s: %s", path, g_strerror(errno));
-    if (MAX(text->len, (size_t)status.st_size) > limit)
+    if (MAX(text->len, stated) > limit)
         return fail_null(error, ERROR_DATA, "%s is larger than %s %zu MB", path,
                          limit < max_bytes ? "the free memory allows, which is" : "the limit of",
                          limit / 1000000);

@@ -2,18 +2,18 @@
 
 #include "base/memory.h"
 #include "base/processors.h"
+#include "base/thread.h"
 
 #include <gsl/gsl_errno.h>
 #include <pthread.h>
-#include <signal.h>
 
 enum { LINGER_US = 100000 };
 
-typedef struct Errand {
-    ErrandFunc *run;
+typedef struct Job {
+    JobFunc *run;
     void *context;
     GList link;
-} Errand;
+} Job;
 
 typedef struct Loop {
     LoopFunc *body;
@@ -26,9 +26,9 @@ typedef struct Loop {
 struct Pool {
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    GQueue errands, loops;
+    GQueue jobs, loops;
     bool closing;
-    bool has_leftovers; /* the last errand is over, and the memory that it freed is still kept */
+    bool has_leftovers; /* the last job is over, and the memory that it freed is still kept */
     size_t thread_count, ready_count, busy_count;
     pthread_t threads[POOL_MAX_THREADS];
 };
@@ -64,17 +64,17 @@ static bool help_once(Pool *pool)
     return false;
 }
 
-static bool run_one_errand(Pool *pool)
+static bool run_one_job(Pool *pool)
 {
-    const GList *link = g_queue_pop_head_link(&pool->errands);
+    const GList *link = g_queue_pop_head_link(&pool->jobs);
     if (!link)
         return false;
-    Errand *errand = link->data;
+    Job *job = link->data;
     pool->busy_count++;
     pool->has_leftovers = false;
     pthread_mutex_unlock(&pool->lock);
-    errand->run(errand->context);
-    g_free(errand);
+    job->run(job->context);
+    g_free(job);
     pthread_mutex_lock(&pool->lock);
     pool->has_leftovers = --pool->busy_count == 0;
     return true;
@@ -98,7 +98,7 @@ static void rest(Pool *pool)
     pthread_mutex_lock(&pool->lock);
 }
 
-static void *serve(void *context)
+static void serve(void *context)
 {
     Pool *pool = context;
     pthread_mutex_lock(&pool->lock);
@@ -106,14 +106,13 @@ static void *serve(void *context)
     pool->ready_count++;
     pthread_cond_broadcast(&pool->changed);
     for (;;) {
-        if (help_once(pool) || run_one_errand(pool))
+        if (help_once(pool) || run_one_job(pool))
             continue;
         if (pool->closing)
             break;
         rest(pool);
     }
     pthread_mutex_unlock(&pool->lock);
-    return NULL;
 }
 
 Pool *pool_new(size_t threads)
@@ -127,18 +126,13 @@ Pool *pool_new(size_t threads)
     const size_t asked = threads ? threads : processors_available();
     const size_t wanted = processors_claim(MIN(asked, POOL_MAX_THREADS));
 
-    /* Workers inherit this mask, which leaves signals to the main thread. */
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
     pthread_mutex_lock(&pool->lock);
     while (pool->thread_count < wanted &&
-           pthread_create(&pool->threads[pool->thread_count], NULL, serve, pool) == 0)
+           thread_start(&pool->threads[pool->thread_count], serve, pool))
         pool->thread_count++;
     while (pool->ready_count < pool->thread_count)
         pthread_cond_wait(&pool->changed, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (pool->thread_count == 0)
         g_error("failed to allocate a worker thread");
     return pool;
@@ -162,29 +156,29 @@ size_t pool_thread_count(const Pool *pool)
     return pool->thread_count;
 }
 
-void pool_submit(Pool *pool, ErrandFunc *errand, void *const *contexts, size_t count)
+void pool_submit(Pool *pool, JobFunc *job, void *const *contexts, size_t count)
 {
     pthread_mutex_lock(&pool->lock);
     while (count-- > 0) {
-        Errand *queued = g_new(Errand, 1);
-        *queued = (Errand){.run = errand, .context = contexts[count], .link = {.data = queued}};
-        g_queue_push_head_link(&pool->errands, &queued->link);
+        Job *queued = g_new(Job, 1);
+        *queued = (Job){.run = job, .context = contexts[count], .link = {.data = queued}};
+        g_queue_push_head_link(&pool->jobs, &queued->link);
     }
     pthread_cond_broadcast(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
 }
 
-typedef struct AwaitedErrand {
+typedef struct AwaitedJob {
     Pool *pool;
-    ErrandFunc *run;
+    JobFunc *run;
     void *context;
     pthread_cond_t finished;
     bool is_finished;
-} AwaitedErrand;
+} AwaitedJob;
 
 static void run_awaited(void *context)
 {
-    AwaitedErrand *awaited = context;
+    AwaitedJob *awaited = context;
     Pool *pool = awaited->pool;
     awaited->run(awaited->context);
     pthread_mutex_lock(&pool->lock);
@@ -193,9 +187,9 @@ static void run_awaited(void *context)
     pthread_mutex_unlock(&pool->lock);
 }
 
-void pool_call(Pool *pool, ErrandFunc *errand, void *context)
+void pool_call(Pool *pool, JobFunc *job, void *context)
 {
-    AwaitedErrand awaited = {.pool = pool, .run = errand, .context = context};
+    AwaitedJob awaited = {.pool = pool, .run = job, .context = context};
     pthread_cond_init(&awaited.finished, NULL);
     pool_submit(pool, run_awaited, (void *[]){&awaited}, 1);
     pthread_mutex_lock(&pool->lock);

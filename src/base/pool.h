@@ -1,4 +1,4 @@
-/* Worker threads that run errands and help with each other's loops. */
+/* Worker threads that run jobs and help with each other's loops. */
 #pragma once
 
 #include <glib.h>
@@ -8,7 +8,7 @@
 enum { POOL_MAX_THREADS = 64 };
 
 typedef struct Pool Pool;
-typedef void ErrandFunc(void *context);
+typedef void JobFunc(void *context);
 typedef void LoopFunc(void *context, size_t index);
 
 /* Also prepares GSL and OpenBLAS for use from workers. `threads` of 0 means one for each processor
@@ -16,18 +16,18 @@ typedef void LoopFunc(void *context, size_t index);
  * of one worker shares no loops, so that it computes on one thread at a time. */
 Pool *pool_new(size_t threads);
 
-/* Finishes the queued errands first. */
+/* Finishes the queued jobs first. */
 void pool_free(Pool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 size_t pool_thread_count(const Pool *pool);
 
-/* Queues the errand once for each context: in their order, and ahead of all that was
+/* Queues the job once for each context: in their order, and ahead of all that was
  * queued before. */
-void pool_submit(Pool *pool, ErrandFunc *errand, void *const *contexts, size_t count);
+void pool_submit(Pool *pool, JobFunc *job, void *const *contexts, size_t count);
 
-/* Runs an errand on a worker and waits for it. Not for use from a worker. */
-void pool_call(Pool *pool, ErrandFunc *errand, void *context);
+/* Runs a job on a worker and waits for it. Not for use from a worker. */
+void pool_call(Pool *pool, JobFunc *job, void *context);
 
 /* Calls body(context, i) for each i below `count`, on this thread and on any idle worker, and
  * returns when all calls have. Once *cancel is set, no more calls begin. A body never waits. */
