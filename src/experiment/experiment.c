@@ -31,10 +31,10 @@ bool experiment_check(Experiment *experiment, GError **error)
     g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);
     for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
-        if (method->check && !method->check(experiment->settings, error))
+        if (method->check && !method->check(experiment_case(experiment, method, 0), error))
             return false;
     }
-    return true;
+    return external_check_names(experiment->settings, error);
 }
 
 bool experiment_prepare(Experiment *experiment, Engine *engine, const Study *study,
@@ -191,12 +191,8 @@ static void add_reports(GArray *requests, const Stage *const *stages, Settings s
         requests_add(requests, (Request){.stage = *stages, .settings = settings, .follows = true});
 }
 
-void experiment_add_job(const Experiment *experiment, const Method *method, int fold,
-                        bool with_reports, GArray *requests)
+static void add_scores(GArray *requests, Settings settings)
 {
-    const Settings settings = experiment_case(experiment, method, fold);
-    const size_t first = requests->len;
-    add_reports(requests, with_reports ? method->reports : NULL, settings);
     for (size_t i = 0; score_at(i); i++) {
         if (!score_is_run(score_at(i), settings))
             continue;
@@ -206,8 +202,22 @@ void experiment_add_job(const Experiment *experiment, const Method *method, int 
         requests_add(requests,
                      (Request){.stage = &STAGE_SCORES, .settings = scored, .follows = true});
     }
-    add_reports(requests, with_reports ? method->late_reports : NULL, settings);
-    g_array_index(requests, Request, first).follows = false;
+}
+
+void experiment_add_job(const Experiment *experiment, const Method *method, int fold,
+                        bool with_reports, GArray *requests)
+{
+    const Settings settings = experiment_case(experiment, method, fold);
+    for (size_t repeat = 0; repeat < method_repeats(method, settings); repeat++) {
+        const bool reports = with_reports && repeat == 0;
+        const size_t first = requests->len;
+        add_reports(requests, reports ? method->reports : NULL, settings);
+        add_scores(requests, settings_with_number(settings, &SETTING_REPEAT, (long long)repeat));
+        add_reports(requests, reports ? method->late_reports : NULL, settings);
+        Request *start = &g_array_index(requests, Request, first);
+        start->follows = false;
+        start->optional = method->external;
+    }
 }
 
 static void add_references(const Experiment *experiment, int fold, GArray *requests)
@@ -223,9 +233,9 @@ static void add_references(const Experiment *experiment, int fold, GArray *reque
 
 /* With a few folds, the first fold of every method comes first. With many, the first
  * method does. */
-void experiment_add_requests(const Experiment *experiment, bool with_reports, GArray *requests)
+static void add_jobs(const Experiment *experiment, const GPtrArray *methods, bool with_reports,
+                     GArray *requests)
 {
-    g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);
     g_autoptr(GArray) folds = experiment_folds(experiment);
     const bool goes_by_method = experiment->study->leaves_one_out;
     for (size_t i = 0; i < (size_t)methods->len * folds->len; i++) {
@@ -233,7 +243,19 @@ void experiment_add_requests(const Experiment *experiment, bool with_reports, GA
         const int fold =
             (int)g_array_index(folds, uint32_t, goes_by_method ? i % folds->len : i / methods->len);
         experiment_add_job(experiment, method, fold, with_reports, requests);
-        if (method == methods->pdata[goes_by_method ? 0 : methods->len - 1])
+        if (!method->external && method == methods->pdata[goes_by_method ? 0 : methods->len - 1])
             add_references(experiment, fold, requests);
     }
+}
+
+/* External methods come last, since nothing is known of how long they take. */
+void experiment_add_requests(const Experiment *experiment, bool with_reports, GArray *requests)
+{
+    g_autoptr(GPtrArray) built_in = study_methods(experiment->study, experiment->settings),
+                         external =
+                             external_methods(experiment->settings, experiment->study->gives);
+    for (size_t i = 0; i < external->len; i++)
+        g_ptr_array_remove(built_in, external->pdata[i]);
+    add_jobs(experiment, built_in, with_reports, requests);
+    add_jobs(experiment, external, with_reports, requests);
 }

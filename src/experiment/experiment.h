@@ -49,7 +49,8 @@ Settings experiment_case(const Experiment *experiment, const Method *method, int
 Request experiment_predictions(const Experiment *experiment, const Method *method, int fold,
                                bool is_whole);
 
-/* Adds to an array of Request the job that scores one method on one fold. */
+/* Adds to an array of Request the job that scores one method on one fold, or one for each repeat.
+ * The failure of an external method's job does not fail the run. */
 void experiment_add_job(const Experiment *experiment, const Method *method, int fold,
                         bool with_reports, GArray *requests);
 

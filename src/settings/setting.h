@@ -40,7 +40,6 @@ struct Setting {
     int min, max;
     double step;           /* of a real number; 0 to go by factors of ten */
     const char *zero_word; /* stands for 0 or for no choice, which is then allowed */
-    bool is_json_string;   /* a real number that JSON and the ids of saved runs have as a text */
 
     const Choice *(*choice)(size_t index);    /* NULL past the last */
     SettingList (*settings_of)(size_t index); /* optional: a choice's own settings, or NULL */

@@ -8,7 +8,7 @@ static json_t *value_as_json(Settings settings, const Setting *setting)
     if ((setting->kind == &KIND_NUMBER || setting->kind == &KIND_DOUBLING) &&
         g_ascii_isdigit(*text))
         return json_integer(settings_number(settings, setting));
-    if (setting->kind == &KIND_REAL && g_ascii_isdigit(*text) && !setting->is_json_string)
+    if (setting->kind == &KIND_REAL && g_ascii_isdigit(*text))
         return json_real(settings_real(settings, setting));
     if (setting->kind != &KIND_FLAGS || !g_str_equal(text, "all"))
         return json_text(text);
