@@ -140,6 +140,16 @@ TEST(each_position_has_its_own_units)
     check_fault("seems to be in radians");
     put_sofa_text(PATH, "SourcePosition", "Units", "radian, radian, metre");
     check_file(original, 0, NULL);
+    put_sofa_text(PATH, "SourcePosition", "Units", "rad,rad,m");
+    check_file(original, 0, NULL);
+
+    write_sofa(PATH, original, SOFA_PLAIN);
+    for (const char *const *units = (const char *[]){"Grad, Grad, Meter", "grados grados metros",
+                                                     "azimuth, elevation, radius", NULL};
+         *units; units++) {
+        put_sofa_text(PATH, "SourcePosition", "Units", *units);
+        check_file(original, 0, NULL);
+    }
 }
 
 TEST(what_was_never_written_takes_its_default)
@@ -207,7 +217,7 @@ TEST(the_farthest_distance_is_used)
 }
 
 /* By the sums themselves, at the bins from `first` up to half the rate. */
-static void write_spectra(const Responses *responses, size_t first, double warp)
+static void write_spectra(const Responses *responses, size_t first, double warp, double phase_sign)
 {
     const size_t bins = LENGTH / 2 + 1 - first, rows = responses->samples.rows;
     g_autofree double *real = g_new(double, (rows * bins)),
@@ -219,7 +229,7 @@ static void write_spectra(const Responses *responses, size_t first, double warp)
         for (size_t time = 0; time < LENGTH; time++)
             sum += samples[time] * cexp(-2 * G_PI * I * turns * (double)time);
         real[i] = creal(sum);
-        imaginary[i] = cimag(sum);
+        imaginary[i] = phase_sign * cimag(sum);
         hz[i % bins] = pow(2 * turns, warp) * responses->rate_hz / 2;
     }
     g_autoptr(Responses) shape =
@@ -233,14 +243,14 @@ static void write_spectra(const Responses *responses, size_t first, double warp)
 TEST(transfer_functions_give_the_responses)
 {
     g_autoptr(Responses) original = head();
-    write_spectra(original, 0, 1);
+    write_spectra(original, 0, 1, 1);
     check_file(original, 0, NULL);
-    write_spectra(original, 1, 1);
+    write_spectra(original, 1, 1, 1);
     g_autoptr(Responses) read = sofa_read(PATH, NULL);
     assert_int_equal(read->samples.cols, LENGTH);
     for (size_t time = 0; time < LENGTH; time++)
         check_near(read->samples.data[time], original->samples.data[time], 1e-3);
-    write_spectra(original, 0, 2);
+    write_spectra(original, 0, 2, 1);
     check_fault("not evenly spaced");
 }
 
@@ -350,7 +360,51 @@ TEST(a_damaged_chunk_is_refused)
     check_fault("damaged");
 }
 
-RUN_TESTS(CASE(the_listener_may_stand_and_face_anywhere),
+TEST(mesh2hrtf_runs_forwards_and_opposed_cues_are_named)
+{
+    g_autoptr(Responses) original = head();
+    write_spectra(original, 0, 1, -1);
+    g_autoptr(Responses) unnamed = sofa_read(PATH, NULL);
+    check_contains(unnamed->remark, "time differences oppose");
+    put_sofa_text(PATH, NULL, "ApplicationName", "Mesh2HRTF");
+    check_file(original, 0, "conjugate");
+    write_spectra(original, 0, 1, 1);
+    put_sofa_text(PATH, NULL, "ApplicationName", "Mesh2HRTF");
+    check_file(original, 0, NULL);
+
+    for (size_t i = 0; i < COUNT; i++) {
+        original->delays[i] = (float)(60 * (1 + original->directions[i].y));
+        original->delays[COUNT + i] = 60;
+    }
+    write_sofa(PATH, original, SOFA_PLAIN);
+    check_file(original, 0, "time differences oppose");
+}
+
+TEST(stray_measurements_do_not_displace_a_set)
+{
+    static const double distances_m[][3] = {{1.5, 3, 3}, {1.5, 2, 3}, {0.5, 3, 3}, {1.5, 1.6, 0.4}};
+    g_autoptr(Responses) original = head();
+    uint32_t listed[COUNT + 2];
+    for (uint32_t i = 0; i < COUNT + 2; i++)
+        listed[i] = i % COUNT;
+    g_autoptr(Responses) all = responses_select(original, listed, COUNT + 2);
+    responses_at(all, EAR_LEFT, COUNT)[50] = responses_at(all, EAR_LEFT, COUNT + 1)[50] = 1;
+    for (size_t way = 0; way < G_N_ELEMENTS(distances_m); way++) {
+        double sources[COUNT + 2][3];
+        for (size_t i = 0; i < COUNT + 2; i++) {
+            sources[i][0] = direction_azimuth_deg(all->directions[i]);
+            sources[i][1] = direction_elevation_deg(all->directions[i]);
+            sources[i][2] = distances_m[way][i < COUNT ? 0 : i - COUNT + 1];
+        }
+        write_sofa(PATH, all, SOFA_PLAIN);
+        put_sofa_variable(PATH, "SourcePosition", "MC", *sources);
+        check_file(original, 0, "dropped: 2");
+    }
+}
+
+RUN_TESTS(CASE(mesh2hrtf_runs_forwards_and_opposed_cues_are_named),
+          CASE(stray_measurements_do_not_displace_a_set),
+          CASE(the_listener_may_stand_and_face_anywhere),
           CASE(a_turntable_and_a_moving_emitter_give_the_same_directions),
           CASE(each_position_has_its_own_units), CASE(what_was_never_written_takes_its_default),
           CASE(the_ears_are_exchanged_only_if_the_levels_agree),

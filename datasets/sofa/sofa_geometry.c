@@ -50,23 +50,31 @@ typedef struct Notation {
 
 static const Notation CARTESIAN = {.degrees = 1, .metres = 1};
 
+/* Whole words only: "Grad" is German for degrees, and "radius" is no unit. */
+static bool has_word(const char *units, const char *words)
+{
+    g_autofree char *pattern = g_strdup_printf("(?<![a-z])(%s)(?![a-z])", words);
+    return g_regex_match_simple(pattern, units, G_REGEX_RAW, 0);
+}
+
 static double metres_in(const char *units)
 {
-    if (strstr(units, "milli") || strstr(units, "mm"))
+    if (has_word(units, "mm|mill?[^ ,]*"))
         return 0.001;
-    return strstr(units, "centi") || strstr(units, "cm") ? 0.01 : 1;
+    return has_word(units, "cm|[cz]ent[^ ,]*") ? 0.01 : 1;
 }
 
 static Notation notation_of(const SofaFile *file, const char *name, Notation otherwise)
 {
     g_autofree char *type = sofa_file_attribute(file, name, "Type"),
                     *units = sofa_file_attribute(file, name, "Units");
-    const bool has_angles = strstr(units, "deg") || strstr(units, "rad");
+    const bool is_in_radians = has_word(units, "rads?|radian[a-z]*|radiaal|radialen");
+    const bool has_angles = is_in_radians || has_word(units, "deg[a-z]*|gra[adu][a-z]*|°");
     if (!*type && !has_angles && !strstr(units, "met") && metres_in(units) == 1)
         return otherwise;
     return (Notation){.is_stated = true,
                       .is_spherical = *type ? !strstr(type, "cartesian") : has_angles,
-                      .degrees = strstr(units, "rad") ? 180 / G_PI : 1,
+                      .degrees = is_in_radians ? 180 / G_PI : 1,
                       .metres = metres_in(units)};
 }
 

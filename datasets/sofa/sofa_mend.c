@@ -1,5 +1,8 @@
 #include "datasets/sofa/sofa_mend.h"
 
+#include "base/lists.h"
+#include "hrtf/itd.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -223,4 +226,55 @@ void sofa_mend_sides(Responses *responses, bool lists_right_first)
     for (size_t i = 0; i < count; i++)
         responses->directions[i].y *= -1;
     responses_add_remark(responses, "left and right were mirrored, so its azimuths were negated");
+}
+
+/* By a vote among some of the directions to one side. */
+static bool is_later_where_louder(const Responses *responses)
+{
+    enum { MOST_VOTES = 25, CLEAR_US = 100 };
+    g_autoptr(GArray) lateral = indexes_new();
+    for (uint32_t i = 0; i < responses->direction_count; i++) {
+        if (fabs(responses->directions[i].y) >= LATERAL)
+            g_array_append_val(lateral, i);
+    }
+    g_autoptr(ItdMeter) meter = itd_meter_new(responses);
+    size_t votes = 0, opposed = 0;
+    for (size_t i = 0; i < lateral->len; i += lateral->len / MOST_VOTES + 1, votes++) {
+        const uint32_t direction = g_array_index(lateral, uint32_t, i);
+        const double left_excess = responses_energy(responses, EAR_LEFT, direction) -
+                                   responses_energy(responses, EAR_RIGHT, direction);
+        opposed += left_excess != 0 &&
+                   copysign(1, left_excess) * itd_meter_read_us(meter, direction) > CLEAR_US;
+    }
+    return 4 * opposed > 3 * votes;
+}
+
+/* Conjugating a transfer function turns its response round in time. */
+static void reverse_time(const Responses *responses)
+{
+    const size_t length = responses->samples.cols;
+    for (size_t row = 0; row < responses->samples.rows; row++) {
+        float *samples = matrix_row(responses->samples, row);
+        for (size_t time = 1; 2 * time < length; time++)
+            exchange(samples + time, samples + length - time, 1);
+    }
+}
+
+void sofa_mend_conjugation(Responses *responses)
+{
+    reverse_time(responses);
+    sofa_mend_wrapping(responses);
+    /* A tool may have put the phase right already, and kept the name. */
+    if (is_later_where_louder(responses))
+        reverse_time(responses);
+    else
+        responses_add_remark(responses, "Mesh2HRTF stores the conjugate phase, which was undone");
+}
+
+void sofa_check_cues(Responses *responses)
+{
+    if (is_later_where_louder(responses))
+        responses_add_remark(responses,
+                             "its time differences oppose its level differences: the louder ear "
+                             "hears the sound later, so check the sign of its phase or delays");
 }

@@ -14,3 +14,10 @@ void sofa_mend_wrapping(Responses *responses);
 /* Where sources on the left are louder on the right, exchanges the ears if the file lists the right
  * one first, and negates the azimuths if not. */
 void sofa_mend_sides(Responses *responses, bool lists_right_first);
+
+/* For responses that were made from Mesh2HRTF's transfer functions, and so run backwards in time.
+ */
+void sofa_mend_conjugation(Responses *responses);
+
+/* Only remarks, if the louder ear is the later one. The file does not show which cue is wrong. */
+void sofa_check_cues(Responses *responses);

@@ -4,7 +4,8 @@
 
 #include "hrtf/responses.h"
 
-/* Of several distances, the farthest. */
+/* Of several distances, the farthest, unless it has under half of the directions that a nearer
+ * one has. */
 void sofa_keep_farthest(Responses **responses, const double *distances_m);
 
 /* A direction that is silent in both ears was never measured. */

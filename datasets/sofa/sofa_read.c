@@ -20,7 +20,7 @@ typedef struct Contents {
     Responses *responses;
     SofaChunks *chunks; /* the samples, if they are still to be inflated */
     double *distances_m;
-    bool is_ours, lists_right_first;
+    bool is_ours, lists_right_first, is_conjugate;
 } Contents;
 
 static void contents_clear(Contents *contents)
@@ -53,6 +53,8 @@ static bool read_open_file(SofaFile *file, const char *absolute, bool wants_samp
     if (!wants_samples)
         return true;
     contents->lists_right_first = sofa_geometry_lists_right_first(file);
+    g_autofree char *application = sofa_file_attribute(file, NULL, "ApplicationName");
+    contents->is_conjugate = data->is_spectra && strstr(application, "mesh2hrtf");
     if (!sofa_data_read_delays(file, contents->responses))
         return false;
     if (!data->is_spectra)
@@ -95,8 +97,11 @@ Responses *sofa_read(const char *path, GError **error)
     sofa_keep_farthest(&contents.responses, contents.distances_m);
     sofa_drop_silent(&contents.responses);
     sofa_drop_repeats(&contents.responses);
+    if (contents.is_conjugate)
+        sofa_mend_conjugation(contents.responses);
     sofa_mend_wrapping(contents.responses);
     sofa_mend_sides(contents.responses, contents.lists_right_first);
+    sofa_check_cues(contents.responses);
     return g_steal_pointer(&contents.responses);
 }
 
