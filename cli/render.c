@@ -67,11 +67,24 @@ static Path *place_on_path(Sound *sound, const Path *path, GError **error)
     return g_memdup2(path, sizeof *path);
 }
 
+static void remark_on_guess(const double *azimuths_deg, size_t count)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(list, "%s%g", i ? ", " : "", fmod(azimuths_deg[i] + 360, 360));
+    remark("the file has no channel layout, so the usual one for %zu channels was guessed: "
+           "azimuths %s",
+           count, list->str);
+}
+
 static Path *place_at_loudspeakers(const Sound *sound, GError **error)
 {
     g_autofree double *azimuths_deg = g_new(double, sound_channels(sound));
-    if (!sound_loudspeakers(sound, azimuths_deg, error))
+    bool is_guessed = false;
+    if (!sound_loudspeakers(sound, azimuths_deg, &is_guessed, error))
         return NULL;
+    if (is_guessed)
+        remark_on_guess(azimuths_deg, sound_channels(sound));
     Path *paths = g_new(Path, sound_channels(sound));
     for (size_t i = 0; i < sound_channels(sound); i++)
         paths[i] = (Path){.kind = PATH_STILL, .azimuth_deg = azimuths_deg[i]};

@@ -131,6 +131,13 @@ TEST(each_channel_comes_from_its_loudspeaker)
     check_loudspeaker(wav, "6.0", "BC", 180, 1e-4);
     check_loudspeaker(wav, "7.1", "SL", 90, 1e-4);
     check_loudspeaker(" in.flac", "7.1", "BR", 225, 1e-3);
+    check_loudspeaker(" in.flac", "4.0", "FC", 0, 1e-3);
+    check_loudspeaker(" in.flac", "6.0", "BC", 180, 1e-3);
+    const char *aiff = "-c:a pcm_s24be in.aiff";
+    check_loudspeaker(aiff, "5.1", "BR", 250, 1e-3);
+    check_loudspeaker(aiff, "4.0", "BC", 180, 1e-3);
+    check_loudspeaker(aiff, "6.0", "SL", 110, 1e-3);
+    check_loudspeaker(aiff, "7.1", "SL", 90, 1e-3);
     check_loudspeaker("-q:a 9 in.ogg", "5.1", "FR", 330, 0.1);
     check_refused(1, "not those of loudspeakers",
                   FFMPEG " -i quiet.wav -af 'pan=FL+FR+TC|TC=c0' %s; earmap render set.sofa in.wav "
@@ -213,7 +220,34 @@ TEST(a_path_that_leaves_the_set_draws_a_remark)
     check_that(whole.status == 0 && part.status == 0 && !*part.errors);
 }
 
-RUN_TESTS(CASE(a_still_source_is_the_plain_convolution_with_its_delay),
+TEST(a_guessed_layout_is_said)
+{
+    write_set();
+    write_tone(44100, 700, 4000);
+    shell_do(FFMPEG " -i tone.wav -ac 4 bare.au -ac 4 mapped.wav");
+    g_auto(Outcome) bare = shell("earmap render set.sofa bare.au -o out.wav"),
+                    mapped = shell("earmap render set.sofa mapped.wav -o out.wav");
+    check_contains(bare.errors, "guessed: azimuths 30, 330, 110, 250");
+    check_that(bare.status == 0 && mapped.status == 0 && !*mapped.errors);
+}
+
+TEST(a_cut_off_file_of_any_format_is_refused)
+{
+    write_set();
+    shell_do(FFMPEG
+             " -f lavfi -i anoisesrc=d=3:r=44100 -rf64 always a.wav a.w64 a.aiff a.caf a.au a.ogg");
+    for (const char *const *name =
+             (const char *[]){"a.wav", "a.w64", "a.aiff", "a.caf", "a.au", "a.ogg", NULL};
+         *name; name++) {
+        shell_do("earmap render set.sofa %s -o out.wav --azimuth 0", *name);
+        check_refused(1, "truncated",
+                      "head -c $(($(wc -c <%s) - 300)) %s | earmap render set.sofa - -o out.wav",
+                      *name, *name);
+    }
+}
+
+RUN_TESTS(CASE(a_guessed_layout_is_said), CASE(a_cut_off_file_of_any_format_is_refused),
+          CASE(a_still_source_is_the_plain_convolution_with_its_delay),
           CASE(a_moving_tone_at_another_rate_neither_clicks_nor_clips),
           CASE(bursts_need_no_input_and_bad_audio_is_refused),
           CASE(each_channel_comes_from_its_loudspeaker),

@@ -23,6 +23,7 @@ struct Sound {
     bool hides_end; /* from the decoder */
     SNDFILE *file;
     SF_INFO info;
+    Container container;
     float *mix; /* each channel's weight, once mixed down */
     size_t position;
     gsl_rng *random;
@@ -118,16 +119,6 @@ static bool start_decoding(Sound *sound, GError **error)
            fail(error, ERROR_DATA, "cannot read %s as audio: %s", sound->path, sf_strerror(NULL));
 }
 
-/* libsndfile plays what there is of a cut-off WAV without a word. A writer that could not seek
- * leaves the largest length there is. */
-static bool is_cut_off(const Sound *sound)
-{
-    SF_CHUNK_INFO chunk = {.id = "data", .id_size = 4};
-    const SF_CHUNK_ITERATOR *found = sf_get_chunk_iterator(sound->file, &chunk);
-    return found && sf_get_chunk_size(found, &chunk) == SF_ERR_NO_ERROR &&
-           chunk.datalen < 0x7fff0000 && (off_t)chunk.datalen + 44 > sound->bytes;
-}
-
 /* SF_FORMAT_MPEG, which libsndfile names from version 1.1. */
 enum { FORMAT_MPEG = 0x230000 };
 
@@ -135,14 +126,20 @@ Sound *sound_open(const char *path, GError **error)
 {
     g_autoptr(Sound) sound = g_new0(Sound, 1);
     sound->path = g_strdup(path);
-    if (!open_stream(sound, error) || !start_decoding(sound, error))
+    if (!open_stream(sound, error))
+        return NULL;
+    /* libsndfile plays what there is of a cut-off file without a word. */
+    sound->container = container_of(sound->stream, sound->bytes);
+    if (sound->container.is_cut_off)
+        return fail_null(error, ERROR_DATA, "%s is truncated; copy or export it again", path);
+    if (!start_decoding(sound, error))
         return NULL;
     /* Given the size of an MP3 file that states no length, the decoder guesses one from the first
      * frame, and stops there. */
     sound->hides_end = (sound->info.format & SF_FORMAT_TYPEMASK) == FORMAT_MPEG;
     if (sound->hides_end && !start_decoding(sound, error))
         return NULL;
-    if (sound->info.frames <= 0 || is_cut_off(sound))
+    if (sound->info.frames <= 0)
         return fail_null(error, ERROR_DATA, "%s is empty or truncated", path);
     if (sound->info.samplerate < SOFA_LEAST_RATE_HZ || sound->info.samplerate > SOFA_MOST_RATE_HZ)
         return fail_null(error, ERROR_DATA,
@@ -183,9 +180,10 @@ double sound_fraction_read(const Sound *sound)
     return (double)sound->position / (double)sound->info.frames;
 }
 
-bool sound_loudspeakers(const Sound *sound, double *azimuths_deg, GError **error)
+bool sound_loudspeakers(const Sound *sound, double *azimuths_deg, bool *is_guessed, GError **error)
 {
-    return channel_map_azimuths(sound->file, &sound->info, azimuths_deg) ||
+    return channel_map_azimuths(sound->file, &sound->info, &sound->container, azimuths_deg,
+                                is_guessed) ||
            fail(error, ERROR_DATA,
                 "the %d channels of %s are not those of loudspeakers at ear level; convert it to "
                 "7.1 or less, or give a direction or a path to hear them mixed",

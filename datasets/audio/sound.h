@@ -20,8 +20,9 @@ size_t sound_stated_length(const Sound *sound);
 /* How much has been read, from 0 to 1. */
 double sound_fraction_read(const Sound *sound);
 
-/* Sets the azimuth of each channel's loudspeaker. Fails if the channels have no such places. */
-bool sound_loudspeakers(const Sound *sound, double *azimuths_deg, GError **error);
+/* Sets the azimuth of each channel's loudspeaker. Fails if the channels have no such places.
+ * *is_guessed says that neither the file nor its format tells them. */
+bool sound_loudspeakers(const Sound *sound, double *azimuths_deg, bool *is_guessed, GError **error);
 
 /* Makes the sound mono: the mean of its channels, or the loudest alone if they cancel each other,
  * and then sets *is_cancelling. To be called before any is read. */

@@ -29,6 +29,6 @@ double audio_peak(Matrix frames)
 {
     double peak = 0;
     for (size_t i = 0; i < frames.rows * frames.cols; i++)
-        peak = fmax(peak, fabsf(frames.data[i]));
+        peak = fmax(peak, fabs((double)frames.data[i]));
     return peak;
 }
