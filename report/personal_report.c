@@ -42,6 +42,9 @@ static char *removals(const Examination *examination)
     if (treatment->has_gains)
         g_ptr_array_add(parts, g_strdup_printf("%.1f dB of difference in level",
                                                examination->equipment.gain_spread_db));
+    if (examination->offset_us != 0)
+        g_ptr_array_add(parts, g_strdup_printf("an offset of %.0f us between the ears",
+                                               fabs(examination->offset_us)));
     GString *text = g_string_new(NULL);
     text_append_listed(text, parts);
     return g_string_free(text, false);
@@ -74,6 +77,12 @@ GPtrArray *examination_remarks(const Examination *examination)
     g_autoptr(GArray) unmatched = takes_with(takes, VERDICT_UNMATCHED);
     /* A whole set from another laboratory has many, which is no fault. */
     const bool names_unmatched = unmatched->len <= MOST_UNMATCHED_NAMED;
+    if (examination->offset_us != 0)
+        g_ptr_array_add(
+            remarks, g_strdup_printf("the %s ear's recordings are all %.0f us late; that offset "
+                                     "between the ears was taken out of the time differences",
+                                     EAR_NAMES[examination->offset_us > 0 ? EAR_LEFT : EAR_RIGHT],
+                                     fabs(examination->offset_us)));
     size_t faulty = 0;
     for (const Take *take = takes->at; take < takes->at + takes->count; take++) {
         if (take->verdict == VERDICT_SOUND ||
@@ -101,12 +110,13 @@ json_t *examination_json(const Examination *examination)
                                                    "name", json_text(takes->at[i].name), "fault",
                                                    verdict_name(takes->at[i].verdict)));
     }
-    return json_pack("{sI sI so so sf sf sf sf so}", "given", (json_int_t)takes->count, "used",
+    return json_pack("{sI sI so so sf sf sf sf sf so}", "given", (json_int_t)takes->count, "used",
                      (json_int_t)examination->conditioned->count, "set_aside", aside, "window_ms",
                      json_figure(takes->window_ms > 0 ? takes->window_ms : NAN), "colouration_db",
-                     colour_db(examination), "mismatch_db", mismatch_db(examination),
-                     "level_spread_db", (double)examination->equipment.gain_spread_db, "top_hz",
-                     top_hz(examination), "misfit", json_figure(examination->misfit));
+                     colour_db(examination), "mismatch_db", mismatch_db(examination), "offset_us",
+                     examination->offset_us, "level_spread_db",
+                     (double)examination->equipment.gain_spread_db, "top_hz", top_hz(examination),
+                     "misfit", json_figure(examination->misfit));
 }
 
 Table *examination_table(const Examination *examination)
@@ -177,24 +187,26 @@ char *outlook_text(const Outlook *outlook, bool is_simulated)
     if (outlook->count == 0)
         return no_outlook(is_simulated);
     GString *text = g_string_new(NULL);
-    g_string_printf(
-        text,
-        "Expect a spectral distortion of about %.2f dB%s, against %.2f dB for the population mean.",
-        outlook->sd_db, outlook->is_relative ? " on the direction-dependent part" : "",
-        outlook->mean_sd_db);
-    if (!isnan(outlook->quadrant_percent))
-        g_string_append_printf(text,
-                               " A model of hearing gives %.0f%% quadrant errors, such as front "
-                               "for back, against %.0f%%.",
-                               outlook->quadrant_percent, outlook->mean_quadrant_percent);
-    g_string_append_printf(text, " That is what %zu held-out subjects got from as much input",
-                           outlook->count);
+    g_string_printf(text,
+                    "With as much input, %zu held-out subjects of this database got a spectral "
+                    "distortion of %.2f dB%s, against %.2f dB for the population mean",
+                    outlook->count, outlook->sd_db,
+                    outlook->is_relative ? " on the direction-dependent part" : "",
+                    outlook->mean_sd_db);
     if (outlook->allowance_db >= 0.05)
         g_string_append_printf(text,
                                ", with %.2f dB added because your measurements fit real ears less "
                                "well than theirs; noise or a very near wall does that",
                                outlook->allowance_db);
     g_string_append_c(text, '.');
+    if (!isnan(outlook->quadrant_percent))
+        g_string_append_printf(
+            text,
+            " One model of hearing gave those subjects %.0f%% quadrant errors, such as front "
+            "for back, against %.0f%%. That holds only for this laboratory's subjects and "
+            "this model, and is no forecast for you: ears from another laboratory do worse, "
+            "and no listener was tested. earmap listen measures your own.",
+            outlook->quadrant_percent, outlook->mean_quadrant_percent);
     if (outlook->has_contrast)
         g_string_append(
             text, " Natural contrast adds some distortion for the sake of fewer quadrant errors.");
@@ -206,11 +218,10 @@ char *outlook_line(const Outlook *outlook, bool is_simulated)
     if (outlook->count == 0)
         return no_outlook(is_simulated);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "Expect %sSD %.2f dB (mean %.2f)",
-                    outlook->is_relative ? "directional " : "", outlook->sd_db,
+    g_string_printf(text, "Held-out subjects: %.2f dB error (mean %.2f)", outlook->sd_db,
                     outlook->mean_sd_db);
     if (!isnan(outlook->quadrant_percent))
-        g_string_append_printf(text, ", %.0f%% quadrant errors (mean %.0f%%)",
-                               outlook->quadrant_percent, outlook->mean_quadrant_percent);
+        g_string_append_printf(text, ", %.0f%% quadrant errors by a model",
+                               outlook->quadrant_percent);
     return g_string_free(text, false);
 }

@@ -355,7 +355,69 @@ TEST(what_is_not_from_a_head_is_refused)
     }
 }
 
-RUN_TESTS(CASE(rooms_are_cut_off_and_equipment_is_taken_out),
+static void delay_ear(const Responses *responses, Ear ear, size_t direction, size_t samples)
+{
+    float *response = responses_at(responses, ear, direction);
+    memmove(response + samples, response, (responses->samples.cols - samples) * sizeof *response);
+    memset(response, 0, samples * sizeof *response);
+}
+
+TEST(an_offset_between_the_ears_is_taken_out)
+{
+    g_autoptr(Responses) all = stranger();
+    g_autoptr(Examination) on_time = accepted(at_ear_level(&LIVING_ROOM, all));
+    check_that(on_time->offset_us == 0);
+    for (size_t samples = 5, ear = 0; samples < 600; samples *= 3, ear = 1 - ear) {
+        Responses *late = at_ear_level(&LIVING_ROOM, all);
+        for (size_t i = 0; i < EAR_LEVEL_COUNT; i++)
+            delay_ear(late, ear, i, samples);
+        const double offset_us = (ear == EAR_LEFT ? 1e6 : -1e6) * (double)samples / late->rate_hz;
+        g_autoptr(Examination) found = accepted(late);
+        check_near(found->offset_us, offset_us, 30);
+        for (size_t i = 0; i < EAR_LEVEL_COUNT; i++)
+            check(found->takes->at[i].verdict == VERDICT_SOUND, "%zu samples late, take %zu is %s",
+                  samples, i, verdict_name(found->takes->at[i].verdict));
+        for (size_t i = 0; i < EAR_LEVEL_COUNT; i++)
+            check_near(found->conditioned->itds_us[i], on_time->conditioned->itds_us[i], 35);
+    }
+    Responses *one_late = at_ear_level(&LIVING_ROOM, all);
+    delay_ear(one_late, EAR_LEFT, FRONT_LEFT, 40);
+    check_only_fault(one_late, FRONT_LEFT, VERDICT_OUT_OF_STEP);
+}
+
+/* What the microphones record of a sweep from one frequency to another, at one direction. */
+static Responses *swept(const Responses *responses, double from_hz, double to_hz, double seconds)
+{
+    const size_t count = (size_t)(seconds * responses->rate_hz), taps = responses->samples.cols;
+    Responses *recorded = responses_new(g_memdup2(responses->directions, sizeof(Direction)), 1,
+                                        count + taps, responses->rate_hz);
+    const double growth = log(to_hz / from_hz) / seconds;
+    for (size_t time = 0; time < count; time++) {
+        const double phase =
+            2 * G_PI * from_hz * expm1(growth * (double)time / responses->rate_hz) / growth;
+        const float sample = (float)sin(phase);
+        for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+            const float *response = responses_at(responses, ear, 0);
+            float *heard = responses_at(recorded, ear, 0) + time;
+            for (size_t tap = 0; tap < taps; tap++)
+                heard[tap] += sample * response[tap];
+        }
+    }
+    return recorded;
+}
+
+TEST(a_recorded_sweep_is_no_impulse_response)
+{
+    g_autoptr(Responses) all = stranger(), clean = at_ear_level(NULL, all),
+                         room = at_ear_level(&LIVING_ROOM, all);
+    check_refusal(swept(clean, 20, 20000, 2), "deconvolve");
+    check_refusal(swept(clean, 18000, 100, 0.1), "deconvolve");
+    check_refusal(swept(room, 50, 16000, 0.3), "deconvolve");
+}
+
+RUN_TESTS(CASE(an_offset_between_the_ears_is_taken_out),
+          CASE(a_recorded_sweep_is_no_impulse_response),
+          CASE(rooms_are_cut_off_and_equipment_is_taken_out),
           CASE(the_result_is_the_same_whatever_the_colour_and_the_mismatch),
           CASE(an_ear_keeps_its_own_treble_and_a_microphone_loses_its_curve),
           CASE(the_mean_stands_in_above_the_rate_and_the_sweep),

@@ -65,7 +65,7 @@ TEST(simulated_ears_must_be_asked_for_and_promise_nothing)
     g_autofree char *output =
         shell_output("earmap personalize --simulated --anthro me.csv --for hesuvi -o none.wav");
     check_contains(output, "nothing is promised");
-    check_that(!strstr(output, "Expect"));
+    check_that(!strstr(output, "held-out"));
 }
 
 static Head *personalized(const Responses *measured, double *expected_db)

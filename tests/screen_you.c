@@ -50,7 +50,7 @@ TEST(measurements_are_shown_and_give_what_the_command_gives)
     tmux_keys("m");
     tmux_type("takes/list.csv");
     tmux_expect("Measurements: 6 of 7[\\s\\S]*exchanged +300[\\s\\S]*Before.*After");
-    g_autofree char *expected_db = tmux_await_group("Expect directional SD (\\d\\.\\d\\d)");
+    g_autofree char *expected_db = tmux_await_group("Held-out subjects: (\\d\\.\\d\\d)");
     check_near(g_ascii_strtod(expected_db, NULL),
                number_at(report, "results/personalized/expected_sd_db"), 0.006);
     tmux_keys("j");

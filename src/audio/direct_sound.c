@@ -9,6 +9,9 @@ static const double ONSET_SHARE = 0.04, SEARCH_MS = 25, NOISE_MARGIN = 16;
 static const double DIRECT_MS = 1, BLOCK_MS = 0.4, LEAD_MS = 1, FADE_MS = 0.6, WRAPPED_MS = 2;
 static const double SHORTEST_MS = 1.2, LONGEST_MS = 3, EARLY_MS = 12, LATE_MS = 100;
 
+static const double SUSTAINED_SHARE = 0.05, TONE_RESIDUAL = 0.2;
+enum { LEAST_SWEEP_MS = 8 };
+
 /* Of a response or a pair, with hum and ultrasound filtered out. */
 typedef struct Envelope {
     double *sums; /* [time]: the energy before that sample */
@@ -108,6 +111,52 @@ static bool has_pulse(const Envelope *envelope)
     const double rest = envelope->sums[envelope->length] - loudest;
     const double spans = (double)envelope->length / (double)span;
     return span > 0 && loudest * (spans - 1) > (1.4 + log10(spans)) * rest;
+}
+
+double onset_lag_us(const Responses *responses, size_t direction)
+{
+    double onsets[EAR_COUNT];
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        const Envelope envelope = envelope_of(responses, ear, direction);
+        onsets[ear] = has_pulse(&envelope) ? (double)find_onset(&envelope) : NAN;
+        g_free(envelope.sums);
+    }
+    return (onsets[EAR_LEFT] - onsets[EAR_RIGHT]) * 1e6 / responses->rate_hz;
+}
+
+/* A tone obeys x[n + lag] + x[n - lag] = c x[n], whatever the lag. Differences keep hum out. */
+static bool is_tone(const float *samples, size_t count, size_t lag)
+{
+    double own = 0, cross = 0, outer = 0;
+    for (size_t time = 0; time + 3 * lag < count; time++) {
+        const float *at = samples + time;
+        const double middle = at[2 * lag] - at[lag];
+        const double sides = at[3 * lag] - at[2 * lag] + at[lag] - at[0];
+        own += middle * middle;
+        cross += middle * sides;
+        outer += sides * sides;
+    }
+    return outer * own - cross * cross < TONE_RESIDUAL * own * own;
+}
+
+/* An impulse response is loud for a moment, and then like noise. A sweep stays loud, and is one
+ * tone at each moment. */
+bool response_is_sweep(const Responses *responses, Ear ear, size_t direction)
+{
+    const Envelope envelope = envelope_of(responses, ear, direction);
+    const size_t block = (size_t)envelope.per_ms, lag = MAX(block / 12, 1);
+    double loudest = 0;
+    for (size_t time = 0; time + block <= envelope.length; time += block)
+        loudest = MAX(loudest, energy_after(&envelope, time, 0, 1));
+    size_t loud = 0, tones = 0;
+    for (size_t time = 0; time + block <= envelope.length; time += block) {
+        if (energy_after(&envelope, time, 0, 1) <= SUSTAINED_SHARE * loudest)
+            continue;
+        loud++;
+        tones += is_tone(responses_at(responses, ear, direction) + time, block, lag);
+    }
+    g_free(envelope.sums);
+    return loud >= LEAST_SWEEP_MS && 2 * tones > loud;
 }
 
 Arrival arrival_of(const Responses *responses, size_t direction)

@@ -19,6 +19,12 @@ typedef struct Arrival {
 
 Arrival arrival_of(const Responses *responses, size_t direction);
 
+/* How much later the sound starts in the left ear's samples; NAN unless it does in both. */
+double onset_lag_us(const Responses *responses, size_t direction);
+
+/* Whether it is the recording of a sweep, which was never deconvolved. */
+bool response_is_sweep(const Responses *responses, Ear ear, size_t direction);
+
 /* Whether a set of so many measurements, with this median echo_db, was made in a room. */
 bool echoes_show_room(double median_echo_db, size_t count);
 

@@ -1,5 +1,6 @@
 #include "audio/examination.h"
 
+#include "audio/ear_offset.h"
 #include "audio/screening.h"
 #include "hrtf/matching.h"
 
@@ -59,6 +60,7 @@ static void gather(Examination *examination, const Population *population)
 Examination *examine(const RawTakes *raw, const Population *population, const Work *work,
                      GError **error)
 {
+    const double coarse_us = ear_offset_remove_coarse(raw);
     Takes *takes = takes_of(raw, work, error);
     if (!takes)
         return NULL;
@@ -70,6 +72,7 @@ Examination *examine(const RawTakes *raw, const Population *population, const Wo
                          raw->source, EXAMINATION_TOLERANCE_DEG);
     if (!takes_require_sound(takes, raw->source, error))
         return NULL;
+    examination->offset_us = coarse_us + ear_offset_remove_fine(takes, population, coarse_us != 0);
     gather(examination, population);
     if (!takes_screen(takes, population, examination->treatment.end_bin, raw->source,
                       &examination->misfit, error))

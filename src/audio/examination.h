@@ -11,14 +11,15 @@ typedef struct Examination {
     Takes *takes;
     Treatment treatment;
     Equipment equipment;
-    double misfit; /* see fit.h */
+    double misfit;    /* see fit.h */
+    double offset_us; /* by which the left ear was late in all of them; see ear_offset.h */
 
     /* The sound takes in their order, at the population's level and without the equipment. */
     Head *conditioned;
     uint32_t *places; /* the population's direction for each; no two are the same */
 } Examination;
 
-/* Fails unless some take is sound, and they are from a head. */
+/* Fails unless some take is sound, and they are from a head. It may move the raw samples. */
 Examination *examine(const RawTakes *raw, const Population *population, const Work *work,
                      GError **error);
 void examination_free(Examination *examination);

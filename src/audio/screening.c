@@ -91,6 +91,13 @@ static bool is_exchanged(const Head *direct, size_t take, bool has_itds)
     return fabs(side) > 0.3 && ild_db < 0 && sign * direct->itds_us[take] > 100;
 }
 
+/* Beyond any head's, or pointing away from a source that the levels put on its side. */
+static bool is_out_of_step(const Head *direct, size_t take)
+{
+    const double side = direct->directions[take].y, itd_us = direct->itds_us[take];
+    return fabs(itd_us) > 1300 || (fabs(side) > 0.3 && copysign(1, side) * itd_us > 150);
+}
+
 /* Returns how many takes are far enough to one side to show that they are not exchanged. */
 static size_t judge_alone(Takes *takes, const Head *mean, size_t end_bin)
 {
@@ -105,6 +112,8 @@ static size_t judge_alone(Takes *takes, const Head *mean, size_t end_bin)
             take->verdict = VERDICT_UNLIKE_EARS;
         else if (is_exchanged(takes->direct, i, is_timed))
             take->verdict = VERDICT_EXCHANGED;
+        else if (is_out_of_step(takes->direct, i))
+            take->verdict = VERDICT_OUT_OF_STEP;
         else
             lateral += fabs(takes->direct->directions[i].y) > 0.3;
     }
@@ -167,7 +176,10 @@ bool takes_screen(Takes *takes, const Population *population, size_t end_bin, co
         count_with(takes, VERDICT_NOISE) + count_with(takes, VERDICT_UNLIKE_EARS);
     if (strange > count_with(takes, VERDICT_SOUND))
         return refuse(takes, source, "is not from a head", error);
-    if (count_with(takes, VERDICT_SILENT) > count_with(takes, VERDICT_SOUND))
+    if (2 * count_with(takes, VERDICT_OUT_OF_STEP) > count_with(takes, VERDICT_SOUND) + 1)
+        return refuse(takes, source, "has its ears out of step", error);
+    if (count_with(takes, VERDICT_SILENT) + count_with(takes, VERDICT_SWEEP) >
+        count_with(takes, VERDICT_SOUND))
         return refuse(takes, source, "has too little to go by", error);
     if (!has_ilds(takes, population->mean))
         return fail(

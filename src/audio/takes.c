@@ -50,6 +50,8 @@ static Verdict first_verdict(const Responses *responses, size_t direction, const
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         if (responses_energy(responses, ear, direction) == 0)
             return VERDICT_SILENT;
+        if (response_is_sweep(responses, ear, direction))
+            return VERDICT_SWEEP;
     }
     if (!arrival->is_distinct)
         return VERDICT_NOISE;
@@ -196,6 +198,11 @@ static const struct {
     [VERDICT_SILENT] = {"silent", "has no sound in one ear or both; check the microphones"},
     [VERDICT_NOISE] = {"noise", "has no direct sound, only noise; export the impulse response, and "
                                 "not the recording"},
+    [VERDICT_SWEEP] = {"sweep",
+                       "is a recorded sweep, and not an impulse response; deconvolve it first"},
+    [VERDICT_OUT_OF_STEP] = {"out of step",
+                             "has a time difference between the ears that no head gives at its "
+                             "direction; give both ears the same start"},
     [VERDICT_CLIPPED] = {"clipped", "is clipped; measure or export it again at a lower level"},
     [VERDICT_EXCHANGED] = {"exchanged", "has its ears exchanged, or is from the other side; the "
                                         "left ear comes first, and azimuth 90 is on the left"},

@@ -23,6 +23,8 @@ typedef enum {
     VERDICT_UNMATCHED, /* the database has no such direction, or a nearer take has it */
     VERDICT_SILENT,
     VERDICT_NOISE,
+    VERDICT_SWEEP,
+    VERDICT_OUT_OF_STEP,
     VERDICT_CLIPPED,
     VERDICT_EXCHANGED,
     VERDICT_MISPLACED,
