@@ -129,7 +129,20 @@ TEST(compare_reports_every_score)
     check_near(number_at(report, "contrast"), 0.965, 0.002);
 }
 
-RUN_TESTS(CASE(a_gain_and_a_delay_in_one_ear_have_closed_forms),
+/* From NumPy, by the definition. */
+TEST(colouration_matches_known_heads_whatever_their_equalization)
+{
+    g_autoptr(Head) first = cipic_head(3), second = cipic_head(10);
+    check_near(score_between(&SCORE_LOCALIZATION, "colouration_db", first, second), 4.6577, 0.002);
+    for (size_t row = 0; row < first->count; row++) {
+        for (size_t bin = 0; bin < FULL_BINS; bin++)
+            matrix_row(first->spectra_db, row)[bin] += 10 * sinf((float)bin / 9);
+    }
+    check_near(score_between(&SCORE_LOCALIZATION, "colouration_db", second, first), 4.4169, 0.002);
+}
+
+RUN_TESTS(CASE(colouration_matches_known_heads_whatever_their_equalization),
+          CASE(a_gain_and_a_delay_in_one_ear_have_closed_forms),
           CASE(ears_that_say_nothing_leave_the_listener_guessing),
           CASE(without_a_plane_there_is_no_score),
           CASE(swapping_front_and_back_mirrors_the_answers), CASE(localization_matches_known_pairs),

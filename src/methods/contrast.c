@@ -1,10 +1,14 @@
 /* Variance matching on the cosine transform over frequency, whose terms we call ripples. A ripple
  * that varies less over all directions than in the training ears gets more of its own course, and
  * the amount is solved for so that the localization model finds the contrast of a real ear. What is
- * added is smooth over the sphere, since broad trends are what a prediction gets right. */
+ * added is smooth over the sphere, since broad trends are what a prediction gets right. It is cut
+ * back at each direction that it would colour more than most training ears do. */
 #include "methods/contrast.h"
 
+#include "base/rank.h"
 #include "hrtf/auditory.h"
+#include "methods/rows.h"
+#include "scores/colouration.h"
 #include "scores/cues.h"
 
 #include <cblas.h>
@@ -19,6 +23,13 @@ static const double FIRST_AMOUNT = 2, MOST_AMOUNT = 6;
 /* Long waves pass any head alike, so nothing is missing from them. The change fades in between. */
 static const double UNTOUCHED_HZ = 400, WHOLLY_CHANGED_HZ = 1000;
 
+/* Ahead, where sound is mostly played from, the colouration is kept within that of this share of
+ * the training ears. From 30 to 60 degrees away the share rises to all of them. */
+static const double SHARE_OF_EARS_AHEAD = 0.8, AHEAD_COSINE = 0.85, ASIDE_COSINE = 0.5;
+
+/* These colour a sound most and locate it least, so they are given up first. */
+enum { BROAD_RIPPLES = 8 };
+
 enum { LATERAL_POWERS = 5, BALANCING_STEPS = 4 };
 
 struct Contrast {
@@ -28,6 +39,7 @@ struct Contrast {
         spread; /* [direction][anchor]: one averages round each anchor, one blends them */
     Matrix lateral_trends; /* [power][direction], orthonormal */
     Matrix filters;
+    float *most_colouration_db; /* at each row of a head's spectra */
     SagittalPlane *planes[MOST_PLANES];
     size_t plane_count;
     double variances_db2[RIPPLES], wanted_db; /* the last is a deviation of the band steps */
@@ -134,6 +146,35 @@ static double step_deviation_db(const Contrast *contrast, const Head *head)
     return sqrt(sum_db2);
 }
 
+/* Each ear is taken with the other's mirror image, which doubles the sample. */
+static float *colouration_limits_db(const Head *training, size_t count, Matrix filters)
+{
+    const size_t directions = training->count, ears = EAR_COUNT * count;
+    g_autofree uint32_t *opposites =
+        directions_opposite(training->directions, directions, training->directions, directions);
+    g_autofree Ranked *items = g_new(Ranked, (directions * ears));
+    for (size_t i = 0; i < ears; i++) {
+        const Ear ear = i % EAR_COUNT;
+        g_auto(Matrix) levels_db = colouration_levels_db(&training[i / EAR_COUNT], ear, filters);
+        for (size_t direction = 0; direction < directions; direction++) {
+            const size_t own = ear == EAR_LEFT ? direction : opposites[direction];
+            items[direction * ears + i] = ranked((float)colouration_at(levels_db, own), i);
+        }
+    }
+    float *limits_db = g_new(float, (EAR_COUNT * directions));
+    for (size_t direction = 0; direction < directions; direction++) {
+        const double front =
+            (training->directions[direction].x - ASIDE_COSINE) / (AHEAD_COSINE - ASIDE_COSINE);
+        const double share = 1 - (1 - SHARE_OF_EARS_AHEAD) * CLAMP(front, 0, 1);
+        const size_t place = (size_t)lround(share * (double)(ears - 1));
+        rank_select(items + direction * ears, ears, place);
+        limits_db[direction] = ranked_value(items[direction * ears + place]);
+    }
+    for (size_t direction = 0; direction < directions; direction++)
+        limits_db[directions + direction] = limits_db[opposites[direction]];
+    return limits_db;
+}
+
 Contrast *contrast_of(const Head *training, size_t count)
 {
     Contrast *contrast = g_new0(Contrast, 1);
@@ -144,6 +185,7 @@ Contrast *contrast_of(const Head *training, size_t count)
     contrast->plane_count =
         sagittal_planes_among(training->directions, training->count, contrast->planes);
     prepare_smoothing(contrast, training);
+    contrast->most_colouration_db = colouration_limits_db(training, count, contrast->filters);
     contrast->lateral_trends = lateral_trends_over(training);
     /* The harmonic mean, since the score divides by the listener's own. */
     double inverses = 0;
@@ -162,6 +204,7 @@ void contrast_free(Contrast *contrast)
     matrix_clear(&contrast->spread);
     matrix_clear(&contrast->lateral_trends);
     matrix_clear(&contrast->filters);
+    g_free(contrast->most_colouration_db);
     for (size_t i = 0; i < contrast->plane_count; i++)
         sagittal_plane_free(contrast->planes[i]);
     g_free(contrast);
@@ -234,6 +277,42 @@ static void add_until_natural(const Contrast *contrast, const Head *guess, const
     add_change(guess, next - amount, change);
 }
 
+/* The largest share of the way from one direction's plain levels to its raised ones that keeps
+ * within the limit, or else that is no more coloured than the plain. */
+static float share_within(const float *plain_db, const float *raised_db, size_t bands,
+                          double limit_db)
+{
+    double own = 0, cross = 0, added = 0;
+    for (size_t band = 0; band < bands; band++) {
+        const double step_db = raised_db[band] - plain_db[band];
+        own += plain_db[band] * plain_db[band];
+        cross += plain_db[band] * step_db;
+        added += step_db * step_db;
+    }
+    const double room = fmax((double)bands * limit_db * limit_db - own, 0);
+    if (2 * cross + added <= room)
+        return 1;
+    return (float)((sqrt(cross * cross + added * room) - cross) / added);
+}
+
+/* Moves each direction back towards `plain` as far as needed. Band levels are nearly linear in
+ * that. */
+static void limit_colouration(const Contrast *contrast, const Head *plain, const Head *guess,
+                              Ear ear)
+{
+    g_auto(Matrix) plain_db = colouration_levels_db(plain, ear, contrast->filters),
+                   raised_db = colouration_levels_db(guess, ear, contrast->filters);
+    for (size_t i = 0; i < guess->count; i++) {
+        const float share =
+            share_within(matrix_row(plain_db, i), matrix_row(raised_db, i), plain_db.cols,
+                         contrast->most_colouration_db[ear * guess->count + i]);
+        const float *from_db = head_spectrum(plain, ear, i);
+        float *spectrum_db = head_spectrum(guess, ear, i);
+        for (size_t bin = 0; share < 1 && bin < guess->spectra_db.cols; bin++)
+            spectrum_db[bin] = from_db[bin] + share * (spectrum_db[bin] - from_db[bin]);
+    }
+}
+
 /* Higher peaks carry more energy, which would move the source sideways. It is taken back from the
  * bins that changed, by the secant method. */
 static void balance_ears(const Contrast *contrast, const Head *guess, size_t direction,
@@ -252,9 +331,29 @@ static void balance_ears(const Contrast *contrast, const Head *guess, size_t dir
     }
 }
 
+/* The guess without the broad ripples of what was added to it. */
+static Head *without_broad_change(const Contrast *contrast, const Head *plain, const Head *guess)
+{
+    Head *fine = head_new(guess->directions, guess->count, guess->spectra_db.cols);
+    spectra_copy_band(guess->spectra_db, fine->spectra_db);
+    const Matrix cosines = matrix_rows(contrast->cosines, 0, BROAD_RIPPLES);
+    g_auto(Matrix) ripples = matrix_new(fine->spectra_db.rows, cosines.rows),
+                   faded = matrix_new(cosines.rows, cosines.cols);
+    for (size_t i = 0; i < faded.rows; i++) {
+        for (size_t bin = 0; bin < faded.cols; bin++)
+            matrix_row(faded, i)[bin] = contrast->shares[bin] * matrix_row(cosines, i)[bin];
+    }
+    matrix_multiply(PRODUCT_A_BT, 1, fine->spectra_db, cosines, 0, ripples);
+    matrix_multiply(PRODUCT_A_BT, -1, plain->spectra_db, cosines, 1, ripples);
+    matrix_multiply(PRODUCT_AB, -1, ripples, faded, 1, fine->spectra_db);
+    return fine;
+}
+
 void contrast_restore(const Contrast *contrast, const Head *guess)
 {
     g_autoptr(Head) change = change_for(contrast, guess);
+    g_autoptr(Head) plain = head_new(guess->directions, guess->count, guess->spectra_db.cols);
+    spectra_copy_band(guess->spectra_db, plain->spectra_db);
     g_autofree double *ilds_db = g_new0(double, guess->count);
     for (size_t direction = 0; direction < guess->count; direction++)
         ilds_db[direction] = head_ild_db(guess, direction);
@@ -262,6 +361,11 @@ void contrast_restore(const Contrast *contrast, const Head *guess)
         add_until_natural(contrast, guess, change);
     else
         add_change(guess, FIRST_AMOUNT, change);
+    g_autoptr(Head) fine = without_broad_change(contrast, plain, guess);
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        limit_colouration(contrast, fine, guess, ear);
+        limit_colouration(contrast, plain, guess, ear);
+    }
     for (size_t direction = 0; direction < guess->count; direction++)
         balance_ears(contrast, guess, direction, ilds_db[direction]);
 }

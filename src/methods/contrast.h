@@ -12,5 +12,6 @@ void contrast_free(Contrast *contrast);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contrast, contrast_free)
 
 /* Raises the contrast of a head with the training heads' directions and band to about theirs, and
- * never lowers it. The level and time differences stay, and so does the mean of all the spectra. */
+ * never lowers it. No direction is made more coloured than theirs are. The level and time
+ * differences stay. */
 void contrast_restore(const Contrast *contrast, const Head *guess);

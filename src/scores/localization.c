@@ -1,15 +1,17 @@
 /* Quadrant and polar errors (Middlebrooks 1999) as the model of cues.c expects them, averaged over
- * three planes. Exaggerated spectra fool the model, so contrast is always reported with them. */
+ * three planes. Exaggerated spectra fool the model, so contrast and colouration are always reported
+ * with them. */
 #include "scores/localization.h"
 
 #include "hrtf/auditory.h"
+#include "scores/colouration.h"
 #include "scores/cues.h"
 #include "scores/score.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { QUADRANT, POLAR, CONTRAST, QUANTITY_COUNT };
+enum { QUADRANT, POLAR, CONTRAST, COLOURATION, QUANTITY_COUNT };
 
 static const Quantity QUANTITIES[QUANTITY_COUNT + 1] = {
     [QUADRANT] = {.key = "quadrant_percent",
@@ -29,6 +31,11 @@ static const Quantity QUANTITIES[QUANTITY_COUNT + 1] = {
                   .heading = "Contrast",
                   .unit = "",
                   .decimals = 2},
+    [COLOURATION] = {.key = "colouration_db",
+                     .title = "Colouration of sound from ahead",
+                     .heading = "Colour",
+                     .unit = "dB",
+                     .decimals = 1},
 };
 
 static const double QUADRANT_DEG = 90;
@@ -47,6 +54,7 @@ typedef struct Model {
 
 typedef struct HeadCues {
     Cues planes[MOST_PLANES];
+    double colouration_db;
 } HeadCues;
 
 static void find_misses(Model *model, size_t index)
@@ -89,7 +97,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
 
 static HeadCues head_cues_of(const Model *model, const Head *head)
 {
-    HeadCues cues = {0};
+    HeadCues cues = {.colouration_db = NAN};
     cues_of(head, model->filters, model->planes, model->plane_count, cues.planes);
     return cues;
 }
@@ -128,6 +136,7 @@ static void add_hearing(const Model *model, const HeadCues *known, const HeadCue
         known_db2 += known->planes[i].spread_db2;
         heard_db2 += heard->planes[i].spread_db2;
     }
+    totals[COLOURATION] += share * heard->colouration_db;
     totals[CONTRAST] += known_db2 > LEAST_SPREAD_DB2 ? share * sqrt(heard_db2 / known_db2) : NAN;
 }
 
@@ -140,8 +149,10 @@ static void measure_strangers(const Head *listeners, size_t count, const Head *s
     if (model.plane_count == 0)
         return;
     g_autofree HeadCues *heard = g_new(HeadCues, stranger_count);
-    for (size_t i = 0; i < stranger_count; i++)
+    for (size_t i = 0; i < stranger_count; i++) {
         heard[i] = head_cues_of(&model, &strangers[i]);
+        heard[i].colouration_db = colouration_ahead_db(&strangers[i], model.filters);
+    }
     for (size_t listener = 0; listener < count; listener++) {
         g_auto(HeadCues) known = head_cues_of(&model, &listeners[listener]);
         double totals[QUANTITY_COUNT] = {0};
