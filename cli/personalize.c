@@ -234,6 +234,8 @@ static bool predict_and_write(const Workspace *workspace, const Personal *person
         g_propagate_error(error, job.error);
         return false;
     }
+    if (outcome->receipt.remark)
+        remark("%s", outcome->receipt.remark);
     outcome->outlook = personal_outlook(personal, run, outcome->receipt.is_equalized);
     return true;
 }

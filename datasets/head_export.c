@@ -1,5 +1,6 @@
 #include "datasets/head_export.h"
 
+#include "audio/bass.h"
 #include "audio/levelling.h"
 #include "audio/sphere.h"
 #include "audio/synthesis.h"
@@ -56,10 +57,12 @@ static Head *shape(const Head *head, const ExportOptions *delivery, GError **err
     Head *shaped = delivery->purpose == PURPOSE_HESUVI ? hesuvi_head(sphere) : head_copy(source);
     if (delivery->is_equalized)
         head_equalize(shaped, sphere);
-    if (delivery->purpose == PURPOSE_HEADPHONES) {
+    if (delivery->purpose == PURPOSE_HEADPHONES)
         head_level_for_players(shaped);
+    if (delivery->purpose != PURPOSE_ANALYSIS)
+        head_set_bass(shaped);
+    if (delivery->purpose == PURPOSE_HEADPHONES)
         head_leave_headroom(shaped);
-    }
     return shaped;
 }
 
@@ -98,6 +101,8 @@ static char *comment_for(const ExportOptions *delivery, const ExportReport *rece
                                receipt->extrapolated_below_deg);
     if (delivery->purpose == PURPOSE_HEADPHONES)
         g_string_append(comment, " The level of the lowest directions is set for players.");
+    if (delivery->purpose != PURPOSE_ANALYSIS)
+        g_string_append(comment, " The bass is a sphere's.");
     if (delivery->is_simulated)
         g_string_append(comment, " Trained on simulated ears.");
     return g_string_free(comment, false);
@@ -108,10 +113,8 @@ static bool write_sofa(const Responses *responses, const ExportOptions *delivery
 {
     g_autofree char *comment = comment_for(delivery, receipt);
     const SofaNotes notes = {.database = delivery->database, .comment = comment};
-    g_autoptr(Draft) draft =
-        sofa_draft(responses, &notes, delivery->path, &receipt->player_gain_db, error);
-    if (!draft)
-        return false;
+    receipt->player_gain_db = players_gain_db(responses);
+    receipt->remark = SOFA_PROOF_SKIPPED;
     const bool is_level = fabs(receipt->player_gain_db) <= GAIN_LIMIT_DB;
     if (!is_level && delivery->purpose == PURPOSE_HEADPHONES)
         return fail(error, ERROR_DATA,
@@ -120,7 +123,8 @@ static bool write_sofa(const Responses *responses, const ExportOptions *delivery
                     delivery->path, receipt->player_gain_db);
     receipt->command =
         play_command_for_sofa(delivery->path, is_level ? 0 : -receipt->player_gain_db);
-    return draft_commit(draft, error);
+    g_autoptr(Draft) draft = sofa_draft(responses, &notes, delivery->path, error);
+    return draft && draft_commit(draft, error);
 }
 
 static bool write_hesuvi(const Responses *responses, const ExportOptions *delivery,
@@ -138,8 +142,9 @@ bool head_export(const Head *head, const ExportOptions *delivery, const Work *wo
     if (!head_export_check(&settled, error))
         return false;
     g_autoptr(Head) shaped = shape(head, &settled, error);
+    const double bass_us = settled.purpose == PURPOSE_ANALYSIS ? NAN : bass_itd_us(head);
     g_autoptr(Responses) responses =
-        shaped ? synthesize(shaped, settled.rate_hz, work, error) : NULL;
+        shaped ? synthesize_with_bass(shaped, bass_us, settled.rate_hz, work, error) : NULL;
     if (!responses || !responses_check(responses, "the prediction", error))
         return false;
     const double lowest_deg = lowest_elevation_deg(head);

@@ -38,7 +38,8 @@ typedef struct ExportReport {
     double sd_db; /* between the responses written and the spectra that they were made from */
     double extrapolated_below_deg; /* the head's lowest elevation; NAN if the file has none lower */
     double player_gain_db;         /* of stereo noise, in a player with its default options */
-    char *command; /* for a shell: plays song.flac through the file, at about its level */
+    char *command;      /* for a shell: plays song.flac through the file, at about its level */
+    const char *remark; /* for the user, or NULL */
 } ExportReport;
 
 void export_report_clear(ExportReport *receipt);

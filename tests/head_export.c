@@ -5,7 +5,12 @@
 #include "tests/support/shell.h"
 #include "tests/support/sofa_files.h"
 
+#ifdef HAVE_LIBMYSOFA
 #include <mysofa.h>
+#endif
+
+/* After mysofa.h, which has a member named I. */
+#include <complex.h>
 
 static const char *const CIPIC = "cipic/standard_hrir_database/subject_003/hrir_final.mat",
                          *const HUTUBS = "hutubs/pp2_HRIRs_measured.sofa",
@@ -47,15 +52,18 @@ static ExportReport write_set(const Head *head, ExportOptions delivery)
 }
 
 /* By the definition of the transform. */
+static double complex transfer_at(const Responses *set, Ear ear, size_t direction, double hz)
+{
+    double complex sum = 0;
+    for (size_t i = 0; i < set->samples.cols; i++)
+        sum += responses_at(set, ear, direction)[i] *
+               cexp(-2 * G_PI * I * hz * (double)i / set->rate_hz);
+    return sum;
+}
+
 static double level_db(const Responses *set, Ear ear, size_t direction, double hz)
 {
-    double real = 0, imaginary = 0;
-    for (size_t i = 0; i < set->samples.cols; i++) {
-        const double phase = 2 * G_PI * hz * (double)i / set->rate_hz;
-        real += responses_at(set, ear, direction)[i] * cos(phase);
-        imaginary -= responses_at(set, ear, direction)[i] * sin(phase);
-    }
-    return 20 * log10(hypot(real, imaginary));
+    return 20 * log10(cabs(transfer_at(set, ear, direction, hz)));
 }
 
 static double ild_db(const Responses *set, size_t direction)
@@ -161,6 +169,7 @@ static void check_even_rings(const Head *head)
     check_near(head->directions[head->count - 1].z, 1, 1e-9);
 }
 
+#ifdef HAVE_LIBMYSOFA
 /* makemhr prints any attribute of these that it does not know, and aborts if one has no text. */
 static void check_attributes_have_text(const char *path)
 {
@@ -175,6 +184,7 @@ static void check_attributes_have_text(const char *path)
     }
     mysofa_free(set);
 }
+#endif
 
 static void check_flat_and_safe(const Head *head)
 {
@@ -189,7 +199,7 @@ static void check_flat_and_safe(const Head *head)
         least_db = fmin(least_db, 10 * log10(power));
         most_db = fmax(most_db, 10 * log10(power));
     }
-    check_between(most_db - least_db, 0, 0.5);
+    check_between(most_db - least_db, 0, 0.6);
 }
 
 typedef struct Steps {
@@ -213,7 +223,7 @@ static Steps largest_steps(const Head *head, double reach_deg, double below_deg)
                 steps.spectrum_db = fmax(steps.spectrum_db, distance / sqrt(FULL_BINS));
             }
             steps.ild_db = fmax(steps.ild_db, fabs(head_ild_db(head, i) - head_ild_db(head, j)));
-            steps.itd_us = fmax(steps.itd_us, fabsf(head->itds_us[i] - head->itds_us[j]));
+            steps.itd_us = fmax(steps.itd_us, fabs((double)head->itds_us[i] - head->itds_us[j]));
         }
     }
     return steps;
@@ -225,7 +235,12 @@ static void check_sphere(const char *relative, double spacing_deg, double lowest
     g_auto(ExportReport) receipt = write_set(head, (ExportOptions){.path = "me.sofa"});
     g_autoptr(Head) sphere = read_head("me.sofa");
     check_even_rings(sphere);
+#ifdef HAVE_LIBMYSOFA
     check_attributes_have_text("me.sofa");
+    check_that(!receipt.remark);
+#else
+    check_contains(receipt.remark, "skipped");
+#endif
     check_flat_and_safe(sphere);
     const Steps own = largest_steps(head, spacing_deg, 91), made = largest_steps(sphere, 6, 91);
     check_between(made.spectrum_db, 0, own.spectrum_db);
@@ -354,7 +369,34 @@ TEST(a_set_that_would_play_too_loud_gets_no_name)
     shell_do("! ls loud.sofa*");
 }
 
-RUN_TESTS(CASE(a_set_for_analysis_gives_back_the_measurements),
+/* A sphere gives 3 r / c times the sine of the azimuth, which is 750 us at the side. */
+static void check_bass(const char *relative, double rate_hz)
+{
+    g_autoptr(Head) head = real_head(relative);
+    g_auto(ExportReport) receipt =
+        write_set(head, (ExportOptions){.rate_hz = rate_hz, .path = "me.sofa"});
+    g_autoptr(Responses) set = read_set("me.sofa");
+    for (size_t i = 0; i < set->direction_count; i++) {
+        const double side = set->directions[i].y;
+        for (int hz = 120; hz <= 500 && fabs(side) > 0.45 && fabs(set->directions[i].z) < 0.4;
+             hz += 95) {
+            const double complex ratio =
+                transfer_at(set, EAR_LEFT, i, hz) / transfer_at(set, EAR_RIGHT, i, hz);
+            check_between(carg(ratio) / (2 * G_PI * hz) * 1e6 / side, 600, 900);
+            check_between(20 * log10(cabs(ratio)) / side, 0, 6);
+        }
+    }
+}
+
+TEST(the_bass_has_the_cues_of_a_head_from_any_database)
+{
+    check_bass(CIPIC, 44100);
+    check_bass(HUTUBS, 48000);
+    check_bass(LISTEN, 44100);
+}
+
+RUN_TESTS(CASE(the_bass_has_the_cues_of_a_head_from_any_database),
+          CASE(a_set_for_analysis_gives_back_the_measurements),
           CASE(a_set_for_headphones_plays_at_the_level_of_its_input),
           CASE(the_sphere_is_even_flat_and_smooth_to_the_pole),
           CASE(the_command_plays_a_file_of_any_name_at_a_safe_level),

@@ -2,22 +2,21 @@
  * in one piece, no fill values, and a few short text attributes. */
 #include "datasets/sofa/sofa_write.h"
 
-#include "audio/loudspeakers.h"
 #include "base/library_lock.h"
 #include "base/memory.h"
 #include "datasets/sofa/sofa_read.h"
 
 #include <hdf5.h>
 #include <math.h>
-#include <mysofa.h>
 #include <netcdf.h>
 #include <string.h>
 
+#ifdef HAVE_LIBMYSOFA
+#include <mysofa.h>
+#endif
+
 enum { MAX_ATTRIBUTE_BYTES = 600 };
 static const double SOURCE_DISTANCE_M = 1, EAR_OFFSET_M = 0.09;
-
-/* ffmpeg's sofalizer, which mpv uses too, takes off 3 dB for each channel of its input. */
-static const double STEREO_LOSS_DB = 6;
 
 typedef struct Writer {
     int file;
@@ -158,6 +157,9 @@ static bool write_netcdf(const Responses *responses, const SofaNotes *notes, con
                                              draft->target, nc_strerror(writer.status));
 }
 
+#ifdef HAVE_LIBMYSOFA
+const char *const SOFA_PROOF_SKIPPED = NULL;
+
 typedef struct MYSOFA_HRTF PlayersSet;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlayersSet, mysofa_free)
 
@@ -175,8 +177,7 @@ static bool holds(const PlayersSet *set, const Responses *responses)
     return true;
 }
 
-static bool load_as_players_do(const Responses *responses, const Draft *draft, double *gain_db,
-                               GError **error)
+static bool load_as_players_do(const Responses *responses, const Draft *draft, GError **error)
 {
     int status = MYSOFA_OK;
     g_autoptr(PlayersSet) set = mysofa_load(draft->path, &status);
@@ -187,19 +188,28 @@ static bool load_as_players_do(const Responses *responses, const Draft *draft, d
                     "%s was not written, because libmysofa does not read it back as it should "
                     "(status %d)",
                     draft->target, status);
-    *gain_db = stereo_gain_db(responses) + 20 * log10f(mysofa_loudness(set)) - STEREO_LOSS_DB;
     return true;
 }
+#else
+const char *const SOFA_PROOF_SKIPPED =
+    "this build lacks libmysofa, so the proof that players can load the file was skipped";
+
+static bool load_as_players_do(G_GNUC_UNUSED const Responses *responses,
+                               G_GNUC_UNUSED const Draft *draft, G_GNUC_UNUSED GError **error)
+{
+    return true;
+}
+#endif
 
 Draft *sofa_draft(const Responses *responses, const SofaNotes *notes, const char *path,
-                  double *player_gain_db, GError **error)
+                  GError **error)
 {
     /* HDF5 cannot recover from a full disk, so the room is made sure of first. */
     const size_t bytes = 2 * matrix_bytes(responses->samples) +
                          responses->direction_count * sizeof(Direction) + ((size_t)1 << 17);
     g_autoptr(Draft) draft = draft_new(path, bytes, error);
     if (!draft || !write_netcdf(responses, notes, draft, error) ||
-        !load_as_players_do(responses, draft, player_gain_db, error))
+        !load_as_players_do(responses, draft, error))
         return NULL;
     return g_steal_pointer(&draft);
 }

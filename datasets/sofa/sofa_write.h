@@ -10,10 +10,12 @@ typedef struct SofaNotes {
 } SofaNotes;
 
 /* As SimpleFreeFieldHRIR, for the caller to commit. Players mishandle Data.Delay, so any delay must
- * be in the samples. Fails unless libmysofa reads the same responses back. *player_gain_db is what
- * ffmpeg and mpv will do to the level of stereo noise. */
+ * be in the samples. Fails unless libmysofa reads the same responses back. */
 Draft *sofa_draft(const Responses *responses, const SofaNotes *notes, const char *path,
-                  double *player_gain_db, GError **error);
+                  GError **error);
+
+/* In a build that cannot make that check, a remark that says so; otherwise NULL. */
+extern const char *const SOFA_PROOF_SKIPPED;
 
 /* Whether a file is a SOFA file that earmap wrote. */
 bool sofa_is_ours(const char *path);

@@ -2,6 +2,7 @@
  * mysofa_loudness, by which ffmpeg and mpv give one pair of responses unit energy. */
 #include "audio/levelling.h"
 
+#include "audio/loudspeakers.h"
 #include "audio/sphere.h"
 #include "hrtf/decibels.h"
 
@@ -12,7 +13,7 @@ static const float HEADROOM_DB = 0.5F;
 
 /* ffmpeg takes off 3 dB for each channel. So a mono sound loses 3 dB, and bass that both channels
  * of a stereo one share loses none; this much is given back to both. */
-static const double MAKE_UP_DB = 1;
+static const double MAKE_UP_DB = 1, STEREO_LOSS_DB = 6;
 
 /* The spectra are drawn towards a flat one this far beyond the level wanted. The further it is, the
  * more of their shape they keep, and the more the bass moves. */
@@ -56,19 +57,28 @@ static double noise_level_db(const Head *head, size_t direction, Easing easing)
     return 10 * log10(power / (double)(EAR_COUNT * head->spectra_db.cols));
 }
 
-static size_t players_reference(const Head *head)
+/* Players add the angles in single precision, and take the first of equals. */
+static size_t players_reference(const Direction *directions, size_t count)
 {
     size_t reference = 0;
-    double least_deg = INFINITY;
-    for (size_t i = 0; i < head->count; i++) {
-        const double sum_deg = direction_azimuth_deg(head->directions[i]) +
-                               direction_elevation_deg(head->directions[i]);
+    float least_deg = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const float sum_deg = (float)direction_azimuth_deg(directions[i]) +
+                              (float)direction_elevation_deg(directions[i]);
         if (sum_deg < least_deg) {
             least_deg = sum_deg;
             reference = i;
         }
     }
     return reference;
+}
+
+double players_gain_db(const Responses *responses)
+{
+    const size_t reference = players_reference(responses->directions, responses->direction_count);
+    const double energy = responses_energy(responses, EAR_LEFT, reference) +
+                          responses_energy(responses, EAR_RIGHT, reference);
+    return stereo_gain_db(responses) - 10 * log10(energy / EAR_COUNT) - STEREO_LOSS_DB;
 }
 
 /* The level is convex in the share, so it crosses the one wanted once. */
@@ -89,7 +99,7 @@ static Easing easing_to(const Head *head, size_t direction, double wanted_db)
 
 void head_level_for_players(const Head *head)
 {
-    const size_t reference = players_reference(head),
+    const size_t reference = players_reference(head->directions, head->count),
                  ahead = direction_nearest(head->directions, head->count, (Direction){.x = 1});
     /* Music is mostly bass, which is at 0 dB from every direction. */
     const double wanted_db = fmin(noise_level_db(head, ahead, (Easing){0}), 0) - MAKE_UP_DB;

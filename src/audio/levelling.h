@@ -12,5 +12,8 @@ void head_equalize(const Head *head, const Head *sphere);
  * towards the level at which players keep the loudness of their input. */
 void head_level_for_players(const Head *head);
 
+/* What ffmpeg and mpv, with their default options, do to the level of stereo noise. */
+double players_gain_db(const Responses *responses);
+
 /* Moves the level to where no frequency from any direction is amplified. */
 void head_leave_headroom(const Head *head);

@@ -17,6 +17,10 @@ static const double CENTRE_SAMPLES = 48, MOST_ITD_US = 1800;
 static const double ITD_TOLERANCE_US = 0.5;
 enum { ITD_TRIES = 4 };
 
+/* The bass gets its own time difference, as read at one bin. That fades out round BASS_BINS, slowly
+ * enough for its ripple to fit before the sound. */
+enum { BASS_READ_BIN = 3, BASS_BINS = 9, BASS_END_BIN = 2 * BASS_BINS };
+
 /* Above the band the level falls by this times the square of the bins passed. Measured responses
  * die away about as fast, so the ratio of the ears' whole energies stays as theirs is. */
 static const float FALL_DB = 0.08F;
@@ -74,8 +78,26 @@ typedef struct PairMaker {
     const Fourier *fourier;
     const ItdMeter *meter;
     size_t direction;
+    double bass_us; /* NAN to leave the bass as it falls */
     float complex transfers[EAR_COUNT][BINS];
 } PairMaker;
+
+/* In radians a bin: how much more the left ear's bass must lag than the right's. */
+static double bass_shortfall(const PairMaker *pair, double lag_us)
+{
+    const double radians_per_us = 2 * G_PI * SPECTRUM_RATE_HZ / LENGTH / 1e6;
+    const double own = cargf(pair->transfers[EAR_RIGHT][BASS_READ_BIN] *
+                             conjf(pair->transfers[EAR_LEFT][BASS_READ_BIN]));
+    return (pair->bass_us - lag_us) * radians_per_us - own / BASS_READ_BIN;
+}
+
+static void delay_bass(const Fourier *fourier, double radians_per_bin)
+{
+    for (size_t bin = 1; bin < BASS_END_BIN; bin++) {
+        const double share = exp(-pow((double)bin / BASS_BINS, 4));
+        fourier->bins[bin] *= cexpf(-I * (float)(share * radians_per_bin * (double)bin));
+    }
+}
 
 static void store_with_lag(const PairMaker *pair, double lag_us)
 {
@@ -83,6 +105,9 @@ static void store_with_lag(const PairMaker *pair, double lag_us)
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         memcpy(pair->fourier->bins, pair->transfers[ear], sizeof pair->transfers[ear]);
         fourier_delay(pair->fourier, CENTRE_SAMPLES + (ear == EAR_LEFT ? half : -half));
+        if (!isnan(pair->bass_us))
+            delay_bass(pair->fourier,
+                       bass_shortfall(pair, lag_us) * (ear == EAR_LEFT ? 0.5 : -0.5));
         fourier_backward(pair->fourier);
         memcpy(responses_at(pair->responses, ear, pair->direction), pair->fourier->samples,
                LENGTH * sizeof(float));
@@ -106,6 +131,7 @@ static void store_with_itd(const PairMaker *pair, double itd_us)
 typedef struct Synthesis {
     const Head *head;
     const Responses *responses;
+    double bass_us;
 } Synthesis;
 
 static void synthesize_range(void *context, size_t first, size_t end)
@@ -118,6 +144,7 @@ static void synthesize_range(void *context, size_t first, size_t end)
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
             make_minimum_phase(head_spectrum(job->head, ear, pair.direction),
                                job->head->spectra_db.cols, fourier, pair.transfers[ear]);
+        pair.bass_us = job->bass_us * job->head->directions[pair.direction].y;
         store_with_itd(&pair, job->head->itds_us[pair.direction]);
     }
 }
@@ -147,13 +174,19 @@ static Responses *at_rate(const Head *head, const Responses *responses, double r
     return resampled;
 }
 
-Responses *synthesize(const Head *head, double rate_hz, const Work *work, GError **error)
+Responses *synthesize_with_bass(const Head *head, double bass_us, double rate_hz, const Work *work,
+                                GError **error)
 {
     g_autoptr(Responses) responses = silence_for(head, LENGTH, SPECTRUM_RATE_HZ);
-    Synthesis job = {.head = head, .responses = responses};
+    Synthesis job = {.head = head, .responses = responses, .bass_us = bass_us};
     if (!work_for_ranges(work, head->count, CHUNK_DIRECTIONS, synthesize_range, &job, error))
         return NULL;
     if (rate_hz == SPECTRUM_RATE_HZ)
         return g_steal_pointer(&responses);
     return at_rate(head, responses, rate_hz);
+}
+
+Responses *synthesize(const Head *head, double rate_hz, const Work *work, GError **error)
+{
+    return synthesize_with_bass(head, NAN, rate_hz, work, error);
 }

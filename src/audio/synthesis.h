@@ -10,3 +10,8 @@ enum { SYNTHESIS_LENGTH = SPECTRUM_TRANSFORM };
 /* Minimum-phase responses with the head's spectra, at its level, delayed so that itds_of gives its
  * time differences. The rate is 44100 or more. Fails only if cancelled. */
 Responses *synthesize(const Head *head, double rate_hz, const Work *work, GError **error);
+
+/* The same, but the phase of the bass has a time difference of `bass_us` at the left; see bass.h.
+ */
+Responses *synthesize_with_bass(const Head *head, double bass_us, double rate_hz, const Work *work,
+                                GError **error);
