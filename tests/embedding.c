@@ -31,9 +31,9 @@ static void check_recovery(size_t count, size_t dims, size_t landmarks)
 
 TEST(scaling_recovers_known_configurations)
 {
-    check_recovery(50, 3, ISOMAP_ALL_LANDMARKS);
+    check_recovery(50, 3, SCALING_ALL_LANDMARKS);
     check_recovery(300, 4, 21);
-    check_recovery(700, 5, ISOMAP_ALL_LANDMARKS);
+    check_recovery(700, 5, SCALING_ALL_LANDMARKS);
 }
 
 /* A ring's geodesic matrix is circulant, so its leading eigenvectors draw a circle whose squared
@@ -48,7 +48,7 @@ TEST(exact_isomap_of_a_ring_is_the_known_circle)
         squared_radius -=
             pow((double)MIN(i, COUNT - i), 2) * cos(2 * G_PI * (double)i / COUNT) / COUNT;
     }
-    g_auto(Embedding) embedding = embed(graph, ISOMAP_ALL_LANDMARKS);
+    g_auto(Embedding) embedding = embed(graph, SCALING_ALL_LANDMARKS);
     for (size_t i = 0; i < COUNT; i++) {
         const float *point = matrix_row(embedding.coordinates, i);
         check_near(hypotf(point[0], point[1]) / sqrt(squared_radius), 1, 1e-4);

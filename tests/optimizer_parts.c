@@ -70,14 +70,15 @@ TEST(memberships_either_way_make_a_fuzzy_union)
     enum { COUNT = 60, USED = 9 };
     g_autoptr(gsl_rng) random = random_new(3);
     g_auto(Matrix) points = random_matrix(random, COUNT, 5);
-    g_autoptr(Neighbours) neighbours = neighbours_new(points, USED + 3, &ALONE, NULL);
-    const NearLists near = {neighbours->lists, COUNT, neighbours->listed, USED};
+    g_autoptr(Neighbours) neighbours = neighbours_new(points, USED, &ALONE, NULL);
+    g_auto(NearLists) near =
+        near_lists_of(&(EmbeddingInput){.points = points_of(points), .neighbours = neighbours});
     g_auto(Matrix) directed = matrix_new(COUNT, COUNT);
     for (size_t i = 0; i < COUNT; i++) {
         float weights[ROOM];
-        affinity_fuzzy_row(near.lists + i * near.listed, USED, weights);
+        affinity_fuzzy_row(near.lists + i * USED, USED, weights);
         for (size_t j = 0; j < USED; j++)
-            matrix_row(directed, i)[ranked_index(near.lists[i * near.listed + j])] = weights[j];
+            matrix_row(directed, i)[ranked_index(near.lists[i * USED + j])] = weights[j];
     }
     g_auto(Affinities) ties = {0};
     check_that(affinities_fuzzy(&near, &ALONE, &ties, NULL));
@@ -100,7 +101,7 @@ TEST(the_spectral_start_of_a_line_is_two_cosines)
         *matrix_row(points, i) = (float)i;
     g_autoptr(Neighbours) neighbours = neighbours_new(points, 14, &ALONE, NULL);
     const EmbeddingInput input = {.points = points_of(points), .neighbours = neighbours};
-    const NearLists near = near_lists_of(&input, 14);
+    g_auto(NearLists) near = near_lists_of(&input);
     g_auto(Affinities) ties = {0};
     g_auto(Matrix) start = {0};
     check_that(affinities_fuzzy(&near, &ALONE, &ties, NULL));

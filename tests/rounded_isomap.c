@@ -38,7 +38,7 @@ TEST(isomap_of_a_large_rounded_graph_finds_its_layers)
     g_autoptr(Geodesics) geodesics = geodesics_new(graph, &ALONE, NULL);
     check_that(geodesics->unit > 0);
     check_layers(geodesics, 100);
-    check_layers(geodesics, ISOMAP_ALL_LANDMARKS);
+    check_layers(geodesics, SCALING_ALL_LANDMARKS);
 }
 
 RUN_TESTS(CASE(isomap_of_a_large_rounded_graph_finds_its_layers))

@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "manifold/double_axes.h"
 #include "manifold/graph/adjacency.h"
-#include "manifold/isomap.h"
+#include "manifold/scaling.h"
 
 #include <cblas.h>
 #include <gsl/gsl_sort.h>
@@ -59,6 +59,8 @@ static double ordinary_extent(const Graph *graph)
 
 bool double_isomap_is_needed(const EmbeddingInput *input)
 {
+    if (!input->neighbours)
+        return input->has_far_points;
     float longest = 0;
     for (size_t i = 0; i < input->graph->edge_count; i++)
         longest = MAX(longest, input->graph->edges[i].length);
@@ -74,7 +76,9 @@ static void measure_arcs(DoubleSurvey *survey, const EmbeddingInput *input)
     for (size_t node = 0; node < graph->node_count; node++) {
         for (size_t arc = starts[node]; arc < starts[node + 1]; arc++)
             survey->lengths[arc] =
-                double_distance(&input->given, node, survey->adjacency.arcs[arc].to);
+                input->metric == DISTANCE_EUCLIDEAN
+                    ? double_distance(&input->given, node, survey->adjacency.arcs[arc].to)
+                    : survey->adjacency.arcs[arc].length;
     }
 }
 
@@ -252,8 +256,8 @@ bool double_isomap(const EmbeddingInput *input, const EmbeddingOptions *options,
                    Embedding *embedding, GError **error)
 {
     const size_t count = input->graph->node_count, lonely_count = MIN(LONELY_LANDMARKS, count);
-    const size_t asked = options->landmarks == ISOMAP_ALL_LANDMARKS ? count : options->landmarks;
-    const size_t size = MIN(MIN(asked + lonely_count, count), FINE_ISOMAP_MAX_LANDMARKS);
+    const size_t asked = options->landmarks == SCALING_ALL_LANDMARKS ? count : options->landmarks;
+    const size_t size = MIN(MIN(asked + lonely_count, count), DOUBLE_ISOMAP_MAX_LANDMARKS);
     if (!memory_require((count + 3 * size) * (size + 2 * EMBEDDING_DIMS) * sizeof(double),
                         "Isomap with far points", "try fewer " NAMING("landmarks"), error))
         return false;

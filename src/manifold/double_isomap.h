@@ -4,10 +4,10 @@
 
 #include "manifold/embedder.h"
 
-enum { FINE_ISOMAP_MAX_LANDMARKS = 2048 };
+enum { DOUBLE_ISOMAP_MAX_LANDMARKS = 2048 };
 
 bool double_isomap_is_needed(const EmbeddingInput *input);
 
-/* As an Embedder's `embed`. It is exact only up to FINE_ISOMAP_MAX_LANDMARKS points. */
+/* As an Embedder's `embed`. It is exact only up to DOUBLE_ISOMAP_MAX_LANDMARKS points. */
 bool double_isomap(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                    Embedding *embedding, GError **error);

@@ -1,15 +1,13 @@
 #include "manifold/double_points.h"
 
 #include "base/memory.h"
-#include "base/rank.h"
 
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics.h>
 #include <math.h>
+#include <string.h>
 
 enum { MIDDLE_SAMPLES = 255, SPACING_SAMPLES = 96 };
-
-static const double ORDINARY_SHARE = 0.9, OUTLIER_FACTOR = 10;
 
 /* In spacings. No neighbourhood reaches across such a gap, and single precision still has about
  * four digits to spare on its far side. */
@@ -26,17 +24,28 @@ double double_distance(const DoublePoints *points, size_t index, size_t other)
     return sqrt(squared);
 }
 
-static uint64_t hash_of(const DoublePoints *points, size_t index)
+typedef uint32_t HashLanes __attribute__((vector_size(sizeof(Vec))));
+
+INLINE uint64_t hash_row(uint64_t hash, const float *row, size_t stride)
 {
-    uint64_t hash = 0;
-    for (size_t column = 0; column < points->rounded.matrix.cols; column++) {
-        const double value = double_value(points, index, column) + 0.0; /* -0 is 0 */
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        hash = (hash ^ bits ^ bits >> 32) * 0x9E3779B97F4A7C15U;
+    HashLanes lanes = {0};
+    for (size_t i = 0; i < stride; i += VEC_LANES) {
+        lanes = (lanes ^ (HashLanes)(vec_load(row + i) + 0.0F)) * 0x9E3779B1U; /* -0 is 0 */
+        lanes ^= lanes >> 15;
+    }
+    for (size_t lane = 0; lane < VEC_LANES; lane++) {
+        hash = (hash ^ lanes[lane]) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 29;
     }
     return hash;
+}
+
+KERNEL static uint64_t hash_of(const DoublePoints *points, size_t index)
+{
+    const Matrix rounded = points->rounded.matrix, remainders = points->remainders;
+    const size_t row = points_row(&points->rounded, index);
+    const uint64_t hash = hash_row(0, matrix_row(rounded, row), rounded.stride);
+    return remainders.data ? hash_row(hash, matrix_row(remainders, row), remainders.stride) : hash;
 }
 
 size_t double_distinct(const DoublePoints *points, uint32_t *firsts, uint32_t *places)
@@ -45,10 +54,13 @@ size_t double_distinct(const DoublePoints *points, uint32_t *firsts, uint32_t *p
      * the points without a record for each. */
     const size_t slot_count = 2 * points->rounded.count + 1;
     g_autofree uint32_t *slots = array_new0(uint32_t, slot_count);
+    g_autofree uint64_t *hashes = array_new(uint64_t, points->rounded.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < points->rounded.count; i++) {
-        size_t slot = hash_of(points, i) % slot_count;
-        while (slots[slot] && double_distance(points, i, firsts[slots[slot] - 1]) > 0)
+        hashes[i] = hash_of(points, i);
+        size_t slot = hashes[i] % slot_count;
+        while (slots[slot] && (hashes[firsts[slots[slot] - 1]] != hashes[i] ||
+                               double_distance(points, i, firsts[slots[slot] - 1]) > 0))
             slot = (slot + 1) % slot_count;
         if (!slots[slot]) {
             firsts[count++] = i;
@@ -83,26 +95,18 @@ static double *middle_of(const DoublePoints *points)
     return middle;
 }
 
-bool *double_outliers(const DoublePoints *points)
+KERNEL void double_distances_from_middle(const DoublePoints *points, double *distances)
 {
-    const size_t count = points->rounded.count;
     g_autofree double *middle = middle_of(points);
-    g_autofree double *squared = array_new0(double, count);
-    g_autofree Ranked *ranks = array_new(Ranked, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < points->rounded.count; i++) {
+        double squared = 0;
+#pragma omp simd reduction(+ : squared)
         for (size_t column = 0; column < points->rounded.matrix.cols; column++) {
             const double gap = double_value(points, i, column) - middle[column];
-            squared[i] += gap * gap;
+            squared += gap * gap;
         }
-        ranks[i] = ranked((float)sqrt(squared[i]), i);
+        distances[i] = sqrt(squared);
     }
-    const size_t last_ordinary = (size_t)(ORDINARY_SHARE * (double)(count - 1));
-    rank_select(ranks, count, last_ordinary);
-    const double reach = OUTLIER_FACTOR * ranked_value(ranks[last_ordinary]);
-    bool *is_outlier = g_new(bool, count);
-    for (size_t i = 0; i < count; i++)
-        is_outlier[i] = reach > 0 && squared[i] > reach * reach;
-    return is_outlier;
 }
 
 /* The median distance from one of a few points to the nearest other of those. */
@@ -144,20 +148,35 @@ static bool narrow_column(const DoublePoints *points, size_t column, double wide
     return has_gap;
 }
 
+/* A new row: for each column, how far any point lies from the first. */
+KERNEL static Matrix reach_of(const Points *points)
+{
+    const Matrix reach = matrix_new(1, points->matrix.cols);
+    for (size_t i = 0; i < points->count; i++) {
+        for (size_t col = 0; col < reach.stride; col += VEC_LANES) {
+            const Vec gap =
+                vec_load(points_at(points, i) + col) - vec_load(points_at(points, 0) + col);
+            vec_store(reach.data + col, vec_max(vec_load(reach.data + col), vec_max(gap, -gap)));
+        }
+    }
+    return reach;
+}
+
 Matrix double_narrowed(const DoublePoints *points, bool *narrowed)
 {
-    const size_t columns = points->rounded.matrix.cols;
-    const Matrix out = matrix_new_unset(points->rounded.count, columns);
-    g_auto(Matrix) reach = matrix_new(1, columns);
-    for (size_t i = 0; i < out.rows; i++) {
-        const float *point = points_at(&points->rounded, i);
-        memcpy(matrix_row(out, i), point, out.stride * sizeof(float));
-        for (size_t column = 0; column < columns; column++)
-            reach.data[column] = MAX(reach.data[column], fabsf(point[column] - out.data[column]));
-    }
+    const Points *rounded = &points->rounded;
+    g_auto(Matrix) reach = reach_of(rounded);
     const double widest = WIDEST_GAP * spacing_of(points);
+    bool needs_copy = rounded->count < rounded->matrix.rows;
+    for (size_t column = 0; column < reach.cols; column++)
+        needs_copy |= 2 * reach.data[column] > widest;
     *narrowed = false;
-    for (size_t column = 0; column < columns; column++) {
+    if (!needs_copy)
+        return (Matrix){0};
+    const Matrix out = matrix_new_unset(rounded->count, reach.cols);
+    for (size_t i = 0; i < out.rows; i++)
+        memcpy(matrix_row(out, i), points_at(rounded, i), out.stride * sizeof(float));
+    for (size_t column = 0; column < reach.cols; column++) {
         if (2 * reach.data[column] > widest)
             *narrowed |= narrow_column(points, column, widest, out);
     }

@@ -1,5 +1,5 @@
-/* Points in more than single precision, and what they need before any embedding: their repeats and
- * outliers found, and their vast gaps narrowed. */
+/* Points in more than single precision, and what they need before any embedding: their repeats
+ * found, and their vast gaps narrowed. */
 #pragma once
 
 #include "base/matrix.h"
@@ -22,10 +22,10 @@ double double_distance(const DoublePoints *points, size_t index, size_t other);
  * each point's place in that list in `places`. Both have room for all the points. */
 size_t double_distinct(const DoublePoints *points, uint32_t *firsts, uint32_t *places);
 
-/* For each point, whether it is over ten times as far from the middle as nine in ten of the points
- * are. Free with g_free. */
-bool *double_outliers(const DoublePoints *points);
+/* Sets each point's distance from about the median of every column. */
+void double_distances_from_middle(const DoublePoints *points, double *distances);
 
 /* A new matrix of the points, which are distinct. Where a column has an empty stretch thousands of
- * times their spacing, the points beyond it are moved in together, and *narrowed is set. */
+ * times their spacing, the points beyond it are moved in together, and *narrowed is set. If
+ * it would only be a copy of their whole matrix, there is none. */
 Matrix double_narrowed(const DoublePoints *points, bool *narrowed);

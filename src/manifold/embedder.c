@@ -1,10 +1,12 @@
 #include "manifold/embedder.h"
 
-enum { USUAL_NEIGHBOURS = 10 };
+#include "manifold/placing.h"
+
+enum { USUAL_NEIGHBOURS = 10, DIMS_STEP = 5 };
 
 static const Embedder *const EMBEDDERS[] = {
-    &EMBEDDER_ISOMAP,    &EMBEDDER_PCA,  &EMBEDDER_LLE,  &EMBEDDER_LTSA,
-    &EMBEDDER_LAPLACIAN, &EMBEDDER_TSNE, &EMBEDDER_UMAP,
+    &EMBEDDER_ISOMAP, &EMBEDDER_PCA,  &EMBEDDER_LLE, &EMBEDDER_LTSA,       &EMBEDDER_LAPLACIAN,
+    &EMBEDDER_TSNE,   &EMBEDDER_UMAP, &EMBEDDER_MDS, &EMBEDDER_KERNEL_PCA, &EMBEDDER_DIFFUSION,
 };
 
 const Embedder *embedder_at(size_t index)
@@ -44,6 +46,37 @@ bool embedder_reads(const Embedder *embedder, const Setting *setting)
             return true;
     }
     return false;
+}
+
+size_t embedder_dims_solved(const Embedder *embedder, size_t dims)
+{
+    if (embedder->gives_all_dims)
+        return EMBEDDING_DIMS;
+    return embedder->is_nested ? round_up(dims, DIMS_STEP) : dims;
+}
+
+bool embedder_place(const Embedder *embedder, const EmbeddingInput *input,
+                    const EmbeddingOptions *options, const Embedding *fitted,
+                    const NewPoints *fresh, const Work *work, Embedding *placed, GError **error)
+{
+    PlacingJob job = {.input = input, .options = options, .fitted = fitted, .fresh = *fresh};
+    g_auto(Adjacency) nearest = {0};
+    work_begin(work, "placing");
+    if (embedder_needs_graph(embedder) && !fresh->edges) {
+        if (!placing_nearest_edges(input->metric, &input->points, &fresh->given.rounded,
+                                   embedder->neighbour_count(options), work, &nearest, error))
+            return false;
+        job.fresh.edges = &nearest;
+    }
+    return embedder->place(&job, work, placed, error);
+}
+
+void embedding_options_note(EmbeddingOptions *options, const Setting *setting, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    /* A value outside the setting's range leaves it as it was. */
+    settings_parse(&options->settings, setting, g_ascii_formatd(text, sizeof text, "%.6g", value),
+                   NULL);
 }
 
 size_t embedder_pause(const Embedder *embedder, Settings settings)

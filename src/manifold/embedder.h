@@ -4,7 +4,7 @@
 
 #include "manifold/double_points.h"
 #include "manifold/embedding_settings.h"
-#include "manifold/graph/graph.h"
+#include "manifold/graph/adjacency.h"
 #include "manifold/graph/neighbours.h"
 #include "manifold/optimizers/optimizer.h"
 
@@ -14,6 +14,10 @@ typedef struct EmbeddingOptions {
     size_t landmarks;
     uint64_t seed;
     Settings settings; /* for those that only one method has */
+
+    /* For embedding_result.h, which passes the metric on in the input. */
+    DistanceKind metric;
+    double unit; /* the user's units to one of the points', or 0 for the same */
 } EmbeddingOptions;
 
 /* What a method is given. There are at least two points, and no two are equal. */
@@ -25,7 +29,10 @@ typedef struct EmbeddingInput {
     /* The same points as they were given. Only methods that keep units read them. */
     DoublePoints given;
 
-    /* Each point's nearest others. NULL with a ready-made graph, whose links then stand in for
+    /* The points are as distance_prepare gives them, and all lengths below are the metric's. */
+    DistanceKind metric;
+
+    /* Each point's nearest others. NULL with a ready-made graph, whose edges then stand in for
      * them. */
     const Neighbours *neighbours;
 
@@ -35,7 +42,30 @@ typedef struct EmbeddingInput {
 
     /* Optional: a method that moves its points then gives their start, and here its layout. */
     Layout **paused;
+
+    /* Optional: where the graph's owner keeps it. A method may free it there once it is done
+     * with it, to spare memory. */
+    Graph **owned_graph;
+
+    const Moments *moments; /* optional, and only for speed: those of the points */
 } EmbeddingInput;
+
+/* Points that took no part in the fit, prepared like those that did. */
+typedef struct NewPoints {
+    DoublePoints given;
+
+    /* Optional: for each, at least one edge to a fitted point. By default, to its nearest. */
+    const Adjacency *edges;
+} NewPoints;
+
+/* New points and the fit that they go into. Of the input's neighbours and graph, only Isomap needs
+ * the graph. */
+typedef struct PlacingJob {
+    const EmbeddingInput *input;
+    const EmbeddingOptions *options;
+    const Embedding *fitted;
+    NewPoints fresh; /* with edges, if the method has a graph */
+} PlacingJob;
 
 typedef struct Embedder {
     Choice choice;
@@ -47,10 +77,13 @@ typedef struct Embedder {
     /* Whether asking for more components leaves the first ones as they were. */
     bool is_nested;
 
+    /* Whether it always gives EMBEDDING_DIMS components, if the points have that many. */
+    bool gives_all_dims;
+
     /* Whether coordinates are in the points' units. Otherwise they have none. */
     bool keeps_units;
 
-    /* Whether a lone outlier is left out, and then placed on the nearest other point. Its links
+    /* Whether a lone outlier is left out, and then drawn outside the picture. Its edges
      * would short-circuit a method that ignores their lengths. */
     bool omits_outliers;
 
@@ -58,7 +91,10 @@ typedef struct Embedder {
      * largest value positive. */
     bool keeps_signs;
 
+    bool takes_moments; /* whether the input's moments save it work */
+
     size_t default_neighbours; /* the K that its users expect, or 0 for the usual one */
+    size_t most_dims;          /* or 0 for EMBEDDING_DIMS */
 
     /* Optional: fails if the options do not suit that many points and columns. */
     bool (*check)(const EmbeddingOptions *options, size_t count, size_t columns, GError **error);
@@ -70,9 +106,21 @@ typedef struct Embedder {
     /* About what `embed` needs at its peak, beside its input. */
     size_t (*bytes)(const EmbeddingOptions *options, size_t count, size_t threads);
 
-    /* Sets a row for each point, with at least options->dims columns, and the residual variance. */
+    /* Optional: sets the options to the values that `embed` would really use on this input. */
+    void (*settle)(const EmbeddingInput *input, EmbeddingOptions *options);
+
+    /* The fit. Sets a row for each point, with at least options->dims columns, and the residual
+     * variance. */
     bool (*embed)(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error);
+
+    /* Sets a row for each new point, and moves no fitted one. Where a point goes does not depend
+     * on the other new points. Call it through embedder_place. */
+    bool (*place)(const PlacingJob *job, const Work *work, Embedding *placed, GError **error);
+
+    /* Optional: sets the points at `coordinates`, which may be only the first few components. For
+     * the other methods there is reconstruct.h. */
+    void (*invert)(const Embedding *fitted, Matrix coordinates, Matrix points);
 } Embedder;
 
 /* NULL past the last. */
@@ -88,6 +136,22 @@ const Embedder *embedder_of(Settings settings);
 
 bool embedder_reads(const Embedder *embedder, const Setting *setting);
 
+INLINE bool embedder_needs_graph(const Embedder *embedder)
+{
+    return embedder->neighbour_count != NULL;
+}
+
+/* How many components to ask for, so that one fit serves `dims` and the numbers near it. */
+size_t embedder_dims_solved(const Embedder *embedder, size_t dims);
+
+/* Places new points in an embedding that was fitted on this input with these options. */
+bool embedder_place(const Embedder *embedder, const EmbeddingInput *input,
+                    const EmbeddingOptions *options, const Embedding *fitted,
+                    const NewPoints *fresh, const Work *work, Embedding *placed, GError **error);
+
+/* For `settle`: notes the value that a real setting takes, to a few digits. */
+void embedding_options_note(EmbeddingOptions *options, const Setting *setting, double value);
+
 /* The iteration after which it stops for now; 0 if it does not. */
 size_t embedder_pause(const Embedder *embedder, Settings settings);
 
@@ -98,4 +162,5 @@ EmbeddingOptions embedding_options(Settings settings, size_t count);
 size_t embedder_k_neighbours(const EmbeddingOptions *options);
 
 extern const Embedder EMBEDDER_ISOMAP, EMBEDDER_PCA, EMBEDDER_LLE, EMBEDDER_LTSA,
-    EMBEDDER_LAPLACIAN, EMBEDDER_TSNE, EMBEDDER_UMAP;
+    EMBEDDER_LAPLACIAN, EMBEDDER_TSNE, EMBEDDER_UMAP, EMBEDDER_MDS, EMBEDDER_KERNEL_PCA,
+    EMBEDDER_DIFFUSION;

@@ -10,6 +10,20 @@ void embedding_clear(Embedding *embedding)
 {
     matrix_clear(&embedding->coordinates);
     matrix_clear(&embedding->remainders);
+    g_clear_pointer(&embedding->pca, pca_free);
+    g_clear_pointer(&embedding->landmarks, g_free);
+}
+
+size_t embedding_bytes(const Embedding *embedding)
+{
+    return matrix_bytes(embedding->coordinates) + matrix_bytes(embedding->remainders);
+}
+
+void embedding_set_coordinate(const Embedding *embedding, size_t point, size_t dim, double value)
+{
+    const float rounded = matrix_row(embedding->coordinates, point)[dim] = (float)value;
+    if (embedding->remainders.data)
+        matrix_row(embedding->remainders, point)[dim] = (float)(value - rounded);
 }
 
 double embedding_coordinate(const Embedding *embedding, size_t point, size_t dim)
@@ -54,7 +68,7 @@ void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t co
     }
 }
 
-PairDistance *embedding_sample_pairs(const Points *points)
+PairDistance *embedding_sample_pairs(DistanceKind metric, const Points *points)
 {
     g_autoptr(gsl_rng) random = random_new(0);
     PairDistance *pairs = g_new(PairDistance, EMBEDDING_SAMPLE_PAIRS);
@@ -62,21 +76,20 @@ PairDistance *embedding_sample_pairs(const Points *points)
         pairs[i].from = (uint32_t)gsl_rng_uniform_int(random, points->count);
         pairs[i].to = (uint32_t)gsl_rng_uniform_int(random, points->count);
     }
-    const size_t stride = points->matrix.stride;
+    const size_t stride = metric == DISTANCE_PRECOMPUTED ? 0 : points->matrix.stride;
     for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
         const PairDistance next = pairs[(i + PAIRS_AHEAD) % EMBEDDING_SAMPLE_PAIRS];
         for (size_t col = 0; col < stride; col += CACHE_LINE_BYTES / sizeof(float)) {
             __builtin_prefetch(points_at(points, next.from) + col);
             __builtin_prefetch(points_at(points, next.to) + col);
         }
-        pairs[i].distance = sqrtf(squared_distance(points_at(points, pairs[i].from),
-                                                   points_at(points, pairs[i].to), stride));
+        pairs[i].distance = distance_of_pair(metric, points, pairs[i].from, pairs[i].to);
     }
     return pairs;
 }
 
-void embedding_assess_euclidean(Embedding *embedding, const Points *points)
+void embedding_assess_directly(Embedding *embedding, DistanceKind metric, const Points *points)
 {
-    g_autofree PairDistance *pairs = embedding_sample_pairs(points);
+    g_autofree PairDistance *pairs = embedding_sample_pairs(metric, points);
     embedding_assess(embedding, pairs, EMBEDDING_SAMPLE_PAIRS);
 }

@@ -1,7 +1,8 @@
 /* Points placed in a few dimensions, and how faithful the placing is. */
 #pragma once
 
-#include "base/matrix.h"
+#include "manifold/distance.h"
+#include "manifold/pca.h"
 
 /* The most components of an embedding. Isomap and PCA keep them all, so that choosing d needs no
  * new work. */
@@ -17,13 +18,21 @@ typedef struct Embedding {
     /* With the first 1, 2, ... components: one less the squared correlation between distances in
      * the embedding and those it stands for (Tenenbaum et al. 2000). */
     double residual_variance[EMBEDDING_DIMS];
+
+    /* Optional: what a method keeps, to place new points by. */
+    Pca *pca;
+    uint32_t *landmarks;
+    size_t landmark_count;
 } Embedding;
 
 void embedding_clear(Embedding *embedding);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Embedding, embedding_clear)
 
+size_t embedding_bytes(const Embedding *embedding);
+
 /* A coordinate with its remainder. */
 double embedding_coordinate(const Embedding *embedding, size_t point, size_t dim);
+void embedding_set_coordinate(const Embedding *embedding, size_t point, size_t dim, double value);
 
 typedef struct PairDistance {
     uint32_t from, to;
@@ -35,8 +44,10 @@ enum { EMBEDDING_SAMPLE_PAIRS = 16384 };
 /* Sets the residual variance from a sample of the distances that the embedding stands for. */
 void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t count);
 
-/* A new array of EMBEDDING_SAMPLE_PAIRS with their Euclidean distances, always the same pairs. */
-PairDistance *embedding_sample_pairs(const Points *points);
+/* A new array of EMBEDDING_SAMPLE_PAIRS with their distances, always the same pairs. */
+PairDistance *embedding_sample_pairs(DistanceKind metric, const Points *points);
 
 /* Both steps. */
-void embedding_assess_euclidean(Embedding *embedding, const Points *points);
+void embedding_assess_directly(Embedding *embedding, DistanceKind metric, const Points *points);
+#define embedding_assess_euclidean(embedding, points)                                              \
+    embedding_assess_directly(embedding, DISTANCE_EUCLIDEAN, points)

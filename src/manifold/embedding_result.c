@@ -1,237 +1,223 @@
 #include "manifold/embedding_result.h"
 
-#include "base/lists.h"
 #include "base/memory.h"
 #include "manifold/graph/join.h"
+#include "manifold/kept_rows.h"
+#include "manifold/placing.h"
 
+#include <cblas.h>
 #include <math.h>
-
-enum { MANY_LANDMARKS = 4096, FEW_LANDMARKS = 16 };
-
-/* The rows that are embedded, each standing for itself and perhaps for others. */
-typedef struct KeptRows {
-    DoublePoints given;
-    uint32_t *rows;   /* of the selected points, rising */
-    uint32_t *places; /* for each row, the selected point that stands for it */
-    bool *is_outlier; /* for each selected point */
-    Matrix narrowed;
-    bool has_far_points;
-    Neighbours *neighbours;
-} KeptRows;
-
-static void selection_clear(KeptRows *selection)
-{
-    g_free(selection->rows);
-    g_free(selection->places);
-    g_free(selection->is_outlier);
-    g_clear_pointer(&selection->neighbours, neighbours_free);
-    matrix_clear(&selection->narrowed);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KeptRows, selection_clear)
 
 static void embedding_result_clear(void *data)
 {
-    EmbeddingResult *unfolding = data;
-    embedding_clear(&unfolding->embedding);
-    g_clear_pointer(&unfolding->layout, layout_free);
-    if (unfolding->origin) {
-        embedding_result_free(unfolding->origin);
+    EmbeddingResult *result = data;
+    embedding_clear(&result->embedding);
+    g_clear_pointer(&result->layout, layout_free);
+    if (result->origin) {
+        embedding_result_free(result->origin);
         return;
     }
-    g_clear_pointer(&unfolding->graph, graph_free);
-    g_free(unfolding->places);
-    g_array_unref(unfolding->outliers);
+    g_clear_pointer(&result->graph, graph_free);
+    g_free(result->places);
+    g_free(result->gaps);
+    g_array_unref(result->outliers);
 }
 
-void embedding_result_free(EmbeddingResult *unfolding)
+void embedding_result_free(EmbeddingResult *result)
 {
-    g_atomic_rc_box_release_full(unfolding, embedding_result_clear);
+    g_atomic_rc_box_release_full(result, embedding_result_clear);
+}
+
+static void negate_column(Matrix matrix, size_t col)
+{
+    if (matrix.data)
+        cblas_sscal((int)matrix.rows, -1, matrix.data + col, (int)matrix.stride);
+}
+
+static void negate_row(Matrix matrix, size_t row)
+{
+    if (row < matrix.rows)
+        cblas_sscal((int)matrix.cols, -1, matrix_row(matrix, row), 1);
 }
 
 static void settle_signs(const Embedding *embedding)
 {
-    const Matrix coordinates = embedding->coordinates, remainders = embedding->remainders;
-    float extremes[EMBEDDING_DIMS] = {0};
-    for (size_t row = 0; row < coordinates.rows; row++) {
-        for (size_t dim = 0; dim < coordinates.cols; dim++) {
-            const float value = matrix_row(coordinates, row)[dim];
-            extremes[dim] = fabsf(value) > fabsf(extremes[dim]) ? value : extremes[dim];
+    const Matrix coordinates = embedding->coordinates;
+    for (size_t dim = 0; dim < coordinates.cols; dim++) {
+        const size_t extreme =
+            cblas_isamax((int)coordinates.rows, coordinates.data + dim, (int)coordinates.stride);
+        if (matrix_row(coordinates, extreme)[dim] >= 0)
+            continue;
+        negate_column(coordinates, dim);
+        negate_column(embedding->remainders, dim);
+        if (embedding->pca) {
+            negate_row(embedding->pca->axes.vectors, dim);
+            negate_row(embedding->pca->remainders, dim);
         }
     }
-    for (size_t row = 0; row < coordinates.rows; row++) {
-        for (size_t dim = 0; dim < coordinates.cols; dim++)
-            matrix_row(coordinates, row)[dim] *= copysignf(1, extremes[dim]);
-        for (size_t dim = 0; dim < remainders.cols; dim++)
-            matrix_row(remainders, row)[dim] *= copysignf(1, extremes[dim]);
-    }
 }
 
-static KeptRows select_distinct(const DoublePoints *all)
+static bool advance(EmbeddingResult *result, size_t iteration, const Work *work, GError **error)
 {
-    KeptRows selection = {.given = *all,
-                          .rows = array_new(uint32_t, all->rounded.count),
-                          .places = array_new(uint32_t, all->rounded.count)};
-    selection.given.rounded.rows = selection.rows;
-    selection.given.rounded.count = double_distinct(all, selection.rows, selection.places);
-    selection.is_outlier = double_outliers(&selection.given);
-    return selection;
-}
-
-static GArray *outlying_rows(const KeptRows *selection)
-{
-    GArray *rows = indexes_new();
-    for (uint32_t row = 0; row < selection->given.rounded.matrix.rows; row++) {
-        if (selection->is_outlier[selection->places[row]])
-            g_array_append_val(rows, row);
-    }
-    return rows;
-}
-
-static bool find_neighbours(KeptRows *selection, size_t count, const Work *work, GError **error)
-{
-    g_clear_pointer(&selection->neighbours, neighbours_free);
-    matrix_clear(&selection->narrowed);
-    selection->narrowed = double_narrowed(&selection->given, &selection->has_far_points);
-    selection->neighbours = neighbours_new(selection->narrowed, count, work, error);
-    return selection->neighbours != NULL;
-}
-
-/* The point itself, unless it is an outlier with an ordinary neighbour: then the nearest of those.
- * Outliers that are all each other's neighbours are a cluster, and are embedded as one. */
-static uint32_t stand_in_for(const KeptRows *selection, uint32_t point)
-{
-    const Neighbours *neighbours = selection->neighbours;
-    for (size_t i = 0; i < neighbours->listed && selection->is_outlier[point]; i++) {
-        const uint32_t other = ranked_index(neighbours->lists[point * neighbours->listed + i]);
-        if (!selection->is_outlier[other])
-            return other;
-    }
-    return point;
-}
-
-/* False if there are none to omit. */
-static bool omit_outliers(KeptRows *selection)
-{
-    Points *selected = &selection->given.rounded;
-    g_autofree uint32_t *renumbered = array_new(uint32_t, selected->count);
-    uint32_t kept = 0;
-    for (uint32_t point = 0; point < selected->count; point++) {
-        renumbered[point] = kept;
-        if (stand_in_for(selection, point) == point)
-            selection->rows[kept++] = selection->rows[point];
-    }
-    for (size_t row = 0; row < selected->matrix.rows; row++)
-        selection->places[row] = renumbered[stand_in_for(selection, selection->places[row])];
-    const bool has_omitted = kept < selected->count;
-    selected->count = kept;
-    return has_omitted;
-}
-
-static bool advance(EmbeddingResult *unfolding, size_t iteration, const Work *work, GError **error)
-{
-    Layout *layout = unfolding->layout;
+    Layout *layout = result->layout;
     if (!layout_advance(layout, iteration - layout->iteration, work, error))
         return false;
-    embedding_clear(&unfolding->embedding);
-    layout_embedding(layout, &unfolding->embedding);
+    embedding_clear(&result->embedding);
+    layout_embedding(layout, &result->embedding);
     return true;
 }
 
-static bool embed_on_graph(const Embedder *embedder, const EmbeddingOptions *options,
-                           KeptRows *selection, const Work *work, EmbeddingResult *unfolding,
-                           GError **error)
+static bool fit(EmbeddingResult *result, const EmbeddingInput *input, const Work *work,
+                GError **error)
 {
-    const size_t wanted = embedder->neighbour_count(options);
-    if (!find_neighbours(selection, wanted, work, error))
-        return false;
-    if (embedder->omits_outliers && omit_outliers(selection) &&
-        !find_neighbours(selection, wanted, work, error))
-        return false;
-    const Neighbours *neighbours = selection->neighbours;
-    const Points points = points_of(selection->narrowed);
+    const Embedder *embedder = result->embedder;
+    if (embedder->settle)
+        embedder->settle(input, &result->options);
+    return embedder->embed(input, &result->options, work, &result->embedding, error);
+}
+
+/* Repeated rows and outliers may leave fewer points than K. */
+static void lower_k(EmbeddingResult *result, size_t missing)
+{
+    if (missing == 0 || !embedder_reads(result->embedder, &SETTING_K))
+        return;
+    result->options.neighbours -= missing;
+    embedding_options_note(&result->options, &SETTING_K, (double)result->options.neighbours);
+}
+
+static bool build_graph(EmbeddingResult *result, const KeptRows *kept, const Work *work,
+                        GError **error)
+{
+    const Neighbours *neighbours = kept->neighbours;
+    const Points points = points_of(kept->points);
     work_begin(work, "graph");
-    Graph *graph = unfolding->graph =
+    Graph *graph = result->graph =
         graph_from_picks(neighbours->lists, points.count, neighbours->listed, work, error);
     if (!graph)
         return false;
     g_auto(Components) components = components_of(graph);
-    unfolding->edges = graph->edge_count;
-    unfolding->components = components.count;
+    result->edges = graph->edge_count;
+    result->components = components.count;
     if (!graph_join(graph, &components, neighbours, &points, work, error))
         return false;
-    const size_t pause = embedder_pause(embedder, options->settings);
+    distance_convert_edges(kept->metric, graph);
+    distance_convert_lists(kept->metric, neighbours->lists, points.count * neighbours->listed);
+    return true;
+}
+
+static bool fit_on_graph(EmbeddingResult *result, KeptRows *kept, const Work *work, GError **error)
+{
+    const Embedder *embedder = result->embedder;
+    const size_t wanted = embedder->neighbour_count(&result->options);
+    if (!kept_rows_find_neighbours(kept, wanted, embedder->omits_outliers, work, error) ||
+        !build_graph(result, kept, work, error))
+        return false;
+    lower_k(result, wanted - kept->neighbours->listed);
+    const size_t pause = embedder_pause(embedder, result->options.settings);
     const EmbeddingInput input = {
-        .points = points,
-        .given = selection->given,
-        .neighbours = neighbours,
-        .graph = graph,
-        .join_count = graph->edge_count - unfolding->edges,
-        .has_far_points = selection->has_far_points || unfolding->outliers->len > 0,
-        .paused = pause ? &unfolding->layout : NULL,
+        .points = points_of(kept->points),
+        .given = kept->given,
+        .metric = kept->metric,
+        .neighbours = kept->neighbours,
+        .graph = result->graph,
+        .join_count = result->graph->edge_count - result->edges,
+        .has_far_points = kept->has_far_points || kept->outliers->len > 0,
+        .paused = pause ? &result->layout : NULL,
     };
-    return embedder->embed(&input, options, work, &unfolding->embedding, error) &&
-           (!pause || advance(unfolding, pause, work, error));
+    return fit(result, &input, work, error) && (!pause || advance(result, pause, work, error));
 }
 
 /* From a row for each of the points that the method was given to one for each of the rows. */
-static void spread(const EmbeddingResult *unfolding, Matrix *values)
+static void spread(const EmbeddingResult *result, Matrix *values)
 {
-    g_auto(Matrix) selected = matrix_steal(values);
-    *values = matrix_new(unfolding->rows, selected.cols);
+    g_auto(Matrix) kept = matrix_steal(values);
+    *values = matrix_new(result->rows, kept.cols);
     for (size_t row = 0; row < values->rows; row++)
-        memcpy(matrix_row(*values, row), matrix_row(selected, unfolding->places[row]),
-               selected.cols * sizeof(float));
+        memcpy(matrix_row(*values, row), matrix_row(kept, result->places[row]),
+               kept.cols * sizeof(float));
 }
 
-/* Gives the graph and the coordinates of the selected points to all the rows. */
-static void spread_to_rows(KeptRows *selection, const DoublePoints *all, EmbeddingResult *unfolding)
+static void spread_coordinates(EmbeddingResult *result)
 {
-    unfolding->places = g_steal_pointer(&selection->places);
-    if (selection->given.rounded.count == unfolding->rows && !selection->has_far_points)
+    Matrix *coordinates = &result->embedding.coordinates;
+    spread(result, coordinates);
+    const Rim rim = rim_of(*coordinates);
+    for (size_t row = 0; row < result->rows; row++) {
+        if (result->gaps[row] > 0)
+            rim_set_apart(&rim, result->gaps[row] / result->radius, matrix_row(*coordinates, row),
+                          coordinates->cols);
+    }
+    if (result->embedding.remainders.data)
+        spread(result, &result->embedding.remainders);
+}
+
+static float length_between(DistanceKind metric, const DoublePoints *all, size_t from, size_t to)
+{
+    if (metric == DISTANCE_EUCLIDEAN)
+        return (float)double_distance(all, from, to);
+    return distance_of_pair(metric, &all->rounded, from, to);
+}
+
+/* Gives the graph and the coordinates of the kept points to all the rows. */
+static void spread_to_rows(EmbeddingResult *result, KeptRows *kept, const DoublePoints *all)
+{
+    result->places = g_steal_pointer(&kept->places);
+    result->gaps = array_new0(float, result->rows);
+    if (kept->given.rounded.count == result->rows && !kept->has_far_points)
         return;
-    spread(unfolding, &unfolding->embedding.coordinates);
-    if (unfolding->embedding.remainders.data)
-        spread(unfolding, &unfolding->embedding.remainders);
-    g_autoptr(Graph) links = unfolding->graph;
-    Graph *graph = unfolding->graph = graph_new(unfolding->rows, links->edge_count);
-    for (const Edge *edge = links->edges; edge < links->edges + links->edge_count; edge++) {
-        const uint32_t from = selection->rows[edge->from], to = selection->rows[edge->to];
-        graph_add(graph, from, to, (float)double_distance(all, from, to));
+    g_autoptr(Graph) of_kept = result->graph;
+    Graph *graph = result->graph = graph_new(result->rows, of_kept->edge_count);
+    for (const Edge *edge = of_kept->edges; edge < of_kept->edges + of_kept->edge_count; edge++) {
+        const uint32_t from = kept->rows[edge->from], to = kept->rows[edge->to];
+        graph_add(graph, from, to, length_between(kept->metric, all, from, to));
     }
-    for (size_t row = 0; row < unfolding->rows; row++) {
-        const uint32_t stand_in = selection->rows[unfolding->places[row]];
-        if (stand_in != row)
-            graph_add(graph, stand_in, row, (float)double_distance(all, stand_in, row));
+    for (size_t row = 0; row < result->rows; row++) {
+        const uint32_t stand_in = kept->rows[result->places[row]];
+        if (stand_in == row)
+            continue;
+        const float length = length_between(kept->metric, all, stand_in, row);
+        graph_add(graph, stand_in, row, length);
+        if (double_distance(all, stand_in, row) > 0)
+            result->gaps[row] = distance_as_euclidean(kept->metric, length);
     }
+    for (size_t i = 0; i < result->embedding.landmark_count; i++)
+        result->embedding.landmarks[i] = kept->rows[result->embedding.landmarks[i]];
+    spread_coordinates(result);
 }
 
 EmbeddingResult *embed_points(const Embedder *embedder, Matrix points, Matrix remainders,
                               const EmbeddingOptions *options, const Work *work, GError **error)
 {
-    const DoublePoints all = {.rounded = points_of(points), .remainders = remainders};
-    g_auto(KeptRows) selection = select_distinct(&all);
-    g_autoptr(EmbeddingResult) unfolding = g_atomic_rc_box_new0(EmbeddingResult);
-    unfolding->embedder = embedder;
-    unfolding->options = *options;
-    unfolding->rows = points.rows;
-    unfolding->distinct = selection.given.rounded.count;
-    unfolding->outliers = outlying_rows(&selection);
-    if (!embedder->neighbour_count) {
-        const EmbeddingInput input = {.points = all.rounded, .given = all};
-        if (!embedder->embed(&input, options, work, &unfolding->embedding, error))
+    const DistanceKind metric = options->metric;
+    g_auto(Matrix) unit_rows = {0};
+    const DoublePoints all = distance_prepare(metric, points, remainders, &unit_rows);
+    g_auto(KeptRows) kept = kept_rows_of(metric, &all);
+    const bool has_units = embedder->keeps_units && !unit_rows.data && options->unit > 0;
+    g_autoptr(EmbeddingResult) result = g_atomic_rc_box_new(EmbeddingResult);
+    *result = (EmbeddingResult){.embedder = embedder,
+                                .options = *options,
+                                .asked = options->settings,
+                                .unit = has_units ? options->unit : 1,
+                                .rows = points.rows,
+                                .distinct = kept.distinct,
+                                .outliers = g_array_ref(kept.outliers),
+                                .radius = kept.remoteness.radius};
+    if (!embedder_needs_graph(embedder)) {
+        const EmbeddingInput input = {.points = all.rounded, .given = all, .metric = metric};
+        if (!fit(result, &input, work, error))
             return NULL;
-    } else if (unfolding->distinct == 1) {
-        unfolding->graph = graph_new(1, 0);
-        unfolding->components = 1;
-        unfolding->embedding.coordinates = matrix_new(1, EMBEDDING_DIMS);
-    } else if (!embed_on_graph(embedder, options, &selection, work, unfolding, error)) {
+    } else if (result->distinct == 1) {
+        result->graph = graph_new(1, 0);
+        result->components = 1;
+        result->embedding.coordinates = matrix_new(1, EMBEDDING_DIMS);
+    } else if (!fit_on_graph(result, &kept, work, error)) {
         return NULL;
     }
     if (!embedder->keeps_signs)
-        settle_signs(&unfolding->embedding);
-    if (unfolding->graph)
-        spread_to_rows(&selection, &all, unfolding);
-    return g_steal_pointer(&unfolding);
+        settle_signs(&result->embedding);
+    if (result->graph)
+        spread_to_rows(result, &kept, &all);
+    return g_steal_pointer(&result);
 }
 
 EmbeddingResult *embed_further(const EmbeddingResult *paused, size_t iteration, const Work *work,
@@ -239,67 +225,91 @@ EmbeddingResult *embed_further(const EmbeddingResult *paused, size_t iteration, 
 {
     if (!paused->layout) /* all its rows are one point */
         return g_atomic_rc_box_acquire((EmbeddingResult *)paused);
-    g_autoptr(EmbeddingResult) unfolding = g_atomic_rc_box_new(EmbeddingResult);
-    *unfolding = *paused;
-    unfolding->origin = g_atomic_rc_box_acquire(paused->origin ? paused->origin : (void *)paused);
-    unfolding->embedding = (Embedding){0};
-    unfolding->layout = layout_copy(paused->layout);
-    if (!advance(unfolding, iteration, work, error))
+    g_autoptr(EmbeddingResult) result = g_atomic_rc_box_new(EmbeddingResult);
+    *result = *paused;
+    result->origin = g_atomic_rc_box_acquire(paused->origin ? paused->origin : (void *)paused);
+    result->embedding = (Embedding){0};
+    result->layout = layout_copy(paused->layout);
+    if (!advance(result, iteration, work, error))
         return NULL;
-    spread(unfolding, &unfolding->embedding.coordinates);
-    return g_steal_pointer(&unfolding);
+    spread_coordinates(result);
+    return g_steal_pointer(&result);
 }
 
-size_t embedding_result_bytes(const Embedder *embedder, Matrix points,
-                              const EmbeddingOptions *options, size_t threads)
+/* Edges to the nearest of the rows that were embedded themselves. */
+static bool find_edges(const EmbeddingResult *result, Matrix points, const Points *fresh,
+                       const Work *work, Adjacency *edges, GError **error)
 {
-    const size_t own = embedder->bytes(options, points.rows, threads);
-    if (!embedder->neighbour_count)
-        return own;
-    const size_t picks = points.rows * MIN(embedder->neighbour_count(options), points.rows);
-    return own + matrix_bytes(points) + picks * (sizeof(Ranked) + sizeof(Edge));
+    g_autofree uint32_t *rows = array_new(uint32_t, result->rows);
+    Points kept = {points, rows, 0};
+    for (uint32_t row = 0; row < result->rows; row++) {
+        if (result->places[row] == kept.count && result->gaps[row] == 0)
+            rows[kept.count++] = row;
+    }
+    if (!placing_nearest_edges(result->options.metric, &kept, fresh,
+                               result->embedder->neighbour_count(&result->options), work, edges,
+                               error))
+        return false;
+    for (size_t arc = 0; arc < edges->starts[fresh->count]; arc++)
+        edges->arcs[arc].to = rows[edges->arcs[arc].to];
+    return true;
 }
 
-size_t embedding_result_kept_bytes(const EmbeddingResult *unfolding)
+/* A weighted mean of its neighbours would hide a new outlier among the ordinary points. */
+static void set_new_outliers_apart(const EmbeddingResult *result, const Adjacency *edges,
+                                   Matrix placed)
 {
-    const Layout *layout = unfolding->layout;
-    size_t bytes = matrix_bytes(unfolding->embedding.coordinates);
+    const Rim rim = rim_of(result->embedding.coordinates);
+    for (size_t point = 0; point < placed.rows; point++) {
+        const float gap =
+            distance_as_euclidean(result->options.metric, edges->arcs[edges->starts[point]].length);
+        if (outlier_gap_is_wide(gap, result->radius))
+            rim_set_apart(&rim, gap / result->radius, matrix_row(placed, point), placed.cols);
+    }
+}
+
+bool embed_new_points(const EmbeddingResult *result, Matrix points, Matrix remainders,
+                      Matrix new_points, Matrix new_remainders, const Work *work, Embedding *placed,
+                      GError **error)
+{
+    const Embedder *embedder = result->embedder;
+    const DistanceKind metric = result->options.metric;
+    if (new_points.cols != points.cols)
+        return fail(error, ERROR_DATA,
+                    "the new points have %zu columns of numbers, and the fitted ones %zu",
+                    new_points.cols, points.cols);
+    if (!distance_check_rows(metric, new_points, error))
+        return false;
+    if (result->distinct == 1) {
+        placed->coordinates = matrix_new(new_points.rows, result->embedding.coordinates.cols);
+        return true;
+    }
+    g_auto(Matrix) unit_rows = {0}, new_unit_rows = {0};
+    const DoublePoints all = distance_prepare(metric, points, remainders, &unit_rows);
+    const EmbeddingInput input = {
+        .points = all.rounded, .given = all, .metric = metric, .graph = result->graph};
+    g_auto(Adjacency) edges = {0};
+    const NewPoints fresh = {distance_prepare(metric, new_points, new_remainders, &new_unit_rows),
+                             &edges};
+    if (result->graph &&
+        !find_edges(result, all.rounded.matrix, &fresh.given.rounded, work, &edges, error))
+        return false;
+    if (!embedder_place(embedder, &input, &result->options, &result->embedding, &fresh, work,
+                        placed, error))
+        return false;
+    if (embedder->omits_outliers)
+        set_new_outliers_apart(result, &edges, placed->coordinates);
+    return true;
+}
+
+size_t embedding_result_kept_bytes(const EmbeddingResult *result)
+{
+    const Layout *layout = result->layout;
+    size_t bytes = matrix_bytes(result->embedding.coordinates);
     if (layout)
         bytes += layout->memory_bytes + layout->count * layout->width * sizeof(float);
-    /* A layout's plan has the links again. */
-    if (unfolding->graph && !unfolding->origin)
-        bytes += unfolding->graph->edge_count * sizeof(Edge) * (layout ? 2 : 1);
+    /* A layout's plan has the edges again. */
+    if (result->graph && !result->origin)
+        bytes += result->graph->edge_count * sizeof(Edge) * (layout ? 2 : 1);
     return bytes;
-}
-
-static bool check_memory(const Embedder *embedder, Matrix points, const EmbeddingOptions *options,
-                         size_t threads, GError **error)
-{
-    const size_t available = memory_available();
-    EmbeddingOptions fewer = *options;
-    fewer.landmarks = MIN(MANY_LANDMARKS, points.rows / 2);
-    while (fewer.landmarks >= FEW_LANDMARKS &&
-           embedding_result_bytes(embedder, points, &fewer, threads) > available)
-        fewer.landmarks /= 2;
-    g_autofree char *what =
-        g_strdup_printf("%s of %zu points", embedder->choice.label, points.rows);
-    g_autofree char *remedy =
-        fewer.landmarks >= FEW_LANDMARKS
-            ? g_strdup_printf(NAMING("landmarks") " %zu would fit", fewer.landmarks)
-            : g_strdup_printf("try a lower " NAMING("%s") " or fewer points",
-                              embedder->settings ? embedder->settings[0]->name
-                                                 : SETTING_PICTURE_DIMS.name);
-    return memory_require(embedding_result_bytes(embedder, points, options, threads), what, remedy,
-                          error);
-}
-
-bool embedding_result_check(const Embedder *embedder, Matrix points,
-                            const EmbeddingOptions *options, size_t threads, GError **error)
-{
-    if (embedder->neighbour_count == embedder_k_neighbours && options->neighbours >= points.rows)
-        return fail(error, ERROR_USAGE, NAMING("k") " cannot be %zu with %zu points; give fewer",
-                    options->neighbours, points.rows);
-    if (embedder->check && !embedder->check(options, points.rows, points.cols, error))
-        return false;
-    return check_memory(embedder, points, options, threads, error);
 }

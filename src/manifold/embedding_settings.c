@@ -2,15 +2,14 @@
 
 #include "manifold/embedding.h"
 
-const Setting SETTING_K = {
-    .name = "k",
-    .kind = &KIND_NUMBER,
-    .initial = "auto",
-    .label = "K",
-    .help = "Links that each point keeps; in study 1 also neighbours that rebuild a spectrum",
-    .min = 1,
-    .max = 500,
-    .zero_word = "auto"};
+const Setting SETTING_K = {.name = "k",
+                           .kind = &KIND_NUMBER,
+                           .initial = "auto",
+                           .label = "K",
+                           .help = "Neighbours of each point in the graph",
+                           .min = 1,
+                           .max = 500,
+                           .zero_word = "auto"};
 const Setting SETTING_DIMS = {.name = "dims",
                               .kind = &KIND_NUMBER,
                               .initial = "5",

@@ -1,8 +1,8 @@
-/* Classical scaling (Torgerson 1952) of all the shortest paths, by block Lanczos.
+/* Classical scaling (Torgerson 1952) of all the distances, by block Lanczos.
  *
  * The distances are kept as a triangle of 16-bit integers, in panels of consecutive sources that
  * each have their own scale. That is a quarter of a full single-precision matrix, and rounds a
- * distance by less than a hundred-thousandth of the graph's diameter. */
+ * distance by less than a hundred-thousandth of the longest. */
 #include "manifold/exact_mds.h"
 
 #include "base/lanczos.h"
@@ -11,7 +11,7 @@
 #include <math.h>
 
 #define BAND_BATCHES ((size_t)8)
-#define BAND_WIDTH (BAND_BATCHES * GEODESIC_LANES)
+#define BAND_WIDTH (BAND_BATCHES * SOURCE_LANES)
 
 /* For products, the bands are cut into at most this many blocks. */
 enum { MOST_BLOCKS = 64 };
@@ -19,7 +19,7 @@ enum { MOST_BLOCKS = 64 };
 enum { PLACES_AHEAD = 32 };
 
 typedef struct Triangle {
-    const Geodesics *geodesics;
+    const DistanceSource *source;
     const Work *work;
     size_t size, band_count;
     uint16_t *entries; /* [band][batch][place up to the band's end][lane] */
@@ -39,7 +39,7 @@ static size_t band_start(size_t band)
 static uint16_t *batch_entries(const Triangle *triangle, size_t batch)
 {
     const size_t band = batch / BAND_BATCHES, height = (band + 1) * BAND_WIDTH;
-    return triangle->entries + band_start(band) + batch % BAND_BATCHES * height * GEODESIC_LANES;
+    return triangle->entries + band_start(band) + batch % BAND_BATCHES * height * SOURCE_LANES;
 }
 
 size_t exact_mds_bytes(size_t node_count)
@@ -63,29 +63,30 @@ KERNEL static float quantize(const float *distances, size_t count, uint16_t *ent
 static void measure_batch(void *context, size_t batch)
 {
     const Triangle *triangle = context;
-    const size_t first = batch * GEODESIC_LANES;
+    const size_t first = batch * SOURCE_LANES;
     const size_t height = (batch / BAND_BATCHES + 1) * BAND_WIDTH;
     uint16_t *entries = batch_entries(triangle, batch);
     size_t filled = 0;
     if (first < triangle->size) {
-        uint32_t sources[GEODESIC_LANES];
-        for (size_t lane = 0; lane < GEODESIC_LANES; lane++)
+        uint32_t sources[SOURCE_LANES];
+        for (size_t lane = 0; lane < SOURCE_LANES; lane++)
             sources[lane] = (uint32_t)MIN(first + lane, triangle->size - 1);
-        const Geodesics *geodesics = triangle->geodesics;
-        g_autofree void *distances = memory_allocate(triangle->size * GEODESIC_LANES,
-                                                     geodesics_length_bytes(geodesics), false);
-        geodesics_search(geodesics, sources, GEODESIC_LANES, triangle->work, distances);
+        const DistanceSource *source = triangle->source;
+        g_autofree void *distances =
+            memory_allocate(triangle->size * SOURCE_LANES, source_length_bytes(source), false);
+        source->measure(source->context, sources, SOURCE_LANES, MIN(height, triangle->size),
+                        triangle->work, distances);
         if (work_is_cancelled(triangle->work))
             return;
-        filled = MIN(height, triangle->size) * GEODESIC_LANES;
-        if (geodesics->unit > 0) {
-            triangle->scales[batch] = geodesics->unit;
+        filled = MIN(height, triangle->size) * SOURCE_LANES;
+        if (source->unit > 0) {
+            triangle->scales[batch] = source->unit;
             memcpy(entries, distances, filled * sizeof *entries);
         } else {
             triangle->scales[batch] = quantize(distances, filled, entries);
         }
     }
-    memset(entries + filled, 0, (height * GEODESIC_LANES - filled) * sizeof *entries);
+    memset(entries + filled, 0, (height * SOURCE_LANES - filled) * sizeof *entries);
 }
 
 /* The squared distances from a band's sources to the places of another, [place][source]. */
@@ -94,14 +95,14 @@ KERNEL static void unpack_square(const Triangle *triangle, size_t band, size_t o
     for (size_t i = 0; i < BAND_BATCHES; i++) {
         const size_t batch = band * BAND_BATCHES + i;
         const uint16_t *entries =
-            batch_entries(triangle, batch) + other * BAND_WIDTH * GEODESIC_LANES;
+            batch_entries(triangle, batch) + other * BAND_WIDTH * SOURCE_LANES;
         const float scale = triangle->scales[batch];
         for (size_t place = 0; place < BAND_WIDTH; place++) {
-            float *out = matrix_row(square, place) + i * GEODESIC_LANES;
-            __builtin_prefetch(entries + (place + PLACES_AHEAD) * GEODESIC_LANES);
+            float *out = matrix_row(square, place) + i * SOURCE_LANES;
+            __builtin_prefetch(entries + (place + PLACES_AHEAD) * SOURCE_LANES);
 #pragma omp simd
-            for (size_t lane = 0; lane < GEODESIC_LANES; lane++) {
-                const float distance = scale * (float)entries[place * GEODESIC_LANES + lane];
+            for (size_t lane = 0; lane < SOURCE_LANES; lane++) {
+                const float distance = scale * (float)entries[place * SOURCE_LANES + lane];
                 out[lane] = distance * distance;
             }
         }
@@ -166,36 +167,39 @@ static bool apply_centred(void *context, Matrix vectors, Matrix products, GError
     return true;
 }
 
-static bool solve(Triangle *triangle, Matrix coordinates, GError **error)
+static bool solve(Triangle *triangle, size_t dims, Matrix *coordinates, GError **error)
 {
     g_auto(Matrix) guess = matrix_new(EMBEDDING_DIMS, triangle->size);
     for (size_t place = 0; place < triangle->size; place++) {
         for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++)
-            matrix_row(guess, dim)[place] = matrix_row(coordinates, place)[dim];
+            matrix_row(guess, dim)[place] = matrix_row(*coordinates, place)[dim];
     }
     const Operator centred = {triangle->size, apply_centred, triangle};
     g_auto(Eigen) eigen = {0};
-    if (!lanczos(&centred, EMBEDDING_DIMS, guess, triangle->work, &eigen, error))
+    if (!lanczos(&centred, dims, guess, triangle->work, &eigen, error))
         return false;
-    for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++) {
+    matrix_clear(coordinates);
+    *coordinates = matrix_new(triangle->size, dims);
+    for (size_t dim = 0; dim < dims; dim++) {
         const float scale = (float)sqrt(MAX(eigen.values[dim], 0));
         for (size_t place = 0; place < triangle->size; place++)
-            matrix_row(coordinates, place)[dim] = scale * matrix_row(eigen.vectors, dim)[place];
+            matrix_row(*coordinates, place)[dim] = scale * matrix_row(eigen.vectors, dim)[place];
     }
     return true;
 }
 
-bool exact_mds(const Geodesics *geodesics, const Work *work, Matrix coordinates, GError **error)
+bool exact_mds(const DistanceSource *source, size_t dims, const Work *work, Matrix *coordinates,
+               GError **error)
 {
-    const size_t padded = round_up(geodesics->node_count, BAND_WIDTH);
+    const size_t padded = round_up(source->count, BAND_WIDTH);
     g_autofree uint16_t *entries = array_new(uint16_t, band_start(padded / BAND_WIDTH));
-    g_autofree float *scales = array_new0(float, padded / GEODESIC_LANES);
+    g_autofree float *scales = array_new0(float, padded / SOURCE_LANES);
     g_auto(Matrix) vectors = matrix_new(padded, LANCZOS_BLOCK),
                    sums = matrix_new(padded, LANCZOS_BLOCK);
     const size_t band_count = padded / BAND_WIDTH, block_bands = band_count / MOST_BLOCKS + 1;
-    Triangle triangle = {.geodesics = geodesics,
+    Triangle triangle = {.source = source,
                          .work = work,
-                         .size = geodesics->node_count,
+                         .size = source->count,
                          .band_count = band_count,
                          .block_bands = block_bands,
                          .block_count = (band_count + block_bands - 1) / block_bands,
@@ -204,9 +208,9 @@ bool exact_mds(const Geodesics *geodesics, const Work *work, Matrix coordinates,
                          .vectors = vectors,
                          .sums = sums};
 
-    work_begin(work, "geodesics");
-    if (!work_for(work, padded / GEODESIC_LANES, measure_batch, &triangle, error))
+    work_begin(work, source->phase);
+    if (!work_for(work, padded / SOURCE_LANES, measure_batch, &triangle, error))
         return false;
     work_begin(work, "embedding");
-    return solve(&triangle, coordinates, error);
+    return solve(&triangle, dims, coordinates, error);
 }

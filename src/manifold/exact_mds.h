@@ -1,12 +1,13 @@
-/* Classical multidimensional scaling of the geodesics between all pairs of nodes. */
+/* Classical multidimensional scaling of the distances between all pairs of points. */
 #pragma once
 
+#include "manifold/distance_source.h"
 #include "manifold/embedding.h"
-#include "manifold/graph/geodesic.h"
 
-/* Improves `coordinates`, [place][EMBEDDING_DIMS], from an estimate to the exact answer. The graph
- * is connected and has at least LANCZOS_MIN_SIZE nodes. */
-bool exact_mds(const Geodesics *geodesics, const Work *work, Matrix coordinates, GError **error);
+/* Replaces an estimate, [point][EMBEDDING_DIMS], by the first `dims` exact components. There are at
+ * least LANCZOS_MIN_SIZE points. */
+bool exact_mds(const DistanceSource *source, size_t dims, const Work *work, Matrix *coordinates,
+               GError **error);
 
 /* What exact_mds allocates. */
 size_t exact_mds_bytes(size_t node_count);

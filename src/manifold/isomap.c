@@ -1,115 +1,149 @@
 /* Isomap (Tenenbaum, de Silva and Langford 2000): classical scaling of the shortest paths in a
- * graph, from landmarks or, with those as a first guess, from every node. */
+ * graph. Where some edges dwarf the rest, double_isomap.h does it instead. */
 #include "manifold/isomap.h"
 
-#include "base/lanczos.h"
 #include "base/memory.h"
-#include "base/random.h"
-#include "manifold/exact_mds.h"
-#include "manifold/landmark_mds.h"
+#include "manifold/double_isomap.h"
+#include "manifold/patch.h"
 
-enum { FIRST_GUESS_LANDMARKS = 256 };
-
-static bool needs_triangle(size_t node_count, size_t landmarks)
-{
-    return (landmarks == ISOMAP_ALL_LANDMARKS || landmarks >= node_count) &&
-           node_count >= LANCZOS_MIN_SIZE;
-}
-
-static size_t landmarks_used(size_t node_count, size_t landmarks)
-{
-    if (needs_triangle(node_count, landmarks))
-        return FIRST_GUESS_LANDMARKS;
-    return landmarks == ISOMAP_ALL_LANDMARKS ? node_count : MIN(landmarks, node_count);
-}
+#include <math.h>
 
 size_t isomap_bytes(size_t node_count, size_t edge_count, size_t landmarks, size_t threads)
 {
-    const size_t used = landmarks_used(node_count, landmarks);
-    const size_t floats = (used + GEODESIC_LANES * threads + 4 * EMBEDDING_DIMS) * node_count;
-    return (floats + used * used) * sizeof(float) +
-           edge_count * (2 * sizeof(Edge) + 2 * sizeof(Arc)) +
-           (needs_triangle(node_count, landmarks) ? exact_mds_bytes(node_count) : 0);
+    return scaling_bytes(node_count, landmarks, threads) +
+           edge_count * (2 * sizeof(Edge) + 2 * sizeof(Arc));
 }
 
-/* One from each of `count` equal runs of places. Since near places are near in the graph, that
- * covers it evenly and keeps the sources of a batch together. */
-static uint32_t *choose_landmarks(size_t node_count, size_t count, gsl_rng *random)
+static void measure_geodesics(const void *context, const uint32_t *origins, size_t origin_count,
+                              G_GNUC_UNUSED size_t wanted, const Work *work, void *distances)
 {
-    uint32_t *landmarks = g_new(uint32_t, count);
-    for (size_t i = 0; i < count; i++) {
-        const size_t first = i * node_count / count, end = (i + 1) * node_count / count;
-        landmarks[i] = (uint32_t)(first + gsl_rng_uniform_int(random, end - first));
-    }
-    return landmarks;
-}
-
-typedef struct LandmarkSurvey {
-    LandmarkDistances distances;
-    const Work *work;
-} LandmarkSurvey;
-
-static void survey_batch(void *context, size_t first, size_t end)
-{
-    const LandmarkSurvey *survey = context;
-    const Geodesics *geodesics = survey->distances.geodesics;
-    const size_t offset = first * geodesics->node_count * geodesics_length_bytes(geodesics);
-    geodesics_search(geodesics, survey->distances.landmarks + first, end - first, survey->work,
-                     (char *)survey->distances.batches + offset);
-}
-
-static void sample_pairs(const LandmarkDistances *distances, gsl_rng *random, PairDistance *pairs)
-{
-    for (size_t i = 0; i < EMBEDDING_SAMPLE_PAIRS; i++) {
-        const size_t landmark = i % distances->landmark_count;
-        const uint32_t place =
-            (uint32_t)gsl_rng_uniform_int(random, distances->geodesics->node_count);
-        pairs[i] = (PairDistance){distances->landmarks[landmark], place,
-                                  landmark_distance(distances, landmark, place)};
-    }
-}
-
-static bool embed_from_landmarks(const Geodesics *geodesics, size_t count, uint64_t seed,
-                                 const Work *work, Matrix *coordinates, PairDistance *pairs,
-                                 GError **error)
-{
-    const size_t node_count = geodesics->node_count;
-    g_autoptr(gsl_rng) random = random_new(seed);
-    g_autofree uint32_t *landmarks = choose_landmarks(node_count, count, random);
-    g_autofree void *batches = memory_allocate(round_up(count, GEODESIC_LANES) * node_count,
-                                               geodesics_length_bytes(geodesics), false);
-    const LandmarkDistances distances = {.geodesics = geodesics,
-                                         .landmark_count = count,
-                                         .landmarks = landmarks,
-                                         .batches = batches};
-    LandmarkSurvey survey = {distances, work};
-    work_begin(work, "geodesics");
-    if (!work_for_ranges(work, count, GEODESIC_LANES, survey_batch, &survey, error))
-        return false;
-    work_begin(work, "embedding");
-    sample_pairs(&distances, random, pairs);
-    return landmark_mds(&distances, work, coordinates, error);
+    geodesics_search(context, origins, origin_count, work, distances);
 }
 
 bool isomap_embed(const Geodesics *geodesics, size_t landmarks, uint64_t seed, const Work *work,
                   Embedding *embedding, GError **error)
 {
-    const size_t node_count = geodesics->node_count;
-    g_autofree PairDistance *pairs = g_new(PairDistance, EMBEDDING_SAMPLE_PAIRS);
-    g_auto(Embedding) by_place = {0};
-    if (!embed_from_landmarks(geodesics, landmarks_used(node_count, landmarks), seed, work,
-                              &by_place.coordinates, pairs, error))
+    const DistanceSource source = {.phase = "geodesics",
+                                   .count = geodesics->node_count,
+                                   .unit = geodesics->unit,
+                                   .measure = measure_geodesics,
+                                   .context = geodesics};
+    if (!scaling_fit(&source, landmarks, EMBEDDING_DIMS, seed, work, embedding, error))
         return false;
-    if (needs_triangle(node_count, landmarks) &&
-        !exact_mds(geodesics, work, by_place.coordinates, error))
-        return false;
-    embedding_assess(&by_place, pairs, EMBEDDING_SAMPLE_PAIRS);
-
-    *embedding = by_place;
-    embedding->coordinates = matrix_new_unset(node_count, EMBEDDING_DIMS);
-    for (size_t place = 0; place < node_count; place++)
-        memcpy(matrix_row(embedding->coordinates, geodesics->tiling->nodes[place]),
-               matrix_row(by_place.coordinates, place),
-               by_place.coordinates.stride * sizeof(float));
+    const uint32_t *nodes = geodesics->tiling->nodes;
+    g_auto(Matrix) by_place = matrix_steal(&embedding->coordinates);
+    embedding->coordinates = matrix_new_unset(source.count, EMBEDDING_DIMS);
+    for (size_t place = 0; place < source.count; place++)
+        memcpy(matrix_row(embedding->coordinates, nodes[place]), matrix_row(by_place, place),
+               by_place.stride * sizeof(float));
+    for (size_t i = 0; i < embedding->landmark_count; i++)
+        embedding->landmarks[i] = nodes[embedding->landmarks[i]];
     return true;
 }
+
+static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
+                  G_GNUC_UNUSED size_t columns, GError **error)
+{
+    return options->landmarks == SCALING_ALL_LANDMARKS || options->landmarks > options->dims ||
+           fail(error, ERROR_USAGE,
+                NAMING("landmarks") " %zu cannot span %zu dimensions; give more than %s",
+                options->landmarks, options->dims, NAMING("dims"));
+}
+
+static size_t bytes(const EmbeddingOptions *options, size_t count, size_t threads)
+{
+    return isomap_bytes(count, count * options->neighbours, options->landmarks, threads);
+}
+
+static void settle(const EmbeddingInput *input, EmbeddingOptions *options)
+{
+    const size_t count = input->points.count;
+    const size_t asked = options->landmarks == SCALING_ALL_LANDMARKS ? count : options->landmarks;
+    const size_t most =
+        double_isomap_is_needed(input) ? MIN(count, DOUBLE_ISOMAP_MAX_LANDMARKS) : count;
+    if (asked > most) {
+        options->landmarks = most;
+        embedding_options_note(options, &SETTING_LANDMARKS, (double)most);
+    }
+}
+
+static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
+                  Embedding *embedding, GError **error)
+{
+    if (double_isomap_is_needed(input))
+        return double_isomap(input, options, work, embedding, error);
+    g_autoptr(Geodesics) geodesics = geodesics_new(input->graph, work, error);
+    if (input->owned_graph)
+        g_clear_pointer(input->owned_graph, graph_free);
+    return geodesics &&
+           isomap_embed(geodesics, options->landmarks, options->seed, work, embedding, error);
+}
+
+typedef struct Newcomers {
+    const PlacingJob *job;
+    const Geodesics *geodesics;
+} Newcomers;
+
+/* Shortens one point's paths by those through an edge. */
+static void follow_edge(const Geodesics *geodesics, const void *reached, Arc edge, float *paths)
+{
+    const size_t first = geodesics->tiling->places[edge.to] * SOURCE_LANES;
+    for (size_t lane = 0; lane < SOURCE_LANES; lane++)
+        paths[lane] =
+            MIN(paths[lane], edge.length + geodesics_length(geodesics, reached, first + lane));
+}
+
+static void measure_to_new(const void *context, const uint32_t *origins, size_t origin_count,
+                           size_t wanted, const Work *work, void *distances)
+{
+    const Newcomers *newcomers = context;
+    const Geodesics *geodesics = newcomers->geodesics;
+    const PlacingJob *job = newcomers->job;
+    uint32_t places[SOURCE_LANES];
+    for (size_t i = 0; i < origin_count; i++)
+        places[i] = geodesics->tiling->places[origins[i]];
+    g_autofree void *reached = memory_allocate(geodesics->node_count * SOURCE_LANES,
+                                               geodesics_length_bytes(geodesics), false);
+    geodesics_search(geodesics, places, origin_count, work, reached);
+    const size_t count = job->fresh.given.rounded.count, *starts = job->fresh.edges->starts;
+    for (size_t point = 0; point < wanted && !work_is_cancelled(work); point++) {
+        float *paths = (float *)distances + point * SOURCE_LANES;
+        for (size_t lane = 0; lane < SOURCE_LANES; lane++)
+            paths[lane] = INFINITY;
+        if (point >= count) {
+            const Arc own = {(uint32_t)scaling_anchor(job->fitted, point - count), 0};
+            follow_edge(geodesics, reached, own, paths);
+            continue;
+        }
+        for (size_t arc = starts[point]; arc < starts[point + 1]; arc++)
+            follow_edge(geodesics, reached, job->fresh.edges->arcs[arc], paths);
+    }
+}
+
+/* The paths are searched again: keeping them would double the memory of every fit. */
+static bool place(const PlacingJob *job, const Work *work, Embedding *placed, GError **error)
+{
+    /* Beside far points, triangulation would lose the digits that tell the others apart. */
+    if (job->fitted->remainders.data)
+        return patch_place(job, work, placed, error);
+    g_autoptr(Geodesics) geodesics = geodesics_new(job->input->graph, work, error);
+    const DistanceSource source = {.count = job->fresh.given.rounded.count +
+                                            scaling_anchor_count(job->fitted),
+                                   .measure = measure_to_new,
+                                   .context = &(Newcomers){job, geodesics}};
+    return geodesics && scaling_place(job->fitted, &source, work, placed, error);
+}
+
+const Embedder EMBEDDER_ISOMAP = {
+    .choice = {"isomap", "Isomap", "Keeps the distances along the graph, far and near"},
+    .settings = SETTING_LIST(&SETTING_K, &SETTING_LANDMARKS, &SETTING_SEED),
+    .is_nested = true,
+    .gives_all_dims = true,
+    .keeps_units = true,
+    .check = check,
+    .neighbour_count = embedder_k_neighbours,
+    .bytes = bytes,
+    .settle = settle,
+    .embed = embed,
+    .place = place,
+};

@@ -47,17 +47,17 @@ KERNEL static void triangulate(void *context, size_t first, size_t end)
 {
     const Triangulation *job = context;
     const size_t count = job->distances->landmark_count;
-    g_auto(Matrix) centred = matrix_new_unset(end - first, round_up(count, GEODESIC_LANES));
-    const Geodesics geodesics = *job->distances->geodesics;
+    g_auto(Matrix) centred = matrix_new_unset(end - first, round_up(count, SOURCE_LANES));
+    const DistanceSource source = *job->distances->source;
     const void *batches = job->distances->batches;
-    for (size_t batch = 0; batch < count; batch += GEODESIC_LANES) {
+    for (size_t batch = 0; batch < count; batch += SOURCE_LANES) {
         const float *means = job->row_means + batch;
         for (size_t point = first; point < end; point++) {
-            const size_t start = batch * geodesics.node_count + point * GEODESIC_LANES;
+            const size_t start = batch * source.count + point * SOURCE_LANES;
             float *out = matrix_row(centred, point - first) + batch;
 #pragma omp simd
-            for (size_t lane = 0; lane < GEODESIC_LANES; lane++) {
-                const float distance = geodesics_length(&geodesics, batches, start + lane);
+            for (size_t lane = 0; lane < SOURCE_LANES; lane++) {
+                const float distance = source_length(&source, batches, start + lane);
                 out[lane] = distance * distance - means[lane];
             }
         }
@@ -94,8 +94,9 @@ static bool is_inflated(Matrix placed, const Eigen *eigen, size_t dim)
            INFLATION * fabs(eigen->values[dim]) / (double)eigen->vectors.cols;
 }
 
-/* Geodesics are not quite Euclidean, by about the size of the most negative eigenvalue. A component
- * with a smaller one can magnify that error until it outweighs the true components. */
+/* Geodesics and the like are not quite Euclidean, by about the size of the most negative
+ * eigenvalue. A component with a smaller one can magnify that error until it outweighs the true
+ * components. */
 static bool drop_magnified(const LandmarkDistances *distances, const Eigen *eigen, Matrix placed,
                            const Work *work, GError **error)
 {
@@ -122,14 +123,14 @@ bool landmark_mds(const LandmarkDistances *distances, const Work *work, Matrix *
                   GError **error)
 {
     const size_t count = distances->landmark_count;
-    g_autofree float *row_means = g_new0(float, round_up(count, GEODESIC_LANES));
+    g_autofree float *row_means = g_new0(float, round_up(count, SOURCE_LANES));
     g_auto(Matrix) products = inner_products(distances, row_means);
     g_auto(Eigen) eigen = {0};
     if (!eigen_of_matrix(products, MIN(EMBEDDING_DIMS, count), work, &eigen, error))
         return false;
 
     g_auto(Matrix) weights = triangulation_weights(&eigen);
-    g_auto(Matrix) placed = matrix_new(distances->geodesics->node_count, EMBEDDING_DIMS);
+    g_auto(Matrix) placed = matrix_new(distances->source->count, EMBEDDING_DIMS);
     Triangulation job = {distances, row_means, weights, placed};
     if (!work_for_ranges(work, placed.rows, 256, triangulate, &job, error) ||
         !drop_magnified(distances, &eigen, placed, work, error))

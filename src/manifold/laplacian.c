@@ -2,8 +2,10 @@
  * the graph's links. As in scikit-learn, a link weighs 1 if both ends pick it and 1/2 if one does,
  * whatever its length, and the Laplacian is normalized by the degrees. In a ready-made graph, whose
  * links need not be short, a link's weight is the paper's heat kernel of its length. */
+#include "manifold/laplacian.h"
+
 #include "base/memory.h"
-#include "manifold/spectral.h"
+#include "manifold/patch.h"
 
 #include <math.h>
 
@@ -29,8 +31,7 @@ static bool is_compact(const Graph *graph)
     return pow(hops[queue[count - 1]], 2) < 0.25 * (double)count;
 }
 
-/* The heat kernel's width. */
-static double mean_squared_length(const Graph *graph)
+double laplacian_heat_width(const Graph *graph)
 {
     double sum = 0;
     for (size_t i = 0; i < graph->edge_count; i++)
@@ -38,7 +39,19 @@ static double mean_squared_length(const Graph *graph)
     return sum > 0 ? sum / (double)graph->edge_count : 1;
 }
 
-static void add_term(Cost *cost, uint32_t from, uint32_t to, double weight)
+double laplacian_heat_weight(float length, double width)
+{
+    return MAX(expf((float)(-length * length / width)), LEAST_WEIGHT);
+}
+
+Cost laplacian_new(size_t node_count, size_t edge_count)
+{
+    Cost cost = cost_new(node_count, edge_count, 2 * edge_count);
+    cost.term_count = 0;
+    return cost;
+}
+
+void laplacian_add_edge(Cost *cost, uint32_t from, uint32_t to, double weight)
 {
     const int first = cost->starts[cost->term_count++];
     cost->starts[cost->term_count] = first + 2;
@@ -52,49 +65,44 @@ static Cost cost_of_picks(const EmbeddingInput *input)
 {
     const size_t count = input->points.count;
     g_auto(Adjacency) picks = spectral_neighbourhoods(input);
-    Cost cost = cost_new(count, picks.starts[count], 2 * picks.starts[count]);
-    cost.term_count = 0;
+    Cost cost = laplacian_new(count, picks.starts[count]);
     for (uint32_t node = 0; node < count; node++) {
         for (size_t arc = picks.starts[node]; arc < picks.starts[node + 1]; arc++)
-            add_term(&cost, node, picks.arcs[arc].to, 1);
+            laplacian_add_edge(&cost, node, picks.arcs[arc].to, 1);
     }
     return cost;
 }
 
-static Cost cost_of_links(const Graph *graph)
+static Cost cost_of_edges(const Graph *graph)
 {
-    const double width = mean_squared_length(graph);
-    Cost cost = cost_new(graph->node_count, graph->edge_count, 2 * graph->edge_count);
-    cost.term_count = 0;
+    const double width = laplacian_heat_width(graph);
+    Cost cost = laplacian_new(graph->node_count, graph->edge_count);
     for (const Edge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++)
-        add_term(&cost, edge->from, edge->to,
-                 MAX(expf((float)(-edge->length * edge->length / width)), LEAST_WEIGHT));
+        laplacian_add_edge(&cost, edge->from, edge->to, laplacian_heat_weight(edge->length, width));
     return cost;
 }
 
-/* Only the ratios of the weights matter. */
-static Cost cost_of(const EmbeddingInput *input)
+void laplacian_normalize(Cost *cost, const Graph *graph, const double *loops)
 {
-    Cost cost = input->neighbours ? cost_of_picks(input) : cost_of_links(input->graph);
-    const size_t end = 2 * cost.term_count;
-    g_autofree double *degrees = array_new0(double, cost.size);
+    const size_t end = 2 * cost->term_count;
+    g_autofree double *degrees = array_new0(double, cost->size);
     for (size_t i = 0; i < end; i++)
-        degrees[cost.members[i]] += cost.values[i] * cost.values[i];
-    for (size_t node = 0; node < cost.size; node++)
-        cost.trivial[node] = sqrt(degrees[node]);
+        degrees[cost->members[i]] += cost->values[i] * cost->values[i];
+    for (size_t node = 0; node < cost->size; node++)
+        cost->trivial[node] = sqrt(degrees[node] + (loops ? loops[node] : 0));
     for (size_t i = 0; i < end; i++)
-        cost.values[i] /= cost.trivial[cost.members[i]];
-    cost.is_laplacian = true;
-    cost.clusters = input->graph->clusters;
-    cost.prefers_products = cost.clusters || is_compact(input->graph);
-    return cost;
+        cost->values[i] /= cost->trivial[cost->members[i]];
+    cost->is_laplacian = true;
+    cost->clusters = graph->clusters;
+    cost->prefers_products = cost->clusters || is_compact(graph);
 }
 
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
-    g_auto(Cost) cost = cost_of(input);
-    return spectral_embed(&cost, &input->points, options->dims, work, embedding, error);
+    g_auto(Cost) cost = input->neighbours ? cost_of_picks(input) : cost_of_edges(input->graph);
+    laplacian_normalize(&cost, input->graph, NULL);
+    return spectral_embed(&cost, input, options->dims, work, embedding, error);
 }
 
 static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED size_t threads)
@@ -111,4 +119,5 @@ const Embedder EMBEDDER_LAPLACIAN = {
     .neighbour_count = neighbour_count,
     .bytes = bytes,
     .embed = embed,
+    .place = patch_place,
 };

@@ -1,35 +1,19 @@
 /* Locally linear embedding (Roweis and Saul 2000): each point is a weighted mean of its neighbours,
  * and the coordinates are those that the same weights rebuild best. */
+#include "manifold/patch.h"
 #include "manifold/spectral.h"
 #include "manifold/ties.h"
 
 #include <cblas.h>
-#include <lapacke.h>
 
 enum { CHUNK = 128 };
 
-/* This share of the trace settles the weights where there are more neighbours than dimensions. It
- * is scikit-learn's `reg`. */
-static const double REGULARIZATION = 1e-3;
-
 typedef struct Weighing {
-    const Points *points;
+    const EmbeddingInput *input;
     const Adjacency *neighbourhoods;
     const Cost *cost;
     bool is_even; /* all neighbours are equally far from the point and each other */
 } Weighing;
-
-/* `weights` start as ones, and end with any sum. */
-static bool fit_weights(const Points *points, size_t point, const int *members, size_t count,
-                        double *weights)
-{
-    g_autofree double *gram = spectral_local_gram(points, members, count, point);
-    const int n = (int)count;
-    const double trace = cblas_dasum(n, gram, n + 1);
-    for (size_t i = 0; i < count; i++)
-        gram[i * count + i] += trace > 0 ? REGULARIZATION * trace : 1;
-    return LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', n, 1, gram, n, weights, n) == 0;
-}
 
 /* A point's term is itself less the weighted mean of its neighbours. */
 static bool weigh_point(const Weighing *job, size_t point)
@@ -42,7 +26,8 @@ static bool weigh_point(const Weighing *job, size_t point)
         members[i] = (int)job->neighbourhoods->arcs[first + i].to;
         weights[i] = 1;
     }
-    if (!job->is_even && !fit_weights(job->points, point, members, count, weights))
+    g_autofree double *gram = job->is_even ? NULL : patch_gram(job->input, members, count, point);
+    if (gram && !patch_weights(gram, count, weights))
         return false;
     double sum = 0;
     for (size_t i = 0; i < count; i++)
@@ -73,10 +58,10 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
         return false;
     g_auto(Cost) cost = cost_new(count, count, neighbourhoods.starts[count] + count);
     cost.clusters = input->graph->clusters;
-    Weighing job = {&input->points, &neighbourhoods, &cost, input->graph->has_equal_lengths};
+    Weighing job = {input, &neighbourhoods, &cost, input->graph->has_equal_lengths};
     work_begin(work, "weights");
     return work_try_each(work, round_up(count, CHUNK) / CHUNK, weigh_chunk, &job, error) &&
-           spectral_embed(&cost, &input->points, options->dims, work, embedding, error);
+           spectral_embed(&cost, input, options->dims, work, embedding, error);
 }
 
 static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED size_t threads)
@@ -92,4 +77,5 @@ const Embedder EMBEDDER_LLE = {
     .neighbour_count = embedder_k_neighbours,
     .bytes = bytes,
     .embed = embed,
+    .place = patch_place,
 };

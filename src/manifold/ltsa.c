@@ -2,6 +2,7 @@
  * to an affine map of every neighbourhood's own principal components. */
 #include "base/memory.h"
 #include "manifold/double_axes.h"
+#include "manifold/patch.h"
 #include "manifold/spectral.h"
 
 #include <cblas.h>
@@ -11,7 +12,7 @@ enum { CHUNK = 128 };
 
 /* A patch has dims + 1 terms with the same members: the constant, then its components. */
 typedef struct Alignment {
-    const Points *points;
+    const EmbeddingInput *input;
     const Cost *cost;
     size_t dims;
 } Alignment;
@@ -61,7 +62,7 @@ static bool fit_patch(const Alignment *job, size_t point, GError **error)
     const int *starts = job->cost->starts + point * (job->dims + 1);
     const size_t size = (size_t)(starts[1] - starts[0]);
     g_autofree double *vectors =
-        spectral_local_gram(job->points, job->cost->members + starts[0], size, point);
+        patch_gram(job->input, job->cost->members + starts[0], size, point);
     g_autofree double *variances = g_new(double, size);
     centre(vectors, size);
     if (!double_eigenvectors(vectors, size, variances, error))
@@ -88,13 +89,18 @@ static bool fit_chunk(void *context, size_t chunk, GError **error)
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
+    if (input->graph->has_equal_lengths)
+        return fail(
+            error, ERROR_USAGE,
+            "LTSA flattens the points themselves, so " NAMING("lengths") " cannot be equal");
     const size_t count = input->points.count;
     g_auto(Adjacency) neighbourhoods = spectral_neighbourhoods(input);
     g_auto(Cost) cost = lay_out_patches(&neighbourhoods, count, options->dims);
-    Alignment job = {&input->points, &cost, options->dims};
+    cost.clusters = input->graph->clusters;
+    Alignment job = {input, &cost, options->dims};
     work_begin(work, "tangents");
     return work_try_each(work, round_up(count, CHUNK) / CHUNK, fit_chunk, &job, error) &&
-           spectral_embed(&cost, &input->points, options->dims, work, embedding, error);
+           spectral_embed(&cost, input, options->dims, work, embedding, error);
 }
 
 static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count, size_t columns,
@@ -123,4 +129,5 @@ const Embedder EMBEDDER_LTSA = {
     .neighbour_count = embedder_k_neighbours,
     .bytes = bytes,
     .embed = embed,
+    .place = patch_place,
 };

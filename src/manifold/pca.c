@@ -85,6 +85,7 @@ void moments_add_points(Moments *moments, const Points *points, size_t first, si
 void pca_free(Pca *pca)
 {
     matrix_clear(&pca->mean);
+    matrix_clear(&pca->remainders);
     eigen_clear(&pca->axes);
     g_free(pca);
 }

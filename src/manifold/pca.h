@@ -21,6 +21,7 @@ typedef struct Pca {
     Matrix mean; /* one row */
     Eigen axes;  /* the values are variances */
     double total_variance;
+    Matrix remainders; /* optional: what rounding took from the axes */
 } Pca;
 
 /* Keeps `count` axes, or as many as the points have dimensions if that is fewer. */

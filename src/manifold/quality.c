@@ -2,6 +2,7 @@
  * charged for how far past k they rank in the other. Ranks are counted, so nothing is sorted. */
 #include "manifold/quality.h"
 
+#include "base/memory.h"
 #include "base/random.h"
 #include "base/rank.h"
 
@@ -16,6 +17,7 @@ enum { ORIGINAL, EMBEDDED, SPACES };
 
 typedef struct Ranking {
     Matrix spaces[SPACES];
+    bool is_table; /* the original space is one of distances */
     size_t neighbours;
     const uint32_t *queries;
     uint64_t (*charges)[SPACES]; /* for each batch, by the space that gave the ranks */
@@ -25,6 +27,7 @@ typedef struct Ranking {
  * keys: they order as their bits do. */
 typedef struct Pass {
     Matrix points, columns; /* the latter is [coordinate][query] */
+    bool is_table;          /* then a query's coordinates are its distances */
     const uint32_t *queries;
     size_t k;
     int32_t here[VEC_LANES]; /* the first row in hand, in every lane */
@@ -49,6 +52,14 @@ INLINE void measure(const Pass *pass, const size_t *rows, Vec *squared)
     UNROLL
     for (size_t i = 0; i < ROWS_AT_ONCE * BATCH_VECTORS; i++)
         squared[i] = (Vec){0};
+    if (pass->is_table) {
+        for (size_t i = 0; i < ROWS_AT_ONCE * BATCH_VECTORS; i++) {
+            const Vec distances = vec_load(matrix_row(pass->columns, rows[i / BATCH_VECTORS]) +
+                                           i % BATCH_VECTORS * VEC_LANES);
+            squared[i] = distances * distances;
+        }
+        return;
+    }
     for (size_t col = 0; col < pass->points.cols; col++) {
         UNROLL
         for (size_t i = 0; i < ROWS_AT_ONCE * BATCH_VECTORS; i++) {
@@ -150,9 +161,11 @@ KERNEL static void make_pass(Pass *pass)
 
 /* Returns how far past k the `rivals` rank in this space, over the first few queries, and sets the
  * `nearest` in it. Both are [query][k], and either may be NULL. */
-static uint64_t survey(Matrix points, const uint32_t *queries, size_t counted, size_t k,
-                       const Ranked *rivals, Ranked *nearest)
+static uint64_t survey(const Ranking *ranking, size_t space, const uint32_t *queries,
+                       size_t counted, const Ranked *rivals, Ranked *nearest)
 {
+    const Matrix points = ranking->spaces[space];
+    const size_t k = ranking->neighbours;
     g_auto(Matrix) columns = matrix_new(points.cols, BATCH);
     for (size_t i = 0; i < points.cols * BATCH; i++)
         matrix_row(columns, i / BATCH)[i % BATCH] =
@@ -160,6 +173,7 @@ static uint64_t survey(Matrix points, const uint32_t *queries, size_t counted, s
     g_autofree int32_t *room = g_new0(int32_t, 3 * k * BATCH);
     Pass pass = {.points = points,
                  .columns = columns,
+                 .is_table = ranking->is_table && space == ORIGINAL,
                  .queries = queries,
                  .k = k,
                  .nearest = nearest,
@@ -194,25 +208,37 @@ static void rank_batch(void *context, size_t first, size_t end)
         queries[i] = ranking->queries[MIN(first + i, end - 1)];
     g_autofree Ranked *shown = g_new(Ranked, BATCH * k), *truly = g_new(Ranked, BATCH * k);
     uint64_t *charges = ranking->charges[first / BATCH];
-    survey(ranking->spaces[EMBEDDED], queries, counted, k, NULL, shown);
-    charges[ORIGINAL] = survey(ranking->spaces[ORIGINAL], queries, counted, k, shown, truly);
-    charges[EMBEDDED] = survey(ranking->spaces[EMBEDDED], queries, counted, k, truly, NULL);
+    survey(ranking, EMBEDDED, queries, counted, NULL, shown);
+    charges[ORIGINAL] = survey(ranking, ORIGINAL, queries, counted, shown, truly);
+    charges[EMBEDDED] = survey(ranking, EMBEDDED, queries, counted, truly, NULL);
 }
 
-bool quality_of_neighbours(Matrix points, Matrix coordinates, size_t neighbours, uint64_t seed,
-                           const Work *work, Quality *quality, GError **error)
+bool quality_measure(const Compared *compared, size_t neighbours, uint64_t seed, const Work *work,
+                     Quality *quality, GError **error)
 {
+    g_auto(Matrix) unit_rows = {0};
+    const Points prepared =
+        distance_prepare(compared->metric, compared->points, (Matrix){0}, &unit_rows).rounded;
+    const Matrix points = prepared.matrix;
     const size_t count = points.rows, k = MIN(neighbours, (MAX(count, 1) - 1) / 2);
     const size_t sampled = count <= QUALITY_EXACT_UP_TO ? count : QUALITY_SAMPLES;
     *quality =
         (Quality){.trustworthiness = 1, .continuity = 1, .neighbours = k, .sampled = sampled};
+    Embedding borrowed = {.coordinates = compared->coordinates};
+    embedding_assess_directly(&borrowed, compared->metric, &prepared);
+    memcpy(quality->residual_variance, borrowed.residual_variance,
+           sizeof borrowed.residual_variance);
     if (k == 0)
         return true;
     g_autoptr(gsl_rng) random = random_new(seed);
     g_autofree uint32_t *queries = random_permutation(random, count);
     const size_t batches = round_up(sampled, BATCH) / BATCH;
     g_autofree void *charges = g_new0(uint64_t, batches * SPACES);
-    Ranking ranking = {{points, coordinates}, k, queries, charges};
+    Ranking ranking = {.spaces = {points, compared->coordinates},
+                       .is_table = compared->metric == DISTANCE_PRECOMPUTED,
+                       .neighbours = k,
+                       .queries = queries,
+                       .charges = charges};
     work_begin(work, "quality");
     if (!work_for_ranges(work, sampled, BATCH, rank_batch, &ranking, error))
         return false;
@@ -221,6 +247,81 @@ bool quality_of_neighbours(Matrix points, Matrix coordinates, size_t neighbours,
         quality->trustworthiness -= (double)ranking.charges[batch][ORIGINAL] / worst;
         quality->continuity -= (double)ranking.charges[batch][EMBEDDED] / worst;
     }
+    return true;
+}
+
+/* [row][count]: the nearest others among some rows, which may be those of a view. */
+static Ranked *nearest_others(Points points, DistanceKind metric, size_t count, const Work *work,
+                              GError **error)
+{
+    g_auto(Matrix) copy = {0};
+    if (distance_is_angular(metric))
+        points.matrix = copy = distance_unit_rows(metric, points.matrix);
+    else if (metric == DISTANCE_EUCLIDEAN && points.matrix.cols <= EMBEDDING_DIMS)
+        points.matrix = copy = matrix_copy(points.matrix);
+    return distance_nearest(metric, &points, NULL, count, work, error);
+}
+
+bool quality_misplacement(const Compared *compared, const Work *work, float *shares, GError **error)
+{
+    const size_t rows = compared->points.rows, k = MIN(QUALITY_LOCAL_NEIGHBOURS, (rows - 1) / 2);
+    memset(shares, 0, rows * sizeof *shares);
+    if (k == 0)
+        return true;
+    work_begin(work, "neighbours");
+    g_autofree Ranked *truly =
+        nearest_others(points_of(compared->points), compared->metric, k, work, error);
+    g_autofree Ranked *shown =
+        truly ? nearest_others(points_of(compared->coordinates), DISTANCE_EUCLIDEAN, k, work, error)
+              : NULL;
+    if (!shown)
+        return false;
+    for (size_t row = 0; row < rows; row++) {
+        size_t lost = k;
+        for (size_t i = 0; i < k * k; i++)
+            lost -= ranked_index(truly[row * k + i / k]) == ranked_index(shown[row * k + i % k]);
+        shares[row] = (float)lost / (float)k;
+    }
+    return true;
+}
+
+static uint32_t vote(const Points *voters, const uint32_t *classes, const Ranked *near, size_t k)
+{
+    uint32_t votes[QUALITY_LOCAL_NEIGHBOURS], winner = QUALITY_NO_CLASS;
+    for (size_t i = 0; i < k; i++)
+        votes[i] = classes[points_row(voters, ranked_index(near[i]))];
+    for (size_t i = 0, most = 0; i < k; i++) {
+        size_t same = 0;
+        for (size_t j = 0; j < k; j++)
+            same += votes[j] == votes[i];
+        if (same > most || (same == most && votes[i] < winner)) {
+            most = same;
+            winner = votes[i];
+        }
+    }
+    return winner;
+}
+
+bool quality_accuracy(Matrix points, DistanceKind metric, const uint32_t *classes, const Work *work,
+                      double *accuracy, GError **error)
+{
+    g_autofree uint32_t *rows = array_new(uint32_t, points.rows);
+    Points voters = {points, rows, 0};
+    for (uint32_t row = 0; row < points.rows; row++) {
+        if (classes[row] != QUALITY_NO_CLASS)
+            rows[voters.count++] = row;
+    }
+    *accuracy = NAN;
+    if (voters.count < 2)
+        return true;
+    const size_t k = MIN(QUALITY_LOCAL_NEIGHBOURS, voters.count - 1);
+    g_autofree Ranked *near = nearest_others(voters, metric, k, work, error);
+    if (!near)
+        return false;
+    size_t right = 0;
+    for (size_t i = 0; i < voters.count; i++)
+        right += vote(&voters, classes, near + i * k, k) == classes[rows[i]];
+    *accuracy = (double)right / (double)voters.count;
     return true;
 }
 
@@ -235,22 +336,29 @@ static float row_distance(Matrix matrix, size_t from, size_t to)
     return (float)sqrt(squared);
 }
 
-static void shepard_add(Shepard *shepard, Matrix points, Matrix coordinates, size_t from, size_t to)
+static void shepard_add(Shepard *shepard, const Compared *prepared, size_t from, size_t to)
 {
-    shepard->pairs[shepard->count] =
-        (PairDistance){(uint32_t)from, (uint32_t)to, row_distance(points, from, to)};
-    shepard->placed[shepard->count++] = row_distance(coordinates, from, to);
+    const Points points = points_of(prepared->points);
+    const float distance = prepared->metric == DISTANCE_EUCLIDEAN
+                               ? row_distance(prepared->points, from, to)
+                               : distance_of_pair(prepared->metric, &points, from, to);
+    shepard->pairs[shepard->count] = (PairDistance){(uint32_t)from, (uint32_t)to, distance};
+    shepard->placed[shepard->count++] = row_distance(prepared->coordinates, from, to);
 }
 
-Shepard shepard_sample(Matrix points, Matrix coordinates, size_t most, uint64_t seed)
+Shepard shepard_of(const Compared *compared, size_t most, uint64_t seed)
 {
-    const size_t count = points.rows, all = count * (count - 1) / 2;
+    g_auto(Matrix) unit_rows = {0};
+    Compared prepared = *compared;
+    prepared.points = distance_prepare(compared->metric, compared->points, (Matrix){0}, &unit_rows)
+                          .rounded.matrix;
+    const size_t count = prepared.points.rows, all = count * (count - 1) / 2;
     Shepard shepard = {.pairs = g_new(PairDistance, MIN(all, most)),
                        .placed = g_new(float, MIN(all, most))};
     if (all <= most) {
         for (size_t from = 0; from < count; from++) {
             for (size_t to = from + 1; to < count; to++)
-                shepard_add(&shepard, points, coordinates, from, to);
+                shepard_add(&shepard, &prepared, from, to);
         }
         return shepard;
     }
@@ -259,7 +367,7 @@ Shepard shepard_sample(Matrix points, Matrix coordinates, size_t most, uint64_t 
         const size_t from = gsl_rng_uniform_int(random, count);
         const size_t to = gsl_rng_uniform_int(random, count);
         if (from != to)
-            shepard_add(&shepard, points, coordinates, from, to);
+            shepard_add(&shepard, &prepared, from, to);
     }
     return shepard;
 }

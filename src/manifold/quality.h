@@ -7,6 +7,16 @@
 /* The first is scikit-learn's default. */
 enum { QUALITY_NEIGHBOURS = 5, QUALITY_EXACT_UP_TO = 2000, QUALITY_SAMPLES = 1000 };
 
+/* The neighbours by which a point's own placing and its class are judged. */
+enum { QUALITY_LOCAL_NEIGHBOURS = 10 };
+
+/* Some points as they were given, and their embedding. */
+typedef struct Compared {
+    Matrix points;
+    DistanceKind metric;
+    Matrix coordinates; /* a row for each point; it may be a view of the first few columns */
+} Compared;
+
 typedef struct Quality {
     /* From 0 to 1: whether neighbours in the embedding are neighbours among the points, and the
      * other way round. */
@@ -14,15 +24,34 @@ typedef struct Quality {
 
     size_t neighbours; /* as asked, but fewer than half of the points; if 0, both figures are 1 */
     size_t sampled;    /* points whose neighbours were ranked, among all the others */
+
+    /* With the first 1, 2, ... columns. For every method it is against the metric's distances
+     * between the same pairs, so it can be compared, where an Embedding's own is against the
+     * distances that its method aims at. */
+    double residual_variance[EMBEDDING_DIMS];
 } Quality;
 
 /* Of every point up to QUALITY_EXACT_UP_TO, and of a seeded sample of more. Ties go to the lower
- * row. `coordinates` has a row for each point, and may be a view of the first few columns. Fails
- * only if cancelled. */
-bool quality_of_neighbours(Matrix points, Matrix coordinates, size_t neighbours, uint64_t seed,
-                           const Work *work, Quality *quality, GError **error);
+ * row. Fails only if cancelled, here and below. */
+bool quality_measure(const Compared *compared, size_t neighbours, uint64_t seed, const Work *work,
+                     Quality *quality, GError **error);
 
-/* Pairs of points with their Euclidean distances before and after: a Shepard diagram. */
+/* Sets, for each point, the share of its nearest that are not among its nearest in the
+ * embedding. */
+bool quality_misplacement(const Compared *compared, const Work *work, float *shares,
+                          GError **error);
+
+#define QUALITY_NO_CLASS UINT32_MAX
+
+/* The share of the rows with a class whose nearest others with a class mostly have the same. A tie
+ * goes to the lowest class, as in scikit-learn. It is NAN if there are not two such rows. */
+bool quality_accuracy(Matrix points, DistanceKind metric, const uint32_t *classes, const Work *work,
+                      double *accuracy, GError **error);
+
+#define quality_of_neighbours(from, to, ...)                                                       \
+    quality_measure(&(Compared){.points = (from), .coordinates = (to)}, __VA_ARGS__)
+
+/* Pairs of points with their distances before and after: a Shepard diagram. */
 typedef struct Shepard {
     size_t count;
     PairDistance *pairs; /* with the distance between the points */
@@ -30,7 +59,9 @@ typedef struct Shepard {
 } Shepard;
 
 /* Every pair if there are at most `most`, and otherwise a seeded sample of that many. */
-Shepard shepard_sample(Matrix points, Matrix coordinates, size_t most, uint64_t seed);
+Shepard shepard_of(const Compared *compared, size_t most, uint64_t seed);
+#define shepard_sample(from, to, most, seed)                                                       \
+    shepard_of(&(Compared){.points = (from), .coordinates = (to)}, most, seed)
 
 /* The same for pairs that have their distances already, of any kind. */
 Shepard shepard_of_pairs(const PairDistance *pairs, size_t count, Matrix coordinates);
@@ -39,6 +70,5 @@ void shepard_clear(Shepard *shepard);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shepard, shepard_clear)
 
 /* Sets EMBEDDING_DIMS residual variances of the sample's pairs, with the first 1, 2, ... columns.
- * These are against Euclidean distances for every method, so they can be compared, where an
- * Embedding's own are against the distances that its method aims at. */
+ */
 void shepard_residual_variances(const Shepard *shepard, Matrix coordinates, double *variances);

@@ -224,13 +224,14 @@ static bool solve(Eigenproblem *problem, size_t count, double *vectors, GError *
         return false;
     /* A dense factor takes as long to read for one vector as for a block of them. */
     const Preconditioner exact = {apply_inverse_to_block, problem};
-    if (cost->clusters && lobpcg(cost, &exact, count, problem->work, vectors, NULL))
+    if (cost->clusters && !cost->diagonal &&
+        lobpcg(cost, &exact, count, problem->work, vectors, NULL))
         return true;
     const VectorOperator inverse = {size, apply_inverse, problem};
     return arnoldi(&inverse, count, MAX_SOLVES, problem->work, vectors, error);
 }
 
-bool spectral_embed(const Cost *cost, const Points *points, size_t dims, const Work *work,
+bool spectral_embed(const Cost *cost, const EmbeddingInput *input, size_t dims, const Work *work,
                     Embedding *embedding, GError **error)
 {
     work_begin(work, "embedding");
@@ -253,7 +254,7 @@ bool spectral_embed(const Cost *cost, const Points *points, size_t dims, const W
         for (size_t i = 0; i < size; i++)
             matrix_row(embedding->coordinates, i)[dim] = (float)(vector[i] - mean);
     }
-    embedding_assess_euclidean(embedding, points);
+    embedding_assess_directly(embedding, input->metric, &input->points);
     return true;
 }
 
@@ -277,20 +278,4 @@ Adjacency spectral_neighbourhoods(const EmbeddingInput *input)
         all.starts[node + 1] = end;
     }
     return all;
-}
-
-double *spectral_local_gram(const Points *points, const int *members, size_t count, size_t origin)
-{
-    const size_t columns = points->matrix.cols;
-    g_autofree double *offsets = g_new(double, (count * columns));
-    const float *centre = points_at(points, origin);
-    for (size_t i = 0; i < count; i++) {
-        const float *point = points_at(points, (size_t)members[i]);
-        for (size_t column = 0; column < columns; column++)
-            offsets[i * columns + column] = (double)point[column] - centre[column];
-    }
-    double *gram = g_new0(double, (count * count));
-    cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)count, (int)columns, 1, offsets,
-                (int)columns, 0, gram, (int)count);
-    return gram;
 }

@@ -33,7 +33,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cost, cost_clear)
 
 /* Sets `dims` components by rising cost. They are centred and share one scale, which gives the
  * eigenvectors the trivial vector's length, so that their variances are about 1. */
-bool spectral_embed(const Cost *cost, const Points *points, size_t dims, const Work *work,
+bool spectral_embed(const Cost *cost, const EmbeddingInput *input, size_t dims, const Work *work,
                     Embedding *embedding, GError **error);
 
 /* About what a cost and spectral_embed need, where `terms_each` terms a point have about `members`
@@ -43,7 +43,3 @@ size_t spectral_bytes(size_t count, size_t terms_each, size_t members, size_t di
 /* For each point, arcs to the neighbours that it picks and along the links that joined the graph;
  * or along all its links, if the graph was ready-made. */
 Adjacency spectral_neighbourhoods(const EmbeddingInput *input);
-
-/* The lower triangle of the inner products of some points, `count` by `count`, measured from
- * `origin`. Free with g_free. */
-double *spectral_local_gram(const Points *points, const int *members, size_t count, size_t origin);

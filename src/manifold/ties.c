@@ -35,7 +35,7 @@ static bool leads_to(const Adjacency *arcs, size_t point, uint32_t other)
 
 bool ties_add(Adjacency *arcs, const Neighbours *neighbours, const Work *work, GError **error)
 {
-    if (!are_ties_common(neighbours))
+    if (!neighbours->tree || !are_ties_common(neighbours))
         return true;
     const Points *points = &neighbours->tree->points;
     const size_t listed = neighbours->listed, longer = MIN(2 * listed, points->count - 1);

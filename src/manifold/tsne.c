@@ -7,6 +7,7 @@
 #include "manifold/optimizers/lanes.h"
 #include "manifold/optimizers/repulsion.h"
 #include "manifold/optimizers/start.h"
+#include "manifold/placing.h"
 
 #include <math.h>
 
@@ -16,11 +17,13 @@ enum {
     NEIGHBOURS_A_PERPLEXITY = 3,
     EARLY_ITERATIONS = 250,
     ITERATIONS_AN_ORDER = 10,
-    POINTS_A_TURN = 512
+    POINTS_A_TURN = 512,
+    PLACING_ITERATIONS = 80
 };
 
 static const float START_DEVIATION = 1e-4F, START_NOISE = 1e-6F;
 static const float MOMENTUM = 0.8F, LEAST_GAIN = 0.01F, LONGEST_STEP = 5;
+static const float PLACING_RATE = 0.5F, PLACING_MOMENTUM = 0.7F;
 
 static const Setting SETTING_PERPLEXITY = {
     .name = "perplexity",
@@ -263,32 +266,103 @@ static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED
            2 * memory_bytes(count, options->dims);
 }
 
+static double perplexity_for(Settings settings, size_t count)
+{
+    const double most = round(100 * (double)(count - 1) / NEIGHBOURS_A_PERPLEXITY) / 100;
+    return fmax(fmin(settings_real(settings, &SETTING_PERPLEXITY), most), 1);
+}
+
+static void settle(const EmbeddingInput *input, EmbeddingOptions *options)
+{
+    const double perplexity = perplexity_for(options->settings, input->points.count);
+    if (perplexity < settings_real(options->settings, &SETTING_PERPLEXITY))
+        embedding_options_note(options, &SETTING_PERPLEXITY, perplexity);
+}
+
+/* Principal components, unless a ready-made graph or a table of distances stands in for the
+ * points. */
+static bool find_start(const EmbeddingInput *input, const EmbeddingOptions *options,
+                       const Affinities *affinities, const Work *work, Matrix *start,
+                       GError **error)
+{
+    const Work quiet = work_quietly(work);
+    if (input->neighbours && input->metric != DISTANCE_PRECOMPUTED)
+        return start_principal(&input->points, options->dims, &quiet, start, error);
+    g_auto(Matrix) spectral = {0};
+    if (!start_spectral(input, affinities, options->dims, options->seed, &quiet, &spectral, error))
+        return false;
+    const Points rescaled = points_of(spectral);
+    return start_principal(&rescaled, options->dims, &quiet, start, error);
+}
+
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
     const Settings settings = options->settings;
-    const NearLists near = near_lists_of(input, neighbour_count(options));
-    const double most = (double)(near.count - 1) / NEIGHBOURS_A_PERPLEXITY;
-    const double perplexity = fmax(fmin(settings_real(settings, &SETTING_PERPLEXITY), most), 1);
-    const Work quiet = work_quietly(work);
+    const size_t count = input->points.count;
+    g_auto(NearLists) near = near_lists_of(input);
+    g_auto(Affinities) affinities = {0};
     g_auto(Matrix) start = {0};
-    Plan plan = {.exaggeration = settings_real(settings, &SETTING_EXAGGERATION),
-                 .learning_rate = settings_real(settings, &SETTING_LEARNING_RATE)};
-    if (!start_principal(&input->points, options->dims, &quiet, &start, error) ||
-        !affinities_gaussian(&near, perplexity, work, &plan.affinities, error))
+    if (!affinities_gaussian(&near, perplexity_for(settings, count), work, &affinities, error) ||
+        !find_start(input, options, &affinities, work, &start, error))
         return false;
+    near_lists_clear(&near);
+    Plan plan = {.exaggeration = settings_real(settings, &SETTING_EXAGGERATION),
+                 .learning_rate = settings_real(settings, &SETTING_LEARNING_RATE),
+                 .affinities = affinities};
+    affinities = (Affinities){0};
     start_shake(start, START_DEVIATION, START_NOISE, options->seed);
     plan.rows = kd_order(start, VEC_LANES);
     affinities_renumber(&plan.affinities, plan.rows);
 
     Layout *layout = layout_new(&OPTIMIZER, g_atomic_rc_box_dup(sizeof plan, &plan), plan.rows,
                                 start, settings_count(settings, &SETTING_ITERATIONS),
-                                memory_bytes(near.count, options->dims));
+                                memory_bytes(count, options->dims));
     const Memory memory = memory_of(layout);
     for (size_t i = 0; i < layout->count * layout->width; i++)
         memory.gains[i] = 1;
     repulsion_order(layout_view(layout), memory.order);
-    return layout_finish(layout, &input->points, input->paused, work, embedding, error);
+    return layout_finish(layout, input->metric, &input->points, input->paused, work, embedding,
+                         error);
+}
+
+typedef struct Newcomers {
+    Matrix fitted;
+    const Repulsion *repulsion;
+    double perplexity;
+} Newcomers;
+
+/* Descends the divergence of the point's own probabilities of picking each fitted point. */
+static void place_point(const void *context, const Ranked *near, size_t count, double *position)
+{
+    const Newcomers *job = context;
+    const size_t dims = job->fitted.cols;
+    g_autofree float *weights = g_new(float, round_up(count, VEC_LANES));
+    affinity_gaussian_row(near, count, job->perplexity, weights);
+    Vec at = {0}, velocity = {0};
+    placing_start(job->fitted, near, weights, count, (float *)&at);
+    for (size_t iteration = 0; iteration < PLACING_ITERATIONS; iteration++) {
+        Vec push = {0}, pull = {0};
+        const float total = repulsion_at(job->repulsion, (float *)&at, dims, (float *)&push);
+        for (size_t i = 0; i < count; i++) {
+            const Vec gap = vec_load(matrix_row(job->fitted, ranked_index(near[i]))) - at;
+            pull += weights[i] / (1 + vec_sum(gap * gap)) * gap;
+        }
+        velocity = PLACING_MOMENTUM * velocity + PLACING_RATE * (pull + push / total);
+        at += velocity;
+    }
+    for (size_t dim = 0; dim < dims; dim++)
+        position[dim] = at[dim];
+}
+
+static bool place(const PlacingJob *job, const Work *work, Embedding *placed, GError **error)
+{
+    const Matrix fitted = job->fitted->coordinates;
+    g_autoptr(Repulsion) repulsion = repulsion_new(fitted.rows);
+    repulsion_fix(repulsion, fitted);
+    const Newcomers newcomers = {fitted, repulsion,
+                                 perplexity_for(job->options->settings, fitted.rows)};
+    return placing_each(job, place_point, &newcomers, work, placed, error);
 }
 
 const Embedder EMBEDDER_TSNE = {
@@ -297,7 +371,10 @@ const Embedder EMBEDDER_TSNE = {
                              &SETTING_ITERATIONS, &SETTING_SEED, &SETTING_PAUSE),
     .omits_outliers = true,
     .keeps_signs = true,
+    .most_dims = REPULSION_MAX_DIMS,
     .check = check,
     .neighbour_count = neighbour_count,
     .bytes = bytes,
-    .embed = embed};
+    .settle = settle,
+    .embed = embed,
+    .place = place};

@@ -7,16 +7,18 @@
 #include "manifold/optimizers/curve.h"
 #include "manifold/optimizers/start.h"
 #include "manifold/optimizers/umap_forces.h"
+#include "manifold/placing.h"
 
 #include <math.h>
 
 #define GREATEST_WIDTH (EMBEDDING_DIMS + EMBEDDING_DIMS % 2)
 
-enum { DEFAULT_NEIGHBOURS = 15, TEAMS_A_TURN = 6 };
+enum { DEFAULT_NEIGHBOURS = 15, TEAMS_A_TURN = 6, PLACING_EPOCHS = 60 };
 enum { FEW_POINTS = 10000, EPOCHS_FOR_FEW = 500, EPOCHS_FOR_MANY = 200 };
 enum { STREAM_SPECTRAL, STREAM_NOISE, STREAM_STRANGERS, STREAM_EPOCHS };
 
 static const float START_SPAN = 10, START_NOISE = 1e-4F, LONGEST_MOVE = 4;
+static const float PLACING_RATE = 0.25F;
 
 /* What a point does in an epoch, each time for all of its edges that are due. An edge is sampled
  * from both ends, so it pulls twice, and has five negative samples. A pull towards an old position
@@ -169,6 +171,13 @@ INLINE void repel(const Scratch *scratch, size_t width, size_t turn, size_t plac
     move(width, team);
 }
 
+/* Below `count`, by Knuth's MMIX generator. */
+INLINE size_t next_random(uint64_t *state, size_t count)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (*state >> 32) * count >> 32;
+}
+
 INLINE void move_team(const Scratch *scratch, size_t width, size_t index, uint32_t *partners)
 {
     const Layout *layout = scratch->layout;
@@ -189,11 +198,11 @@ INLINE void move_team(const Scratch *scratch, size_t width, size_t index, uint32
     uint64_t random = random_stream(random_stream(plan->seed, layout->iteration), index);
     for (size_t i = 0; i < G_N_ELEMENTS(MOVES); i++) {
         for (size_t turn = 0; turn < turns; turn++) {
-            random = random * 6364136223846793005U + 1442695040888963407U; /* Knuth's MMIX */
+            const size_t place = next_random(&random, layout->count);
             if (MOVES[i] == PULL)
                 attract(scratch, width, turn, &team);
             else
-                repel(scratch, width, turn, (random >> 32) * layout->count >> 32, &team);
+                repel(scratch, width, turn, place, &team);
         }
     }
     for (size_t member = 0; member < MIN(TEAM, layout->count - index * TEAM); member++) {
@@ -308,7 +317,7 @@ static size_t epochs_for(Settings settings, size_t count)
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
-    const NearLists near = near_lists_of(input, neighbour_count(options));
+    g_auto(NearLists) near = near_lists_of(input);
     g_auto(Affinities) ties = {0};
     g_auto(Matrix) start = {0};
     if (!affinities_fuzzy(&near, work, &ties, error) ||
@@ -331,7 +340,61 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
     affinities_renumber(&plan->ties, plan->rows);
     Layout *layout = layout_new(&OPTIMIZER, plan, plan->rows, start,
                                 epochs_for(options->settings, near.count), 0);
-    return layout_finish(layout, &input->points, input->paused, work, embedding, error);
+    return layout_finish(layout, input->metric, &input->points, input->paused, work, embedding,
+                         error);
+}
+
+typedef struct Newcomers {
+    Matrix fitted;
+    UmapCurve curve;
+    uint64_t seed;
+} Newcomers;
+
+static void move_alone(const Newcomers *job, Move kind, size_t other, float rate, float *at)
+{
+    const float *there = matrix_row(job->fitted, other);
+    const float a = (float)job->curve.a, b = (float)job->curve.b;
+    const float squared = squared_distance(at, there, job->fitted.stride) + UMAP_LEAST_SQUARED;
+    const float power = powf(squared, b);
+    const float factor = kind == PULL ? -2 * a * b * power / squared : 2 * b / (squared + 1e-3F);
+    for (size_t dim = 0; dim < job->fitted.cols; dim++) {
+        const float push = factor / (1 + a * power) * (at[dim] - there[dim]);
+        at[dim] += rate * CLAMP(push, -LONGEST_MOVE, LONGEST_MOVE);
+    }
+}
+
+/* Every new point meets the same strangers, so that it does not matter which others are placed. */
+static void place_point(const void *context, const Ranked *near, size_t count, double *position)
+{
+    const Newcomers *job = context;
+    g_autofree float *weights = g_new(float, round_up(count, VEC_LANES));
+    affinity_fuzzy_row(near, count, weights);
+    float at[GREATEST_WIDTH + VEC_LANES] = {0};
+    placing_start(job->fitted, near, weights, count, at);
+    uint64_t random = job->seed;
+    for (size_t epoch = 0; epoch < PLACING_EPOCHS; epoch++) {
+        const float rate = PLACING_RATE * (1 - (float)epoch / PLACING_EPOCHS);
+        for (size_t i = count; i-- > 0;) {
+            if (floorf(weights[i] * (float)(epoch + 1)) == floorf(weights[i] * (float)epoch))
+                continue;
+            for (size_t j = 0; j < G_N_ELEMENTS(MOVES); j++) {
+                const size_t stranger = next_random(&random, job->fitted.rows);
+                move_alone(job, MOVES[j], MOVES[j] == PULL ? ranked_index(near[i]) : stranger, rate,
+                           at);
+            }
+        }
+    }
+    for (size_t dim = 0; dim < job->fitted.cols; dim++)
+        position[dim] = at[dim];
+}
+
+static bool place(const PlacingJob *job, const Work *work, Embedding *placed, GError **error)
+{
+    const Newcomers newcomers = {
+        job->fitted->coordinates,
+        umap_curve_fit(settings_real(job->options->settings, &SETTING_MIN_DIST)),
+        random_stream(job->options->seed, STREAM_STRANGERS)};
+    return placing_each(job, place_point, &newcomers, work, placed, error);
 }
 
 const Embedder EMBEDDER_UMAP = {
@@ -344,4 +407,5 @@ const Embedder EMBEDDER_UMAP = {
     .check = check,
     .neighbour_count = neighbour_count,
     .bytes = bytes,
-    .embed = embed};
+    .embed = embed,
+    .place = place};

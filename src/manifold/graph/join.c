@@ -56,6 +56,15 @@ static void store_nearest(void *context, size_t query, Ranked *found, size_t cou
     nearest[query] = count ? found[0] : UINT64_MAX;
 }
 
+static void offer_from_table(const Round *round, size_t row)
+{
+    const float *distances = points_at(round->points, row);
+    for (size_t other = 0; other < round->points->count; other++) {
+        if (round->labels[other] != round->labels[row])
+            offer(round, row, ranked(distances[other] * distances[other], other));
+    }
+}
+
 static bool offer_searched(const Round *round, const Work *work, GError **error)
 {
     const Neighbours *neighbours = round->neighbours;
@@ -72,6 +81,11 @@ static bool offer_searched(const Round *round, const Work *work, GError **error)
         count +=
             round->cursors[node] == neighbours->listed &&
             ranked_value(neighbours->lists[(row + 1) * neighbours->listed - 1]) <= limits[count];
+    }
+    if (!neighbours->tree) {
+        for (size_t i = 0; i < count && !work_is_cancelled(work); i++)
+            offer_from_table(round, rows[i]);
+        return work_continues(work, error);
     }
     g_autofree Ranked *nearest = array_new(Ranked, count);
     const Search search = {{round->points->matrix, rows, count},

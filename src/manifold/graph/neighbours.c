@@ -13,13 +13,13 @@ void neighbours_free(Neighbours *neighbours)
 
 size_t neighbours_bytes(const Neighbours *neighbours)
 {
-    return neighbours->tree->points.count * neighbours->listed * sizeof(Ranked) +
+    return neighbours->point_count * neighbours->listed * sizeof(Ranked) +
            kd_tree_bytes(neighbours->tree);
 }
 
 uint32_t *neighbours_subset_indexes(const Neighbours *neighbours, const Points *subset)
 {
-    const size_t count = neighbours->tree->points.count;
+    const size_t count = neighbours->point_count;
     uint32_t *indexes = array_new(uint32_t, count);
     for (size_t row = 0; row < count; row++)
         indexes[row] = LABEL_HIDDEN;
@@ -64,6 +64,7 @@ Neighbours *neighbours_new(Matrix points, size_t count, const Work *work, GError
     neighbours->tree = kd_tree_new(&all, work, error);
     if (!neighbours->tree)
         return NULL;
+    neighbours->point_count = all.count;
     neighbours->listed = MIN(count, all.count - 1);
     neighbours->lists = array_new(Ranked, all.count * neighbours->listed);
     g_autofree uint32_t *indexes = neighbours_subset_indexes(neighbours, &all);

@@ -5,7 +5,8 @@
 #include "manifold/graph/search.h"
 
 typedef struct Neighbours {
-    KdTree *tree;
+    KdTree *tree; /* NULL if the lists came from a table of distances */
+    size_t point_count;
     size_t listed; /* for each point */
     Ranked *lists; /* [point][listed], by rising squared distance */
 } Neighbours;

@@ -22,13 +22,41 @@ static const float LEAST_BANDWIDTH = 1e-3F;
 
 typedef enum { GOAL_PERPLEXITY, GOAL_SUM } Goal;
 
-NearLists near_lists_of(const EmbeddingInput *input, size_t wanted)
+NearLists near_lists_of_arcs(const Adjacency *arcs, size_t count)
 {
-    const Neighbours *neighbours = input->neighbours;
-    return (NearLists){.lists = neighbours->lists,
-                       .count = input->points.count,
-                       .listed = neighbours->listed,
-                       .used = MIN(wanted, neighbours->listed)};
+    const NearLists near = {.count = count,
+                            .starts = g_memdup2(arcs->starts, (count + 1) * sizeof(size_t)),
+                            .lists = array_new(Ranked, arcs->starts[count])};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t at = near.starts[i]; at < near.starts[i + 1]; at++)
+            near.lists[at] =
+                ranked(arcs->arcs[at].length * arcs->arcs[at].length, arcs->arcs[at].to);
+        rank_sort(near.lists + near.starts[i], near.starts[i + 1] - near.starts[i]);
+    }
+    return near;
+}
+
+NearLists near_lists_of(const EmbeddingInput *input)
+{
+    const size_t count = input->points.count;
+    if (!input->neighbours) {
+        g_auto(Adjacency) arcs = adjacency_of(input->graph->edges, input->graph->edge_count, count);
+        return near_lists_of_arcs(&arcs, count);
+    }
+    const size_t listed = input->neighbours->listed;
+    const NearLists near = {
+        .count = count,
+        .starts = array_new(size_t, count + 1),
+        .lists = g_memdup2(input->neighbours->lists, count * listed * sizeof(Ranked))};
+    for (size_t i = 0; i <= count; i++)
+        near.starts[i] = i * listed;
+    return near;
+}
+
+void near_lists_clear(NearLists *near)
+{
+    g_clear_pointer(&near->starts, g_free);
+    g_clear_pointer(&near->lists, g_free);
 }
 
 void affinities_clear(Affinities *affinities)
@@ -42,7 +70,7 @@ void affinities_clear(Affinities *affinities)
 size_t affinities_bytes(size_t count, size_t used)
 {
     const size_t tie = sizeof(uint32_t) + sizeof(float);
-    return count * ((used + VEC_LANES) * 4 * tie + 3 * sizeof(size_t));
+    return count * ((used + VEC_LANES) * 5 * tie + 3 * sizeof(size_t));
 }
 
 /* At most so many that the weight is nothing beside 1, yet far from subnormal. */
@@ -129,7 +157,7 @@ typedef struct Weighing {
     const NearLists *near;
     Goal goal;
     double perplexity;
-    Matrix weights; /* [point][neighbour] */
+    float *weights; /* beside the lists */
 } Weighing;
 
 static void weigh_rows(void *context, size_t first, size_t end)
@@ -137,12 +165,15 @@ static void weigh_rows(void *context, size_t first, size_t end)
     const Weighing *weighing = context;
     const NearLists *near = weighing->near;
     for (size_t i = first; i < end; i++) {
-        const Ranked *list = near->lists + i * near->listed;
-        float *weights = matrix_row(weighing->weights, i);
+        const size_t start = near->starts[i], used = near->starts[i + 1] - start;
+        if (used == 0)
+            continue;
+        g_autofree float *padded = g_new(float, round_up(used, VEC_LANES));
         if (weighing->goal == GOAL_SUM)
-            affinity_fuzzy_row(list, near->used, weights);
+            affinity_fuzzy_row(near->lists + start, used, padded);
         else
-            affinity_gaussian_row(list, near->used, weighing->perplexity, weights);
+            affinity_gaussian_row(near->lists + start, used, weighing->perplexity, padded);
+        memcpy(weighing->weights + start, padded, used * sizeof(float));
     }
 }
 
@@ -179,39 +210,41 @@ float affinities_degree(const Affinities *affinities, size_t row)
 }
 
 /* For each point, those that list it and the weight that they give it; not padded. */
-static Affinities transpose(const NearLists *near, Matrix weights)
+static Affinities transpose(const NearLists *near, const float *weights)
 {
-    const Affinities incoming = affinities_new(near->count, near->count * near->used);
+    const Affinities incoming = affinities_new(near->count, near->starts[near->count]);
     for (size_t i = 0; i < near->count; i++) {
-        for (size_t j = 0; j < near->used; j++)
-            incoming.starts[ranked_index(near->lists[i * near->listed + j]) + 2]++;
+        for (size_t j = near->starts[i]; j < near->starts[i + 1]; j++)
+            incoming.starts[ranked_index(near->lists[j]) + 2]++;
     }
     for (size_t i = 0; i < near->count; i++)
         incoming.starts[i + 2] += incoming.starts[i + 1];
     for (size_t i = 0; i < near->count; i++) {
-        for (size_t j = 0; j < near->used; j++) {
-            const uint32_t other = ranked_index(near->lists[i * near->listed + j]);
+        for (size_t j = near->starts[i]; j < near->starts[i + 1]; j++) {
+            const uint32_t other = ranked_index(near->lists[j]);
             const size_t place = incoming.starts[other + 1]++;
             incoming.others[place] = (uint32_t)i;
-            incoming.weights[place] = matrix_row(weights, i)[j];
+            incoming.weights[place] = weights[j];
         }
     }
     return incoming;
 }
 
 /* Weights a and b, one either way, become scale * (a + b - overlap * a * b). */
-static Affinities symmetrize(const NearLists *near, Matrix weights, float scale, float overlap)
+static Affinities symmetrize(const NearLists *near, const float *weights, float scale,
+                             float overlap)
 {
     g_auto(Affinities) incoming = transpose(near, weights);
     g_autofree float *returned = array_new0(float, near->count);
-    const Affinities both = affinities_new(near->count, near->count * (2 * near->used + VEC_LANES));
+    const Affinities both =
+        affinities_new(near->count, 2 * near->starts[near->count] + near->count * VEC_LANES);
     size_t end = 0;
     for (size_t i = 0; i < near->count; i++) {
         for (size_t at = incoming.starts[i]; at < incoming.starts[i + 1]; at++)
             returned[incoming.others[at]] = incoming.weights[at];
-        for (size_t j = 0; j < near->used; j++) {
-            const uint32_t other = ranked_index(near->lists[i * near->listed + j]);
-            const float a = matrix_row(weights, i)[j], b = returned[other];
+        for (size_t j = near->starts[i]; j < near->starts[i + 1]; j++) {
+            const uint32_t other = ranked_index(near->lists[j]);
+            const float a = weights[j], b = returned[other];
             returned[other] = 0;
             both.others[end] = other;
             both.weights[end] = scale * (a + b - overlap * (a * b));
@@ -237,10 +270,9 @@ static bool weigh(const NearLists *near, Goal goal, double perplexity, const Wor
                   Affinities *affinities, GError **error)
 {
     work_begin(work, "affinities");
-    g_auto(Matrix) weights = matrix_new(near->count, near->used);
+    g_autofree float *weights = array_new(float, near->starts[near->count]);
     Weighing weighing = {near, goal, perplexity, weights};
-    if (near->used > 0 &&
-        !work_for_ranges(work, near->count, ROWS_A_TURN, weigh_rows, &weighing, error))
+    if (!work_for_ranges(work, near->count, ROWS_A_TURN, weigh_rows, &weighing, error))
         return false;
     if (goal == GOAL_SUM)
         *affinities = symmetrize(near, weights, 1, 1);

@@ -3,14 +3,19 @@
 
 #include "manifold/embedder.h"
 
-/* The first `used` of each point's `listed` nearest others, by rising squared distance. */
+/* Each point's neighbours, by rising squared distance. */
 typedef struct NearLists {
-    const Ranked *lists;
-    size_t count, listed, used;
+    size_t count;
+    size_t *starts; /* point i has those from starts[i] up to starts[i + 1] */
+    Ranked *lists;
 } NearLists;
 
-/* Uses up to `wanted` of the input's neighbours, which it must have. */
-NearLists near_lists_of(const EmbeddingInput *input, size_t wanted);
+/* The input's neighbours; or all the edges, if its graph is ready-made. */
+NearLists near_lists_of(const EmbeddingInput *input);
+
+NearLists near_lists_of_arcs(const Adjacency *arcs, size_t count);
+void near_lists_clear(NearLists *near);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NearLists, near_lists_clear)
 
 /* A symmetric sparse matrix. Each row is padded to whole vectors with ties of no weight. */
 typedef struct Affinities {

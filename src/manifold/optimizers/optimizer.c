@@ -100,11 +100,11 @@ void layout_embedding(const Layout *layout, Embedding *embedding)
     embedding_assess(embedding, g_bytes_get_data(layout->pairs, NULL), EMBEDDING_SAMPLE_PAIRS);
 }
 
-bool layout_finish(Layout *layout, const Points *points, Layout **paused, const Work *work,
-                   Embedding *embedding, GError **error)
+bool layout_finish(Layout *layout, DistanceKind metric, const Points *points, Layout **paused,
+                   const Work *work, Embedding *embedding, GError **error)
 {
     g_autoptr(Layout) owned = layout;
-    owned->pairs = g_bytes_new_take(embedding_sample_pairs(points),
+    owned->pairs = g_bytes_new_take(embedding_sample_pairs(metric, points),
                                     EMBEDDING_SAMPLE_PAIRS * sizeof(PairDistance));
     if (!paused && !layout_advance(owned, SIZE_MAX, work, error))
         return false;

@@ -58,8 +58,8 @@ void layout_embedding(const Layout *layout, Embedding *embedding);
 
 /* The end of an embedder's work. Takes the layout, and sets the embedding of `points` from where it
  * ends; or, if `paused` is not NULL, from where it is, and hands it over there. */
-bool layout_finish(Layout *layout, const Points *points, Layout **paused, const Work *work,
-                   Embedding *embedding, GError **error);
+bool layout_finish(Layout *layout, DistanceKind metric, const Points *points, Layout **paused,
+                   const Work *work, Embedding *embedding, GError **error);
 
 /* A new matrix of some values for each point, from the optimizer's order to the true one. */
 Matrix layout_in_true_order(const Layout *layout, Matrix values);

@@ -14,7 +14,7 @@
 #define GROUP_VECTORS ((size_t)4)
 #define GROUP (GROUP_VECTORS * VEC_LANES)
 
-enum { GROUPS_A_TURN = 8, EXACT_UP_TO = 256 };
+enum { GROUPS_A_TURN = 8, EXACT_UP_TO = 256, DEEPEST = 64 };
 
 /* A cell acts as one mass from this many times its points' root-mean-square radius, by the number
  * of dimensions. In fewer, the errors cancel less, and opening a cell costs less. */
@@ -291,4 +291,44 @@ double repulsion_sum(Repulsion *repulsion, Matrix positions, const uint32_t *ord
     for (size_t i = 0; i < groups; i++)
         sum += repulsion->group_sums[i];
     return sum;
+}
+
+void repulsion_fix(Repulsion *repulsion, Matrix positions)
+{
+    g_autofree uint32_t *order = array_new(uint32_t, positions.rows);
+    repulsion_order(positions, order);
+    repulsion->order = order;
+    weigh_cells(repulsion, positions);
+    repulsion->order = NULL;
+}
+
+/* `total` gathers the force, and as its mass the sum of w. */
+static void feel_alone(const Body *body, const Body *own, Body *total)
+{
+    const float kernel = 1 / (1 + squared_gap(own, body)), weight = body->mass * kernel;
+    total->mass += weight;
+    for (size_t axis = 0; axis < AXES; axis++)
+        total->at[axis] += weight * kernel * (own->at[axis] - body->at[axis]);
+}
+
+float repulsion_at(const Repulsion *repulsion, const float *position, size_t dims, float *force)
+{
+    Body own = {0}, total = {0};
+    memcpy(own.at, position, dims * sizeof(float));
+    uint32_t stack[DEEPEST] = {0};
+    for (size_t depth = 1; depth > 0;) {
+        const TreeCell *cell = &repulsion->cells[stack[--depth]];
+        if (REACHES[dims] * REACHES[dims] * cell->spread <
+            squared_gap(&own, &cell->body) + SQUARED_SOFTENING) {
+            feel_alone(&cell->body, &own, &total);
+        } else if (cell->children) {
+            stack[depth++] = cell->children;
+            stack[depth++] = cell->children + 1;
+        } else {
+            for (size_t i = cell->first; i < cell->end; i++)
+                feel_alone(&repulsion->bodies[i], &own, &total);
+        }
+    }
+    memcpy(force, total.at, dims * sizeof(float));
+    return total.mass;
 }

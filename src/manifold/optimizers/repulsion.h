@@ -24,3 +24,9 @@ void repulsion_order(Matrix positions, uint32_t *order);
  * good to a few percent for more. The work must not be one that can be cancelled. */
 double repulsion_sum(Repulsion *repulsion, Matrix positions, const uint32_t *order,
                      const Work *work, Matrix forces);
+
+/* Makes the tree of points that stand still, for repulsion_at. */
+void repulsion_fix(Repulsion *repulsion, Matrix positions);
+
+/* The same two sums for one more point, in as many dimensions. Any threads may ask at once. */
+float repulsion_at(const Repulsion *repulsion, const float *position, size_t dims, float *force);
