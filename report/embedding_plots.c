@@ -2,6 +2,8 @@
 
 #include "report/embedding_tables.h"
 
+#include <math.h>
+
 G_STATIC_ASSERT((int)SHADING_MOST_CATEGORIES == (int)SERIES_INKS);
 
 void plot_set_shading(Plot *plot, const Shading *shading)
@@ -25,11 +27,11 @@ Plot *coloured_plot(char *title, const Projection *projection, const Camera *cam
     return plot;
 }
 
-Projection embedding_result_projection(const EmbeddingResult *unfolding, const Shading *shading,
+Projection embedding_result_projection(const EmbeddingResult *result, const Shading *shading,
                                        const Camera *camera)
 {
-    Projection projection = projection_new(embedding_result_coordinates(unfolding), NULL, camera);
-    if (unfolding->options.dims == 1)
+    Projection projection = projection_new(embedding_result_coordinates(result), NULL, camera);
+    if (result->options.dims == 1)
         projection.heights = shading->shades;
     return projection;
 }
@@ -45,12 +47,12 @@ static void put_scale_upright(Plot *plot)
         axis_add_name(&plot->y, axis_name(&plot->scale, i));
 }
 
-Plot *embedding_result_plot(const PointSet *set, const EmbeddingResult *unfolding,
+Plot *embedding_result_plot(const PointSet *set, const EmbeddingResult *result,
                             const Fidelity *fidelity, const Shading *shading, const Camera *camera)
 {
-    const Projection projection = embedding_result_projection(unfolding, shading, camera);
-    Plot *plot = coloured_plot(embedding_result_title(unfolding), &projection, camera, shading);
-    plot->x.unit = plot->y.unit = embedding_result_unit(set, unfolding);
+    const Projection projection = embedding_result_projection(result, shading, camera);
+    Plot *plot = coloured_plot(embedding_result_title(result), &projection, camera, shading);
+    plot->x.unit = plot->y.unit = embedding_result_unit(set, result);
     if (projection.heights)
         put_scale_upright(plot);
     if (fidelity)
@@ -93,22 +95,21 @@ void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *n
     add_crosshair(plot, project(projection, nearest->row));
 }
 
-Plot *shepard_plot(const PointSet *set, const EmbeddingResult *unfolding,
-                   const Distances *distances)
+Plot *shepard_plot(const PointSet *set, const EmbeddingResult *result, const Distances *distances)
 {
     const Shepard *shepard = &distances->shepard;
-    Plot *plot = plot_new(embedding_result_title(unfolding),
+    Plot *plot = plot_new(embedding_result_title(result),
                           distances->are_geodesic ? "geodesic" : "straight distance", "embedded");
     plot_set_subtitle(plot, "r^2 %.3f", 1 - distances->residual_variance);
-    plot->x.unit = set->scale;
-    plot->y.unit = embedding_result_unit(set, unfolding);
+    plot->x.unit = set->scaled->scale;
+    plot->y.unit = embedding_result_unit(set, result);
     const Series *dots = plot_add(plot, NULL, MARK_DOTS, 0);
     float longest = 0;
     for (size_t i = 0; i < shepard->count; i++) {
         series_add(dots, shepard->pairs[i].distance, shepard->placed[i], 0);
         longest = MAX(longest, shepard->pairs[i].distance);
     }
-    if (unfolding->embedder->keeps_units) {
+    if (result->embedder->keeps_units) {
         const Series *equal = add_underneath(plot);
         series_add(equal, 0, 0, 0);
         series_add(equal, longest, longest, 0);

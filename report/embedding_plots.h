@@ -13,18 +13,17 @@ Plot *coloured_plot(char *title, const Projection *projection, const Camera *cam
 
 /* The camera is flat, or turns if there are three components. A single one is drawn against the
  * column that gives the colours. */
-Projection embedding_result_projection(const EmbeddingResult *unfolding, const Shading *shading,
+Projection embedding_result_projection(const EmbeddingResult *result, const Shading *shading,
                                        const Camera *camera);
 
 /* Its axes are in the points' units if the method keeps those. `fidelity` may be NULL. */
-Plot *embedding_result_plot(const PointSet *set, const EmbeddingResult *unfolding,
+Plot *embedding_result_plot(const PointSet *set, const EmbeddingResult *result,
                             const Fidelity *fidelity, const Shading *shading, const Camera *camera);
 
 /* Marks a point and its true neighbours. With no `nearest` they are only in the legend. */
 void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *nearest);
 
-Plot *shepard_plot(const PointSet *set, const EmbeddingResult *unfolding,
-                   const Distances *distances);
+Plot *shepard_plot(const PointSet *set, const EmbeddingResult *result, const Distances *distances);
 
 /* Residual variance and trustworthiness against d, for an array of Curve. */
 GPtrArray *curve_plots(const GPtrArray *curves);

@@ -1,46 +1,50 @@
 #include "report/embedding_tables.h"
 
-enum { MAX_NAMED_OUTLIERS = 5, FAR_SCALES = 100, FINE_DIGITS = 15 };
+#include "base/lists.h"
+#include "points/point_remarks.h"
 
-char *embedding_result_title(const EmbeddingResult *unfolding)
+#include <math.h>
+
+enum { FAR_SCALES = 100, FINE_DIGITS = 15 };
+
+char *embedding_result_title(const EmbeddingResult *result)
 {
-    const Embedder *embedder = unfolding->embedder;
-    const Settings settings = unfolding->options.settings;
+    const Embedder *embedder = result->embedder;
+    const Settings settings = result->options.settings;
     GString *title = g_string_new(embedder->choice.label);
     for (SettingList each = embedder->settings; each && *each; each++) {
         const Setting *setting = *each;
         if (setting == &SETTING_K)
-            g_string_append_printf(title, ", K %zu", unfolding->options.neighbours);
+            g_string_append_printf(title, ", K %zu", result->options.neighbours);
         else if (setting->help &&
                  (each == embedder->settings || !settings_is_default(settings, setting)))
             g_string_append_printf(title, ", %s %s", setting->name,
                                    settings_text(settings, setting));
     }
-    if (unfolding->layout && !layout_is_finished(unfolding->layout))
-        g_string_append_printf(title, ", at %zu", unfolding->layout->iteration);
+    if (result->layout && !layout_is_finished(result->layout))
+        g_string_append_printf(title, ", at %zu", result->layout->iteration);
     return g_string_free(title, false);
 }
 
-double embedding_result_unit(const PointSet *set, const EmbeddingResult *unfolding)
+double embedding_result_unit(const PointSet *set, const EmbeddingResult *result)
 {
-    return unfolding->embedder->keeps_units ? set->scale : 1;
+    return result->embedder->keeps_units ? set->scaled->scale : 1;
 }
 
-double embedding_result_reading(const PointSet *set, const EmbeddingResult *unfolding, size_t row,
+double embedding_result_reading(const PointSet *set, const EmbeddingResult *result, size_t row,
                                 size_t dim)
 {
     /* Adding zero takes the sign from -0. */
-    return embedding_result_unit(set, unfolding) *
-               embedding_coordinate(&unfolding->embedding, row, dim) +
+    return embedding_result_unit(set, result) * embedding_coordinate(&result->embedding, row, dim) +
            0.0;
 }
 
 /* Far from the middle, the digits that tell points apart come after a float's. */
-static void add_coordinate(Table *table, const PointSet *set, const EmbeddingResult *unfolding,
+static void add_coordinate(Table *table, const PointSet *set, const EmbeddingResult *result,
                            size_t row, size_t dim)
 {
-    const double value = embedding_result_reading(set, unfolding, row, dim);
-    if (unfolding->embedding.remainders.data && fabs(value) > FAR_SCALES * set->scale)
+    const double value = embedding_result_reading(set, result, row, dim);
+    if (result->embedding.remainders.data && fabs(value) > FAR_SCALES * set->scaled->scale)
         table_figure(table, TONE_PLAIN, MAX(FINE_DIGITS - (int)ceil(log10(fabs(value))), 0), value);
     else
         table_exact(table, value);
@@ -51,46 +55,49 @@ static void start_header(Table *table, const PointSet *set, size_t columns)
     table_start_row(table);
     for (size_t column = 0; column < columns; column++) {
         /* A heading that the file leaves empty stays so, as pandas writes its index. */
-        const bool is_given = set->file && set->file->header_rows && column < set->label_count;
-        g_autofree char *name =
-            is_given ? g_strdup(sheet_cell(set->file->sheet, 0,
-                                           g_array_index(set->file->label_columns, size_t, column)))
-                     : point_set_column_name(set, column);
+        g_autofree char *name = set->table->has_header && column < set->table->label_count
+                                    ? g_strdup(set->table->headings[column])
+                                    : point_table_column_name(set->table, column);
         table_text(table, TONE_PLAIN, "%s", name);
     }
 }
 
-static void start_point(Table *table, const PointSet *set, size_t row)
+static void start_labels(Table *table, const PointSet *set, size_t row)
 {
     table_start_row(table);
-    for (size_t label = 0; label < set->label_count; label++) {
-        g_autofree char *text = point_set_text(set, row, label);
+    for (size_t label = 0; label < set->table->label_count; label++) {
+        g_autofree char *text = point_table_label(set->table, row, label);
         table_text(table, TONE_PLAIN, "%s", text);
     }
 }
 
-Table *embedding_results_table(const PointSet *set, const GPtrArray *unfoldings, bool with_header)
+Table *embedding_results_table(const PointSet *set, const GPtrArray *results, bool with_header)
 {
     Table *table = table_new("Coordinates");
-    table->text_columns = set->label_count;
+    table->text_columns = set->table->label_count;
     if (with_header)
-        start_header(table, set, set->label_count);
-    for (size_t i = 0; i < unfoldings->len && with_header; i++) {
-        const EmbeddingResult *unfolding = unfoldings->pdata[i];
+        start_header(table, set, set->table->label_count);
+    for (size_t i = 0; i < results->len && with_header; i++) {
+        const EmbeddingResult *result = results->pdata[i];
         const bool is_second =
-            i > 0 &&
-            unfolding->embedder == ((const EmbeddingResult *)unfoldings->pdata[i - 1])->embedder;
-        for (size_t dim = 0; dim < unfolding->options.dims; dim++)
-            table_text(table, TONE_PLAIN, "%s%zu%s", unfolding->embedder->choice.name, dim + 1,
+            i > 0 && result->embedder == ((const EmbeddingResult *)results->pdata[i - 1])->embedder;
+        for (size_t dim = 0; dim < result->options.dims; dim++)
+            table_text(table, TONE_PLAIN, "%s%zu%s", result->embedder->choice.name, dim + 1,
                        is_second ? "_beside" : "");
     }
-    for (size_t row = 0; row < set->points.rows; row++) {
-        start_point(table, set, row);
-        for (size_t i = 0; i < unfoldings->len; i++) {
-            const EmbeddingResult *unfolding = unfoldings->pdata[i];
-            for (size_t dim = 0; dim < unfolding->options.dims; dim++)
-                add_coordinate(table, set, unfolding, row, dim);
+    for (size_t row = 0, point = 0; row < set->table->row_count; row++) {
+        const bool is_point = point < set->points.rows && set->table->rows[point] == row;
+        start_labels(table, set, row);
+        for (size_t i = 0; i < results->len; i++) {
+            const EmbeddingResult *result = results->pdata[i];
+            for (size_t dim = 0; dim < result->options.dims; dim++) {
+                if (is_point)
+                    add_coordinate(table, set, result, point, dim);
+                else
+                    table_figure(table, TONE_PLAIN, 0, NAN);
+            }
         }
+        point += is_point;
     }
     return table;
 }
@@ -98,13 +105,13 @@ Table *embedding_results_table(const PointSet *set, const GPtrArray *unfoldings,
 Table *point_set_table(const PointSet *set)
 {
     Table *table = table_new("Points");
-    table->text_columns = set->label_count;
-    start_header(table, set, point_set_columns(set));
+    table->text_columns = set->table->label_count;
+    start_header(table, set, set->table->column_count);
     for (size_t row = 0; row < set->points.rows; row++) {
-        start_point(table, set, row);
-        for (size_t column = set->label_count; column < point_set_columns(set); column++)
+        start_labels(table, set, set->table->rows[row]);
+        for (size_t column = set->table->label_count; column < set->table->column_count; column++)
             table_text(table, TONE_PLAIN, "%.*g", set->toy ? 9 : FINE_DIGITS,
-                       point_set_value(set, row, column));
+                       point_table_value(set->table, row, column));
     }
     return table;
 }
@@ -138,44 +145,43 @@ Table *distances_table_new(void)
     return table;
 }
 
-void distances_table_add(Table *table, const PointSet *set, const EmbeddingResult *unfolding,
+void distances_table_add(Table *table, const PointSet *set, const EmbeddingResult *result,
                          const Distances *distances)
 {
     const Shepard *shepard = &distances->shepard;
-    g_autofree char *title = embedding_result_title(unfolding);
+    g_autofree char *title = embedding_result_title(result);
     for (size_t i = 0; i < shepard->count; i++) {
         table_row(table, TONE_PLAIN, "%s", title);
         table_text(table, TONE_PLAIN, "%s",
                    SETTING_DISTANCES.choice(distances->are_geodesic)->name);
-        table_exact(table, shepard->pairs[i].from + 1);
-        table_exact(table, shepard->pairs[i].to + 1);
-        table_exact(table, set->scale * shepard->pairs[i].distance);
-        table_exact(table, embedding_result_unit(set, unfolding) * shepard->placed[i]);
+        table_exact(table, set->table->rows[shepard->pairs[i].from] + 1);
+        table_exact(table, set->table->rows[shepard->pairs[i].to] + 1);
+        table_exact(table, set->scaled->scale * shepard->pairs[i].distance);
+        table_exact(table, embedding_result_unit(set, result) * shepard->placed[i]);
     }
 }
 
-char *fidelity_text(const EmbeddingResult *unfolding, const Fidelity *fidelity)
+char *fidelity_text(const EmbeddingResult *result, const Fidelity *fidelity)
 {
     const Quality *quality = &fidelity->quality;
     g_autofree char *sample = g_strdup_printf(" of %zu sampled points", quality->sampled);
     return g_strdup_printf(
         "trustworthiness %.4f, continuity %.4f (%zu neighbour%s%s), residual variance %.4f",
         quality->trustworthiness, quality->continuity, quality->neighbours,
-        quality->neighbours == 1 ? "" : "s", quality->sampled < unfolding->rows ? sample : "",
+        quality->neighbours == 1 ? "" : "s", quality->sampled < result->rows ? sample : "",
         fidelity->residual_variance);
 }
 
-static char *outliers_remark(const PointSet *set, const EmbeddingResult *unfolding)
+static char *outliers_remark(const PointSet *set, const EmbeddingResult *result)
 {
-    const GArray *outliers = unfolding->outliers;
-    GString *text = g_string_new("far from nearly all the other points:");
-    for (size_t i = 0; i < MIN(outliers->len, MAX_NAMED_OUTLIERS); i++)
-        g_string_append_printf(text, "%s line %zu", i ? "," : "",
-                               point_file_line(set->file, g_array_index(outliers, uint32_t, i)));
-    if (outliers->len > MAX_NAMED_OUTLIERS)
-        g_string_append_printf(text, " and %u more", outliers->len - MAX_NAMED_OUTLIERS);
-    g_string_append(text, "; check for a mistake. ");
-    if (unfolding->embedder->omits_outliers)
+    g_autoptr(GArray) rows = indexes_new();
+    for (size_t i = 0; i < result->outliers->len; i++)
+        g_array_append_val(rows, set->table->rows[g_array_index(result->outliers, uint32_t, i)]);
+    g_autofree char *places = point_table_places(set->table, rows);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "far from nearly all the other points: %s; check for a mistake. ",
+                    places);
+    if (result->embedder->omits_outliers)
         g_string_append(text, "A lone outlier is drawn on its nearest point");
     else
         g_string_append_printf(text,
@@ -184,22 +190,21 @@ static char *outliers_remark(const PointSet *set, const EmbeddingResult *unfoldi
     return g_string_free(text, false);
 }
 
-GPtrArray *embedding_result_remarks(const PointSet *set, const EmbeddingResult *unfolding)
+GPtrArray *embedding_result_remarks(const PointSet *set, const EmbeddingResult *result)
 {
     GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
-    if (unfolding->graph && unfolding->distinct < unfolding->rows)
+    if (result->graph && result->distinct < result->rows)
         g_ptr_array_add(
-            remarks,
-            g_strdup_printf(
-                "%zu rows hold %zu distinct point%s; equal rows share their coordinates",
-                unfolding->rows, unfolding->distinct, unfolding->distinct == 1 ? "" : "s"));
-    if (set->file && unfolding->outliers->len > 0)
-        g_ptr_array_add(remarks, outliers_remark(set, unfolding));
-    if (unfolding->components > 1)
+            remarks, g_strdup_printf(
+                         "%zu rows hold %zu distinct point%s; equal rows share their coordinates",
+                         result->rows, result->distinct, result->distinct == 1 ? "" : "s"));
+    if (!set->toy && result->outliers->len > 0)
+        g_ptr_array_add(remarks, outliers_remark(set, result));
+    if (result->components > 1)
         g_ptr_array_add(
             remarks,
             g_strdup_printf("the graph was in %zu pieces, now joined by their shortest links; "
                             "a higher " NAMING("%s") " may connect it",
-                            unfolding->components, unfolding->embedder->settings[0]->name));
+                            result->components, result->embedder->settings[0]->name));
     return remarks;
 }

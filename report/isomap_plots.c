@@ -1,5 +1,7 @@
 #include "report/isomap_plots.h"
 
+#include <math.h>
+
 enum { MAX_EDGES_DRAWN = 20000, SHARES_SHOWN = 8 };
 
 static Ink ink_of_row(const Shading *shading, size_t row)
@@ -67,7 +69,7 @@ static Plot *geodesics_plot(const PointSet *set, Matrix table)
     plot->x.min = plot->y.min = 0.5;
     plot->x.max = plot->y.max = (double)table.rows + 0.5;
     plot_set_scale(plot, "geodesic", 0, longest);
-    plot->scale.unit = set->scale;
+    plot->scale.unit = set->scaled->scale;
     return plot;
 }
 
@@ -123,9 +125,9 @@ static Table *links_table_new(const char *title)
 static void add_link_row(Table *table, const PointSet *set, Edge edge)
 {
     table_start_row(table);
-    table_exact(table, edge.from + 1);
-    table_exact(table, edge.to + 1);
-    table_exact(table, set->scale * edge.length);
+    table_exact(table, set->table->rows[edge.from] + 1);
+    table_exact(table, set->table->rows[edge.to] + 1);
+    table_exact(table, set->scaled->scale * edge.length);
 }
 
 Table *links_table(const PointSet *set, const IsomapSteps *steps)

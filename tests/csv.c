@@ -1,15 +1,17 @@
 /* The CSV reader on files as people save them, and text that must stay text on the way out. */
 #include "datasets/csv/layout_file.h"
 #include "datasets/csv/number.h"
-#include "datasets/csv/point_file.h"
+#include "datasets/csv/point_sheet.h"
 #include "report/table_formats.h"
 #include "report/text.h"
 #include "tests/support/shell.h"
 
-static PointFile *parse(const char *text, const PointOptions *options, GError **error)
+static PointTable *parse(const char *text, const PointOptions *options, GError **error)
 {
-    Sheet *sheet = sheet_parse(text, strlen(text), "test.csv", error);
-    return sheet ? point_file_of(sheet, options, error) : NULL;
+    g_autoptr(Sheet) sheet = sheet_parse(text, strlen(text), "test.csv", error);
+    return sheet
+               ? point_sheet_read(sheet, options ? options : &(PointOptions){0}, &(Work){0}, error)
+               : NULL;
 }
 
 static bool chance(gsl_rng *random)
@@ -51,14 +53,42 @@ TEST(however_it_is_saved_the_points_are_the_same)
         g_auto(Matrix) points = random_matrix(random, ROWS, DIMS);
         g_autofree char *text = save_somehow(random, points);
         g_autoptr(GError) error = NULL;
-        g_autoptr(PointFile) file = parse(text, NULL, &error);
-        check(file && file->points.rows == ROWS && file->points.cols == DIMS, "%s\n%s",
+        g_autoptr(PointTable) file = parse(text, NULL, &error);
+        check(file && point_table_count(file) == ROWS && file->column_count == 1 + DIMS, "%s\n%s",
               error ? error->message : "wrong size", text);
         for (size_t i = 0; i < (size_t)ROWS * DIMS; i++)
-            check_near(file->scale * (matrix_row(file->points, i / DIMS)[i % DIMS] -
-                                      file->points.data[i % DIMS]),
-                       matrix_row(points, i / DIMS)[i % DIMS] - points.data[i % DIMS], 1e-5);
-        check_that(g_str_has_suffix(sheet_cell(file->sheet, ROWS, 0), " \"5\""));
+            check_near(point_table_value(file, i / DIMS, 1 + i % DIMS),
+                       matrix_row(points, i / DIMS)[i % DIMS], 1e-8);
+        check_that(g_str_has_suffix(file->labels[ROWS - 1].text, " \"5\""));
+    }
+}
+
+/* Several megabytes, so that threads split it, with line breaks and quotes in the labels. */
+TEST(a_long_file_is_split_as_it_was_written)
+{
+    enum { LONG_ROWS = 60000, WIDTH = 20 };
+    static const char *const labels[][2] = {
+        {"plain", "plain"}, {"5\" tall", "5\" tall"}, {" \"a,\n\"\"b\"\"\n,c\"", "a,\n\"b\"\n,c"}};
+    g_autoptr(Pool) pool = pool_new(2);
+    const Work work = {.pool = pool};
+    GString *text = g_string_new(NULL);
+    for (size_t row = 0; row < LONG_ROWS; row++) {
+        g_string_append(text, labels[row % 3][0]);
+        for (size_t dim = 0; dim < WIDTH; dim++)
+            g_string_append_printf(text, ",%zu", (row * 7 + dim * dim) % 256);
+        g_string_append(text, row % 2 ? "\r\n" : "\n");
+    }
+    g_autoptr(Sheet) sheet = sheet_of(text, "long.csv", &work, NULL);
+    g_autoptr(PointTable) table =
+        point_sheet_read(sheet, &(PointOptions){.header = HEADER_NO}, &work, NULL);
+    assert_int_equal(point_table_count(table), LONG_ROWS);
+    check(!table->coordinates.remainders.data, "it is held twice");
+    for (size_t row = 0; row < LONG_ROWS; row++) {
+        assert_string_equal(table->labels[row].text, labels[row % 3][1]);
+        assert_int_equal(table->lines[row], 1 + row + 2 * (row / 3));
+        const size_t dim = row % WIDTH;
+        check_near(point_table_value(table, row, 1 + dim), (double)((row * 7 + dim * dim) % 256),
+                   0);
     }
 }
 
@@ -66,14 +96,13 @@ TEST(however_it_is_saved_the_points_are_the_same)
 static char *points_in(const char *text, const PointOptions *options)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(PointFile) file = parse(text, options, &error);
+    g_autoptr(PointTable) file = parse(text, options, &error);
     GString *listed = g_string_new(error ? error->message : "");
-    for (size_t point = 0; file && point < file->points.rows; point++) {
-        for (size_t dim = 0; dim < file->points.cols; dim++) {
-            const size_t column = g_array_index(file->coordinate_columns, size_t, dim);
+    for (size_t point = 0; file && point < point_table_count(file); point++) {
+        for (size_t column = file->label_count; column < file->column_count; column++) {
             if (listed->len > 0)
-                g_string_append_c(listed, dim ? ' ' : '/');
-            g_string_append_printf(listed, "%.10g", point_file_value(file, point, column));
+                g_string_append_c(listed, column > file->label_count ? ' ' : '/');
+            g_string_append_printf(listed, "%.10g", point_table_value(file, point, column));
         }
     }
     return g_string_free(listed, false);
@@ -85,18 +114,49 @@ static void check_points(const char *text, const PointOptions *options, const ch
     check(strcmp(listed, expected) == 0, "%s\ngave %s", text, listed);
 }
 
-TEST(coordinates_in_different_units_take_the_first)
+TEST(an_ordinary_table_gives_its_numbers_as_they_are_written)
 {
-    g_autoptr(PointFile) file =
-        parse("x (mm),y [cm],z (in),speed (m/s),turn (rad),tilt (deg),m\n"
-              "0.5,0.5,0.5,0.5,0.5,0.5,0.5\n2.5,2.5,2.5,2.5,2.5,2.5,2.5\n9,9,9,9,9,9,9\n",
-              NULL, NULL);
-    const double expected[] = {2, 20, 50.8, 2, 2, G_PI / 90, 2};
-    check_that(file && file->points.cols == G_N_ELEMENTS(expected));
-    for (size_t dim = 0; dim < G_N_ELEMENTS(expected); dim++)
-        check_near(file->scale * (matrix_row(file->points, 1)[dim] - file->points.data[dim]),
-                   expected[dim], 1e-4);
-    check_contains(file->sheet->remark->str, "y [cm]");
+    static const char *const cases[][2] = {
+        {"h (m),w (cm),s [mm]\n1.7,85,15\n1.6,90,12\n1.8,70,9\n", "1.7 85 15/1.6 90 12/1.8 70 9"},
+        {"state,a,b\nSC,1,2\nSD,3,5\nTN,4,1\nMean,9,9\n", "1 2/3 5/4 1/9 9"},
+        {"who,a,b\nTotal,1,2\nMax,3,5\nSum,4,1\nAll,2,2\n", "1 2/3 5/4 1/2 2"},
+        {"k,a,b\np,1,2\nq,,\nr,NA,3\ns,4,.\nt,5,6\nu,7,1\nv,2\nw,3,3\n", "1 2/5 6/7 1/3 3"},
+        {"a,rare,b\n1,,2\n3,,5\n4,7,1\n2,,2\n", "1 2/3 5/4 1/2 2"},
+        {"ticket,a\n17,1\nPC 5,3\n88,4\nA/5,2\n12,6\nW 1,5\n13,9\n", "1/3/4/2/6/5/9"},
+        {"year,a\n1990,0.5\n1991,2.5\n1992,1.5\n", "1990 0.5/1991 2.5/1992 1.5"},
+        {"3,.5,1\n9,.5,2\n0,1,1\n4,2,2\n8,1,3\n1,3,3\n7,2,1\n2,5,1\n6,1,5\n5,4,4\n",
+         "0.5 1/0.5 2/1 1/2 2/1 3/3 3/2 1/5 1/1 5/4 4"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        check_points(cases[i][0], NULL, cases[i][1]);
+}
+
+TEST(a_table_of_distances_is_known_in_each_form)
+{
+    static const char *const files[] = {
+        "0,3,4\n3,0,5\n4,5,0\n", ",ID,SD,No\nID,0,3,4\nSD,3,0,5\nNo,4,5,0\n",
+        "a,b,c\n0,3,4\n3,0,5\n4,5,0\n", "town;a;b;c\na;-\nb;3;-\nc;4;5;-\n",
+        ",0,1,2\n0,0,3,4\n1,,0,5\n2,,,0\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        check_points(files[i], NULL, "0 3 4/3 0 5/4 5 0");
+        g_autoptr(PointTable) table = parse(files[i], NULL, NULL);
+        check(table->is_distances, "%s", files[i]);
+    }
+    g_autoptr(PointTable) lopsided = parse("0,3,4\n1,0,5\n4,5,0\n", NULL, NULL);
+    check_that(!lopsided->is_distances);
+}
+
+TEST(new_points_take_the_columns_of_the_fitted_ones)
+{
+    g_autoptr(PointTable) fitted = parse("a,kind,b\n1,p,2\n3,q,5\n4,p,1\n", NULL, NULL);
+    const PointOptions options = {.fitted = fitted};
+    check_points("B,extra,a\n8,0,7\n", &options, "7 8");
+    check_points("7,p,8\n", &options, "7 8");
+    check_points("7,8\n5,6\n", &options, "7 8/5 6");
+    g_autofree char *unnamed = points_in("a,c\n7,8\n", &options),
+                    *wide = points_in("1,2,3,4\n", &options);
+    check_contains(unnamed, "no column is named 'b'");
+    check_contains(wide, "has 4 coordinates, but test.csv has 2");
 }
 
 TEST(each_program_s_file_gives_the_same_points)
@@ -153,13 +213,11 @@ TEST(what_is_wrong_or_ambiguous_is_named_with_its_line)
 {
     static const char *const cases[][2] = {
         {"x,y\n1,2\n\n3,oops\n5,6\n7,8\n", "line 4: column 2 has 'oops'"},
-        {"x,y\r\n1,2\r\n3,\r\n5,6\r\n", "line 3: column 2 has ''"},
         {"1,2\n3,4\n5,6,7\n8,9\n", "line 3: '7' is beyond"},
         {"x,y\n4,5,2\n3,5,4\n1,5,4\n", "line 2: '2' is beyond"},
         {"depth\n4,5\n2,25\n7,5\n", "line 2: '5' is beyond column 1"},
         {"x y z\n1 2 3\n4 5\n6 7 8\n", "line 3: it has 2 cells"},
         {"1,2x\n3,4\n5,6\n8,9\n", "line 1: column 2"},
-        {"NA,2\n3,4\n5,6\n8,9\n", "line 1: column 1 has 'NA'"},
         {"x;y\n1,5;2\n1.25;3\n4;5\n", "line 2: '1,5' has a decimal comma, but '1.25' in line 3"},
         {"x;y\n1,5;2\n1.250;3\n4;5\n", "line 3: the point in '1.250' may mark"},
         {"x;y\n15;2\n1.250;3\n4;5\n", "line 3: the point in '1.250' may mark"},
@@ -172,19 +230,16 @@ TEST(what_is_wrong_or_ambiguous_is_named_with_its_line)
         {"ear,250,500\nL,1,2\nR,2,3\nL,4,1\n", NAMING("header")},
         {"0,1,2\n4,9,3\n7,7,1\n2,8,5\n", NAMING("header")},
         {"0\n1.5\n2.5\n0.5\n", NAMING("header")},
-        {"0,1.5,2\n1,2.5,3\n2,0.5,1\n3,4.5,9\n", "line 1: column 1 runs 0, 1, 2"},
-        {"3,.5\n9,.5\n0,1\n4,2\n8,1\n1,3\n7,2\n2,5\n6,1\n5,4\n", "line 1: column 1 runs 3, 9, 0"},
         {"n,a,b\np,1,2\nq,3,1\nr,0,6\nmax,3,6\n", "line 5: 'max' sums up"},
         {",a,b\n0,1,2\n1,3,4\n2,5,9\nmean,3,5\n", "line 5: 'mean' sums up"},
-        {",a\ncount,3\nmean,2\nstd,1\nmin,1\n25%,1.5\n50%,2\n75%,2.5\nmax,3\n", "line 3: 'mean'"},
         {"a,b\n5,2\n3,4\n5,9\n1,1\n14,16\n", "line 6: this is a row of totals"},
         {"n,a,b\np,5,2\nq,3,4\nr,5,9\ns,1,1\nOverall,3.5,4\n",
          "line 6: this is a row of totals or means"},
         {"a,b\n5,2\n3,4\n5,9\n1,1\n\n3.5,4\n", "line 7: this is a row of totals or means"},
         {"n,a,b\np,5,2\nq,3,4\nr,5,9\nMean,4.3,5\nSEM,1,2\n", "line 5: 'Mean' sums up"},
-        {"X,a\n1,0.5\n2,2.5\n3,1.5\n", "line 2: column 1 runs 1, 2, 3"},
-        {".5,1\n.1,2\n.7,3\n.2,4\n.9,5\n.3,6\n.8,7\n.4,8\n.6,9\n.5,10\n", "column 2 runs 1, 2, 3"},
         {"# name: A\n1 2\n3 4\n# name: B\n5 6\n7 8\n", "line 4: a second variable"},
+        {"x,y\n1,\n,2\n3,4\n5,6\n", "blank cells are in: 'x', 'y'; only 2 of its 4 rows"},
+        {"n,a,b\np,1,2\nq,3,1\nr,2,6\ncount,3,3\nmean,2,3\nstd,1,2.65\n", "line 6: 'mean' sums up"},
         {"\n\n", "empty"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -215,27 +270,32 @@ TEST(options_settle_the_header_and_the_columns)
 
 TEST(all_that_is_no_coordinate_is_named)
 {
-    g_autoptr(PointFile) file =
+    g_autoptr(PointTable) file =
         parse("Title\n\nid,a,,kind\n1,2,3,p\n# note\n5,6,7,q\n9,1,0,r\n", NULL, NULL);
-    assert_string_equal(file->sheet->remark->str,
-                        "test.csv: skipped as a title or comment: line 1, 5; "
-                        "kept as labels, not coordinates: 'id', 'kind'");
-    g_autofree char *first = point_file_column_name(file, 1),
-                    *second = point_file_column_name(file, 2);
+    assert_string_equal(file->remarks->pdata[0], "skipped as a title or comment: line 1, 5; "
+                                                 "kept as labels, not coordinates: 'id', 'kind'");
+    g_autofree char *first = point_table_column_name(file, 2),
+                    *second = point_table_column_name(file, 3);
     assert_string_equal(first, "a");
     assert_string_equal(second, "column 3");
-    assert_int_equal(point_file_line(file, 1), 6);
+    assert_int_equal(file->lines[1], 6);
 }
 
+/* A large table keeps what a float rounds away only where that tells points apart. */
 TEST(an_outlier_costs_the_other_points_no_digits)
 {
-    g_autoptr(PointFile) file =
-        parse("x\n1.000001\n1.000002\n1.000004\n1e12\n1000000000000.25\n", NULL, NULL);
-    const Matrix points = file->points, rest = file->remainders;
-    check_near(file->scale * (matrix_row(points, 1)[0] - matrix_row(points, 0)[0]), 1e-6, 1e-12);
-    check_near(file->scale * (((double)matrix_row(points, 4)[0] - matrix_row(points, 3)[0]) +
-                              ((double)matrix_row(rest, 4)[0] - matrix_row(rest, 3)[0])),
-               0.25, 0.01);
+    for (long rows = 3; rows < 2000000; rows *= 400000) {
+        g_autoptr(GString) text = g_string_new("x\n1e12\n1000000000000.25\n");
+        for (int row = 0; row < rows; row++)
+            g_string_append_printf(text, "1.%06d\n", row % 1000);
+        g_autoptr(PointTable) file = parse(text->str, NULL, NULL);
+        const double scale = file->coordinates.scale;
+        const Matrix points = file->coordinates.points, rest = file->coordinates.remainders;
+        check_near(scale * (matrix_row(points, 3)[0] - matrix_row(points, 2)[0]), 1e-6, 1e-10);
+        check_near(scale * (((double)matrix_row(points, 1)[0] - matrix_row(points, 0)[0]) +
+                            ((double)matrix_row(rest, 1)[0] - matrix_row(rest, 0)[0])),
+                   0.25, 0.01);
+    }
 }
 
 TEST(numbers_are_those_of_strtod)
@@ -345,7 +405,10 @@ TEST(text_stays_text)
 }
 
 RUN_TESTS(CASE(however_it_is_saved_the_points_are_the_same),
-          CASE(coordinates_in_different_units_take_the_first),
+          CASE(a_long_file_is_split_as_it_was_written),
+          CASE(an_ordinary_table_gives_its_numbers_as_they_are_written),
+          CASE(a_table_of_distances_is_known_in_each_form),
+          CASE(new_points_take_the_columns_of_the_fitted_ones),
           CASE(each_program_s_file_gives_the_same_points),
           CASE(thousands_are_read_where_the_file_shows_what_they_are),
           CASE(what_is_wrong_or_ambiguous_is_named_with_its_line),

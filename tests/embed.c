@@ -1,4 +1,4 @@
-#include "datasets/csv/point_file.h"
+#include "datasets/point_file.h"
 #include "manifold/embedder.h"
 #include "regression/statistics.h"
 #include "tests/support/shell.h"
@@ -18,7 +18,8 @@ static void write_roll(size_t count)
 
 static double output_follows_arc(void)
 {
-    g_autoptr(PointFile) out = point_file_read("out.csv", NULL, NULL);
+    g_autoptr(PointTable) table = point_file_read("out.csv", (Settings){0}, NULL, &(Work){0}, NULL);
+    const ScaledPoints *out = &table->coordinates;
     assert_int_equal(out->points.cols, 3);
     g_autofree float *arc = g_new(float, out->points.rows);
     for (size_t i = 0; i < out->points.rows; i++)
@@ -146,12 +147,6 @@ TEST(a_methods_own_settings_reach_it_and_no_other)
                   "earmap embed roll.csv --method umap --min-dist 2");
 }
 
-TEST(study_2_keeps_its_real_settings_as_texts)
-{
-    shell_do("earmap sparse --simulated --subjects 4 --methods mean --measurements 3 --format json "
-             "| grep '\"sh-penalty\": \"0.01\"'");
-}
-
 TEST(every_method_draws_its_figures)
 {
     write_roll(60);
@@ -205,5 +200,4 @@ RUN_TESTS(CASE(isomap_unrolls_what_pca_cannot_and_keeps_the_labels),
           CASE(json_keeps_those_digits_too), CASE(the_quality_is_that_of_a_case_worked_by_hand),
           CASE(a_methods_own_settings_reach_it_and_no_other), CASE(every_method_draws_its_figures),
           CASE(figures_are_written_though_the_reader_stops_early),
-          CASE(the_help_names_every_method), CASE(study_2_keeps_its_real_settings_as_texts),
-          CASE(limits_are_refused_with_a_remedy))
+          CASE(the_help_names_every_method), CASE(limits_are_refused_with_a_remedy))

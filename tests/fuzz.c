@@ -1,7 +1,7 @@
 /* Seeded damage to the input of each parser that we wrote. Each must give a value or a message, and
  * under the sanitizers nothing else. EARMAP_FUZZ_ROUNDS asks for a longer run. */
 #include "datasets/csv/layout_file.h"
-#include "datasets/csv/point_file.h"
+#include "datasets/csv/point_sheet.h"
 #include "datasets/mat/anthro_mat.h"
 #include "experiment/layout.h"
 #include "experiment/saved_run.h"
@@ -56,11 +56,13 @@ static void fuzz(Parser *parse, const char *sample, size_t size, long share)
 
 static bool parse_points(const GString *text, GError **error)
 {
-    Sheet *sheet = sheet_parse(text->str, text->len, "fuzz", error);
-    g_autoptr(PointFile) file = sheet ? point_file_of(sheet, NULL, error) : NULL;
-    for (size_t i = 0; file && i < file->points.rows * file->points.stride; i++)
-        check_between(file->points.data[i], -0x1p50, 0x1p50);
-    return file != NULL;
+    g_autoptr(Sheet) sheet = sheet_parse(text->str, text->len, "fuzz", error);
+    g_autoptr(PointTable) table =
+        sheet ? point_sheet_read(sheet, &(PointOptions){0}, &(Work){0}, error) : NULL;
+    const Matrix points = table ? table->coordinates.points : (Matrix){0};
+    for (size_t i = 0; i < points.rows * points.stride; i++)
+        check_between(points.data[i], -0x1p50, 0x1p50);
+    return table != NULL;
 }
 
 static bool parse_measures(const GString *text, GError **error)
@@ -83,6 +85,8 @@ TEST(csv_files)
 {
     FUZZ_TEXT(parse_points, "Title\n\nid;a;\"b c\";d\n\"x\ny\";1,5;2;3e2\nz;4;5;6\nw;7;8;-9\n");
     FUZZ_TEXT(parse_points, "1 2\n3 4\n5 6\n");
+    FUZZ_TEXT(parse_points, ",a,b,c\na,0,,\nb,3,-,\nc,4,5,0\n");
+    FUZZ_TEXT(parse_points, "n,a,b\np,1,NA\nq,3,1\nr,0,6\ns,2,2\nsum,6,8\n");
     FUZZ_TEXT(parse_measures, "measure,value,unit\nx1,15,cm\nleft pinna height,6.1\nd3,\n");
     FUZZ_TEXT(parse_measures, "SubjectID,x1,L_d9,R_theta2\n1,15,1,NaN\ntwo,14,1,20\n");
     FUZZ_TEXT(parse_layout, "name,azimuth,elevation\nfront,0,0\nleft,90,-10.5\n");

@@ -1,10 +1,14 @@
-/* Splitting CSV text into records and fields, with whichever separator it uses. */
+/* Splitting CSV text into records and fields, with whichever separator it uses. The fields stay in
+ * the text, so that a large file takes no more room than it has on disk. */
 #pragma once
 
-#include "base/error.h"
+#include "base/work.h"
+
+#include <string.h>
 
 typedef struct CsvRecord {
-    const char **fields; /* trimmed */
+    const char *fields; /* trimmed, one after another, and each ended by a NUL */
+    uint32_t size;      /* of all of them, in bytes */
     uint32_t count;
     uint32_t reach; /* the count without the empty fields at the end */
     uint32_t line;  /* from 1 */
@@ -14,14 +18,13 @@ typedef struct CsvRecord {
 typedef struct CsvRecords {
     char separator;
     bool has_quotes;
-    GArray *records;     /* without the empty ones */
-    const char **fields; /* of one record after another */
-    size_t field_count;
+    GArray *records; /* without the empty ones */
+    size_t field_count, widest;
     char *text; /* that the fields are in */
 } CsvRecords;
 
-/* Takes the text, which is UTF-8. */
-CsvRecords *csv_records_split(GString *text, const char *path, GError **error);
+/* Takes the text, which is UTF-8 and under 4 GB. */
+CsvRecords *csv_records_split(GString *text, const char *path, const Work *work, GError **error);
 void csv_records_free(CsvRecords *records);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CsvRecords, csv_records_free)
 
@@ -30,11 +33,14 @@ static inline const CsvRecord *csv_record(const CsvRecords *records, size_t inde
     return &g_array_index(records->records, CsvRecord, index);
 }
 
-/* Empty past the record's end. */
-static inline const char *csv_field(const CsvRecord *record, size_t index)
-{
-    return index < record->count ? record->fields[index] : "";
-}
+/* Empty past the record's end. It counts its way there, so go through a record with EACH_FIELD. */
+const char *csv_field(const CsvRecord *record, size_t index);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
+#define EACH_FIELD(field, record)                                                                  \
+    for (const char *field = (record)->fields; field < (record)->fields + (record)->size;          \
+         field += strlen(field) + 1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The record as one text again. Free it with g_free. */
 char *csv_record_text(const CsvRecords *records, const CsvRecord *record);

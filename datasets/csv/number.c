@@ -81,7 +81,7 @@ static double value_of(Decimal decimal)
     return (double)(decimal.exponent < 0 ? digits / power : digits * power);
 }
 
-/* Inlined in both callers, to keep the result in registers. */
+/* Inlined in its callers, to keep the result in registers. */
 INLINE Number scan(const char *text, char mark)
 {
     /* A word processor turns a minus into a dash, which is as long as the true sign. */
@@ -119,4 +119,24 @@ Number number_alone(const char *text, char mark)
     if (*number.end)
         number.value = NAN;
     return number;
+}
+
+void numbers_in_fields(const char *text, size_t count, char mark, double *values)
+{
+    enum { SHORT_DIGITS = 9 };
+    for (size_t i = 0; i < count; i++) {
+        /* Pixels and counts are short whole numbers. */
+        uint32_t whole = 0;
+        size_t length = 0;
+        for (; is_digit(text[length]); length++)
+            whole = 10 * whole + (uint32_t)(text[length] - '0');
+        if (!text[length] && length - 1 < SHORT_DIGITS) {
+            values[i] = whole;
+            text += length + 1;
+            continue;
+        }
+        const Number number = scan(text, mark);
+        values[i] = *number.end ? NAN : number.value;
+        text = number.end + (*number.end ? strlen(number.end) : 0) + 1;
+    }
 }

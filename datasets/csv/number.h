@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct Number {
     double value;    /* NAN if the text does not start with a finite number */
@@ -16,3 +17,6 @@ Number leading_number(const char *text, char mark);
 
 /* The same with NAN if anything follows the number. */
 Number number_alone(const char *text, char mark);
+
+/* number_alone of `count` texts that follow one another, each after the NUL of the last. */
+void numbers_in_fields(const char *text, size_t count, char mark, double *values);

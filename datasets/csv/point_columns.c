@@ -1,190 +1,251 @@
 #include "datasets/csv/point_columns.h"
 
-#include "datasets/csv/number.h"
-#include "datasets/csv/point_header.h"
+#include "base/lists.h"
 
-#include <string.h>
-
-enum { LONG_FILE_ROWS = 10 };
+/* In fewer rows, a coordinate may count them, and zeros may make a diagonal, by chance. */
+enum { LEAST_COUNTED_ROWS = 10, LEAST_HEADED_SQUARE = 5 };
 
 static const char IDENTIFIER_HEADINGS[] =
     "^(subject|participant|patient|listener|person|user|sample|obs|case|record|row|item|key|code|"
     "unnamed.*)?(id|no|nr|num|number)?$";
 
-/* Such as 12%, $5, 3 cm or (0.5): not a label, but not to be read as it is either. */
-static bool is_dressed_number(const char *text, char mark)
+void point_columns_clear(PointColumns *columns)
 {
-    const bool has_prefix =
-        *text == '(' || g_unichar_type(g_utf8_get_char(text)) == G_UNICODE_CURRENCY_SYMBOL;
-    const Number number = leading_number(has_prefix ? g_utf8_next_char(text) : text, mark);
-    if (isnan(number.value) || strpbrk(number.end, "-/:"))
-        return false;
-    const Heading rest = heading_of(number.end);
-    return (!*rest.name && !rest.sides) || !isnan(quantity_of(text, mark).value);
+    g_clear_pointer(&columns->coordinates, g_array_unref);
+    g_clear_pointer(&columns->labels, g_array_unref);
 }
 
-/* Below the first row, a column has at least as many numbers as words. */
-static bool *find_numeric(const Sheet *sheet)
+bool column_range_parse(const char *item, size_t width, size_t *first, size_t *last)
 {
-    g_autofree size_t *numbers = g_new0(size_t, sheet->columns),
-                      *words = g_new0(size_t, sheet->columns);
-    for (size_t row = 1; row < sheet->rows; row++) {
-        for (size_t column = 0; column < sheet->columns; column++) {
-            if (sheet_has_number(sheet, row, column) ||
-                is_dressed_number(sheet_cell(sheet, row, column), sheet->decimal_mark))
-                numbers[column]++;
-            else
-                words[column] += !cell_is_blank(sheet_cell(sheet, row, column));
-        }
-    }
-    bool *is_numeric = g_new0(bool, sheet->columns);
-    for (size_t column = 0; column < sheet->columns; column++)
-        is_numeric[column] = numbers[column] > 0 && numbers[column] >= words[column];
-    return is_numeric;
+    char *end = NULL;
+    *first = *last = g_ascii_strtoull(item, &end, 10);
+    if (*end == '-')
+        *last = *++end ? g_ascii_strtoull(end, &end, 10) : width;
+    return !*end && *first >= 1 && *first <= *last && *last <= width;
 }
 
-static bool mark_by_name(const PointFile *file, const char *name, bool *is_listed)
+static bool mark_item(const PointColumns *columns, const char *item, bool *is_listed)
 {
+    const Sheet *sheet = columns->sheet;
     bool is_found = false;
-    for (size_t column = 0; file->header_rows && column < file->sheet->columns; column++) {
-        if (g_ascii_strcasecmp(sheet_cell(file->sheet, 0, column), name) == 0)
+    for (size_t column = 0; columns->header_rows && column < sheet->columns; column++) {
+        if (g_ascii_strcasecmp(sheet_cell(sheet, 0, column), item) == 0)
             is_listed[column] = is_found = true;
     }
-    return is_found;
-}
-
-/* 3, 2-5, or 2- for all from the second. */
-static bool mark_by_range(const Sheet *sheet, const char *range, bool *is_listed)
-{
-    const size_t width = sheet_place(sheet, sheet->columns - 1);
-    char *end = NULL;
-    const guint64 first = g_ascii_strtoull(range, &end, 10);
-    guint64 last = first;
-    if (*end == '-')
-        last = *++end ? g_ascii_strtoull(end, &end, 10) : width;
-    if (*end || first < 1 || last < first || last > width)
-        return false;
+    size_t first = 0, last = 0;
+    if (is_found || !column_range_parse(item, sheet_width(sheet), &first, &last))
+        return is_found;
     for (size_t column = 0; column < sheet->columns; column++)
         is_listed[column] |=
             sheet_place(sheet, column) >= first && sheet_place(sheet, column) <= last;
     return true;
 }
 
-static bool mark_listed(const PointFile *file, const char *option, const char *list,
+static bool mark_listed(const PointColumns *columns, const char *option, const char *list,
                         bool *is_listed, GError **error)
 {
     g_auto(GStrv) items = g_strsplit(list ? list : "", ",", 0);
     for (char **item = items; *item; item++) {
-        if (!mark_by_name(file, g_strstrip(*item), is_listed) &&
-            !mark_by_range(file->sheet, *item, is_listed))
+        if (!mark_item(columns, g_strstrip(*item), is_listed))
             return fail(error, ERROR_USAGE,
                         "%s: %s has no column '%s'; give headings, numbers from 1 to %zu, or "
                         "ranges such as 1-2",
-                        option, file->sheet->path, *item,
-                        sheet_place(file->sheet, file->sheet->columns - 1));
+                        option, columns->sheet->path, *item, sheet_width(columns->sheet));
     }
     return true;
 }
 
-static bool has_fractions(const PointFile *file, size_t column)
+/* Whether the last columns are as many as the rows from `first`, with no value down the diagonal.
+ */
+static bool ends_in_square(const Sheet *sheet, size_t first, const ColumnSurvey *survey)
 {
-    for (size_t row = file->header_rows; row < file->sheet->rows; row++) {
-        const double value = sheet_number(file->sheet, row, column);
-        if (value > floor(value))
+    const size_t count = sheet->rows - first;
+    if (count < POINTS_LEAST || count > sheet->columns)
+        return false;
+    const size_t start = sheet->columns - count;
+    /* An empty corner is that of a header. */
+    if (first == 0 && !*sheet_cell(sheet, 0, start))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const char *cell = sheet_cell(sheet, first + i, start + i);
+        if (survey[start + i].words > 0 ||
+            !(cell_is_blank(cell) || fabs(sheet_number(sheet, first + i, start + i)) < 1e-6))
+            return false;
+    }
+    return start == 0 || (start == 1 && heads_labels(sheet, 0)) ||
+           !column_is_numeric(&survey[start - 1]);
+}
+
+/* Whether it has each number from 0 or 1 once, in any order, as a shuffled index does. */
+static bool counts_rows(const PointColumns *columns, size_t column)
+{
+    const size_t count = columns->sheet->rows - columns->header_rows;
+    g_autofree bool *is_seen = g_new0(bool, count + 1);
+    for (size_t row = columns->header_rows; row < columns->sheet->rows; row++) {
+        const double value = sheet_number(columns->sheet, row, column);
+        if (!(value >= 0 && value <= (double)count) || value != floor(value) ||
+            is_seen[(size_t)value])
+            return false;
+        is_seen[(size_t)value] = true;
+    }
+    return count >= LEAST_COUNTED_ROWS && !(is_seen[0] && is_seen[count]);
+}
+
+static bool has_zeros_in_front(const PointColumns *columns)
+{
+    for (size_t row = columns->header_rows; row < columns->sheet->rows; row++) {
+        const char *text = sheet_cell(columns->sheet, row, 0);
+        if (text[0] == '0' && g_ascii_isdigit(text[1]))
             return true;
     }
     return false;
 }
 
-/* Whole numbers under a heading such as "Patient no.", or in the first column with zeros
- * in front. */
-static bool holds_identifiers(const PointFile *file, size_t column, const GRegex *headings)
+/* Of a column of whole numbers: they are under a heading such as "Patient no.", or have zeros in
+ * front, or count the rows beside two other columns or more. */
+static bool holds_identifiers(const PointColumns *columns, size_t column, const GRegex *headings)
 {
-    const Heading heading = sheet_heading(file->sheet, 0, column);
+    const Sheet *sheet = columns->sheet;
+    const char *text = columns->header_rows ? sheet_cell(sheet, 0, column) : "";
+    const Heading heading = heading_of(text);
     /* pandas leaves the levels of an index unheaded, from the corner on. */
-    const bool is_gap = !*sheet_cell(file->sheet, 0, column) && *sheet_cell(file->sheet, 0, 0);
-    bool is_marked = file->header_rows && !is_gap && !heading_only_qualifies(&heading) &&
-                     g_regex_match(headings, heading.name, 0, NULL);
-    for (size_t row = file->header_rows; column == 0 && row < file->sheet->rows; row++) {
-        const char *text = sheet_cell(file->sheet, row, 0);
-        is_marked |= text[0] == '0' && g_ascii_isdigit(text[1]);
-    }
-    return is_marked && file->sheet->columns > 1 && !has_fractions(file, column);
+    const bool is_gap = !*text && *sheet_cell(sheet, 0, 0),
+               is_axis = strlen(text) == 1 && strchr("txyz", *text);
+    if (columns->header_rows && !is_gap && !heading_only_qualifies(&heading) &&
+        g_regex_match(headings, heading.name, 0, NULL))
+        return true;
+    return (column == 0 && has_zeros_in_front(columns)) ||
+           (sheet->columns > 2 && !is_axis && counts_rows(columns, column));
 }
 
-/* Of whole numbers: one if they rise, and one if they fill a range in some order. */
-static int count_signs_of_identifiers(const PointFile *file, size_t column)
+static void guess_coordinates(const PointColumns *columns, const ColumnSurvey *survey,
+                              bool *is_coordinate)
 {
-    const size_t count = file->sheet->rows - file->header_rows;
-    bool rise = true;
-    double least = INFINITY, most = -INFINITY, sum = 0;
-    for (size_t point = 0; point < count; point++) {
-        const double value = point_file_value(file, point, column);
-        if (value != floor(value) || (column > 0 && !rise))
-            return 0;
-        rise &= value > most;
-        least = fmin(least, value);
-        most = fmax(most, value);
-        sum += value;
-    }
-    return rise + (most - least + 1 == (double)count && 2 * sum == (double)count * (least + most));
-}
-
-/* A third sign is that other coordinates have fractions. Two come about by chance in a short file,
- * and identifiers are seldom beyond the first column. */
-static bool refuse_likely_identifiers(const PointFile *file, const bool *is_coordinate,
-                                      GError **error)
-{
-    const Sheet *sheet = file->sheet;
-    const size_t row = file->header_rows, count = sheet->rows - row;
-    size_t dims = 0;
-    bool any_has_fractions = false;
+    Sheet *sheet = columns->sheet;
+    g_autoptr(GRegex) headings = g_regex_new(IDENTIFIER_HEADINGS, 0, 0, NULL);
+    g_autofree bool *is_sparse = g_new0(bool, sheet->columns);
     for (size_t column = 0; column < sheet->columns; column++) {
-        dims += is_coordinate[column];
-        any_has_fractions =
-            any_has_fractions || (is_coordinate[column] && has_fractions(file, column));
+        const ColumnSurvey *own = &survey[column];
+        if (!column_is_numeric(own) || (columns->header_rows && heads_labels(sheet, column)) ||
+            (sheet->columns > 1 && !own->has_fractions &&
+             holds_identifiers(columns, column, headings)))
+            continue;
+        is_sparse[column] = 2 * (own->numbers + own->words) < own->rows;
+        is_coordinate[column] = !is_sparse[column];
     }
-    for (size_t column = 0; dims > 1 && count > 2 && column < sheet->columns; column++) {
-        const char *heading = sheet_cell(sheet, 0, column);
-        const bool is_axis = row && strlen(heading) == 1 && strchr("xyz", *heading);
-        if (is_coordinate[column] && !is_axis &&
-            count_signs_of_identifiers(file, column) + any_has_fractions >=
-                2 + (count < LONG_FILE_ROWS) + (column > 0))
-            return sheet_fail(sheet, row, error,
-                              "column %zu runs %.20s, %.20s, %.20s, as identifiers do; name it in "
-                              "%s if they are, or list the coordinates in %s",
-                              sheet_place(sheet, column), sheet_cell(sheet, row, column),
-                              sheet_cell(sheet, row + 1, column),
-                              sheet_cell(sheet, row + 2, column), NAMING("labels"),
-                              NAMING("columns"));
+    sheet_remark_on_columns(sheet, "blank in most rows", is_sparse, columns->header_rows);
+}
+
+static bool choose_coordinates(PointColumns *columns, const PointOptions *options,
+                               const ColumnSurvey *survey, GError **error)
+{
+    const Sheet *sheet = columns->sheet;
+    g_autofree bool *is_label = g_new0(bool, sheet->columns),
+                    *is_coordinate = g_new0(bool, sheet->columns);
+    if (!mark_listed(columns, NAMING("labels"), options->labels, is_label, error) ||
+        !mark_listed(columns, NAMING("columns"), options->columns, is_coordinate, error))
+        return false;
+    const bool is_open = !options->columns || !*options->columns;
+    const size_t count = sheet->rows - columns->header_rows;
+    columns->is_square = is_open && !options->fitted &&
+                         ends_in_square(sheet, columns->header_rows, survey) &&
+                         !memchr(is_label + sheet->columns - count, true, count);
+    if (columns->is_square)
+        memset(is_coordinate + sheet->columns - count, true, count);
+    else if (is_open)
+        guess_coordinates(columns, survey, is_coordinate);
+    for (uint32_t column = 0; column < sheet->columns; column++) {
+        if (is_coordinate[column] && !is_label[column])
+            g_array_append_val(columns->coordinates, column);
     }
     return true;
 }
 
-bool point_columns_find(PointFile *file, const PointOptions *options, GError **error)
+/* Lists the columns that have the fitted coordinates' headings, in their order. Returns the first
+ * heading that none has, or NULL. */
+static const char *match_headings(const PointColumns *columns, const PointTable *fitted)
 {
-    Sheet *sheet = file->sheet;
-    g_autofree bool *is_numeric = find_numeric(sheet);
-    g_autofree bool *is_label = g_new0(bool, sheet->columns);
-    g_autofree bool *is_coordinate = g_new0(bool, sheet->columns);
-    if (!point_header_find(file, options->header, is_numeric, error) ||
-        !mark_listed(file, NAMING("labels"), options->labels, is_label, error) ||
-        !mark_listed(file, NAMING("columns"), options->columns, is_coordinate, error))
+    const Sheet *sheet = columns->sheet;
+    g_autofree bool *is_taken = g_new0(bool, sheet->columns);
+    for (size_t i = fitted->label_count, next = 0; i < fitted->column_count; i++) {
+        size_t tries = 0;
+        for (; tries < sheet->columns; tries++, next = (next + 1) % sheet->columns) {
+            if (!is_taken[next] &&
+                g_ascii_strcasecmp(sheet_cell(sheet, 0, next), fitted->headings[i]) == 0)
+                break;
+        }
+        if (tries == sheet->columns)
+            return fitted->headings[i];
+        is_taken[next] = true;
+        const uint32_t column = (uint32_t)next;
+        g_array_append_val(columns->coordinates, column);
+    }
+    return NULL;
+}
+
+/* New points have the fitted file's headings, or else its columns, or else only its coordinates. */
+static bool follow_fitted(PointColumns *columns, const PointOptions *options,
+                          const ColumnSurvey *survey, GError **error)
+{
+    Sheet *sheet = columns->sheet;
+    const PointTable *fitted = options->fitted;
+    const size_t dims = fitted->column_count - fitted->label_count;
+    const char *missing = fitted->has_header ? match_headings(columns, fitted) : "";
+    columns->header_rows = 1;
+    if (!missing)
+        return true;
+    g_array_set_size(columns->coordinates, 0);
+    columns->header_rows = options->header == HEADER_YES && !fitted->has_header;
+    for (size_t column = 0; column < sheet->columns; column++)
+        columns->header_rows |= column_is_numeric(&survey[column]) &&
+                                !sheet_has_number(sheet, 0, column) &&
+                                !cell_is_blank(sheet_cell(sheet, 0, column));
+    if (columns->header_rows && fitted->has_header)
+        return sheet_fail(sheet, 0, error,
+                          "no column is named '%.40s'; new points need every coordinate of %s",
+                          missing, fitted->name);
+    const uint32_t *places = fitted->places + fitted->label_count;
+    for (uint32_t column = 0, dim = 0; column < sheet->columns; column++) {
+        const bool is_coordinate = sheet->columns == fitted->column_count
+                                       ? dim < dims && places[dim] == sheet_place(sheet, column)
+                                       : column_is_numeric(&survey[column]);
+        dim += is_coordinate;
+        if (is_coordinate)
+            g_array_append_val(columns->coordinates, column);
+    }
+    return columns->coordinates->len == dims ||
+           fail(error, ERROR_DATA,
+                "%s has %u coordinates, but %s has %zu; give new points the same columns",
+                sheet->path, columns->coordinates->len, fitted->name, dims);
+}
+
+bool point_columns_find(PointColumns *columns, const PointOptions *options, GError **error)
+{
+    Sheet *sheet = columns->sheet;
+    columns->coordinates = indexes_new();
+    columns->labels = indexes_new();
+    g_autofree ColumnSurvey *survey = sheet_survey(sheet);
+    HeaderChoice header = options->header;
+    if (header == HEADER_AUTO && ends_in_square(sheet, 0, survey))
+        header = HEADER_NO;
+    else if (header == HEADER_AUTO && sheet->rows > LEAST_HEADED_SQUARE &&
+             ends_in_square(sheet, 1, survey))
+        header = HEADER_YES;
+    const bool is_found =
+        options->fitted ? follow_fitted(columns, options, survey, error)
+                        : point_header_find(sheet, header, survey, &columns->header_rows, error) &&
+                              choose_coordinates(columns, options, survey, error);
+    if (!is_found)
         return false;
-    if (!options->columns || !*options->columns) {
-        g_autoptr(GRegex) headings = g_regex_new(IDENTIFIER_HEADINGS, 0, 0, NULL);
-        for (size_t column = 0; column < sheet->columns; column++)
-            is_coordinate[column] = is_numeric[column] && !is_label[column] &&
-                                    !(file->header_rows && heads_labels(sheet, column)) &&
-                                    !holds_identifiers(file, column, headings);
-        if (!refuse_likely_identifiers(file, is_coordinate, error))
-            return false;
+    g_autofree bool *is_label = g_new(bool, sheet->columns);
+    memset(is_label, true, sheet->columns);
+    for (size_t dim = 0; dim < columns->coordinates->len; dim++)
+        is_label[g_array_index(columns->coordinates, uint32_t, dim)] = false;
+    for (uint32_t column = 0; column < sheet->columns; column++) {
+        if (is_label[column])
+            g_array_append_val(columns->labels, column);
     }
-    for (size_t column = 0; column < sheet->columns; column++) {
-        is_label[column] |= !is_coordinate[column];
-        g_array_append_val(is_label[column] ? file->label_columns : file->coordinate_columns,
-                           column);
-    }
-    sheet_remark_on_columns(sheet, "kept as labels, not coordinates", is_label, file->header_rows);
+    sheet_remark_on_columns(sheet, "kept as labels, not coordinates", is_label,
+                            columns->header_rows);
     return true;
 }

@@ -23,27 +23,22 @@ bool heads_labels(const Sheet *sheet, size_t column)
                       "group target cluster category species unnamed0 row rowid rowname rownames");
 }
 
-static void compare_with_below(const Sheet *sheet, size_t column, FirstRow *first)
+static void compare_with_below(const Sheet *sheet, size_t column, const ColumnSurvey *below,
+                               FirstRow *first)
 {
-    double least = INFINITY, most = -INFINITY;
-    bool is_only_integer = sheet_has_integer(sheet, 0, column);
-    for (size_t row = 1; row < sheet->rows; row++) {
-        least = fmin(least, sheet_number(sheet, row, column));
-        most = fmax(most, sheet_number(sheet, row, column));
-        is_only_integer = is_only_integer && !sheet_has_integer(sheet, row, column);
-    }
-    const double value = sheet_number(sheet, 0, column), margin = FAR_SPANS * (most - least);
-    first->only_integers += is_only_integer;
-    first->far_numbers += value < least - margin || value > most + margin;
+    const double value = sheet_number(sheet, 0, column),
+                 margin = FAR_SPANS * (below->most - below->least);
+    first->only_integers += sheet_has_integer(sheet, 0, column) && below->integers == 0;
+    first->far_numbers += value < below->least - margin || value > below->most + margin;
 }
 
-static FirstRow survey(const Sheet *sheet, const bool *is_numeric)
+static FirstRow survey(const Sheet *sheet, const ColumnSurvey *columns)
 {
     FirstRow first = {.counts_from_zero = true, .rises = true};
     double before = -INFINITY;
     for (size_t column = 0; column < sheet->columns; column++) {
         const double value = sheet_number(sheet, 0, column);
-        if (!is_numeric[column] || cell_is_blank(sheet_cell(sheet, 0, column)))
+        if (!column_is_numeric(&columns[column]) || cell_is_blank(sheet_cell(sheet, 0, column)))
             continue;
         if (isnan(value)) {
             first.words++;
@@ -54,7 +49,7 @@ static FirstRow survey(const Sheet *sheet, const bool *is_numeric)
             value == (double)first.numbers && sheet_has_integer(sheet, 0, column);
         first.rises &= value > before;
         if (first.rises)
-            compare_with_below(sheet, column, &first);
+            compare_with_below(sheet, column, &columns[column], &first);
         first.numbers++;
         before = value;
     }
@@ -62,29 +57,29 @@ static FirstRow survey(const Sheet *sheet, const bool *is_numeric)
 }
 
 /* "target" may be a class that comes again, and an empty corner above decimals a missing value. */
-static bool names_a_label(const Sheet *sheet, const bool *is_numeric)
+static bool names_a_label(const Sheet *sheet, const ColumnSurvey *columns)
 {
     for (size_t column = 0; column < sheet->columns; column++) {
         if (heads_labels(sheet, column) && sheet_cell_is_unique(sheet, 0, column) &&
-            (*sheet_cell(sheet, 0, column) || !is_numeric[column] ||
+            (*sheet_cell(sheet, 0, column) || !column_is_numeric(&columns[column]) ||
              sheet_has_integer(sheet, 1, column)))
             return true;
     }
     return false;
 }
 
-bool point_header_find(PointFile *file, HeaderChoice choice, const bool *is_numeric, GError **error)
+bool point_header_find(Sheet *sheet, HeaderChoice choice, const ColumnSurvey *columns,
+                       size_t *header_rows, GError **error)
 {
-    Sheet *sheet = file->sheet;
-    file->header_rows = choice == HEADER_YES || sheet->made_header;
-    if (choice != HEADER_AUTO || file->header_rows)
+    *header_rows = choice == HEADER_YES || sheet->made_header;
+    if (choice != HEADER_AUTO || *header_rows)
         return true;
-    const FirstRow first = survey(sheet, is_numeric);
+    const FirstRow first = survey(sheet, columns);
     const bool is_apart = first.numbers > 0 && first.only_integers == first.numbers;
     const bool is_numbering = first.counts_from_zero && first.numbers > 1;
     if (first.words > first.numbers || (is_numbering && (is_apart || first.words > 0)) ||
-        names_a_label(sheet, is_numeric)) {
-        file->header_rows = 1;
+        names_a_label(sheet, columns)) {
+        *header_rows = 1;
         if (first.numbers > first.words)
             sheet_remark(sheet, "line %zu is taken for the header", sheet_line(sheet, 0));
         return true;

@@ -1,11 +1,13 @@
-/* Whether the first row of a file of points is a header. */
+/* Whether the first row of a sheet of points is a header. */
 #pragma once
 
-#include "datasets/csv/point_file.h"
+#include "datasets/csv/column_survey.h"
 
-/* Sets file->header_rows. Fails if the row could be either. `is_numeric` is for each column. */
-bool point_header_find(PointFile *file, HeaderChoice choice, const bool *is_numeric,
-                       GError **error);
+typedef enum { HEADER_AUTO, HEADER_YES, HEADER_NO } HeaderChoice;
+
+/* Sets *header_rows to 0 or 1. Fails if the row could be either. */
+bool point_header_find(Sheet *sheet, HeaderChoice choice, const ColumnSurvey *columns,
+                       size_t *header_rows, GError **error);
 
 /* Whether the first cell of a column calls it a label, as id, class and subject_id do. */
 bool heads_labels(const Sheet *sheet, size_t column);

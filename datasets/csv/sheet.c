@@ -1,9 +1,9 @@
 #include "datasets/csv/sheet.h"
 
-#include "base/files.h"
+#include "datasets/csv/decimal_mark.h"
 #include "datasets/csv/decode.h"
 #include "datasets/csv/sheet_frame.h"
-#include "datasets/csv/sheet_numbers.h"
+#include "datasets/csv/unpack.h"
 
 #include <string.h>
 
@@ -14,20 +14,18 @@ void sheet_free(Sheet *sheet)
     g_free(sheet->path);
     g_free(sheet->records);
     g_free(sheet->sources);
-    g_free(sheet->numbers);
     g_string_free(sheet->preamble, true);
     g_string_free(sheet->remark, true);
     csv_records_free(sheet->split);
-    g_strfreev(sheet->made_header);
+    g_free(sheet->made_header);
     g_free(sheet);
 }
 
-/* Takes the bytes. */
-static Sheet *sheet_of(GString *bytes, const char *path, GError **error)
+Sheet *sheet_of(GString *bytes, const char *path, const Work *work, GError **error)
 {
     g_autofree char *encoding = NULL;
     GString *text = decode_text(bytes, path, &encoding, error);
-    CsvRecords *split = text ? csv_records_split(text, path, error) : NULL;
+    CsvRecords *split = text ? csv_records_split(text, path, work, error) : NULL;
     if (!split)
         return NULL;
     g_autoptr(Sheet) sheet = g_new(Sheet, 1);
@@ -35,37 +33,47 @@ static Sheet *sheet_of(GString *bytes, const char *path, GError **error)
                      .preamble = g_string_new(NULL),
                      .remark = g_string_new(NULL),
                      .split = split};
+    if (split->widest > SHEET_MAX_COLUMNS)
+        return fail_null(error, ERROR_DATA, "%s has a line of %zu cells, and the limit is %d", path,
+                         split->widest, SHEET_MAX_COLUMNS);
     if (encoding && !g_str_has_prefix(encoding, "UTF-"))
         sheet_remark(sheet, "read as %s; save it as CSV UTF-8 if a letter comes out wrong",
                      encoding);
-    if (!sheet_find_frame(sheet, error) || !sheet_read_numbers(sheet, error))
+    if (!sheet_find_frame(sheet, error) || !sheet_find_decimal_mark(sheet, error))
         return NULL;
     return g_steal_pointer(&sheet);
 }
 
 Sheet *sheet_parse(const char *text, size_t size, const char *path, GError **error)
 {
-    return sheet_of(g_string_new_len(text, (gssize)size), path, error);
+    return sheet_of(g_string_new_len(text, (gssize)size), path, &(Work){0}, error);
 }
 
 Sheet *sheet_read(const char *path, GError **error)
 {
-    const bool is_input = strcmp(path, "-") == 0;
-    /* The cells, as text and as numbers, take several times the room of the file. */
-    GString *bytes =
-        file_read(is_input ? "/dev/stdin" : path, (size_t)SHEET_MAX_MEGABYTES * 1000000, 8, error);
-    return bytes ? sheet_of(bytes, is_input ? "standard input" : path, error) : NULL;
+    GString *bytes = table_file_read(path, error);
+    return bytes ? sheet_of(bytes, table_file_name(path), &(Work){0}, error) : NULL;
 }
 
 bool cell_is_blank(const char *text)
 {
-    static const char *const words[] = {"",     "-",    "?",    "nan",  "na",     "n/a",
-                                        "#n/a", "<na>", "null", "none", "\u2013", "\u2014"};
+    static const char *const words[] = {
+        "",       "-",      "?", "nan", "na", "n/a",  "#n/a",    "<na>",    "null",    "none",
+        "\u2013", "\u2014", ".", "..",  "--", "n.a.", "missing", "#div/0!", "#value!", "#num!"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
         if (g_ascii_strcasecmp(text, words[i]) == 0)
             return true;
     }
     return false;
+}
+
+void sheet_row_numbers(const Sheet *sheet, size_t row, double *values)
+{
+    const CsvRecord *record = &sheet->records[row];
+    const size_t width = sheet_width(sheet), count = MIN(record->count, width);
+    numbers_in_fields(record->fields, count, sheet->decimal_mark, values);
+    for (size_t source = count; source < width; source++)
+        values[source] = NAN;
 }
 
 bool sheet_has_integer(const Sheet *sheet, size_t row, size_t column)

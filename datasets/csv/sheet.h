@@ -3,10 +3,11 @@
 
 #include "datasets/csv/csv_records.h"
 #include "datasets/csv/heading.h"
+#include "datasets/csv/number.h"
 
 #include <math.h>
 
-enum { SHEET_MAX_MEGABYTES = 1000 };
+enum { SHEET_MAX_COLUMNS = 50000 };
 
 /* Titles, comments and empty rows and columns are not among its rows and columns. */
 typedef struct Sheet {
@@ -14,18 +15,21 @@ typedef struct Sheet {
     size_t rows, columns;
     CsvRecord *records; /* [row] */
     size_t *sources;    /* [column]: which of a record's fields it is */
-    double *numbers;    /* [row][column]; NAN where a cell is not a finite number */
     char decimal_mark;
     GString *preamble; /* the titles and comments, a line each */
     GString *remark;   /* what of the file was not used; empty if all was */
 
     CsvRecords *split;
-    char **made_header; /* the first row if it was put together, and so is surely a header */
+    char *made_header; /* the first row if it was put together, and so is surely a header */
 } Sheet;
 
 /* "-" is standard input. There is at least one row. */
 Sheet *sheet_read(const char *path, GError **error);
 Sheet *sheet_parse(const char *text, size_t size, const char *path, GError **error);
+
+/* Takes the bytes. */
+Sheet *sheet_of(GString *bytes, const char *path, const Work *work, GError **error);
+
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 
@@ -35,9 +39,10 @@ static inline const char *sheet_cell(const Sheet *sheet, size_t row, size_t colu
     return csv_field(&sheet->records[row], sheet->sources[column]);
 }
 
+/* NAN where a cell is not a finite number. */
 static inline double sheet_number(const Sheet *sheet, size_t row, size_t column)
 {
-    return sheet->numbers[row * sheet->columns + column];
+    return number_alone(sheet_cell(sheet, row, column), sheet->decimal_mark).value;
 }
 
 static inline bool sheet_has_number(const Sheet *sheet, size_t row, size_t column)
@@ -55,6 +60,15 @@ static inline size_t sheet_place(const Sheet *sheet, size_t column)
 {
     return sheet->sources[column] + 1;
 }
+
+/* The place of the last column. */
+static inline size_t sheet_width(const Sheet *sheet)
+{
+    return sheet_place(sheet, sheet->columns - 1);
+}
+
+/* The quick way through a row: sets sheet_width values, so a column's is at its source. */
+void sheet_row_numbers(const Sheet *sheet, size_t row, double *values);
 
 /* Empty, or a word for that such as NaN or n/a. */
 bool cell_is_blank(const char *text);

@@ -8,8 +8,8 @@ enum { TITLES_MAX = 50 };
 
 static bool has_numbers(const CsvRecord *record)
 {
-    for (size_t i = 0; i < record->reach; i++) {
-        if (!isnan(leading_number(record->fields[i], '.').value))
+    EACH_FIELD (field, record) {
+        if (!isnan(leading_number(field, '.').value))
             return true;
     }
     return false;
@@ -34,11 +34,11 @@ static bool lacks_corner(const Sheet *sheet, size_t header, size_t width)
     const CsvRecord *names = &sheet->records[header];
     if (names->count + 1 != width || header + 1 == sheet->rows || !has_numbers(&names[1]))
         return false;
-    const double first = number_alone(names[1].fields[0], '.').value;
+    const double first = number_alone(names[1].fields, '.').value;
     bool are_counted = first <= 1 && header + 2 < sheet->rows,
          are_words = sheet->split->separator != ',';
     for (size_t row = header + 1; row < sheet->rows; row++) {
-        const Number name = number_alone(sheet->records[row].fields[0], '.');
+        const Number name = number_alone(sheet->records[row].fields, '.');
         if (sheet->records[row].count != width || (!isnan(name.value) && name.has_mark))
             return false;
         are_counted &= name.value == first + (double)(row - header - 1);
@@ -66,7 +66,7 @@ static size_t count_titles(const Sheet *sheet, size_t width)
         const bool may_head = record->count == 1 && sheet->split->separator == ',' &&
                               !isnan(number_alone(below, ',').value);
         texts += texts == row && record->reach == 1 && !may_head &&
-                 isnan(number_alone(record->fields[0], '.').value);
+                 isnan(number_alone(record->fields, '.').value);
     }
     return texts;
 }
@@ -75,10 +75,17 @@ static size_t count_titles(const Sheet *sheet, size_t width)
 static void set_header(Sheet *sheet, char **names, uint32_t line)
 {
     const uint32_t count = g_strv_length(names);
-    g_strfreev(sheet->made_header);
-    sheet->made_header = names;
-    sheet->records[0] =
-        (CsvRecord){.fields = (const char **)names, .count = count, .reach = count, .line = line};
+    GString *fields = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_c(g_string_append(fields, names[i]), '\0');
+    g_strfreev(names);
+    sheet->records[0] = (CsvRecord){.fields = fields->str,
+                                    .size = (uint32_t)fields->len,
+                                    .count = count,
+                                    .reach = count,
+                                    .line = line};
+    g_free(sheet->made_header);
+    sheet->made_header = g_string_free(fields, false);
 }
 
 /* As `width` names, with empty ones in front. */
@@ -87,7 +94,7 @@ static char **names_of(const CsvRecord *record, size_t width)
     char **names = g_new0(char *, width + 1);
     for (size_t i = 0; i < width; i++)
         names[i] =
-            g_strdup(i + record->count < width ? "" : record->fields[i + record->count - width]);
+            g_strdup(i + record->count < width ? "" : csv_field(record, i + record->count - width));
     return names;
 }
 
@@ -101,7 +108,7 @@ static void take_commented_header(Sheet *sheet, size_t width)
         return;
     g_autofree char *text = csv_record_text(sheet->split, above);
     g_autoptr(CsvRecords) split =
-        csv_records_split(g_string_new(text + strspn(text, "#%")), "", NULL);
+        csv_records_split(g_string_new(text + strspn(text, "#%")), "", &(Work){0}, NULL);
     if (!split || split->records->len != 1 || csv_record(split, 0)->count != width ||
         strchr(text, ':'))
         return;
@@ -123,8 +130,8 @@ static size_t join_row_of_units(Sheet *sheet)
             return 0;
         has_units |= heading_has_unit(&unit);
         joined[i] = heading_only_qualifies(&unit)
-                        ? g_strdup_printf("%s (%s)", names.fields[i], units.fields[i])
-                        : g_strdup(names.fields[i]);
+                        ? g_strdup_printf("%s (%s)", csv_field(&names, i), csv_field(&units, i))
+                        : g_strdup(csv_field(&names, i));
     }
     if (!has_units)
         return 0;
@@ -165,7 +172,7 @@ static bool check_width(const Sheet *sheet, size_t row, GError **error)
         return sheet_fail(sheet, row, error,
                           "'%.40s' is beyond column %zu, the last of line %zu; give every column a "
                           "heading, and write decimals with a point",
-                          record->fields[record->reach - 1], width, sheet_line(sheet, 0));
+                          csv_field(record, record->reach - 1), width, sheet_line(sheet, 0));
     if (sheet->split->separator == ' ' && record->count < width && record->count > 1)
         return sheet_fail(sheet, row, error,
                           "it has %u cells, but line %zu has %zu; write NA in a gap, or separate "
@@ -174,7 +181,7 @@ static bool check_width(const Sheet *sheet, size_t row, GError **error)
     return true;
 }
 
-static bool find_columns(Sheet *sheet, GError **error)
+static bool check_widths(const Sheet *sheet, GError **error)
 {
     const size_t width = sheet->records[0].count;
     if (width > (4 * sheet->split->field_count + 4096) / sheet->rows)
@@ -185,15 +192,29 @@ static bool find_columns(Sheet *sheet, GError **error)
         if (!check_width(sheet, row, error))
             return false;
     }
+    return true;
+}
+
+/* Those that are not empty. */
+static void find_columns(Sheet *sheet)
+{
+    const size_t width = sheet->records[0].count;
+    g_autofree bool *is_filled = g_new0(bool, width);
+    for (size_t row = 0; row < sheet->rows; row++) {
+        if (!memchr(is_filled, false, sheet->records[row].reach))
+            continue;
+        size_t source = 0;
+        EACH_FIELD (field, &sheet->records[row]) {
+            if (*field)
+                is_filled[source] = true;
+            source++;
+        }
+    }
     sheet->sources = g_new(size_t, width);
     for (size_t source = 0; source < width; source++) {
-        size_t row = 0;
-        while (row < sheet->rows && !*csv_field(&sheet->records[row], source))
-            row++;
-        if (row < sheet->rows)
+        if (is_filled[source])
             sheet->sources[sheet->columns++] = source;
     }
-    return true;
 }
 
 bool sheet_find_frame(Sheet *sheet, GError **error)
@@ -215,5 +236,8 @@ bool sheet_find_frame(Sheet *sheet, GError **error)
     else if (has_numbers(&sheet->records[0]))
         take_commented_header(sheet, width);
     const size_t units_line = join_row_of_units(sheet);
-    return account_for_rest(sheet, units_line, error) && find_columns(sheet, error);
+    if (!account_for_rest(sheet, units_line, error) || !check_widths(sheet, error))
+        return false;
+    find_columns(sheet);
+    return true;
 }

@@ -1,98 +1,171 @@
 #include "datasets/csv/summary_rows.h"
 
+#include <gsl/gsl_statistics_double.h>
+
 /* Summaries are looked for in this many rows at each end. pandas' describe() has eight. */
 enum { END_ROWS = 12, UNNAMED_MIN_ROWS = 4 };
 
-static const char SURE_NAMES[] =
-    "total totals grandtotal sum mean average avg median std sd stdev stddev standarddeviation "
-    "variance summe gesamt mittelwert somme moyenne promedio totale totaal gemiddelde";
-/* One of these may as well be the name of a person or a point. */
-static const char UNSURE_NAMES[] = "all min max minimum maximum suma";
+typedef enum { SUM, MEAN, MEDIAN, DEVIATION, LEAST, MOST, OTHER, NO_STATISTIC } Statistic;
 
-/* The cell that has one of the names, or NULL. If the name comes again in its column, it is that
- * of a class, such as "average". */
-static const char *naming(const Sheet *sheet, size_t row, const char *names)
+static const char *const NAMES[NO_STATISTIC] = {
+    [SUM] = "total totals grandtotal sum all summe gesamt somme suma totale totaal",
+    [MEAN] = "mean average avg all mittelwert moyenne promedio gemiddelde",
+    [MEDIAN] = "median",
+    [DEVIATION] = "std sd stdev stddev standarddeviation",
+    [LEAST] = "min minimum",
+    [MOST] = "max maximum",
+    [OTHER] = "count variance sem 25 50 75"};
+
+/* Each of these may as well be the name of a person. */
+static const char PERSONAL_NAMES[] = "all suma sd min max sem count 25 50 75";
+
+/* The rows from `first`, with the name of each at the ends that may be a summary. */
+typedef struct Ends {
+    const Sheet *sheet;
+    size_t first;
+    const char *names[2 * END_ROWS];
+} Ends;
+
+/* SIZE_MAX for a row in the middle. */
+static size_t end_index(const Ends *ends, size_t row)
+{
+    if (row - ends->first < END_ROWS)
+        return row - ends->first;
+    return ends->sheet->rows - row <= END_ROWS ? END_ROWS + ends->sheet->rows - row - 1 : SIZE_MAX;
+}
+
+static const char *name_of(const Ends *ends, size_t row)
+{
+    return end_index(ends, row) == SIZE_MAX ? NULL : ends->names[end_index(ends, row)];
+}
+
+static bool is_called(const char *text, const char *names)
+{
+    const Heading heading = heading_of(text);
+    return heading_is(&heading, names);
+}
+
+/* If a name comes again in its column, it is that of a class, such as "average". */
+static const char *find_name(const Sheet *sheet, size_t row)
 {
     for (size_t column = 0; column < sheet->columns; column++) {
-        if (sheet_has_number(sheet, row, column))
+        const char *text = sheet_cell(sheet, row, column);
+        if (!*text || sheet_has_number(sheet, row, column))
             continue;
-        const Heading heading = sheet_heading(sheet, row, column);
-        if (heading_is(&heading, names) && sheet_cell_is_unique(sheet, row, column))
-            return sheet_cell(sheet, row, column);
+        const Heading heading = heading_of(text);
+        for (Statistic statistic = SUM; statistic < NO_STATISTIC; statistic++) {
+            if (heading_is(&heading, NAMES[statistic]) && sheet_cell_is_unique(sheet, row, column))
+                return text;
+        }
     }
     return NULL;
 }
 
-typedef enum { SUM, MEAN, LEAST, MOST } Statistic;
-
-/* Whether the row has several numbers, and each is that statistic of the rest of its column. */
-static bool has_statistic(const Sheet *sheet, size_t first, size_t row, Statistic statistic)
+static Ends ends_of(const Sheet *sheet, size_t first)
 {
-    size_t matches = 0;
-    for (size_t column = 0; column < sheet->columns; column++) {
-        if (!sheet_has_number(sheet, row, column))
-            continue;
-        double sum = 0, count = 0, least = INFINITY, most = -INFINITY;
-        for (size_t other = first; other < sheet->rows; other++) {
-            const double value = sheet_number(sheet, other, column);
-            if (other == row || isnan(value))
-                continue;
-            sum += value;
-            count++;
-            least = fmin(least, value);
-            most = fmax(most, value);
-        }
-        const double expected = (double[]){
-            [SUM] = sum, [MEAN] = sum / count, [LEAST] = least, [MOST] = most}[statistic];
-        const double rounding = 1e-3 * fmin(fabs(expected), most - least);
-        if (!(fabs(sheet_number(sheet, row, column) - expected) <= rounding))
-            return false;
-        /* A centre of symmetry is the sum and the mean of the other points. */
-        matches += rounding > 0 || statistic >= LEAST;
+    Ends ends = {.sheet = sheet, .first = first};
+    for (size_t row = first; row < sheet->rows; row++) {
+        if (end_index(&ends, row) != SIZE_MAX)
+            ends.names[end_index(&ends, row)] = find_name(sheet, row);
     }
-    return matches > 1;
+    return ends;
 }
 
-/* NULL if the row is no summary. */
-static const char *summary_name(const Sheet *sheet, size_t first, size_t row)
+static double statistic_of(Statistic statistic, double *values, size_t count)
 {
-    const char *name = naming(sheet, row, UNSURE_NAMES);
-    for (Statistic statistic = SUM; name && statistic <= MOST; statistic++) {
-        if (has_statistic(sheet, first, row, statistic))
-            return name;
+    switch (statistic) {
+    case SUM:
+        return gsl_stats_mean(values, 1, count) * (double)count;
+    case MEAN:
+        return gsl_stats_mean(values, 1, count);
+    case MEDIAN:
+        return gsl_stats_median(values, 1, count);
+    case DEVIATION:
+        return gsl_stats_sd(values, 1, count);
+    case LEAST:
+        return gsl_stats_min(values, 1, count);
+    default:
+        return gsl_stats_max(values, 1, count);
     }
-    return naming(sheet, row, SURE_NAMES);
+}
+
+/* Half of the last digit that is written. */
+static double rounding_of(const Sheet *sheet, size_t row, size_t column)
+{
+    const char *mark = strchr(sheet_cell(sheet, row, column), sheet->decimal_mark);
+    return 0.501 * pow(10, mark ? -(double)strspn(mark + 1, "0123456789") : 0);
+}
+
+/* How many numbers the row has, if each is that statistic of the ordinary rows; otherwise 0. */
+static size_t count_matches(const Ends *ends, size_t row, Statistic statistic)
+{
+    const Sheet *sheet = ends->sheet;
+    g_autofree double *values = g_new(double, sheet->rows);
+    size_t matches = 0;
+    for (size_t column = 0; column < sheet->columns; column++) {
+        size_t count = 0;
+        for (size_t other = ends->first;
+             other < sheet->rows && sheet_has_number(sheet, row, column); other++) {
+            values[count] = sheet_number(sheet, other, column);
+            count += other != row && !name_of(ends, other) && !isnan(values[count]);
+        }
+        if (count < 2)
+            continue;
+        const double expected = statistic_of(statistic, values, count),
+                     span = statistic_of(MOST, values, count) - statistic_of(LEAST, values, count);
+        double slack = 1e-3 * fmin(fabs(expected), span);
+        if (name_of(ends, row))
+            slack = fmax(slack, fmin(rounding_of(sheet, row, column), span / 20));
+        if (!(fabs(sheet_number(sheet, row, column) - expected) <= slack))
+            return 0;
+        /* A centre of symmetry is the sum and the mean of the other points. */
+        matches += slack > 0;
+    }
+    return matches;
+}
+
+static bool is_named_summary(const Ends *ends, size_t row)
+{
+    for (Statistic statistic = SUM; name_of(ends, row) && statistic < OTHER; statistic++) {
+        if (is_called(name_of(ends, row), NAMES[statistic]) &&
+            count_matches(ends, row, statistic) > (statistic >= LEAST))
+            return true;
+    }
+    return false;
 }
 
 size_t sheet_summaries_start(const Sheet *sheet, size_t first)
 {
+    const Ends ends = ends_of(sheet, first);
     size_t start = MAX(first + 1 + END_ROWS, sheet->rows) - END_ROWS;
-    while (start < sheet->rows && !summary_name(sheet, first, start))
-        start++;
-    while (start < sheet->rows && start > first && naming(sheet, start - 1, "count"))
+    for (; start < sheet->rows; start++) {
+        const char *name = name_of(&ends, start);
+        if (name && (!is_called(name, PERSONAL_NAMES) || is_named_summary(&ends, start)))
+            break;
+    }
+    if (start < sheet->rows && name_of(&ends, start - 1) &&
+        is_called(name_of(&ends, start - 1), "count"))
         start--;
     return MIN(start, sheet->rows);
 }
 
 bool sheet_refuse_summaries(const Sheet *sheet, size_t first, bool by_sums, GError **error)
 {
+    const Ends ends = ends_of(sheet, first);
     for (size_t row = first; row < sheet->rows; row++) {
-        const bool is_near_end = row < first + END_ROWS || row + END_ROWS >= sheet->rows;
-        const char *name = is_near_end ? summary_name(sheet, first, row) : NULL;
-        if (name)
-            return sheet_fail(sheet, row, error,
-                              "'%.40s' sums up other rows, as totals and means do; remove every "
-                              "such row, or rename it",
-                              name);
+        if (is_named_summary(&ends, row))
+            return sheet_fail(
+                sheet, row, error,
+                "'%.40s' sums up other rows, as its numbers show; remove every such row",
+                name_of(&ends, row));
     }
     const size_t last = sheet->rows - 1;
-    if (!by_sums || last < first + UNNAMED_MIN_ROWS)
+    if (!by_sums || last < first + UNNAMED_MIN_ROWS || name_of(&ends, last))
         return true;
     const bool is_set_off = !sheet_has_number(sheet, last, 0) ||
                             sheet_line(sheet, last) - sheet_line(sheet, last - 1) >
                                 sheet_line(sheet, last - 1) - sheet_line(sheet, last - 2);
-    if (has_statistic(sheet, first, last, SUM) ||
-        (is_set_off && has_statistic(sheet, first, last, MEAN)))
+    if (count_matches(&ends, last, SUM) > 1 || (is_set_off && count_matches(&ends, last, MEAN) > 1))
         return sheet_fail(sheet, last, error,
                           "this is a row of totals or means of the rows above; remove it");
     return true;

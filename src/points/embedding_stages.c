@@ -4,6 +4,8 @@
 #include "points/isomap_steps.h"
 #include "regression/statistics.h"
 
+#include <math.h>
+
 enum { CURVE_DIMS = 10, CURVE_SPARE_DIMS = 2, STRAIGHT_PAIRS = 3000 };
 
 static const Choice *distances_choice(size_t index)
@@ -64,10 +66,10 @@ static EmbeddingResult *start(const Call *call, GError **error)
 static void *embed(const Call *call, size_t *bytes, GError **error)
 {
     const size_t pause = embedder_pause(embedder_of(call->settings), call->settings);
-    EmbeddingResult *unfolding = pause > 1 ? resume(call, pause, error) : start(call, error);
-    if (unfolding)
-        *bytes = embedding_result_kept_bytes(unfolding);
-    return unfolding;
+    EmbeddingResult *result = pause > 1 ? resume(call, pause, error) : start(call, error);
+    if (result)
+        *bytes = embedding_result_kept_bytes(result);
+    return result;
 }
 
 const Stage STAGE_EMBEDDING_RESULT = {.phase = "embedding",
@@ -75,23 +77,23 @@ const Stage STAGE_EMBEDDING_RESULT = {.phase = "embedding",
                                       .compute = embed,
                                       .free = (GDestroyNotify)embedding_result_free};
 
-Matrix embedding_result_coordinates(const EmbeddingResult *unfolding)
+Matrix embedding_result_coordinates(const EmbeddingResult *result)
 {
-    return matrix_cols(unfolding->embedding.coordinates, 0, unfolding->options.dims);
+    return matrix_cols(result->embedding.coordinates, 0, result->options.dims);
 }
 
 /* A new matrix of the first components. They are measured from a point that is no outlier, so that
  * a float has the digits that tell the others apart. */
-static Matrix near_coordinates(const EmbeddingResult *unfolding, size_t dims)
+static Matrix near_coordinates(const EmbeddingResult *result, size_t dims)
 {
-    const Embedding *embedding = &unfolding->embedding;
+    const Embedding *embedding = &result->embedding;
     if (!embedding->remainders.data)
         return matrix_copy(matrix_cols(embedding->coordinates, 0, dims));
     size_t origin = 0;
-    while (origin < unfolding->outliers->len &&
-           g_array_index(unfolding->outliers, uint32_t, origin) == origin)
+    while (origin < result->outliers->len &&
+           g_array_index(result->outliers, uint32_t, origin) == origin)
         origin++;
-    const Matrix coordinates = matrix_new(unfolding->rows, dims);
+    const Matrix coordinates = matrix_new(result->rows, dims);
     for (size_t row = 0; row < coordinates.rows; row++) {
         for (size_t dim = 0; dim < dims; dim++)
             matrix_row(coordinates, row)[dim] =
@@ -163,12 +165,11 @@ static Proportions proportions_of(const Toy *toy, Matrix points)
     return (Proportions){.sizes = sqrt(widest / narrowest), .gaps = sqrt(farthest / nearest)};
 }
 
-static bool measure_fidelity(const Call *call, const PointSet *set,
-                             const EmbeddingResult *unfolding, size_t dims, Fidelity *fidelity,
-                             GError **error)
+static bool measure_fidelity(const Call *call, const PointSet *set, const EmbeddingResult *result,
+                             size_t dims, Fidelity *fidelity, GError **error)
 {
-    g_auto(Matrix) coordinates = near_coordinates(unfolding, dims);
-    *fidelity = (Fidelity){.residual_variance = unfolding->embedding.residual_variance[dims - 1]};
+    g_auto(Matrix) coordinates = near_coordinates(result, dims);
+    *fidelity = (Fidelity){.residual_variance = result->embedding.residual_variance[dims - 1]};
     if (set->toy) {
         const Points placed = points_of(coordinates);
         double r[EMBEDDING_DIMS] = {0};
@@ -189,10 +190,9 @@ static bool measure_fidelity(const Call *call, const PointSet *set,
 static void *assess(const Call *call, size_t *bytes, GError **error)
 {
     const PointSet *set = stage_get(call, &STAGE_POINT_SET, error);
-    const EmbeddingResult *unfolding = set ? stage_get(call, &STAGE_EMBEDDING_RESULT, error) : NULL;
+    const EmbeddingResult *result = set ? stage_get(call, &STAGE_EMBEDDING_RESULT, error) : NULL;
     Fidelity fidelity;
-    if (!unfolding ||
-        !measure_fidelity(call, set, unfolding, unfolding->options.dims, &fidelity, error))
+    if (!result || !measure_fidelity(call, set, result, result->options.dims, &fidelity, error))
         return NULL;
     *bytes = sizeof fidelity;
     return g_memdup2(&fidelity, sizeof fidelity);
@@ -225,14 +225,13 @@ static void *trace_curve(const Call *call, size_t *bytes, GError **error)
     if (!set)
         return NULL;
     Curve curve = {.embedder = embedder_of(call->settings), .count = curve_length(call, set)};
-    g_autoptr(EmbeddingResult) unfolding = NULL;
+    g_autoptr(EmbeddingResult) result = NULL;
     for (size_t dims = curve.count; dims > 0; dims--) {
-        if (!unfolding || !curve.embedder->is_nested) {
-            g_clear_pointer(&unfolding, embedding_result_free);
-            unfolding = embed_point_set(call, set, with_dims(call->settings, dims), error);
+        if (!result || !curve.embedder->is_nested) {
+            g_clear_pointer(&result, embedding_result_free);
+            result = embed_point_set(call, set, with_dims(call->settings, dims), error);
         }
-        if (!unfolding ||
-            !measure_fidelity(call, set, unfolding, dims, &curve.by_dims[dims - 1], error))
+        if (!result || !measure_fidelity(call, set, result, dims, &curve.by_dims[dims - 1], error))
             return NULL;
     }
     *bytes = sizeof curve;
@@ -253,10 +252,10 @@ static void distances_free(Distances *distances)
 static void *compare_distances(const Call *call, size_t *bytes, GError **error)
 {
     const PointSet *set = stage_get(call, &STAGE_POINT_SET, error);
-    const EmbeddingResult *unfolding = set ? stage_get(call, &STAGE_EMBEDDING_RESULT, error) : NULL;
-    if (!unfolding)
+    const EmbeddingResult *result = set ? stage_get(call, &STAGE_EMBEDDING_RESULT, error) : NULL;
+    if (!result)
         return NULL;
-    g_auto(Matrix) coordinates = near_coordinates(unfolding, unfolding->options.dims);
+    g_auto(Matrix) coordinates = near_coordinates(result, result->options.dims);
     Distances distances = {.are_geodesic =
                                !settings_is_default(call->settings, &SETTING_DISTANCES)};
     if (distances.are_geodesic) {

@@ -18,7 +18,7 @@ EmbeddingResult *embed_point_set(const Call *call, const PointSet *set, Settings
                                  GError **error);
 
 /* A view of the components that were asked for. */
-Matrix embedding_result_coordinates(const EmbeddingResult *unfolding);
+Matrix embedding_result_coordinates(const EmbeddingResult *result);
 
 enum { OUTLINE_DIMS = 3 };
 

@@ -6,6 +6,7 @@
 #include "points/embedding_stages.h"
 
 #include <gsl/gsl_statistics_float.h>
+#include <math.h>
 
 #define STEPS_READ SETTING_LIST(POINT_SET_SETTINGS, &SETTING_K, &SETTING_LANDMARKS)
 
@@ -45,10 +46,10 @@ static void find_route(const PointSet *set, IsomapSteps *steps)
     g_auto(Adjacency) adjacency = adjacency_of(graph->edges, graph->edge_count, graph->node_count);
     g_autoptr(Routes) routes = routes_from(&adjacency, graph->node_count, start);
     steps->route = routes_trace(routes, end);
-    steps->geodesic = set->scale * routes->lengths[end];
-    steps->straight =
-        set->scale * sqrtf(squared_distance(matrix_row(set->points, start),
-                                            matrix_row(set->points, end), set->points.stride));
+    steps->geodesic = set->scaled->scale * routes->lengths[end];
+    steps->straight = set->scaled->scale *
+                      sqrtf(squared_distance(matrix_row(set->points, start),
+                                             matrix_row(set->points, end), set->points.stride));
 }
 
 static void find_shares(Matrix coordinates, double *shares)

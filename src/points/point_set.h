@@ -1,36 +1,33 @@
-/* Points to embed, from a toy manifold or a CSV file, as a stage. */
+/* Points to embed, from a toy manifold or a registered PointTable, as a stage. */
 #pragma once
 
-#include "datasets/csv/point_file.h"
 #include "engine/stage.h"
+#include "points/point_table.h"
 #include "points/toys.h"
 
 typedef struct PointSet {
-    const Toy *toy; /* one of these two */
-    PointFile *file;
-    const char *name;
+    const PointTable *table;
+    const Toy *toy; /* NULL for a file */
 
-    /* As in PointFile. A toy has no remainders. */
+    /* The table's coordinates, standardized if that is asked for, and views of them. */
+    const ScaledPoints *scaled;
     Matrix points, remainders;
-    double scale;
 
     float *along, *across; /* where a toy's points truly are on it */
-    size_t label_count;    /* its columns are its labels, and then its coordinates */
+
+    PointTable *own_table;
+    ScaledPoints own_scaled;
+    GPtrArray *remarks; /* of a file; see point_remarks.h */
 } PointSet;
 
-extern const Setting SETTING_SHAPE, SETTING_FILE, SETTING_POINTS, SETTING_NOISE, SETTING_HEADER,
-    SETTING_COLUMNS, SETTING_LABELS, SETTING_STANDARDIZE;
+extern const Setting SETTING_SHAPE, SETTING_POINTS, SETTING_NOISE, SETTING_STANDARDIZE;
 
-/* Any text that changes when the file does, so that it is read again. */
-extern const Setting SETTING_FILE_VERSION;
+/* The name that the engine has a file's PointTable under. */
+extern const Setting SETTING_POINT_TABLE;
 
-/* With that of the file as it is now, if the shape is the file. */
-Settings with_file_version(Settings settings);
-
-#define POINT_FILE_SETTINGS &SETTING_HEADER, &SETTING_COLUMNS, &SETTING_LABELS, &SETTING_STANDARDIZE
 #define POINT_SET_SETTINGS                                                                         \
-    &SETTING_SHAPE, &SETTING_FILE, &SETTING_POINTS, &SETTING_NOISE, &SETTING_SEED,                 \
-        POINT_FILE_SETTINGS, &SETTING_FILE_VERSION
+    &SETTING_SHAPE, &SETTING_POINT_TABLE, &SETTING_POINTS, &SETTING_NOISE, &SETTING_SEED,          \
+        &SETTING_STANDARDIZE
 
 extern const Stage STAGE_POINT_SET;
 
@@ -40,29 +37,14 @@ extern const Stage STAGE_POINT_SET;
 /* NULL for the file. */
 const Toy *toy_of(Settings settings);
 
-size_t point_set_columns(const PointSet *set);
-
-/* Free both texts with g_free. A file's values are as it has them, and NAN if they are
- * no number. */
-char *point_set_column_name(const PointSet *set, size_t column);
-char *point_set_text(const PointSet *set, size_t row, size_t column);
-double point_set_value(const PointSet *set, size_t row, size_t column);
-
-/* The first with this heading in any letter case, or else with this number in the file; SIZE_MAX if
- * there is none. */
-size_t point_set_find_column(const PointSet *set, const char *text);
-
-/* What that finds the column by. Free with g_free. */
-char *point_set_column_handle(const PointSet *set, size_t column);
-
 enum { NEAREST_MOST = 10 };
 
-/* A row's true neighbours, the nearest first. */
+/* A point's true neighbours, the nearest first. */
 typedef struct Nearest {
     size_t row, count;
     uint32_t rows[NEAREST_MOST];
 } Nearest;
 
-/* Of SETTING_ROW, from 0, or of the last row if there are fewer. */
+/* Of SETTING_ROW, from 0, or of the last point if there are fewer. */
 extern const Stage STAGE_NEAREST;
 extern const Setting SETTING_ROW;

@@ -1,5 +1,7 @@
 #include "points/shading.h"
 
+#include <math.h>
+
 static char *parse_column(G_GNUC_UNUSED const Setting *setting, const char *text)
 {
     return g_strdup(text);
@@ -54,12 +56,12 @@ static bool colour_by_category(const PointSet *set, size_t most, Shading *shadin
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)category_free);
     g_autoptr(GPtrArray) of_row = g_ptr_array_new();
     for (size_t row = 0; row < rows && found->len <= most; row++) {
-        g_autofree char *name = point_set_text(set, row, shading->column);
+        g_autofree char *name = point_table_text(set->table, row, shading->column);
         Category *category = g_hash_table_lookup(by_name, name);
         if (!category) {
             category = g_new(Category, 1);
             *category = (Category){.name = g_steal_pointer(&name),
-                                   .value = point_set_value(set, row, shading->column)};
+                                   .value = point_table_value(set->table, row, shading->column)};
             g_hash_table_insert(by_name, category->name, category);
             g_ptr_array_add(found, category);
         }
@@ -88,13 +90,13 @@ static void colour_by_scale(const PointSet *set, Shading *shading)
     shading->low = INFINITY;
     shading->high = -INFINITY;
     for (size_t row = 0; row < set->points.rows; row++) {
-        shading->low = fmin(shading->low, point_set_value(set, row, shading->column));
-        shading->high = fmax(shading->high, point_set_value(set, row, shading->column));
+        shading->low = fmin(shading->low, point_table_value(set->table, row, shading->column));
+        shading->high = fmax(shading->high, point_table_value(set->table, row, shading->column));
     }
     if (shading->high == shading->low)
         shading->high++;
     for (size_t row = 0; row < set->points.rows; row++) {
-        const double share = (point_set_value(set, row, shading->column) - shading->low) /
+        const double share = (point_table_value(set->table, row, shading->column) - shading->low) /
                              (shading->high - shading->low);
         shading->shades[row] = isfinite(share) ? (float)share : 0.5F;
     }
@@ -115,17 +117,17 @@ static Shading *shading_by(const PointSet *set, size_t column, size_t most_texts
 {
     g_autoptr(Shading) shading = g_new(Shading, 1);
     *shading = (Shading){.column = column,
-                         .label = point_set_column_name(set, column),
+                         .label = point_table_column_name(set->table, column),
                          .shades = g_new(float, set->points.rows)};
     size_t texts = 0, fractions = 0;
     for (size_t row = 0; row < set->points.rows; row++) {
-        const double value = point_set_value(set, row, column);
+        const double value = point_table_value(set->table, row, column);
         texts += isnan(value);
         fractions += value > floor(value);
     }
     if (2 * texts > set->points.rows)
         return colour_by_category(set, most_texts, shading) ? g_steal_pointer(&shading) : NULL;
-    if (column >= set->label_count || fractions > 0 ||
+    if (column >= set->table->label_count || fractions > 0 ||
         !colour_by_category(set, SHADING_MOST_CATEGORIES, shading))
         colour_by_scale(set, shading);
     return g_steal_pointer(&shading);
@@ -133,8 +135,8 @@ static Shading *shading_by(const PointSet *set, size_t column, size_t most_texts
 
 static Shading *usual_shading(const PointSet *set)
 {
-    size_t of_numbers = set->label_count;
-    for (size_t column = 0; column < set->label_count; column++) {
+    size_t of_numbers = set->table->label_count;
+    for (size_t column = 0; column < set->table->label_count; column++) {
         g_autoptr(Shading) shading = shading_by(set, column, SHADING_MOST_CATEGORIES);
         if (!shading)
             continue;
@@ -156,11 +158,11 @@ static void *colour(const Call *call, size_t *bytes, GError **error)
     const char *wanted = settings_text(call->settings, &SETTING_COLOUR);
     if (!*wanted)
         return usual_shading(set);
-    const size_t column = point_set_find_column(set, wanted);
+    const size_t column = point_table_find_column(set->table, wanted);
     if (column == SIZE_MAX)
         return fail_null(error, ERROR_USAGE,
                          NAMING("colour") ": %s has no column '%s'; give a heading or a number",
-                         set->name, wanted);
+                         set->table->name, wanted);
     return shading_by(set, column, SIZE_MAX);
 }
 

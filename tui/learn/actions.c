@@ -1,16 +1,24 @@
 /* What the Learn view's keys do. */
 #include "tui/learn/learn_view.h"
 
-#include "base/stream.h"
 #include "tui/app.h"
 #include "tui/camera_keys.h"
 
 enum { ITERATIONS_A_STEP = 5 };
 
-const Setting *const LEARN_SETTINGS[] = {&SETTING_SHAPE,        &SETTING_FILE,      &SETTING_POINTS,
-                                         &SETTING_NOISE,        &SETTING_SEED,      &SETTING_COLOUR,
-                                         POINT_FILE_SETTINGS,   &SETTING_EMBEDDER,  &SETTING_BESIDE,
-                                         &SETTING_PICTURE_DIMS, &SETTING_DISTANCES, NULL};
+const Setting *const LEARN_SETTINGS[] = {&SETTING_SHAPE,
+                                         &SETTING_POINTS,
+                                         &SETTING_NOISE,
+                                         &SETTING_SEED,
+                                         &SETTING_COLOUR,
+                                         &SETTING_FILE,
+                                         POINT_FILE_SETTINGS,
+                                         &SETTING_STANDARDIZE,
+                                         &SETTING_EMBEDDER,
+                                         &SETTING_BESIDE,
+                                         &SETTING_PICTURE_DIMS,
+                                         &SETTING_DISTANCES,
+                                         NULL};
 
 const Step *learn_step(const LearnView *view)
 {
@@ -29,19 +37,15 @@ static Settings with_copies(Settings settings, SettingList list, Settings source
     return settings;
 }
 
-bool learn_accept(App *app, void *state, Settings *changed, GError **error)
+bool learn_accept(App *app, void *state, Settings *changed, G_GNUC_UNUSED GError **error)
 {
     LearnView *view = state;
     Workbench *bench = &view->bench;
     const char *file = settings_text(*changed, &SETTING_FILE);
     const bool is_new_file = *file && differs(*changed, bench->settings, &SETTING_FILE);
-    if (is_new_file && (stream_is_named(file) || !g_file_test(file, G_FILE_TEST_IS_REGULAR)))
-        return fail(error, ERROR_USAGE, "there is no plain file called %s; give a CSV of points",
-                    file);
     if (is_new_file)
         *changed = with_copies(settings_with(*changed, &SETTING_SHAPE, SHAPE_FILE),
-                               SETTING_LIST(&SETTING_HEADER, &SETTING_COLUMNS, &SETTING_LABELS),
-                               (Settings){0});
+                               SETTING_LIST(POINT_FILE_SETTINGS), (Settings){0});
     if (is_new_file || differs(*changed, bench->settings, &SETTING_SHAPE)) {
         *changed = settings_with(*changed, &SETTING_COLOUR, "");
         bench->row = 0;
@@ -53,7 +57,6 @@ bool learn_accept(App *app, void *state, Settings *changed, GError **error)
         *changed = settings_with_number(
             *changed, &SETTING_K,
             (long long)embedding_options(bench->settings, SIZE_MAX).neighbours);
-    *changed = with_file_version(*changed);
     bench->has_kept &= !differs(*changed, bench->settings, &SETTING_BESIDE);
     view->mode = MODE_WORKBENCH;
     return true;
@@ -75,7 +78,8 @@ static void enter_step(LearnView *view)
         return;
     Workbench *bench = &view->bench;
     const Settings fresh = with_copies(
-        (Settings){0}, SETTING_LIST(&SETTING_FILE, POINT_FILE_SETTINGS), bench->settings);
+        (Settings){0}, SETTING_LIST(&SETTING_FILE, POINT_FILE_SETTINGS, &SETTING_STANDARDIZE),
+        bench->settings);
     bench->settings = step_settings(fresh, LEARN_SETTINGS, step->settings);
     bench->kept = step_settings(bench->settings, LEARN_SETTINGS, step->versus);
     bench->has_kept = step->versus != NULL;
@@ -238,11 +242,12 @@ static void pick_colour(App *app, void *state, int key)
     if (!set)
         return;
     const Shading *shown = feed_value(&bench->points, POINTS_SHADING);
-    size_t column = point_set_find_column(set, settings_text(bench->settings, &SETTING_COLOUR));
+    size_t column =
+        point_table_find_column(set->table, settings_text(bench->settings, &SETTING_COLOUR));
     if (column == SIZE_MAX)
-        column = shown ? shown->column : point_set_columns(set) - 1;
+        column = shown ? shown->column : set->table->column_count - 1;
     g_autofree char *handle =
-        point_set_column_handle(set, cycle(column, point_set_columns(set), key));
+        point_table_column_handle(set->table, cycle(column, set->table->column_count, key));
     change(app, settings_with(bench->settings, &SETTING_COLOUR, handle));
 }
 
@@ -250,6 +255,7 @@ static bool take_file(App *app, const char *path, G_GNUC_UNUSED const void *subj
 {
     if (!*path)
         return fail(error, ERROR_USAGE, "give the name of a file");
+    file_reading_clear(&((LearnView *)app_slot(app)->state)->bench.file);
     Settings settings = settings_with(*app_settings(app), &SETTING_SHAPE, SHAPE_FILE);
     return settings_parse(&settings, &SETTING_FILE, path, error) &&
            app_change_settings(app, settings, error);

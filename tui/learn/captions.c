@@ -3,6 +3,8 @@
 #include "report/embedding_tables.h"
 #include "report/naming.h"
 
+#include <math.h>
+
 enum { MOST_LABELS = 3, LONGEST_LABEL = 30 };
 
 static const double ENOUGH_OF_THE_GAIN = 0.9;
@@ -21,11 +23,10 @@ char *points_caption(const Workbench *bench)
     g_string_printf(
         text, "%zu points in %zu dimension%s%s%s.", set->points.rows, set->points.cols,
         set->points.cols == 1 ? "" : "s",
-        set->file && settings_switch(bench->settings, &SETTING_STANDARDIZE) ? ", standardized" : "",
+        !set->toy && settings_switch(bench->settings, &SETTING_STANDARDIZE) ? ", standardized" : "",
         set->points.cols > OUTLINE_DIMS ? ", seen by their first three principal components" : "");
-    const char *remark = set->file ? set->file->sheet->remark->str : "";
-    if (*remark && g_str_has_prefix(remark, set->name))
-        add_sentence(text, remark + strlen(set->name) + strlen(": "));
+    for (size_t i = 0; i < set->remarks->len; i++)
+        add_sentence(text, set->remarks->pdata[i]);
     return g_string_free(text, false);
 }
 
@@ -86,8 +87,8 @@ char *fidelity_caption(const Workbench *bench)
     if (left->quality.sampled < set->points.rows)
         g_string_append_printf(text, " Neighbours are ranked for a sample of %zu points.",
                                left->quality.sampled);
-    const EmbeddingResult *unfolding = feed_value(workbench_panel(bench, 0), PANEL_UNFOLDING);
-    g_autoptr(GPtrArray) remarks = embedding_result_remarks(set, unfolding);
+    const EmbeddingResult *result = feed_value(workbench_panel(bench, 0), PANEL_RESULT);
+    g_autoptr(GPtrArray) remarks = embedding_result_remarks(set, result);
     for (size_t i = 0; i < remarks->len && !(set->toy && set->toy->scatters); i++)
         add_sentence(text, remarks->pdata[i]);
     return g_string_free(text, false);
@@ -156,8 +157,8 @@ char *ranking_caption(const Workbench *bench)
 
 static void add_cell(GString *text, const PointSet *set, size_t row, size_t column)
 {
-    g_autofree char *name = point_set_column_name(set, column),
-                    *value = point_set_text(set, row, column);
+    g_autofree char *name = point_table_column_name(set->table, column),
+                    *value = point_table_text(set->table, row, column);
     g_autofree char *short_name =
                         g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), LONGEST_LABEL)),
                     *short_value =
@@ -174,8 +175,8 @@ char *cursor_caption(const Workbench *bench)
     const Shading *shading = feed_value(&bench->points, POINTS_SHADING);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Row %zu", nearest->row + 1);
-    for (size_t column = 0; column < point_set_columns(set); column++) {
-        if (column < MIN(set->label_count, MOST_LABELS) || column == shading->column)
+    for (size_t column = 0; column < set->table->column_count; column++) {
+        if (column < MIN(set->table->label_count, MOST_LABELS) || column == shading->column)
             add_cell(text, set, nearest->row, column);
     }
     g_string_append(text, ". True neighbours: rows");

@@ -36,12 +36,13 @@ static void name_axis(const Workbench *bench, size_t dim, Axis *axis)
 {
     const PointSet *set = workbench_set(bench);
     g_free(axis->label);
-    axis->label =
-        dim < set->points.cols ? point_set_column_name(set, set->label_count + dim) : g_strdup("");
-    axis->unit = set->scale;
+    axis->label = dim < set->points.cols
+                      ? point_table_column_name(set->table, set->table->label_count + dim)
+                      : g_strdup("");
+    axis->unit = set->scaled->scale;
     if (dim < set->points.cols && !settings_switch(bench->settings, &SETTING_STANDARDIZE))
-        axis->origin = point_set_value(set, 0, set->label_count + dim) -
-                       set->scale * matrix_row(set->points, 0)[dim];
+        axis->origin = point_table_value(set->table, 0, set->table->label_count + dim) -
+                       set->scaled->scale * matrix_row(set->points, 0)[dim];
 }
 
 static Plot *points_plot(const Workbench *bench, const char *title, const Projection *projection)
@@ -59,7 +60,7 @@ static GPtrArray *plot_points(const Workbench *bench)
 {
     const Projection projection = points_projection(bench);
     const PointSet *set = workbench_set(bench);
-    g_autofree char *title = g_path_get_basename(set->name);
+    g_autofree char *title = g_path_get_basename(set->table->name);
     return plots_of(with_cursor(bench, points_plot(bench, title, &projection), &projection), NULL);
 }
 
@@ -118,19 +119,18 @@ static Plot *empty_panel(const Workbench *bench, size_t panel)
 static Plot *picture_panel(const Workbench *bench, size_t panel)
 {
     const Feed *feed = workbench_panel(bench, panel);
-    const EmbeddingResult *unfolding = feed_value(feed, PANEL_UNFOLDING);
-    if (!unfolding) {
+    const EmbeddingResult *result = feed_value(feed, PANEL_RESULT);
+    if (!result) {
         /* With the same legend as the others, so that they share one. */
         Plot *plot = empty_panel(bench, panel);
         plot_set_shading(plot, shading_of(bench));
         return with_cursor(bench, plot, NULL);
     }
     const Camera camera = workbench_picture_camera(bench);
-    const Projection projection =
-        embedding_result_projection(unfolding, shading_of(bench), &camera);
+    const Projection projection = embedding_result_projection(result, shading_of(bench), &camera);
     const Fidelity *fidelity = feed_value(feed, PANEL_OWN);
-    Plot *plot = embedding_result_plot(workbench_set(bench), unfolding, fidelity, shading_of(bench),
-                                       &camera);
+    Plot *plot =
+        embedding_result_plot(workbench_set(bench), result, fidelity, shading_of(bench), &camera);
     if (fidelity && bench->page->panels == PANELS_ALL)
         plot_set_subtitle(plot, "T %.3f  C %.3f  R %.3f", fidelity->quality.trustworthiness,
                           fidelity->quality.continuity, fidelity->residual_variance);
@@ -163,7 +163,7 @@ void pages_shorten_titles(const Workbench *bench, GPtrArray *plots, bool is_cram
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
         Plot *plot = plots->pdata[i];
         const Fidelity *fidelity = feed_value(workbench_panel(bench, i), PANEL_OWN);
-        if (!feed_value(workbench_panel(bench, i), PANEL_UNFOLDING))
+        if (!feed_value(workbench_panel(bench, i), PANEL_RESULT))
             continue;
         if (bench->page->panels == PANELS_ALL && is_cramped) {
             plot->title[strcspn(plot->title, ",")] = '\0';
@@ -182,7 +182,7 @@ static Plot *shepard_panel(const Workbench *bench, size_t panel)
     const Distances *distances = feed_value(feed, PANEL_OWN);
     if (!distances)
         return empty_panel(bench, panel);
-    return shepard_plot(workbench_set(bench), feed_value(feed, PANEL_UNFOLDING), distances);
+    return shepard_plot(workbench_set(bench), feed_value(feed, PANEL_RESULT), distances);
 }
 
 static GPtrArray *plot_shepards(const Workbench *bench)
@@ -238,8 +238,8 @@ static Table *tabulate_mds(const Workbench *bench)
 
 static Table *tabulate_coordinates(const Workbench *bench)
 {
-    g_autoptr(GPtrArray) unfoldings = panel_values(bench, PANEL_UNFOLDING);
-    return unfoldings->len ? embedding_results_table(workbench_set(bench), unfoldings, true) : NULL;
+    g_autoptr(GPtrArray) results = panel_values(bench, PANEL_RESULT);
+    return results->len ? embedding_results_table(workbench_set(bench), results, true) : NULL;
 }
 
 static Table *tabulate_scores(const Workbench *bench)
@@ -247,12 +247,12 @@ static Table *tabulate_scores(const Workbench *bench)
     Table *table = fidelity_table_new(workbench_set(bench));
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
         const Feed *feed = workbench_panel(bench, i);
-        const EmbeddingResult *unfolding = feed_value(feed, PANEL_UNFOLDING);
+        const EmbeddingResult *result = feed_value(feed, PANEL_RESULT);
         const Fidelity *fidelity = feed_value(feed, PANEL_OWN);
-        g_autofree char *title = unfolding ? embedding_result_title(unfolding) : NULL;
-        if (unfolding && fidelity) {
-            fidelity_table_add(table, title, unfolding->options.dims, fidelity);
-        } else if (unfolding) {
+        g_autofree char *title = result ? embedding_result_title(result) : NULL;
+        if (result && fidelity) {
+            fidelity_table_add(table, title, result->options.dims, fidelity);
+        } else if (result) {
             table_row(table, TONE_FAINT, "%s", title);
         } else {
             g_autoptr(Plot) empty = empty_panel(bench, i);
@@ -269,7 +269,7 @@ static Table *tabulate_distances(const Workbench *bench)
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
         const Feed *feed = workbench_panel(bench, i);
         if (feed_value(feed, PANEL_OWN))
-            distances_table_add(table, workbench_set(bench), feed_value(feed, PANEL_UNFOLDING),
+            distances_table_add(table, workbench_set(bench), feed_value(feed, PANEL_RESULT),
                                 feed_value(feed, PANEL_OWN));
     }
     return table;
@@ -363,7 +363,7 @@ const Page PAGES[PAGE_COUNT] = {
                     .keys = "m and n change the methods",
                     .panels = PANELS_PAIR,
                     .panel_stage = &STAGE_CURVE,
-                    .has_no_unfolding = true,
+                    .has_no_result = true,
                     .plots = plot_curves,
                     .table = tabulate_curves,
                     .finding = curve_caption},
@@ -383,10 +383,10 @@ bool pages_cursor_view(const Workbench *bench, Projection *projection, Camera *c
         return false;
     const size_t panel =
         page->panels == PANELS_ALL ? settings_choice(bench->settings, &SETTING_EMBEDDER) : 0;
-    const EmbeddingResult *unfolding = feed_value(workbench_panel(bench, panel), PANEL_UNFOLDING);
-    if (!unfolding || !shading_of(bench))
+    const EmbeddingResult *result = feed_value(workbench_panel(bench, panel), PANEL_RESULT);
+    if (!result || !shading_of(bench))
         return false;
     *camera = workbench_picture_camera(bench);
-    *projection = embedding_result_projection(unfolding, shading_of(bench), camera);
+    *projection = embedding_result_projection(result, shading_of(bench), camera);
     return true;
 }

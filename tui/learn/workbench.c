@@ -15,7 +15,8 @@ const Setting SETTING_BESIDE = {.name = "beside",
 
 const Run *feed_shown(const Feed *feed)
 {
-    return feed->before && run_state(feed->run) != RUN_FINISHED && !run_error(feed->run)
+    return feed->before && feed->run && run_state(feed->run) != RUN_FINISHED &&
+                   !run_error(feed->run)
                ? feed->before
                : feed->run;
 }
@@ -76,6 +77,7 @@ static void stop_all(Workbench *bench)
 void workbench_clear(Workbench *bench)
 {
     stop_all(bench);
+    file_reading_clear(&bench->file);
     g_free(bench->panels);
 }
 
@@ -96,6 +98,7 @@ Workbench *workbench_copy(const Workbench *bench, Engine *engine)
     Workbench *copy = g_memdup2(bench, sizeof *bench);
     copy->points = feed_copy(&bench->points, engine);
     copy->nearest = (Feed){0};
+    copy->file = (FileReading){.name = bench->file.name};
     copy->panels = g_new(Feed, feed_count());
     for (size_t i = 0; i < feed_count(); i++)
         copy->panels[i] = feed_copy(&bench->panels[i], engine);
@@ -118,6 +121,12 @@ const Nearest *workbench_nearest(const Workbench *bench)
     return feed_value(&bench->nearest, 0);
 }
 
+Settings workbench_settings(const Workbench *bench)
+{
+    const bool has_table = bench->file.name && !toy_of(bench->settings);
+    return settings_with(bench->settings, &SETTING_POINT_TABLE, has_table ? bench->file.name : "");
+}
+
 static size_t first_panel(const Workbench *bench)
 {
     return bench->page->panels == PANELS_ALL ? PAIR : 0;
@@ -137,7 +146,7 @@ const Feed *workbench_panel(const Workbench *bench, size_t index)
 
 Settings workbench_panel_settings(const Workbench *bench, size_t index)
 {
-    Settings settings = bench->settings;
+    Settings settings = workbench_settings(bench);
     if (bench->page->panels == PANELS_ALL)
         return settings_with(settings, &SETTING_EMBEDDER, embedder_choice(index)->name);
     if (index == 0)
@@ -168,7 +177,7 @@ bool workbench_is_settled(const Workbench *bench)
 
 static bool panel_moves(const Workbench *bench, size_t index)
 {
-    return !bench->page->has_no_unfolding &&
+    return !bench->page->has_no_result &&
            embedder_reads(embedder_of(workbench_panel_settings(bench, index)), &SETTING_PAUSE);
 }
 
@@ -176,11 +185,11 @@ const Layout *workbench_layout(const Workbench *bench)
 {
     const Layout *longest = NULL;
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
-        const EmbeddingResult *unfolding =
-            panel_moves(bench, i) ? feed_value(workbench_panel(bench, i), PANEL_UNFOLDING) : NULL;
-        if (unfolding && unfolding->layout &&
-            (!longest || unfolding->layout->iterations > longest->iterations))
-            longest = unfolding->layout;
+        const EmbeddingResult *result =
+            panel_moves(bench, i) ? feed_value(workbench_panel(bench, i), PANEL_RESULT) : NULL;
+        if (result && result->layout &&
+            (!longest || result->layout->iterations > longest->iterations))
+            longest = result->layout;
     }
     return longest;
 }
@@ -241,22 +250,23 @@ static void add_request(GArray *requests, const Stage *stage, Settings settings)
 
 static void request_points(Workbench *bench, App *app, bool is_new_page)
 {
+    const Settings settings = workbench_settings(bench);
     g_autoptr(GArray) requests = requests_new();
-    add_request(requests, &STAGE_POINT_SET, bench->settings);
-    add_request(requests, &STAGE_SHADING, bench->settings);
+    add_request(requests, &STAGE_POINT_SET, settings);
+    add_request(requests, &STAGE_SHADING, settings);
     for (size_t i = 0; i < PAGE_MOST_STAGES; i++)
-        add_request(requests, bench->page->stages[i], bench->settings);
-    feed_request(&bench->points, app, settings_with(bench->settings, &SETTING_COLOUR, ""),
-                 is_new_page, requests);
+        add_request(requests, bench->page->stages[i], settings);
+    feed_request(&bench->points, app, settings_with(settings, &SETTING_COLOUR, ""), is_new_page,
+                 requests);
     if (!bench->has_cursor) {
         feed_stop(&bench->nearest);
         return;
     }
     g_array_set_size(requests, 0);
     add_request(requests, &STAGE_NEAREST,
-                settings_with_number(bench->settings, &SETTING_ROW, (long long)bench->row));
-    feed_request(&bench->nearest, app, settings_within(bench->settings, STAGE_POINT_SET.reads),
-                 false, requests);
+                settings_with_number(settings, &SETTING_ROW, (long long)bench->row));
+    feed_request(&bench->nearest, app, settings_within(settings, STAGE_POINT_SET.reads), false,
+                 requests);
 }
 
 /* On many points the figures take longer than a frame, so they wait for the motion to stop. */
@@ -272,7 +282,7 @@ static void request_panel(Workbench *bench, App *app, size_t index)
     const Page *page = bench->page;
     Settings settings = workbench_panel_settings(bench, index);
     g_autoptr(GArray) requests = requests_new();
-    if (!page->has_no_unfolding) {
+    if (!page->has_no_result) {
         settings = settings_with_number(settings, &SETTING_PAUSE, (long long)bench->iteration);
         add_request(requests, &STAGE_EMBEDDING_RESULT, settings);
     }
@@ -290,16 +300,26 @@ static bool panels_must_wait(const Workbench *bench)
     return !are_quick && !is_finished(feed_shown(&bench->points));
 }
 
+/* False until the points are there to be asked for. */
+static bool follow_file(Workbench *bench, App *app)
+{
+    const char *path = settings_text(bench->settings, &SETTING_FILE);
+    if (toy_of(bench->settings) || !*path)
+        return true;
+    if (app->order == ORDER_RESUME && bench->file.error)
+        file_reading_clear(&bench->file);
+    file_reading_follow(&bench->file, app->engine, path, bench->settings, NULL);
+    if (app->order == ORDER_CANCEL)
+        file_reading_cancel(&bench->file);
+    return bench->file.name;
+}
+
 void workbench_update(Workbench *bench, App *app, bool is_shown)
 {
-    if (!is_shown) {
+    if (!is_shown || !follow_file(bench, app)) {
         stop_all(bench);
         return;
     }
-    /* While nothing held the points, the cache may have let them go and kept what was made of
-     * them, and the file may have changed. */
-    if (!bench->points.run)
-        bench->settings = with_file_version(bench->settings);
     const bool is_new_page = bench->fed_page != bench->page;
     bench->fed_page = bench->page;
     /* Another page's panels hold other stages. */

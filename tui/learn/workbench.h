@@ -5,6 +5,7 @@
 #include "points/embedding_stages.h"
 #include "points/shading.h"
 #include "report/cloud.h"
+#include "tui/learn/file_reading.h"
 #include "tui/view.h"
 
 /* A run that follows its requests. While only a detail of them changes, such as the iteration, the
@@ -34,7 +35,7 @@ typedef struct Page {
      * picture. */
     Panels panels;
     const Stage *panel_stage;
-    bool has_no_unfolding;
+    bool has_no_result;
 
     /* They are called once the points' run has finished. A page without plots shows its table. */
     GPtrArray *(*plots)(const Workbench *bench);
@@ -46,7 +47,7 @@ typedef struct Page {
 
 /* The requests for the points, and for a panel. */
 enum { POINTS_SET, POINTS_SHADING, POINTS_FIRST_OWN };
-enum { PANEL_UNFOLDING, PANEL_OWN };
+enum { PANEL_RESULT, PANEL_OWN };
 
 struct Workbench {
     Settings settings;
@@ -64,6 +65,7 @@ struct Workbench {
     size_t row;
     Camera points_camera, picture_camera;
 
+    FileReading file;
     Feed points, nearest;
     Feed *panels; /* left, right, and then one for each method */
     const Page *fed_page;
@@ -81,6 +83,9 @@ void workbench_free(Workbench *bench);
 
 /* Starts and stops runs to suit the page, and moves the methods on. */
 void workbench_update(Workbench *bench, App *app, bool is_shown);
+
+/* With the name of the file's points, once they are read. */
+Settings workbench_settings(const Workbench *bench);
 
 /* NULL until they are ready. */
 const PointSet *workbench_set(const Workbench *bench);

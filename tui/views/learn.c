@@ -184,6 +184,11 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
         return;
     }
     draw_heading(view, canvas, &body);
+    if (!ear_kind(view) && !view->bench.points.run) {
+        const GError *error = view->bench.file.error;
+        progress_draw_notice(canvas, body, error ? error->message : "Reading the file…");
+        return;
+    }
     if (view->refusal || awaited_run(view)) {
         canvas_caption(canvas, &body, CAPTION_ROWS, learn_step(view) ? learn_step(view)->text : "");
         if (view->refusal)
@@ -219,7 +224,7 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
                                bench->is_paused ? ", paused: p goes on" : ": p pauses");
     if (learn_step(view))
         return g_strdup("Space goes on, b goes back, and t leaves the lesson.");
-    if (bench->points.run && run_error(bench->points.run))
+    if (bench->file.error ? !bench->points.run : bench->points.run && run_error(bench->points.run))
         return g_strdup(
             "Tab leads to the settings, o opens a file, and f goes back to the shapes.");
     double value = 0;
@@ -251,9 +256,9 @@ static char *setting_text(G_GNUC_UNUSED App *app, void *state, const Setting *se
     if (!toy_of(bench->settings) &&
         (setting == &SETTING_NOISE || (setting == &SETTING_POINTS && !set)))
         return g_strdup("-");
-    if (set && set->file && setting == &SETTING_POINTS)
+    if (set && !set->toy && setting == &SETTING_POINTS)
         return g_strdup_printf("%zu", set->points.rows);
-    if (set && set->file && setting == &SETTING_COLUMNS && is_default)
+    if (set && !set->toy && setting == &SETTING_COLUMNS && is_default)
         return g_strdup_printf("auto (%zu)", set->points.cols);
     if (set && setting == &SETTING_K && is_default)
         return g_strdup_printf("auto (%zu)",

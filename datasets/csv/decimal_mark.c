@@ -1,4 +1,4 @@
-#include "datasets/csv/sheet_numbers.h"
+#include "datasets/csv/decimal_mark.h"
 
 #include "datasets/csv/number.h"
 
@@ -32,42 +32,41 @@ static void weigh(Evidence *evidence, const char *text, size_t row)
     }
 }
 
-/* Only a cell that can add to the evidence is weighed, so a plain file is parsed once. */
-static Evidence read_with(Sheet *sheet, Mark mark)
+/* Once one mark is sure, only the other can add to the evidence, so most rows are passed over. */
+static Evidence gather(const Sheet *sheet)
 {
     Evidence evidence = {0};
-    double *value = sheet->numbers;
     for (size_t row = 0; row < sheet->rows; row++) {
-        for (size_t column = 0; column < sheet->columns; column++) {
-            const char *text = sheet_cell(sheet, row, column);
-            const Number number = number_alone(text, MARKS[mark]);
-            *value++ = number.value;
-            if (isnan(number.value) || number.has_groups ||
-                (number.has_mark && !evidence.sure[mark].text))
-                weigh(&evidence, text, row);
+        const CsvRecord *record = &sheet->records[row];
+        bool may_add = false;
+        for (Mark mark = POINT; mark < MARK_COUNT; mark++)
+            may_add |=
+                !evidence.sure[mark].text && memchr(record->fields, MARKS[mark], record->size);
+        if (!may_add)
+            continue;
+        EACH_FIELD (field, record) {
+            if (strpbrk(field, ".,"))
+                weigh(&evidence, field, row);
         }
     }
-    sheet->decimal_mark = MARKS[mark];
     return evidence;
 }
 
-bool sheet_read_numbers(Sheet *sheet, GError **error)
+bool sheet_find_decimal_mark(Sheet *sheet, GError **error)
 {
     static const char *const names[MARK_COUNT] = {"point", "comma"};
     /* Spreadsheets separate with semicolons where the comma marks decimals. */
     Mark mark = sheet->split->separator == ';' ? COMMA : POINT;
-    sheet->numbers = g_new(double, sheet->rows * sheet->columns);
-    const Evidence evidence = read_with(sheet, mark);
+    const Evidence evidence = gather(sheet);
     const Witness point = evidence.sure[POINT], comma = evidence.sure[COMMA];
     if (point.text && comma.text)
         return sheet_fail(sheet, comma.row, error,
                           "'%.40s' has a decimal comma, but '%.40s' in line %zu has a point; use "
                           "one decimal mark",
                           comma.text, point.text, sheet_line(sheet, point.row));
-    if (evidence.sure[!mark].text) {
+    if (evidence.sure[!mark].text)
         mark = !mark;
-        read_with(sheet, mark);
-    }
+    sheet->decimal_mark = MARKS[mark];
     const Witness unsure = evidence.unsure[!mark];
     if (!unsure.text || evidence.shows_thousands || (point.text && sheet->split->separator == ','))
         return true;
