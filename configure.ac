@@ -49,7 +49,6 @@ EARMAP_LIBRARY([Pango], [pangocairo], [], [pango/pangocairo.h], [pango_cairo_cre
 EARMAP_LIBRARY([chafa], [chafa], [], [chafa.h], [chafa_canvas_new])
 EARMAP_LIBRARY([libsndfile], [sndfile], [sndfile], [sndfile.h], [sf_open])
 EARMAP_LIBRARY([libsoxr], [soxr], [soxr], [soxr.h], [soxr_create])
-EARMAP_LIBRARY([libcsv], [], [csv], [csv.h], [csv_init], [], [], [:])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([missing:${missing%,}; see docs/install.md])])
 dnl GSL is to use OpenBLAS, and not the slow BLAS of its own.
 LIBRARIES_LIBS=$(echo "$LIBRARIES_LIBS" | sed 's/ -lgslcblas//')
