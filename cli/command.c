@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/complete.h"
+#include "cli/help.h"
 #include "cli/invocation.h"
 #include "config.h"
 
@@ -22,14 +23,16 @@ static const Command *const COMMANDS[] = {EACH_COMMAND(LIST)};
 
 enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 
-const Option OPTION_DATA = {"data", "DIR",
-                            .help = "The database; by default $EARMAP_DATA, then the download"};
-const Option OPTION_SIMULATED = {"simulated", .help = "Use the built-in simulated cohort"};
-const Option OPTION_THREADS = {"threads", "N",
-                               .help = "Worker threads, from 1 to 64; by default one a core"};
+const Option OPTION_DATA = {"data", "DIR", .help = "The folder of the HRTF database",
+                            .initial = "$EARMAP_DATA, or else the download"};
+const Option OPTION_SIMULATED = {"simulated",
+                                 .help = "Use built-in simulated ears in place of a database"};
+const Option OPTION_THREADS = {"threads", "N", .help = "Worker threads, from 1 to 64",
+                               .initial = "one for each core"};
 const Option OPTION_FORMAT = {"format", "NAME", "table, csv, json, markdown or latex",
+                              .initial = "table; for embed and split, csv",
                               .words = WORD_LIST("table", "csv", "json", "markdown", "latex")};
-const Option OPTION_NO_CACHE = {"no-cache", .help = "Ignore saved runs"};
+const Option OPTION_NO_CACHE = {"no-cache", .help = "Compute again, and do not reuse a saved run"};
 const Option OPTION_OUTPUT = {"output", "FILE", "The file to write", .letter = 'o'};
 const Option OPTION_FORCE = {"force", .help = "Replace a file that earmap did not write"};
 const Option OPTION_VERSION = {"version", .help = "Show the version"};
@@ -63,6 +66,34 @@ const Command *command_for_word(const char *word)
     return NULL;
 }
 
+static bool print_help_if_asked(const Command *command, char *const *arguments)
+{
+    for (char *const *word = arguments; *word && !g_str_equal(*word, "--"); word++) {
+        const bool is_brief = g_str_equal(*word, "--help") || g_str_equal(*word, "-h");
+        if (!is_brief && !g_str_equal(*word, "--help-all"))
+            continue;
+        if (is_brief && !*command->name)
+            help_print_overview();
+        else
+            help_print_command(command);
+        return true;
+    }
+    return false;
+}
+
+static bool run_command(const Command *command, char **arguments, GError **error)
+{
+    if (print_help_if_asked(command, arguments))
+        return true;
+    g_autoptr(Invocation) invocation = invocation_parse(command, arguments, error);
+    if (!invocation)
+        return false;
+    if (!invocation_text(invocation, OPTION_VERSION.name))
+        return command->run(invocation, error);
+    puts(PACKAGE_STRING);
+    return true;
+}
+
 static bool run(char **arguments, GError **error)
 {
     const char *first = arguments[0] ? arguments[1] : NULL;
@@ -74,12 +105,7 @@ static bool run(char **arguments, GError **error)
     if (!command)
         return fail(error, ERROR_USAGE, "there is no command '%s'; earmap --help lists them",
                     first);
-    g_autoptr(Invocation) invocation = invocation_parse(command, arguments, error);
-    if (!invocation)
-        return false;
-    if (invocation_text(invocation, OPTION_VERSION.name))
-        puts(PACKAGE_STRING);
-    else if (!command->run(invocation, error))
+    if (!run_command(command, arguments, error))
         return false;
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
            fail(error, ERROR_OUTPUT, "cannot write the output: %s", g_strerror(errno));

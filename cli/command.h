@@ -8,6 +8,7 @@ typedef struct Option {
     const char *name;
     const char *placeholder; /* NULL if it takes no value */
     const char *help;
+    const char *initial; /* optional: its default, for the help */
     char letter;
     const char *const *words; /* optional: values that the shell completes, ending with NULL */
     const Setting *values_of; /* or a setting that has the same values */
@@ -18,6 +19,14 @@ typedef struct Option {
 extern const Option OPTION_DATA, OPTION_SIMULATED, OPTION_THREADS, OPTION_FORMAT, OPTION_NO_CACHE,
     OPTION_OUTPUT, OPTION_FORCE, OPTION_VERSION;
 
+/* For the help of a command in which a setting has another default than its own. */
+typedef struct OwnDefault {
+    const Setting *setting;
+    const char *text;
+} OwnDefault;
+
+#define OWN_DEFAULTS(...) ((const OwnDefault[]){__VA_ARGS__, {NULL, NULL}})
+
 typedef struct Invocation Invocation;
 
 enum { COMMAND_MAX_OPTIONS = 24 };
@@ -27,9 +36,10 @@ typedef struct Command {
     const char *summary;
     const char *operands;
     size_t min_operands, max_operands;
-    const Study *study;   /* optional: it takes this study's settings, */
-    bool takes_any_study; /* or those of all, */
-    SettingList settings; /* and these */
+    const Study *study;             /* optional: it takes this study's settings, */
+    bool takes_any_study;           /* or those of all, */
+    SettingList settings;           /* and these */
+    const OwnDefault *own_defaults; /* optional */
     const Option *options[COMMAND_MAX_OPTIONS];
     bool (*run)(const Invocation *invocation, GError **error);
 } Command;

@@ -44,7 +44,7 @@ static bool fetch(const Invocation *invocation, GError **error)
 
 const Command COMMAND_FETCH = {
     .name = "fetch",
-    .summary = "Download and verify CIPIC (180 MB), HUTUBS (160) or SONICOM (240)",
+    .summary = "Download an HRTF database: CIPIC, HUTUBS or SONICOM",
     .operands = "[cipic|hutubs|sonicom]",
     .max_operands = 1,
     .options = {&OPTION_DATA, &OPTION_URL},

@@ -82,7 +82,7 @@ static bool takes(const Command *command, const char *name)
         if (g_str_equal(setting->name, name))
             return true;
     }
-    return g_str_equal(name, "help");
+    return g_str_equal(name, "help") || g_str_equal(name, "help-all");
 }
 
 static bool any_command_takes(const char *name)

@@ -53,6 +53,24 @@ TEST(a_named_folder_that_cannot_be_read_is_never_replaced)
     check_refused(1, "empty", "mkdir empty && earmap run --data empty");
 }
 
+TEST(the_help_fits_one_screen_and_starts_with_the_commands)
+{
+    g_autofree char *help = shell_output("earmap --help");
+    g_auto(GStrv) lines = g_strsplit(help, "\n", 0);
+    check_between(g_strv_length(lines), 10, 24);
+    for (char **line = lines; *line; line++)
+        check(strlen(*line) < 80, "this line is too long:\n%s", *line);
+    check_that(g_str_has_prefix(lines[3], "  run "));
+}
+
+TEST(the_help_of_a_command_gives_the_defaults)
+{
+    shell_do("earmap run --help | grep -e '--hidden=N .*(default: 35)'");
+    shell_do("earmap --help-all | grep -e '--folds=N .*(default: 5)'");
+    shell_do("earmap render -h | grep -e '-o, --output=FILE'");
+    check_refused(1, "--help", "earmap info -- --help");
+}
+
 TEST(a_failed_write_is_a_failure)
 {
     check_refused(1, "cannot write", "earmap --version >/dev/full");
@@ -60,4 +78,5 @@ TEST(a_failed_write_is_a_failure)
 
 RUN_TESTS(CASE(wrong_usage_names_what_is_wrong), CASE(every_format_says_when_data_is_simulated),
           CASE(a_named_folder_that_cannot_be_read_is_never_replaced),
-          CASE(a_failed_write_is_a_failure))
+          CASE(the_help_fits_one_screen_and_starts_with_the_commands),
+          CASE(the_help_of_a_command_gives_the_defaults), CASE(a_failed_write_is_a_failure))
