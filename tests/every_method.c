@@ -1,6 +1,7 @@
 /* What every method in the list must do. A new one is tested here without a line being added. */
 #include "datasets/simulated.h"
 #include "experiment/predictions.h"
+#include "methods/anthropometric/conditions.h"
 #include "tests/support/experiments.h"
 
 enum { SUBJECTS = 4, TESTED = 1, TRAINING = 2 };
@@ -89,6 +90,18 @@ typedef struct Setup {
     const char *only_method; /* optional */
 } Setup;
 
+/* The steps of a condition know nothing of each other, so each kind of spectra and each embedding
+ * is tried once, beyond the usual conditions. */
+static bool is_tried(const Setup *setup, const Method *method)
+{
+    if (setup->only_method)
+        return g_str_equal(setup->only_method, method->choice.name);
+    if (method->is_left_out_of_all)
+        return setup->study->gives == USES_MEASURES &&
+               (method->spectra == spectra_at(0) || method->embedder->invert);
+    return method->uses == USES_NOTHING || method->uses == setup->study->gives;
+}
+
 static Trial trial_of(const Setup *setup, Change *wanted, size_t threads)
 {
     Dataset *dataset = simulated_open(SUBJECTS);
@@ -98,14 +111,17 @@ static Trial trial_of(const Setup *setup, Change *wanted, size_t threads)
     Trial trial = {engine_new(threads, (size_t)1 << 30), g_ptr_array_new(), requests_new()};
     const Experiment experiment = experiment_on(trial.engine, dataset, setup->study,
                                                 settings_from(setup->study, setup->settings));
+    Experiment thin = experiment;
+    thin.staged = cohort_thinned(trial.engine, thin.staged);
+    thin.cohort = cohort_of(trial.engine, thin.staged);
     for (size_t i = 0; method_at(i); i++) {
         const Method *method = method_at(i);
-        if (setup->only_method
-                ? !g_str_equal(setup->only_method, method->choice.name)
-                : method->uses != USES_NOTHING && method->uses != setup->study->gives)
+        if (!is_tried(setup, method))
             continue;
         g_ptr_array_add(trial.methods, (void *)method);
-        requests_add(trial.requests, experiment_predictions(&experiment, method, TESTED, true));
+        requests_add(trial.requests,
+                     experiment_predictions(method->is_left_out_of_all ? &thin : &experiment,
+                                            method, TESTED, true));
     }
     return trial;
 }

@@ -3,6 +3,7 @@
 
 /* Four subjects train, so the criteria give 15 links. */
 #define SMALL "earmap run --simulated --subjects 6 --folds 3 --only-fold 1 --hidden 3 "
+#define THREE "earmap run --simulated --subjects 3 --folds 3 --only-fold 1 --hidden 2 "
 #define COORDINATES SMALL "--coordinates %s.csv --conditions %s-%s %s"
 
 TEST(k_at_the_criteria_degree_is_auto_and_more_is_counted)
@@ -48,6 +49,22 @@ TEST(all_leaves_out_the_conditions_that_must_be_named)
                         "intra-iso,full-iso,intra-pca,full-pca,ridge,full-laplacian");
 }
 
+static void check_embedding_moves(const char *embedding, const char *options, const char *changed)
+{
+    shell_do(THREE "--coordinates a.csv --conditions full-%s %s", embedding, options);
+    shell_do(THREE "--coordinates b.csv --conditions full-%s %s %s", embedding, options, changed);
+    shell_do("test $(wc -l <a.csv) = 5001 && ! cmp -s a.csv b.csv");
+}
+
+TEST(an_embedding_gets_its_own_settings_and_the_seed)
+{
+    check_embedding_moves("umap", "--epochs 10", "--seed 2");
+    check_embedding_moves("umap", "--epochs 10", "--min-dist 0.9");
+    check_embedding_moves("tsne", "--iterations 250 --dims 2", "--perplexity 2");
+    check_embedding_moves("kpca", "", "--gamma 0.01");
+    check_embedding_moves("diffusion", "", "--steps 20");
+}
+
 TEST(few_landmarks_do_not_magnify_noise)
 {
     g_autoptr(json_t) run = shell_json(
@@ -60,4 +77,5 @@ RUN_TESTS(CASE(k_at_the_criteria_degree_is_auto_and_more_is_counted),
           CASE(equal_lengths_leave_no_spectra_in_an_embedding),
           CASE(laplacian_eigenmaps_draw_elevation_without_any_data),
           CASE(all_leaves_out_the_conditions_that_must_be_named),
+          CASE(an_embedding_gets_its_own_settings_and_the_seed),
           CASE(few_landmarks_do_not_magnify_noise))

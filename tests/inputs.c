@@ -14,17 +14,14 @@ static double sd_of(json_t *report, const char *method)
 TEST(every_condition_trains_on_the_inputs_and_no_other)
 {
     write_database("three", (Laboratory){.count = 3});
-    g_autoptr(GString) command =
-        g_string_new("earmap run --data three --metrics itd" SMALL " --conditions ");
-    for (size_t i = 0; SETTING_CONDITIONS.choice(i); i++)
-        g_string_append_printf(command, "%s,", SETTING_CONDITIONS.choice(i)->name);
-    const char *run = command->str;
+    const char *run = "earmap run --data three --metrics itd --conditions all" SMALL;
+
     g_autoptr(json_t) plain = shell_json("%s --inputs x14,d1", run),
                       with_less = shell_json("%s --inputs x14,d1 --without x14", run);
     g_auto(Outcome) outcome = shell("%s --inputs x14,d1 --without x1,x3,x16,d5", run);
     check_contains(outcome.errors, "--without x1,x3,x16,d5 cannot affect the spectra of intra-iso");
     g_autoptr(json_t) with_as_much = parse_json(g_strdup(outcome.output));
-    for (size_t i = 0; SETTING_CONDITIONS.choice(i); i++) {
+    for (size_t i = 0; !SETTING_CONDITIONS.is_left_out_of_all(i); i++) {
         const char *name = SETTING_CONDITIONS.choice(i)->name;
         check_near(sd_of(with_as_much, name), sd_of(plain, name), 0);
         check_near(number_at(with_as_much, "results/%s/itd_error_us", name),

@@ -50,7 +50,7 @@ static void *guess_on_grid(const Call *call, size_t *bytes, GError **error)
     g_autoptr(Predictions) predictions = predictions_new(heads, &problem.counts, training->split);
     if (!method->predict(&problem, heads, error))
         return NULL;
-    if (scores_intraconic_part(call->settings) && !method->is_intraconic)
+    if (scores_intraconic_part(call->settings) && !scores_points_alone(call->settings))
         intraconic_part(problem.grid, heads->spectra_db, heads->spectra_db);
     *bytes = matrix_bytes(heads->spectra_db);
     return g_steal_pointer(&predictions);

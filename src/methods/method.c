@@ -1,5 +1,6 @@
 #include "methods/method.h"
 
+#include "methods/anthropometric/conditions.h"
 #include "methods/external.h"
 #include "methods/scored.h"
 
@@ -8,15 +9,7 @@ enum { MAX_REPEATS = 100 };
 /* In the order of tables. Those of study 2 also run in it, so the cheapest come first. */
 /* clang-format off */
 #define EACH_METHOD(X) \
-    X(INTRA_ISO) \
-    X(FULL_ISO) \
-    X(INTRA_PCA) \
-    X(FULL_PCA) \
     X(RIDGE) \
-    X(INTRA_LLE) \
-    X(FULL_LLE) \
-    X(INTRA_LAPLACIAN) \
-    X(FULL_LAPLACIAN) \
     X(MEAN) \
     X(NAIVE_KNN) \
     X(SH) \
@@ -31,21 +24,54 @@ enum { MAX_REPEATS = 100 };
 #define DECLARE(name) extern const Method METHOD_##name;
 EACH_METHOD(DECLARE) /* NOLINT(readability-redundant-declaration): the mean's */
 #define LIST(name) &METHOD_##name,
-static const Method *const METHODS[] = {EACH_METHOD(LIST)};
+static const Method *const WRITTEN_OUT[] = {EACH_METHOD(LIST)};
+
+/* Arrays of Method: all of them, and the choices of each study. */
+typedef struct Registry {
+    GPtrArray *all, *conditions, *completers;
+} Registry;
+
+static void list_method(const Registry *lists, const Method *method)
+{
+    g_ptr_array_add(lists->all, (void *)method);
+    g_ptr_array_add(method->uses == USES_MEASURES ? lists->conditions : lists->completers,
+                    (void *)method);
+}
+
+static void list_conditions(const Registry *lists, bool are_left_out_of_all)
+{
+    for (size_t i = 0; condition_pair_at(i); i++) {
+        if (condition_pair_at(i)->is_left_out_of_all == are_left_out_of_all)
+            list_method(lists, condition_pair_at(i));
+    }
+}
+
+/* The conditions that must be named come last, so that a new embedding moves no other method. */
+static void *list_methods(void *lists)
+{
+    *(Registry *)lists = (Registry){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    list_conditions(lists, false);
+    for (size_t i = 0; i < G_N_ELEMENTS(WRITTEN_OUT); i++)
+        list_method(lists, WRITTEN_OUT[i]);
+    list_conditions(lists, true);
+    return lists;
+}
+
+static const Registry *registry(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    static Registry lists;
+    return g_once(&once, list_methods, &lists);
+}
+
+static const Method *listed_at(const GPtrArray *methods, size_t index)
+{
+    return index < methods->len ? methods->pdata[index] : NULL;
+}
 
 const Method *method_at(size_t index)
 {
-    return index < G_N_ELEMENTS(METHODS) ? METHODS[index] : NULL;
-}
-
-/* The method at `index` among those that use measures, or among the others. */
-static const Method *method_among(bool uses_measures, size_t index)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
-        if ((METHODS[i]->uses == USES_MEASURES) == uses_measures && index-- == 0)
-            return METHODS[i];
-    }
-    return NULL;
+    return listed_at(registry()->all, index);
 }
 
 static const Choice *choice_of(const Method *method)
@@ -56,9 +82,9 @@ static const Choice *choice_of(const Method *method)
 /* With those that no study offers. */
 static const Method *any_at(size_t index)
 {
-    if (index == G_N_ELEMENTS(METHODS))
+    if (index == registry()->all->len)
         return &METHOD_EXTERNAL;
-    return index == G_N_ELEMENTS(METHODS) + 1 ? &METHOD_SCORED : method_at(index);
+    return index == registry()->all->len + 1 ? &METHOD_SCORED : method_at(index);
 }
 
 static const Choice *any_choice(size_t index)
@@ -73,27 +99,27 @@ static SettingList any_settings(size_t index)
 
 static const Choice *condition_choice(size_t index)
 {
-    return choice_of(method_among(true, index));
+    return choice_of(listed_at(registry()->conditions, index));
 }
 
 static SettingList condition_settings(size_t index)
 {
-    return method_among(true, index)->settings;
+    return listed_at(registry()->conditions, index)->settings;
 }
 
 static bool is_condition_left_out(size_t index)
 {
-    return method_among(true, index)->is_left_out_of_all;
+    return listed_at(registry()->conditions, index)->is_left_out_of_all;
 }
 
 static const Choice *completer_choice(size_t index)
 {
-    return choice_of(method_among(false, index));
+    return choice_of(listed_at(registry()->completers, index));
 }
 
 static SettingList completer_settings(size_t index)
 {
-    return method_among(false, index)->settings;
+    return listed_at(registry()->completers, index)->settings;
 }
 
 const Setting SETTING_METHOD = {.name = "predictor",
@@ -101,7 +127,6 @@ const Setting SETTING_METHOD = {.name = "predictor",
                                 .initial = "mean",
                                 .choice = any_choice,
                                 .settings_of = any_settings};
-const Setting SETTING_INTRACONIC = {.name = "intraconic", .kind = &KIND_SWITCH, .initial = "off"};
 const Setting SETTING_PAPER_BAND = {.name = "paper-band", .kind = &KIND_SWITCH, .initial = "off"};
 
 const Setting SETTING_REPEATS = {.name = "repeats",
@@ -152,7 +177,8 @@ Settings settings_with_method(Settings settings, const Method *method)
     const Method *listed = method->external ? &METHOD_EXTERNAL : method;
     settings = settings_with(settings, &SETTING_METHOD, listed->choice.name);
     settings = settings_with(settings, &SETTING_EXTERNAL, method->external ? method->external : "");
-    settings = settings_with(settings, &SETTING_INTRACONIC, method->is_intraconic ? "on" : "off");
+    if (method->embedder)
+        settings = settings_with_condition(settings, method);
     return settings_with(settings, &SETTING_PAPER_BAND, method->keeps_to_paper_band ? "on" : "off");
 }
 

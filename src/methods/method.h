@@ -1,5 +1,5 @@
 /* The ways of predicting a listener's head. Each is one constant in its own file, and one line in
- * the list in method.c. */
+ * the list in method.c, or else a condition that is put together from other lists. */
 #pragma once
 
 #include "methods/training_set.h"
@@ -62,13 +62,13 @@ typedef struct Method {
 
     Footprint (*footprint)(Settings settings, const Workload *workload);
 
-    /* Fails if its settings do not suit each other. */
+    /* Fails if its settings do not suit each other. They have it in hand. */
     bool (*check)(Settings settings, GError **error);
 
     /* Whether a subject must have this measure, of both ears. */
     bool (*needs_measure)(Settings settings, size_t measure);
 
-    /* If it goes through an embedding: which, and whether of the intraconic part alone. */
+    /* If it goes through an embedding: which, and of what kind of spectra. */
     const struct Embedder *embedder;
     const struct Spectra *spectra;
     const struct Reducer *reducer; /* how a fold runs the embedder, and the way back */
@@ -114,7 +114,7 @@ extern const Setting SETTING_REPEATS, SETTING_REPEAT;
 size_t method_repeats(const Method *method, Settings settings);
 
 /* What follows from the method, so that stages can be shared between methods that agree in it. */
-extern const Setting SETTING_INTRACONIC, SETTING_PAPER_BAND;
+extern const Setting SETTING_PAPER_BAND;
 
 /* Which to compare: the conditions of study 1, which use measures, and the methods of study 2. */
 extern const Setting SETTING_CONDITIONS, SETTING_METHODS;

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "hrtf/decomposition.h"
 
 Settings shared_between_folds(Settings settings)
 {
@@ -18,7 +17,7 @@ Settings shared_between_folds(Settings settings)
 typedef struct Gathering {
     const Head *heads;
     const Grid *grid;
-    bool is_intraconic;
+    const Spectra *kind;
     Matrix spectra_db;
 } Gathering;
 
@@ -28,8 +27,8 @@ static void gather_subject(void *context, size_t subject)
     const size_t rows = points_per_subject(job->grid);
     const Matrix own = matrix_rows(job->spectra_db, subject * rows, rows);
     spectra_copy_band(job->heads[subject].spectra_db, own);
-    if (job->is_intraconic)
-        intraconic_part(job->grid, own, own);
+    if (job->kind->keep_part)
+        job->kind->keep_part(job->grid, own);
 }
 
 static void free_matrix(void *value)
@@ -51,7 +50,7 @@ static void *gather_spectra(const Call *call, size_t *bytes, GError **error)
         matrix_new_unset(count * points_per_subject(&cohort->grid), PAPER_BINS);
     Gathering job = {.heads = training ? training->heads : all->at,
                      .grid = &cohort->grid,
-                     .is_intraconic = settings_switch(call->settings, &SETTING_INTRACONIC),
+                     .kind = spectra_in_hand(call->settings),
                      .spectra_db = spectra_db};
     if (!work_for(&call->work, count, gather_subject, &job, error))
         return NULL;
@@ -109,7 +108,10 @@ FoldPoint fold_point(const FoldPoints *fold, size_t node)
                        .direction = node % size};
 }
 
-uint64_t fold_seed(const Split *split, SeedStream stream)
+uint64_t fold_seed(Settings settings, SeedStream stream)
 {
-    return random_stream(split->seed, stream);
+    const uint64_t seed =
+        settings_count(settings, &SETTING_SEED) + settings_count(settings, &SETTING_REPEAT);
+    return random_stream(random_stream(seed, (uint64_t)settings_number(settings, &SETTING_FOLD)),
+                         stream);
 }

@@ -1,10 +1,11 @@
 /* Spectra as the points of an embedding: one for each subject, ear and direction of the grid, in
- * the papers' band, whole or only their intraconic part. */
+ * the papers' band, as the kind of spectra in hand. */
 #pragma once
 
+#include "methods/anthropometric/spectra.h"
 #include "methods/method.h"
 
-#define POINTS_READ SPLIT_READS, &SETTING_INTRACONIC
+#define POINTS_READ SPLIT_READS, &SETTING_SPECTRA
 
 /* A Matrix, [subject, ear and direction][bin]. Of one database it has every subject, so that all
  * folds share what is measured on it. Of several it has just the fold's training subjects. */
@@ -37,6 +38,8 @@ typedef struct FoldPoint {
 FoldPoint fold_point(const FoldPoints *fold, size_t node);
 
 /* What a split's seed is used for. */
-typedef enum { STREAM_LANDMARKS, STREAM_VALIDATION, STREAM_WEIGHTS, STREAM_DIMENSION } SeedStream;
+typedef enum { STREAM_EMBEDDING, STREAM_VALIDATION, STREAM_WEIGHTS, STREAM_DIMENSION } SeedStream;
 
-uint64_t fold_seed(const Split *split, SeedStream stream);
+/* For the fold and the repeat in hand. Repeat r draws what the first would with r added to the
+ * seed. */
+uint64_t fold_seed(Settings settings, SeedStream stream);

@@ -1,82 +1,106 @@
 #include "methods/anthropometric/reduction.h"
 
+#include "base/random.h"
 #include "base/reading.h"
 #include "manifold/dimension.h"
-#include "manifold/isomap.h"
-#include "manifold/reconstruct.h"
 
 enum { DIMENSION_SAMPLES = 48 };
 
-void reduction_free(Reduction *reduction)
+/* A new list. The seed belongs to the split, so a method that reads it reads the repeat. */
+static SettingList list_settings(const Embedder *embedder)
 {
-    embedding_clear(&reduction->embedding);
-    g_clear_pointer(&reduction->pca, pca_free);
-    g_free(reduction);
+    GPtrArray *list = g_ptr_array_new();
+    for (SettingList each = SETTING_LIST(GRAPH_SETTINGS); embedder_needs_graph(embedder) && *each;
+         each++)
+        g_ptr_array_add(list, (void *)*each);
+    for (SettingList each = embedder->settings; each && *each; each++)
+        g_ptr_array_add(list, (void *)(*each == &SETTING_SEED ? &SETTING_REPEAT : *each));
+    g_ptr_array_add(list, (void *)&SETTING_DIMS);
+    g_ptr_array_add(list, NULL);
+    return (SettingList)g_ptr_array_free(list, false);
 }
 
-Reduction *reduction_finish(Reduction *reduction, const FoldPoints *fold, size_t *bytes)
+static void *list_all_settings(G_GNUC_UNUSED void *nothing)
 {
-    reduction->correlations = correlations_of(fold->grid, reduction->embedding.coordinates);
-    *bytes = matrix_bytes(reduction->embedding.coordinates);
-    return reduction;
+    SettingList *lists = g_new(SettingList, choice_count(embedder_choice));
+    for (size_t i = 0; embedder_at(i); i++)
+        lists[i] = list_settings(embedder_at(i));
+    return (void *)lists;
 }
 
-static size_t fold_isomap_bytes(Settings settings, const Grid *grid, size_t training_subjects,
-                                size_t threads)
+static SettingList embedding_settings(size_t index)
 {
-    return isomap_bytes(training_subjects * points_per_subject(grid),
-                        fold_graph_edges(settings, grid, training_subjects),
-                        settings_count(settings, &SETTING_LANDMARKS), threads);
+    static GOnce once = G_ONCE_INIT;
+    return ((const SettingList *)g_once(&once, list_all_settings, NULL))[index];
 }
 
-Footprint isomap_footprint(Settings settings, const Workload *workload)
+const Setting SETTING_EMBEDDING = {.name = "embedding",
+                                   .kind = &KIND_CHOICE,
+                                   .initial = "isomap",
+                                   .choice = embedder_choice,
+                                   .settings_of = embedding_settings};
+
+const Embedder *embedder_in_hand(Settings settings)
+{
+    return embedder_at(settings_choice(settings, &SETTING_EMBEDDING));
+}
+
+size_t reduction_dims(Settings settings)
+{
+    const size_t dims = settings_count(settings, &SETTING_DIMS),
+                 most = embedder_in_hand(settings)->most_dims;
+    return most > 0 && settings_is_default(settings, &SETTING_DIMS) ? MIN(dims, most) : dims;
+}
+
+static EmbeddingOptions options_for(Settings settings, size_t training_subjects)
+{
+    const Embedder *embedder = embedder_in_hand(settings);
+    EmbeddingOptions options = {.dims = embedder_dims_solved(embedder, reduction_dims(settings)),
+                                .settings = settings};
+    if (embedder_needs_graph(embedder))
+        options.neighbours = neighbour_count(settings, training_subjects);
+    if (embedder_reads(embedder, &SETTING_LANDMARKS))
+        options.landmarks = settings_count(settings, &SETTING_LANDMARKS);
+    if (embedder_reads(embedder, &SETTING_SEED))
+        options.seed = fold_seed(settings, STREAM_EMBEDDING);
+    return options;
+}
+
+static size_t fold_bytes(Settings settings, const Grid *grid, size_t training_subjects,
+                         size_t threads)
+{
+    const Embedder *embedder = embedder_in_hand(settings);
+    EmbeddingOptions options = options_for(settings, training_subjects);
+    const size_t count = training_subjects * points_per_subject(grid),
+                 edges = embedder_needs_graph(embedder)
+                             ? fold_graph_edges(settings, grid, training_subjects)
+                             : 0;
+    if (embedder != &EMBEDDER_ISOMAP)
+        return edges * (sizeof(Edge) + 2 * sizeof(Arc)) + embedder->bytes(&options, count, threads);
+    options.neighbours = edges / count;
+    return embedder->bytes(&options, count, threads);
+}
+
+Footprint reduction_footprint(Settings settings, const Workload *workload)
 {
     const Cohort *cohort = workload->cohort;
-    return (Footprint){.kept =
-                           fold_graph_shared_bytes(settings, &cohort->grid, cohort->subjects->len),
-                       .each_fold = fold_isomap_bytes(settings, &cohort->grid,
-                                                      workload->training_count, workload->threads)};
+    Footprint footprint = {.each_fold = fold_bytes(settings, &cohort->grid,
+                                                   workload->training_count, workload->threads)};
+    if (embedder_needs_graph(embedder_in_hand(settings)))
+        footprint.kept = fold_graph_shared_bytes(settings, &cohort->grid, cohort->subjects->len);
+    return footprint;
 }
 
-/* The graph goes as soon as it is laid out, to spare memory. */
-static Geodesics *prepare_geodesics(const Call *call, const FoldPoints *fold, GraphSize *size,
-                                    GError **error)
+/* For the least that a fold can have: two training subjects. */
+bool reduction_check(Settings settings, GError **error)
 {
-    g_autoptr(Graph) graph = fold_graph(call, fold, size, error);
-    return graph ? geodesics_new(graph, &call->work, error) : NULL;
+    const Embedder *embedder = embedder_in_hand(settings);
+    const Grid grid = grid_full();
+    EmbeddingOptions options = options_for(settings, 2);
+    options.dims = reduction_dims(settings);
+    return !embedder->check ||
+           embedder->check(&options, 2 * points_per_subject(&grid), PAPER_BINS, error);
 }
-
-static void *reduce_by_isomap(const Call *call, size_t *bytes, GError **error)
-{
-    const FoldPoints *fold = stage_get(call, &STAGE_FOLD_POINTS, error);
-    if (!fold ||
-        !stage_reserve(
-            call, fold_isomap_bytes(call->settings, fold->grid, fold->split->training_count, 1),
-            error))
-        return NULL;
-    g_autoptr(Reduction) reduction = g_new0(Reduction, 1);
-    g_autoptr(Geodesics) geodesics = prepare_geodesics(call, fold, &reduction->graph, error);
-    if (!geodesics || !isomap_embed(geodesics, settings_count(call->settings, &SETTING_LANDMARKS),
-                                    fold_seed(fold->split, STREAM_LANDMARKS), &call->work,
-                                    &reduction->embedding, error))
-        return NULL;
-    return reduction_finish(g_steal_pointer(&reduction), fold, bytes);
-}
-
-bool reduction_invert_by_neighbours(const Call *call, const Reduction *reduction,
-                                    Matrix coordinates, Matrix spectra_db, GError **error)
-{
-    const FoldPoints *fold = stage_get(call, &STAGE_FOLD_POINTS, error);
-    return fold && reconstruct(&fold->points, reduction->embedding.coordinates, coordinates,
-                               neighbour_count(call->settings, fold->split->training_count),
-                               &call->work, spectra_db, error);
-}
-
-static const Stage STAGE_ISOMAP = {.phase = "graph",
-                                   .reads = SETTING_LIST(POINTS_READ, ISOMAP_SETTINGS),
-                                   .compute = reduce_by_isomap,
-                                   .free = (GDestroyNotify)reduction_free};
-const Reducer REDUCER_ISOMAP = {.stage = &STAGE_ISOMAP, .invert = reduction_invert_by_neighbours};
 
 typedef struct Surveying {
     Points spectra;
@@ -116,54 +140,91 @@ static const Stage STAGE_MOMENTS = {.phase = "pca",
                                     .free = (GDestroyNotify)g_ptr_array_unref,
                                     .coarsen = shared_between_folds};
 
-static void *reduce_by_pca(const Call *call, size_t *bytes, GError **error)
+static Moments *fold_moments(const Call *call, const FoldPoints *fold, GError **error)
 {
-    const FoldPoints *fold = stage_get(call, &STAGE_FOLD_POINTS, error);
-    const GPtrArray *by_subject = fold ? stage_get(call, &STAGE_MOMENTS, error) : NULL;
+    const GPtrArray *by_subject = stage_get(call, &STAGE_MOMENTS, error);
     if (!by_subject)
         return NULL;
     const size_t each = points_per_subject(fold->grid);
-    g_autoptr(Moments) moments = moments_new(PAPER_BINS);
+    Moments *moments = moments_new(fold->points.matrix.cols);
     for (size_t first = 0; first < fold->points.count; first += each)
         moments_add(moments, by_subject->pdata[points_row(&fold->points, first) / each]);
-    g_autoptr(Reduction) reduction = g_new0(Reduction, 1);
-    reduction->pca = pca_from_moments(moments, EMBEDDING_DIMS, &call->work, error);
-    if (!reduction->pca || !pca_project(reduction->pca, &fold->points, &call->work,
-                                        &reduction->embedding.coordinates, error))
-        return NULL;
-    embedding_assess_euclidean(&reduction->embedding, &fold->points);
-    return reduction_finish(g_steal_pointer(&reduction), fold, bytes);
+    return moments;
 }
 
-static bool invert_pca(const Call *call, const Reduction *reduction, Matrix coordinates,
-                       Matrix spectra_db, GError **error)
+static void reduction_free(Reduction *reduction)
 {
-    pca_invert(reduction->pca, coordinates, spectra_db);
-    return work_continues(&call->work, error);
+    embedding_clear(&reduction->embedding);
+    g_free(reduction);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reduction, reduction_free)
+
+static void *reduce(const Call *call, size_t *bytes, GError **error)
+{
+    const Embedder *embedder = embedder_in_hand(call->settings);
+    const FoldPoints *fold = stage_get(call, &STAGE_FOLD_POINTS, error);
+    if (!fold ||
+        !stage_reserve(call, fold_bytes(call->settings, fold->grid, fold->split->training_count, 1),
+                       error))
+        return NULL;
+    g_autoptr(Reduction) reduction = g_new0(Reduction, 1);
+    g_autoptr(Graph) graph = NULL;
+    g_autoptr(Moments) moments = NULL;
+    if (embedder_needs_graph(embedder)) {
+        work_begin(&call->work, "graph");
+        graph = fold_graph(call, fold, &reduction->graph, error);
+        if (!graph)
+            return NULL;
+    }
+    if (embedder->takes_moments) {
+        work_begin(&call->work, "pca");
+        moments = fold_moments(call, fold, error);
+        if (!moments)
+            return NULL;
+    }
+    const EmbeddingInput input = {.points = fold->points,
+                                  .given = {.rounded = fold->points},
+                                  .graph = graph,
+                                  .owned_graph = &graph,
+                                  .moments = moments};
+    const EmbeddingOptions options = options_for(call->settings, fold->split->training_count);
+    if (!embedder->embed(&input, &options, &call->work, &reduction->embedding, error))
+        return NULL;
+    reduction->correlations = correlations_of(fold->grid, reduction->embedding.coordinates);
+    *bytes = embedding_bytes(&reduction->embedding);
+    return g_steal_pointer(&reduction);
 }
 
-static const Stage STAGE_PCA = {.phase = "pca",
-                                .reads = SETTING_LIST(POINTS_READ),
-                                .compute = reduce_by_pca,
-                                .free = (GDestroyNotify)reduction_free};
-const Reducer REDUCER_PCA = {.stage = &STAGE_PCA, .invert = invert_pca};
+/* One solution serves several values of d. */
+static Settings with_dims_solved(Settings settings)
+{
+    const size_t dims = embedder_dims_solved(embedder_in_hand(settings), reduction_dims(settings));
+    return settings_with_number(settings, &SETTING_DIMS, (long long)dims);
+}
+
+const Stage STAGE_REDUCTION = {.phase = "embedding",
+                               .reads = SETTING_LIST(REDUCTION_READS),
+                               .compute = reduce,
+                               .free = (GDestroyNotify)reduction_free,
+                               .coarsen = with_dims_solved};
 
 static void *report_reduction(const Call *call, size_t *bytes, GError **error)
 {
-    const Reduction *reduction = stage_get(call, method_of(call->settings)->reducer->stage, error);
+    const Reduction *reduction = stage_get(call, &STAGE_REDUCTION, error);
     if (!reduction)
         return NULL;
     GArray *readings = readings_new();
     for (Correlate with = 0; with < CORRELATE_COUNT; with++)
         readings_add_array(readings, CORRELATE_NAMES[with].key, reduction->correlations.r[with],
-                           settings_count(call->settings, &SETTING_DIMS));
+                           reduction_dims(call->settings));
     readings_add_array(readings, "residual_variance", reduction->embedding.residual_variance,
                        reduction->embedding.coordinates.cols);
+    const Pca *pca = reduction->embedding.pca;
     double kept = 0;
-    for (size_t dim = 0; reduction->pca && dim < EMBEDDING_DIMS; dim++) {
-        kept += reduction->pca->axes.values[dim];
+    for (size_t dim = 0; pca && dim < pca->axes.vectors.rows; dim++) {
+        kept += pca->axes.values[dim];
         readings_add(readings, "variance_kept", reading_place(dim),
-                     kept / MAX(reduction->pca->total_variance, G_MINDOUBLE));
+                     kept / MAX(pca->total_variance, G_MINDOUBLE));
     }
     if (reduction->graph.components > 0) {
         readings_add(readings, "graph", "edges", (double)reduction->graph.edges);
@@ -175,7 +236,7 @@ static void *report_reduction(const Call *call, size_t *bytes, GError **error)
 }
 
 const Stage STAGE_REDUCTION_REPORT = {.phase = "embedding",
-                                      .reads = SETTING_LIST(POINTS_READ, &SETTING_METHOD),
+                                      .reads = SETTING_LIST(REDUCTION_READS),
                                       .compute = report_reduction,
                                       .free = (GDestroyNotify)g_array_unref};
 
@@ -184,8 +245,8 @@ static void *estimate_dimension(const Call *call, size_t *bytes, GError **error)
     const FoldPoints *fold = stage_get(call, &STAGE_FOLD_POINTS, error);
     double dimension = 0;
     if (!fold || !dimension_estimate(&fold->points, DIMENSION_SAMPLES,
-                                     fold_seed(fold->split, STREAM_DIMENSION), &call->work,
-                                     &dimension, error))
+                                     random_stream(fold->split->seed, STREAM_DIMENSION),
+                                     &call->work, &dimension, error))
         return NULL;
     GArray *readings = readings_new();
     readings_add(readings, "dimension_estimate", "", dimension);

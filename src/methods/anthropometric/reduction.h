@@ -1,40 +1,35 @@
-/* A fold's training spectra in a few dimensions, and the way back. */
+/* A fold's training spectra in a few dimensions, by any embedding method. */
 #pragma once
 
-#include "manifold/pca.h"
+#include "manifold/embedder.h"
 #include "methods/anthropometric/correlations.h"
 #include "methods/anthropometric/fold_graph.h"
 
+/* The embedding method in hand. A key that has it has all that the method reads in study 1. */
+extern const Setting SETTING_EMBEDDING;
+
+#define REDUCTION_READS POINTS_READ, &SETTING_EMBEDDING
+
+const Embedder *embedder_in_hand(Settings settings);
+
+/* d. Left at its default, it is no more than the method in hand can give. */
+size_t reduction_dims(Settings settings);
+
 typedef struct Reduction {
-    Embedding embedding; /* a row for each training point */
+    Embedding embedding; /* a row for each training point, and at least d columns */
     Correlations correlations;
     GraphSize graph; /* if it has one */
-    Pca *pca;        /* PCA's */
 } Reduction;
 
-void reduction_free(Reduction *reduction);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reduction, reduction_free)
-
-/* Completes one that has its embedding, and returns it as a stage's value. */
-Reduction *reduction_finish(Reduction *reduction, const FoldPoints *fold, size_t *bytes);
-
-/* The weighted mean of the K training points that are nearest in the embedding. */
-bool reduction_invert_by_neighbours(const Call *call, const Reduction *reduction,
-                                    Matrix coordinates, Matrix spectra_db, GError **error);
+extern const Stage STAGE_REDUCTION;
 
 typedef struct Reducer {
-    const Stage *stage; /* Reduction */
-
-    /* Sets the spectra at `coordinates`. */
-    bool (*invert)(const Call *call, const Reduction *reduction, Matrix coordinates,
-                   Matrix spectra_db, GError **error);
+    const Stage *stage;
 } Reducer;
 
-extern const Reducer REDUCER_ISOMAP, REDUCER_PCA;
+/* For the method in hand: see Method. */
+Footprint reduction_footprint(Settings settings, const Workload *workload);
+bool reduction_check(Settings settings, GError **error);
 
-#define ISOMAP_SETTINGS GRAPH_SETTINGS, &SETTING_LANDMARKS
-
-Footprint isomap_footprint(Settings settings, const Workload *workload);
-
-/* Readings of the method's reduction, and the Levina-Bickel estimate for its points. */
+/* Readings of the reduction, and the Levina-Bickel estimate for its points. */
 extern const Stage STAGE_REDUCTION_REPORT, STAGE_DIMENSION_REPORT;

@@ -1,25 +1,40 @@
-/* The network that maps a listener's measures and a direction to a place in the embedding (Grijalva
- * et al. 2016, section V-B). */
+/* The regressors, which map a listener's body measurements and a direction to a place in the
+ * embedding. Each is one constant in its own file, and one line in the list in regression.c. */
 #pragma once
 
 #include "methods/anthropometric/inputs.h"
 #include "methods/anthropometric/reduction.h"
 #include "regression/training.h"
 
-extern const Setting SETTING_HIDDEN;
+typedef struct Regression Regression;
 
-#define NETWORK_SETTINGS &SETTING_DIMS, &SETTING_HIDDEN, &SETTING_INPUTS
+typedef struct Regressor {
+    Choice choice;
+    SettingList settings; /* optional: its own, with SETTING_REPEAT if it draws random numbers */
 
-typedef struct Regression {
-    Network network;
-    size_t input_count, inputs[EAR_MEASURES]; /* the measures that it is trained on */
-    float target_scale;
-    TrainingLog log;
-} Regression;
+    /* Sets the regression's model, which is freed even if this fails, and its bytes. `coordinates`
+     * is a view, [training subject, ear and direction][dimension]. */
+    bool (*fit)(const Call *call, const TrainingSet *set, Matrix coordinates,
+                Regression *regression, GError **error);
 
-/* A Regression on the method's reduction, and readings of it. */
+    /* A new matrix of coordinates, [listener, ear and direction][dimension]. */
+    Matrix (*predict)(const void *model, const Problem *problem, size_t listeners);
+
+    void (*free)(void *model);
+} Regressor;
+
+struct Regression {
+    const Regressor *regressor;
+    void *model;
+    size_t bytes;
+    TrainingLog log; /* it has no steps unless the regressor trains step by step */
+};
+
+extern const Setting SETTING_REGRESSOR, SETTING_HIDDEN;
+
+#define REGRESSION_SETTINGS &SETTING_REGRESSOR, &SETTING_INPUTS
+
+/* A Regression on the reduction in hand, and readings of it. */
 extern const Stage STAGE_REGRESSION, STAGE_REGRESSION_REPORT;
 
-/* A new matrix of coordinates, [listener, ear and direction][dimension], from standard scores,
- * [listener and ear][measure]. A measure that is missing is taken to be the mean. */
-Matrix regression_predict(const Regression *regression, const Grid *grid, Matrix scores);
+extern const Regressor REGRESSOR_NETWORK;
