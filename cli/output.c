@@ -65,7 +65,7 @@ void print_paragraph(Format format, const char *text)
         if (format == FORMAT_MARKDOWN)
             markdown_append_text(line, lines->pdata[i]);
         else if (format == FORMAT_LATEX)
-            latex_append_text(line, lines->pdata[i]);
+            g_string_printf(line, "%% %s", (const char *)lines->pdata[i]);
         else
             g_string_append(line, lines->pdata[i]);
         puts(line->str);

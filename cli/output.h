@@ -18,7 +18,7 @@ void print_json(const json_t *json);
  * whether it was. Takes the report. `heading` says what has its results. */
 bool print_as_data(Format format, json_t *report, json_t *seconds, const char *heading);
 
-/* Nothing for NULL. */
+/* Nothing for NULL. In LaTeX it is a comment, so that only tables go into a paper. */
 void print_paragraph(Format format, const char *text);
 
 /* The line that says which data the figures come from. */

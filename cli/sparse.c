@@ -1,10 +1,13 @@
 #include "cli/run_files.h"
 #include "cli/study_command.h"
+#include "cli/study_report.h"
 #include "experiment/layout.h"
 #include "report/completion_plots.h"
 
 static const Option OPTION_PLAN = {
     "plan", "N", .help = "Only say where to take N measurements; as CSV it is a layout"};
+
+static const Option OPTION_PAPER = {"paper", .help = "Set the paper's findings beside our figures"};
 
 static bool print_plan(const Workspace *workspace, Settings settings, size_t count, GError **error)
 {
@@ -49,9 +52,10 @@ static bool run_sparse(const Invocation *invocation, GError **error)
 
 const Command COMMAND_SPARSE = {
     .name = "sparse",
-    .summary = "Complete HRTF sets from a few measurements, leaving one out (study 2)",
+    .summary = "Predict HRTFs from a few measured directions (study 2)",
     .study = &STUDY_FROM_MEASUREMENTS,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_PLAN, FIGURE_OPTIONS, &OPTION_SAVE, &OPTION_PREDICTIONS},
+                &OPTION_PAPER, &OPTION_TABLE, &OPTION_PLAN, FIGURE_OPTIONS, &OPTION_SAVE,
+                &OPTION_PREDICTIONS},
     .run = run_sparse,
 };

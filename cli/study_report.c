@@ -1,86 +1,141 @@
 #include "cli/study_report.h"
 
+#include "base/lists.h"
+#include "experiment/caveats.h"
+#include "experiment/saved_run.h"
 #include "report/captions.h"
-#include "report/fit_tables.h"
-#include "report/test_tables.h"
-#include "scores/sd.h"
+#include "report/findings.h"
+#include "report/result_json.h"
+#include "report/result_sheets.h"
+
+#include <stdio.h>
+
+const Option OPTION_TABLE = {
+    "table", "NAME",
+    .help = "Print only this table, such as bands or tests; or all of them, with all"};
+
+#define ALL_TABLES "all"
+
+/* The names given, with commas between or by repeating the option. It may be empty. */
+static char **tables_asked_for(const Invocation *invocation)
+{
+    char **texts = invocation_texts(invocation, OPTION_TABLE.name);
+    g_autofree char *joined = texts ? g_strjoinv(",", texts) : g_strdup("");
+    return g_strsplit(joined, ",", 0);
+}
+
+static bool is_data(Format format)
+{
+    return format == FORMAT_JSON || format == FORMAT_CSV;
+}
+
+bool check_table_option(const Invocation *invocation, GError **error)
+{
+    g_auto(GStrv) names = tables_asked_for(invocation);
+    if (names[0] && is_data(invocation->format) && (names[1] || g_str_equal(*names, ALL_TABLES)))
+        return fail(error, ERROR_USAGE,
+                    "CSV and JSON take one --table; without it they hold every figure");
+    for (char **name = names; *name; name++) {
+        g_autoptr(GString) kinds = g_string_new(ALL_TABLES);
+        bool is_known = g_str_equal(*name, ALL_TABLES);
+        for (size_t i = 0; sheet_kind_name(i); i++) {
+            text_join(kinds, ", ", sheet_kind_name(i));
+            is_known |= g_str_has_prefix(*name, sheet_kind_name(i));
+        }
+        if (!is_known)
+            return fail(error, ERROR_USAGE, "--table cannot be '%s'; give one of %s", *name,
+                        kinds->str);
+    }
+    return true;
+}
 
 /* A LaTeX table floats away from the heading, so its caption says the same. */
-static void print(Format format, const Report *report, Table *table)
+static void print_sheet(Format format, const Report *report, const ResultSheet *sheet)
 {
-    if (!table)
-        return;
+    g_autoptr(Table) table = sheet_table(report, sheet);
     if (format == FORMAT_LATEX) {
-        g_autofree char *caption = result_caption(report->result, "both ears");
-        table_note(table, "Data: %s, %s.%s", report->result->dataset_name, caption,
+        g_autofree char *caption = result_caption(report->result, sheet_ears(sheet));
+        table_note(table, "Data: %s%s, %s.%s", report->result->dataset_name,
+                   report->result->is_simulated ? " (not real ears)" : "", caption,
                    table_has_margins(table) ? " Intervals are at 95%." : "");
     }
-    print_folded_table(format, table);
+    print_folded_table(format, table_without_empty_columns(table));
 }
 
-static bool has_tests(const Result *result)
+static bool print_named(Format format, const Report *report, const GArray *sheets, const char *name,
+                        GError **error)
 {
-    g_autoptr(GArray) pairs = result_pairs(result);
-    return pairs->len > 0;
-}
-
-static void print_fits(Format format, const Report *report)
-{
-    g_autoptr(GPtrArray) embedded = embedded_methods(report->result);
-    for (size_t i = 0; i < embedded->len; i++)
-        print(format, report, correlation_table(report, embedded->pdata[i]));
-    if (embedded->len > 0)
-        print(format, report, model_table(report));
-}
-
-static void print_by_band(Format format, const Report *report)
-{
-    g_autoptr(GPtrArray) quantities = result_quantities(report->result);
-    print(format, report, band_table(report, quantity_named(KEY_SD)));
-    print(format, report, score_group_table(report, false));
-    print(format, report, score_group_table(report, true));
-    for (size_t i = 0; has_tests(report->result) && i < quantities->len; i++) {
-        if (((const Quantity *)quantities->pdata[i])->is_error)
-            print(format, report, verdict_table(report, quantities->pdata[i]));
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < sheets->len; i++) {
+        const ResultSheet *sheet = &g_array_index(sheets, ResultSheet, i);
+        if (g_str_equal(name, sheet->name) || g_str_equal(name, sheet->full_name)) {
+            print_sheet(format, report, sheet);
+            return true;
+        }
+        text_join(names, ", ", sheet->name);
     }
-    if (has_tests(report->result))
-        print(format, report, p_value_table(report));
-    print(format, report, band_table(report, quantity_named(KEY_MIDDLEBROOKS)));
-    print_fits(format, report);
-}
-
-static void print_by_count(Format format, const Report *report)
-{
-    g_autoptr(GPtrArray) quantities = result_quantities(report->result);
-    for (size_t i = 0; i < quantities->len; i++) {
-        const Quantity *quantity = quantities->pdata[i];
-        if (!quantity->is_error)
-            continue; /* it stands beside one */
-        print(format, report, count_table(report, quantity));
-        if (has_tests(report->result))
-            print(format, report, tests_by_count_table(report, quantity));
-        if (quantity->overall)
-            print(format, report, band_table(report, quantity));
-    }
+    return fail(error, ERROR_USAGE, "this run has no table '%s'; give --table one of %s", name,
+                names->str);
 }
 
 void print_study_heading(Format format, const Result *result)
 {
     g_autofree char *design = design_caption(result);
-    print_heading(format, result->dataset_name, result->is_simulated, result->subject_names->len,
-                  design);
+    const size_t all = result->subject_names->len, scored = result_scored_subjects(result);
+    g_autofree char *detail = scored > 0 && scored < all
+                                  ? g_strdup_printf("%zu of them scored, %s", scored, design)
+                                  : g_strdup(design);
+    print_heading(format, result->dataset_name, result->is_simulated, all, detail);
+}
+
+/* The answer comes first. */
+static void print_whole(Format format, const Report *report, const GArray *sheets, bool has_all)
+{
+    print_study_heading(format, report->result);
+    g_autofree char *verdict = result_verdict(report->result);
+    print_paragraph(format, verdict);
+    if (verdict)
+        putchar('\n');
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (size_t i = 0; i < sheets->len; i++) {
+        const ResultSheet *sheet = &g_array_index(sheets, ResultSheet, i);
+        if (has_all || sheet->is_default)
+            print_sheet(format, report, sheet);
+        else
+            text_join(others, ", ", sheet->name);
+    }
+    g_string_append(g_string_prepend(others, "--table also gives: "), ".");
+    if (!has_all && format == FORMAT_TABLE)
+        print_paragraph(format, others->str);
+}
+
+bool print_result(const Invocation *invocation, const Result *result, GError **error)
+{
+    const Format format = invocation->format;
+    const Report report = {.result = result,
+                           .shows_paper = invocation_text(invocation, "paper"),
+                           .shows_margins = true,
+                           .is_for_paper = format != FORMAT_TABLE};
+    g_auto(GStrv) names = tables_asked_for(invocation), doubts = result_doubts(result);
+    const bool has_all = g_strv_contains((const char *const *)names, ALL_TABLES);
+    g_autoptr(GArray) sheets = result_sheets(&report, NULL);
+    if (!names[0] && is_data(format)) {
+        g_autoptr(json_t) seconds = result_seconds_as_json(result);
+        print_as_data(format, result_as_json(result), seconds, result->study->method_noun);
+    } else if (!names[0] || has_all) {
+        print_whole(format, &report, sheets, has_all);
+    }
+    for (char **name = names; !has_all && *name; name++) {
+        if (!print_named(format, &report, sheets, *name, error))
+            return false;
+    }
+    fflush(stdout);
+    for (char **doubt = doubts; *doubt; doubt++)
+        remark("%s", *doubt);
+    return true;
 }
 
 void print_study(const Invocation *invocation, const Result *result)
 {
-    const Format format = invocation->format;
-    print_study_heading(format, result);
-    const Report report = {.result = result,
-                           .count = result_featured_count(result),
-                           .shows_paper = invocation_text(invocation, "paper"),
-                           .shows_margins = true};
-    if (result->study->gives == USES_MEASUREMENTS)
-        print_by_count(format, &report);
-    else
-        print_by_band(format, &report);
+    print_result(invocation, result, NULL);
 }

@@ -1,11 +1,19 @@
-/* A result of either study, for people to read. */
+/* A result of either study, on standard output. */
 #pragma once
 
 #include "cli/invocation.h"
 #include "experiment/result.h"
 
+extern const Option OPTION_TABLE;
+
+/* Fails early if --table names what no result has. */
+bool check_table_option(const Invocation *invocation, GError **error);
+
 /* The line that says which data and which split the figures are of. */
 void print_study_heading(Format format, const Result *result);
 
-/* With the paper's figures if the command was given --paper. */
+/* In the format and with the tables that were asked for, and with the paper's figures if the
+ * command was given --paper. It remarks on subjects that may be faulty. */
+bool print_result(const Invocation *invocation, const Result *result, GError **error);
+
 void print_study(const Invocation *invocation, const Result *result);

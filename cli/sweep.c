@@ -1,68 +1,149 @@
 #include "experiment/sweep.h"
 #include "cli/sweep_cells.h"
+#include "cli/sweep_jobs.h"
 #include "cli/workspace.h"
-#include "experiment/saved_run.h"
+#include "datasets/setting_input.h"
+#include "experiment/caveats.h"
 #include "experiment/store.h"
-#include "report/naming.h"
 #include "report/sweep_data.h"
 #include "report/sweep_plots.h"
 #include "report/sweep_report.h"
-#include "report/text.h"
-
-#include <stdio.h>
 
 static const Option OPTION_COMMANDS = {
     "commands", "DIR", .help = "Only print a command for each cell, which saves it in DIR"};
 static const Option OPTION_MERGE = {
     "merge", .help = "Make the table from the files that such commands saved"};
 
+static const Option OPTION_AGAINST = {
+    "against", "CELL",
+    .help = "Test against this cell, not the mean: best, its number, or as in dims=2"};
+
+/* A database may be named by the last step of its path. Every cell has the mean among its methods.
+ */
+static bool has_value(const Study *study, Settings cell, const Setting *setting, Settings wanted)
+{
+    const char *own = settings_text(cell, setting), *text = settings_text(wanted, setting);
+    if (setting->kind == &KIND_DATABASES) {
+        g_autofree char *ours = g_path_get_basename(*own ? own : "none"),
+                        *theirs = g_path_get_basename(text);
+        return g_str_equal(ours, theirs);
+    }
+    return g_str_equal(own, settings_text(sweep_with_mean(study, wanted), setting));
+}
+
+/* Clears the flag of each cell that is not as the text says. */
+static bool keep_matching(const Sweep *sweep, const char *text, bool *matches, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    guint64 number = 0;
+    if (g_ascii_string_to_unsigned(text, 10, 1, sweep->cells->len, &number, NULL)) {
+        for (size_t i = 0; i < sweep->cells->len; i++)
+            matches[i] &= i + 1 == number;
+        return true;
+    }
+    const Setting *setting =
+        parts[0] && parts[1] ? sweep_setting_named(sweep->study, parts[0]) : NULL;
+    if (!setting)
+        return fail(error, ERROR_USAGE,
+                    "--against cannot be '%s'; give best, a number from 1 to %u, or a setting and "
+                    "its value, as in dims=2",
+                    text, sweep->cells->len);
+    for (size_t i = 0; i < sweep->cells->len; i++) {
+        const Settings cell = g_array_index(sweep->cells, Settings, i);
+        Settings wanted = cell;
+        if (!setting_take(&wanted, setting, parts[1], error))
+            return false;
+        matches[i] &= has_value(sweep->study, cell, setting, wanted);
+    }
+    return true;
+}
+
+/* Sets *cell to the one that --against names, or to SIZE_MAX for the best or for none. */
+static bool find_reference(const Invocation *invocation, const Sweep *sweep, size_t *cell,
+                           GError **error)
+{
+    char **texts = invocation_texts(invocation, OPTION_AGAINST.name);
+    *cell = SIZE_MAX;
+    if (!texts || (g_str_equal(*texts, "best") && !texts[1]))
+        return true;
+    g_autofree bool *matches = memset(g_new(bool, sweep->cells->len), true, sweep->cells->len);
+    for (char **text = texts; *text; text++) {
+        if (!keep_matching(sweep, *text, matches, error))
+            return false;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->cells->len; i++) {
+        count += matches[i];
+        *cell = matches[i] ? i : *cell;
+    }
+    return count == 1 || fail(error, ERROR_USAGE,
+                              "--against must name one cell, and names %zu; give it once for each "
+                              "setting that varies, with a value that the sweep has",
+                              count);
+}
+
+static bool set_reference(const Invocation *invocation, Sweep *sweep, GError **error)
+{
+    size_t cell = 0;
+    if (!find_reference(invocation, sweep, &cell, error))
+        return false;
+    if (cell == SIZE_MAX && invocation_text(invocation, OPTION_AGAINST.name)) {
+        g_autoptr(GPtrArray) quantities = sweep_quantities(sweep);
+        g_autoptr(GArray) ranking = sweep_ranking(sweep, quantities->pdata[0]);
+        cell = ranking->len > 0 ? g_array_index(ranking, Entry, 0).cell : 0;
+    }
+    sweep->reference = cell == SIZE_MAX ? NULL : sweep->results->pdata[cell];
+    return true;
+}
+
+/* Takes the sentences, and says those that are new up to their first colon. */
+static void remark_once(GHashTable *told, char **sentences)
+{
+    g_auto(GStrv) owned = sentences;
+    for (char **text = owned; *text; text++) {
+        if (g_hash_table_add(told, g_strndup(*text, strcspn(*text, ":"))))
+            remark("%s", *text);
+    }
+}
+
+static void print_sweep(Format format, const Sweep *sweep, const GPtrArray *quantities)
+{
+    if (format == FORMAT_JSON) {
+        g_autoptr(json_t) json = sweep_as_json(sweep);
+        print_json(json);
+        return;
+    }
+    if (format == FORMAT_CSV) {
+        print_table(FORMAT_CSV, sweep_tidy_table(sweep));
+        return;
+    }
+    g_autofree char *source = sweep_sources(sweep);
+    for (size_t i = 0; i < quantities->len; i++) {
+        Table *table = ranking_table(sweep, quantities->pdata[i]);
+        if (format != FORMAT_LATEX)
+            ranking_add_findings(table, sweep, quantities->pdata[i]);
+        table_note(table, "Data: %s.", source);
+        print_table(format, table);
+    }
+}
+
 static bool report(const Invocation *invocation, const Sweep *sweep, GError **error)
 {
     g_autofree char *source = sweep_sources(sweep);
     g_autoptr(GPtrArray) quantities = sweep_quantities(sweep);
-    if (invocation->format == FORMAT_JSON) {
-        g_autoptr(json_t) json = sweep_as_json(sweep);
-        print_json(json);
-    } else if (invocation->format == FORMAT_CSV) {
-        print_table(FORMAT_CSV, sweep_tidy_table(sweep));
-    } else {
-        for (size_t i = 0; i < quantities->len; i++) {
-            Table *table = ranking_table(sweep, quantities->pdata[i]);
-            table_note(table, "Data: %s.", source);
-            print_table(invocation->format, table);
-        }
-    }
+    Sweep tested = *sweep;
+    if (!set_reference(invocation, &tested, error))
+        return false;
+    print_sweep(invocation->format, &tested, quantities);
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < sweep->results->len; i++)
+        remark_once(told, result_doubts(sweep->results->pdata[i]));
     for (size_t i = 0; invocation_text(invocation, OPTION_FIGURES.name) && i < quantities->len;
          i++) {
         g_autofree char *name = NULL;
         GPtrArray *plots = sweep_plots(sweep, quantities->pdata[i], &name);
         if (!figures_write(invocation, source, name, plots, error))
             return false;
-    }
-    return true;
-}
-
-static bool print_commands(const Workspace *workspace, const Study *study, const GArray *cells,
-                           const char *folder, GError **error)
-{
-    const Invocation *invocation = workspace->invocation;
-    g_autofree char *threads =
-        invocation->threads ? g_strdup_printf(" --threads %zu", invocation->threads) : g_strdup("");
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    for (size_t i = 0; i < cells->len; i++) {
-        g_autofree char *path = g_strdup_printf("%s/cell-%05zu.json", absolute, i + 1),
-                        *word = text_for_shell(path);
-        g_autofree char *run =
-            command_for(invocation->program, study, g_array_index(cells, Settings, i));
-        g_autofree char *line = g_strconcat(
-            run, threads, invocation_text(invocation, OPTION_NO_CACHE.name) ? " --no-cache" : "",
-            " --save ", word, NULL);
-        g_autofree char *printable = text_printable(line);
-        if (!g_str_equal(line, printable))
-            return fail(error, ERROR_USAGE,
-                        "a folder's name has a control character, and a command must be one plain "
-                        "line; rename it");
-        puts(line);
     }
     return true;
 }
@@ -80,48 +161,20 @@ static bool are_distinct(const GArray *cells, size_t *first, size_t *second)
     return true;
 }
 
-/* A fingerprint starts with the revision of the methods. */
-static bool are_of_one_revision(const Result *a, const Result *b)
-{
-    return strtol(a->fingerprint, NULL, 10) == strtol(b->fingerprint, NULL, 10);
-}
-
-static bool read_cells(char *const *paths, GPtrArray *results, GError **error)
-{
-    bool has_remarked = false;
-    for (char *const *path = paths; *path; path++) {
-        Result *result = saved_run_read(*path, error);
-        if (!result)
-            return false;
-        g_ptr_array_add(results, result);
-        const Result *first = results->pdata[0];
-        if (first->study != result->study)
-            return fail(error, ERROR_DATA,
-                        "%s is a run of study %s, but %s is of study %s; merge them apart", *path,
-                        result->study->choice.label, *paths, first->study->choice.label);
-        if (!has_remarked && !are_of_one_revision(first, result)) {
-            remark("%s and %s are from releases whose methods differ; run the older cells again "
-                   "to compare like with like",
-                   *paths, *path);
-            has_remarked = true;
-        }
-    }
-    return true;
-}
-
 static bool merge(const Invocation *invocation, GPtrArray *results, GError **error)
 {
     char *const *paths = invocation->operands;
     if (!paths[0])
         return fail(error, ERROR_USAGE, "--merge needs the files that the cells saved");
-    if (!read_cells(paths, results, error))
+    if (!sweep_read_cells(paths, results, error))
         return false;
     g_autoptr(GArray) cells = sweep_cells_of(results);
     size_t first = 0, second = 0;
     if (!are_distinct(cells, &first, &second))
         return fail(error, ERROR_DATA, "%s and %s are the same cell; remove one", paths[first],
                     paths[second]);
-    const Sweep sweep = {((const Result *)results->pdata[0])->study, cells, results};
+    const Sweep sweep = {
+        .study = ((const Result *)results->pdata[0])->study, .cells = cells, .results = results};
     return report(invocation, &sweep, error);
 }
 
@@ -135,12 +188,15 @@ static Workspace *open_cells(const Invocation *invocation, const Study *study, G
             largest = each[i];
     }
     g_autoptr(Workspace) workspace = workspace_open(invocation, &largest, true, error);
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; workspace && i < cells->len; i++) {
+        Experiment experiment;
         if (settings_is_default(each[i], &SETTING_DATA))
             each[i] = settings_with(each[i], &SETTING_DATA, settings_text(largest, &SETTING_DATA));
         if (!workspace_register(workspace, &each[i], error) ||
-            !experiment_prepare(&(Experiment){0}, workspace->engine, study, each[i], error))
+            !experiment_prepare(&experiment, workspace->engine, study, each[i], error))
             return NULL;
+        remark_once(told, experiment_caveats(&experiment));
     }
     return g_steal_pointer(&workspace);
 }
@@ -160,13 +216,15 @@ static bool run_cells(const Workspace *workspace, const Study *study, const GArr
     g_autoptr(GError) unsaved = NULL;
     if (!store_save_sweep(results, started_at_us, &unsaved))
         remark("the sweep was not saved as one entry: %s", unsaved->message);
-    return report(workspace->invocation, &(Sweep){study, cells, results}, error);
+    return report(workspace->invocation,
+                  &(Sweep){.study = study, .cells = cells, .results = results}, error);
 }
 
 static bool sweep(const Invocation *invocation, GError **error)
 {
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref);
     if (!invocation_keep_apart(invocation, &OPTION_MERGE, &OPTION_COMMANDS, error) ||
+        !invocation_keep_apart(invocation, &OPTION_AGAINST, &OPTION_COMMANDS, error) ||
         !figures_prepare(invocation, error))
         return false;
     if (invocation_text(invocation, OPTION_MERGE.name))
@@ -181,18 +239,21 @@ static bool sweep(const Invocation *invocation, GError **error)
     if (!workspace)
         return false;
     sweep_drop_repeats(cells);
+    if (!find_reference(invocation, &(Sweep){.study = study, .cells = cells}, &(size_t){0}, error))
+        return false;
     const char *folder = invocation_text(invocation, OPTION_COMMANDS.name);
-    return folder ? print_commands(workspace, study, cells, folder, error)
+    return folder ? sweep_print_commands(workspace, study, cells, folder, error)
                   : run_cells(workspace, study, cells, results, error);
 }
 
 const Command COMMAND_SWEEP = {
     .name = "sweep",
-    .summary = "Run a study over a grid: a setting may be 8,16 or 1..8 or 32..512x2",
+    .summary = "Run a study for many values of settings, such as 8,16 or 1..8",
     .operands = "[FILE...]",
     .max_operands = SWEEP_MAX_CELLS,
     .takes_any_study = true,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_SEPARATELY, &OPTION_COMMANDS, &OPTION_MERGE, FIGURE_OPTIONS},
+                &OPTION_SEPARATELY, &OPTION_AGAINST, &OPTION_COMMANDS, &OPTION_MERGE,
+                FIGURE_OPTIONS},
     .run = sweep,
 };

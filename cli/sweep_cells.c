@@ -46,25 +46,28 @@ static void add_names(GPtrArray *values, const char *text)
         g_ptr_array_add(values, g_strdup(text));
 }
 
+/* An option that is given again adds values, unless its repeats add to one value. */
 static GPtrArray *values_of(const Setting *setting, char **texts, GError **error)
 {
-    const char *last = texts[g_strv_length(texts) - 1];
-    if (setting->kind != &KIND_DATABASES && !lists_files(last))
-        return sweep_values(setting, last, error);
-    GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
-    if (setting == &SETTING_ALSO_TRAIN && texts[1]) {
-        g_ptr_array_add(values, g_strjoinv(DATABASE_SEPARATOR, texts));
-        return values;
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    if ((setting == &SETTING_ALSO_TRAIN && texts[1]) || setting == &SETTING_WITH ||
+        setting == &SETTING_PLUGIN) {
+        g_ptr_array_add(values, g_strjoinv(REPEAT_SEPARATOR, texts));
+        return g_steal_pointer(&values);
     }
-    for (char **text = texts; *text; text++)
-        add_names(values, *text);
+    for (char **text = texts; *text; text++) {
+        if (setting->kind == &KIND_DATABASES || lists_files(*text))
+            add_names(values, *text);
+        else if (!sweep_add_values(values, setting, *text, error))
+            return NULL;
+    }
     const bool is_optional = setting == &SETTING_TEST_ON || setting == &SETTING_ALSO_TRAIN;
     for (size_t i = 0; is_optional && i < values->len; i++) {
         char *name = values->pdata[i];
         if (g_str_equal(name, "none") && !g_file_test(name, G_FILE_TEST_EXISTS))
             *name = '\0';
     }
-    return values;
+    return g_steal_pointer(&values);
 }
 
 /* Adds to `branches` what each of the stems gives. */

@@ -1,64 +1,84 @@
 #include "report/findings.h"
 
 #include "base/lists.h"
+#include "experiment/caveats.h"
+#include "manifold/embedder.h"
 #include "report/test_tables.h"
 #include "report/text.h"
-#include "scores/sd.h"
+
+#include <math.h>
+
+typedef enum { BEATS, TIES, LOSES } Verdict;
 
 static Metric metric_for(const Result *result)
 {
     return metric_of(leading_quantity(result->settings));
 }
 
-/* -1 if the first is clearly lower, 1 if the second is, and 0 if neither. */
-static int verdict(const Result *result, const char *first, const char *second)
+static Estimate test_of(const Result *result, const char *first, const char *second)
 {
-    const Estimate test =
-        result_difference(result, (Row){first, 0}, (Row){second, 0}, metric_for(result));
-    if (!(test.p < SIGNIFICANT_P))
-        return 0;
-    return test.mean < 0 ? -1 : 1;
+    const size_t count = result_featured_count(result);
+    return result_difference(result, (Row){first, count}, (Row){second, count}, metric_for(result));
 }
 
-static void compare_reducers(const Result *result, GString *text)
+static Verdict verdict(const Result *result, const char *first, const char *second)
 {
-    static const Pair pairs[] = {{"intra-iso", "intra-pca"}, {"full-iso", "full-pca"}};
+    const Estimate test = test_of(result, first, second);
+    if (!(test.p < SIGNIFICANT_P))
+        return TIES;
+    return test.mean < 0 ? BEATS : LOSES;
+}
+
+static double error_at(const Result *result, const char *method, size_t count)
+{
+    return result_estimate(result, (Row){method, count}, metric_for(result)).mean;
+}
+
+/* On those of the study's own pairs that differ in their embedding. */
+static void compare_embeddings(const Result *result, GString *text)
+{
+    const char *winner = NULL, *loser = NULL;
     size_t compared = 0, won = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
-        compared += result_find(result, (Row){pairs[i].first, 0}, metric_for(result)) &&
-                    result_find(result, (Row){pairs[i].second, 0}, metric_for(result));
-        won += verdict(result, pairs[i].first, pairs[i].second) < 0;
+    for (const Pair *pair = result->study->pairs; pair && pair->first; pair++) {
+        const Embedder *first = method_named(pair->first)->embedder,
+                       *second = method_named(pair->second)->embedder;
+        if (!first || !second || first == second ||
+            test_of(result, pair->first, pair->second).count == 0)
+            continue;
+        winner = first->choice.label;
+        loser = second->choice.label;
+        compared++;
+        won += verdict(result, pair->first, pair->second) == BEATS;
     }
     if (compared == 0)
         return;
     if (won == compared)
-        g_string_append(text, " Isomap beats PCA, as in the paper.");
+        g_string_append_printf(text, " %s beats %s, as in the paper.", winner, loser);
     else if (won > 0)
-        g_string_append(text, " Isomap clearly beats PCA on only one kind of spectra.");
+        g_string_append_printf(text, " %s clearly beats %s on only one kind of spectra.", winner,
+                               loser);
     else
-        g_string_append(text, " Unlike in the paper, Isomap does not clearly beat PCA.");
+        g_string_append_printf(text, " Unlike in the paper, %s does not clearly beat %s.", winner,
+                               loser);
 }
 
-/* "Isomap" or "PCA" if the method is one of those and all of them that were run fare alike against
- * the mean; otherwise its label. */
-static const char *name_in_verdict(const Result *result, GPtrArray *methods, const char *method)
+/* The method's embedding, if all the methods that have it fare alike against the mean; otherwise
+ * its own label. */
+static const char *name_in_verdict(const Result *result, const GPtrArray *methods,
+                                   const char *method)
 {
-    static const struct {
-        const char *name, *members[2];
-    } families[] = {{"Isomap", {"intra-iso", "full-iso"}}, {"PCA", {"intra-pca", "full-pca"}}};
     const char *mean = METHOD_MEAN.choice.name;
-    for (size_t i = 0; i < 2 * G_N_ELEMENTS(families); i++) {
-        const char *other = families[i / 2].members[1 - i % 2];
-        if (g_str_equal(method, families[i / 2].members[i % 2]) &&
-            (!names_include(methods, other) ||
-             verdict(result, other, mean) == verdict(result, method, mean)))
-            return families[i / 2].name;
+    const Embedder *embedder = result_method(result, method)->embedder;
+    for (size_t i = 0; embedder && i < methods->len; i++) {
+        if (result_method(result, methods->pdata[i])->embedder == embedder &&
+            verdict(result, methods->pdata[i], mean) != verdict(result, method, mean))
+            embedder = NULL;
     }
-    return result_label(result, method);
+    return embedder ? embedder->choice.label : result_label(result, method);
 }
 
 /* Lists the methods with this verdict against the mean, and returns how many names that takes. */
-static size_t list_against_mean(const Result *result, int wanted, GString *text)
+static size_t list_against_mean(const Result *result, Verdict wanted, GString *text)
 {
     g_autoptr(GPtrArray) methods = result_methods(result, NULL), names = g_ptr_array_new();
     for (size_t i = 0; i < methods->len; i++) {
@@ -71,59 +91,89 @@ static size_t list_against_mean(const Result *result, int wanted, GString *text)
     return names->len;
 }
 
-static char *findings_from_measures(const Result *result)
+static void compare_with_mean(const Result *result, GString *text)
 {
-    g_autoptr(GArray) pairs = result_pairs(result);
-    if (!result_is_whole(result) || pairs->len == 0 ||
-        result_estimate(result, (Row){METHOD_MEAN.choice.name, 0}, metric_for(result)).count < 2)
-        return NULL;
     g_autoptr(GString) better = g_string_new(NULL), worse = g_string_new(NULL);
-    const size_t winners = list_against_mean(result, -1, better),
-                 losers = list_against_mean(result, 1, worse);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s beat%s the population mean", winners ? better->str : "No condition",
-                    winners > 1 ? "" : "s");
+    const size_t winners = list_against_mean(result, BEATS, better),
+                 losers = list_against_mean(result, LOSES, worse);
+    g_string_append_printf(text, "%s beat%s the population mean",
+                           winners ? better->str : "No condition", winners > 1 ? "" : "s");
     if (losers > 0)
         g_string_append_printf(text, "; %s lose%s to it", worse->str, losers > 1 ? "" : "s");
-    compare_reducers(result, g_string_append_c(text, '.'));
-    return g_string_free(text, false);
+    g_string_append_c(text, '.');
 }
 
-static double sd_at(const Result *result, const char *method, size_t count_index)
+/* The best method with a few measured directions, and how many the others need to match it. */
+static void compare_by_count(const Result *result, Pair best, GString *text)
 {
-    return result_estimate(result, (Row){method, result->counts.values[count_index]},
-                           metric_for(result))
-        .mean;
+    const size_t few = result_featured_count(result);
+    const double reached_db = error_at(result, best.first, few);
+    g_string_append_printf(
+        text, "With %zu measured direction%s %s is best, at %.2f dB; %s is next, at %.2f dB%s.",
+        few, few == 1 ? "" : "s", best.first, reached_db, best.second,
+        error_at(result, best.second, few),
+        verdict(result, best.first, best.second) == BEATS ? "" : ", which is not clearly worse");
+    g_autoptr(GPtrArray) others = result_methods(result, NULL);
+    g_ptr_array_remove(others, (void *)best.first);
+    size_t unmatched = 0;
+    for (size_t i = 0; i < result->counts.length; i++) {
+        const size_t count = result->counts.values[i];
+        const char *rival = result_best_method(result, others, count, metric_for(result));
+        if (!rival || error_at(result, rival, count) <= reached_db)
+            break;
+        unmatched = count;
+    }
+    if (unmatched > few)
+        g_string_append_printf(text, " No other method gets that far with %zu.", unmatched);
 }
 
-static char *findings_from_measurements(const Result *result)
+/* Beating the mean says little, so an external method is set against the best of the rest. */
+static void place_external(const Result *result, const char *method, GString *text)
+{
+    g_autoptr(GPtrArray) others = result_methods(result, NULL);
+    g_ptr_array_remove(others, (void *)method);
+    const char *rival =
+        result_best_method(result, others, result_featured_count(result), metric_for(result));
+    const Estimate test = rival ? test_of(result, method, rival) : estimate_mean(NULL, 0);
+    if (others->len < 2 || isnan(test.p))
+        return;
+    static const char *const verbs[] = {
+        [BEATS] = "beats", [TIES] = "cannot be told from", [LOSES] = "loses to"};
+    g_string_append_printf(text, " %s %s the best of the others, %s (%+.3f dB, p %s %.3f).", method,
+                           verbs[verdict(result, method, rival)], result_label(result, rival),
+                           test.mean, test.p < 0.001 ? "<" : "=", MAX(test.p, 0.001));
+}
+
+char *result_verdict(const Result *result)
 {
     if (result_is_leaked(result))
         return g_strdup("Leaked: each test subject was in its own training set, so these figures "
                         "say nothing about a new listener.");
-    if (MIN(result_folds_scored(result, "hybrid"), result_folds_scored(result, "naive-knn")) <
-        result->fold_count)
+    const Pair best = result_best_two(result, result_featured_count(result), metric_for(result));
+    if (!result_is_whole(result) || !best.second || result_scored_subjects(result) < 2)
         return NULL;
-    const size_t few = MIN(result->counts.length - 1, 1);
-    const double reached_db = sd_at(result, "hybrid", few);
-    size_t end = few;
-    while (end < result->counts.length && sd_at(result, "naive-knn", end) > reached_db)
-        end++;
-    if (end == few)
-        return NULL;
-    return g_strdup_printf(
-        "With %zu measurements hybrid reaches %.2f dB. Interpolation is still at %.2f dB with %zu.",
-        result->counts.values[few], reached_db, sd_at(result, "naive-knn", end - 1),
-        result->counts.values[end - 1]);
+    GString *text = g_string_new(NULL);
+    if (leading_quantity(result->settings) != leading_quantity((Settings){0}))
+        g_string_printf(text, "%s: ", leading_quantity(result->settings)->title);
+    if (result->study->counts)
+        compare_by_count(result, best, text);
+    else
+        compare_with_mean(result, text);
+    compare_embeddings(result, text);
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    for (size_t i = 0; i < methods->len; i++) {
+        if (result_method(result, methods->pdata[i])->external)
+            place_external(result, methods->pdata[i], text);
+    }
+    return g_string_free(text, false);
 }
 
 char *result_findings(const Result *result)
 {
-    g_autofree char *text = result->study->gives == USES_MEASURES
-                                ? findings_from_measures(result)
-                                : findings_from_measurements(result);
-    const Quantity *quantity = leading_quantity(result->settings);
-    if (!text || g_str_equal(quantity->key, KEY_SD))
-        return g_steal_pointer(&text);
-    return g_strdup_printf("%s: %s", quantity->title, text);
+    g_autofree char *said = result_verdict(result);
+    g_auto(GStrv) doubts = result_doubts(result);
+    GString *text = g_string_new(said);
+    for (char **doubt = doubts; *doubt; doubt++)
+        g_string_append_printf(text, "%s%s.", text->len ? " " : "", *doubt);
+    return g_string_free(text, text->len == 0);
 }

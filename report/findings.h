@@ -3,5 +3,8 @@
 
 #include "experiment/result.h"
 
-/* In a few sentences; NULL until there are enough. */
+/* In a few sentences; NULL until there are enough figures. */
+char *result_verdict(const Result *result);
+
+/* The same, and then any doubts about its subjects. */
 char *result_findings(const Result *result);

@@ -34,7 +34,7 @@ char *settings_as_options(const Study *study, Settings settings)
         if (settings_is_default(settings, setting))
             continue;
         const char *text = settings_text(settings, setting);
-        if (setting->kind != &KIND_DATABASES) {
+        if (!setting->kind->is_repeated) {
             append_option(options, setting, text);
             continue;
         }

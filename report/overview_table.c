@@ -86,7 +86,7 @@ static void add_value(const Overview *overview, const Result *shown, const char 
     if (shown != report->result)
         tone = TONE_FAINT;
     table_interval(overview->table, tone, report_decimals(report, quantity), estimate.mean,
-                   report->shows_margins ? estimate.margin : NAN);
+                   report->shows_margins && quantity == overview->quantity ? estimate.margin : NAN);
     table_link_row(overview->table, (Row){method, 0}, NULL, metric_of(quantity));
 }
 

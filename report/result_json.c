@@ -153,7 +153,7 @@ json_t *result_as_json(const Result *result)
         json_object_set_new(dataset, "elevations_deg",
                             json_figures(grid->elevations_deg, grid->elevation_count));
     }
-    if (result->study->leaves_one_out)
+    if (study_has(result->study, &SETTING_LEAK))
         json_object_set_new(json, "leaked", json_boolean(result_is_leaked(result)));
     json_object_set_new(dataset, "scored_subjects",
                         json_integer((json_int_t)result_scored_subjects(result)));

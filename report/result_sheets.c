@@ -2,91 +2,240 @@
 
 #include "report/fit_tables.h"
 #include "report/overview_table.h"
+#include "report/paper_claims.h"
 #include "report/score_plots.h"
 #include "report/test_tables.h"
-#include "scores/sd.h"
 
-/* A sheet for each embedded method, or for each count, follows these. */
-enum {
-    OVERVIEW,
-    BANDS_OF_SD,
-    LEFT_EAR,
-    RIGHT_EAR,
-    VARIANCE,
-    TESTS,
-    P_VALUES,
-    MODELS,
-    FIRST_OF_METHODS
+/* It has one of the three ways to make a table. */
+struct SheetKind {
+    const char *name;
+    Table *(*table)(const Report *report);
+    Table *(*of_quantity)(const Report *report, const Quantity *quantity);
+    Table *(*of_method)(const Report *report, const Method *method);
+    GPtrArray *(*plots)(const Result *result, const ResultSheet *sheet); /* optional */
 };
-enum { BY_COUNT, TESTS_BY_COUNT, FIRST_OF_COUNTS };
 
-size_t result_sheet_count(const Result *result)
+static Table *other_scores_table(const Report *report)
 {
-    if (result->study->gives == USES_MEASUREMENTS)
-        return FIRST_OF_COUNTS + result->counts.length;
-    g_autoptr(GPtrArray) methods = embedded_methods(result);
-    return methods->len > 0 ? FIRST_OF_METHODS + methods->len : MODELS;
+    return score_group_table(report, false);
 }
 
-static ResultSheet sheet_of_study_1(const Report *report, const Quantity *quantity, size_t index)
+static Table *hearing_table(const Report *report)
 {
-    const Result *result = report->result;
-    g_autoptr(GPtrArray) methods = embedded_methods(result);
-    switch (index) {
-    case OVERVIEW:
-        return (ResultSheet){overview_table(report, quantity),
-                             plots_of(subject_plot(result, quantity, 0), NULL)};
-    case BANDS_OF_SD:
-        return (ResultSheet){band_table(report, quantity_named(KEY_SD)),
-                             plots_of(band_plot_at(result, 0), NULL)};
-    case LEFT_EAR:
-    case RIGHT_EAR:
-        return (ResultSheet){band_table(report, quantity_named(KEYS_SD_BY_EAR[index - LEFT_EAR])),
-                             NULL};
-    case VARIANCE:
-        return (ResultSheet){band_table(report, quantity_named(KEY_MIDDLEBROOKS)), NULL};
-    case TESTS:
-        return (ResultSheet){verdict_table(report, quantity),
-                             STUDY_PLOTS[PLOTS_BY_AZIMUTH].make(result)};
-    case P_VALUES:
-        return (ResultSheet){p_value_table(report), STUDY_PLOTS[PLOTS_BY_ELEVATION].make(result)};
-    case MODELS:
-        return (ResultSheet){model_table(report), plots_of(residual_plot(result), NULL)};
-    default:
-        return (ResultSheet){correlation_table(report, methods->pdata[index - FIRST_OF_METHODS]),
-                             NULL};
+    return score_group_table(report, true);
+}
+
+static Table *tests_table(const Report *report, const Quantity *quantity)
+{
+    return report->result->study->counts ? tests_by_count_table(report, quantity)
+                                         : verdict_table(report, quantity);
+}
+
+static GPtrArray *plot_scores(const Result *result, const ResultSheet *sheet)
+{
+    return quantity_plots(result, sheet->quantity);
+}
+
+static GPtrArray *plot_subjects(const Result *result, const ResultSheet *sheet)
+{
+    return plots_of(subject_plot(result, sheet->quantity, sheet->count), NULL);
+}
+
+static GPtrArray *plot_bands(const Result *result, const ResultSheet *sheet)
+{
+    return plots_of(band_plot_at(result, sheet->count), NULL);
+}
+
+static GPtrArray *plot_azimuths(const Result *result, G_GNUC_UNUSED const ResultSheet *sheet)
+{
+    return STUDY_PLOTS[PLOTS_BY_AZIMUTH].make(result);
+}
+
+static GPtrArray *plot_elevations(const Result *result, G_GNUC_UNUSED const ResultSheet *sheet)
+{
+    return STUDY_PLOTS[PLOTS_BY_ELEVATION].make(result);
+}
+
+static GPtrArray *plot_residuals(const Result *result, G_GNUC_UNUSED const ResultSheet *sheet)
+{
+    return plots_of(residual_plot(result), NULL);
+}
+
+typedef enum {
+    OVERVIEW,
+    COUNTS,
+    BY_BAND,
+    SCORES,
+    LOCALIZATION,
+    TESTS,
+    P_VALUES,
+    SUBJECTS,
+    LEFT,
+    RIGHT,
+    MIDDLEBROOKS,
+    CORRELATIONS,
+    MODELS,
+    PAPER,
+} KindIndex;
+
+static const SheetKind KINDS[] = {
+    [OVERVIEW] = {"overview", .of_quantity = overview_table, .plots = plot_subjects},
+    [COUNTS] = {"counts", .of_quantity = count_table, .plots = plot_scores},
+    [BY_BAND] = {"bands", .of_quantity = band_table, .plots = plot_bands},
+    [SCORES] = {"scores", .table = other_scores_table},
+    [LOCALIZATION] = {"localization", .table = hearing_table},
+    [TESTS] = {"tests", .of_quantity = tests_table},
+    [P_VALUES] = {"p-values", .table = p_value_table},
+    [SUBJECTS] = {"subjects", .of_quantity = subject_table, .plots = plot_subjects},
+    [LEFT] = {"left", .of_quantity = band_table, .plots = plot_azimuths},
+    [RIGHT] = {"right", .of_quantity = band_table, .plots = plot_elevations},
+    [MIDDLEBROOKS] = {"middlebrooks", .of_quantity = band_table},
+    [CORRELATIONS] = {"correlations", .of_method = correlation_table},
+    [MODELS] = {"models", .table = model_table, .plots = plot_residuals},
+    [PAPER] = {"paper", .table = paper_claims_table},
+};
+
+const char *sheet_kind_name(size_t index)
+{
+    return index < G_N_ELEMENTS(KINDS) ? KINDS[index].name : NULL;
+}
+
+typedef struct Binder {
+    GArray *sheets;
+    const Report *report;
+    GPtrArray *errors; /* of Quantity, the leading one first */
+    bool has_tests;
+} Binder;
+
+/* `detail` tells it from others of its kind, or is NULL. */
+static void add(const Binder *binder, KindIndex kind, const char *detail, ResultSheet sheet)
+{
+    sheet.kind = &KINDS[kind];
+    g_autofree char *full_name = g_strjoin("-", sheet.kind->name, detail, NULL);
+    sheet.full_name = intern(full_name);
+    sheet.name = sheet.kind->name;
+    for (size_t i = 0; i < binder->sheets->len; i++) {
+        if (g_array_index(binder->sheets, ResultSheet, i).kind == sheet.kind)
+            sheet.name = sheet.full_name;
+    }
+    g_array_append_val(binder->sheets, sheet);
+}
+
+static void add_of_error(const Binder *binder, KindIndex kind, size_t index, bool is_default)
+{
+    const Quantity *quantity = binder->errors->pdata[index];
+    const Result *result = binder->report->result;
+    add(binder, kind, quantity->key,
+        (ResultSheet){.quantity = quantity,
+                      .count = result_featured_count(result),
+                      .is_default = is_default && !quantity_is_offset(quantity, result->settings)});
+}
+
+static void add_breakdowns(const Binder *binder, size_t count, bool is_default)
+{
+    g_autofree char *detail = count ? g_strdup_printf("%zu", count) : NULL;
+    const Result *result = binder->report->result;
+    const Quantity *sd = quantity_named(KEY_SD);
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    /* Format 1 kept no bands by count. */
+    if (result_best_method(result, methods, count, (Metric){KEY_SD, BANDS[0].name}))
+        add(binder, BY_BAND, detail,
+            (ResultSheet){.quantity = sd, .count = count, .is_default = is_default});
+    for (KindIndex kind = SCORES; kind <= LOCALIZATION; kind++) {
+        g_autoptr(Table) table = KINDS[kind].table(binder->report);
+        if (table)
+            add(binder, kind, detail, (ResultSheet){.count = count, .is_default = count == 0});
     }
 }
 
-static ResultSheet sheet_of_study_2(const Report *report, const Quantity *quantity, size_t index)
+static void add_by_count(const Binder *binder)
+{
+    const Result *result = binder->report->result;
+    for (size_t i = 0; i < binder->errors->len; i++) {
+        add_of_error(binder, COUNTS, i, true);
+        if (binder->has_tests)
+            add_of_error(binder, TESTS, i, true);
+    }
+    add_breakdowns(binder, result_featured_count(result), true);
+    for (size_t i = 0; i < result->counts.length; i++) {
+        if (result->counts.values[i] != result_featured_count(result))
+            add_breakdowns(binder, result->counts.values[i], false);
+    }
+    add(binder, PAPER, NULL, (ResultSheet){.is_default = binder->report->shows_paper});
+}
+
+static void add_by_band(const Binder *binder)
+{
+    const Report *report = binder->report;
+    for (size_t i = 0; i < binder->errors->len; i++)
+        add_of_error(binder, OVERVIEW, i, i == 0);
+    add_breakdowns(binder, 0, true);
+    for (size_t i = 0; binder->has_tests && i < binder->errors->len; i++)
+        add_of_error(binder, TESTS, i, true);
+    if (binder->has_tests && !report->is_narrow)
+        add(binder, P_VALUES, NULL, (ResultSheet){.is_default = report->shows_paper});
+    add(binder, LEFT, NULL, (ResultSheet){.quantity = quantity_named(KEYS_SD_BY_EAR[EAR_LEFT])});
+    add(binder, RIGHT, NULL, (ResultSheet){.quantity = quantity_named(KEYS_SD_BY_EAR[EAR_RIGHT])});
+    add(binder, MIDDLEBROOKS, NULL, (ResultSheet){.quantity = quantity_named(KEY_MIDDLEBROOKS)});
+    g_autoptr(GPtrArray) embedded = embedded_methods(report->result);
+    for (size_t i = 0; i < embedded->len; i++) {
+        const Method *method = embedded->pdata[i];
+        add(binder, CORRELATIONS, method->choice.name,
+            (ResultSheet){.method = method, .is_default = i == 0});
+    }
+    if (embedded->len > 0)
+        add(binder, MODELS, NULL, (ResultSheet){.is_default = true});
+}
+
+GArray *result_sheets(const Report *report, const Quantity *quantity)
 {
     const Result *result = report->result;
-    if (index == BY_COUNT)
-        return (ResultSheet){count_table(report, quantity), quantity_plots(result, quantity)};
-    if (index == TESTS_BY_COUNT)
-        return (ResultSheet){tests_by_count_table(report, quantity), NULL};
-    Report at_count = *report;
-    at_count.count = result->counts.values[index - FIRST_OF_COUNTS];
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    const bool has_bands = result_find(result, (Row){methods->pdata[0], at_count.count},
-                                       (Metric){KEY_SD, BANDS[0].name});
-    return (ResultSheet){has_bands && g_str_equal(quantity->key, KEY_SD)
-                             ? band_table(&at_count, quantity)
-                             : scores_table(&at_count),
-                         plots_of(subject_plot(result, quantity, at_count.count), NULL)};
+    g_autoptr(GArray) pairs = result_pairs(result);
+    g_autoptr(GPtrArray) quantities = result_quantities(result), errors = g_ptr_array_new();
+    if (!g_ptr_array_find(quantities, quantity, NULL))
+        quantity = leading_quantity(result->settings);
+    for (size_t i = 0; i < quantities->len; i++) {
+        const Quantity *each = quantities->pdata[i];
+        if (each->is_error)
+            g_ptr_array_insert(errors, each == quantity ? 0 : -1, (void *)each);
+    }
+    const Binder binder = {.sheets = g_array_new(false, false, sizeof(ResultSheet)),
+                           .report = report,
+                           .errors = errors,
+                           .has_tests = pairs->len > 0};
+    if (result->study->counts)
+        add_by_count(&binder);
+    else
+        add_by_band(&binder);
+    for (size_t i = 0; i < errors->len; i++)
+        add_of_error(&binder, SUBJECTS, i, false);
+    return binder.sheets;
 }
 
-ResultSheet result_sheet(const Report *report, const Quantity *quantity, size_t index)
+Table *sheet_table(const Report *report, const ResultSheet *sheet)
 {
-    if (!score_is_run(score_of(quantity), report->result->settings))
-        quantity = quantity_named(KEY_SD);
-    return report->result->study->gives == USES_MEASURES
-               ? sheet_of_study_1(report, quantity, index)
-               : sheet_of_study_2(report, quantity, index);
+    const SheetKind *kind = sheet->kind;
+    Report own = *report;
+    own.count = sheet->count;
+    Table *table = NULL;
+    if (kind->of_quantity)
+        table = kind->of_quantity(&own, sheet->quantity);
+    else if (kind->of_method)
+        table = kind->of_method(&own, sheet->method);
+    else
+        table = kind->table(&own);
+    table->name = intern(sheet->name);
+    return table;
 }
 
-void result_sheet_clear(ResultSheet *sheet)
+GPtrArray *sheet_plots(const Result *result, const ResultSheet *sheet)
 {
-    g_clear_pointer(&sheet->table, table_free);
-    g_clear_pointer(&sheet->plots, g_ptr_array_unref);
+    return sheet->kind->plots ? sheet->kind->plots(result, sheet) : NULL;
+}
+
+const char *sheet_ears(const ResultSheet *sheet)
+{
+    if (sheet->kind == &KINDS[LEFT])
+        return "left ear";
+    return sheet->kind == &KINDS[RIGHT] ? "right ear" : "both ears";
 }

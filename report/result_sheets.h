@@ -1,18 +1,34 @@
-/* All that a result holds, as sheets to leaf through. */
+/* All that a result holds, as a list of named tables. The commands print from it, and the explorer
+ * leafs through it. */
 #pragma once
 
 #include "report/plot.h"
 #include "report/score_tables.h"
 
+typedef struct SheetKind SheetKind;
+
 typedef struct ResultSheet {
-    Table *table; /* either may be NULL */
-    GPtrArray *plots;
+    const SheetKind *kind;
+    const char *name;      /* such as tests, or tests-lsd_db after the first of its kind */
+    const char *full_name; /* always the longer form */
+    bool is_default;
+
+    /* What it is of, as far as its kind asks. */
+    const Quantity *quantity;
+    const Method *method;
+    size_t count;
 } ResultSheet;
 
-size_t result_sheet_count(const Result *result);
+/* A new array of ResultSheet, which leads with `quantity` if the result has that. */
+GArray *result_sheets(const Report *report, const Quantity *quantity);
 
-/* By `quantity` where there is a choice, and the result has that. */
-ResultSheet result_sheet(const Report *report, const Quantity *quantity, size_t index);
+Table *sheet_table(const Report *report, const ResultSheet *sheet);
 
-void result_sheet_clear(ResultSheet *sheet);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ResultSheet, result_sheet_clear)
+/* A new array of the Plot that go with it; NULL if there are none. */
+GPtrArray *sheet_plots(const Result *result, const ResultSheet *sheet);
+
+/* Which ears its figures are of, for a caption. */
+const char *sheet_ears(const ResultSheet *sheet);
+
+/* The names of the kinds; NULL past the last. */
+const char *sheet_kind_name(size_t index);

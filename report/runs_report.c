@@ -171,8 +171,12 @@ Table *comparison_table(const Result *result, const Result *baseline, const Quan
 {
     const Quantity *beside = quantity_beside(quantity);
     const char *const headings[] = {"this run", "baseline", "change", "p ", "n"};
-    Table *table = table_new("%s, %s%s", quantity->title, quantity->unit,
-                             baseline ? ", against the baseline by paired t-test" : "");
+    const bool is_other_release = baseline && !results_are_of_one_release(result, baseline);
+    Table *table = table_new("%s, %s%s%s", quantity->title, quantity->unit,
+                             baseline ? ", against the baseline" : "",
+                             is_other_release ? ": ANOTHER RELEASE" : "");
+    if (is_other_release)
+        table_note(table, "%s", OTHER_RELEASE_CAVEAT);
     table_row(table, TONE_PLAIN, "%s", result->study->method_noun);
     if (beside)
         table_text(table, TONE_PLAIN, "%s", beside->heading);

@@ -1,5 +1,6 @@
 #include "report/score_tables.h"
 
+#include "base/rank.h"
 #include "experiment/paper.h"
 #include "methods/anthropometric/conditions.h"
 #include "report/test_tables.h"
@@ -91,7 +92,8 @@ static bool is_lowest(const Result *result, const char *method, const Column *co
             return false;
     }
     return !row_is_reference(method) && result_folds_scored(result, method) == result->fold_count &&
-           (column->quantity->is_error || column->quantity->is_detail);
+           (column->quantity->is_error || column->quantity->is_detail) &&
+           !quantity_is_offset(column->quantity, result->settings);
 }
 
 /* Whether it is of fewer subjects than spectral distortion, which comes first. */
@@ -213,6 +215,14 @@ static Table *table_titled(const Report *report, const Quantity *quantity, const
                      result_is_leaked(report->result) ? ": LEAKED" : "");
 }
 
+static char *count_detail(const Report *report, const char *start)
+{
+    if (report->count == 0)
+        return g_strdup(start);
+    return g_strdup_printf("%s, from %zu measured direction%s", start, report->count,
+                           report->count == 1 ? "" : "s");
+}
+
 /* Across laboratories, what is free of their levels stands in for SD. */
 static const Quantity *by_band_in(const Result *result, const Quantity *quantity)
 {
@@ -227,9 +237,7 @@ static const Quantity *by_band_in(const Result *result, const Quantity *quantity
 Table *band_table(const Report *report, const Quantity *quantity)
 {
     quantity = by_band_in(report->result, quantity);
-    g_autofree char *detail = report->count
-                                  ? g_strdup_printf(", from %zu measured directions", report->count)
-                                  : g_strdup("");
+    g_autofree char *detail = count_detail(report, "");
     Lineup lineup = lineup_for(report, table_titled(report, quantity, detail), "kHz");
     const bool is_in_paper = g_str_equal(quantity->key, KEY_SD) && report->count == 0;
     for (size_t band = 0; band < BAND_COUNT; band++) {
@@ -277,9 +285,7 @@ GPtrArray *result_quantities(const Result *result)
 
 static Table *table_of(const Report *report, const char *title, const GPtrArray *quantities)
 {
-    g_autofree char *detail = report->count
-                                  ? g_strdup_printf(", from %zu measured directions", report->count)
-                                  : g_strdup("");
+    g_autofree char *detail = count_detail(report, "");
     Lineup lineup = lineup_for(
         report,
         table_new("%s%s%s", title, detail, result_is_leaked(report->result) ? ": LEAKED" : ""), "");
@@ -313,4 +319,47 @@ Table *score_group_table(const Report *report, bool has_references)
     return table_of(report,
                     has_references ? score_of(quantities->pdata[1])->choice.label : "Scores",
                     quantities);
+}
+
+static double value_for(const Result *result, Row row, Metric metric, size_t subject)
+{
+    const Tally *tally = result_find(result, row, metric);
+    return tally && subject < tally->length ? tally->values[subject] : NAN;
+}
+
+Table *subject_table(const Report *report, const Quantity *quantity)
+{
+    const Result *result = report->result;
+    const Metric metric = metric_of(quantity), offset = {KEY_LEVEL_OFFSET, ""};
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    const Row best = {result_best_method(result, methods, report->count, metric), report->count};
+    g_autofree char *detail = count_detail(report, ", by subject");
+    Table *table = table_titled(report, quantity, detail);
+    table_row(table, TONE_PLAIN, "subject");
+    for (size_t i = 0; i < methods->len; i++)
+        table_text(table, TONE_PLAIN, "%s", result_label(result, methods->pdata[i]));
+    table_text(table, TONE_PLAIN, "level offset");
+    g_autofree Ranked *order = g_new(Ranked, result->subject_names->len);
+    size_t count = 0;
+    for (size_t i = 0; best.method && i < result->subject_names->len; i++) {
+        const double error = value_for(result, best, metric, i);
+        if (error >= 0)
+            order[count++] = ranked((float)error, i);
+    }
+    rank_sort(order, count);
+    while (count-- > 0) {
+        const size_t subject = ranked_index(order[count]);
+        table_row(table, TONE_PLAIN, "%s", (const char *)result->subject_names->pdata[subject]);
+        for (size_t i = 0; i < methods->len; i++)
+            table_figure(
+                table, TONE_PLAIN, report_decimals(report, quantity),
+                value_for(result, (Row){methods->pdata[i], report->count}, metric, subject));
+        table_change(table, TONE_PLAIN, 2, value_for(result, best, offset, subject));
+    }
+    if (best.method)
+        table_note(
+            table,
+            "The order and the level offset (predicted less measured, in dB) are those of %s.",
+            result_label(result, best.method));
+    return table;
 }

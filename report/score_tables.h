@@ -43,3 +43,6 @@ Table *score_group_table(const Report *report, bool has_references);
 
 /* A new array of those Quantity, less their details. Spectral distortion is always among them. */
 GPtrArray *result_quantities(const Result *result);
+
+/* A row for each subject, the worst first, and a column for each method. */
+Table *subject_table(const Report *report, const Quantity *quantity);

@@ -7,16 +7,16 @@
 
 enum { DECIMALS = 4 };
 
-/* The columns that release 1.0 had. */
-static void add_distortion_headings(Table *table, const Study *study)
+static void add_distortion_headings(Table *table, const Sweep *sweep)
 {
-    table_text(table, TONE_PLAIN, "%s", study->method_noun);
-    if (study->gives == USES_MEASUREMENTS)
+    table_text(table, TONE_PLAIN, "%s", sweep->study->method_noun);
+    if (sweep->study->counts)
         table_text(table, TONE_PLAIN, "n");
-    for (size_t band = 0; band < BAND_COUNT; band++)
+    for (size_t band = 0; band < BAND_ALL; band++)
         table_text(table, TONE_PLAIN, "sd_%s", BANDS[band].name);
+    table_text(table, TONE_PLAIN, KEY_SD);
     table_text(table, TONE_PLAIN, "margin95");
-    if (study->gives == USES_MEASURES) {
+    if (!sweep->study->counts) {
         table_text(table, TONE_PLAIN, "r_elevation");
         table_text(table, TONE_PLAIN, "components");
     }
@@ -39,11 +39,17 @@ static void add_distortion(Table *table, const Result *result, Row row)
     }
 }
 
+/* SD has its column among the bands'. */
+static bool has_column(const Quantity *quantity)
+{
+    return g_str_equal(quantity->key, KEY_SD);
+}
+
 static void add_test_headings(Table *table, const Quantity *quantity)
 {
     static const char *const endings[] = {"", "_difference", "_difference_margin95", "_p",
                                           "_p_holm"};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+    for (size_t i = has_column(quantity); i < G_N_ELEMENTS(endings); i++)
         table_text(table, TONE_PLAIN, "%s%s", quantity->key, endings[i]);
     if (quantity_beside(quantity))
         table_text(table, TONE_PLAIN, "%s", quantity_beside(quantity)->key);
@@ -52,7 +58,8 @@ static void add_test_headings(Table *table, const Quantity *quantity)
 static void add_test(Table *table, const Quantity *quantity, const Entry *entry)
 {
     const Quantity *beside = quantity_beside(quantity);
-    table_figure(table, TONE_PLAIN, DECIMALS, entry->value.mean);
+    if (!has_column(quantity))
+        table_figure(table, TONE_PLAIN, DECIMALS, entry->value.mean);
     table_figure(table, TONE_PLAIN, DECIMALS, entry->difference.mean);
     table_figure(table, TONE_PLAIN, DECIMALS, entry->difference.margin);
     table_p(table, TONE_PLAIN, entry->difference.p);
@@ -84,7 +91,7 @@ Table *sweep_tidy_table(const Sweep *sweep)
     table_row(table, TONE_PLAIN, "dataset");
     EACH_SETTING (setting, settings)
         table_text(table, TONE_PLAIN, "%s", setting->name);
-    add_distortion_headings(table, sweep->study);
+    add_distortion_headings(table, sweep);
     for (size_t i = 0; i < quantities->len; i++) {
         add_test_headings(table, quantities->pdata[i]);
         g_ptr_array_add(by_quantity, sweep_entries(sweep, quantities->pdata[i]));
@@ -112,6 +119,13 @@ static json_t *entry_as_json(const Entry *entry, const Quantity *quantity, json_
         json_figure(entry->difference.p), "p_holm", json_figure(entry->p_holm), "value",
         json_figure(entry->value.mean), "score", score_of(quantity)->choice.name, "dataset",
         json_text(entry->result->dataset_name), "cell", (json_int_t)entry->cell);
+    json_object_set_new(json, "subjects", json_integer((json_int_t)entry->value.count));
+    json_object_set_new(json, "against", json_string(entry->against.method));
+    if (entry->difference.seed_margin > 0) {
+        json_object_set_new(json, "seed_margin95", json_figure(entry->difference.seed_margin));
+        json_object_set_new(json, "within_seed_noise",
+                            json_boolean(estimate_is_seed_noise(entry->difference)));
+    }
     if (entry->row.count > 0)
         json_object_set_new(json, "count", json_integer((json_int_t)entry->row.count));
     const Quantity *beside = quantity_beside(quantity);
@@ -136,5 +150,9 @@ json_t *sweep_as_json(const Sweep *sweep)
                                                         json_array_get(cells, entry->cell)));
         }
     }
-    return json_pack("{so so}", "cells", cells, "ranking", ranked);
+    json_t *json = json_pack("{so so}", "cells", cells, "ranking", ranked);
+    unsigned cell = 0;
+    if (g_ptr_array_find((GPtrArray *)sweep->results, sweep->reference, &cell))
+        json_object_set_new(json, "reference_cell", json_integer(cell));
+    return json;
 }

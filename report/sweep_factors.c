@@ -23,7 +23,7 @@ const char *factor_value(const Sweep *sweep, const Setting *factor, const Entry 
         g_autofree char *count = g_strdup_printf("%zu", entry->row.count);
         return intern(count);
     }
-    const Method *method = method_named(entry->row.method);
+    const Method *method = result_method(entry->result, entry->row.method);
     if (method && !setting_concerns(sweep->study, factor, method))
         return "";
     return intern(settings_text(entry->settings, factor));

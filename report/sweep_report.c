@@ -57,8 +57,11 @@ static void add_headings(Table *table, const Listing *listing)
     if (quantity_beside(listing->quantity))
         table_text(table, TONE_PLAIN, "%s", quantity_beside(listing->quantity)->heading);
     table_text(table, TONE_PLAIN, "difference");
-    table_text(table, TONE_PLAIN, "p ");
+    if (!listing->sweep->reference)
+        table_text(table, TONE_PLAIN, "p ");
     table_text(table, TONE_PLAIN, "Holm's p ");
+    if (listing->sweep->reference)
+        table_text(table, TONE_PLAIN, "verdict");
 }
 
 static void add_labels(Table *table, const Listing *listing, const Entry *entry)
@@ -95,27 +98,35 @@ static void add_entry(Table *table, const Listing *listing, const Entry *entry)
     table_change_interval(table,
                           is_whole ? difference_tone(entry->difference.mean, entry->p_holm) : tone,
                           quantity->decimals, entry->difference.mean, entry->difference.margin);
-    table_p(table, tone, entry->difference.p);
+    if (!listing->sweep->reference)
+        table_p(table, tone, entry->difference.p);
     table_p(table, tone, entry->p_holm);
+    Estimate corrected = entry->difference;
+    corrected.p = entry->p_holm;
+    if (listing->sweep->reference && corrected.count == 0 && corrected.mean == 0)
+        table_text(table, TONE_ACCENT, "reference");
+    else if (listing->sweep->reference)
+        table_verdict(table, corrected);
 }
 
-static void add_verdict(Table *table, const Listing *listing)
+static void add_legend(Table *table, const Listing *listing)
 {
-    size_t tests = 0, better = 0, worse = 0;
-    for (size_t i = 0; i < listing->ranking->len; i++) {
-        const Entry *entry = &g_array_index(listing->ranking, Entry, i);
-        const Tone tone = difference_tone(entry->difference.mean, entry->p_holm);
-        tests += !isnan(entry->p_holm);
-        better += tone == TONE_GOOD;
-        worse += tone == TONE_BAD;
-    }
+    const Result *reference = listing->sweep->reference;
+    size_t tests = 0;
+    for (size_t i = 0; i < listing->ranking->len; i++)
+        tests += !isnan(g_array_index(listing->ranking, Entry, i).difference.margin);
     if (tests > 0)
-        table_note(table,
-                   "Paired differences from the mean, with 95%% intervals. After Holm's correction "
-                   "%zu of %zu beat%s the mean and %zu lose%s to it; a star marks p < 0.05.",
-                   better, tests, better == 1 ? "s" : "", worse, worse == 1 ? "s" : "");
-    if (tests < listing->ranking->len)
+        table_note(table, "Paired differences from %s, with 95%% intervals; a star marks p < 0.05.",
+                   reference ? "the same method in the reference, or else from its best"
+                             : "the mean");
+    if (reference && tests == 0)
+        table_note(table, "A test needs two subjects in common with the reference.");
+    else if (!reference && tests < listing->ranking->len)
         table_note(table, "A test needs two subjects, and both a method and the mean.");
+    const GPtrArray *results = listing->sweep->results;
+    if (reference && results->len > 0 && results->pdata[0] &&
+        !results_are_of_one_release(reference, results->pdata[0]))
+        table_note(table, "%s", OTHER_RELEASE_CAVEAT);
 }
 
 static void add_references(Table *table, const Listing *listing)
@@ -136,12 +147,28 @@ static bool has_joined_column(const Sweep *sweep, const GPtrArray *varied, const
 {
     EACH_SETTING (setting, varied) {
         for (size_t i = 0; varied->len > 1 && i < ranking->len; i++) {
-            if (!setting_concerns(sweep->study, setting,
-                                  method_named(g_array_index(ranking, Entry, i).row.method)))
+            const Entry *entry = &g_array_index(ranking, Entry, i);
+            const Method *method = result_method(entry->result, entry->row.method);
+            if (!setting_concerns(sweep->study, setting, method))
                 return true;
         }
     }
     return false;
+}
+
+static char *name_of_reference(const Sweep *sweep, const GPtrArray *varied)
+{
+    const Settings settings = sweep->reference->settings;
+    GString *name = g_string_new(NULL);
+    EACH_SETTING (setting, varied) {
+        g_autoptr(GPtrArray) values = factor_values(sweep, setting, NULL);
+        g_autofree char *value =
+            factor_label(sweep, setting, values, settings_text(settings, setting));
+        g_string_append_printf(name, "%s%s %s", name->len ? " and " : "", setting->name, value);
+    }
+    if (name->len == 0)
+        g_string_assign(name, "the reference");
+    return g_string_free(name, false);
 }
 
 Table *ranking_table(const Sweep *sweep, const Quantity *quantity)
@@ -156,18 +183,69 @@ Table *ranking_table(const Sweep *sweep, const Quantity *quantity)
         add_factor(&listing, setting);
     listing.joined = has_joined_column(sweep, varied, ranking) ? factors->len : 0;
     add_factor(&listing, &SETTING_METHOD);
-    if (sweep->study->gives == USES_MEASUREMENTS)
+    if (sweep->study->counts)
         add_factor(&listing, &SETTING_MEASUREMENTS);
+    g_autofree char *reference = sweep->reference ? name_of_reference(sweep, varied) : NULL;
+    if (reference)
+        g_string_append_printf(title, ", against %s", reference);
     g_string_append(title, ", best first");
     if (sweep_finished_cells(sweep) < sweep->cells->len)
         g_string_append_printf(title, ", %zu of %u cells", sweep_finished_cells(sweep),
                                sweep->cells->len);
     Table *table = table_new("%s%s", title->str, sweep_is_leaked(sweep) ? ": LEAKED" : "");
     table->is_ranking = true;
+    table_set_name(table, "%s-%s", reference ? "against" : "ranking", quantity->key);
     add_headings(table, &listing);
     for (size_t i = 0; i < ranking->len; i++)
         add_entry(table, &listing, &g_array_index(ranking, Entry, i));
-    add_verdict(table, &listing);
+    add_legend(table, &listing);
     add_references(table, &listing);
     return table;
+}
+
+static void note_winners(Table *table, const GArray *ranking)
+{
+    size_t tests = 0, better = 0, worse = 0;
+    for (size_t i = 0; i < ranking->len; i++) {
+        const Entry *entry = &g_array_index(ranking, Entry, i);
+        const Tone tone = difference_tone(entry->difference.mean, entry->p_holm);
+        tests += !isnan(entry->p_holm);
+        better += tone == TONE_GOOD;
+        worse += tone == TONE_BAD;
+    }
+    if (tests > 0)
+        table_note(table,
+                   "After Holm's correction %zu of %zu beat%s the mean and %zu lose%s to it.",
+                   better, tests, better == 1 ? "s" : "", worse, worse == 1 ? "s" : "");
+}
+
+static void note_lead(Table *table, const GArray *ranking, const Quantity *quantity)
+{
+    const Entry *first = (const void *)ranking->data, *second = first + 1;
+    const Estimate test = results_difference(first->result, first->row, second->result, second->row,
+                                             metric_of(quantity), NULL);
+    if (isnan(test.p))
+        return;
+    const char *verdict = test.p < SIGNIFICANT_P ? "clear" : "unclear";
+    if (estimate_is_seed_noise(test))
+        verdict = "within the noise of seeds";
+    table_note(table, "The first row less the second is %.*f +/-%.*f %s, which is %s.",
+               quantity->decimals, test.mean, quantity->decimals, test.margin, quantity->unit,
+               verdict);
+}
+
+void ranking_add_findings(Table *table, const Sweep *sweep, const Quantity *quantity)
+{
+    g_autoptr(GArray) ranking = sweep_ranking(sweep, quantity);
+    if (!sweep->reference)
+        note_winners(table, ranking);
+    if (!sweep->reference && ranking->len > 1)
+        note_lead(table, ranking, quantity);
+    for (size_t i = 0; ranking->len > 1 && i < ranking->len; i++) {
+        const Entry *entry = &g_array_index(ranking, Entry, i);
+        if (result_rests_on_one_seed(entry->result, entry->row.method)) {
+            table_note(table, "%s", ONE_SEED_CAVEAT);
+            return;
+        }
+    }
 }

@@ -1,5 +1,6 @@
 #include "report/table.h"
 
+#include "base/intern.h"
 #include "report/text.h"
 
 #include <math.h>
@@ -23,8 +24,9 @@ static void cell_clear(void *data)
 Table *table_new(const char *title_format, ...)
 {
     Table *table = g_new(Table, 1);
-    *table = (Table){NULL, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                     g_ptr_array_new_with_free_func(g_free), 1, false};
+    *table = (Table){.rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                     .notes = g_ptr_array_new_with_free_func(g_free),
+                     .text_columns = 1};
     FORMATTED(table->title, title_format);
     return table;
 }
@@ -35,6 +37,13 @@ void table_free(Table *table)
     g_ptr_array_unref(table->rows);
     g_ptr_array_unref(table->notes);
     g_free(table);
+}
+
+void table_set_name(Table *table, const char *format, ...)
+{
+    g_autofree char *name = NULL;
+    FORMATTED(name, format);
+    table->name = intern(name);
 }
 
 static void add_cell(const Table *table, Cell cell)
@@ -215,6 +224,7 @@ bool table_has_margins(const Table *table)
 static Table *copy_frame(const Table *table)
 {
     Table *copy = table_new("%s", table->title);
+    copy->name = table->name;
     copy->text_columns = 0;
     for (size_t i = 0; i < table->notes->len; i++)
         table_note(copy, "%s", (const char *)table->notes->pdata[i]);
@@ -326,6 +336,8 @@ Table *table_for_programs(const Table *table)
         const bool has_margins = table_column_width(table, column).margin > 0;
         for (size_t row = 0; row < table->rows->len; row++) {
             const Cell value = plain_value(table_cell(table, row, column));
+            if (row == 0)
+                g_strchomp(value.text); /* which left room for a star */
             g_array_append_val(copy->rows->pdata[row], value);
             if (!has_margins)
                 continue;

@@ -36,7 +36,8 @@ typedef struct Cell {
 
 typedef struct Table {
     char *title;
-    GPtrArray *rows; /* of arrays of Cell: the header, and then rows that may be shorter */
+    const char *name; /* optional and interned: for asking for it, and for its label in LaTeX */
+    GPtrArray *rows;  /* of arrays of Cell: the header, and then rows that may be shorter */
     GPtrArray *notes;
     size_t text_columns; /* the first so many are flush left, and the rest flush right */
     bool is_ranking;     /* so a row that is too wide for a terminal takes two lines */
@@ -45,6 +46,8 @@ typedef struct Table {
 Table *table_new(const char *title_format, ...) G_GNUC_PRINTF(1, 2);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+void table_set_name(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void table_start_row(Table *table);
 void table_headings(Table *table, const char *const *headings, size_t count);

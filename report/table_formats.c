@@ -261,6 +261,8 @@ void latex_append_text(GString *out, const char *text)
     g_autofree char *printable = text_printable(text);
     for (const char *next = printable; *next; next = g_utf8_next_char(next)) {
         const char *latex = latex_for(g_utf8_get_char(next));
+        if (next > printable && g_str_has_prefix(next - 1, " - "))
+            latex = latex_for(U'−');
         if (latex)
             g_string_append(out, latex);
         else
@@ -342,6 +344,16 @@ static void append_caption(GString *out, const Table *table, bool is_continued)
     g_string_append(out, "}\n");
 }
 
+/* Without a name it goes by its title's first words. */
+static void append_label(GString *out, const Table *table)
+{
+    g_autofree char *label =
+        table->name ? g_strdup(table->name)
+                    : g_ascii_strdown(table->title, (gssize)strcspn(table->title, ",:;("));
+    g_strcanon(g_strstrip(label), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+    g_string_append_printf(out, "\\label{tab:%s}\n", label);
+}
+
 /* A table that is too wide for an article's page is set in blocks, and one that is too long goes
  * on in another float. */
 void table_as_latex(const Table *whole, GString *out)
@@ -353,6 +365,8 @@ void table_as_latex(const Table *whole, GString *out)
     for (size_t row = 1; row == 1 || row < table->rows->len; row += rows) {
         g_string_append(out, "\\begin{table}\n\\centering\n");
         append_caption(out, table, row > 1);
+        if (row == 1)
+            append_label(out, table);
         if (latex_width(table, 0, columns) > LATEX_WIDTH || table->rows->len > LATEX_ROWS)
             g_string_append(out, "\\footnotesize\\setlength{\\tabcolsep}{4pt}\n");
         for (size_t block = 0; block < blocks; block++) {

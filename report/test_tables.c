@@ -5,6 +5,12 @@
 
 #include <math.h>
 
+const char OTHER_RELEASE_CAVEAT[] =
+    "One of the two was saved by an older release, whose methods differ. A change may come from "
+    "that, and not from the settings; run the older one again.";
+const char ONE_SEED_CAVEAT[] = "Some figures rest on one random seed, which these tests do not "
+                               "allow for. With repeats above 1 they do.";
+
 Tone difference_tone(double difference, double p)
 {
     if (!(p < SIGNIFICANT_P))
@@ -55,9 +61,10 @@ static void add_beside(Table *table, const Report *report, const Quantity *besid
 Table *verdict_table(const Report *report, const Quantity *quantity)
 {
     const Quantity *beside = quantity_beside(quantity);
-    Table *table = quantity->overall ? table_new("Paired t-tests, %s kHz", quantity->overall)
+    Table *table = quantity->overall ? table_new("Paired t-tests of %s, %s kHz", quantity->heading,
+                                                 quantity->overall)
                                      : table_new("Paired t-tests: %s", quantity->title);
-    table_headings(table, (const char *[]){"", quantity->unit, "p ", "n", ""}, 5);
+    table_headings(table, (const char *[]){"methods", quantity->unit, "p ", "n", "verdict"}, 5);
     if (beside)
         table_text(table, TONE_PLAIN, "%s", beside->heading);
     g_autoptr(GArray) pairs = result_pairs(report->result);
@@ -138,22 +145,6 @@ static void add_starred(Table *table, const Report *report, const Quantity *quan
     table_link_row(table, (Row){pair.first, count}, pair.second, metric_of(quantity));
 }
 
-/* The method with the least error at this count, other than `except`; NULL if there is none. */
-static const char *best_method(const Result *result, const GPtrArray *methods, size_t count,
-                               Metric metric, const char *except)
-{
-    const char *best = NULL;
-    double least = INFINITY;
-    for (size_t i = 0; i < methods->len; i++) {
-        const double error = result_estimate(result, (Row){methods->pdata[i], count}, metric).mean;
-        if (error < least && methods->pdata[i] != except) {
-            least = error;
-            best = methods->pdata[i];
-        }
-    }
-    return best;
-}
-
 Table *tests_by_count_table(const Report *report, const Quantity *quantity)
 {
     const Result *result = report->result;
@@ -165,22 +156,23 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity)
     for (size_t i = 0; i < counts->length; i++)
         table_text(table, TONE_PLAIN, "%zu ", counts->values[i]);
     g_autoptr(GArray) pairs = result_pairs(result);
-    for (size_t i = 0; i < pairs->len &&
-                       g_str_equal(g_array_index(pairs, Pair, i).second, METHOD_MEAN.choice.name);
-         i++) {
-        add_pair_row(table, result, g_array_index(pairs, Pair, i));
+    for (size_t i = 0; i < pairs->len; i++) {
+        const Pair pair = g_array_index(pairs, Pair, i);
+        if (!g_str_equal(pair.second, METHOD_MEAN.choice.name) &&
+            !result_method(result, pair.first)->external)
+            continue;
+        add_pair_row(table, result, pair);
         for (size_t j = 0; j < counts->length; j++)
-            add_starred(table, report, quantity, g_array_index(pairs, Pair, i), counts->values[j]);
+            add_starred(table, report, quantity, pair, counts->values[j]);
     }
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     if (methods->len == 2 && table->rows->len > 1)
         return table;
     table_row(table, TONE_PLAIN, "best - next best");
     for (size_t i = 0; i < counts->length; i++) {
-        const char *best = best_method(result, methods, counts->values[i], metric, NULL),
-                   *next = best_method(result, methods, counts->values[i], metric, best);
-        if (next)
-            add_starred(table, report, quantity, (Pair){best, next}, counts->values[i]);
+        const Pair best = result_best_two(result, counts->values[i], metric);
+        if (best.second)
+            add_starred(table, report, quantity, best, counts->values[i]);
         else
             table_figure(table, TONE_PLAIN, 0, NAN);
     }

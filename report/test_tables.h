@@ -9,7 +9,8 @@ Table *verdict_table(const Report *report, const Quantity *quantity);
 /* The p-values of spectral distortion by band and by ear (Grijalva's tables I, III and IV). */
 Table *p_value_table(const Report *report);
 
-/* At each count, each method less the mean, and the best less the next best. */
+/* At each count, each method less the mean, each external one less every other, and the best less
+ * the next best. */
 Table *tests_by_count_table(const Report *report, const Quantity *quantity);
 
 /* Good or bad if a difference in an error is significant, and otherwise plain. */
@@ -21,3 +22,6 @@ void table_difference(Table *table, int decimals, Estimate difference);
 
 /* A cell with a word for a test of errors: better, worse, same, seed noise or unclear. */
 void table_verdict(Table *table, Estimate test);
+
+/* For where two runs are tested against each other. */
+extern const char OTHER_RELEASE_CAVEAT[], ONE_SEED_CAVEAT[];

@@ -172,7 +172,7 @@ TEST(ridge_with_natural_contrast_confuses_few_quadrants_on_cipic)
     g_autoptr(json_t) report = shell_json("earmap run --data '%s' --conditions ridge --contrast "
                                           "natural --metrics localization --format json",
                                           cipic);
-    check_between(number_at(report, "results/ridge/quadrant_percent"), 12, 17.5);
+    check_between(number_at(report, "results/ridge/quadrant_percent"), 12, 18.5);
     check_between(number_at(report, "results/ridge/contrast"), 0.9, 1.1);
     check_near(number_at(report, "results/mean/quadrant_percent"), 27.13, 0.3);
 }

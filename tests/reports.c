@@ -20,7 +20,7 @@ TEST(tables_of_every_score_fit_80_columns)
     g_autofree char *text = shell_output(RUN "--metrics all --paper; " SPARSE
                                              "--metrics all --measurements 2,3,4,5,6,7,8,9,10,11");
     check(!g_regex_match_simple("^.{81}", text, G_REGEX_MULTILINE, 0), "too wide:\n%s", text);
-    check_matches(text, "Quadrant %.* Contrast\n(.+\n)+  Stranger.*\n(.+\n)*  Own ears");
+    check_matches(text, "Quadrant %.* Contrast\n(.+\n)+  Other's ears.*\n(.+\n)*  Own ears");
     check_matches(text, "Quadrant errors, by a model.*\n.*\n  mean .*\n(.*\\+/-.*\n)?   contrast");
     check_matches(text, "come from a model");
     check_matches(text, "Paired t-tests, 0.2-15 kHz\n.*\n  Intra-PCA - Mean");

@@ -4,6 +4,7 @@
 #include "report/sweep_plots.h"
 #include "report/sweep_report.h"
 #include "report/tiles.h"
+#include "tests/support/databases.h"
 #include "tests/support/shell.h"
 
 #define SPARSE "earmap sweep --simulated --subjects 5 --measurements 3,7 "
@@ -12,6 +13,9 @@
 static Result *result_with_gain(Settings settings, double gain)
 {
     Result *result = result_new(&STUDY_FROM_MEASURES, settings);
+    result->dataset_name = g_strdup("made up");
+    for (size_t i = 0; i < 3; i++)
+        g_ptr_array_add(result->subject_names, g_strdup_printf("%zu", i));
     Tally *mean = result_tally(result, (Row){"mean", 0}, METRIC_SD, 3),
           *pca = result_tally(result, (Row){"full-pca", 0}, METRIC_SD, 3);
     for (size_t i = 0; i < 3; i++) {
@@ -35,7 +39,7 @@ TEST(an_unfinished_sweep_is_ranked_and_mapped)
     check_that(sweep_expand(cells, &SETTING_DIMS, "4,2,3", settings_parse, NULL) &&
                sweep_expand(cells, hidden, "5,9", settings_parse, NULL));
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref);
-    const Sweep sweep = {&STUDY_FROM_MEASURES, cells, results};
+    const Sweep sweep = {.study = &STUDY_FROM_MEASURES, .cells = cells, .results = results};
     g_autoptr(GPtrArray) blank = sweep_plots(&sweep, quantity_at(0), NULL);
     check_that(blank->len == 1 && isnan(plot_tile(blank->pdata[0], 0, 0).value));
 
@@ -56,7 +60,8 @@ TEST(an_unfinished_sweep_is_ranked_and_mapped)
     check_that(plot_tile(map, 2, 1).value == 1 && isnan(plot_tile(map, 1, 0).value));
     g_autoptr(Table) table = ranking_table(&sweep, quantity_at(0));
     check_contains(table->title, "3 of 6 cells");
-    check_contains((char *)table->notes->pdata[0], "1 of 3 beats the mean");
+    ranking_add_findings(table, &sweep, quantity_at(0));
+    check_contains((char *)table->notes->pdata[1], "1 of 3 beats the mean");
 }
 
 static bool is_of(json_t *entry, const char *metric)
@@ -180,7 +185,106 @@ TEST(several_databases_give_one_table)
     check_refused(1, "nowhere", "earmap sweep --data few --data nowhere --methods knn");
 }
 
-RUN_TESTS(CASE(an_unfinished_sweep_is_ranked_and_mapped),
+TEST(a_repeated_option_adds_values)
+{
+    g_autoptr(json_t) json =
+        shell_json("earmap sweep --simulated --subjects 4 --folds 2 --conditions ridge --inputs x1 "
+                   "--inputs d5,d6/x3 --seed 1 --seed 2 --format json");
+    assert_int_equal(json_array_size(json_at(json, "cells")), 3 * 2);
+}
+
+TEST(cells_of_another_sweep_are_not_merged_and_missing_ones_are_named)
+{
+#define CELLS(values) SPARSE "--methods knn --knn-subjects " values " --commands shared"
+    shell_do(CELLS("1..3") " | sh && " CELLS("2,4") " >jobs && sh jobs");
+    check_refused(1, "different sweeps", "earmap sweep --merge shared/*.json");
+    g_autoptr(json_t) json = shell_json("earmap sweep --merge shared/*-of-2-*.json --format json");
+    assert_int_equal(json_array_size(json_at(json, "cells")), 2);
+    g_auto(Outcome) partial = shell("earmap sweep --merge shared/cell-0000[13]-of-3-*.json");
+    check_that(partial.status == 0);
+    check_contains(partial.errors, "1 of the 3 cells in shared is missing");
+    check_contains(partial.errors, "again: 2\n");
+}
+
+/* The recipe is taken from the manual, and Slurm is played by two scripts. */
+TEST(the_slurm_recipe_keeps_to_the_largest_array)
+{
+    shell_do(
+        "mkdir -p slurm/bin && cd slurm && seq 7 | sed 's/.*/echo & >>done/' >jobs && "
+        "printf '#!/bin/sh\\necho MaxArraySize = 3\\n' >bin/scontrol && "
+        "printf '#!/bin/sh\\nlast=${2#--array=0-}; [ $last -lt 3 ] || exit 1\\n"
+        "for i in $(seq 0 $last); do SLURM_ARRAY_TASK_ID=$i sh -c \"$4\"; done\\n' >bin/sbatch && "
+        "chmod +x bin/* && sed -n '/^limit=/,/^```/p' \"$EARMAP_SOURCE\"/docs/sweeps.md | "
+        "sed '$d' >recipe && PATH=$PWD/bin:$PATH sh -e recipe");
+    g_autofree char *done = shell_output("sort slurm/done | tr -d '\\n'");
+    assert_string_equal(done, "1234567");
+}
+
+TEST(any_two_cells_can_be_tested)
+{
+    const char *sweep = SPARSE "--methods knn --knn-subjects 1..3 --format json";
+    g_autoptr(json_t) json = shell_json("%s --against knn-subjects=2", sweep),
+                      by_number = shell_json("%s --against 2", sweep);
+    check_that(json_equal(json, by_number) && number_at(json, "reference_cell") == 1);
+    for (size_t i = 0; i < 6; i++) {
+        json_t *entry = json_at(json, "ranking/%zu", i);
+        const double cell = number_at(entry, "cell"), count = number_at(entry, "count");
+        double own[5], other[5];
+        for (size_t j = 0; j < 5; j++) {
+            own[j] =
+                number_at(json, "cells/%g/results/knn/sd_by_subject_db/%g/%zu", cell, count, j);
+            other[j] = number_at(json, "cells/1/results/knn/sd_by_subject_db/%g/%zu", count, j);
+        }
+        const Estimate test = estimate_difference(own, other, 5);
+        check_near(number_at(entry, "difference"), test.mean, 1e-6);
+        if (cell != 1)
+            check_near(number_at(entry, "p"), test.p, 1e-5);
+    }
+    check_refused(2, "names 0", "%s --against knn-subjects=4", sweep);
+    check_refused(2, "names 2", "%s --seed 1,2 --against knn-subjects=1", sweep);
+    check_refused(2, "from 1 to 3", "%s --against 4", sweep);
+}
+
+TEST(another_laboratory_s_level_moves_no_ranking)
+{
+    write_database("home", (Laboratory){.count = 6});
+    write_database("level", (Laboratory){.first = 6, .count = 4});
+    write_database("loud", (Laboratory){.first = 6, .count = 4, .level_db = 20});
+    const char *sweep =
+        "earmap sweep --data home --conditions ridge --inputs x1/d5/all --format json";
+    g_autoptr(json_t) level = shell_json("%s --test-on level", sweep),
+                      loud = shell_json("%s --test-on loud", sweep),
+                      mixed = shell_json("%s --folds 3 --test-on none,loud", sweep);
+    assert_int_equal(json_array_size(json_at(loud, "ranking")), 3);
+    assert_int_equal(json_array_size(json_at(mixed, "ranking")), 6);
+    for (size_t i = 0; i < 3; i++) {
+        check_that(is_of(json_at(mixed, "ranking/%zu", i), KEY_DIRECTIONAL_SD));
+        check_near(number_at(loud, "ranking/%zu/value", i),
+                   number_at(level, "ranking/%zu/value", i), 1e-3);
+    }
+    json_t *quiet = json_at(level, "cells/0/results/mean"),
+           *shifted = json_at(loud, "cells/0/results/mean");
+    check_near(number_at(shifted, KEY_LEVEL_OFFSET), number_at(quiet, KEY_LEVEL_OFFSET) - 20, 1e-3);
+    check_near(number_at(shifted, KEY_LEVELLED_SD), number_at(quiet, KEY_LEVELLED_SD), 1e-3);
+    check_near(number_at(shifted, "directional_sd_by_band_db/4-8"),
+               number_at(quiet, "directional_sd_by_band_db/4-8"), 1e-3);
+}
+
+TEST(no_column_comes_twice)
+{
+    g_autofree char *header =
+        shell_output(SPARSE "--methods knn --metrics ild --format csv | head -1");
+    check_contains(header, ",sd_0.2-8,sd_db,margin95,ild_error_db,");
+    g_autofree char *doubled =
+        shell_output(SPARSE "--methods knn --format csv | head -1 | tr , '\\n' | sort | uniq -d");
+    assert_string_equal(doubled, "");
+}
+
+RUN_TESTS(CASE(a_repeated_option_adds_values),
+          CASE(cells_of_another_sweep_are_not_merged_and_missing_ones_are_named),
+          CASE(the_slurm_recipe_keeps_to_the_largest_array), CASE(any_two_cells_can_be_tested),
+          CASE(another_laboratory_s_level_moves_no_ranking), CASE(no_column_comes_twice),
+          CASE(an_unfinished_sweep_is_ranked_and_mapped),
           CASE(the_ranking_covers_each_score_and_agrees_with_the_cells),
           CASE(settings_can_be_tried_one_at_a_time),
           CASE(a_method_that_ignores_a_setting_is_ranked_and_corrected_once),

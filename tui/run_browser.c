@@ -95,11 +95,11 @@ typedef struct Listing {
     RunList *before, *list;
 } Listing;
 
-static void list_further(void *data, G_GNUC_UNUSED const atomic_bool *cancel,
-                         G_GNUC_UNUSED GError **error)
+static bool list_further(void *data, G_GNUC_UNUSED const Work *work, G_GNUC_UNUSED GError **error)
 {
     Listing *listing = data;
     listing->list = run_list_next(listing->before, listing->before ? STEP_US : FIRST_STEP_US);
+    return true;
 }
 
 static void take_list(App *app, void *data, G_GNUC_UNUSED const GError *error)
@@ -125,17 +125,19 @@ static void listing_free(void *data)
     g_free(listing);
 }
 
-static const ChoreKind LISTING = {list_further, take_list, listing_free};
+static const TaskKind LISTING = {
+    .work = list_further, .finish = take_list, .free = listing_free, .only_reads = true};
 
 typedef struct Fetching {
     const char *id, **id_place;
     Result *result, **place;
 } Fetching;
 
-static void read_whole(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
+static bool read_whole(void *data, G_GNUC_UNUSED const Work *work, GError **error)
 {
     Fetching *fetching = data;
     fetching->result = store_read(fetching->id, error);
+    return fetching->result != NULL;
 }
 
 static void take_whole(App *app, void *data, const GError *error)
@@ -155,20 +157,21 @@ static void fetching_free(void *data)
     g_free(fetching);
 }
 
-static const ChoreKind FETCHING = {read_whole, take_whole, fetching_free};
+static const TaskKind FETCHING = {
+    .work = read_whole, .finish = take_whole, .free = fetching_free, .only_reads = true};
 
 static void keep_read(App *app, const char *id, const char **id_place, Result **place)
 {
-    if (id == *id_place || chore_is_running(app, &FETCHING))
+    if (id == *id_place || app_has_task(app, &FETCHING))
         return;
     Fetching *fetching = g_new(Fetching, 1);
     *fetching = (Fetching){.id = id, .id_place = id_place, .place = place};
-    chore_start(app, &FETCHING, fetching);
+    app_start_task(app, &FETCHING, fetching);
 }
 
-static void write_pin(void *id, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
+static bool write_pin(void *id, G_GNUC_UNUSED const Work *work, GError **error)
 {
-    store_set_baseline(id, error);
+    return store_set_baseline(id, error);
 }
 
 static void tell_of_pin(App *app, G_GNUC_UNUSED void *id, const GError *error)
@@ -177,7 +180,7 @@ static void tell_of_pin(App *app, G_GNUC_UNUSED void *id, const GError *error)
         app_tell(app, TONE_BAD, "The baseline will not be remembered: %s", error->message);
 }
 
-static const ChoreKind PINNING = {write_pin, tell_of_pin, NULL};
+static const TaskKind PINNING = {.work = write_pin, .finish = tell_of_pin};
 
 void browser_pin(RunBrowser *browser)
 {
@@ -190,9 +193,9 @@ void browser_pin(RunBrowser *browser)
 
 void browser_update(RunBrowser *browser, App *app, bool is_shown)
 {
-    if (browser->is_pin_unsaved && !chore_is_running(app, &PINNING)) {
+    if (browser->is_pin_unsaved && !app_has_task(app, &PINNING)) {
         browser->is_pin_unsaved = false;
-        chore_start(app, &PINNING, (void *)browser->baseline_id);
+        app_start_task(app, &PINNING, (void *)browser->baseline_id);
     }
     if (!is_shown) {
         browser->is_current = false;
@@ -200,13 +203,13 @@ void browser_update(RunBrowser *browser, App *app, bool is_shown)
         browser->has_moved &= browser->saves_seen == app->saves;
         return;
     }
-    if (!chore_is_running(app, &LISTING) &&
+    if (!app_has_task(app, &LISTING) &&
         (!browser->is_current || browser->saves_seen != app->saves || browser->list->unsettled)) {
         browser->is_current = true;
         browser->saves_seen = app->saves;
         Listing *listing = g_new(Listing, 1);
         *listing = (Listing){browser, browser->list ? run_list_ref(browser->list) : NULL, NULL};
-        chore_start(app, &LISTING, listing);
+        app_start_task(app, &LISTING, listing);
     }
     if (!browser_entry(browser))
         return;

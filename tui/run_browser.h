@@ -1,4 +1,4 @@
-/* The saved runs as the Runs view goes through them. Chores do all reading and writing. */
+/* The saved runs as the Runs view goes through them. Tasks do all reading and writing. */
 #pragma once
 
 #include "report/runs_report.h"

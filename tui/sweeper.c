@@ -30,10 +30,10 @@ static void transfer_free(void *data)
     g_free(transfer);
 }
 
-static void write_record(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
+static bool write_record(void *data, G_GNUC_UNUSED const Work *work, GError **error)
 {
     Transfer *transfer = data;
-    store_save_sweep(transfer->results, transfer->started_at_us, error);
+    return store_save_sweep(transfer->results, transfer->started_at_us, error);
 }
 
 static void note_record(App *app, G_GNUC_UNUSED void *data, const GError *error)
@@ -43,7 +43,8 @@ static void note_record(App *app, G_GNUC_UNUSED void *data, const GError *error)
         app_tell(app, TONE_BAD, "The sweep was not saved: %s", error->message);
 }
 
-static const ChoreKind RECORDING = {write_record, note_record, transfer_free};
+static const TaskKind RECORDING = {
+    .work = write_record, .finish = note_record, .free = transfer_free};
 
 static void record(Sweeper *sweeper)
 {
@@ -54,7 +55,7 @@ static void record(Sweeper *sweeper)
         g_ptr_array_add(transfer->results, result_ref(sweeper->results->pdata[i]));
     transfer->started_at_us = sweeper->started_at_us;
     sweeper->started_at_us = 0;
-    chore_start(sweeper->app, &RECORDING, transfer);
+    app_start_task(sweeper->app, &RECORDING, transfer);
 }
 
 static void forget_figures(Sweeper *sweeper)
@@ -90,14 +91,15 @@ bool sweeper_start(Sweeper *sweeper, App *app, const Study *study, GArray *cells
     return true;
 }
 
-static void read_cells(void *data, const atomic_bool *cancel, GError **error)
+static bool read_cells(void *data, const Work *work, GError **error)
 {
     Transfer *transfer = data;
-    for (char **id = transfer->ids; *id && !*cancel; id++) {
+    for (char **id = transfer->ids; *id && !work_is_cancelled(work); id++) {
         Result *result = store_read(*id, *error ? NULL : error);
         if (result)
             g_ptr_array_add(transfer->results, result);
     }
+    return !*error;
 }
 
 static void take_cells(App *app, void *data, const GError *error)
@@ -119,7 +121,8 @@ static void take_cells(App *app, void *data, const GError *error)
                                    .finished = results->len};
 }
 
-static const ChoreKind OPENING = {read_cells, take_cells, transfer_free};
+static const TaskKind OPENING = {
+    .work = read_cells, .finish = take_cells, .free = transfer_free, .only_reads = true};
 
 void sweeper_open(Sweeper *sweeper, App *app, const StoredSweep *sweep)
 {
@@ -127,12 +130,13 @@ void sweeper_open(Sweeper *sweeper, App *app, const StoredSweep *sweep)
     transfer->ids = g_strdupv(sweep->cells);
     transfer->sweeper = sweeper;
     sweeper_clear(sweeper);
-    chore_start(app, &OPENING, transfer);
+    app_drop_tasks(app, &OPENING);
+    app_start_task(app, &OPENING, transfer);
 }
 
 bool sweeper_is_opening(const App *app)
 {
-    return chore_is_running(app, &OPENING);
+    return app_has_task(app, &OPENING);
 }
 
 static void drop_session(Sweeper *sweeper)
@@ -156,20 +160,22 @@ static bool advance(Sweeper *sweeper, App *app)
 {
     g_autoptr(GError) error = NULL;
     if (!sweeper->session) {
-        sweeper->session = session_start(app->engine, sweeper->study,
-                                         g_array_index(sweeper->cells, Settings, sweeper->finished),
-                                         app->study.uses_store, &error);
+        sweeper->session = session_start_watched(
+            app->engine, sweeper->study, g_array_index(sweeper->cells, Settings, sweeper->finished),
+            app->study.uses_store, &error);
         if (!sweeper->session) {
             stop_here(sweeper, app, error);
             return false;
         }
-        g_ptr_array_add(sweeper->results, result_ref(sweeper->session->result));
     }
     const double fraction = run_fraction(sweeper->session->run);
     if (fraction != sweeper->fraction)
         forget_figures(sweeper);
     sweeper->fraction = fraction;
     app_follow(app, sweeper->session);
+    /* The store may have given another in its place. */
+    g_ptr_array_set_size(sweeper->results, (int)sweeper->finished);
+    g_ptr_array_add(sweeper->results, result_ref(sweeper->session->result));
     if (run_error(sweeper->session->run)) {
         stop_here(sweeper, app, run_error(sweeper->session->run));
         return false;
@@ -222,6 +228,7 @@ const SweepFigures *sweeper_figures(Sweeper *sweeper, const Quantity *quantity)
                            .is_computed = g_ptr_array_find(quantities, quantity, NULL),
                            .ranking = ranking_table(&sweep, quantity),
                            .plots = sweep_plots(&sweep, quantity, NULL)};
+        ranking_add_findings(sweeper->figures.ranking, &sweep, quantity);
     }
     return &sweeper->figures;
 }

@@ -14,7 +14,7 @@ typedef struct SweepFigures {
 } SweepFigures;
 
 typedef struct Sweeper {
-    App *app;           /* whose chore stores it */
+    App *app;           /* whose task stores it */
     const Study *study; /* NULL if there is no sweep */
     GArray *cells;
     GPtrArray *results; /* of the cells that have finished, and of the one under way */

@@ -1,9 +1,16 @@
 #include "experiment/caveats.h"
 
 #include "base/lists.h"
+#include "experiment/subjects.h"
 #include "methods/anthropometric/inputs.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
+
+/* An error stands out if it is so many times the median, and so many robust standard deviations
+ * above it. Errors other than spectral ones vary more among sound recordings. */
+static const double SPECTRAL_RATIO = 2, OTHER_RATIO = 4, DEVIATIONS = 6;
+enum { LEAST_FOR_MEDIAN = 4 };
 
 /* Whether any of so many subjects has the measure, as the home database defines it. */
 static bool any_has(const Cohort *cohort, size_t first, size_t count, size_t measure)
@@ -92,13 +99,78 @@ static void note_conventions(const Experiment *experiment, GStrvBuilder *caveats
 char **experiment_caveats(const Experiment *experiment)
 {
     g_autoptr(GStrvBuilder) caveats = g_strv_builder_new();
-    if (experiment->study->gives == USES_MEASURES) {
+    subjects_note_left_out(experiment, caveats);
+    if (study_has(experiment->study, &SETTING_INPUTS)) {
         note_idle_without(experiment, caveats);
         note_unknown_inputs(experiment, caveats);
         note_conventions(experiment, caveats);
-        if (experiment->cohort->first_tested > 0)
-            g_strv_builder_add(caveats, "SD includes how the two laboratories differ in level and "
-                                        "equalization; directional SD leaves that out");
     }
+    if (experiment->cohort->first_tested > 0)
+        g_strv_builder_add(caveats, "SD includes how the two laboratories differ in level and "
+                                    "equalization; directional SD leaves that out");
     return g_strv_builder_end(caveats);
+}
+
+static bool stands_out(const Tally *tally, size_t subject, double ratio, double *median)
+{
+    g_autofree double *known = g_new(double, 2 * tally->length);
+    size_t count = 0;
+    for (size_t i = 0; i < tally->length; i++) {
+        known[count] = tally->values[i];
+        count += !isnan(tally->values[i]);
+    }
+    if (count < LEAST_FOR_MEDIAN)
+        return false;
+    *median = gsl_stats_median(known, 1, count);
+    const double error = tally->values[subject];
+    return *median > 0 && error > ratio * *median &&
+           error > *median + DEVIATIONS * gsl_stats_mad(known, 1, count, known + count);
+}
+
+/* The row with the least mean error at the featured count, and so with the least of its own to
+ * blame; NULL if none has figures. */
+static const Tally *best_tally(const Result *result, Metric metric)
+{
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    const Row row = {result_best_method(result, methods, result_featured_count(result), metric),
+                     result_featured_count(result)};
+    const Tally *tally = row.method ? result_find(result, row, metric) : NULL;
+    return tally && tally->length == result->subject_names->len ? tally : NULL;
+}
+
+static char *doubt_about(const Result *result, size_t subject, const Quantity *quantity,
+                         const Tally *tally)
+{
+    const bool is_leading = quantity == leading_quantity(result->settings);
+    double median = 0;
+    if (!stands_out(tally, subject, is_leading ? SPECTRAL_RATIO : OTHER_RATIO, &median))
+        return NULL;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s may be faulty: its %s is %.1f %s, %.1f times the median subject's",
+                    (const char *)result->subject_names->pdata[subject], quantity->heading,
+                    tally->values[subject], quantity->unit, tally->values[subject] / median);
+    const Tally *levelled = result_find(result, tally->row, (Metric){KEY_LEVELLED_SD, ""});
+    if (g_str_equal(quantity->key, KEY_SD) && levelled && levelled->length == tally->length &&
+        levelled->values[subject] < SPECTRAL_RATIO * median)
+        g_string_append_printf(text, " (%.1f dB without its level offset)",
+                               levelled->values[subject]);
+    return g_string_free(g_string_append(text, ". It counts in every mean"), false);
+}
+
+char **result_doubts(const Result *result)
+{
+    g_autoptr(GStrvBuilder) doubts = g_strv_builder_new();
+    g_autofree bool *is_named = g_new0(bool, result->subject_names->len);
+    for (size_t i = 0; result_is_whole(result) && quantity_at(i); i++) {
+        const Quantity *quantity = i == 0 ? leading_quantity(result->settings) : quantity_at(i);
+        const Tally *tally = quantity->is_error ? best_tally(result, metric_of(quantity)) : NULL;
+        for (size_t subject = 0; tally && subject < tally->length; subject++) {
+            g_autofree char *doubt =
+                is_named[subject] ? NULL : doubt_about(result, subject, quantity, tally);
+            if (doubt)
+                g_strv_builder_add(doubts, doubt);
+            is_named[subject] |= doubt != NULL;
+        }
+    }
+    return g_strv_builder_end(doubts);
 }

@@ -13,7 +13,7 @@ bool entry_is_mean(const Entry *entry)
 
 bool entry_depends_on(const Entry *entry, const Setting *setting)
 {
-    const Method *method = method_named(entry->row.method);
+    const Method *method = result_method(entry->result, entry->row.method);
     return !method || setting_affects(entry->result->study, entry->settings, setting, method);
 }
 
@@ -54,21 +54,44 @@ bool sweep_is_leaked(const Sweep *sweep)
            settings_switch(g_array_index(sweep->cells, Settings, 0), &SETTING_LEAK);
 }
 
+static void test_against_reference(Entry *entry, const Result *reference, Metric metric)
+{
+    Row *against = &entry->against;
+    *against = entry->row;
+    if (!result_find(reference, (Row){METHOD_MEAN.choice.name, against->count}, METRIC_SD))
+        against->count = reference->counts.values[0];
+    if (!result_find(reference, *against, metric)) {
+        g_autoptr(GPtrArray) methods = result_methods(reference, NULL);
+        if (methods->len > 1)
+            g_ptr_array_remove(methods, (void *)METHOD_MEAN.choice.name);
+        against->method = result_best_method(reference, methods, against->count, metric);
+    }
+    if (settings_equal(entry->result->settings, reference->settings) &&
+        g_strcmp0(entry->result->fingerprint, reference->fingerprint) == 0)
+        entry->difference.mean = 0;
+    else if (against->method)
+        entry->difference =
+            results_difference(entry->result, entry->row, reference, *against, metric, NULL);
+}
+
 static void add_entries(GArray *entries, const Sweep *sweep, size_t cell, Metric metric)
 {
     const Result *result = sweep->results->pdata[cell];
     const Counts *counts = &result->counts;
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     for (size_t i = 0; i < methods->len * counts->length; i++) {
-        const Row row = {methods->pdata[i / counts->length], counts->values[i % counts->length]},
-                  mean = {METHOD_MEAN.choice.name, row.count};
+        const Row row = {methods->pdata[i / counts->length], counts->values[i % counts->length]};
         Entry entry = {.cell = cell,
                        .settings = g_array_index(sweep->cells, Settings, cell),
                        .result = result,
                        .row = row,
-                       .value = result_estimate(result, row, metric)};
-        entry.difference = entry_is_mean(&entry) ? estimate_mean(NULL, 0)
-                                                 : result_difference(result, row, mean, metric);
+                       .value = result_estimate(result, row, metric),
+                       .against = {METHOD_MEAN.choice.name, row.count},
+                       .difference = estimate_mean(NULL, 0)};
+        if (!entry_is_mean(&entry) && sweep->reference)
+            test_against_reference(&entry, sweep->reference, metric);
+        else if (!entry_is_mean(&entry))
+            entry.difference = result_difference(result, row, entry.against, metric);
         g_array_append_val(entries, entry);
     }
 }

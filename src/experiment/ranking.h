@@ -1,5 +1,5 @@
-/* What a sweep found: each method of each cell against the mean, by paired t-tests with Holm's
- * correction. The results may be incomplete. */
+/* What a sweep found: each method of each cell against the mean or against a reference, by
+ * paired t-tests with Holm's correction. The results may be incomplete. */
 #pragma once
 
 #include "experiment/result.h"
@@ -9,6 +9,7 @@ typedef struct Sweep {
     const Study *study;
     const GArray *cells;      /* of Settings: all, finished or not */
     const GPtrArray *results; /* of the first so many cells; any may be NULL or partial */
+    const Result *reference;  /* optional: a cell or any other run, to test against */
 } Sweep;
 
 /* One method of one cell, at one count, by one quantity. */
@@ -18,7 +19,11 @@ typedef struct Entry {
     const Result *result;
     Row row;
     Estimate value;
-    Estimate difference; /* from the mean; NAN for the mean itself, or if the cell lacks it */
+
+    /* The cell's mean, or else the reference's row: the same method if it has that, and otherwise
+     * its best. The difference from it is NAN for the mean itself, or if the row is lacking. */
+    Row against;
+    Estimate difference;
     double p_holm;
     bool is_repeat; /* of an entry whose cell differs only in what cannot affect the method */
 } Entry;

@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "base/lists.h"
+#include "experiment/saved_run.h"
 
 #include <math.h>
 
@@ -40,6 +41,11 @@ const Quantity *leading_quantity(Settings settings)
 {
     const bool crosses_laboratories = !settings_is_default(settings, &SETTING_TEST_ON);
     return quantity_named(crosses_laboratories ? KEY_DIRECTIONAL_SD : KEY_SD);
+}
+
+bool quantity_is_offset(const Quantity *quantity, Settings settings)
+{
+    return score_of(quantity) == score_at(0) && score_of(leading_quantity(settings)) != score_at(0);
 }
 
 const Quantity *quantity_beside(const Quantity *quantity)
@@ -118,7 +124,7 @@ Result *result_for(const Experiment *experiment)
             result->subject_names,
             g_utf8_make_valid(cohort_subject(cohort, cohort->first_tested + i)->name, -1));
     result->counts = experiment->counts;
-    if (!result_has_counts(result))
+    if (!experiment->study->uses_own_directions)
         result->grid = cohort->grid;
     result->fold_count = folds->len;
     result->folds_scored = g_hash_table_new(g_str_hash, g_str_equal);
@@ -320,9 +326,9 @@ bool result_is_leaked(const Result *result)
     return settings_switch(result->settings, &SETTING_LEAK);
 }
 
-bool result_has_counts(const Result *result)
+const Method *result_method(const Result *result, const char *name)
 {
-    return result->counts.values[0] > 0;
+    return study_method_named(result->study, result->settings, name);
 }
 
 size_t result_scored_subjects(const Result *result)
@@ -382,11 +388,19 @@ static GArray *figures_by_seed(const Result *result, Row row, Metric metric)
     }
 }
 
-size_t result_seed_count(const Result *result, const char *method)
+bool result_rests_on_one_seed(const Result *result, const char *method)
 {
-    g_autoptr(GArray) figures =
-        figures_by_seed(result, (Row){method, result->counts.values[0]}, METRIC_SD);
-    return MAX(figures->len, 1);
+    return method_named(method) && settings_is_default(result->settings, &SETTING_REPEATS) &&
+           method_reads(method_named(method), result->settings, &SETTING_REPEAT);
+}
+
+/* A fingerprint starts with the revision of the methods. A run in progress has none. */
+bool results_are_of_one_release(const Result *a, const Result *b)
+{
+    if (!a->fingerprint || !b->fingerprint)
+        return !(a->fingerprint && saved_run_is_outdated(a)) &&
+               !(b->fingerprint && saved_run_is_outdated(b));
+    return g_ascii_strtoll(a->fingerprint, NULL, 10) == g_ascii_strtoll(b->fingerprint, NULL, 10);
 }
 
 /* Single precision can leave the same tiny difference in every subject, which a t-test would find
@@ -467,6 +481,29 @@ GPtrArray *result_methods(const Result *result, const Score *score)
     return names;
 }
 
+const char *result_best_method(const Result *result, const GPtrArray *methods, size_t count,
+                               Metric metric)
+{
+    const char *best = NULL;
+    double least = INFINITY;
+    for (size_t i = 0; i < methods->len; i++) {
+        const double error = result_estimate(result, (Row){methods->pdata[i], count}, metric).mean;
+        if (error < least) {
+            least = error;
+            best = methods->pdata[i];
+        }
+    }
+    return best;
+}
+
+Pair result_best_two(const Result *result, size_t count, Metric metric)
+{
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    const char *best = result_best_method(result, methods, count, metric);
+    g_ptr_array_remove(methods, (void *)best);
+    return (Pair){best, result_best_method(result, methods, count, metric)};
+}
+
 const char *result_label(const Result *result, const char *method)
 {
     if (g_str_equal(method, ROW_OWN_EARS))
@@ -493,7 +530,9 @@ GArray *result_pairs(const Result *result)
         add_pair(pairs, methods, (Pair){methods->pdata[i], mean});
     for (const Pair *pair = result->study->pairs; pair && pair->first; pair++)
         add_pair(pairs, methods, *pair);
-    for (size_t later = 0; !result->study->pairs && later < methods->len; later++) {
+    for (size_t later = 0; later < methods->len; later++) {
+        if (result->study->pairs && !result_method(result, methods->pdata[later])->external)
+            continue;
         for (size_t earlier = 0; earlier < later; earlier++) {
             if (!g_str_equal(methods->pdata[earlier], mean))
                 add_pair(pairs, methods, (Pair){methods->pdata[later], methods->pdata[earlier]});

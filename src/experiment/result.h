@@ -36,6 +36,9 @@ const Score *score_of(const Quantity *quantity);
  * which is free of the laboratories' levels and equalization. */
 const Quantity *leading_quantity(Settings settings);
 
+/* Whether it is SD across laboratories, by which nothing should be ranked. */
+bool quantity_is_offset(const Quantity *quantity, Settings settings);
+
 /* What must stand beside an error, such as contrast beside quadrant errors; NULL if nothing. */
 const Quantity *quantity_beside(const Quantity *quantity);
 
@@ -104,8 +107,8 @@ size_t result_featured_count(const Result *result);
 
 bool result_is_leaked(const Result *result);
 
-/* Whether its rows are at numbers of measured directions. */
-bool result_has_counts(const Result *result);
+/* The method of one of its rows, built in or not; NULL for own ears and a stranger. */
+const Method *result_method(const Result *result, const char *name);
 
 /* How many of its subjects any method has been scored on. */
 size_t result_scored_subjects(const Result *result);
@@ -113,8 +116,11 @@ size_t result_scored_subjects(const Result *result);
 /* The breakdown of its leading quantity. A run that was saved without one has the plain keys. */
 const DistortionKeys *result_distortion_keys(const Result *result);
 
-/* Over how many seeds a method's figures are averaged. */
-size_t result_seed_count(const Result *result, const char *method);
+/* Whether a seed can move the method's figures, and only one was tried. */
+bool result_rests_on_one_seed(const Result *result, const char *method);
+
+/* False if the methods have changed between the saving of one and of the other. */
+bool results_are_of_one_release(const Result *a, const Result *b);
 
 /* Over the subjects or the folds that have it. */
 Estimate result_estimate(const Result *result, Row row, Metric metric);
@@ -138,8 +144,16 @@ Estimate results_difference(const Result *first, Row first_row, const Result *se
 /* A new array of the names of its methods. With a score, also those of any rows that it adds. */
 GPtrArray *result_methods(const Result *result, const Score *score);
 
+/* Of an array of such names, the one with the least error at this count; NULL if none has one. */
+const char *result_best_method(const Result *result, const GPtrArray *methods, size_t count,
+                               Metric metric);
+
+/* The best of all and the next best. Either may be NULL. */
+Pair result_best_two(const Result *result, size_t count, Metric metric);
+
 /* How tables call one of those. */
 const char *result_label(const Result *result, const char *method);
 
-/* A new array of Pair: each method against the mean, and then the study's own pairs. */
+/* A new array of Pair: each method against the mean, then the study's own pairs, and each external
+ * method against every other. */
 GArray *result_pairs(const Result *result);

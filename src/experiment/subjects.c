@@ -2,11 +2,10 @@
 
 #include "base/files.h"
 #include "base/lists.h"
-#include "methods/scored.h"
 
 #include <math.h>
 
-enum { LEAST_WITH_MEASURES = 3 };
+enum { LEAST_WITH_MEASURES = 3, MOST_NAMED = 5 };
 
 const Setting SETTING_EVERYONE = {
     .name = "everyone",
@@ -17,7 +16,8 @@ const Setting SETTING_EVERYONE = {
 
 /* What a subject must have. */
 typedef struct Needs {
-    bool is_for_folds;   /* of study 1 */
+    bool is_for_folds;
+    bool needs_grid;
     bool takes_everyone; /* or else only the subjects of a table that the database's paper took */
     bool any_measure;
     const Method *neediest; /* the first that needs certain measures, or NULL */
@@ -26,11 +26,10 @@ typedef struct Needs {
 
 static Needs needs_of(const Study *study, Settings settings)
 {
-    Needs needs = {.is_for_folds = study->gives == USES_MEASURES};
+    Needs needs = {.is_for_folds = !study->leaves_one_out,
+                   .needs_grid = !study->uses_own_directions};
     needs.takes_everyone = !needs.is_for_folds || settings_switch(settings, &SETTING_EVERYONE);
-    /* Files are scored on the subjects of the methods that they take the place of. */
-    g_autoptr(GPtrArray) methods =
-        study_methods(study, settings_with(settings, &SETTING_SCORED, ""));
+    g_autoptr(GPtrArray) methods = study_chosen_methods(study, settings);
     for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
         needs.any_measure |= method->uses == USES_MEASURES;
@@ -48,23 +47,25 @@ static bool has_measure(const Subject *subject, size_t measure)
            !isnan(anthropometry_at(&subject->measures, measure, EAR_RIGHT));
 }
 
-static bool can_take_part(const Subject *subject, const Needs *needs)
+typedef enum { TAKES_PART, HAS_NO_MEASURES, LACKS_AN_INPUT, IS_NOT_THE_PAPERS, STANDINGS } Standing;
+
+static Standing standing_of(const Subject *subject, const Needs *needs)
 {
     if (!subject->has_measures && needs->any_measure)
-        return false;
+        return HAS_NO_MEASURES;
     if (!needs->takes_everyone && subject->left_out && subject->dataset->table)
-        return false;
+        return subject->has_measures ? IS_NOT_THE_PAPERS : HAS_NO_MEASURES;
     for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
         if (needs->measures[measure] && !has_measure(subject, measure))
-            return false;
+            return LACKS_AN_INPUT;
     }
-    return true;
+    return TAKES_PART;
 }
 
 static void add_subjects(GPtrArray *subjects, const Dataset *dataset, const Needs *needs)
 {
     for (size_t i = 0; i < dataset->subjects->len; i++) {
-        if (can_take_part(dataset_subject(dataset, i), needs))
+        if (standing_of(dataset_subject(dataset, i), needs) == TAKES_PART)
             g_ptr_array_add(subjects, dataset->subjects->pdata[i]);
     }
 }
@@ -139,7 +140,7 @@ static bool choose_others(Engine *engine, const char *names, Needs needs, GPtrAr
             return fail(error, ERROR_USAGE, "%s is named twice; a database can play only one part",
                         dataset->name);
         g_ptr_array_add(seen, (void *)dataset);
-        if (needs.is_for_folds && grid_size(&dataset->grid) == 0)
+        if (needs.needs_grid && grid_size(&dataset->grid) == 0)
             return fail(error, ERROR_DATA,
                         "the directions in %s cover too little of the sphere for study 1; earmap "
                         "sparse works on any",
@@ -170,4 +171,66 @@ bool subjects_choose(Engine *engine, const Study *study, Settings *settings, GEr
         return false;
     *settings = cohort_register(engine, *settings, home, tested, extra);
     return true;
+}
+
+/* Such as "x5 (20) or d3 (9)": the needed measures that some of the subjects lack. */
+static void append_gaps(GString *text, const GPtrArray *subjects, const Needs *needs)
+{
+    const char *separator = "";
+    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+        size_t count = 0;
+        for (size_t i = 0; needs->measures[measure] && i < subjects->len; i++)
+            count += !has_measure(subjects->pdata[i], measure);
+        if (count == 0)
+            continue;
+        g_string_append_printf(text, "%s%s (%zu)", separator, MEASURES[measure].choice.name, count);
+        separator = " or ";
+    }
+}
+
+static char *left_out_for(Standing standing, const Dataset *dataset, const Needs *needs)
+{
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    for (size_t i = 0; i < dataset->subjects->len; i++) {
+        if (standing_of(dataset_subject(dataset, i), needs) == standing)
+            g_ptr_array_add(subjects, dataset->subjects->pdata[i]);
+    }
+    if (subjects->len == 0)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%u of %s's %u subjects %s left out", subjects->len, dataset->name,
+                    dataset->subjects->len, subjects->len == 1 ? "is" : "are");
+    if (standing == IS_NOT_THE_PAPERS)
+        return g_string_free(g_string_append(text, ", as in the paper; see " NAMING("everyone")),
+                             false);
+    for (size_t i = 0; i < MIN(subjects->len, MOST_NAMED); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : " (",
+                               ((const Subject *)subjects->pdata[i])->name);
+    g_string_append(text,
+                    subjects->len > MOST_NAMED ? " and others) for lack of " : ") for lack of ");
+    if (standing == HAS_NO_MEASURES)
+        return g_string_free(g_string_append(text, "body measurements"), false);
+    append_gaps(text, subjects, needs);
+    g_string_append(
+        text, "; other " NAMING("inputs") ", or " NAMING("conditions") " ridge, can take them");
+    return g_string_free(text, false);
+}
+
+void subjects_note_left_out(const Experiment *experiment, GStrvBuilder *notes)
+{
+    Needs needs = needs_of(experiment->study, experiment->settings);
+    const Cohort *cohort = experiment->cohort;
+    const bool is_home_cut_short = !settings_is_default(experiment->settings, &SETTING_SUBJECTS);
+    for (size_t i = is_home_cut_short ? cohort->home_count : 0; i < cohort->subjects->len; i++) {
+        const Dataset *dataset = cohort_subject(cohort, i)->dataset;
+        if (i > 0 && dataset == cohort_subject(cohort, i - 1)->dataset)
+            continue;
+        if (i > 0)
+            memset(needs.measures, 0, sizeof needs.measures);
+        for (Standing standing = TAKES_PART + 1; standing < STANDINGS; standing++) {
+            g_autofree char *note = left_out_for(standing, dataset, &needs);
+            if (note)
+                g_strv_builder_add(notes, note);
+        }
+    }
 }

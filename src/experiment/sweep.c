@@ -27,20 +27,19 @@ static const char *separators_of(const Setting *setting)
     return setting->kind->is_list ? "/" : ",/";
 }
 
-GPtrArray *sweep_values(const Setting *setting, const char *text, GError **error)
+bool sweep_add_values(GPtrArray *values, const Setting *setting, const char *text, GError **error)
 {
     g_auto(GStrv) words = g_strsplit_set(*text ? text : " ", separators_of(setting), 0);
     g_autoptr(GRegex) range =
         g_regex_new("^(\\d{1,9})\\.\\.(\\d{1,9})(?:([+x])(\\d{1,9}))?$", 0, 0, NULL);
-    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     for (char **word = words; *word; word++) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_str_is_ascii(*word) || !g_regex_match(range, g_strstrip(*word), 0, &match))
             g_ptr_array_add(values, g_strdup(*word));
         else if (!add_range(values, setting, match, error))
-            return NULL;
+            return false;
     }
-    return g_steal_pointer(&values);
+    return true;
 }
 
 static bool check_size(size_t cell_count, const Setting *setting, GError **error)
@@ -70,8 +69,9 @@ bool sweep_multiply(GArray *cells, const Setting *setting, const GPtrArray *valu
 bool sweep_expand(GArray *cells, const Setting *setting, const char *text, ValueTaker *take,
                   GError **error)
 {
-    g_autoptr(GPtrArray) values = sweep_values(setting, text, error);
-    return values && sweep_multiply(cells, setting, values, take, error);
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    return sweep_add_values(values, setting, text, error) &&
+           sweep_multiply(cells, setting, values, take, error);
 }
 
 static bool is_listed(SettingList list, const Setting *setting)
@@ -100,17 +100,24 @@ bool setting_concerns(const Study *study, const Setting *setting, const Method *
     return is_listed(study->settings, setting) || setting_can_affect(study, setting, method);
 }
 
-/* With the methods that `setting` concerns, or with all if it is NULL; and with the mean. */
-static Settings with_methods_for(const Study *study, Settings cell, const Setting *setting)
+Settings sweep_with_mean(const Study *study, Settings cell)
 {
     const char *mean = METHOD_MEAN.choice.name;
     if (choice_named(study->methods->choice, mean) != SIZE_MAX &&
         !settings_include(cell, study->methods, mean))
         cell = settings_toggled(cell, study->methods, mean);
+    return cell;
+}
+
+/* With the mean, and only those other methods that the setting concerns. */
+static Settings with_methods_for(const Study *study, Settings cell, const Setting *setting)
+{
+    cell = sweep_with_mean(study, cell);
     g_autoptr(GPtrArray) methods = study_methods(study, cell);
-    for (size_t i = 0; setting && i < methods->len; i++) {
+    for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
-        if (method != &METHOD_MEAN && !setting_concerns(study, setting, method))
+        if (method != &METHOD_MEAN && !method->external &&
+            !setting_concerns(study, setting, method))
             cell = settings_toggled(cell, study->methods, method->choice.name);
     }
     return cell;
@@ -122,7 +129,7 @@ void sweep_make_comparable(GArray *cells, const Study *study)
     const Quantity *leading = sweep_leading_quantity(&(Sweep){.study = study, .cells = cells});
     const Score *score = score_of(leading);
     for (size_t i = 0; i < cells->len; i++) {
-        each[i] = with_methods_for(study, each[i], NULL);
+        each[i] = sweep_with_mean(study, each[i]);
         if (!score_is_run(score, study_settings(study, each[i])))
             each[i] = settings_toggled(each[i], &SETTING_METRICS, score->choice.name);
     }
@@ -164,6 +171,16 @@ GPtrArray *sweep_settings(const Study *study)
             g_ptr_array_insert(settings, unoffered++, (void *)*each);
     }
     return settings;
+}
+
+const Setting *sweep_setting_named(const Study *study, const char *name)
+{
+    g_autoptr(GPtrArray) settings = sweep_settings(study);
+    EACH_SETTING (setting, settings) {
+        if (g_str_equal(setting->name, name))
+            return setting;
+    }
+    return NULL;
 }
 
 GPtrArray *sweep_order(const Study *study)

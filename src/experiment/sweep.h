@@ -9,9 +9,9 @@ enum { SWEEP_MAX_CELLS = 10000 };
 typedef bool ValueTaker(Settings *settings, const Setting *setting, const char *text,
                         GError **error);
 
-/* A new array of the texts of the values that `text` gives: a list such as 8,16, or a range such as
+/* Adds the new texts of the values that `text` gives: a list such as 8,16, or a range such as
  * 1..8, 10..50+20 or 32..512x2. Sets are separated by slashes. */
-GPtrArray *sweep_values(const Setting *setting, const char *text, GError **error);
+bool sweep_add_values(GPtrArray *values, const Setting *setting, const char *text, GError **error);
 
 /* Replaces each of `cells`, an array of Settings, by one for each of the values. */
 bool sweep_multiply(GArray *cells, const Setting *setting, const GPtrArray *values,
@@ -29,7 +29,10 @@ bool sweep_branch(GArray *cells, const Study *study, Settings stem, const Settin
 /* A repeated cell would count twice in the correction. */
 void sweep_drop_repeats(GArray *cells);
 
-/* Adds to each cell the mean, which all are ranked against, and the score that they go by. */
+/* With the mean among its methods, since all are ranked against that. */
+Settings sweep_with_mean(const Study *study, Settings cell);
+
+/* Gives each cell the mean, and the score that they go by. */
 void sweep_make_comparable(GArray *cells, const Study *study);
 
 /* False if it is a setting of other methods alone. */
@@ -44,6 +47,9 @@ bool setting_affects(const Study *study, Settings settings, const Setting *setti
 
 /* A new array of all in which cells can differ: the databases, then all that the study offers. */
 GPtrArray *sweep_settings(const Study *study);
+
+/* One of those; NULL if there is none. */
+const Setting *sweep_setting_named(const Study *study, const char *name);
 
 /* The same in the order to expand them. What is costly to change comes first, so that neighbouring
  * cells share it. */

@@ -86,14 +86,39 @@ static void update(App *app, void *state, bool is_shown)
     browser_update(&view->browser, app, is_shown && view->page <= PAGE_FIGURES);
 }
 
-static ResultSheet current_sheet(App *app, const RunsView *view, bool is_narrow)
+/* One of the selected run's sheets. Either part may be NULL. */
+typedef struct OpenSheet {
+    Table *table;
+    GPtrArray *plots;
+} OpenSheet;
+
+static void open_sheet_clear(OpenSheet *sheet)
+{
+    g_clear_pointer(&sheet->table, table_free);
+    g_clear_pointer(&sheet->plots, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OpenSheet, open_sheet_clear)
+
+static GArray *sheets_of(App *app, const Result *result)
+{
+    return result_sheets(&(Report){.result = result, .is_narrow = true}, app_quantity(app));
+}
+
+static size_t sheet_count(App *app, const Result *result)
+{
+    g_autoptr(GArray) sheets = sheets_of(app, result);
+    return sheets->len;
+}
+
+static OpenSheet current_sheet(App *app, const RunsView *view, bool is_narrow)
 {
     const Result *result = browser_result(&view->browser);
     if (!result)
-        return (ResultSheet){0};
-    return result_sheet(
-        &(Report){.result = result, .shows_margins = !is_narrow, .is_narrow = is_narrow},
-        app_quantity(app), view->sheet % result_sheet_count(result));
+        return (OpenSheet){0};
+    g_autoptr(GArray) sheets = sheets_of(app, result);
+    const ResultSheet *sheet = &g_array_index(sheets, ResultSheet, view->sheet % sheets->len);
+    const Report report = {.result = result, .shows_margins = !is_narrow, .is_narrow = is_narrow};
+    return (OpenSheet){sheet_table(&report, sheet), sheet_plots(result, sheet)};
 }
 
 /* Takes all the plots, and keeps one at a time; after the last, all together. NULL with none. */
@@ -117,7 +142,7 @@ static GPtrArray *plots(App *app, void *state)
         return chosen_panels(view, sweep_plots(&sweep, app_quantity(app), NULL));
     if (view->page != PAGE_FIGURES)
         return NULL;
-    g_auto(ResultSheet) sheet = current_sheet(app, view, false);
+    g_auto(OpenSheet) sheet = current_sheet(app, view, false);
     return g_steal_pointer(&sheet.plots);
 }
 
@@ -151,7 +176,7 @@ static Table *table(App *app, void *state)
     if (!browser_entry(&view->browser))
         return NULL;
     if (view->page == PAGE_FIGURES) {
-        g_auto(ResultSheet) sheet = current_sheet(app, view, false);
+        g_auto(OpenSheet) sheet = current_sheet(app, view, false);
         return g_steal_pointer(&sheet.table);
     }
     return app_slot(app)->focus == PANE_FIRST ? list_table(&view->browser, 0, SIZE_MAX)
@@ -212,7 +237,7 @@ static void draw_saved(App *app, RunsView *view, const Canvas *canvas, Rect body
 /* Where both do not fit, Tab brings up the plots. */
 static void draw_figures(App *app, RunsView *view, const Canvas *canvas, Rect body)
 {
-    g_auto(ResultSheet) sheet = current_sheet(app, view, true);
+    g_auto(OpenSheet) sheet = current_sheet(app, view, true);
     if (!sheet.table)
         return;
     const bool is_on_plots = sheet.plots && app_slot(app)->focus == PANE_SECOND;
@@ -317,8 +342,8 @@ static char *hint(App *app, void *state)
     if (view->page == PAGE_FIGURES)
         return result ? g_strdup_printf("As saved, on %s: sheet %zu of %zu. [ ] turns them.",
                                         result->dataset_name,
-                                        view->sheet % result_sheet_count(result) + 1,
-                                        result_sheet_count(result))
+                                        view->sheet % sheet_count(app, result) + 1,
+                                        sheet_count(app, result))
                       : NULL;
     if (entry->sweep)
         return g_strdup("Enter opens the sweep.");
@@ -337,8 +362,7 @@ static void turn_sheet(App *app, void *state, int key)
     RunsView *view = state;
     const Result *result = browser_result(&view->browser);
     if (result && view->page == PAGE_FIGURES)
-        view->sheet =
-            cycle(view->sheet % result_sheet_count(result), result_sheet_count(result), key);
+        view->sheet = cycle(view->sheet % sheet_count(app, result), sheet_count(app, result), key);
     bring_up(app, PAGE_FIGURES);
 }
 

@@ -2,6 +2,7 @@
 
 #include "datasets/registration.h"
 #include "datasets/setting_input.h"
+#include "experiment/layout.h"
 #include "experiment/sweep.h"
 #include "tui/app.h"
 #include "tui/views/runs.h"
@@ -9,12 +10,8 @@
 static const Setting *sweepable(const Study *study, const char *word)
 {
     g_autofree char *name = g_ascii_strdown(word + strspn(word, "-"), -1);
-    g_autoptr(GPtrArray) settings = sweep_settings(study);
-    EACH_SETTING (setting, settings) {
-        if (g_str_equal(setting->name, g_str_equal(name, "d") ? "dims" : name))
-            return setting;
-    }
-    return NULL;
+    const Setting *setting = sweep_setting_named(study, g_str_equal(name, "d") ? "dims" : name);
+    return setting == &SETTING_WITH || setting == &SETTING_PLUGIN ? NULL : setting;
 }
 
 static bool is_name(const char *word)
@@ -92,46 +89,56 @@ static Settings with_concerned_methods(const Study *study, const GPtrArray *word
         const Method *method = methods->pdata[i];
         if (is_concerned(study, words, method))
             has_any = true;
-        else if (method != &METHOD_MEAN)
+        else if (method != &METHOD_MEAN && !method->external)
             fewer = settings_toggled(fewer, study->methods, method->choice.name);
     }
     return has_any ? fewer : settings;
 }
 
+/* A setting that is named again gets more values. */
 static bool expand(GArray *cells, const Study *study, const GPtrArray *words, GError **error)
 {
     g_autoptr(GPtrArray) order = sweep_order(study);
     EACH_SETTING (setting, order) {
+        g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
         for (size_t i = 0; i < words->len; i += 2) {
             if (sweepable(study, words->pdata[i]) == setting &&
-                !sweep_expand(cells, setting, words->pdata[i + 1], setting_take, error))
+                !sweep_add_values(values, setting, words->pdata[i + 1], error))
                 return false;
         }
+        if (values->len > 0 && !sweep_multiply(cells, setting, values, setting_take, error))
+            return false;
     }
     sweep_make_comparable(cells, study);
-    sweep_drop_repeats(cells);
     return true;
 }
 
-/* A sweep that waits for its databases. */
+/* A sweep whose files are yet to be read: layouts and databases. */
 typedef struct Waiting {
     Engine *engine;
     const Study *study;
+    GPtrArray *words;
     GArray *cells;
 } Waiting;
 
-static void open_all(void *data, const atomic_bool *cancel, GError **error)
+static bool read_files(void *data, const Work *work, GError **error)
 {
     Waiting *waiting = data;
-    for (size_t i = 0; i < waiting->cells->len && !*error && !*cancel; i++)
-        databases_open(waiting->engine, &g_array_index(waiting->cells, Settings, i), NULL, error);
+    if (!expand(waiting->cells, waiting->study, waiting->words, error))
+        return false;
+    for (size_t i = 0; i < waiting->cells->len; i++) {
+        if (!work_continues(work, error) ||
+            !databases_open(waiting->engine, &g_array_index(waiting->cells, Settings, i), NULL,
+                            error))
+            return false;
+    }
+    sweep_drop_repeats(waiting->cells);
+    return true;
 }
 
 static void start_opened(App *app, void *data, const GError *error)
 {
     Waiting *waiting = data;
-    g_clear_pointer(&app->message, g_free);
-    sweep_drop_repeats(waiting->cells);
     g_autoptr(GError) refusal = NULL;
     if (error || !runs_start_sweep(app, waiting->study, waiting->cells, &refusal))
         app_tell(app, TONE_BAD, "%s", (error ? error : refusal)->message);
@@ -140,11 +147,26 @@ static void start_opened(App *app, void *data, const GError *error)
 static void waiting_free(void *data)
 {
     Waiting *waiting = data;
+    g_ptr_array_unref(waiting->words);
     g_array_unref(waiting->cells);
     g_free(waiting);
 }
 
-static const ChoreKind WAITING = {open_all, start_opened, waiting_free};
+static const TaskKind WAITING = {.work = read_files,
+                                 .finish = start_opened,
+                                 .free = waiting_free,
+                                 .activity = "Opening the sweep's files",
+                                 .only_reads = true};
+
+static bool may_name_files(const Study *study, const GPtrArray *words)
+{
+    for (size_t i = 0; i < words->len; i += 2) {
+        const Setting *setting = sweepable(study, words->pdata[i]);
+        if (setting->kind == &KIND_DATABASES || setting == &SETTING_LAYOUT)
+            return true;
+    }
+    return false;
+}
 
 static bool take_sweep(App *app, const char *text, G_GNUC_UNUSED const void *subject,
                        GError **error)
@@ -155,25 +177,24 @@ static bool take_sweep(App *app, const char *text, G_GNUC_UNUSED const void *sub
         return false;
     const Settings stem = with_concerned_methods(study, words, app_study_settings(app, study));
     g_autoptr(GArray) cells = g_array_append_val(g_array_new(false, false, sizeof(Settings)), stem);
+    if (may_name_files(study, words)) {
+        Waiting *waiting = g_new(Waiting, 1);
+        *waiting = (Waiting){app->engine, study, g_steal_pointer(&words), g_steal_pointer(&cells)};
+        app_start_task(app, &WAITING, waiting);
+        return true;
+    }
     if (!expand(cells, study, words, error))
         return false;
-    bool names_databases = false;
-    for (size_t i = 0; i < words->len; i += 2)
-        names_databases |= sweepable(study, words->pdata[i])->kind == &KIND_DATABASES;
-    if (!names_databases)
-        return runs_start_sweep(app, study, cells, error);
-    Waiting *waiting = g_new(Waiting, 1);
-    *waiting = (Waiting){.engine = app->engine, .study = study, .cells = g_steal_pointer(&cells)};
-    chore_start(app, &WAITING, waiting);
-    app_tell(app, TONE_PLAIN, "Opening the databases…");
-    return true;
+    sweep_drop_repeats(cells);
+    return runs_start_sweep(app, study, cells, error);
 }
 
 void ask_for_sweep(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
-    const bool is_sparse = app_view(app)->study == &STUDY_FROM_MEASUREMENTS;
+    const Study *study = app_view(app)->study;
+    const bool has_layouts = study && study->counts;
     prompt_open(app, "Sweep",
                 "One or two settings, each with its values: dims 2..5 k 8,16,32 or hidden "
                 "10..50+20 or criteria 1,2,3/2,3/3 or layout spread,planned or data cipic,hutubs",
-                is_sparse ? "layout spread,planned" : "dims 1..8", take_sweep, NULL);
+                has_layouts ? "layout spread,planned" : "dims 1..8", take_sweep, NULL);
 }
