@@ -1,7 +1,5 @@
 #include "report/annotations.h"
 
-#include "base/intern.h"
-
 #include <math.h>
 
 enum { LONGEST_FULLY_CLIPPED = 24 };
@@ -11,12 +9,12 @@ GArray *plot_legend(const Plot *plot)
     GArray *entries = g_array_new(false, false, sizeof(LegendEntry));
     for (size_t i = 0; plot->has_categories && i < axis_name_count(&plot->scale); i++) {
         const LegendEntry entry = {axis_name(&plot->scale, i), category_ink(i), category_symbol(i),
-                                   true};
+                                   MARK_DOTS};
         g_array_append_val(entries, entry);
     }
     for (size_t i = 0; i < plot->series->len; i++) {
         const Series *series = plot->series->pdata[i];
-        const LegendEntry entry = {series->name, series->ink, series->symbol, false};
+        const LegendEntry entry = {series->name, series->ink, series->symbol, series->mark};
         if (series->name)
             g_array_append_val(entries, entry);
     }
@@ -28,6 +26,54 @@ bool plot_has_ramp(const Plot *plot)
     return plot->scale.label && !plot->has_categories;
 }
 
+ColourMap plot_colour_map(const Plot *plot)
+{
+    if (plot->tiles)
+        return (ColourMap){INK_DIVERGING, DIVERGING_INKS};
+    if (plot->is_grey)
+        return (ColourMap){INK_GREYS, GREY_INKS};
+    if (plot->heat.data)
+        return (ColourMap){INK_HEAT, HEAT_INKS};
+    return (ColourMap){INK_RAMP, RAMP_INKS};
+}
+
+char *scale_end_text(const Axis *scale, bool is_high)
+{
+    const char *beyond = is_high ? ">" : "<";
+    const double value = axis_reading(scale, is_high ? scale->max : scale->min);
+    return g_strdup_printf("%s%.*g", scale->is_exceeded[is_high] ? beyond : "",
+                           fabs(value) < 999 ? 3 : 6, value);
+}
+
+GArray *category_middles(const Series *dots)
+{
+    struct {
+        double x, y, count, least;
+        const PlotPoint *nearest;
+    } each[SERIES_INKS + 1] = {0};
+    const PlotPoint *points = series_points(dots), *end = points + dots->points->len;
+    for (const PlotPoint *dot = points; dot < end; dot++) {
+        const size_t i = category_of(*dot);
+        each[i].x += dot->x;
+        each[i].y += dot->y;
+        each[i].count++;
+    }
+    for (const PlotPoint *dot = points; dot < end; dot++) {
+        const size_t i = category_of(*dot);
+        const double x = dot->x - each[i].x / each[i].count, y = dot->y - each[i].y / each[i].count;
+        if (!each[i].nearest || x * x + y * y < each[i].least) {
+            each[i].nearest = dot;
+            each[i].least = x * x + y * y;
+        }
+    }
+    GArray *middles = g_array_new(false, false, sizeof(PlotPoint));
+    for (size_t i = 0; i < SERIES_INKS; i++) {
+        if (each[i].nearest)
+            g_array_append_vals(middles, each[i].nearest, 1);
+    }
+    return middles;
+}
+
 /* Everything that the legend shows, as text to compare. */
 static char *legend_digest(const Plot *plot)
 {
@@ -35,8 +81,8 @@ static char *legend_digest(const Plot *plot)
                     *high = scale_end_text(&plot->scale, true);
     GString *digest = g_string_new(plot->tile_mark);
     if (plot->scale.label)
-        g_string_append_printf(digest, "\n%s\n%s %s %d %d", plot->scale.label, low, high,
-                               plot->heat.data != NULL, plot->tiles != NULL);
+        g_string_append_printf(digest, "\n%s\n%s %s %d", plot->scale.label, low, high,
+                               (int)plot_colour_map(plot).first);
     g_autoptr(GArray) entries = plot_legend(plot);
     for (size_t i = 0; i < entries->len; i++) {
         const LegendEntry entry = g_array_index(entries, LegendEntry, i);
@@ -137,12 +183,6 @@ void plots_mark_saturation(const GPtrArray *plots)
     bool is_beyond[2] = {false, false};
     for (size_t i = 0; i < plots->len; i++)
         find_saturation(plots->pdata[i], is_beyond);
-    for (size_t i = 0; i < plots->len; i++) {
-        Axis *scale = &((Plot *)plots->pdata[i])->scale;
-        for (size_t end = 0; end < 2; end++) {
-            g_autofree char *text =
-                g_strdup_printf("%c%.3g", "<>"[end], end ? scale->max : scale->min);
-            scale->names[end] = is_beyond[end] ? intern(text) : NULL;
-        }
-    }
+    for (size_t i = 0; i < plots->len; i++)
+        memcpy(((Plot *)plots->pdata[i])->scale.is_exceeded, is_beyond, sizeof is_beyond);
 }

@@ -38,7 +38,7 @@ char *design_caption(const Result *result)
     GString *text = g_string_new(split);
     if (protocol_is_lap(settings))
         g_string_append(text, ", LAP protocol");
-    else if (result->study->gives == USES_MEASUREMENTS)
+    else if (study_has(result->study, &SETTING_LAYOUT))
         g_string_append_printf(text, ", %s layout", settings_text(settings, &SETTING_LAYOUT));
     if (wants_natural_contrast(settings))
         g_string_append(text, ", natural contrast");
@@ -47,12 +47,7 @@ char *design_caption(const Result *result)
 
 char *result_caption(const Result *result, const char *ears)
 {
-    size_t subjects = 0;
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    for (size_t i = 0; i < methods->len; i++) {
-        const Row row = {methods->pdata[i], result->counts.values[0]};
-        subjects = MAX(subjects, result_estimate(result, row, METRIC_SD).count);
-    }
+    const size_t subjects = result_scored_subjects(result);
     g_autofree char *design = design_caption(result);
     return g_strdup_printf("%zu subject%s%s, %s, %s", subjects, subjects == 1 ? "" : "s",
                            result_is_whole(result) ? "" : " so far", ears, design);

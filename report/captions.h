@@ -18,3 +18,7 @@ char *fold_caption(Settings settings);
 /* A direction of a grid in its interaural angles, with the left positive as in azimuths. */
 char *grid_caption(const Grid *grid, size_t direction);
 double grid_leftward_deg(const Grid *grid, size_t direction);
+
+/* For axes and scales that show those angles. */
+#define AZIMUTH_LABEL "Interaural azimuth (°, + left)"
+#define ELEVATION_LABEL "Interaural elevation (°)"

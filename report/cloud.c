@@ -58,7 +58,7 @@ static void add_tripod(Plot *plot, const Projection *projection, const Camera *c
     Series *legs = plot_add(plot, NULL, MARK_SEGMENTS, 0);
     legs->ink = INK_GREY;
     for (size_t i = 0; i < 3; i++) {
-        g_autofree char *name = g_strdup_printf("component %zu", camera->axes[i] + 1);
+        g_autofree char *name = g_strdup_printf("Component %zu", camera->axes[i] + 1);
         Series *tip = plot_add(plot, name, MARK_SYMBOLS, SYMBOL_PLUS + i);
         tip->ink = INK_GREY;
         series_add(legs, 0, 0, 0);
@@ -67,18 +67,26 @@ static void add_tripod(Plot *plot, const Projection *projection, const Camera *c
     }
 }
 
-static void aim(Axis *axis, double zoom, double pan)
+/* The focus stays where it was in the view; it is NAN if there is none. */
+static void aim(Axis *axis, double zoom, double pan, double focus)
 {
-    const double half = (axis->max - axis->min) / 2, centre = axis->min + half * (1 + pan);
-    axis->min = centre - half / exp2(zoom);
-    axis->max = centre + half / exp2(zoom);
+    const double half = (axis->max - axis->min) / 2, near = half / exp2(zoom);
+    double centre = axis->min + half;
+    if (isnan(focus)) {
+        centre += half * pan;
+    } else {
+        centre = focus + (centre - focus) / exp2(zoom) + half * pan;
+        centre = CLAMP(centre, focus - 0.98 * near, focus + 0.98 * near);
+    }
+    axis->min = centre - near;
+    axis->max = centre + near;
 }
 
 Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera,
                  const float *shades, bool has_tripod)
 {
-    g_autofree char *x_label = g_strdup_printf("component %zu", camera->axes[0] + 1),
-                    *y_label = g_strdup_printf("component %zu", camera->axes[1] + 1);
+    g_autofree char *x_label = g_strdup_printf("Component %zu", camera->axes[0] + 1),
+                    *y_label = g_strdup_printf("Component %zu", camera->axes[1] + 1);
     Plot *plot = plot_new(title, x_label, y_label);
     plot->is_window = true;
     GArray *dots = g_array_set_size(plot_add(plot, NULL, MARK_DOTS, 0)->points,
@@ -97,16 +105,19 @@ Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera
     }
     plot_frame(plot, 1, &plot->x, &plot->y);
     /* Only now, or the frame would be a square, and a long cloud small in it. */
-    plot->keeps_shape = camera->is_turnable;
-    aim(&plot->x, camera->zoom, camera->pan_x);
-    aim(&plot->y, camera->zoom, camera->pan_y);
+    plot->keeps_shape = !projection->heights;
+    PlotPoint focus = {NAN, NAN, 0};
+    if (camera->has_focus && camera->focus < dots->len)
+        focus = project(projection, camera->focus);
+    aim(&plot->x, camera->zoom, camera->pan_x, focus.x);
+    aim(&plot->y, camera->zoom, camera->pan_y, focus.y);
     return plot;
 }
 
 void cloud_add_route(Plot *plot, const Projection *projection, const GArray *route)
 {
     /* The first symbols are those of the categories. */
-    Series *straight = plot_add(plot, "straight", MARK_LINE, 0),
+    Series *straight = plot_add(plot, "straight line", MARK_LINE, 0),
            *geodesic = plot_add(plot, "geodesic", MARK_LINE, SYMBOL_OPEN_STAR);
     straight->symbol = SYMBOL_NONE;
     straight->ink = INK_GREY;
@@ -126,6 +137,8 @@ size_t cloud_step(const Projection *projection, const Camera *camera, size_t fro
         const PlotPoint point = project(projection, row);
         reach = (PlotPoint){MAX(reach.x, fabsf(point.x)), MAX(reach.y, fabsf(point.y)), 0};
     }
+    if (!projection->heights)
+        reach.x = reach.y = MAX(reach.x, reach.y);
     const PlotPoint start = project(projection, from);
     const double step = (up ? 0.1 : 0.05) / exp2(camera->zoom);
     double least = INFINITY;

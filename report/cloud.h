@@ -8,6 +8,8 @@ typedef struct Camera {
     bool is_turnable;
     double yaw_deg, pitch_deg;
     double zoom, pan_x, pan_y; /* zoom is a power of two; a pan of 1 is half the unzoomed view */
+    bool has_focus;
+    size_t focus; /* the row that zooming closes in on, and that never leaves the view */
 } Camera;
 
 Camera camera_flat(void);

@@ -5,6 +5,7 @@
 #include "experiment/predictions.h"
 #include "hrtf/distortion.h"
 #include "report/annotations.h"
+#include "report/direction_plots.h"
 #include "report/spectrum_plots.h"
 
 #include <math.h>
@@ -27,6 +28,7 @@ Preview preview_of(const Experiment *experiment, const Run *run)
                      .subject = cohort_subject(experiment->cohort, subject)->name,
                      .method = method_of(run_request(run, 0)->settings)->choice.name,
                      .is_leaked = settings_switch(experiment->settings, &SETTING_LEAK),
+                     .is_levelled = crosses_laboratories(experiment->settings),
                      .measured = predictions->measured,
                      .truth = &((const Heads *)run_value(run, 1))->at[subject],
                      .guess = predictions->heads->at};
@@ -45,8 +47,9 @@ static const char *leak_mark(bool is_leaked)
 
 static void set_caption(Plot *plot, const Preview *preview, Ear ear, const char *part)
 {
-    plot_set_subtitle(plot, "%s, %s ear, %s%s, n = %u", preview->subject, EAR_NAMES[ear], part,
-                      preview->is_leaked ? "LEAKED" : "held out", preview->measured->len);
+    plot_set_subtitle(plot, "%s, %s ear, %s%s, n = %u%s", preview->subject, EAR_NAMES[ear], part,
+                      preview->is_leaked ? "LEAKED" : "held out", preview->measured->len,
+                      preview->is_levelled ? LEVELLED_NOTE : "");
 }
 
 static Matrix paper_ear(const Head *head, Ear ear)
@@ -54,37 +57,36 @@ static Matrix paper_ear(const Head *head, Ear ear)
     return spectra_in_band(head_ear(head, ear), PAPER_BINS);
 }
 
-/* The listener's right is on the right. */
-static void add_direction(const Series *series, Direction direction, double value)
+/* A new matrix. */
+static Matrix predicted_ear(const Preview *preview, Ear ear)
 {
-    series_add(series, -remainder(direction_azimuth_deg(direction), 360),
-               direction_elevation_deg(direction), value);
+    const Matrix guess_db = paper_ear(preview->guess, ear);
+    return preview->is_levelled ? spectra_at_level_of(guess_db, paper_ear(preview->truth, ear))
+                                : matrix_copy(guess_db);
 }
 
 Plot *preview_map_plot(const Preview *preview, Ear ear)
 {
-    Plot *plot =
-        plot_new(g_strdup_printf("Error%s: %s by %s, %s ear", leak_mark(preview->is_leaked),
-                                 preview->subject, preview->method, EAR_NAMES[ear]),
-                 "degrees to the right", "degrees up");
-    plot->x = (Axis){.label = plot->x.label, .min = -185, .max = 185};
-    plot->y = (Axis){.label = plot->y.label, .min = -92, .max = 92};
-    set_caption(plot, preview, ear, "");
-    const Series *errors = plot_add(plot, NULL, MARK_DOTS, 0);
-    Series *measured = plot_add(plot, "measured", MARK_SYMBOLS, SYMBOL_RING);
-    measured->ink = INK_DEFAULT;
     const Cohort *cohort = preview->cohort;
-    g_autofree bool *is_measured = g_new0(bool, cohort->direction_count);
+    g_auto(Matrix) guess_db = predicted_ear(preview, ear);
+    g_autofree float *errors_db = g_new(float, cohort->direction_count);
+    for (size_t i = 0; i < cohort->direction_count; i++)
+        errors_db[i] = (float)distortion_between(matrix_row(guess_db, i),
+                                                 matrix_row(paper_ear(preview->truth, ear), i))
+                           .sd_db[BAND_ALL];
+    const uint32_t *measured = (const void *)preview->measured->data;
     for (size_t i = 0; i < preview->measured->len; i++)
-        is_measured[g_array_index(preview->measured, uint32_t, i)] = true;
-    for (size_t i = 0; i < cohort->direction_count; i++) {
-        const double sd_db = distortion_between(matrix_row(paper_ear(preview->guess, ear), i),
-                                                matrix_row(paper_ear(preview->truth, ear), i))
-                                 .sd_db[BAND_ALL];
-        add_direction(is_measured[i] ? measured : errors, cohort->directions[i],
-                      is_measured[i] ? 0 : sd_db);
-    }
-    plot_set_scale(plot, "dB", 0, 8);
+        errors_db[measured[i]] = NAN;
+    Plot *plot = direction_map_plot(
+        g_strdup_printf("Error%s: %s by %s, %s ear", leak_mark(preview->is_leaked),
+                        preview->subject, preview->method, EAR_NAMES[ear]),
+        cohort->directions, errors_db, cohort->direction_count, "Spectral distortion (dB)");
+    set_caption(plot, preview, ear, "");
+    for (size_t i = 0; i < preview->measured->len; i++)
+        direction_map_mark(plot, "measured", SYMBOL_RING, cohort->directions[measured[i]]);
+    /* One scale for every method and count, so that their maps can be compared. */
+    plot->scale.min = 0;
+    plot->scale.max = 8;
     plots_mark_saturation(&(GPtrArray){(void *[]){plot}, 1});
     return plot;
 }
@@ -114,10 +116,11 @@ void preview_add_median_plot(GPtrArray *plots, const Preview *preview, Ear ear)
 {
     if (plots->len == 0)
         g_ptr_array_add(plots, measured_median_plot(preview, ear));
+    g_auto(Matrix) guess_db = predicted_ear(preview, ear);
     Plot *plot = median_plot(preview->cohort,
                              g_strdup_printf("From %u by %s%s", preview->measured->len,
                                              preview->method, leak_mark(preview->is_leaked)),
-                             paper_ear(preview->guess, ear));
+                             guess_db);
     set_caption(plot, preview, ear, "median plane, ");
     g_ptr_array_add(plots, plot);
     notch_plots_share_scale(plots);

@@ -8,7 +8,7 @@
 typedef struct Preview {
     const Cohort *cohort;
     const char *subject, *method;
-    bool is_leaked;
+    bool is_leaked, is_levelled;
     const GArray *measured;
     const Head *truth, *guess;
 } Preview;

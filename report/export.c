@@ -54,8 +54,7 @@ bool export_plots_sized(const GPtrArray *plots, const char *source, const char *
     const int ending = ending_of(path, PLOT_ENDINGS);
     if (ending < 0)
         return fail(error, ERROR_USAGE, "%s: a plot's name ends in " EXPORT_PLOT_ENDINGS, path);
-    g_autofree char *stamp = g_strconcat("Data: ", source, NULL);
-    g_autoptr(GByteArray) bytes = figure_render(plots, stamp, (FigureFormat)ending, size, error);
+    g_autoptr(GByteArray) bytes = figure_render(plots, source, (FigureFormat)ending, size, error);
     if (!bytes)
         g_prefix_error(error, "%s: ", path);
     return bytes && file_write(path, bytes->data, bytes->len, error);

@@ -1,29 +1,27 @@
 /* The data of a plot, drawn with cairo. */
 #pragma once
 
+#include "report/painter.h"
 #include "report/plot.h"
-
-#include <cairo.h>
 
 /* The area inside a plot's axes. */
 typedef struct Panel {
-    cairo_t *cairo;
+    const Painter *painter;
     cairo_rectangle_t box;
     Axis x, y;
 } Panel;
 
 double panel_x(const Panel *panel, double value);
 double panel_y(const Panel *panel, double value);
-
-void figure_set_ink(cairo_t *cairo, Ink ink);
+bool panel_holds(const Panel *panel, double x, double y);
 
 /* The colour at a share of a plot's scale, as 0xRRGGBB. */
-uint32_t figure_scale_colour(const Plot *plot, double share);
-void figure_set_colour(cairo_t *cairo, uint32_t rgb);
+uint32_t figure_scale_colour(const Painter *painter, const Plot *plot, double share);
 
-/* `size` is 1 for a symbol on a line. SYMBOL_NONE is a dash, and as a dot, a small disc. */
-void figure_draw_symbol(cairo_t *cairo, Symbol symbol, double x, double y, double size);
-void figure_draw_dot(cairo_t *cairo, Symbol symbol, double x, double y, double size);
-void figure_mark_tile(cairo_t *cairo, cairo_rectangle_t tile);
+/* In the current colour. */
+void figure_mark_tile(const Painter *painter, cairo_rectangle_t tile);
+
+/* Stretches the image over the area without blending its pixels, and frees it. */
+void figure_draw_image(const Painter *painter, cairo_surface_t *image, cairo_rectangle_t area);
 
 void figure_draw_data(const Panel *panel, const Plot *plot);

@@ -2,15 +2,15 @@
 
 #include "report/figure_legend.h"
 #include "report/figure_marks.h"
-#include "report/figure_text.h"
+#include "report/ticks.h"
 
 #include <math.h>
 
-enum { X_SPACING = 50, Y_SPACING = 30, LABEL_GAP = 7, DIGIT_WIDTH = 8 };
+enum { X_SPACING = 50, Y_SPACING = 30, LABEL_GAP = 7, DIGIT_WIDTH = 4, TICK_LENGTH = 3 };
 
-static Ruler level_ruler(cairo_t *cairo, double length)
+static Ruler level_ruler(const Painter *painter, double length)
 {
-    return (Ruler){length, X_SPACING, LABEL_GAP, figure_text_width, cairo};
+    return (Ruler){length, X_SPACING, LABEL_GAP, painter_text_width, (void *)painter};
 }
 
 static Ruler crosswise_ruler(double length)
@@ -19,47 +19,45 @@ static Ruler crosswise_ruler(double length)
 }
 
 /* Names that do not fit side by side are turned upright before any is left out. */
-static bool turns_names(cairo_t *cairo, const Axis *x, double length)
+static bool turns_names(const Painter *painter, const Axis *x, double length)
 {
-    Tick ticks[AXIS_MAX_TICKS];
-    const Ruler ruler = level_ruler(cairo, length);
-    return axis_fit_ticks(x, &ruler, ticks) < axis_name_count(x);
+    const Ruler ruler = level_ruler(painter, length);
+    return x->names && axis_ticks(x, &ruler).count < axis_name_count(x);
 }
 
-static double widest_label(cairo_t *cairo, const Axis *axis)
+static double widest_label(const Painter *painter, const Axis *axis, double length)
 {
-    Tick ticks[AXIS_MAX_TICKS];
+    const Ruler ruler = crosswise_ruler(length);
+    const Ticks ticks = axis_ticks(axis, &ruler);
     double width = 0;
-    for (size_t i = 0; i < axis_name_count(axis); i++) {
-        g_strlcpy(ticks->text, axis_name(axis, i), sizeof ticks->text);
-        width = fmax(width, figure_text_width(cairo, ticks->text));
-    }
-    if (width > 0)
-        return width;
-    for (size_t i = 0, count = axis_ticks(axis, AXIS_MAX_TICKS, ticks); i < count; i++)
-        width = fmax(width, figure_text_width(cairo, ticks[i].text));
+    for (size_t i = 0; i < ticks.count; i++)
+        width = fmax(width, painter_text_width((void *)painter, ticks.at[i].text));
     return width;
 }
 
-static double x_labels_height(cairo_t *cairo, const Axis *x, double length)
+static double x_labels_height(const Painter *painter, const Axis *x, double length)
 {
-    return turns_names(cairo, x, length) ? widest_label(cairo, x) + FIGURE_PAD : FIGURE_LINE + 2;
+    if (turns_names(painter, x, length))
+        return widest_label(painter, x, length) + FIGURE_PAD;
+    return FIGURE_LINE + 2;
 }
 
 cairo_rectangle_t margins_inside(Margins margins, cairo_rectangle_t cell)
 {
     return (cairo_rectangle_t){cell.x + margins.left, cell.y + margins.top,
-                               cell.width - margins.left,
+                               cell.width - margins.left - 1,
                                cell.height - margins.top - margins.bottom - margins.legend};
 }
 
-void margins_widen(Margins *margins, cairo_t *cairo, const Plot *plot, double width, double height)
+void margins_widen(Margins *margins, const Painter *painter, const Plot *plot, double width,
+                   double height)
 {
-    figure_set_font(cairo, true);
-    const double title = figure_paragraph_height(cairo, width, plot->title);
-    figure_set_font(cairo, false);
-    margins->top = fmax(margins->top,
-                        title + figure_paragraph_height(cairo, width, plot->subtitle) + FIGURE_PAD);
+    painter_set_bold(painter, true);
+    const double title = painter_paragraph_height(painter, width, plot->title);
+    painter_set_bold(painter, false);
+    margins->top =
+        fmax(margins->top,
+             title + painter_paragraph_height(painter, width, plot->subtitle) + FIGURE_PAD);
     if (plot->hides_axes)
         return;
     const cairo_rectangle_t box =
@@ -67,91 +65,102 @@ void margins_widen(Margins *margins, cairo_t *cairo, const Plot *plot, double wi
     const double across = fmax(box.width, X_SPACING), down = fmax(box.height, Y_SPACING);
     Axis x, y;
     plot_frame(plot, across / down, &x, &y);
-    margins->bottom = fmax(margins->bottom, x_labels_height(cairo, &x, across) +
-                                                figure_paragraph_height(cairo, width, x.label));
-    margins->left = fmax(margins->left, figure_paragraph_height(cairo, down, y.label) +
-                                            widest_label(cairo, &y) + FIGURE_PAD + DIGIT_WIDTH);
+    margins->bottom = fmax(margins->bottom, x_labels_height(painter, &x, across) +
+                                                painter_paragraph_height(painter, width, x.label));
+    margins->left =
+        fmax(margins->left, painter_paragraph_height(painter, down, y.label) +
+                                widest_label(painter, &y, down) + FIGURE_PAD + DIGIT_WIDTH);
 }
 
-static void draw_rule(cairo_t *cairo, double x, double y, double across, double down)
+/* On a screen, a thin line between two rows of pixels would be a blur. */
+static void stroke_sharply(const Painter *painter)
 {
-    figure_set_colour(cairo, 0xe4e4e4);
-    cairo_move_to(cairo, x, y);
-    cairo_rel_line_to(cairo, across, down);
-    cairo_stroke(cairo);
+    cairo_set_antialias(painter->cairo,
+                        painter->pixel > 0 ? CAIRO_ANTIALIAS_NONE : CAIRO_ANTIALIAS_DEFAULT);
+    cairo_stroke(painter->cairo);
+    cairo_set_antialias(painter->cairo, CAIRO_ANTIALIAS_DEFAULT);
+}
+
+static void draw_rule(const Painter *painter, double x, double y, double across, double down)
+{
+    painter_set_colour(painter, colour_blend(painter->background, PALETTE[INK_GREY].rgb, 0.25), 1);
+    cairo_move_to(painter->cairo, x, y);
+    cairo_rel_line_to(painter->cairo, across, down);
+    stroke_sharply(painter);
+    painter_set_ink(painter, INK_DEFAULT);
 }
 
 /* Until cairo_restore, text reads upwards from this origin. */
-static void turn_upright(cairo_t *cairo, double x, double y)
+static void turn_upright(const Painter *painter, double x, double y)
 {
-    cairo_save(cairo);
-    cairo_translate(cairo, x, y);
-    cairo_rotate(cairo, -G_PI_2);
+    cairo_save(painter->cairo);
+    cairo_translate(painter->cairo, x, y);
+    cairo_rotate(painter->cairo, -G_PI_2);
 }
 
 static void draw_x_axis(const Panel *panel, cairo_rectangle_t cell, bool has_rules)
 {
-    cairo_t *cairo = panel->cairo;
+    const Painter *painter = panel->painter;
     const cairo_rectangle_t box = panel->box;
-    const bool is_turned = turns_names(cairo, &panel->x, box.width);
-    const Ruler ruler = is_turned ? crosswise_ruler(box.width) : level_ruler(cairo, box.width);
+    const bool is_turned = turns_names(painter, &panel->x, box.width);
+    const Ruler ruler = is_turned ? crosswise_ruler(box.width) : level_ruler(painter, box.width);
     const double foot = box.y + box.height;
-    Tick ticks[AXIS_MAX_TICKS];
-    for (size_t i = 0, count = axis_fit_ticks(&panel->x, &ruler, ticks); i < count; i++) {
-        const double x = panel_x(panel, ticks[i].value);
-        if (has_rules)
-            draw_rule(cairo, x, box.y, 0, box.height);
+    const Ticks ticks = axis_ticks(&panel->x, &ruler);
+    for (size_t i = 0; i < ticks.count; i++) {
+        const double x = panel_x(panel, ticks.at[i].value);
+        draw_rule(painter, x, foot + TICK_LENGTH, 0, -TICK_LENGTH - (has_rules ? box.height : 0));
         if (is_turned) {
-            turn_upright(cairo, x, foot + 4);
-            figure_write(cairo, 0, 0, 1, ticks[i].text);
-            cairo_restore(cairo);
+            turn_upright(painter, x, foot + 4);
+            painter_write(painter, 0, 0, 1, ticks.at[i].text);
+            cairo_restore(painter->cairo);
         } else {
-            figure_paragraph(cairo, (cairo_rectangle_t){cell.x, foot + 2, cell.width, 0}, x,
-                             ticks[i].text);
+            painter_paragraph(painter, (cairo_rectangle_t){cell.x, foot + 2, cell.width, 0}, x,
+                              ticks.at[i].text);
         }
     }
-    cell.y = foot + x_labels_height(cairo, &panel->x, box.width);
-    figure_paragraph(cairo, cell, box.x + box.width / 2, panel->x.label);
+    cell.y = foot + x_labels_height(painter, &panel->x, box.width);
+    painter_paragraph(painter, cell, box.x + box.width / 2, panel->x.label);
 }
 
 static void draw_y_axis(const Panel *panel, cairo_rectangle_t cell, bool has_rules)
 {
-    cairo_t *cairo = panel->cairo;
+    const Painter *painter = panel->painter;
     const cairo_rectangle_t box = panel->box;
     const Ruler ruler = crosswise_ruler(box.height);
-    Tick ticks[AXIS_MAX_TICKS];
-    for (size_t i = 0, count = axis_fit_ticks(&panel->y, &ruler, ticks); i < count; i++) {
-        const double y = panel_y(panel, ticks[i].value);
-        if (has_rules)
-            draw_rule(cairo, box.x, y, box.width, 0);
-        figure_write(cairo, box.x - FIGURE_PAD, fmin(y, box.y + box.height - 4), 1, ticks[i].text);
+    const Ticks ticks = axis_ticks(&panel->y, &ruler);
+    for (size_t i = 0; i < ticks.count; i++) {
+        const double y = panel_y(panel, ticks.at[i].value);
+        draw_rule(painter, box.x - TICK_LENGTH, y, TICK_LENGTH + (has_rules ? box.width : 0), 0);
+        painter_write(painter, box.x - FIGURE_PAD, fmin(y, box.y + box.height - 4), 1,
+                      ticks.at[i].text);
     }
-    turn_upright(cairo, cell.x, box.y + box.height);
-    figure_paragraph(cairo, (cairo_rectangle_t){.width = box.height}, box.height / 2,
-                     panel->y.label);
-    cairo_restore(cairo);
+    turn_upright(painter, cell.x, box.y + box.height);
+    painter_paragraph(painter, (cairo_rectangle_t){.width = box.height}, box.height / 2,
+                      panel->y.label);
+    cairo_restore(painter->cairo);
 }
 
-void figure_draw_panel(cairo_t *cairo, const Plot *plot, cairo_rectangle_t cell, Margins margins)
+void figure_draw_panel(const Painter *painter, const Plot *plot, cairo_rectangle_t cell,
+                       Margins margins)
 {
-    Panel panel = {.cairo = cairo, .box = margins_inside(margins, cell)};
+    Panel panel = {.painter = painter, .box = margins_inside(margins, cell)};
     const cairo_rectangle_t box = panel.box;
     plot_frame(plot, box.width / box.height, &panel.x, &panel.y);
     cairo_rectangle_t room = cell;
-    figure_set_font(cairo, true);
-    room.y += figure_paragraph(cairo, room, box.x + box.width / 2, plot->title);
-    figure_set_font(cairo, false);
-    figure_paragraph(cairo, room, box.x + box.width / 2, plot->subtitle);
-    cairo_set_line_width(cairo, 0.8);
+    painter_set_bold(painter, true);
+    room.y += painter_paragraph(painter, room, box.x + box.width / 2, plot->title);
+    painter_set_bold(painter, false);
+    painter_paragraph(painter, room, box.x + box.width / 2, plot->subtitle);
+    cairo_set_line_width(painter->cairo, fmax(painter->pixel, 0.8));
     if (!plot->hides_axes) {
         draw_x_axis(&panel, cell, !plot->tiles);
         draw_y_axis(&panel, cell, !plot->tiles);
-        figure_set_ink(cairo, INK_GREY);
-        cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
-        cairo_stroke(cairo);
+        painter_set_ink(painter, INK_GREY);
+        cairo_rectangle(painter->cairo, box.x, box.y, box.width, box.height);
+        stroke_sharply(painter);
     }
     figure_draw_data(&panel, plot);
     room.y = cell.y + cell.height - margins.legend;
     if (margins.legend > 0)
-        figure_draw_legend(cairo, plot, room);
+        figure_draw_legend(painter, plot, room);
 }

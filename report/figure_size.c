@@ -4,7 +4,7 @@
 
 #define POINTS_PER_MM (72 / 25.4)
 
-enum { COLUMN_MM = 85, PAGE_MM = 175, LEAST_MM = 30, MOST_MM = 1200 };
+enum { COLUMN_MM = 85, PAGE_MM = 175, SHEET_MM = 216, LEAST_MM = 30, MOST_MM = 1200 };
 
 /* 0 if there is no such unit. */
 static double millimetres_per(const char *unit)
@@ -50,4 +50,9 @@ bool figure_size_parse(const char *text, FigureSize *size, GError **error)
     else
         return parse_sides(text, size, error);
     return true;
+}
+
+bool figure_size_is_for_print(FigureSize size)
+{
+    return size.width_pt <= SHEET_MM * POINTS_PER_MM;
 }

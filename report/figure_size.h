@@ -13,3 +13,6 @@ typedef struct FigureSize {
 
 /* A column is 85 mm wide and a page 175 mm. NULL is a slide. */
 bool figure_size_parse(const char *text, FigureSize *size, GError **error);
+
+/* Whether it is no wider than a sheet of paper, where a caption says what it shows. */
+bool figure_size_is_for_print(FigureSize size);

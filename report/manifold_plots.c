@@ -10,7 +10,7 @@ void embedding_requests(const Experiment *experiment, const Method *method, size
 {
     const Settings settings = experiment_case(experiment, method, (int)fold);
     requests[0] = (Request){.stage = &STAGE_FOLD_POINTS, .settings = settings};
-    requests[1] = (Request){.stage = method->reducer->stage, .settings = settings, .follows = true};
+    requests[1] = (Request){.stage = &STAGE_REDUCTION, .settings = settings, .follows = true};
 }
 
 FoldEmbedding fold_embedding(const Run *run, size_t first)
@@ -19,6 +19,7 @@ FoldEmbedding fold_embedding(const Run *run, size_t first)
     const Settings settings = run_request(run, first)->settings;
     return (FoldEmbedding){.method = method_of(settings),
                            .fold_number = settings_count(settings, &SETTING_FOLD) + 1,
+                           .dims = reduction_dims(settings),
                            .fold = run_value(run, first),
                            .reduction = reduction};
 }
@@ -40,9 +41,6 @@ static double component_at(const FoldEmbedding *embedding, size_t node, size_t c
            matrix_row(embedding->reduction->embedding.coordinates, node)[component];
 }
 
-static const char ELEVATION_LABEL[] = "interaural elevation",
-                  AZIMUTH_LABEL[] = "interaural azimuth, + left";
-
 /* With both ears, azimuth counts towards the ear's own side, since the graph lays one ear on the
  * other's mirror image. */
 static double shade_of(const Grid *grid, FoldPoint point, Colouring colouring)
@@ -58,7 +56,7 @@ static double shade_of(const Grid *grid, FoldPoint point, Colouring colouring)
 static Plot *cloud_of(const FoldEmbedding *embedding, const Camera *camera, Colouring colouring)
 {
     static const char *const labels[COLOUR_COUNT] = {
-        ELEVATION_LABEL, "interaural azimuth, + earwards", "ear", "subject"};
+        ELEVATION_LABEL, "Interaural azimuth (°, + towards the ear)", "Ear", "Subject"};
     const Projection projection = fold_projection(embedding, camera);
     g_autofree float *shades = g_new(float, projection.points.rows);
     float low = INFINITY, high = -INFINITY;
@@ -132,11 +130,13 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
         counts[i]++;
     }
 
-    /* The tables' sign of r goes with the grid's azimuth, so it is left out here. */
-    Plot *plot =
-        plot_new(g_strdup_printf("Component %zu, |r| %.2f", component + 1,
-                                 fabs(embedding->reduction->correlations.r[with][component])),
-                 by_elevation ? ELEVATION_LABEL : "interaural az., + left", "mean, 1 s.d.");
+    /* Correlations are kept with the grid's azimuth, which is positive to the right. */
+    const double r =
+        embedding->reduction->correlations.r[with][component] * (by_elevation ? 1 : -1);
+    g_autofree char *name = g_strdup_printf("Component %zu", component + 1);
+    Plot *plot = plot_new(g_strdup_printf("%s, r = %.2f", name, r),
+                          by_elevation ? "Elevation (°)" : "Azimuth (°, + left)", name);
+    plot->margin_name = "standard deviation";
     static const char *const ears[CORRELATE_COUNT] = {"both ears", "left ear", "right ear"};
     plot_set_subtitle(plot, "%s, fold %zu, %s", embedding->method->choice.label,
                       embedding->fold_number, ears[with]);
@@ -167,9 +167,10 @@ Table *coordinates_table(const FoldEmbedding *embedding, size_t dims)
 {
     static const char *const headings[] = {"subject", "ear", "azimuth", "elevation"};
     const Cohort *cohort = embedding->fold->split->cohort;
+    dims = MIN(dims, fold_components(embedding));
     Table *table = table_new("Coordinates of the training points, %s, fold %zu",
                              embedding->method->choice.label, embedding->fold_number);
-    table_note(table, "The angles are interaural, as in CIPIC: azimuth is positive to the right.");
+    table_note(table, "The angles are interaural, and azimuth is positive to the left.");
     table->text_columns = 2;
     table_headings(table, headings, G_N_ELEMENTS(headings));
     for (size_t dim = 0; dim < dims; dim++)
@@ -178,7 +179,7 @@ Table *coordinates_table(const FoldEmbedding *embedding, size_t dims)
         const FoldPoint point = fold_point(embedding->fold, node);
         table_row(table, TONE_PLAIN, "%s", cohort_subject(cohort, point.subject)->name);
         table_text(table, TONE_PLAIN, "%s", EAR_NAMES[point.ear]);
-        table_exact(table, grid_azimuth_deg(&cohort->grid, point.direction));
+        table_exact(table, grid_leftward_deg(&cohort->grid, point.direction));
         table_exact(table, grid_elevation_deg(&cohort->grid, point.direction));
         for (size_t dim = 0; dim < dims; dim++)
             table_exact(table, component_at(embedding, node, dim));

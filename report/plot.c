@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-enum { MARKS_PER_LINE = 5, FULLY_MARKED = 12, MOST_NUMBERS = 11, STAGGERS = 8 };
+enum { FULLY_MARKED = 12, STAGGERS = 8 };
+
+/* A logarithmic axis that spans less has no room for evenly spaced round numbers. */
+static const double LEAST_LOG_RATIO = 5;
 
 G_STATIC_ASSERT((int)SYMBOL_NONE == (int)SERIES_INKS);
 
@@ -14,24 +17,32 @@ static void series_free(void *data)
     g_free(series);
 }
 
+static void label_clear(void *label)
+{
+    g_free(((PlotLabel *)label)->text);
+}
+
 Plot *plot_new(char *title, const char *x_label, const char *y_label)
 {
-    Plot *plot = g_new0(Plot, 1);
+    Plot *plot = g_atomic_rc_box_new0(Plot);
     plot->title = title;
     plot->x.label = g_strdup(x_label);
     plot->y.label = g_strdup(y_label);
     plot->series = g_ptr_array_new_with_free_func(series_free);
+    plot->labels = g_array_new(false, false, sizeof(PlotLabel));
+    g_array_set_clear_func(plot->labels, label_clear);
     return plot;
 }
 
 static void axis_clear(Axis *axis)
 {
     g_free(axis->label);
-    g_clear_pointer(&axis->added_names, g_ptr_array_unref);
+    g_clear_pointer(&axis->names, g_ptr_array_unref);
 }
 
-void plot_free(Plot *plot)
+static void plot_clear(void *data)
 {
+    Plot *plot = data;
     g_free(plot->title);
     g_free(plot->subtitle);
     axis_clear(&plot->x);
@@ -40,8 +51,34 @@ void plot_free(Plot *plot)
     g_free(plot->tiles);
     g_free(plot->tile_mark);
     g_ptr_array_unref(plot->series);
+    g_array_unref(plot->labels);
     matrix_clear(&plot->heat);
-    g_free(plot);
+}
+
+Plot *plot_ref(const Plot *plot)
+{
+    return g_atomic_rc_box_acquire((void *)plot);
+}
+
+void plot_free(Plot *plot)
+{
+    g_atomic_rc_box_release_full(plot, plot_clear);
+}
+
+Plot *thumbnail_plot(char *title, const float *values, size_t side)
+{
+    Plot *plot = plot_new(title, "column", "row");
+    plot->hides_axes = plot->keeps_shape = plot->is_grey = true;
+    plot->x.max = plot->y.max = (double)side;
+    plot->heat = matrix_new(side, side);
+    float low = values[0], high = values[0];
+    for (size_t i = 0; i < side * side; i++) {
+        matrix_row(plot->heat, side - 1 - i / side)[i % side] = values[i];
+        low = fminf(low, values[i]);
+        high = fmaxf(high, values[i]);
+    }
+    plot_set_scale(plot, NULL, low, high);
+    return plot;
 }
 
 GPtrArray *plots_new(void)
@@ -71,11 +108,20 @@ void plot_set_subtitle(Plot *plot, const char *format, ...)
 Series *plot_add(Plot *plot, const char *name, Mark mark, size_t style)
 {
     Series *series = g_new(Series, 1);
-    *series = (Series){g_strdup(name), mark, (Ink)(INK_SERIES + style % SERIES_INKS),
-                       (Symbol)((style + style / SERIES_INKS) % SYMBOL_NONE),
-                       g_array_new(false, false, sizeof(PlotPoint))};
+    *series = (Series){.name = g_strdup(name),
+                       .mark = mark,
+                       .style = style,
+                       .ink = (Ink)(INK_SERIES + style % SERIES_INKS),
+                       .symbol = (Symbol)((style + style / SERIES_INKS) % SYMBOL_NONE),
+                       .points = g_array_new(false, false, sizeof(PlotPoint))};
     g_ptr_array_add(plot->series, series);
     return series;
+}
+
+void plot_add_label(Plot *plot, double x, double y, const char *text)
+{
+    const PlotLabel label = {(float)x, (float)y, g_strdup(text)};
+    g_array_append_val(plot->labels, label);
 }
 
 void plot_set_scale(Plot *plot, const char *label, double min, double max)
@@ -110,37 +156,45 @@ Symbol category_symbol(size_t category)
 
 void axis_add_name(Axis *axis, const char *name)
 {
-    if (!axis->added_names)
-        axis->added_names = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(axis->added_names, g_strdup(name));
+    if (!axis->names)
+        axis->names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(axis->names, g_strdup(name));
     axis->min = -0.5;
-    axis->max = axis->added_names->len - 0.5;
+    axis->max = axis->names->len - 0.5;
 }
 
 size_t axis_name_count(const Axis *axis)
 {
-    if (axis->added_names)
-        return axis->added_names->len;
-    size_t count = 0;
-    while (count < AXIS_MAX_TICKS && axis->names[count])
-        count++;
-    return count;
+    return axis->names ? axis->names->len : 0;
 }
 
 const char *axis_name(const Axis *axis, size_t index)
 {
-    return axis->added_names ? axis->added_names->pdata[index] : axis->names[index];
+    return axis->names->pdata[index];
 }
 
-bool series_is_marked_at(const Series *series, size_t index)
+bool series_is_marked_at(const Series *series, size_t index, size_t most)
 {
-    const size_t count = series->points->len, step = count / MARKS_PER_LINE;
+    const size_t count = series->points->len, step = count / most;
     if (series->symbol == SYMBOL_NONE ||
         (series->mark != MARK_LINE && series->mark != MARK_SYMBOLS))
         return false;
+    if (series->mark == MARK_SYMBOLS || count <= FULLY_MARKED)
+        return true;
     /* Staggered, so that the symbols of lines that run together do not hide each other. */
-    return series->mark == MARK_SYMBOLS || count <= FULLY_MARKED ||
-           index % step == (size_t)series->symbol * 3 * step / STAGGERS % step;
+    return index % step == ((size_t)series->symbol * 6 + 1) * step / 2 / STAGGERS % step;
+}
+
+GPtrArray *plot_layers(const Plot *plot)
+{
+    GPtrArray *layers = g_ptr_array_new();
+    for (int is_strong = 0; is_strong <= 1; is_strong++) {
+        for (size_t i = 0; i < plot->series->len; i++) {
+            if (((const Series *)plot->series->pdata[i])->is_strong == is_strong)
+                g_ptr_array_add(layers, plot->series->pdata[i]);
+        }
+    }
+    return layers;
 }
 
 static double scaled(const Axis *axis, double value)
@@ -192,95 +246,25 @@ void plot_frame(const Plot *plot, double aspect, Axis *x, Axis *y)
         fit_axis(plot, false, x);
     if (y->min == y->max)
         fit_axis(plot, true, y);
+    x->is_log &= x->max >= LEAST_LOG_RATIO * x->min;
+    y->is_log &= y->max >= LEAST_LOG_RATIO * y->min;
     if (plot->keeps_shape) {
         widen(x, (y->max - y->min) * aspect);
         widen(y, (x->max - x->min) / aspect);
     }
 }
 
-/* The least of 1, 2, 5, 10, 20... that is not below `value`. */
-static double round_step(double value)
-{
-    const double decade = pow(10, floor(log10(value))), leading = value / decade;
-    return decade * (leading <= 1.0001 ? 1 : leading <= 2.0001 ? 2 : leading <= 5.0001 ? 5 : 10);
-}
-
-static double axis_unit(const Axis *axis)
-{
-    return axis->unit > 0 ? axis->unit : 1;
-}
-
 double axis_reading(const Axis *axis, double value)
 {
-    return axis->origin + axis_unit(axis) * value;
+    return axis->origin + (axis->unit != 0 ? axis->unit : 1) * value;
 }
 
-static size_t named_ticks(const Axis *axis, size_t wanted, Tick *ticks)
+double plot_heat_at(const Plot *plot, double x, double y)
 {
-    const size_t names = axis_name_count(axis), stride = (names + wanted - 1) / wanted;
-    size_t count = 0;
-    for (size_t i = 0; i < names; i += stride, count++) {
-        ticks[count].value = (double)i;
-        g_strlcpy(ticks[count].text, axis_name(axis, i), sizeof ticks->text);
-    }
-    return count;
-}
-
-size_t axis_ticks(const Axis *axis, size_t wanted, Tick *ticks)
-{
-    if (axis_name_count(axis) > 0)
-        return named_ticks(axis, CLAMP(wanted, 1, AXIS_MAX_TICKS), ticks);
-    wanted = CLAMP(wanted, 2, MOST_NUMBERS);
-    const double low = axis_reading(axis, axis->min), high = axis_reading(axis, axis->max);
-    const bool by_ratio = axis->is_log && high > 4 * low;
-    const double ratio = by_ratio ? MAX(pow(high / low, 1 / (double)wanted), 1.5) : 0;
-    const double step = round_step((high - low) / (double)wanted);
-    /* Far from zero, neighbouring ticks differ only in late digits. */
-    const double largest = fmax(fabs(low), fabs(high));
-    const int digits = largest > 1e4 * step ? (int)fmin(log10(largest / fmin(step, 1)) + 2, 15) : 6;
-    double value = by_ratio ? round_step(low) : ceil(low / step - 1e-9) * step;
-    size_t count = 0;
-    for (; count <= MOST_NUMBERS && value <= high + 1e-9 * step; count++) {
-        ticks[count].value = (value - axis->origin) / axis_unit(axis);
-        g_snprintf(ticks[count].text, sizeof ticks->text, "%.*g", digits,
-                   !by_ratio && fabs(value) < 1e-9 * step ? 0 : value);
-        value = by_ratio ? round_step(value * ratio) : value + step;
-    }
-    return count;
-}
-
-static bool labels_fit(const Axis *axis, const Ruler *ruler, const Tick *ticks, size_t count)
-{
-    double end = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        const double width = ruler->measure ? ruler->measure(ruler->context, ticks[i].text) : 0;
-        double start = axis_share(axis, ticks[i].value) * ruler->length - width / 2;
-        start = fmin(start, ruler->length - width);
-        if (start < end + ruler->gap - 1e-9)
-            return false;
-        end = start + width;
-    }
-    return true;
-}
-
-size_t axis_fit_ticks(const Axis *axis, const Ruler *ruler, Tick *ticks)
-{
-    size_t wanted =
-        axis_name_count(axis) ? AXIS_MAX_TICKS : (size_t)(ruler->length / ruler->spacing);
-    /* One number alone gives no scale. */
-    while (wanted < MOST_NUMBERS && axis_ticks(axis, wanted, ticks) < 2)
-        wanted++;
-    for (wanted = CLAMP(wanted, 2, AXIS_MAX_TICKS); wanted > 0; wanted--) {
-        const size_t count = axis_ticks(axis, wanted, ticks);
-        if (labels_fit(axis, ruler, ticks, count))
-            return count;
-    }
-    return 1;
-}
-
-char *scale_end_text(const Axis *scale, bool is_high)
-{
-    if (scale->names[is_high])
-        return g_strdup(scale->names[is_high]);
-    return g_strdup_printf("%.3g", axis_reading(scale, is_high ? scale->max : scale->min));
+    const double across = axis_share(&plot->x, x), up = axis_share(&plot->y, y);
+    if (!(across >= 0 && across < 1 && up >= 0 && up < 1))
+        return NAN;
+    return matrix_row(
+        plot->heat,
+        (size_t)(up * (double)plot->heat.rows))[(size_t)(across * (double)plot->heat.cols)];
 }

@@ -1,4 +1,4 @@
-/* A plot is data, drawn by the terminal's back end or the one for files. */
+/* A plot is data, drawn as text, as pixels in the terminal, or into a file. */
 #pragma once
 
 #include "base/matrix.h"
@@ -45,20 +45,29 @@ typedef struct PlotPoint {
 typedef struct Series {
     char *name; /* NULL keeps it out of the legend */
     Mark mark;
+    size_t style; /* that its ink and symbol came from */
     Ink ink;
     Symbol symbol;
+    bool is_strong; /* it is drawn bold, and over the others */
     GArray *points;
 } Series;
 
-enum { AXIS_MAX_TICKS = 64 };
+/* A name beside a point. */
+typedef struct PlotLabel {
+    float x, y;
+    char *text;
+} PlotLabel;
 
 typedef struct Axis {
     char *label;
     double min, max; /* equal, to fit the data */
     bool is_log;
-    const char *names[AXIS_MAX_TICKS]; /* optional: for ticks at 0, 1, 2... */
-    GPtrArray *added_names;            /* the same from axis_add_name, without a limit */
-    double unit, origin; /* with a unit, a value on a linear axis reads as origin + unit * value */
+    GPtrArray *names;    /* optional: for ticks at 0, 1, 2..., from axis_add_name */
+    bool is_exceeded[2]; /* of a scale: whether values lie below it, and above it */
+
+    /* With a unit, a value on a linear axis reads as origin + unit * value. A negative one makes
+     * the numbers run backwards. */
+    double unit, origin;
 } Axis;
 
 /* A cell of a grid of named values by named values. */
@@ -71,22 +80,34 @@ typedef struct Plot {
     char *title;
     char *subtitle; /* optional, and freed with the plot: subject, ear, condition and fold */
     Axis x, y;
-    Axis scale;          /* what colour shows, if it has a label */
-    bool hides_axes;     /* they mean nothing in a turned view */
-    bool keeps_shape;    /* a unit is as long on both axes */
-    bool is_window;      /* the user pans and zooms it, so what lies outside is not marked */
-    bool has_categories; /* the scale's names are those of the dots' categories */
-    size_t row_length;   /* optional: how many panels of a figure belong in a row */
+    Axis scale;              /* what colour shows, if it has a label */
+    bool hides_axes;         /* they mean nothing in a turned view */
+    bool keeps_shape;        /* a unit is as long on both axes */
+    bool is_window;          /* the user pans and zooms it, so what lies outside is not marked */
+    bool has_categories;     /* the scale's names are those of the dots' categories */
+    bool is_grey;            /* its heat is a picture, from black to white */
+    const char *margin_name; /* what its margins are, if not 95% intervals */
+    size_t row_length;       /* optional: how many panels of a figure belong in a row */
     GPtrArray *series;
+    GArray *labels;  /* of PlotLabel */
     Tile *tiles;     /* optional: see tiles.h */
     char *tile_mark; /* what a marked tile means */
-    Matrix heat;     /* optional: values on the scale that fill the axes, the lowest y first */
+
+    /* Optional: values on the scale that fill the ranges of x and y, the lowest y first. A NAN is
+     * left blank. */
+    Matrix heat;
 } Plot;
 
 /* Takes the title, and copies the labels. */
 Plot *plot_new(char *title, const char *x_label, const char *y_label);
+
+/* It is freed once for each reference. */
+Plot *plot_ref(const Plot *plot);
 void plot_free(Plot *plot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plot, plot_free)
+
+/* A square picture of side x side values, the top row first. Takes the title. */
+Plot *thumbnail_plot(char *title, const float *values, size_t side);
 
 /* An array that frees its plots. */
 GPtrArray *plots_new(void);
@@ -98,6 +119,10 @@ void plot_set_subtitle(Plot *plot, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* `style` picks the colour and the symbol. The first SERIES_INKS styles differ in both. */
 Series *plot_add(Plot *plot, const char *name, Mark mark, size_t style);
+
+/* Copies the text. Where names would cover each other, the first is drawn. */
+void plot_add_label(Plot *plot, double x, double y, const char *text);
+
 void plot_set_scale(Plot *plot, const char *label, double min, double max);
 
 /* Each dot's `extra` is then an index into `names`, which are copied. The first SERIES_INKS have
@@ -125,8 +150,11 @@ INLINE const PlotPoint *series_points(const Series *series)
     return (const void *)series->points->data;
 }
 
-/* Whether a line shows its symbol at this point. Long lines show only a few. */
-bool series_is_marked_at(const Series *series, size_t index);
+/* Whether the series shows its symbol at this point. A long line shows only `most` of them. */
+bool series_is_marked_at(const Series *series, size_t index, size_t most);
+
+/* A new array of its series in the order of drawing. */
+GPtrArray *plot_layers(const Plot *plot);
 
 /* The axes with their ranges settled, for a drawing area `aspect` times as wide as high. They share
  * the plot's labels. */
@@ -138,25 +166,5 @@ double axis_share(const Axis *axis, double value);
 /* What a value reads as, in the axis's unit. */
 double axis_reading(const Axis *axis, double value);
 
-typedef struct Tick {
-    double value;
-    char text[64];
-} Tick;
-
-/* At most about `wanted` round values, or evenly thinned names. Returns how many. */
-size_t axis_ticks(const Axis *axis, size_t wanted, Tick *ticks);
-
-/* An axis as a back end draws it, in that back end's unit. */
-typedef struct Ruler {
-    double length;
-    double spacing;       /* what suits numbers */
-    double gap;           /* the least between two labels */
-    TextMeasure *measure; /* NULL if the labels lie across the axis */
-    void *context;
-} Ruler;
-
-/* As many ticks as have room for their labels. */
-size_t axis_fit_ticks(const Axis *axis, const Ruler *ruler, Tick *ticks);
-
-/* The name or the value at one end of a scale. Free with g_free. */
-char *scale_end_text(const Axis *scale, bool is_high);
+/* The value of the heat at a place; NAN outside it. */
+double plot_heat_at(const Plot *plot, double x, double y);

@@ -13,26 +13,74 @@ static const double RUNAWAY_RATIO = 2;
 /* How much of the space between two ticks the methods spread over. */
 static const double DODGE = 0.75;
 
-/* The mean has the foreground's colour, and the rows that are no method take the last styles. */
-enum { STYLE_MEAN = 9, STYLE_OWN_EARS = SYMBOL_TARGET, STYLE_OTHER = STYLE_OWN_EARS - 1 };
+/* The first methods of the list have styles of their own, the mean that of the foreground's colour.
+ * The rows that are no method take the last. */
+enum {
+    OWN_STYLES = 14,
+    STYLE_MEAN = 9,
+    STYLE_OWN_EARS = SYMBOL_TARGET,
+    STYLE_STRANGER = STYLE_OWN_EARS - 1
+};
 
-static size_t method_style(const char *method)
+/* SIZE_MAX if it has none. */
+static size_t own_style(const char *method)
 {
+    if (g_str_equal(method, ROW_OWN_EARS))
+        return STYLE_OWN_EARS;
+    if (g_str_equal(method, ROW_STRANGER))
+        return STYLE_STRANGER;
     const size_t index = choice_named(SETTING_METHOD.choice, method),
                  mean = choice_named(SETTING_METHOD.choice, METHOD_MEAN.choice.name);
-    if (index == SIZE_MAX)
-        return g_str_equal(method, ROW_OWN_EARS) ? STYLE_OWN_EARS : STYLE_OTHER;
     if (index == mean)
         return STYLE_MEAN;
-    return index == STYLE_MEAN ? mean : index;
+    if (index == STYLE_MEAN)
+        return mean;
+    return index < OWN_STYLES ? index : SIZE_MAX;
+}
+
+static bool has_style(const Plot *plot, size_t style)
+{
+    for (size_t i = 0; i < plot->series->len; i++) {
+        if (((const Series *)plot->series->pdata[i])->style == style)
+            return true;
+    }
+    return false;
+}
+
+/* First those that no method owns, then others' that this plot does not show. */
+static size_t spare_style(const Plot *plot)
+{
+    for (size_t i = 0;; i++) {
+        const size_t style = i < SERIES_INKS ? (OWN_STYLES + i) % SERIES_INKS : i;
+        if (style != STYLE_MEAN && style != STYLE_OWN_EARS && style != STYLE_STRANGER &&
+            !has_style(plot, style))
+            return style;
+    }
 }
 
 Series *plot_add_method(Plot *plot, const char *name, Mark mark, const char *method)
 {
-    Series *series = plot_add(plot, name, mark, method_style(method));
+    size_t style = own_style(method);
+    if (style == SIZE_MAX || has_style(plot, style))
+        style = spare_style(plot);
+    Series *series = plot_add(plot, name, mark, style);
     if (g_str_equal(method, ROW_OWN_EARS))
         series->ink = INK_GREY;
     return series;
+}
+
+char *quantity_axis_label(const Quantity *quantity)
+{
+    const int length = (int)strcspn(quantity->title, ",");
+    if (!*quantity->unit)
+        return g_strndup(quantity->title, (size_t)length);
+    return g_strdup_printf("%.*s (%s)", length, quantity->title, quantity->unit);
+}
+
+Plot *quantity_plot_new(char *title, const char *x_label, const Quantity *quantity)
+{
+    g_autofree char *y_label = quantity_axis_label(quantity);
+    return plot_new(title, x_label, y_label);
 }
 
 void plot_spare_runaways(Plot *plot)
@@ -84,7 +132,8 @@ static GPtrArray *scored_methods(const Result *result, const Score *score)
 {
     GPtrArray *methods = result_methods(result, score);
     for (unsigned i = methods->len; i-- > 0;) {
-        if (method_named(methods->pdata[i]) && result_folds_scored(result, methods->pdata[i]) == 0)
+        if (study_method_named(result->study, result->settings, methods->pdata[i]) &&
+            result_folds_scored(result, methods->pdata[i]) == 0)
             g_ptr_array_remove_index(methods, i);
     }
     return methods;
@@ -110,7 +159,9 @@ static double dodge(size_t index, size_t count)
 
 Plot *band_plot_at(const Result *result, size_t count)
 {
-    Plot *plot = plot_new(g_strdup("Spectral distortion by band"), "kHz", "dB");
+    const DistortionKeys *keys = result_distortion_keys(result);
+    g_autofree char *y_label = g_strconcat(keys->title, " (dB)", NULL);
+    Plot *plot = plot_new(g_strconcat(keys->title, " by band", NULL), "Band (kHz)", y_label);
     set_caption(plot, result, "both ears", count, true);
     for (size_t band = 0; band < NARROW_BANDS; band++)
         axis_add_name(&plot->x, BANDS[band].name);
@@ -119,7 +170,7 @@ Plot *band_plot_at(const Result *result, size_t count)
         const Series *series = add_method(plot, result, methods->pdata[i], MARK_SYMBOLS);
         for (size_t band = 0; band < NARROW_BANDS; band++) {
             const Estimate estimate = result_estimate(result, (Row){methods->pdata[i], count},
-                                                      (Metric){KEY_SD, BANDS[band].name});
+                                                      (Metric){keys->by_band, BANDS[band].name});
             series_add(series, (double)band + dodge(i, methods->len), estimate.mean,
                        estimate.margin);
         }
@@ -134,8 +185,8 @@ Plot *band_plot(const Result *result)
 
 Plot *count_plot(const Result *result, const Quantity *quantity)
 {
-    Plot *plot =
-        plot_new(title_against(quantity, "measurements"), "measured directions", quantity->unit);
+    Plot *plot = quantity_plot_new(title_against(quantity, "measured directions"),
+                                   "Measured directions", quantity);
     set_caption(plot, result, "both ears", 0, true);
     plot->x.is_log = true;
     g_autoptr(GPtrArray) methods = scored_methods(result, score_of(quantity));
@@ -153,7 +204,7 @@ Plot *count_plot(const Result *result, const Quantity *quantity)
 
 Plot *method_plot(const Result *result, const Quantity *quantity)
 {
-    Plot *plot = plot_new(g_strdup(quantity->title), "", quantity->unit);
+    Plot *plot = quantity_plot_new(g_strdup(quantity->title), "", quantity);
     set_caption(plot, result, "both ears", 0, true);
     axis_add_name(&plot->x, "");
     g_autoptr(GPtrArray) methods = scored_methods(result, score_of(quantity));
@@ -169,16 +220,16 @@ Plot *method_plot(const Result *result, const Quantity *quantity)
 GPtrArray *quantity_plots(const Result *result, const Quantity *quantity)
 {
     Plot *(*const make)(const Result *, const Quantity *) =
-        result->study->gives == USES_MEASUREMENTS ? count_plot : method_plot;
+        result->study->counts ? count_plot : method_plot;
     const Quantity *beside = quantity_beside(quantity);
     return plots_of(make(result, quantity), beside ? make(result, beside) : NULL);
 }
 
 Plot *subject_plot(const Result *result, const Quantity *quantity, size_t count)
 {
-    Plot *plot = plot_new(
+    Plot *plot = quantity_plot_new(
         g_strconcat(quantity->title, strchr(quantity->title, ',') ? "," : "", " by subject", NULL),
-        "subject, in order", quantity->unit);
+        "Subject, in order", quantity);
     set_caption(plot, result, "both ears", count, false);
     g_autoptr(GPtrArray) methods = scored_methods(result, score_of(quantity));
     for (size_t i = 0; i < methods->len; i++) {
@@ -195,12 +246,13 @@ Plot *subject_plot(const Result *result, const Quantity *quantity, size_t count)
 static Plot *direction_plot(const Result *result, Ear ear, bool by_azimuth)
 {
     const Grid *grid = &result->grid;
-    const char *key = by_azimuth ? KEYS_SD_BY_AZIMUTH[ear] : KEYS_SD_BY_ELEVATION[ear];
-    g_autofree char *ear_name = g_strconcat(EAR_NAMES[ear], " ear", NULL);
-    Plot *plot = plot_new(
-        g_strdup_printf("SD by %s, %s", by_azimuth ? "azimuth" : "elevation", ear_name),
-        by_azimuth ? "interaural azimuth, degrees to the left" : "interaural elevation, degrees",
-        "dB");
+    const DistortionKeys *keys = result_distortion_keys(result);
+    const char *key = by_azimuth ? keys->by_azimuth[ear] : keys->by_elevation[ear];
+    g_autofree char *ear_name = g_strconcat(EAR_NAMES[ear], " ear", NULL),
+                    *y_label = g_strconcat(keys->title, " (dB)", NULL);
+    Plot *plot =
+        plot_new(g_strdup_printf("Error by %s, %s", by_azimuth ? "azimuth" : "elevation", ear_name),
+                 by_azimuth ? AZIMUTH_LABEL : ELEVATION_LABEL, y_label);
     set_caption(plot, result, ear_name, 0, true);
     g_autoptr(GPtrArray) methods = scored_methods(result, NULL);
     for (size_t i = 0; i < methods->len; i++) {
@@ -236,14 +288,15 @@ static GPtrArray *by_elevation(const Result *result)
 
 static GPtrArray *by_subject(const Result *result)
 {
-    return plots_of(subject_plot(result, quantity_named(KEY_SD), result_featured_count(result)),
-                    NULL);
+    return plots_of(
+        subject_plot(result, leading_quantity(result->settings), result_featured_count(result)),
+        NULL);
 }
 
 Plot *residual_plot(const Result *result)
 {
-    Plot *plot = plot_new(g_strdup("Residual variance against d, with dimension estimates"), "d",
-                          "residual variance");
+    Plot *plot = plot_new(g_strdup("Residual variance against d, with dimension estimates"),
+                          "Dimensions d", "Residual variance");
     g_autofree char *design = design_caption(result);
     plot_set_subtitle(plot, "Training subjects, both ears, %s", design);
     g_autoptr(GPtrArray) methods = embedded_methods(result);
@@ -278,8 +331,8 @@ const StudyPlots STUDY_PLOTS[] = {{"bands", by_band},          {"azimuth", by_az
 Plot *training_plot(const char *subject, const float *training, const float *validation,
                     size_t steps)
 {
-    Plot *plot =
-        plot_new(g_strdup_printf("Network error, %s", subject), "step", "mean squared error");
+    Plot *plot = plot_new(g_strdup_printf("Network error, %s", subject), "Training step",
+                          "Mean squared error");
     plot->y.is_log = true;
     const Series *fitted = plot_add(plot, "training", MARK_LINE, 0),
                  *held_out = plot_add(plot, "validation", MARK_LINE, 1);

@@ -4,8 +4,15 @@
 #include "experiment/result.h"
 #include "report/plot.h"
 
-/* A series in the one style that a method has everywhere. ROW_OWN_EARS is what was measured. */
+/* A series in the style that a method has everywhere, or if there are too many methods for that, in
+ * one that the plot does not have yet. ROW_OWN_EARS is what was measured. */
 Series *plot_add_method(Plot *plot, const char *name, Mark mark, const char *method);
+
+/* Such as "Spectral distortion (dB)". Free with g_free. */
+char *quantity_axis_label(const Quantity *quantity);
+
+/* With that on its y axis. Takes the title. */
+Plot *quantity_plot_new(char *title, const char *x_label, const Quantity *quantity);
 
 /* Fixes the vertical range if a few points run far above the rest, as lmmse does where the
  * measurements equal the training subjects in number. Those are then marked at the edge. */

@@ -10,11 +10,12 @@
 
 enum { NOTCH_RANGE_DB = 35 };
 
-static const char MEASURED[] = "Measured";
+static const char MEASURED[] = "Measured", FREQUENCY_LABEL[] = "Frequency (kHz)",
+                  LEVEL_LABEL[] = "Level (dB)";
 
 Plot *spectrum_plot(char *title)
 {
-    return plot_new(title, "kHz", "dB");
+    return plot_new(title, FREQUENCY_LABEL, LEVEL_LABEL);
 }
 
 /* NULL if it is none. */
@@ -24,14 +25,23 @@ static const char *row_labelled(const char *label)
         if (g_str_equal(method_at(i)->choice.label, label))
             return method_at(i)->choice.name;
     }
-    return g_str_equal(label, MEASURED) ? ROW_OWN_EARS : NULL;
+    return NULL;
 }
 
 void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
 {
+    const bool is_measured = g_strcmp0(name, MEASURED) == 0;
     const char *row = name ? row_labelled(name) : NULL;
-    const Series *series =
-        row ? plot_add_method(plot, name, MARK_LINE, row) : plot_add(plot, name, MARK_LINE, style);
+    Series *series = row ? plot_add_method(plot, name, MARK_LINE, row)
+                         : plot_add(plot, name, MARK_LINE, is_measured ? SYMBOL_TARGET : style);
+    /* What was measured has the foreground's colour here, and the mean steps back. */
+    if (g_strcmp0(row, METHOD_MEAN.choice.name) == 0)
+        series->ink = INK_GREY;
+    if (is_measured) {
+        series->ink = INK_DEFAULT;
+        series->symbol = SYMBOL_NONE;
+        series->is_strong = true;
+    }
     for (size_t bin = 0; bin < PAPER_BINS; bin++)
         series_add(series, spectrum_frequency_hz(PAPER_BINS, bin) / 1000, spectrum_db[bin], 0);
 }
@@ -39,16 +49,22 @@ void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *
 Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
                  double last_elevation_deg)
 {
-    Plot *plot = plot_new(title, "kHz", "elevation");
+    Plot *plot = plot_new(title, FREQUENCY_LABEL, ELEVATION_LABEL);
     plot->heat = matrix_copy(spectra_db);
-    plot->x.min = spectrum_frequency_hz(PAPER_BINS, 0) / 1000;
-    plot->x.max = spectrum_frequency_hz(PAPER_BINS, PAPER_BINS - 1) / 1000;
-    plot->y.min = first_elevation_deg;
-    plot->y.max = last_elevation_deg;
+    /* Each value is at the middle of its cell. */
+    const double low_khz = spectrum_frequency_hz(PAPER_BINS, 0) / 1000,
+                 bin_khz = spectrum_frequency_hz(PAPER_BINS, 1) / 1000 - low_khz,
+                 step_deg = fmax((last_elevation_deg - first_elevation_deg) /
+                                     fmax((double)spectra_db.rows - 1, 1),
+                                 1);
+    plot->x.min = low_khz - bin_khz / 2;
+    plot->x.max = plot->x.min + PAPER_BINS * bin_khz;
+    plot->y.min = first_elevation_deg - step_deg / 2;
+    plot->y.max = last_elevation_deg + step_deg / 2;
     float peak_db = -INFINITY;
     for (size_t i = 0; i < spectra_db.rows * PAPER_BINS; i++)
         peak_db = MAX(peak_db, matrix_row(spectra_db, i / PAPER_BINS)[i % PAPER_BINS]);
-    plot_set_scale(plot, "dB", ceilf(peak_db) - NOTCH_RANGE_DB, ceilf(peak_db));
+    plot_set_scale(plot, LEVEL_LABEL, ceilf(peak_db) - NOTCH_RANGE_DB, ceilf(peak_db));
     return plot;
 }
 
@@ -56,7 +72,7 @@ void notch_plots_share_scale(const GPtrArray *plots)
 {
     const Plot *first = plots->pdata[0];
     for (size_t i = 1; i < plots->len; i++)
-        plot_set_scale(plots->pdata[i], "dB", first->scale.min, first->scale.max);
+        plot_set_scale(plots->pdata[i], LEVEL_LABEL, first->scale.min, first->scale.max);
     plots_mark_saturation(plots);
 }
 
@@ -117,29 +133,57 @@ void test_subject_requests(const Experiment *experiment, const Method *method, s
         (Request){.stage = &STAGE_ON_GRID, .settings = requests[0].settings, .follows = true};
 }
 
+bool crosses_laboratories(Settings settings)
+{
+    return !settings_is_default(settings, &SETTING_TEST_ON);
+}
+
+Matrix spectra_at_level_of(Matrix spectra_db, Matrix reference_db)
+{
+    Matrix moved_db = matrix_copy(spectra_in_band(spectra_db, PAPER_BINS));
+    reference_db = spectra_in_band(reference_db, PAPER_BINS);
+    double sum_db = 0;
+    for (size_t row = 0; row < moved_db.rows; row++) {
+        for (size_t bin = 0; bin < PAPER_BINS; bin++)
+            sum_db += matrix_row(reference_db, row)[bin] - matrix_row(moved_db, row)[bin];
+    }
+    for (size_t row = 0; row < moved_db.rows; row++) {
+        for (size_t bin = 0; bin < PAPER_BINS; bin++)
+            matrix_row(moved_db, row)[bin] +=
+                (float)(sum_db / (double)(moved_db.rows * PAPER_BINS));
+    }
+    return moved_db;
+}
+
 GPtrArray *test_subject_plots(const Run *run, size_t subject, Ear ear, size_t direction,
                               SpectraDisplay display)
 {
     const Predictions *predictions = run_value(run, 0);
     const TrainingSet *training = run_value(run, 1);
     const Heads *measured = run_value(run, 2);
-    size_t place = 0;
-    while (training->split->test[place] != subject)
-        place++;
     const Settings settings = run_request(run, 0)->settings;
-    const Choice *method = &method_of(settings)->choice;
-    const EarSpectra ears[] = {
-        {MEASURED, head_ear(&measured->at[subject], ear)},
-        {method->label, head_ear(&predictions->heads->at[place], ear)},
-        {METHOD_MEAN.choice.label, head_ear(training->mean, ear)},
-    };
+    EarSpectra ears[3] = {{MEASURED, head_ear(&measured->at[subject], ear)}};
+    size_t count = 1;
+    /* Predictions from files may lack a subject. */
+    for (size_t i = 0; i < predictions->subjects->len; i++) {
+        if (g_array_index(predictions->subjects, uint32_t, i) == subject &&
+            method_of(settings) != &METHOD_MEAN)
+            ears[count++] = (EarSpectra){method_of(settings)->choice.label,
+                                         head_ear(&predictions->heads->at[i], ear)};
+    }
+    ears[count++] = (EarSpectra){METHOD_MEAN.choice.label, head_ear(training->mean, ear)};
+    const bool is_levelled = crosses_laboratories(settings);
+    for (size_t i = 1; is_levelled && i < count; i++)
+        ears[i].spectra_db = spectra_at_level_of(ears[i].spectra_db, ears[0].spectra_db);
     const Cohort *cohort = training->split->cohort;
-    GPtrArray *plots = ear_plots(&cohort->grid, ears, G_N_ELEMENTS(ears), direction, display);
+    GPtrArray *plots = ear_plots(&cohort->grid, ears, count, direction, display);
+    for (size_t i = 1; is_levelled && i < count; i++)
+        matrix_clear(&ears[i].spectra_db);
     g_autofree char *fold = fold_caption(settings), *where = grid_caption(&cohort->grid, direction);
     for (size_t i = 0; i < plots->len; i++)
-        plot_set_subtitle(plots->pdata[i], "%s, %s ear, %s%s%s",
+        plot_set_subtitle(plots->pdata[i], "%s, %s ear, %s%s%s%s",
                           cohort_subject(cohort, subject)->name, EAR_NAMES[ear], fold,
-                          display == SPECTRA_IN_PARTS ? ". " : "",
+                          is_levelled ? LEVELLED_NOTE : "", display == SPECTRA_IN_PARTS ? ". " : "",
                           display == SPECTRA_IN_PARTS ? where : "");
     return plots;
 }

@@ -30,6 +30,14 @@ typedef enum { SPECTRA_AS_THEY_ARE, SPECTRA_IN_PARTS, SPECTRA_BY_ELEVATION } Spe
 GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, size_t direction,
                      SpectraDisplay display);
 
+/* Databases differ in level by up to 30 dB, which would hide all else. So across laboratories a
+ * prediction is drawn at the measured ear's mean level, and its subtitle ends with this. */
+#define LEVELLED_NOTE ", levels matched"
+bool crosses_laboratories(Settings settings);
+
+/* A new matrix in the papers' band: the spectra with the mean level of the reference. */
+Matrix spectra_at_level_of(Matrix spectra_db, Matrix reference_db);
+
 enum { TEST_SUBJECT_REQUESTS = 3 };
 
 /* Sets the requests for the next function: a fold of study 1, with a method's predictions. */

@@ -51,13 +51,14 @@ static char *shared_split(const Sweep *sweep)
     return g_steal_pointer(&first);
 }
 
-/* Such as "35 subjects, both ears, 5 folds", with the number only if all cells have it. */
+/* Such as "35 subjects, both ears, 5 folds", with the number only if all cells scored as many. */
 static char *shared_caption(const Sweep *sweep, const GArray *entries)
 {
     const Entry *each = (const void *)entries->data;
-    size_t subjects = entries->len > 0 ? each[0].result->subject_names->len : 0;
+    size_t subjects = entries->len > 0 ? result_scored_subjects(each[0].result) : 0;
     for (size_t i = 1; i < entries->len; i++) {
-        if (each[i].result->subject_names->len != subjects)
+        if (each[i].result != each[i - 1].result &&
+            result_scored_subjects(each[i].result) != subjects)
             subjects = 0;
     }
     g_autofree char *split = shared_split(sweep);
@@ -81,8 +82,8 @@ static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *ent
     g_array_set_clear_func(chart.rest, factor_clear);
     g_autoptr(GPtrArray) rest = sweep_varied(sweep);
     g_ptr_array_insert(rest, 0, (void *)&SETTING_METHOD);
-    if (sweep->study->gives == USES_MEASUREMENTS)
-        g_ptr_array_add(rest, (void *)&SETTING_MEASUREMENTS);
+    if (sweep->study->counts)
+        g_ptr_array_add(rest, (void *)sweep->study->counts);
     EACH_SETTING (setting, rest) {
         if (setting != across && setting != other)
             g_array_append_vals(chart.rest, (Factor[]){factor_in(&chart, setting)}, 1);
@@ -159,7 +160,9 @@ static Plot *blank_heat_map(const Chart *chart)
                           factor_name(chart->sweep, chart->other.setting));
     name_ticks(chart, &chart->across, &plot->x);
     name_ticks(chart, &chart->other, &plot->y);
-    plot_set_tiles(plot, chart->quantity->unit, "Holm's p < 0.05");
+    g_autofree char *quantity = quantity_axis_label(chart->quantity),
+                    *label = g_strconcat(quantity, " less the mean's", NULL);
+    plot_set_tiles(plot, label, "Holm's p < 0.05");
     return plot;
 }
 
@@ -168,8 +171,9 @@ static int compare_places(const void *a, const void *b)
     const Entry *first = a, *second = b;
     if (first->row.count != second->row.count)
         return first->row.count < second->row.count ? -1 : 1;
-    return (int)choice_named(SETTING_METHOD.choice, first->row.method) -
-           (int)choice_named(SETTING_METHOD.choice, second->row.method);
+    const size_t one = choice_named(SETTING_METHOD.choice, first->row.method),
+                 other = choice_named(SETTING_METHOD.choice, second->row.method);
+    return (one > other) - (one < other);
 }
 
 /* Panels keep their places as results come in. */
@@ -232,8 +236,8 @@ static Plot *blank_curves(const Chart *chart)
 {
     const Factor *across = &chart->across;
     const char *name =
-        across->setting == &SETTING_MEASUREMENTS ? "measurements" : across->setting->name;
-    Plot *plot = plot_new(title_against(chart->quantity, name), name, chart->quantity->unit);
+        across->setting == &SETTING_MEASUREMENTS ? "measured directions" : across->setting->name;
+    Plot *plot = quantity_plot_new(title_against(chart->quantity, name), name, chart->quantity);
     if (!is_numeric(across)) {
         name_ticks(chart, across, &plot->x);
         return plot;
@@ -346,8 +350,8 @@ static GPtrArray *plots_for(const Sweep *sweep, const Quantity *quantity, GPtrAr
 {
     if (varied->len == 0) {
         g_ptr_array_add(varied, (void *)sweep->study->methods);
-        const bool has_counts = sweep->study->gives == USES_MEASUREMENTS;
-        return curves(sweep, quantity, has_counts ? &SETTING_MEASUREMENTS : &SETTING_METHOD,
+        return curves(sweep, quantity,
+                      sweep->study->counts ? sweep->study->counts : &SETTING_METHOD,
                       &SETTING_METHOD);
     }
     g_autoptr(GPtrArray) longest = g_ptr_array_copy(varied, NULL, NULL);

@@ -3,7 +3,7 @@
 #include "report/text.h"
 #include "tui/keys.h"
 
-#include <uchar.h>
+enum { NO_BREAK_SPACE = 0xa0 };
 
 typedef struct Button {
     Rect rect;
@@ -26,7 +26,8 @@ Canvas *canvas_new(int width, int height, Display display)
     *canvas = (Canvas){{0, 0, width, height},
                        display,
                        g_new(Glyph, (size_t)width * (size_t)height),
-                       g_array_new(false, false, sizeof(Button))};
+                       g_array_new(false, false, sizeof(Button)),
+                       NULL};
     canvas_fill(canvas, canvas->area, ' ', style_of(TONE_PLAIN));
     return canvas;
 }
@@ -35,6 +36,9 @@ void canvas_free(Canvas *canvas)
 {
     g_free(canvas->glyphs);
     g_array_unref(canvas->buttons);
+    for (size_t i = 0; canvas->pictures && i < canvas->pictures->len; i++)
+        plot_free(g_array_index(canvas->pictures, Picture, i).plot);
+    g_clear_pointer(&canvas->pictures, g_array_unref);
     g_free(canvas);
 }
 
@@ -51,9 +55,11 @@ static gunichar ascii_for_dots(unsigned dots)
 
 static gunichar ascii_for(gunichar character)
 {
-    static const char32_t fancy[] = U"─━│┤┬└┌┐┘█░▁▂▃▄▅▆▇●■▲◆×○▼↑↓←→…·✓□★△◇▽◄►☆◁▷◎┃╻╹";
-    static const char plain[] = "-=|++++++#.__.--~^o#A%x0V^v<>~.+H*M&W<>$()@|||";
+    static const gunichar fancy[] = U"─━│┤┬└┌┐┘█░▁▂▃▄▅▆▇●■▲◆×○▼↑↓←→…·✓□★△◇▽◄►☆◁▷◎┃╻╹°";
+    static const char plain[] = "-=|++++++#.__.--~^o#A%x0V^v<>~.+H*M&W<>$()@|||o";
     G_STATIC_ASSERT(G_N_ELEMENTS(fancy) == G_N_ELEMENTS(plain));
+    if (character == NO_BREAK_SPACE)
+        return ' ';
     if (character >= U'⠀' && character <= U'⣿')
         return ascii_for_dots(character - U'⠀');
     for (size_t i = 0; fancy[i]; i++) {
@@ -169,6 +175,19 @@ void canvas_bar(const Canvas *canvas, Rect *line, int width, double fraction)
     canvas_fill(canvas, rect_cut_left(&bar, (int)(fraction * bar.width + 0.5)), U'█',
                 style_of(TONE_ACCENT));
     canvas_fill(canvas, bar, U'░', style_of(TONE_FAINT));
+}
+
+/* Curses must neither clear these characters as blanks nor scroll them as repeated lines, which
+ * would spoil the pixels. So they are no plain spaces, and a diagonal of them is bold. */
+void canvas_add_picture(const Canvas *canvas, Rect rect, const Plot *plot, bool is_colour_bar)
+{
+    const Picture picture = {rect, plot_ref(plot), is_colour_bar};
+    g_array_append_val(canvas->pictures, picture);
+    for (int y = rect.y; y < rect.y + rect.height; y++) {
+        for (int x = rect.x; x < rect.x + rect.width; x++)
+            canvas_put(canvas, x, y, NO_BREAK_SPACE,
+                       (Style){.flags = STYLE_PICTURE | ((x + y) % 32 == 0 ? STYLE_BOLD : 0)});
+    }
 }
 
 void canvas_add_button(const Canvas *canvas, Rect rect, int key)

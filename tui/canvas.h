@@ -1,11 +1,11 @@
 /* A grid of characters that views draw on. It knows nothing of curses, and clips all drawing. */
 #pragma once
 
-#include "report/palette.h"
+#include "report/plot.h"
 #include "report/table.h"
 #include "tui/rectangles.h"
 
-enum { STYLE_BOLD = 1 << 0, STYLE_REVERSE = 1 << 1 };
+enum { STYLE_BOLD = 1 << 0, STYLE_REVERSE = 1 << 1, STYLE_PICTURE = 1 << 2 };
 
 typedef struct Style {
     uint8_t ink, background, flags;
@@ -24,11 +24,20 @@ typedef struct Display {
     int colours; /* 0, 8 or 256 */
 } Display;
 
+/* A plot that is to be drawn in pixels, on those characters of `rect` that still have
+ * STYLE_PICTURE when the canvas is shown. */
+typedef struct Picture {
+    Rect rect;
+    Plot *plot;
+    bool is_colour_bar; /* only the colours of its scale */
+} Picture;
+
 typedef struct Canvas {
     Rect area;
     Display display;
     Glyph *glyphs;
     GArray *buttons;
+    GArray *pictures; /* of Picture; NULL where plots are drawn as text */
 } Canvas;
 
 Canvas *canvas_new(int width, int height, Display display);
@@ -62,6 +71,9 @@ void canvas_pages(const Canvas *canvas, Rect *area, const char *const *names, si
 void canvas_caption(const Canvas *canvas, Rect *area, int rows, const char *text);
 
 void canvas_bar(const Canvas *canvas, Rect *line, int width, double fraction);
+
+/* For a canvas that has `pictures`. It keeps a reference to the plot. */
+void canvas_add_picture(const Canvas *canvas, Rect rect, const Plot *plot, bool is_colour_bar);
 
 /* A click in `rect` is to count as `key`. */
 void canvas_add_button(const Canvas *canvas, Rect rect, int key);

@@ -5,6 +5,7 @@
 #include "report/export.h"
 #include "report/plot_table.h"
 #include "tui/app.h"
+#include "tui/app_tasks.h"
 #include "tui/databases.h"
 
 static char *source_of_view(App *app)
@@ -69,23 +70,20 @@ static void export_free(Export *export)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
 
-static void write_export(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
+static bool write_export(void *data, G_GNUC_UNUSED const Work *work, GError **error)
 {
     Export *export = data;
-    if (export_is_plot(export->path)) {
-        export_plots_sized(export->plots, export->source, export->path, export->size, error);
-        return;
-    }
+    if (export_is_plot(export->path))
+        return export_plots_sized(export->plots, export->source, export->path, export->size, error);
+    /* Here, since freeing a long one takes time too. */
+    g_autoptr(Table) table = g_steal_pointer(&export->table);
     if (export->late.make)
-        export->table = export->late.make(export->late.data);
-    else if (!export->table)
-        export->table = plots_as_table(export->plots);
-    if (export->table)
-        export_table(export->table, export->source, export->path, error);
-    else
-        g_set_error(error, EARMAP_ERROR, ERROR_USAGE, "there is nothing here to export now");
-    /* Freeing a long one takes time too. */
-    g_clear_pointer(&export->table, table_free);
+        table = export->late.make(export->late.data);
+    else if (!table)
+        table = plots_as_table(export->plots);
+    if (!table)
+        return fail(error, ERROR_USAGE, "there is nothing here to export now");
+    return export_table(table, export->source, export->path, error);
 }
 
 static void tell_of_export(App *app, void *data, const GError *error)
@@ -97,7 +95,8 @@ static void tell_of_export(App *app, void *data, const GError *error)
         app_tell(app, TONE_GOOD, "Wrote %s", export->path);
 }
 
-static const ChoreKind EXPORTING = {write_export, tell_of_export, (GDestroyNotify)export_free};
+static const TaskKind EXPORTING = {
+    .work = write_export, .finish = tell_of_export, .free = (GDestroyNotify)export_free};
 
 /* A plot's name may be followed by a size. */
 static bool read_destination(const char *text, Export *export, GError **error)
@@ -142,7 +141,7 @@ static bool start_export(App *app, const char *text, G_GNUC_UNUSED const void *s
         return false;
     export->source = source_of_view(app);
     app_tell(app, TONE_PLAIN, "Writing %s", export->path);
-    chore_start(app, &EXPORTING, g_steal_pointer(&export));
+    app_start_task(app, &EXPORTING, g_steal_pointer(&export));
     return true;
 }
 

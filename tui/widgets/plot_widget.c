@@ -1,10 +1,11 @@
 #include "tui/widgets/plot_widget.h"
 
 #include "report/annotations.h"
+#include "tui/widgets/axes_widget.h"
 #include "tui/widgets/raster.h"
 #include "tui/widgets/tiles_widget.h"
 
-enum { TICK_LABEL_WIDTH = 5, LEAST_ROWS = 3, LEAST_COLUMNS = 12 };
+enum { LEAST_ROWS = 3, LEAST_COLUMNS = 6 };
 
 /* Legend entries flow from left to right and on to the next line. Without a canvas this only
  * measures. */
@@ -29,7 +30,7 @@ static Glyph ramp_glyph(Display display, const Plot *plot, double share)
 {
     if (plot->tiles)
         return (Glyph){share < 0.5 ? '-' : '+', tile_style(display, share)};
-    return scale_glyph(display, plot->heat.data, share);
+    return scale_glyph(display, plot, share);
 }
 
 static void flow_text(Flow *flow, const char *key, const char *text)
@@ -47,7 +48,9 @@ static void flow_scale(Flow *flow, const Plot *plot)
     if (!flow->canvas)
         return;
     canvas_print(flow->canvas, &entry, TONE_PLAIN, "%s ", low);
-    for (int i = 0; i < RAMP_INKS; i++) {
+    if (flow->canvas->pictures)
+        canvas_add_picture(flow->canvas, rect_cut_left(&entry, RAMP_INKS), plot, true);
+    for (int i = 0; i < RAMP_INKS && !flow->canvas->pictures; i++) {
         const Glyph glyph = ramp_glyph(flow->canvas->display, plot, (i + 0.5) / RAMP_INKS);
         canvas_fill(flow->canvas, rect_cut_left(&entry, 1), glyph.character, glyph.style);
     }
@@ -70,7 +73,8 @@ static int flow_legend(const Canvas *canvas, Rect area, const Plot *plot)
         if (!canvas)
             continue;
         canvas_fill(canvas, rect_cut_left(&entry, 1),
-                    key.is_dot ? dot_character(key.symbol) : symbol_character(key.symbol),
+                    key.mark == MARK_DOTS ? dot_character(key.symbol)
+                                          : symbol_character(key.symbol),
                     (Style){.ink = key.ink});
         canvas_print(canvas, &entry, TONE_PLAIN, " %s", key.name);
     }
@@ -87,60 +91,6 @@ static void draw_legend(const Canvas *canvas, Rect *area, const Plot *plot)
         canvas_fill(canvas, rect_cut_bottom(&corner, 1), U'…', style_of(TONE_FAINT));
     }
     flow_legend(canvas, room, plot);
-}
-
-static size_t y_ticks(const Axis *axis, int rows, Tick *ticks)
-{
-    return axis_fit_ticks(axis, &(Ruler){.length = rows, .spacing = 1.5, .gap = 1}, ticks);
-}
-
-/* With the rule. */
-static int y_margin_width(const Plot *plot, Rect area)
-{
-    Axis x, y;
-    plot_frame(plot, area.width / (2.0 * area.height), &x, &y);
-    Tick ticks[AXIS_MAX_TICKS];
-    int width = 0;
-    for (size_t i = 0, count = y_ticks(&y, area.height, ticks); i < count; i++)
-        width = MAX(width, (int)text_width(ticks[i].text));
-    /* Numbers get some room to spare, so that a moving plot keeps its place. */
-    return MIN(MAX(width + 1, plot->tiles ? 0 : TICK_LABEL_WIDTH), area.width / 3);
-}
-
-static void draw_y_axis(const Canvas *canvas, Rect margin, const Axis *axis)
-{
-    const Style faint = style_of(TONE_FAINT);
-    const Rect rule = rect_cut_right(&margin, 1);
-    canvas_fill(canvas, rule, U'│', faint);
-    Tick ticks[AXIS_MAX_TICKS];
-    for (size_t i = 0, count = y_ticks(axis, margin.height, ticks); i < count; i++) {
-        const int row = (int)((1 - axis_share(axis, ticks[i].value)) * margin.height + 1e-6);
-        Rect line = {margin.x, margin.y + CLAMP(row, 0, margin.height - 1), margin.width, 1};
-        canvas_put(canvas, rule.x, line.y, U'┤', faint);
-        canvas_fill(canvas, line, ' ', faint);
-        canvas_write_right(canvas, &line, faint, ticks[i].text);
-    }
-}
-
-/* `margin` is the rule and the line of numbers below it. */
-static void draw_x_axis(const Canvas *canvas, Rect margin, const Axis *axis)
-{
-    const Style faint = style_of(TONE_FAINT);
-    const Rect rule = rect_cut_top(&margin, 1);
-    canvas_fill(canvas, rule, U'─', faint);
-    canvas_put(canvas, rule.x - 1, rule.y, U'└', faint);
-    Tick ticks[AXIS_MAX_TICKS];
-    const Ruler ruler = {.length = rule.width, .spacing = 6, .gap = 1, .measure = text_columns};
-    for (size_t i = 0, count = axis_fit_ticks(axis, &ruler, ticks); i < count; i++) {
-        const int column =
-            rule.x + MIN((int)(axis_share(axis, ticks[i].value) * rule.width), rule.width - 1);
-        const int width = (int)text_width(ticks[i].text);
-        canvas_put(canvas, column, rule.y, U'┬', faint);
-        rect_cut_left(&margin, MIN(column - width / 2 - margin.x, margin.width - width));
-        if (margin.width >= width)
-            canvas_write(canvas, &margin, faint, ticks[i].text);
-        rect_cut_left(&margin, 1);
-    }
 }
 
 /* What does not fit on the rule goes on below it. Returns the area that is left. */
@@ -164,26 +114,6 @@ static Rect draw_titles(const Canvas *canvas, Rect rect, const Plot *plot, bool 
     return area;
 }
 
-/* Both axes' labels as one text, if they do not fit on a line; otherwise NULL. */
-static char *crowded_labels(const Plot *plot, int width)
-{
-    if ((int)(text_width(plot->x.label) + text_width(plot->y.label)) + 5 <= width)
-        return NULL;
-    return g_strdup_printf("↑ %s; %s →", plot->y.label, plot->x.label);
-}
-
-static void draw_labels(const Canvas *canvas, Rect area, const Plot *plot)
-{
-    g_autofree char *crowded = crowded_labels(plot, area.width),
-                    *x_label = g_strconcat(" ", plot->x.label, " →", NULL);
-    if (crowded) {
-        canvas_paragraph(canvas, &area, TONE_FAINT, crowded);
-        return;
-    }
-    canvas_write_right(canvas, &area, style_of(TONE_FAINT), x_label);
-    canvas_print(canvas, &area, TONE_FAINT, "↑ %s", plot->y.label);
-}
-
 static bool is_empty(const Plot *plot)
 {
     for (size_t i = 0; i < plot->series->len; i++) {
@@ -195,35 +125,21 @@ static bool is_empty(const Plot *plot)
 
 static void draw_data(const Canvas *canvas, Rect area, const Plot *plot)
 {
-    if (is_empty(plot))
+    if (is_empty(plot) || area.height < LEAST_ROWS || area.width < LEAST_COLUMNS)
         return;
-    const int margin = plot->hides_axes ? 0 : 1;
-    g_autofree char *crowded = margin ? crowded_labels(plot, area.width) : NULL;
-    Rect labels =
-        rect_cut_bottom(&area, crowded ? MIN(paragraph_height(crowded, area.width), 2) : margin);
-    rect_cut_bottom(&area, 2 * margin);
-    if (area.height < LEAST_ROWS || area.width < LEAST_COLUMNS + margin * TICK_LABEL_WIDTH)
+    if (canvas->pictures) {
+        canvas_add_picture(canvas, area, plot, false);
         return;
-    Rect y_margin = rect_cut_left(&area, margin ? y_margin_width(plot, area) : 0);
-    Axis x, y;
-    plot_frame(plot, area.width / (2.0 * area.height), &x, &y);
-    if (plot->tiles) {
-        area = tiles_area(area, plot);
-        tiles_draw(canvas, area, plot);
-    } else {
-        raster_draw(canvas, area, plot, &x, &y);
     }
-    if (plot->hides_axes)
+    const TextAxes axes = axes_lay_out(area, plot);
+    if (axes.data.height < 2 || axes.data.width < LEAST_COLUMNS)
         return;
-    y_margin.height = area.height;
-    labels.y = area.y + area.height + 2;
-    const int under_data = area.x + area.width - labels.x;
-    g_autofree char *cramped = crowded_labels(plot, under_data);
-    if (!cramped)
-        labels.width = under_data;
-    draw_labels(canvas, labels, plot);
-    draw_y_axis(canvas, y_margin, &y);
-    draw_x_axis(canvas, (Rect){area.x, area.y + area.height, area.width, 2}, &x);
+    if (plot->tiles)
+        tiles_draw(canvas, axes.data, plot);
+    else
+        raster_draw(canvas, axes.data, plot, &axes.x, &axes.y);
+    if (!plot->hides_axes)
+        axes_draw(canvas, area, &axes);
 }
 
 void plot_widget_draw(const Canvas *canvas, Rect rect, const Plot *plot, bool has_focus)

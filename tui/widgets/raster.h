@@ -12,4 +12,4 @@ gunichar symbol_character(Symbol symbol);
 gunichar dot_character(Symbol symbol);
 
 /* What stands for a share of the plot's scale, in a cloud or a heat map and in their legend. */
-Glyph scale_glyph(Display display, bool is_heat, double share);
+Glyph scale_glyph(Display display, const Plot *plot, double share);
