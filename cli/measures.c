@@ -76,7 +76,8 @@ static bool rank_measures(const Invocation *invocation, GError **error)
 
 const Command COMMAND_MEASURES = {
     .name = "measures",
-    .summary = "Rank the body measures by what each adds, by default to ridge",
+    .summary = "Rank the body measurements by how much each helps",
+    .own_defaults = OWN_DEFAULTS({&SETTING_CONDITIONS, "ridge"}),
     .study = &STUDY_FROM_MEASURES,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT},
     .run = rank_measures,

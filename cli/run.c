@@ -1,5 +1,6 @@
 #include "cli/run_files.h"
 #include "cli/study_command.h"
+#include "cli/study_report.h"
 
 static const Option OPTION_PAPER = {"paper", .help = "Show the paper's figures beside ours"};
 static const Option OPTION_COORDINATES = {
@@ -26,10 +27,10 @@ static bool run_study(const Invocation *invocation, GError **error)
 
 const Command COMMAND_RUN = {
     .name = "run",
-    .summary = "Predict HRTFs from body measures, and cross-validate (study 1)",
+    .summary = "Test predicting HRTFs from body measurements (study 1)",
     .study = &STUDY_FROM_MEASURES,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_PAPER, FIGURE_OPTIONS, &OPTION_COORDINATES, &OPTION_SAVE,
+                &OPTION_TABLE, &OPTION_PAPER, FIGURE_OPTIONS, &OPTION_COORDINATES, &OPTION_SAVE,
                 &OPTION_PREDICTIONS},
     .run = run_study,
 };

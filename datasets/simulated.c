@@ -20,7 +20,7 @@ static double draw_measure(const Measure *measure, double size, gsl_rng *random)
 
 static Anthropometry draw_measures(gsl_rng *random)
 {
-    Anthropometry measures;
+    Anthropometry measures = {0};
     const double size = gsl_ran_ugaussian(random);
     for (size_t i = 0; i < EAR_MEASURES; i++) {
         const double both = draw_measure(&MEASURES[i], size, random);

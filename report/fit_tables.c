@@ -1,7 +1,8 @@
 #include "report/fit_tables.h"
 
 #include "experiment/paper.h"
-#include "manifold/embedding_settings.h"
+
+#include "methods/anthropometric/reduction.h"
 
 #include <math.h>
 
@@ -13,6 +14,11 @@ GPtrArray *embedded_methods(const Result *result)
             g_ptr_array_remove_index(methods, i);
     }
     return methods;
+}
+
+static size_t dims_of(const Result *result, const Method *method)
+{
+    return reduction_dims(settings_with_method(result->settings, method));
 }
 
 /* Results keep CIPIC's azimuth, positive to the right. People are shown SOFA's. */
@@ -77,8 +83,8 @@ Table *correlation_table(const Report *report, const Method *method)
     Table *table = table_new("Correlation, %s%s%s%s", method->choice.label, graph->str,
                              *standing ? ", " : "", standing);
     table_row(table, TONE_PLAIN, "component");
-    for (int i = 1; i <= settings_number(report->result->settings, &SETTING_DIMS); i++)
-        table_figure(table, TONE_PLAIN, 0, i);
+    for (size_t i = 1; i <= dims_of(report->result, method); i++)
+        table_figure(table, TONE_PLAIN, 0, (double)i);
     for (Correlate with = 0; with < CORRELATE_COUNT; with++)
         add_correlation_rows(table, report, name, with, is_stale);
     return table;
@@ -89,17 +95,13 @@ Table *model_table(const Report *report)
     const size_t dims = settings_count(report->result->settings, &SETTING_DIMS);
     const struct {
         const char *heading;
-        Metric metric;
+        Metric metric; /* with no column, at d */
         int decimals;
     } columns[] = {
-        {"edges", {"graph", "edges"}, 0},
-        {"near", {"graph", "near_edges"}, 0},
-        {"pieces", {"graph", "components"}, 0},
-        {"dim.", {"dimension_estimate", ""}, 1},
-        {"resid.", {"residual_variance", reading_place(dims - 1)}, 3},
-        {"kept", {"variance_kept", reading_place(dims - 1)}, 2},
-        {"R2", {"network", "validation_r2"}, 2},
-        {"steps", {"network", "steps"}, 0},
+        {"edges", {"graph", "edges"}, 0},           {"near", {"graph", "near_edges"}, 0},
+        {"pieces", {"graph", "components"}, 0},     {"dim.", {"dimension_estimate", ""}, 1},
+        {"resid.", {"residual_variance", NULL}, 3}, {"kept", {"variance_kept", NULL}, 2},
+        {"R2", {"network", "validation_r2"}, 2},    {"steps", {"network", "steps"}, 0},
     };
     Table *table = table_new("Graph, embedding and network");
     table_row(table, TONE_PLAIN, "%s", "");
@@ -108,11 +110,17 @@ Table *model_table(const Report *report)
     g_autoptr(GPtrArray) methods = embedded_methods(report->result);
     for (size_t i = 0; i < methods->len; i++) {
         const Choice *method = &((const Method *)methods->pdata[i])->choice;
+        const size_t own_dims = dims_of(report->result, methods->pdata[i]);
         table_row(table, TONE_PLAIN, "%s", method->label);
-        for (size_t j = 0; j < G_N_ELEMENTS(columns); j++)
-            table_figure(
-                table, TONE_PLAIN, columns[j].decimals,
-                result_estimate(report->result, (Row){method->name, 0}, columns[j].metric).mean);
+        for (size_t j = 0; j < G_N_ELEMENTS(columns); j++) {
+            const Metric metric = columns[j].metric;
+            table_figure(table, TONE_PLAIN, columns[j].decimals,
+                         result_fit(report->result, method->name, metric.key,
+                                    metric.column ? metric.column : reading_place(own_dims - 1)));
+        }
+        if (own_dims != dims)
+            table_note(table, "%s has d = %zu, the most that its method gives.", method->label,
+                       own_dims);
     }
     table_note(table,
                "Near edges come from nearness and from no criterion. Pieces are counted before "

@@ -8,8 +8,9 @@
 static void add_name(Table *table, const char *name)
 {
     enum { MOST_LETTERS = 22 };
+    const char *space = strrchr(name, ' ');
     const size_t length =
-        strlen(name) > MOST_LETTERS ? (size_t)(strrchr(name, ' ') - name) : strlen(name);
+        strlen(name) > MOST_LETTERS && space ? (size_t)(space - name) : strlen(name);
     table_text(table, TONE_PLAIN, "%.*s", (int)length, name);
 }
 
@@ -22,26 +23,26 @@ static void add_gain(Table *table, int decimals, const Gain *gain)
 
 Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity)
 {
-    const AblationEffects worths = ablation_effects(ablation, run, quantity);
+    const AblationEffects effects = ablation_effects(ablation, run, quantity);
     Table *table = table_new("What each measure adds to %s: the change in %s, %s",
                              ablation->method->choice.label, quantity->heading, quantity->unit);
     const char *const headings[] = {"measure", "name", "alone", "p alone", "last", "p last"};
     table_headings(table, headings, G_N_ELEMENTS(headings));
     table->text_columns = 2;
-    for (size_t i = 0; i < worths.count; i++) {
-        const AblationEffect *worth = &worths.ranked[i];
-        table_row(table, TONE_PLAIN, "%s", MEASURES[worth->measure].choice.name);
-        add_name(table, MEASURES[worth->measure].choice.label);
-        add_gain(table, quantity->decimals, &worth->alone);
-        add_gain(table, quantity->decimals, &worth->last);
+    for (size_t i = 0; i < effects.count; i++) {
+        const AblationEffect *effect = &effects.ranked[i];
+        table_row(table, TONE_PLAIN, "%s", effect->input.name);
+        add_name(table, effect->input.label);
+        add_gain(table, quantity->decimals, &effect->alone);
+        add_gain(table, quantity->decimals, &effect->last);
     }
-    if (worths.with_none.count > 0 && worths.with_all.count > 0)
+    if (effects.with_none.count > 0 && effects.with_all.count > 0)
         table_note(table, "With no measure %.*f, and with all %.*f, over %zu subjects.",
-                   quantity->decimals, worths.with_none.mean, quantity->decimals,
-                   worths.with_all.mean, worths.with_all.count);
+                   quantity->decimals, effects.with_none.mean, quantity->decimals,
+                   effects.with_all.mean, effects.with_all.count);
     table_note(table, "Alone: added to none. Last: added to all the others. Negative helps.");
     table_note(table, "Intervals are 95%%, and p has Holm's correction for %zu measures.",
-               worths.count);
+               effects.count);
     return table;
 }
 
@@ -55,14 +56,14 @@ static json_t *gain_as_json(const Gain *gain)
 void measure_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
                              json_t *ranking)
 {
-    const AblationEffects worths = ablation_effects(ablation, run, quantity);
-    for (size_t i = 0; i < worths.count; i++) {
-        const AblationEffect *worth = &worths.ranked[i];
-        const Choice *measure = &MEASURES[worth->measure].choice;
+    const AblationEffects effects = ablation_effects(ablation, run, quantity);
+    for (size_t i = 0; i < effects.count; i++) {
+        const AblationEffect *effect = &effects.ranked[i];
+        const Choice *measure = &effect->input;
         json_array_append_new(
             ranking,
             json_pack("{ss ss ss ss so so}", "method", ablation->method->choice.name, "metric",
                       quantity->key, "measure", measure->name, "name", measure->label, "alone",
-                      gain_as_json(&worth->alone), "last", gain_as_json(&worth->last)));
+                      gain_as_json(&effect->alone), "last", gain_as_json(&effect->last)));
     }
 }

@@ -47,24 +47,21 @@ size_t measure_names_column(const Sheet *sheet)
 }
 
 /* Row names stand for the subjects' if no column does, unless they are numbers. */
-static bool find_by_columns(const Sheet *sheet, MeasureForm *form, GError **error)
+static void find_by_columns(const Sheet *sheet, MeasureForm *form)
 {
-    bool has_measures = false, has_subjects = false;
+    bool has_subjects = false;
     for (size_t column = 0; column < sheet->columns; column++) {
         const MeasureName *heading = &form->headings[column];
         if (names_measure(heading))
             form->roles[column] = ROLE_VALUES;
         if (heading->measure == NAMES_SUBJECT)
             form->roles[column] = has_subjects ? ROLE_OTHER : ROLE_SUBJECTS;
-        has_measures |= names_measure(heading);
+        form->has_measures |= names_measure(heading);
         has_subjects |= heading->measure == NAMES_SUBJECT;
     }
     if (!has_subjects && !*sheet_cell(sheet, 0, 0) && sheet->rows > 1 &&
         !sheet_has_number(sheet, 1, 0))
         form->roles[0] = ROLE_SUBJECTS;
-    return has_measures || sheet_fail(sheet, 0, error,
-                                      "no column or row is named for a measure, such as x1 or "
-                                      "L_d5; personalize --template shows the form");
 }
 
 /* Where no heading says which column has the values, only one after the names may have numbers. */
@@ -129,6 +126,7 @@ bool measure_form_find(const Sheet *sheet, MeasureForm *form, GError **error)
 {
     const size_t names = measure_names_column(sheet);
     *form = (MeasureForm){.names = names,
+                          .has_measures = names != SIZE_MAX,
                           .header_rows = has_header(sheet, names),
                           .headings = g_new0(MeasureName, sheet->columns),
                           .roles = g_new0(Role, sheet->columns)};
@@ -138,6 +136,8 @@ bool measure_form_find(const Sheet *sheet, MeasureForm *form, GError **error)
         form->roles[column] =
             heading_is(&form->headings[column].heading, UNIT_HEADINGS) ? ROLE_UNITS : ROLE_OTHER;
     }
-    return names == SIZE_MAX ? find_by_columns(sheet, form, error)
-                             : find_by_rows(sheet, form, error);
+    if (names != SIZE_MAX)
+        return find_by_rows(sheet, form, error);
+    find_by_columns(sheet, form);
+    return true;
 }

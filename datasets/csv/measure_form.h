@@ -11,6 +11,7 @@ typedef struct MeasureForm {
     size_t header_rows;    /* 0 or 1 */
     MeasureName *headings; /* [column]; they name nothing if there is no header */
     Role *roles;           /* [column] */
+    bool has_measures;     /* any of CIPIC's */
 } MeasureForm;
 
 /* The column of the measures' names if there is a row for each measure, and otherwise SIZE_MAX. */

@@ -6,7 +6,7 @@
 
 /* What a heading names, if it is not the index of one of MEASURES. */
 enum {
-    NAMES_HUTUBS_EXTRA = EAR_MEASURES, /* d9 or d10, which earmap has no use for */
+    NAMES_HUTUBS_EXTRA = EAR_MEASURES, /* d9 or d10, which CIPIC lacks */
     NAMES_SUBJECT,                     /* the subject's number or name */
     NAMES_NOTHING,
 };

@@ -2,8 +2,10 @@
  * say between them. One of the two names the measure, and either may give a side or a unit. */
 #include "datasets/csv/measure_table.h"
 
+#include "base/intern.h"
 #include "datasets/csv/measure_form.h"
 #include "datasets/csv/summary_rows.h"
+#include "hrtf/other_columns.h"
 
 #include <string.h>
 
@@ -104,6 +106,11 @@ static bool put_in_slot(const TableReader *reading, size_t slot, double value, G
     return true;
 }
 
+static bool is_for_ear(const Heading *heading, Ear ear)
+{
+    return heading->sides != (ear == EAR_LEFT ? SIDE_RIGHT : SIDE_LEFT);
+}
+
 /* A unit beside the measure's own name must be of its kind. `shared` is also said of others. */
 static bool take_value(const TableReader *reading, size_t column, MeasureName name,
                        const Heading *shared, GError **error)
@@ -119,8 +126,7 @@ static bool take_value(const TableReader *reading, size_t column, MeasureName na
         !sheet_quantity(sheet, reading->row, column, kind, name.heading.units, &value, error))
         return false;
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-        const unsigned other_side = ear == EAR_LEFT ? SIDE_RIGHT : SIDE_LEFT;
-        if (name.heading.sides != other_side &&
+        if (is_for_ear(&name.heading, ear) &&
             !put_in_slot(reading, measure_slot(name.measure, ear), value, error))
             return false;
     }
@@ -161,12 +167,70 @@ static bool take_row(const TableReader *reading, GError **error)
     return true;
 }
 
-static GArray *read_table(Sheet *sheet, bool is_checked, GError **error)
+/* Whether its cells above row `end` are numbers or blank, and not all blank. */
+static bool is_numeric(const Sheet *sheet, size_t column, size_t end)
+{
+    size_t numbers = 0;
+    for (size_t row = 1; row < end; row++) {
+        if (sheet_has_number(sheet, row, column))
+            numbers++;
+        else if (!cell_is_blank(sheet_cell(sheet, row, column)))
+            return false;
+    }
+    return numbers > 0;
+}
+
+/* A column is known by its whole heading, which serves both ears, and also by its name without
+ * the side and the unit. Its numbers stay as they are written. */
+static const char *other_columns_in_row(const Sheet *sheet, const MeasureForm *form, size_t row,
+                                        const bool *is_other)
+{
+    g_autoptr(GString) whole = g_string_new(NULL), by_name = g_string_new(NULL);
+    for (size_t column = 0; column < sheet->columns; column++) {
+        const Heading *heading = &form->headings[column].heading;
+        const double value = sheet_number(sheet, row, column);
+        for (Ear ear = 0; is_other[column] && ear < EAR_COUNT; ear++) {
+            other_columns_add(whole, sheet_cell(sheet, 0, column), ear, value);
+            if ((heading->sides || heading_has_unit(heading)) && is_for_ear(heading, ear))
+                other_columns_add(by_name, heading->name, ear, value);
+        }
+    }
+    g_string_append(whole, by_name->str);
+    return whole->len > 0 ? intern(whole->str) : NULL;
+}
+
+/* For a table with a row for each listener. Takes them out of `is_unused`. */
+static void take_other_columns(Sheet *sheet, const MeasureForm *form, GArray *table,
+                               bool *is_unused)
+{
+    g_autofree bool *is_other = g_new0(bool, sheet->columns),
+                    *is_said = g_new0(bool, sheet->columns);
+    for (size_t column = 0; column < sheet->columns; column++) {
+        is_other[column] = form->roles[column] == ROLE_OTHER && *sheet_cell(sheet, 0, column) &&
+                           is_numeric(sheet, column, table->len + 1);
+        is_said[column] = is_other[column] && is_unused[column];
+        is_unused[column] &= !is_other[column];
+    }
+    for (size_t i = 0; i < table->len; i++)
+        g_array_index(table, MeasuredSubject, i).measures.others =
+            other_columns_in_row(sheet, form, i + 1, is_other);
+    sheet_remark_on_columns(sheet, "not used unless named as inputs", is_said, true);
+}
+
+typedef enum { TABLE_OF_LISTENER, TABLE_OF_DATABASE, TABLE_OF_ANY_COLUMNS } TableKind;
+
+static GArray *read_table(Sheet *sheet, TableKind kind, GError **error)
 {
     g_auto(MeasureForm) form = {0};
     if (!measure_form_find(sheet, &form, error))
         return NULL;
-    const bool is_by_rows = form.names != SIZE_MAX;
+    if (!form.has_measures && kind != TABLE_OF_ANY_COLUMNS) {
+        sheet_fail(sheet, 0, error,
+                   "no column or row is named for a measure, such as x1 or "
+                   "L_d5; personalize --template shows the form");
+        return NULL;
+    }
+    const bool is_by_rows = form.names != SIZE_MAX, is_checked = kind == TABLE_OF_LISTENER;
     const size_t end = is_by_rows ? sheet->rows : sheet_summaries_start(sheet, 1);
     if (end < sheet->rows)
         sheet_remark(sheet, "skipped as a summary: line %zu and any below", sheet_line(sheet, end));
@@ -186,13 +250,20 @@ static GArray *read_table(Sheet *sheet, bool is_checked, GError **error)
         if (!take_row(&reading, error))
             return NULL;
     }
+    if (!is_checked && !is_by_rows)
+        take_other_columns(sheet, &form, table, is_unused);
     sheet_remark_on_columns(sheet, "not used", is_unused, form.header_rows);
     return g_steal_pointer(&table);
 }
 
 GArray *measure_table_of(Sheet *sheet, GError **error)
 {
-    return read_table(sheet, false, error);
+    return read_table(sheet, TABLE_OF_DATABASE, error);
+}
+
+GArray *other_columns_table_of(Sheet *sheet, GError **error)
+{
+    return read_table(sheet, TABLE_OF_ANY_COLUMNS, error);
 }
 
 bool sheet_is_from_hutubs(const Sheet *sheet)
@@ -216,7 +287,7 @@ bool measures_read(const char *path, bool is_for_hutubs, Anthropometry *measures
                    GError **error)
 {
     g_autoptr(Sheet) sheet = sheet_read(path, error);
-    g_autoptr(GArray) table = sheet ? read_table(sheet, true, error) : NULL;
+    g_autoptr(GArray) table = sheet ? read_table(sheet, TABLE_OF_LISTENER, error) : NULL;
     if (!table)
         return false;
     *measures = g_array_index(table, MeasuredSubject, 0).measures;

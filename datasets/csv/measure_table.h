@@ -18,6 +18,9 @@ typedef struct MeasuredSubject {
  * then names what was not used. */
 GArray *measure_table_of(Sheet *sheet, GError **error);
 
+/* The same, where the table may have none of CIPIC's measurements. */
+GArray *other_columns_table_of(Sheet *sheet, GError **error);
+
 /* Only its table, and those that follow it, have a ninth and a tenth pinna length. */
 bool sheet_is_from_hutubs(const Sheet *sheet);
 

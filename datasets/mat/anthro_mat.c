@@ -1,6 +1,8 @@
 #include "datasets/mat/anthro_mat.h"
 
+#include "base/intern.h"
 #include "datasets/mat/matfile.h"
+#include "hrtf/other_columns.h"
 
 #include <math.h>
 
@@ -23,7 +25,7 @@ static double degrees_per_unit(const MatArray *angles)
 
 static Anthropometry measures_in_row(const MatArray *arrays, size_t row)
 {
-    Anthropometry measures;
+    Anthropometry measures = {0};
     const double degrees = degrees_per_unit(&arrays[ANGLES]);
     for (size_t i = 0; i < BODY_MEASURES; i++)
         measures.slots[i] = cell(&arrays[BODY], row, i);
@@ -36,6 +38,28 @@ static Anthropometry measures_in_row(const MatArray *arrays, size_t row)
                 degrees * cell(&arrays[ANGLES], row, (size_t)ear * PINNA_ANGLES + i);
     }
     return measures;
+}
+
+/* CIPIC's table also has these, each under a name and as its variable. Other tables need not. */
+static void add_other_columns(const char *path, GArray *table)
+{
+    static const char *const names[][2] = {{"age", "age"}, {"weight", "WeightKilograms"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        MatArray array = {.name = names[i][1]};
+        const bool is_there =
+            matfile_read(path, &array, 1, NULL) && array.dims[0] * array.dims[1] == table->len;
+        for (size_t row = 0; is_there && row < table->len; row++) {
+            Anthropometry *measures = &g_array_index(table, MeasuredSubject, row).measures;
+            g_autoptr(GString) others = g_string_new(measures->others);
+            for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+                other_columns_add(others, names[i][0], ear, array.values[row]);
+                if (!g_str_equal(names[i][0], names[i][1]))
+                    other_columns_add(others, names[i][1], ear, array.values[row]);
+            }
+            measures->others = others->len > 0 ? intern(others->str) : NULL;
+        }
+        matfile_clear(&array, 1);
+    }
 }
 
 static int by_id(const void *a, const void *b)
@@ -63,6 +87,7 @@ static GArray *tabulate(const MatArray *arrays, const char *path, GError **error
         const MeasuredSubject subject = {.id = (int)id, .measures = measures_in_row(arrays, row)};
         g_array_append_val(table, subject);
     }
+    add_other_columns(path, table);
     g_array_sort(table, by_id);
     for (size_t row = 1; row < rows; row++) {
         const MeasuredSubject *subject = &g_array_index(table, MeasuredSubject, row);

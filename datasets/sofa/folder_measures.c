@@ -12,6 +12,7 @@
 typedef struct Candidate {
     const char *path;
     GArray *rows;
+    bool may_lack_measures; /* it need have none of CIPIC's */
     bool is_hutubs;
     char *remark; /* NULL if all was used */
 } Candidate;
@@ -41,7 +42,10 @@ static bool read_candidate(Candidate *candidate, GError **error)
         return candidate->rows != NULL;
     }
     g_autoptr(Sheet) sheet = sheet_read(candidate->path, error);
-    candidate->rows = sheet ? measure_table_of(sheet, error) : NULL;
+    if (!sheet)
+        return false;
+    candidate->rows = candidate->may_lack_measures ? other_columns_table_of(sheet, error)
+                                                   : measure_table_of(sheet, error);
     if (!candidate->rows)
         return false;
     candidate->is_hutubs = sheet_is_from_hutubs(sheet);
@@ -52,8 +56,9 @@ static bool read_candidate(Candidate *candidate, GError **error)
 }
 
 /* A value that can only be a typing error becomes a gap. */
-static void take_measures(Subject *subject, const Anthropometry *measures)
+static void take_measures(Subject *subject, const Anthropometry *measures, bool takes_other_columns)
 {
+    const bool is_of_other_columns = takes_other_columns && measures->others;
     subject->measures = *measures;
     g_autoptr(GString) slips = g_string_new(NULL);
     for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
@@ -67,7 +72,8 @@ static void take_measures(Subject *subject, const Anthropometry *measures)
     if (slips->len)
         subject_add_remark(subject,
                            g_string_prepend(slips, "taken for typing errors and set aside: ")->str);
-    subject->has_measures = anthropometry_gaps(&subject->measures) < MEASURE_SLOTS;
+    subject->has_measures =
+        anthropometry_gaps(&subject->measures) < MEASURE_SLOTS || is_of_other_columns;
     if (!subject->has_measures)
         subject->left_out = g_strdup("it has no measures");
 }
@@ -138,9 +144,9 @@ static void drop_takes(const Dataset *dataset, const GPtrArray *paths, RowClaim 
     }
 }
 
-static void hand_out_rows(Dataset *dataset, const GArray *table, const GPtrArray *paths)
+static void hand_out_rows(Dataset *dataset, const Candidate *table, const GPtrArray *paths)
 {
-    g_autofree RowClaim *claims = row_claims_new(paths, table);
+    g_autofree RowClaim *claims = row_claims_new(paths, table->rows);
     for (size_t i = 0; i < paths->len; i++) {
         if (claims[i].series == i + 1)
             drop_takes(dataset, paths, claims, i);
@@ -156,7 +162,7 @@ static void hand_out_rows(Dataset *dataset, const GArray *table, const GPtrArray
             continue;
         }
         subject->row = row->id >= 0 ? g_strdup_printf("%d", row->id) : g_strdup(row->name);
-        take_measures(subject, &row->measures);
+        take_measures(subject, &row->measures, table->may_lack_measures);
     }
 }
 
@@ -188,6 +194,21 @@ static bool choose_table(const GPtrArray *paths, Candidate *table, char **compla
                           table->path, rival);
 }
 
+/* Any file of numbers by subject would pass for such a table, so it must be the only file. */
+static void choose_table_of_other_columns(const GPtrArray *paths, Candidate *table)
+{
+    if (paths->len != 1)
+        return;
+    *table = (Candidate){.path = paths->pdata[0], .may_lack_measures = true};
+    bool has_numbers = false;
+    if (read_candidate(table, NULL)) {
+        for (size_t i = 0; i < table->rows->len; i++)
+            has_numbers |= g_array_index(table->rows, MeasuredSubject, i).measures.others != NULL;
+    }
+    if (!has_numbers)
+        candidate_clear(table);
+}
+
 bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const GPtrArray *paths,
                             GError **error)
 {
@@ -195,11 +216,13 @@ bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const
     g_autofree char *complaint = NULL;
     if (!choose_table(candidates, &table, &complaint, error))
         return false;
+    if (!table.rows)
+        choose_table_of_other_columns(candidates, &table);
     if (table.rows) {
         dataset->table = g_strdup(table.path);
         dataset->has_hutubs_measures = table.is_hutubs;
         dataset_add_file(dataset, dataset->table);
-        hand_out_rows(dataset, table.rows, paths);
+        hand_out_rows(dataset, &table, paths);
         /* It is said once, and after the remarks on the subjects' own files. */
         if (table.remark && paths->len)
             subject_add_remark(dataset_subject(dataset, paths->len - 1), table.remark);

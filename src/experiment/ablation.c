@@ -2,7 +2,6 @@
 
 #include "experiment/caveats.h"
 #include "experiment/result.h"
-#include "methods/anthropometric/inputs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +21,7 @@ static Settings settings_for(const Ablation *ablation, size_t training)
     for (size_t i = 0; i < ablation->count; i++) {
         const bool is_varied = training / 2 == i + 1;
         if (starts_from_all != is_varied)
-            g_string_append_printf(names, "%s,", MEASURES[ablation->measures[i]].choice.name);
+            g_string_append_printf(names, "%s,", ablation->inputs[i]);
     }
     return settings_with(ablation->experiment.staged, &SETTING_INPUTS,
                          names->len > 0 ? names->str : SETTING_INPUTS.zero_word);
@@ -40,7 +39,12 @@ bool ablation_prepare(Ablation *ablation, Engine *engine, Settings settings, con
     for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
         if (can_use_measure(experiment, method, measure) &&
             !settings_include(settings, &SETTING_WITHOUT, MEASURES[measure].choice.name))
-            ablation->measures[ablation->count++] = measure;
+            ablation->inputs[ablation->count++] = MEASURES[measure].choice.name;
+    }
+    g_auto(GStrv) others = other_columns_named(settings, &SETTING_INPUTS);
+    for (char **name = others; *name; name++) {
+        if (!is_column_withheld(settings, *name))
+            ablation->inputs[ablation->count++] = intern(*name);
     }
     return ablation->count > 0 ||
            fail(error, ERROR_USAGE,
@@ -64,25 +68,38 @@ GArray *ablation_requests(const Ablation *ablation)
     return requests;
 }
 
-/* A new array, [training][subject], with NAN for what is not known. */
+/* A new array, [training][subject], of means over the seeds, with NAN for what is not known. Each
+ * seed of each training has one job in every fold. */
 static double *gather_scores(const Ablation *ablation, const Run *run, Metric metric)
 {
     const size_t subjects = ablation->experiment.cohort->tested_count,
-                 trainings = training_count(ablation);
-    double *scores = g_new(double, (trainings * subjects));
-    for (size_t i = 0; i < trainings * subjects; i++)
-        scores[i] = NAN;
+                 trainings = training_count(ablation),
+                 repeats = method_repeats(ablation->method, ablation->experiment.staged);
+    double *scores = g_new0(double, (trainings * subjects));
+    g_autofree size_t *counts = g_new0(size_t, (trainings * subjects));
     for (size_t i = 0, jobs = 0; i < run_length(run); i++) {
         jobs += !run_request(run, i)->follows;
         const GArray *observations = run_value(run, i);
         for (size_t j = 0; observations && j < observations->len; j++) {
             const Observation *seen = &g_array_index(observations, Observation, j);
-            if (g_str_equal(seen->reading.key, metric.key) &&
-                g_str_equal(seen->reading.column, metric.column))
-                scores[(jobs - 1) % trainings * subjects + seen->subject] = seen->reading.value;
+            if (!g_str_equal(seen->reading.key, metric.key) ||
+                !g_str_equal(seen->reading.column, metric.column))
+                continue;
+            const size_t cell = (jobs - 1) / repeats % trainings * subjects + seen->subject;
+            scores[cell] += seen->reading.value;
+            counts[cell]++;
         }
     }
+    for (size_t i = 0; i < trainings * subjects; i++)
+        scores[i] = counts[i] == repeats ? scores[i] / (double)repeats : NAN;
     return scores;
+}
+
+static Choice input_named(const char *name)
+{
+    const size_t measure = choice_named(SETTING_INPUTS.choice, name);
+    return measure < EAR_MEASURES ? MEASURES[measure].choice
+                                  : (Choice){.name = name, .label = name};
 }
 
 /* Those that are not known yet come last. */
@@ -93,7 +110,7 @@ static int most_useful_first(const void *a, const void *b)
                  other = fmin(second->alone.change.mean, INFINITY);
     if (one != other)
         return one < other ? -1 : 1;
-    return first->measure < second->measure ? -1 : 1;
+    return first->place < second->place ? -1 : 1;
 }
 
 AblationEffects ablation_effects(const Ablation *ablation, const Run *run, const Quantity *quantity)
@@ -101,26 +118,27 @@ AblationEffects ablation_effects(const Ablation *ablation, const Run *run, const
     const size_t subjects = ablation->experiment.cohort->tested_count, count = ablation->count;
     g_autofree double *scores = gather_scores(ablation, run, metric_of(quantity));
     const double *none = scores + WITH_NONE * subjects, *all = scores + WITH_ALL * subjects;
-    AblationEffects worths = {.with_none = estimate_mean(none, subjects),
-                              .with_all = estimate_mean(all, subjects),
-                              .count = count};
-    double alone_p[EAR_MEASURES] = {0}, last_p[EAR_MEASURES] = {0};
+    AblationEffects effects = {.with_none = estimate_mean(none, subjects),
+                               .with_all = estimate_mean(all, subjects),
+                               .count = count};
+    double alone_p[MOST_INPUTS] = {0}, last_p[MOST_INPUTS] = {0};
     for (size_t i = 0; i < count; i++) {
         const double *alone = scores + (FIRST_OF_MEASURES + 2 * i) * subjects,
                      *all_but = alone + subjects;
-        worths.ranked[i] =
-            (AblationEffect){.measure = ablation->measures[i],
+        effects.ranked[i] =
+            (AblationEffect){.input = input_named(ablation->inputs[i]),
+                             .place = i,
                              .alone.change = estimate_difference(alone, none, subjects),
                              .last.change = estimate_difference(all, all_but, subjects)};
-        alone_p[i] = worths.ranked[i].alone.change.p;
-        last_p[i] = worths.ranked[i].last.change.p;
+        alone_p[i] = effects.ranked[i].alone.change.p;
+        last_p[i] = effects.ranked[i].last.change.p;
     }
     holm_adjust(alone_p, count, count);
     holm_adjust(last_p, count, count);
     for (size_t i = 0; i < count; i++) {
-        worths.ranked[i].alone.p_holm = alone_p[i];
-        worths.ranked[i].last.p_holm = last_p[i];
+        effects.ranked[i].alone.p_holm = alone_p[i];
+        effects.ranked[i].last.p_holm = last_p[i];
     }
-    qsort(worths.ranked, count, sizeof(AblationEffect), most_useful_first);
-    return worths;
+    qsort(effects.ranked, count, sizeof(AblationEffect), most_useful_first);
+    return effects;
 }

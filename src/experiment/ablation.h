@@ -4,13 +4,15 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "methods/anthropometric/inputs.h"
 #include "regression/statistics.h"
 #include "scores/score.h"
 
 typedef struct Ablation {
     Experiment experiment;
     const Method *method;
-    size_t count, measures[EAR_MEASURES]; /* those that it is trained on and its listeners give */
+    size_t count;
+    const char *inputs[MOST_INPUTS]; /* those that it is trained on and its listeners give */
 } Ablation;
 
 /* For one of the conditions that the settings choose. It reads no file. */
@@ -27,14 +29,15 @@ typedef struct Gain {
 } Gain;
 
 typedef struct AblationEffect {
-    size_t measure;
+    Choice input;
+    size_t place;     /* among the inputs */
     Gain alone, last; /* on adding it to no measures, and to all the others */
 } AblationEffect;
 
 typedef struct AblationEffects {
     Estimate with_none, with_all;
     size_t count;
-    AblationEffect ranked[EAR_MEASURES]; /* by what each adds alone, the most first */
+    AblationEffect ranked[MOST_INPUTS]; /* by what each adds alone, the most first */
 } AblationEffects;
 
 /* From what a run of those requests has so far. */

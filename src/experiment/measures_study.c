@@ -1,18 +1,20 @@
 /* Study 1: personalizing HRTFs from anthropometry (Grijalva et al. 2016), in folds, on the
  * interaural grid. */
+#include "experiment/budget.h"
 #include "experiment/listener.h"
 #include "experiment/predictions.h"
 #include "experiment/subjects.h"
 #include "hrtf/decomposition.h"
 #include "hrtf/interpolation.h"
 #include "methods/anthropometric/conditions.h"
+#include "methods/anthropometric/reconstruction.h"
 #include "methods/anthropometric/regression.h"
 #include "methods/external.h"
 #include "methods/scored.h"
 #include "scores/score.h"
 
 #define GUESS_READS                                                                                \
-    POINTS_READ, &SETTING_METHOD, &SETTING_WITHOUT, &SETTING_SCORED_PART, &SETTING_LISTENER
+    SPLIT_READS, &SETTING_METHOD, &SETTING_WITHOUT, &SETTING_SCORED_PART, &SETTING_LISTENER
 
 /* An array of Anthropometry: all that is known of those to predict for. */
 static GArray *listeners_of(const Call *call, const Split *split)
@@ -50,8 +52,7 @@ static void *guess_on_grid(const Call *call, size_t *bytes, GError **error)
     g_autoptr(Predictions) predictions = predictions_new(heads, &problem.counts, training->split);
     if (!method->predict(&problem, heads, error))
         return NULL;
-    if (scores_intraconic_part(call->settings) && !scores_points_alone(call->settings))
-        intraconic_part(problem.grid, heads->spectra_db, heads->spectra_db);
+    keep_scored_part(call->settings, problem.grid, heads->spectra_db);
     *bytes = matrix_bytes(heads->spectra_db);
     return g_steal_pointer(&predictions);
 }
@@ -184,6 +185,23 @@ static bool check_folds(const Cohort *cohort, Settings settings, GError **error)
                 folds);
 }
 
+/* A table may have only columns of its own, and no condition takes those unless told to. */
+static bool check_something_to_learn(const Cohort *cohort, Settings settings, GError **error)
+{
+    if (!settings_is_default(settings, &SETTING_INPUTS) ||
+        settings_switch(settings, &SETTING_EXTERNAL_ONLY) ||
+        settings_include(settings, &SETTING_CONDITIONS, SETTING_CONDITIONS.zero_word))
+        return true;
+    for (size_t i = 0; i < cohort->home_count; i++) {
+        if (anthropometry_gaps(&cohort_subject(cohort, i)->measures) < MEASURE_SLOTS)
+            return true;
+    }
+    g_autofree char *columns = other_columns_at_home(cohort);
+    return fail(error, ERROR_USAGE,
+                "%s has none of CIPIC's body measurements, such as x1 or L_d5; give %s any of %s",
+                cohort_subject(cohort, 0)->dataset->table, NAMING("inputs"), columns);
+}
+
 static bool check(const Cohort *cohort, Settings settings, Counts *counts, GError **error)
 {
     *counts = (Counts){.length = 1};
@@ -196,7 +214,9 @@ static bool check(const Cohort *cohort, Settings settings, Counts *counts, GErro
         return fail(error, ERROR_USAGE,
                     "%s is that of whole HRTFs, so it cannot go with %s intraconic",
                     NAMING("contrast"), NAMING("score"));
-    return check_folds(cohort, settings, error);
+    return inputs_check(cohort, settings, error) &&
+           check_something_to_learn(cohort, settings, error) &&
+           check_folds(cohort, settings, error);
 }
 
 /* The heads on the grid, both kinds of points, and each thread's predictions and centred copies of
@@ -225,13 +245,15 @@ const Study STUDY_FROM_MEASURES = {
     .shows_labels = true,
     .settings = SETTING_LIST(
         &SETTING_CRITERIA, &SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS, &SETTING_HIDDEN,
-        &SETTING_CONDITIONS, &SETTING_SCORED_PART, &SETTING_FOLDS, &SETTING_ONLY_FOLD,
-        &SETTING_SHUFFLE, &SETTING_WITHOUT, &SETTING_SUBJECTS, &SETTING_EVERYONE, &SETTING_SEED,
-        &SETTING_INPUTS, &SETTING_LENGTHS, &SETTING_CONTRAST, &SETTING_METRICS, &SETTING_DATA,
-        &SETTING_TEST_ON, &SETTING_ALSO_TRAIN, &SETTING_SCORED, EXTERNAL_SETTINGS),
+        &SETTING_REGRESSOR, &SETTING_REBUILD_K, &SETTING_CONDITIONS, &SETTING_BAND,
+        &SETTING_SMOOTHING, &SETTING_DISTANCE_METRIC, &SETTING_SCORED_PART, &SETTING_BUDGET,
+        &SETTING_FOLDS, &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_WITHOUT, &SETTING_SUBJECTS,
+        &SETTING_EVERYONE, &SETTING_SEED, &SETTING_REPEATS, &SETTING_INPUTS, &SETTING_LENGTHS,
+        &SETTING_CONTRAST, &SETTING_METRICS, &SETTING_DATA, &SETTING_TEST_ON, &SETTING_ALSO_TRAIN,
+        &SETTING_SCORED, EXTERNAL_SETTINGS),
     .methods = &SETTING_CONDITIONS,
     .costly = SETTING_LIST(&SETTING_SUBJECTS, &SETTING_FOLDS, &SETTING_SHUFFLE, &SETTING_SEED,
-                           GRAPH_SETTINGS, &SETTING_LANDMARKS),
+                           &SETTING_BAND, &SETTING_SMOOTHING, GRAPH_SETTINGS, &SETTING_LANDMARKS),
     .gives = USES_MEASURES,
     .pairs = PAIRS_OF_PAPER,
     .check = check,

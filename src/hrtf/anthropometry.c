@@ -119,7 +119,7 @@ bool slot_check(size_t slot, double value, GError **error)
 
 Anthropometry anthropometry_unknown(void)
 {
-    Anthropometry measures;
+    Anthropometry measures = {0};
     for (size_t slot = 0; slot < MEASURE_SLOTS; slot++)
         measures.slots[slot] = NAN;
     return measures;

@@ -40,6 +40,7 @@ INLINE size_t measure_slot(size_t measure, Ear ear)
 /* In centimetres and degrees. A gap is NAN. */
 typedef struct Anthropometry {
     double slots[MEASURE_SLOTS];
+    const char *others; /* optional: see other_columns.h */
 } Anthropometry;
 
 INLINE double anthropometry_at(const Anthropometry *measures, size_t measure, Ear ear)

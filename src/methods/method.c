@@ -107,6 +107,29 @@ static SettingList condition_settings(size_t index)
     return listed_at(registry()->conditions, index)->settings;
 }
 
+/* Isomap may also go by its name in embed. */
+static char *parse_conditions(const Setting *setting, const char *text)
+{
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    g_autoptr(GString) names = g_string_new(lower);
+    g_string_replace(names, "-isomap", "-iso", 0);
+    return KIND_FLAGS.parse(setting, names->str);
+}
+
+static char *describe_conditions(G_GNUC_UNUSED const Setting *setting)
+{
+    g_autofree char *spectra = KIND_CHOICE.describe(&SETTING_SPECTRA),
+                    *embeddings = KIND_CHOICE.describe(&SETTING_EMBEDDER);
+    return g_strdup_printf("any of ridge and SPECTRA-EMBEDDING, such as intra-iso, with commas "
+                           "between, or all, or none. SPECTRA is %s; EMBEDDING is iso or %s",
+                           spectra, embeddings);
+}
+
+const SettingKind KIND_CONDITIONS = {.parse = parse_conditions,
+                                     .describe = describe_conditions,
+                                     .placeholder = "LIST",
+                                     .is_list = true};
+
 static bool is_condition_left_out(size_t index)
 {
     return listed_at(registry()->conditions, index)->is_left_out_of_all;
@@ -142,7 +165,7 @@ const Setting SETTING_REPEAT = {
 
 const Setting SETTING_CONDITIONS = {
     .name = "conditions",
-    .kind = &KIND_FLAGS,
+    .kind = &KIND_CONDITIONS,
     .initial = "intra-iso,full-iso,intra-pca,full-pca",
     .section = "Conditions",
     .help = "What to compare with the population mean; all is the paper's four and ridge",

@@ -119,4 +119,7 @@ extern const Setting SETTING_PAPER_BAND;
 /* Which to compare: the conditions of study 1, which use measures, and the methods of study 2. */
 extern const Setting SETTING_CONDITIONS, SETTING_METHODS;
 
+/* A set of flags, too many to list one by one. */
+extern const SettingKind KIND_CONDITIONS;
+
 extern const Method METHOD_MEAN;

@@ -3,6 +3,7 @@
  */
 #include "methods/anthropometric/conditions.h"
 
+#include "hrtf/decomposition.h"
 #include "methods/anthropometric/reconstruction.h"
 #include "methods/anthropometric/regression.h"
 
@@ -23,32 +24,59 @@ const Setting SETTING_SCORED_PART = {
 
 bool scores_points_alone(Settings settings)
 {
-    return scores_intraconic_part(settings) && spectra_in_hand(settings) == &SPECTRA_INTRACONIC;
+    return scores_intraconic_part(settings) && method_of(settings)->spectra == &SPECTRA_INTRACONIC;
+}
+
+void keep_scored_part(Settings settings, const Grid *grid, Matrix predicted_db)
+{
+    if (scores_intraconic_part(settings) && !scores_points_alone(settings))
+        intraconic_part(grid, predicted_db, predicted_db);
+}
+
+static bool predict_sub_band(const Call *call, const void *problem, const Heads *out,
+                             GError **error)
+{
+    const Regression *regression = stage_get(call, &STAGE_REGRESSION, error);
+    if (!regression)
+        return false;
+    g_auto(Matrix) coordinates =
+        regression->regressor->predict(regression->model, problem, out->count);
+    return reconstruct_heads(call, coordinates, out, error);
 }
 
 static bool predict(const Problem *problem, const Heads *out, GError **error)
 {
-    const Regression *regression = stage_get(problem->call, &STAGE_REGRESSION, error);
-    if (!regression)
-        return false;
-    work_begin(&problem->call->work, "reconstruct");
-    g_auto(Matrix) coordinates =
-        regression->regressor->predict(regression->model, problem, out->count);
-    return reconstruct_heads(problem->call, coordinates, out, error);
+    return heads_by_sub_bands(problem->call, predict_sub_band, problem, out, error);
 }
 
+static bool check(Settings settings, GError **error)
+{
+    g_auto(GStrv) parts = sub_bands(settings);
+    for (char **part = parts; *part; part++) {
+        if (!reduction_check(settings_with(settings, &SETTING_SUB_BAND, *part), error))
+            return false;
+    }
+    return true;
+}
+
+/* So that regressors are compared on the same subjects. But few databases have all measurements. */
 static bool needs_measure(Settings settings, size_t measure)
 {
+    if (regressor_of(settings)->takes_gaps &&
+        g_str_equal(settings_text(settings, &SETTING_INPUTS), "all"))
+        return false;
     return is_input(settings, OWN_INPUTS_PAPER, measure);
 }
 
 static const Stage *const REPORTS[] = {&STAGE_REDUCTION_REPORT, &STAGE_REGRESSION_REPORT, NULL};
 static const Stage *const LATE_REPORTS[] = {&STAGE_DIMENSION_REPORT, NULL};
 
-/* Without an inverse, K also says how many neighbours rebuild a spectrum. */
-static const Setting *const WITH_INVERSE[] = {&SETTING_EMBEDDING, REGRESSION_SETTINGS, NULL};
-static const Setting *const WITHOUT_INVERSE[] = {&SETTING_EMBEDDING, REGRESSION_SETTINGS,
-                                                 &SETTING_K, NULL};
+#define CONDITION_SETTINGS &SETTING_BAND, POINTS_SETTINGS, &SETTING_EMBEDDING, REGRESSION_SETTINGS
+
+/* Without an inverse, neighbours rebuild a spectrum: by default K of them. */
+static const Setting *const WITH_INVERSE[] = {CONDITION_SETTINGS, NULL};
+static const Setting *const WITHOUT_INVERSE[] = {CONDITION_SETTINGS, &SETTING_K, &SETTING_REBUILD_K,
+                                                 NULL};
 
 /* As the paper writes it. */
 static const char *short_name(const Embedder *embedder)
@@ -81,7 +109,7 @@ static Method put_together(const Spectra *spectra, const Embedder *embedder)
         .settings = embedder->invert ? WITH_INVERSE : WITHOUT_INVERSE,
         .predict = predict,
         .footprint = reduction_footprint,
-        .check = reduction_check,
+        .check = check,
         .needs_measure = needs_measure,
         .embedder = embedder,
         .spectra = spectra,
@@ -122,6 +150,8 @@ const Method *condition_of(const Spectra *spectra, const Embedder *embedder)
 
 Settings settings_with_condition(Settings settings, const Method *condition)
 {
+    g_auto(GStrv) parts = sub_bands(settings);
+    settings = settings_with(settings, &SETTING_SUB_BAND, parts[g_strv_length(parts) - 1]);
     settings = settings_with(settings, &SETTING_SPECTRA, condition->spectra->choice.name);
     return settings_with(settings, &SETTING_EMBEDDING, condition->embedder->choice.name);
 }

@@ -2,16 +2,15 @@
  * Several databases are pooled in whichever form best predicts the home's own training people. */
 #include "methods/anthropometric/ear_weights.h"
 
-#include "methods/anthropometric/inputs.h"
-
 #include <math.h>
 
 /* The prior variance of the sum's effect, against that of one measure. */
 static const float SIZE_SHARE = 0.1F;
 
+/* Those that an ear has. */
 typedef struct Inputs {
     size_t count;
-    size_t measures[EAR_MEASURES];
+    size_t columns[MOST_INPUTS];
 } Inputs;
 
 /* How databases are pooled. */
@@ -28,33 +27,36 @@ static const Form FORMS[] = {{0, false}, {0.3F, false}, {0, true}};
 
 typedef struct PooledEars {
     size_t databases;
-    RowOwner *owners;             /* of each training ear */
-    float coverage[EAR_MEASURES]; /* the share of the training ears whose database has it */
+    RowOwner *owners;            /* of each training ear */
+    float coverage[MOST_INPUTS]; /* the share of the training ears whose database has it */
 } PooledEars;
 
-static void survey_pool(const TrainingSet *training, PooledEars *pool)
+static void survey_pool(const TrainingSet *training, Matrix trained_on, PooledEars *pool)
 {
     for (size_t first = 0, end = 0; first < training->count; first = end, pool->databases++) {
         end = split_database_end(training->split, first);
         for (size_t ear = EAR_COUNT * first; ear < EAR_COUNT * end; ear++)
             pool->owners[ear] = (RowOwner){.person = training->split->people[ear / EAR_COUNT],
                                            .database = (uint32_t)pool->databases};
-        for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+        for (size_t input = 0; input < trained_on.cols; input++) {
             bool is_known = false;
             for (size_t ear = EAR_COUNT * first; ear < EAR_COUNT * end; ear++)
-                is_known |= !isnan(matrix_row(training->scores, ear)[measure]);
+                is_known |= !isnan(matrix_row(trained_on, ear)[input]);
             if (is_known)
-                pool->coverage[measure] += (float)(end - first) / (float)training->count;
+                pool->coverage[input] += (float)(end - first) / (float)training->count;
         }
     }
 }
 
-static Inputs inputs_of(Settings settings, const float *scores)
+/* Also limits the scores. */
+static Inputs take_inputs(float *scores, size_t count)
 {
     Inputs inputs = {0};
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        if (!isnan(scores[measure]) && is_input(settings, OWN_INPUTS_ALL, measure))
-            inputs.measures[inputs.count++] = measure;
+    for (size_t input = 0; input < count; input++) {
+        if (isnan(scores[input]))
+            continue;
+        scores[input] = score_limited(scores[input]);
+        inputs.columns[inputs.count++] = input;
     }
     return inputs;
 }
@@ -69,9 +71,9 @@ static Matrix features_of(const Inputs *inputs, const PooledEars *pool, Form for
     for (size_t ear = 0; ear < scores.rows; ear++) {
         float *shared = matrix_row(features, ear);
         for (size_t i = 0; i < inputs->count; i++) {
-            const size_t measure = inputs->measures[i];
-            const float score = matrix_row(scores, ear)[measure],
-                        weight = form.weighs_by_coverage ? pool->coverage[measure] : 1;
+            const size_t input = inputs->columns[i];
+            const float score = matrix_row(scores, ear)[input],
+                        weight = form.weighs_by_coverage ? pool->coverage[input] : 1;
             shared[i] = isnan(score) ? 0 : score * weight;
             shared[inputs->count] += sqrtf(SIZE_SHARE) * shared[i];
         }
@@ -85,16 +87,16 @@ static Matrix features_of(const Inputs *inputs, const PooledEars *pool, Form for
 }
 
 /* For every row of `scores`. */
-static Matrix weights_from(const TrainingSet *training, const Inputs *inputs, Matrix scores,
-                           const TargetProducts *targets)
+static Matrix weights_from(const TrainingSet *training, Matrix trained_on, const Inputs *inputs,
+                           Matrix scores, const TargetProducts *targets)
 {
     g_autofree RowOwner *owners = g_new0(RowOwner, training->scores.rows);
     PooledEars pool = {.owners = owners};
-    survey_pool(training, &pool);
+    survey_pool(training, trained_on, &pool);
     RidgeDesign designs[G_N_ELEMENTS(FORMS)];
     const size_t count = pool.databases > 1 ? G_N_ELEMENTS(FORMS) : 1;
     for (size_t i = 0; i < count; i++)
-        designs[i] = (RidgeDesign){features_of(inputs, &pool, FORMS[i], training->scores, false),
+        designs[i] = (RidgeDesign){features_of(inputs, &pool, FORMS[i], trained_on, false),
                                    features_of(inputs, &pool, FORMS[i], scores, true)};
     const Matrix weights = kernel_ridge_weights(designs, count, owners, targets);
     for (size_t i = 0; i < count; i++) {
@@ -104,24 +106,25 @@ static Matrix weights_from(const TrainingSet *training, const Inputs *inputs, Ma
     return weights;
 }
 
-Matrix ear_weights(const Problem *problem, size_t ears, const TargetProducts *targets,
-                   bool *has_inputs)
+Matrix ear_weights(const Problem *problem, OwnInputs own, size_t ears,
+                   const TargetProducts *targets, bool *has_inputs)
 {
     const TrainingSet *training = problem->training;
-    g_auto(Matrix) scores = standard_scores(&training->norms, problem->measures, ears / EAR_COUNT);
+    const Settings settings = problem->call->settings;
+    g_auto(Matrix) trained_on = training_inputs(settings, own, training),
+                   scores = listener_inputs(settings, own, training, problem->measures,
+                                            ears / EAR_COUNT);
     g_autofree Inputs *inputs = g_new0(Inputs, ears);
     for (size_t ear = 0; ear < ears; ear++) {
-        inputs[ear] = inputs_of(problem->call->settings, matrix_row(scores, ear));
+        inputs[ear] = take_inputs(matrix_row(scores, ear), scores.cols);
         has_inputs[ear] = false;
-        for (size_t measure = 0; measure < EAR_MEASURES; measure++)
-            matrix_row(scores, ear)[measure] = score_limited(matrix_row(scores, ear)[measure]);
     }
     const Matrix weights = matrix_new(ears, training->scores.rows);
     /* Ears with the same inputs share a fit. */
     for (size_t first = 0; first < ears && !work_is_cancelled(&problem->call->work); first++) {
         if (has_inputs[first] || inputs[first].count == 0)
             continue;
-        g_auto(Matrix) fitted = weights_from(training, &inputs[first], scores, targets);
+        g_auto(Matrix) fitted = weights_from(training, trained_on, &inputs[first], scores, targets);
         for (size_t ear = first; ear < ears; ear++) {
             if (memcmp(&inputs[ear], &inputs[first], sizeof *inputs) != 0)
                 continue;

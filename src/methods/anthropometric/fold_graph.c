@@ -38,7 +38,7 @@ const Setting SETTING_LENGTHS = {
     .help = "An edge's length is the distance between its two spectra, or is always 1",
     .choice = lengths_choice};
 
-static unsigned criteria_of(Settings settings)
+unsigned criteria_of(Settings settings)
 {
     unsigned criteria = 0;
     for (size_t i = 0; i < CRITERIA_COUNT; i++)
@@ -53,9 +53,39 @@ size_t neighbour_count(Settings settings, size_t training_subjects)
     return k ? k : criteria_full_degree(training_subjects);
 }
 
-static void *measure_links(const Call *call, size_t *bytes, GError **error)
+static void *scale_spectra(const Call *call, size_t *bytes, GError **error)
 {
     const Matrix *spectra_db = stage_get(call, &STAGE_SPECTRA, error);
+    if (!spectra_db)
+        return NULL;
+    const Matrix unit = distance_unit_rows(distance_kind_of(call->settings), *spectra_db);
+    *bytes = matrix_bytes(unit);
+    return g_memdup2(&unit, sizeof unit);
+}
+
+static const Stage STAGE_UNIT_SPECTRA = {.phase = "graph",
+                                         .reads =
+                                             SETTING_LIST(POINTS_READ, &SETTING_DISTANCE_METRIC),
+                                         .compute = scale_spectra,
+                                         .free = free_boxed_matrix,
+                                         .coarsen = shared_between_folds};
+
+/* Rows whose Euclidean distances rise with the metric's. */
+static const Matrix *metric_spectra(const Call *call, GError **error)
+{
+    const bool is_angular = distance_is_angular(distance_kind_of(call->settings));
+    return stage_get(call, is_angular ? &STAGE_UNIT_SPECTRA : &STAGE_SPECTRA, error);
+}
+
+Points metric_points(const Call *call, const FoldPoints *fold, GError **error)
+{
+    const Matrix *rows = metric_spectra(call, error);
+    return rows ? (Points){*rows, fold->points.rows, fold->points.count} : (Points){0};
+}
+
+static void *measure_links(const Call *call, size_t *bytes, GError **error)
+{
+    const Matrix *spectra_db = metric_spectra(call, error);
     if (!spectra_db)
         return NULL;
     const Grid *grid = &cohort_of(call->engine, call->settings)->grid;
@@ -64,7 +94,7 @@ static void *measure_links(const Call *call, size_t *bytes, GError **error)
 }
 
 static const Stage STAGE_LINKS = {.phase = "graph",
-                                  .reads = SETTING_LIST(POINTS_READ),
+                                  .reads = SETTING_LIST(POINTS_READ, &SETTING_DISTANCE_METRIC),
                                   .compute = measure_links,
                                   .free = (GDestroyNotify)links_free,
                                   .coarsen = shared_between_folds};
@@ -95,7 +125,7 @@ static bool may_need_neighbours(Settings settings)
 
 static void *search_neighbours(const Call *call, size_t *bytes, GError **error)
 {
-    const Matrix *spectra_db = stage_get(call, &STAGE_SPECTRA, error);
+    const Matrix *spectra_db = metric_spectra(call, error);
     if (!spectra_db)
         return NULL;
     const size_t subjects =
@@ -106,14 +136,15 @@ static void *search_neighbours(const Call *call, size_t *bytes, GError **error)
     return neighbours;
 }
 
-static const Stage STAGE_NEIGHBOURS = {.phase = "neighbours",
-                                       .reads = SETTING_LIST(POINTS_READ, &SETTING_K),
-                                       .compute = search_neighbours,
-                                       .free = (GDestroyNotify)neighbours_free,
-                                       .is_needed = may_need_neighbours,
-                                       .coarsen = with_k_rounded_up,
-                                       .is_exclusive = true,
-                                       .points_into_inputs = true};
+static const Stage STAGE_NEIGHBOURS = {
+    .phase = "neighbours",
+    .reads = SETTING_LIST(POINTS_READ, &SETTING_DISTANCE_METRIC, &SETTING_K),
+    .compute = search_neighbours,
+    .free = (GDestroyNotify)neighbours_free,
+    .is_needed = may_need_neighbours,
+    .coarsen = with_k_rounded_up,
+    .is_exclusive = true,
+    .points_into_inputs = true};
 
 size_t fold_graph_edges(Settings settings, const Grid *grid, size_t training_subjects)
 {
@@ -134,28 +165,29 @@ size_t fold_graph_shared_bytes(Settings settings, const Grid *grid, size_t subje
            (may_need_neighbours(settings) ? listed * sizeof(Ranked) : 0);
 }
 
-static Graph *link_points(const Call *call, const FoldPoints *fold, GError **error)
+static Graph *link_points(const Call *call, const Points *points, size_t subjects, GError **error)
 {
     const unsigned criteria = criteria_of(call->settings);
-    const size_t subjects = fold->split->training_count;
     const Links *links = criteria ? stage_get(call, &STAGE_LINKS, error) : NULL;
     if (criteria && !links)
         return NULL;
     if (criteria && settings_is_default(call->settings, &SETTING_K))
-        return criteria_graph(links, criteria, &fold->points);
+        return criteria_graph(links, criteria, points);
 
-    const size_t count = MIN(neighbour_count(call->settings, subjects), fold->points.count - 1);
+    const size_t count = MIN(neighbour_count(call->settings, subjects), points->count - 1);
     const bool tops_up = count > criteria_degree(criteria, subjects);
     const Neighbours *neighbours = tops_up ? stage_get(call, &STAGE_NEIGHBOURS, error) : NULL;
     if (tops_up && !neighbours)
         return NULL;
-    return criteria_graph_of_nearest(links, criteria, neighbours, &fold->points, count, &call->work,
+    return criteria_graph_of_nearest(links, criteria, neighbours, points, count, &call->work,
                                      error);
 }
 
 Graph *fold_graph(const Call *call, const FoldPoints *fold, GraphSize *size, GError **error)
 {
-    g_autoptr(Graph) graph = link_points(call, fold, error);
+    const Points points = metric_points(call, fold, error);
+    g_autoptr(Graph) graph =
+        points.count ? link_points(call, &points, fold->split->training_count, error) : NULL;
     if (!graph)
         return NULL;
     g_auto(Components) components = components_of(graph);
@@ -164,10 +196,10 @@ Graph *fold_graph(const Call *call, const FoldPoints *fold, GraphSize *size, GEr
                         .near_edges = graph->near_edge_count};
     if (components.count > 1) {
         const Neighbours *neighbours = stage_get(call, &STAGE_NEIGHBOURS, error);
-        if (!neighbours ||
-            !graph_join(graph, &components, neighbours, &fold->points, &call->work, error))
+        if (!neighbours || !graph_join(graph, &components, neighbours, &points, &call->work, error))
             return NULL;
     }
+    distance_convert_edges(distance_kind_of(call->settings), graph);
     graph->has_equal_lengths = !settings_is_default(call->settings, &SETTING_LENGTHS);
     if (graph->has_equal_lengths) {
         for (size_t i = 0; i < graph->edge_count; i++)

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "hrtf/criteria.h"
+#include "manifold/distance.h"
 #include "manifold/embedding_settings.h"
 #include "manifold/graph/adjacency.h"
 #include "methods/anthropometric/fold_points.h"
 
 extern const Setting SETTING_CRITERIA, SETTING_LENGTHS;
 
-#define GRAPH_SETTINGS &SETTING_CRITERIA, &SETTING_K, &SETTING_LENGTHS
+#define GRAPH_SETTINGS &SETTING_CRITERIA, &SETTING_K, &SETTING_LENGTHS, &SETTING_DISTANCE_METRIC
 
 /* Before joining. */
 typedef struct GraphSize {
@@ -16,8 +17,14 @@ typedef struct GraphSize {
     size_t near_edges; /* that come from nearness, and from no criterion */
 } GraphSize;
 
+/* The CRITERION_ flags that are chosen. */
+unsigned criteria_of(Settings settings);
+
 /* K, with auto worked out. */
 size_t neighbour_count(Settings settings, size_t training_subjects);
+
+/* The fold's points as the metric needs them. There are none if this fails. */
+Points metric_points(const Call *call, const FoldPoints *fold, GError **error);
 
 /* Builds it and joins its components. */
 Graph *fold_graph(const Call *call, const FoldPoints *fold, GraphSize *size, GError **error);

@@ -18,6 +18,7 @@ typedef struct Gathering {
     const Head *heads;
     const Grid *grid;
     const Spectra *kind;
+    const BandFilter *filter;
     Matrix spectra_db;
 } Gathering;
 
@@ -26,15 +27,30 @@ static void gather_subject(void *context, size_t subject)
     const Gathering *job = context;
     const size_t rows = points_per_subject(job->grid);
     const Matrix own = matrix_rows(job->spectra_db, subject * rows, rows);
-    spectra_copy_band(job->heads[subject].spectra_db, own);
+    band_filter_apply(job->filter, job->heads[subject].spectra_db, own);
     if (job->kind->keep_part)
         job->kind->keep_part(job->grid, own);
 }
 
-static void free_matrix(void *value)
+void free_boxed_matrix(void *value)
 {
     matrix_clear(value);
     g_free(value);
+}
+
+Matrix points_of_heads(const Call *call, const Head *heads, size_t count, GError **error)
+{
+    const Cohort *cohort = stage_data(call, &SETTING_COHORT);
+    g_auto(BandFilter) filter = band_filter_new(call->settings, sub_band_bins(call->settings));
+    g_auto(Matrix) spectra_db =
+        matrix_new_unset(count * points_per_subject(&cohort->grid), filter.bins.count);
+    Gathering job = {.heads = heads,
+                     .grid = &cohort->grid,
+                     .kind = spectra_in_hand(call->settings),
+                     .filter = &filter,
+                     .spectra_db = spectra_db};
+    return work_for(&call->work, count, gather_subject, &job, error) ? matrix_steal(&spectra_db)
+                                                                     : (Matrix){0};
 }
 
 static void *gather_spectra(const Call *call, size_t *bytes, GError **error)
@@ -44,26 +60,17 @@ static void *gather_spectra(const Call *call, size_t *bytes, GError **error)
     const Heads *all = is_mixed ? NULL : stage_get(call, &STAGE_ON_GRID, error);
     if (!training && !all)
         return NULL;
-    const Cohort *cohort = stage_data(call, &SETTING_COHORT);
-    const size_t count = training ? training->count : all->count;
-    g_auto(Matrix) spectra_db =
-        matrix_new_unset(count * points_per_subject(&cohort->grid), PAPER_BINS);
-    Gathering job = {.heads = training ? training->heads : all->at,
-                     .grid = &cohort->grid,
-                     .kind = spectra_in_hand(call->settings),
-                     .spectra_db = spectra_db};
-    if (!work_for(&call->work, count, gather_subject, &job, error))
-        return NULL;
+    const Matrix spectra_db = training
+                                  ? points_of_heads(call, training->heads, training->count, error)
+                                  : points_of_heads(call, all->at, all->count, error);
     *bytes = matrix_bytes(spectra_db);
-    Matrix *value = g_new(Matrix, 1);
-    *value = matrix_steal(&spectra_db);
-    return value;
+    return spectra_db.data ? g_memdup2(&spectra_db, sizeof spectra_db) : NULL;
 }
 
 const Stage STAGE_SPECTRA = {.phase = "load",
                              .reads = SETTING_LIST(POINTS_READ),
                              .compute = gather_spectra,
-                             .free = free_matrix,
+                             .free = free_boxed_matrix,
                              .coarsen = shared_between_folds};
 
 static void fold_points_free(void *value)

@@ -1,15 +1,23 @@
 /* Spectra as the points of an embedding: one for each subject, ear and direction of the grid, in
- * the papers' band, as the kind of spectra in hand. */
+ * the sub-band in hand, as the kind of spectra in hand. */
 #pragma once
 
+#include "methods/anthropometric/bands.h"
 #include "methods/anthropometric/spectra.h"
 #include "methods/method.h"
 
-#define POINTS_READ SPLIT_READS, &SETTING_SPECTRA
+#define POINTS_SETTINGS &SETTING_SPECTRA, &SETTING_SUB_BAND, &SETTING_SMOOTHING
+#define POINTS_READ SPLIT_READS, POINTS_SETTINGS
+
+/* A new matrix of the points of these heads; empty if the work is cancelled. */
+Matrix points_of_heads(const Call *call, const Head *heads, size_t count, GError **error);
 
 /* A Matrix, [subject, ear and direction][bin]. Of one database it has every subject, so that all
  * folds share what is measured on it. Of several it has just the fold's training subjects. */
 extern const Stage STAGE_SPECTRA;
+
+/* For a stage's value that is a Matrix. */
+void free_boxed_matrix(void *value);
 
 /* The `coarsen` of that stage, and of those that read nothing else. */
 Settings shared_between_folds(Settings settings);

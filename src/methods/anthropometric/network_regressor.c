@@ -20,7 +20,7 @@ const Setting SETTING_HIDDEN = {
 
 typedef struct Model {
     Network network;
-    size_t input_count, inputs[EAR_MEASURES]; /* the measurements that it is trained on */
+
     float target_scale;
 } Model;
 
@@ -51,33 +51,31 @@ static void standardize_axis(const double *angles_deg, size_t count, float *axis
 }
 
 /* For the `count` ears that `ears` lists among the rows of `scores`, or the first so many. */
-static Design design_for(const Model *model, const Grid *grid, Matrix scores, const uint32_t *ears,
-                         size_t count)
+static Design design_for(const Grid *grid, Matrix scores, const uint32_t *ears, size_t count)
 {
-    Design design = {.groups = matrix_new(count, model->input_count + 1),
+    Design design = {.groups = matrix_new(count, scores.cols + 1),
                      .axis_sizes = {grid->azimuth_count, grid->elevation_count}};
     standardize_axis(grid->azimuths_deg, grid->azimuth_count, design.axes[0]);
     standardize_axis(grid->elevations_deg, grid->elevation_count, design.axes[1]);
     for (size_t ear = 0; ear < count; ear++) {
         float *inputs = matrix_row(design.groups, ear);
-        for (size_t i = 0; i < model->input_count; i++) {
-            const float score = matrix_row(scores, ears ? ears[ear] : ear)[model->inputs[i]];
+        for (size_t i = 0; i < scores.cols; i++) {
+            const float score = matrix_row(scores, ears ? ears[ear] : ear)[i];
             inputs[i] = isnan(score) ? 0 : score_limited(score);
         }
-        inputs[model->input_count] = ear % EAR_COUNT == EAR_LEFT ? 1 : -1;
+        inputs[scores.cols] = ear % EAR_COUNT == EAR_LEFT ? 1 : -1;
     }
     return design;
 }
 
 /* `chosen` are places among the training subjects. */
-static Examples examples_of(const Model *model, const TrainingSet *set, Matrix coordinates,
+static Examples examples_of(const Model *model, const Grid *grid, Matrix scores, Matrix coordinates,
                             const uint32_t *chosen, size_t count)
 {
     g_autofree uint32_t *ears = g_new(uint32_t, EAR_COUNT * count);
     for (size_t i = 0; i < EAR_COUNT * count; i++)
         ears[i] = (uint32_t)((size_t)chosen[i / EAR_COUNT] * EAR_COUNT + i % EAR_COUNT);
-    const Design design =
-        design_for(model, &set->split->cohort->grid, set->scores, ears, EAR_COUNT * count);
+    const Design design = design_for(grid, scores, ears, EAR_COUNT * count);
     return (Examples){design, network_pack_targets(&design, coordinates, ears,
                                                    model->network.outputs, model->target_scale)};
 }
@@ -106,21 +104,19 @@ static bool fit(const Call *call, const TrainingSet *set, Matrix coordinates,
 {
     work_begin(&call->work, "network");
     Model *model = regression->model = g_new0(Model, 1);
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        if (is_input(call->settings, OWN_INPUTS_PAPER, measure))
-            model->inputs[model->input_count++] = measure;
-    }
-    model->network = network_new(model->input_count + 1,
-                                 settings_count(call->settings, &SETTING_HIDDEN), coordinates.cols);
+    const Grid *grid = &set->split->cohort->grid;
+    g_auto(Matrix) scores = training_inputs(call->settings, OWN_INPUTS_PAPER, set);
+    model->network = network_new(scores.cols + 1, settings_count(call->settings, &SETTING_HIDDEN),
+                                 coordinates.cols);
     model->target_scale = target_scale(coordinates);
     regression->bytes = network_weight_count(&model->network) * sizeof(float);
 
     size_t held_out = 0;
     g_autofree uint32_t *order =
         validation_first(set->split, fold_seed(call->settings, STREAM_VALIDATION), &held_out);
-    g_auto(Examples) validation = examples_of(model, set, coordinates, order, held_out);
+    g_auto(Examples) validation = examples_of(model, grid, scores, coordinates, order, held_out);
     g_auto(Examples) training =
-        examples_of(model, set, coordinates, order + held_out, set->count - held_out);
+        examples_of(model, grid, scores, coordinates, order + held_out, set->count - held_out);
     return network_train(&model->network, &training, &validation,
                          fold_seed(call->settings, STREAM_WEIGHTS), &call->work, &regression->log,
                          error);
@@ -130,10 +126,9 @@ static bool fit(const Call *call, const TrainingSet *set, Matrix coordinates,
 static Matrix predict(const void *fitted, const Problem *problem, size_t listeners)
 {
     const Model *model = fitted;
-    g_auto(Matrix) scores =
-        standard_scores(&problem->training->norms, problem->measures, listeners);
-    g_auto(Examples) unknown = {.design =
-                                    design_for(model, problem->grid, scores, NULL, scores.rows)};
+    g_auto(Matrix) scores = listener_inputs(problem->call->settings, OWN_INPUTS_PAPER,
+                                            problem->training, problem->measures, listeners);
+    g_auto(Examples) unknown = {.design = design_for(problem->grid, scores, NULL, scores.rows)};
     const Matrix coordinates = network_predict(&model->network, &unknown.design);
     for (size_t i = 0; i < coordinates.rows * coordinates.stride; i++)
         coordinates.data[i] /= model->target_scale;

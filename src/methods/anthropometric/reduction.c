@@ -15,6 +15,8 @@ static SettingList list_settings(const Embedder *embedder)
         g_ptr_array_add(list, (void *)*each);
     for (SettingList each = embedder->settings; each && *each; each++)
         g_ptr_array_add(list, (void *)(*each == &SETTING_SEED ? &SETTING_REPEAT : *each));
+    if (!embedder->invert)
+        g_ptr_array_add(list, (void *)&SETTING_DISTANCE_METRIC);
     g_ptr_array_add(list, (void *)&SETTING_DIMS);
     g_ptr_array_add(list, NULL);
     return (SettingList)g_ptr_array_free(list, false);
@@ -52,11 +54,18 @@ size_t reduction_dims(Settings settings)
     return most > 0 && settings_is_default(settings, &SETTING_DIMS) ? MIN(dims, most) : dims;
 }
 
+/* An inverse gives back the spectra themselves, so it goes by their own distances. */
+DistanceKind metric_in_hand(Settings settings)
+{
+    return embedder_in_hand(settings)->invert ? DISTANCE_EUCLIDEAN : distance_kind_of(settings);
+}
+
 static EmbeddingOptions options_for(Settings settings, size_t training_subjects)
 {
     const Embedder *embedder = embedder_in_hand(settings);
     EmbeddingOptions options = {.dims = embedder_dims_solved(embedder, reduction_dims(settings)),
-                                .settings = settings};
+                                .settings = settings,
+                                .metric = metric_in_hand(settings)};
     if (embedder_needs_graph(embedder))
         options.neighbours = neighbour_count(settings, training_subjects);
     if (embedder_reads(embedder, &SETTING_LANDMARKS))
@@ -98,8 +107,8 @@ bool reduction_check(Settings settings, GError **error)
     const Grid grid = grid_full();
     EmbeddingOptions options = options_for(settings, 2);
     options.dims = reduction_dims(settings);
-    return !embedder->check ||
-           embedder->check(&options, 2 * points_per_subject(&grid), PAPER_BINS, error);
+    return !embedder->check || embedder->check(&options, 2 * points_per_subject(&grid),
+                                               sub_band_bins(settings).count, error);
 }
 
 typedef struct Surveying {
@@ -127,8 +136,8 @@ static void *survey_subjects(const Call *call, size_t *bytes, GError **error)
                          points_per_subject(&cohort_of(call->engine, call->settings)->grid),
                      .moments = moments};
     while (moments->len < spectra_db->rows / job.rows_per_subject)
-        g_ptr_array_add(moments, moments_new(PAPER_BINS));
-    *bytes = moments->len * PAPER_BINS * PAPER_BINS * sizeof(double);
+        g_ptr_array_add(moments, moments_new(spectra_db->cols));
+    *bytes = moments->len * spectra_db->cols * spectra_db->cols * sizeof(double);
     return work_for(&call->work, moments->len, survey_subject, &job, error)
                ? g_steal_pointer(&moments)
                : NULL;
@@ -159,44 +168,81 @@ static void reduction_free(Reduction *reduction)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reduction, reduction_free)
 
-static void *reduce(const Call *call, size_t *bytes, GError **error)
+/* What a fit is given, and what it owns of that. It must not be moved. */
+typedef struct Fitting {
+    EmbeddingInput input;
+    EmbeddingOptions options;
+    Graph *graph;
+    GraphSize graph_size;
+    Moments *moments;
+} Fitting;
+
+static void fitting_clear(Fitting *fitting)
+{
+    g_clear_pointer(&fitting->graph, graph_free);
+    g_clear_pointer(&fitting->moments, moments_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fitting, fitting_clear)
+
+static bool fitting_prepare(Fitting *fitting, const Call *call, const FoldPoints *fold,
+                            GError **error)
 {
     const Embedder *embedder = embedder_in_hand(call->settings);
-    const FoldPoints *fold = stage_get(call, &STAGE_FOLD_POINTS, error);
-    if (!fold ||
-        !stage_reserve(call, fold_bytes(call->settings, fold->grid, fold->split->training_count, 1),
-                       error))
-        return NULL;
-    g_autoptr(Reduction) reduction = g_new0(Reduction, 1);
-    g_autoptr(Graph) graph = NULL;
-    g_autoptr(Moments) moments = NULL;
+    const size_t subjects = fold->split->training_count;
+    const DistanceKind metric = metric_in_hand(call->settings);
+    const Points points =
+        metric == DISTANCE_EUCLIDEAN ? fold->points : metric_points(call, fold, error);
+    if (points.count == 0 ||
+        !stage_reserve(call, fold_bytes(call->settings, fold->grid, subjects, 1), error))
+        return false;
     if (embedder_needs_graph(embedder)) {
         work_begin(&call->work, "graph");
-        graph = fold_graph(call, fold, &reduction->graph, error);
-        if (!graph)
-            return NULL;
+        fitting->graph = fold_graph(call, fold, &fitting->graph_size, error);
+        if (!fitting->graph)
+            return false;
     }
-    if (embedder->takes_moments) {
+    if (embedder->takes_moments && metric == DISTANCE_EUCLIDEAN) {
         work_begin(&call->work, "pca");
-        moments = fold_moments(call, fold, error);
-        if (!moments)
-            return NULL;
+        fitting->moments = fold_moments(call, fold, error);
+        if (!fitting->moments)
+            return false;
     }
-    const EmbeddingInput input = {.points = fold->points,
-                                  .given = {.rounded = fold->points},
-                                  .graph = graph,
-                                  .owned_graph = &graph,
-                                  .moments = moments};
-    const EmbeddingOptions options = options_for(call->settings, fold->split->training_count);
-    if (!embedder->embed(&input, &options, &call->work, &reduction->embedding, error))
+    fitting->options = options_for(call->settings, subjects);
+    fitting->input = (EmbeddingInput){.points = points,
+                                      .given = {.rounded = points},
+                                      .metric = metric,
+                                      .graph = fitting->graph,
+                                      .owned_graph = &fitting->graph,
+                                      .moments = fitting->moments};
+    return true;
+}
+
+static void *reduce(const Call *call, size_t *bytes, GError **error)
+{
+    const FoldPoints *fold = stage_get(call, &STAGE_FOLD_POINTS, error);
+    g_auto(Fitting) fitting = {0};
+    g_autoptr(Reduction) reduction = g_new0(Reduction, 1);
+    if (!fold || !fitting_prepare(&fitting, call, fold, error) ||
+        !embedder_in_hand(call->settings)
+             ->embed(&fitting.input, &fitting.options, &call->work, &reduction->embedding, error))
         return NULL;
+    reduction->graph = fitting.graph_size;
     reduction->correlations = correlations_of(fold->grid, reduction->embedding.coordinates);
     *bytes = embedding_bytes(&reduction->embedding);
     return g_steal_pointer(&reduction);
 }
 
-/* One solution serves several values of d. */
-static Settings with_dims_solved(Settings settings)
+bool reduction_place(const Call *call, const NewPoints *fresh, Embedding *placed, GError **error)
+{
+    const Reduction *reduction = stage_get(call, &STAGE_REDUCTION, error);
+    const FoldPoints *fold = reduction ? stage_get(call, &STAGE_FOLD_POINTS, error) : NULL;
+    g_auto(Fitting) fitting = {0};
+    return fold && fitting_prepare(&fitting, call, fold, error) &&
+           embedder_place(embedder_in_hand(call->settings), &fitting.input, &fitting.options,
+                          &reduction->embedding, fresh, &call->work, placed, error);
+}
+
+Settings with_dims_solved(Settings settings)
 {
     const size_t dims = embedder_dims_solved(embedder_in_hand(settings), reduction_dims(settings));
     return settings_with_number(settings, &SETTING_DIMS, (long long)dims);
@@ -214,6 +260,7 @@ static void *report_reduction(const Call *call, size_t *bytes, GError **error)
     if (!reduction)
         return NULL;
     GArray *readings = readings_new();
+    readings_add(readings, "dims", "", (double)reduction_dims(call->settings));
     for (Correlate with = 0; with < CORRELATE_COUNT; with++)
         readings_add_array(readings, CORRELATE_NAMES[with].key, reduction->correlations.r[with],
                            reduction_dims(call->settings));

@@ -12,6 +12,8 @@ extern const Setting SETTING_EMBEDDING;
 
 const Embedder *embedder_in_hand(Settings settings);
 
+DistanceKind metric_in_hand(Settings settings);
+
 /* d. Left at its default, it is no more than the method in hand can give. */
 size_t reduction_dims(Settings settings);
 
@@ -26,6 +28,12 @@ extern const Stage STAGE_REDUCTION;
 typedef struct Reducer {
     const Stage *stage;
 } Reducer;
+
+/* Its `coarsen`: one fit serves several values of d. */
+Settings with_dims_solved(Settings settings);
+
+/* Places new points in it; see placement.h. A stage may call this only once. */
+bool reduction_place(const Call *call, const NewPoints *fresh, Embedding *placed, GError **error);
 
 /* For the method in hand: see Method. */
 Footprint reduction_footprint(Settings settings, const Workload *workload);

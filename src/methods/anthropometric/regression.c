@@ -2,7 +2,8 @@
 
 #include "base/reading.h"
 
-static const Regressor *const REGRESSORS[] = {&REGRESSOR_NETWORK};
+static const Regressor *const REGRESSORS[] = {&REGRESSOR_NETWORK, &REGRESSOR_RIDGE,
+                                              &REGRESSOR_DIRECTION};
 
 static const Choice *regressor_choice(size_t index)
 {
@@ -14,11 +15,20 @@ static SettingList regressor_settings(size_t index)
     return REGRESSORS[index]->settings;
 }
 
-const Setting SETTING_REGRESSOR = {.name = "regressor",
-                                   .kind = &KIND_CHOICE,
-                                   .initial = "network",
-                                   .choice = regressor_choice,
-                                   .settings_of = regressor_settings};
+const Setting SETTING_REGRESSOR = {
+    .name = "regressor",
+    .kind = &KIND_CHOICE,
+    .initial = "network",
+    .label = "Regressor",
+    .help = "What maps body measurements and a direction to the embedding",
+    .help_names_choices = true,
+    .choice = regressor_choice,
+    .settings_of = regressor_settings};
+
+const Regressor *regressor_of(Settings settings)
+{
+    return REGRESSORS[settings_choice(settings, &SETTING_REGRESSOR)];
+}
 
 static void regression_free(Regression *regression)
 {
@@ -36,7 +46,7 @@ static void *regress(const Call *call, size_t *bytes, GError **error)
     const Matrix coordinates =
         matrix_cols(reduction->embedding.coordinates, 0, reduction_dims(call->settings));
     g_autoptr(Regression) regression = g_new0(Regression, 1);
-    regression->regressor = REGRESSORS[settings_choice(call->settings, &SETTING_REGRESSOR)];
+    regression->regressor = regressor_of(call->settings);
     if (!regression->regressor->fit(call, set, coordinates, regression, error))
         return NULL;
     *bytes = sizeof *regression + regression->bytes;

@@ -12,6 +12,8 @@ typedef struct Regressor {
     Choice choice;
     SettingList settings; /* optional: its own, with SETTING_REPEAT if it draws random numbers */
 
+    bool takes_gaps; /* it is fitted anew to whichever inputs a listener has, if it takes any */
+
     /* Sets the regression's model, which is freed even if this fails, and its bytes. `coordinates`
      * is a view, [training subject, ear and direction][dimension]. */
     bool (*fit)(const Call *call, const TrainingSet *set, Matrix coordinates,
@@ -32,9 +34,17 @@ struct Regression {
 
 extern const Setting SETTING_REGRESSOR, SETTING_HIDDEN;
 
+const Regressor *regressor_of(Settings settings);
+
 #define REGRESSION_SETTINGS &SETTING_REGRESSOR, &SETTING_INPUTS
 
 /* A Regression on the reduction in hand, and readings of it. */
 extern const Stage STAGE_REGRESSION, STAGE_REGRESSION_REPORT;
 
-extern const Regressor REGRESSOR_NETWORK;
+extern const Regressor REGRESSOR_NETWORK, REGRESSOR_RIDGE, REGRESSOR_DIRECTION;
+
+/* A new matrix, [ear and direction][dimension]: the mean over subjects of so many rows each. */
+Matrix mean_places(Matrix coordinates, size_t rows_each);
+
+/* A new matrix with those once for each listener. */
+Matrix places_for_everyone(Matrix places, size_t listeners);

@@ -3,8 +3,8 @@
  * (Middlebrooks 1999). Each penalty is chosen by leaving out one training person at a time.
  * An ear of another database is scaled towards, and differs from, the mean of its own. */
 #include "hrtf/stretch.h"
+#include "methods/anthropometric/bands.h"
 #include "methods/anthropometric/ear_weights.h"
-#include "methods/anthropometric/inputs.h"
 
 #include <math.h>
 
@@ -43,11 +43,6 @@ typedef struct Fitting {
     Matrix candidates;              /* the mean ear at each scaling, sampled */
     Matrix sampled, smooth_sampled; /* each ear's difference, before and after smoothing */
 } Fitting;
-
-static size_t as_left_ear(const Grid *grid, Ear ear, size_t direction)
-{
-    return ear == EAR_LEFT ? direction : grid_mirror(grid, direction);
-}
 
 /* A view of one row. */
 static Matrix training_spectrum(const Fitting *job, size_t ear, size_t direction)
@@ -231,6 +226,20 @@ static Ridge *ridge_new(const Split *split)
     return ridge;
 }
 
+/* Replaces views of heads by views of smoothed copies, which it returns; NULL without smoothing. */
+static Heads *smooth_in_frequency(Settings settings, Head *heads, size_t count)
+{
+    g_auto(BandFilter) filter = band_filter_new(settings, (Bins){.count = FULL_BINS});
+    if (!filter.weights.data)
+        return NULL;
+    Heads *copies = heads_new(heads->directions, heads->count, FULL_BINS, count);
+    for (size_t i = 0; i < count; i++) {
+        band_filter_apply(&filter, heads[i].spectra_db, copies->at[i].spectra_db);
+        heads[i] = copies->at[i];
+    }
+    return copies;
+}
+
 /* All that does not depend on the measures. */
 static void *fit(const Call *call, size_t *bytes, GError **error)
 {
@@ -241,6 +250,8 @@ static void *fit(const Call *call, size_t *bytes, GError **error)
     g_autofree Head *heads = g_new(Head, split->training_count);
     for (size_t i = 0; i < split->training_count; i++)
         heads[i] = everyone->at[split->training[i]];
+    G_GNUC_UNUSED g_autoptr(Heads) smoothed =
+        smooth_in_frequency(call->settings, heads, split->training_count);
     g_autoptr(Ridge) ridge = ridge_new(split);
     const size_t ears = ridge->differences.rows,
                  samples = round_up(grid_size(&ridge->grid), SAMPLE_STEP) / SAMPLE_STEP;
@@ -265,7 +276,7 @@ static void *fit(const Call *call, size_t *bytes, GError **error)
 }
 
 static const Stage STAGE_RIDGE = {.phase = "ridge",
-                                  .reads = SETTING_LIST(SPLIT_READS),
+                                  .reads = SETTING_LIST(SPLIT_READS, &SETTING_SMOOTHING),
                                   .compute = fit,
                                   .free = (GDestroyNotify)ridge_free};
 
@@ -302,8 +313,10 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
     const Work *work = &problem->call->work;
     const size_t ears = EAR_COUNT * out->count;
     g_autofree bool *has_inputs = g_new0(bool, ears);
-    g_auto(Matrix) of_spectra = ear_weights(problem, ears, &ridge->of_spectra, has_inputs),
-                   of_scales = ear_weights(problem, ears, &ridge->of_scales, has_inputs),
+    g_auto(Matrix) of_spectra =
+                       ear_weights(problem, OWN_INPUTS_ALL, ears, &ridge->of_spectra, has_inputs),
+                   of_scales =
+                       ear_weights(problem, OWN_INPUTS_ALL, ears, &ridge->of_scales, has_inputs),
                    unscaled = matrix_new_unset(ears, ridge->differences.cols),
                    scales = matrix_new(ears, 1);
     if (!work_continues(work, error))
@@ -316,7 +329,11 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
                       .scales = scales,
                       .has_inputs = has_inputs,
                       .is_ablated = settings_switch(problem->call->settings, &SETTING_ABLATED)};
-    return work_for(work, ears, finish_ear, &job, error);
+    if (!work_for(work, ears, finish_ear, &job, error))
+        return false;
+    if (!settings_is_default(problem->call->settings, &SETTING_BAND))
+        fill_outside_band(problem->call->settings, problem->training->mean->spectra_db, out);
+    return true;
 }
 
 static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)
@@ -329,7 +346,7 @@ const Method METHOD_RIDGE = {
     .choice = {"ridge", "Ridge",
                "Our predictor: the difference from the mean, from all measures, shrunk hard"},
     .uses = USES_MEASURES,
-    .settings = SETTING_LIST(&SETTING_INPUTS, &SETTING_ABLATED),
+    .settings = SETTING_LIST(&SETTING_INPUTS, &SETTING_ABLATED, &SETTING_BAND, &SETTING_SMOOTHING),
     .predict = predict,
     .footprint = footprint,
 };

@@ -7,6 +7,17 @@ static void keep_intraconic_part(const Grid *grid, Matrix spectra_db)
     intraconic_part(grid, spectra_db, spectra_db);
 }
 
+static void remove_average(const Grid *grid, Matrix spectra_db)
+{
+    g_auto(Matrix) average_db = matrix_new(1, spectra_db.cols);
+    for (size_t first = 0; first < spectra_db.rows; first += grid_size(grid)) {
+        const Matrix ear_db = matrix_rows(spectra_db, first, grid_size(grid));
+        average_part(ear_db, average_db.data);
+        for (size_t row = 0; row < ear_db.rows; row++)
+            row_add(matrix_row(ear_db, row), -1, average_db.data, ear_db.stride);
+    }
+}
+
 const Spectra SPECTRA_INTRACONIC = {
     .choice = {"intra", "Intra", "the intraconic part of the HRTFs"},
     .keep_part = keep_intraconic_part,
@@ -15,7 +26,13 @@ const Spectra SPECTRA_INTRACONIC = {
 
 const Spectra SPECTRA_FULL = {.choice = {"full", "Full", "the full HRTFs"}, .is_in_paper = true};
 
-static const Spectra *const KINDS[] = {&SPECTRA_INTRACONIC, &SPECTRA_FULL};
+/* Directional transfer functions (Middlebrooks and Green 1990). */
+static const Spectra SPECTRA_DTF = {
+    .choice = {"dtf", "DTF", "the HRTFs less each ear's mean over directions"},
+    .keep_part = remove_average,
+};
+
+static const Spectra *const KINDS[] = {&SPECTRA_INTRACONIC, &SPECTRA_FULL, &SPECTRA_DTF};
 
 const Spectra *spectra_at(size_t index)
 {
