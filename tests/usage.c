@@ -71,6 +71,19 @@ TEST(the_help_of_a_command_gives_the_defaults)
     check_refused(1, "--help", "earmap info -- --help");
 }
 
+TEST(a_choice_may_be_spelled_as_on_the_screen)
+{
+    write_text("line.csv", "x,y\n0,0\n1,0.5\n2,2\n3,4.5\n4,8\n5,9\n6,14\n7,15\n");
+    static const char *const spellings[][2] = {
+        {"t-SNE", "tsne"}, {"'T sne'", "tsne"}, {"Pca", "pca"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
+        g_autoptr(json_t) json =
+            shell_json("earmap embed line.csv --format json --method %s", spellings[i][0]);
+        assert_string_equal(json_string_value(json_at(json, "method")), spellings[i][1]);
+    }
+    check_refused(2, "--criteria", "earmap run --criteria=-1");
+}
+
 TEST(a_failed_write_is_a_failure)
 {
     check_refused(1, "cannot write", "earmap --version >/dev/full");
@@ -79,4 +92,5 @@ TEST(a_failed_write_is_a_failure)
 RUN_TESTS(CASE(wrong_usage_names_what_is_wrong), CASE(every_format_says_when_data_is_simulated),
           CASE(a_named_folder_that_cannot_be_read_is_never_replaced),
           CASE(the_help_fits_one_screen_and_starts_with_the_commands),
-          CASE(the_help_of_a_command_gives_the_defaults), CASE(a_failed_write_is_a_failure))
+          CASE(the_help_of_a_command_gives_the_defaults),
+          CASE(a_choice_may_be_spelled_as_on_the_screen), CASE(a_failed_write_is_a_failure))

@@ -9,7 +9,8 @@ typedef struct Choice {
     const char *help;
 } Choice;
 
-/* The index of the choice with this name, in any letter case, or SIZE_MAX. */
+/* The index of the choice with this name, or else with this label, or SIZE_MAX. Letter case, spaces
+ * and hyphens make no difference. */
 size_t choice_named(const Choice *(*choice)(size_t index), const char *name);
 
 size_t choice_count(const Choice *(*choice)(size_t index));
