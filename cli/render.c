@@ -12,8 +12,8 @@ static const Option OPTION_ELEVATION = {"elevation", "DEG",
 static const Option OPTION_PATH = {
     "path", "NAME", .help = "still, around or over; mono goes around unless a direction is given",
     .words = WORD_LIST("still", "around", "over")};
-static const Option OPTION_PERIOD = {"period", "S",
-                                     .help = "Seconds that the path takes; 8 by default"};
+static const Option OPTION_PERIOD = {"period", "S", .help = "Seconds that the path takes",
+                                     .initial = "8"};
 static const Option OPTION_SECONDS = {"seconds", "S",
                                       .help = "Length of the noise bursts; one period by default"};
 

@@ -112,7 +112,8 @@ static bool write_sofa(const Responses *responses, const ExportOptions *delivery
                        ExportReport *receipt, GError **error)
 {
     g_autofree char *comment = comment_for(delivery, receipt);
-    const SofaNotes notes = {.database = delivery->database, .comment = comment};
+    const SofaNotes notes = {
+        .database = delivery->database, .comment = comment, .record = delivery->record};
     receipt->player_gain_db = players_gain_db(responses);
     receipt->remark = SOFA_PROOF_SKIPPED;
     const bool is_level = fabs(receipt->player_gain_db) <= GAIN_LIMIT_DB;

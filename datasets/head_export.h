@@ -29,6 +29,7 @@ typedef struct ExportOptions {
     bool is_simulated; /* the method was trained on simulated ears, which the file then says */
     const char *path;
     const char *method, *database; /* names for the file's notes */
+    const char *record;            /* optional; see SofaNotes */
 } ExportOptions;
 
 typedef struct ExportReport {

@@ -82,7 +82,7 @@ static size_t nearest_target(const PolarAnswers *answers, double polar_deg)
 /* A heat map has even steps, and a database's targets may not. */
 static Plot *answers_plot(char *title, const PolarAnswers *answers)
 {
-    Plot *plot = plot_new(title, "true angle", "heard");
+    Plot *plot = plot_new(title, "Target polar angle (°)", "Heard (°)");
     plot->x.min = answers->targets_deg[0] - POLAR_STEP_DEG / 2.0;
     plot->x.max = answers->targets_deg[answers->chances.rows - 1] + POLAR_STEP_DEG / 2.0;
     plot->y.min = polar_answer_deg(0) - POLAR_STEP_DEG / 2.0;
@@ -110,7 +110,7 @@ GPtrArray *hearing_plots(const Experiment *experiment, const Run *run, size_t su
     const Settings settings = run_request(run, 0)->settings;
     const Choice *method = &method_of(settings)->choice;
     g_autofree char *predicted =
-        experiment->study->gives == USES_MEASURES
+        !experiment->study->counts
             ? g_strdup(method->label)
             : g_strdup_printf("%s from %s%s", method->name,
                               settings_text(settings, &SETTING_MEASUREMENTS),

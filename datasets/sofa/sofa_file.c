@@ -37,7 +37,7 @@ bool sofa_file_find(const SofaFile *file, const char *name, SofaVariable *variab
     return true;
 }
 
-char *sofa_file_attribute(const SofaFile *file, const char *variable, const char *name)
+char *sofa_file_text(const SofaFile *file, const char *variable, const char *name)
 {
     int id = NC_GLOBAL;
     nc_type type = NC_NAT;
@@ -48,13 +48,19 @@ char *sofa_file_attribute(const SofaFile *file, const char *variable, const char
     char *string = NULL;
     if (type == NC_STRING && length == 1 &&
         nc_get_att_string(file->id, id, name, &string) == NC_NOERR) {
-        char *lower = g_ascii_strdown(string ? string : "", -1);
+        char *copy = g_strdup(string ? string : "");
         nc_free_string(1, &string);
-        return lower;
+        return copy;
     }
     g_autofree char *text = g_malloc0(length + 1);
     if (nc_get_att_text(file->id, id, name, text) != NC_NOERR)
         return g_strdup("");
+    return g_steal_pointer(&text);
+}
+
+char *sofa_file_attribute(const SofaFile *file, const char *variable, const char *name)
+{
+    g_autofree char *text = sofa_file_text(file, variable, name);
     return g_ascii_strdown(text, -1);
 }
 

@@ -29,7 +29,9 @@ bool sofa_file_sets(const SofaFile *file, const char *name);
 
 bool sofa_file_find(const SofaFile *file, const char *name, SofaVariable *variable);
 
-/* In lower case; empty if there is none. `variable` is NULL for an attribute of the file. */
+/* An attribute as written, and in lower case; empty if there is none. `variable` is NULL for one of
+ * the file. */
+char *sofa_file_text(const SofaFile *file, const char *variable, const char *name);
 char *sofa_file_attribute(const SofaFile *file, const char *variable, const char *name);
 
 /* What stands in the variable for a value that was never written. It may be NAN. */

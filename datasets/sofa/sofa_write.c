@@ -4,11 +4,12 @@
 
 #include "base/library_lock.h"
 #include "base/memory.h"
-#include "datasets/sofa/sofa_read.h"
+#include "datasets/sofa/sofa_file.h"
 
 #include <hdf5.h>
 #include <math.h>
 #include <netcdf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef HAVE_LIBMYSOFA
@@ -16,6 +17,7 @@
 #endif
 
 enum { MAX_ATTRIBUTE_BYTES = 600 };
+static const char RECORD_NAME[] = "EarmapPrediction";
 static const double SOURCE_DISTANCE_M = 1, EAR_OFFSET_M = 0.09;
 
 typedef struct Writer {
@@ -61,6 +63,9 @@ static void put_attributes(Writer *writer, const SofaNotes *notes)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
         put_text(writer, NC_GLOBAL, attributes[i][0], attributes[i][1]);
+    if (notes->record)
+        attempt(writer, nc_put_att_text(writer->file, NC_GLOBAL, RECORD_NAME, strlen(notes->record),
+                                        notes->record));
 }
 
 typedef struct Variable {
@@ -216,8 +221,25 @@ Draft *sofa_draft(const Responses *responses, const SofaNotes *notes, const char
 
 bool sofa_is_ours(const char *path)
 {
-    SofaHeader header = {0};
-    if (sofa_read_header(path, &header, NULL))
-        responses_free(header.responses);
-    return header.is_ours;
+    bool is_ours = false;
+    g_free(sofa_record(path, &is_ours));
+    return is_ours;
+}
+
+char *sofa_record(const char *path, bool *is_ours)
+{
+    /* netCDF would take some names for web addresses, but never an absolute one. */
+    g_autofree char *absolute = realpath(path, NULL), *writer = NULL, *record = NULL;
+    SofaFile file = {.path = path};
+    hdf5_lock();
+    if (absolute && g_file_test(absolute, G_FILE_TEST_IS_REGULAR) &&
+        nc_open(absolute, NC_NOWRITE, &file.id) == NC_NOERR) {
+        writer = sofa_file_text(&file, NULL, "APIName");
+        record = sofa_file_text(&file, NULL, RECORD_NAME);
+        nc_close(file.id);
+    }
+    hdf5_unlock();
+    if (is_ours)
+        *is_ours = g_strcmp0(writer, PACKAGE_NAME) == 0;
+    return record && *record ? g_steal_pointer(&record) : NULL;
 }

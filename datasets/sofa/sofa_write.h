@@ -7,6 +7,7 @@
 /* Short texts about the set. */
 typedef struct SofaNotes {
     const char *database, *comment;
+    const char *record; /* optional: how a prediction was made, in ASCII under 900 bytes */
 } SofaNotes;
 
 /* As SimpleFreeFieldHRIR, for the caller to commit. Players mishandle Data.Delay, so any delay must
@@ -19,3 +20,6 @@ extern const char *const SOFA_PROOF_SKIPPED;
 
 /* Whether a file is a SOFA file that earmap wrote. */
 bool sofa_is_ours(const char *path);
+
+/* The record of its notes, as new text; NULL if it has none, or cannot be read. */
+char *sofa_record(const char *path, bool *is_ours);

@@ -82,10 +82,8 @@ bool personal_prepare(Personal *personal, Engine *engine, Settings settings, Lis
         settings_with_number(experiment->staged, &SETTING_FOLDS_AT_MOST, MAX_HELD_OUT);
 
     /* Measurements need no other subject to be held out for their own sake. */
-    const bool can_hold_out =
-        experiment_check(experiment, study->gives == USES_MEASURES ? error : NULL);
-    if ((!can_hold_out && study->gives == USES_MEASURES) ||
-        !experiment_check_memory(experiment, error))
+    const bool can_hold_out = experiment_check(experiment, study->leaves_one_out ? NULL : error);
+    if ((!can_hold_out && !study->leaves_one_out) || !experiment_check_memory(experiment, error))
         return false;
     personal->can_expect = can_hold_out && !dataset->is_simulated;
     personal->prediction =
