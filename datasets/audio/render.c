@@ -131,14 +131,19 @@ static float gain_for_noise(const Responses *responses)
     return (float)(1 / sqrt(loudest));
 }
 
+bool render_check_length(const Responses *responses, const char *source, GError **error)
+{
+    return responses->samples.cols <= CONVOLVER_MAX_LENGTH ||
+           fail(error, ERROR_DATA,
+                "%s has responses of %zu samples, and at most %d can be played; cut them", source,
+                responses->samples.cols, CONVOLVER_MAX_LENGTH);
+}
+
 bool render(const Scene *scene, const char *target, const Work *work, Rendering *rendering,
             GError **error)
 {
-    if (scene->responses->samples.cols > CONVOLVER_MAX_LENGTH)
-        return fail(error, ERROR_DATA,
-                    "the set's responses have %zu samples, and at most %d can be played; cut them",
-                    scene->responses->samples.cols, CONVOLVER_MAX_LENGTH);
-    if (!check_length(sound_stated_length(scene->sound), error))
+    if (!render_check_length(scene->responses, "the set", error) ||
+        !check_length(sound_stated_length(scene->sound), error))
         return false;
     g_autoptr(FILE) scratch = open_scratch(target, sound_stated_length(scene->sound), error);
     Mixdown mix = {.scene = scene, .target = target, .work = work, .scratch = scratch};

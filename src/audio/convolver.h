@@ -11,6 +11,7 @@ typedef struct Convolver Convolver;
 /* The responses must outlive it. They are resampled to `rate_hz`, and their delays applied. */
 Convolver *convolver_new(const Responses *responses, double rate_hz);
 void convolver_free(Convolver *convolver);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Convolver, convolver_free)
 
 /* How many samples the output goes on after the input. */
 size_t convolver_tail(const Convolver *convolver);
