@@ -1,6 +1,5 @@
-#include "base/eigen.h"
-#include "base/lanczos.h"
 #include "base/rank.h"
+#include "manifold/solvers/eigen.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>
@@ -92,12 +91,12 @@ static bool apply_identity(G_GNUC_UNUSED void *context, Matrix vectors, Matrix p
 
 TEST(lanczos_fails_where_lapack_does)
 {
-    const Operator identity = {.size = LANCZOS_MIN_SIZE, .apply = apply_identity};
+    const Operator identity = {.size = OPERATOR_MIN_SIZE, .apply = apply_identity};
     g_auto(Matrix) guess = matrix_new(1, identity.size);
     guess.data[5] = NAN;
     g_auto(Eigen) eigen = {0};
     g_autoptr(GError) error = NULL;
-    check_that(!lanczos(&identity, 2, guess, &ALONE, &eigen, &error));
+    check_that(!eigen_of_operator(&identity, 2, guess, &ALONE, &eigen, &error));
     check_that(error_is(error, ERROR_NUMERIC));
 }
 

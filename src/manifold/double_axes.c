@@ -5,18 +5,10 @@
 #include "base/memory.h"
 
 #include <cblas.h>
-#include <lapacke.h>
 #include <math.h>
 
 /* A variance above this share of the largest has about eight correct digits. */
 static const double RESOLVED = 1e-8;
-
-bool double_eigenvectors(double *symmetric, size_t size, double *values, GError **error)
-{
-    const int n = (int)size;
-    return LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'U', n, symmetric, n, values) == 0 ||
-           fail(error, ERROR_NUMERIC, "no eigenvectors were found; is a value too large?");
-}
 
 static void remove_means(double *values, size_t count, size_t columns)
 {
@@ -58,7 +50,7 @@ bool double_components(double *values, size_t count, size_t columns, size_t dims
         remove_means(values, count, columns);
         cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, width, (int)count, 1, values, width, 0,
                     axes, width);
-        if (!work_continues(work, error) || !double_eigenvectors(axes, columns, variances, error))
+        if (!work_continues(work, error) || !eigen_all(axes, columns, variances, error))
             return false;
         const double least = RESOLVED * variances[columns - 1];
         if (!(least > 0))

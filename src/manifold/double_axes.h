@@ -1,13 +1,9 @@
-/* Eigenvectors and principal components in double precision, for points whose scales lie too far
+/* Principal components in double precision, for points whose scales lie too far
  * apart for pca.h. */
 #pragma once
 
 #include "base/work.h"
 #include "manifold/embedding.h"
-
-/* Replaces a packed symmetric matrix, of which it reads the lower triangle, by all its
- * eigenvectors, one a row, by rising value. It cannot be cancelled. */
-bool double_eigenvectors(double *symmetric, size_t size, double *values, GError **error);
 
 /* Sets the coordinates and remainders to the leading `dims` principal components of `values`,
  * [count][columns], which it destroys. Each is accurate beside its own size, however much larger

@@ -2,7 +2,7 @@
  *
  * Even double precision loses a component a million times smaller than the first. But such a
  * component hardly depends on how far the far points are, so it is taken from a second scaling, in
- * which the longest links have been shortened. */
+ * which the longest edges have been shortened. */
 #include "manifold/double_isomap.h"
 
 #include "base/memory.h"
@@ -20,7 +20,7 @@ enum { LENGTH_SAMPLES = 1023, LONELY_LANDMARKS = 64 };
 /* An eigenvalue above this share of the largest has about four correct digits. */
 static const double RESOLVED = 1e-12;
 
-/* Shortened links stay this many times as long as the next longest. */
+/* Shortened edges stay this many times as long as the next longest. */
 static const double TIER_RATIO = 100;
 
 typedef struct DoubleSurvey {
@@ -46,7 +46,7 @@ static void survey_clear(DoubleSurvey *survey)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DoubleSurvey, survey_clear)
 
-/* About the width of a sheet with this many nodes and links of the usual length. */
+/* About the width of a sheet with this many nodes and edges of the usual length. */
 static double ordinary_extent(const Graph *graph)
 {
     Ranked lengths[LENGTH_SAMPLES];
@@ -193,7 +193,7 @@ static void centre(const DoubleSurvey *survey)
 }
 
 /* Whether a unit vector lies mostly within the span of those found. The order of small components
- * can change when links are shortened, so counting them would not tell. */
+ * can change when edges are shortened, so counting them would not tell. */
 static bool is_known(const DoubleSurvey *survey, const double *vector)
 {
     const size_t size = survey->landmark_count;
@@ -214,7 +214,7 @@ static bool place_resolved(DoubleSurvey *survey, GError **error)
         for (size_t j = 0; j < size; j++)
             vectors[i * size + j] = -0.5 * survey->squared[i * count + survey->landmarks[j]];
     }
-    if (!double_eigenvectors(vectors, size, values, error))
+    if (!eigen_all(vectors, size, values, error))
         return false;
     const double least = RESOLVED * values[size - 1];
     for (size_t k = size; k-- > 0 && values[k] > least && survey->found < EMBEDDING_DIMS;) {

@@ -5,7 +5,6 @@
  * distance by less than a hundred-thousandth of the longest. */
 #include "manifold/exact_mds.h"
 
-#include "base/lanczos.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -27,7 +26,7 @@ typedef struct Triangle {
 
     size_t block_bands, block_count;
 
-    Matrix vectors, sums; /* of the product in hand: [place][LANCZOS_BLOCK] */
+    Matrix vectors, sums; /* of the product in hand: [place][OPERATOR_BLOCK] */
     size_t round;
 } Triangle;
 
@@ -45,8 +44,8 @@ static uint16_t *batch_entries(const Triangle *triangle, size_t batch)
 size_t exact_mds_bytes(size_t node_count)
 {
     const size_t padded = round_up(node_count, BAND_WIDTH);
-    return band_start(padded / BAND_WIDTH) * sizeof(uint16_t) + lanczos_bytes(node_count) +
-           2 * padded * LANCZOS_BLOCK * sizeof(float);
+    return band_start(padded / BAND_WIDTH) * sizeof(uint16_t) +
+           eigen_of_operator_bytes(node_count) + 2 * padded * OPERATOR_BLOCK * sizeof(float);
 }
 
 KERNEL static float quantize(const float *distances, size_t count, uint16_t *entries)
@@ -142,12 +141,12 @@ static void multiply_pair(void *context, size_t block)
 static bool apply_centred(void *context, Matrix vectors, Matrix products, GError **error)
 {
     Triangle *triangle = context;
-    for (size_t k = 0; k < LANCZOS_BLOCK; k++)
+    for (size_t k = 0; k < OPERATOR_BLOCK; k++)
         row_remove_mean(
             memcpy(matrix_row(products, k), matrix_row(vectors, k), triangle->size * sizeof(float)),
             triangle->size);
     for (size_t place = 0; place < triangle->size; place++) {
-        for (size_t k = 0; k < LANCZOS_BLOCK; k++)
+        for (size_t k = 0; k < OPERATOR_BLOCK; k++)
             matrix_row(triangle->vectors, place)[k] = matrix_row(products, k)[place];
     }
     memset(triangle->sums.data, 0, matrix_bytes(triangle->sums));
@@ -159,10 +158,10 @@ static bool apply_centred(void *context, Matrix vectors, Matrix products, GError
                                                             (double)triangle->block_count});
     }
     for (size_t place = 0; place < triangle->size; place++) {
-        for (size_t k = 0; k < LANCZOS_BLOCK; k++)
+        for (size_t k = 0; k < OPERATOR_BLOCK; k++)
             matrix_row(products, k)[place] = -0.5F * matrix_row(triangle->sums, place)[k];
     }
-    for (size_t k = 0; k < LANCZOS_BLOCK; k++)
+    for (size_t k = 0; k < OPERATOR_BLOCK; k++)
         row_remove_mean(matrix_row(products, k), triangle->size);
     return true;
 }
@@ -176,7 +175,7 @@ static bool solve(Triangle *triangle, size_t dims, Matrix *coordinates, GError *
     }
     const Operator centred = {triangle->size, apply_centred, triangle};
     g_auto(Eigen) eigen = {0};
-    if (!lanczos(&centred, dims, guess, triangle->work, &eigen, error))
+    if (!eigen_of_operator(&centred, dims, guess, triangle->work, &eigen, error))
         return false;
     matrix_clear(coordinates);
     *coordinates = matrix_new(triangle->size, dims);
@@ -194,8 +193,8 @@ bool exact_mds(const DistanceSource *source, size_t dims, const Work *work, Matr
     const size_t padded = round_up(source->count, BAND_WIDTH);
     g_autofree uint16_t *entries = array_new(uint16_t, band_start(padded / BAND_WIDTH));
     g_autofree float *scales = array_new0(float, padded / SOURCE_LANES);
-    g_auto(Matrix) vectors = matrix_new(padded, LANCZOS_BLOCK),
-                   sums = matrix_new(padded, LANCZOS_BLOCK);
+    g_auto(Matrix) vectors = matrix_new(padded, OPERATOR_BLOCK),
+                   sums = matrix_new(padded, OPERATOR_BLOCK);
     const size_t band_count = padded / BAND_WIDTH, block_bands = band_count / MOST_BLOCKS + 1;
     Triangle triangle = {.source = source,
                          .work = work,

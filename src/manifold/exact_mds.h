@@ -5,7 +5,7 @@
 #include "manifold/embedding.h"
 
 /* Replaces an estimate, [point][EMBEDDING_DIMS], by the first `dims` exact components. There are at
- * least LANCZOS_MIN_SIZE points. */
+ * least OPERATOR_MIN_SIZE points. */
 bool exact_mds(const DistanceSource *source, size_t dims, const Work *work, Matrix *coordinates,
                GError **error);
 

@@ -1,7 +1,7 @@
 /* Laplacian eigenmaps (Belkin and Niyogi 2003): the coordinates are those that differ least along
- * the graph's links. As in scikit-learn, a link weighs 1 if both ends pick it and 1/2 if one does,
+ * the graph's edges. As in scikit-learn, an edge weighs 1 if both ends pick it and 1/2 if one does,
  * whatever its length, and the Laplacian is normalized by the degrees. In a ready-made graph, whose
- * links need not be short, a link's weight is the paper's heat kernel of its length. */
+ * edges need not be short, an edge's weight is the paper's heat kernel of its length. */
 #include "manifold/laplacian.h"
 
 #include "base/memory.h"
@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-/* Of the heat kernel: a long link still holds the graph together. */
+/* Of the heat kernel: a long edge still holds the graph together. */
 static const float LEAST_WEIGHT = 0.01F;
 
 /* scikit-learn counts a point among its own K neighbours. */
@@ -23,11 +23,11 @@ static size_t neighbour_count(const EmbeddingOptions *options)
 static bool is_compact(const Graph *graph)
 {
     const size_t count = graph->node_count;
-    g_auto(Adjacency) links = adjacency_of(graph->edges, graph->edge_count, count);
+    g_auto(Adjacency) edges = adjacency_of(graph->edges, graph->edge_count, count);
     g_autofree uint32_t *queue = array_new0(uint32_t, count), *hops = array_new(uint32_t, count);
-    adjacency_explore(&links, count, queue, 1, hops);
+    adjacency_explore(&edges, count, queue, 1, hops);
     queue[0] = queue[count - 1];
-    adjacency_explore(&links, count, queue, 1, hops);
+    adjacency_explore(&edges, count, queue, 1, hops);
     return pow(hops[queue[count - 1]], 2) < 0.25 * (double)count;
 }
 
@@ -112,7 +112,7 @@ static size_t bytes(const EmbeddingOptions *options, size_t count, G_GNUC_UNUSED
 
 const Embedder EMBEDDER_LAPLACIAN = {
     .choice = {"laplacian", "Laplacian eigenmaps",
-               "Keeps linked points close, however long their links"},
+               "Keeps neighbours close, however long their edges"},
     .settings = SETTING_LIST(&SETTING_K),
     .is_nested = true,
     .omits_outliers = true,

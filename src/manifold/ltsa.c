@@ -1,7 +1,6 @@
 /* Local tangent space alignment (Zhang and Zha 2004): the coordinates are those that come nearest
  * to an affine map of every neighbourhood's own principal components. */
 #include "base/memory.h"
-#include "manifold/double_axes.h"
 #include "manifold/patch.h"
 #include "manifold/spectral.h"
 
@@ -65,7 +64,7 @@ static bool fit_patch(const Alignment *job, size_t point, GError **error)
         patch_gram(job->input, job->cost->members + starts[0], size, point);
     g_autofree double *variances = g_new(double, size);
     centre(vectors, size);
-    if (!double_eigenvectors(vectors, size, variances, error))
+    if (!eigen_all(vectors, size, variances, error))
         return false;
     double *terms = job->cost->values + starts[0];
     for (size_t i = 0; i < size; i++) {

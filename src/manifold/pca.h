@@ -1,7 +1,7 @@
 /* Principal component analysis. */
 #pragma once
 
-#include "base/eigen.h"
+#include "manifold/solvers/eigen.h"
 
 /* The mean and scatter of some points. Those of disjoint sets add up. */
 typedef struct Moments {

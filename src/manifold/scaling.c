@@ -3,10 +3,8 @@
  * is the Nystrom extension of Bengio et al. (2003). */
 #include "manifold/scaling.h"
 
-#include "base/lanczos.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "manifold/double_axes.h"
 #include "manifold/exact_mds.h"
 #include "manifold/landmark_mds.h"
 
@@ -19,7 +17,7 @@ enum { FIRST_GUESS_LANDMARKS = 256, MOST_ANCHORS = 128, LANDMARKS_A_PASS = 8 * S
 
 static bool needs_triangle(size_t count, size_t landmarks)
 {
-    return (landmarks == SCALING_ALL_LANDMARKS || landmarks >= count) && count >= LANCZOS_MIN_SIZE;
+    return (landmarks == SCALING_ALL_LANDMARKS || landmarks >= count) && count >= OPERATOR_MIN_SIZE;
 }
 
 static size_t landmarks_used(size_t count, size_t landmarks)
@@ -143,7 +141,7 @@ static bool find_weights(Matrix coordinates, const uint32_t *landmarks, Matrix w
             point[dim] = matrix_row(coordinates, landmarks[i])[dim] - mean[dim];
         cblas_dsyr(CblasRowMajor, CblasLower, (int)dims, 1, point, 1, axes, (int)dims);
     }
-    if (!double_eigenvectors(axes, dims, variances, error))
+    if (!eigen_all(axes, dims, variances, error))
         return false;
     for (size_t i = 0; i < weights.rows; i++) {
         for (size_t dim = 0; dim < dims; dim++)

@@ -398,7 +398,7 @@ static bool place(const PlacingJob *job, const Work *work, Embedding *placed, GE
 }
 
 const Embedder EMBEDDER_UMAP = {
-    .choice = {"umap", "UMAP", "Links attract and strangers repel, from a spectral start"},
+    .choice = {"umap", "UMAP", "Neighbours attract and strangers repel, from a spectral start"},
     .settings =
         SETTING_LIST(&SETTING_K, &SETTING_MIN_DIST, &SETTING_EPOCHS, &SETTING_SEED, &SETTING_PAUSE),
     .omits_outliers = true,

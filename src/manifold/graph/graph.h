@@ -23,7 +23,7 @@ typedef struct Graph {
     bool has_equal_lengths;
 
     /* Optional, and only for speed: a label below node_count for each node, shared by nodes that
-     * are densely linked. */
+     * are densely connected. */
     uint32_t *clusters;
 } Graph;
 
@@ -37,7 +37,7 @@ INLINE void graph_add(Graph *graph, size_t from, size_t to, float length)
     graph->edges[graph->edge_count++] = (Edge){(uint32_t)from, (uint32_t)to, length};
 }
 
-/* Links two nodes if either picks the other. `picks` is [node][count]: each node's least ranks of
+/* Joins two nodes if either picks the other. `picks` is [node][count]: each node's least ranks of
  * squared Euclidean distance, in any order. A node with too few fills up with itself at an
  * infinite distance. */
 Graph *graph_from_picks(const Ranked *picks, size_t node_count, size_t count, const Work *work,

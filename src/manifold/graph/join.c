@@ -1,27 +1,27 @@
-/* Boruvka's algorithm. The neighbour lists settle most links; only a point whose whole list lies in
- * its own component, and that might still have the shortest link, needs a search. */
+/* Boruvka's algorithm. The neighbour lists settle most edges; only a point whose whole list lies in
+ * its own component, and that might still have the shortest edge, needs a search. */
 #include "manifold/graph/join.h"
 
 #include "base/memory.h"
 
 #include <math.h>
 
-typedef struct Link {
+typedef struct Bridge {
     float squared;
     uint32_t low, high;
-} Link;
+} Bridge;
 
 typedef struct Round {
     const Neighbours *neighbours;
     const Points *points;
     const uint32_t *nodes; /* for each row of the matrix */
     uint32_t *labels;      /* for each row: its component, or LABEL_HIDDEN */
-    Link *shortest;        /* for each component, at its lowest node */
+    Bridge *shortest;      /* for each component, at its lowest node */
     uint32_t *cursors;     /* for each node: where its list first leaves its component */
 } Round;
 
 /* A total order, so that equal lengths never close a cycle. */
-static bool is_shorter(Link a, Link b)
+static bool is_shorter(Bridge a, Bridge b)
 {
     if (a.squared != b.squared)
         return a.squared < b.squared;
@@ -31,10 +31,10 @@ static bool is_shorter(Link a, Link b)
 static void offer(const Round *round, size_t row, Ranked other)
 {
     const uint32_t from = round->nodes[row], to = round->nodes[ranked_index(other)];
-    const Link link = {ranked_value(other), MIN(from, to), MAX(from, to)};
-    Link *shortest = &round->shortest[round->labels[row]];
-    if (is_shorter(link, *shortest))
-        *shortest = link;
+    const Bridge edge = {ranked_value(other), MIN(from, to), MAX(from, to)};
+    Bridge *shortest = &round->shortest[round->labels[row]];
+    if (is_shorter(edge, *shortest))
+        *shortest = edge;
 }
 
 static void offer_listed(const Round *round, size_t node)
@@ -109,22 +109,22 @@ bool graph_join(Graph *graph, Components *components, const Neighbours *neighbou
 {
     g_autofree uint32_t *nodes = neighbours_subset_indexes(neighbours, points);
     g_autofree uint32_t *labels = neighbours_subset_indexes(neighbours, points);
-    g_autofree Link *shortest = array_new(Link, points->count);
+    g_autofree Bridge *shortest = array_new(Bridge, points->count);
     g_autofree uint32_t *cursors = array_new0(uint32_t, points->count);
     const Round round = {neighbours, points, nodes, labels, shortest, cursors};
     while (components->count > 1) {
         for (uint32_t node = 0; node < points->count; node++) {
             labels[points_row(points, node)] = components_find(components, node);
-            shortest[node] = (Link){INFINITY, UINT32_MAX, UINT32_MAX};
+            shortest[node] = (Bridge){INFINITY, UINT32_MAX, UINT32_MAX};
         }
         for (size_t node = 0; node < points->count; node++)
             offer_listed(&round, node);
         if (!offer_searched(&round, work, error))
             return false;
         for (size_t node = 0; node < points->count; node++) {
-            const Link link = shortest[node];
-            if (link.low != UINT32_MAX && components_unite(components, link.low, link.high))
-                graph_add(graph, link.low, link.high, sqrtf(link.squared));
+            const Bridge edge = shortest[node];
+            if (edge.low != UINT32_MAX && components_unite(components, edge.low, edge.high))
+                graph_add(graph, edge.low, edge.high, sqrtf(edge.squared));
         }
     }
     return true;

@@ -43,7 +43,7 @@ static size_t tile_by_cluster(const Graph *graph, uint32_t *tiles)
 typedef struct Growth {
     Adjacency adjacency;
     uint32_t *tiles;
-    uint32_t *pull; /* of each node on the frontier: its links into the growing tile */
+    uint32_t *pull; /* of each node on the frontier: its edges into the growing tile */
     uint32_t *frontier;
     size_t frontier_size, tile_size;
 } Growth;
@@ -58,7 +58,7 @@ static void absorb(Growth *growth, uint32_t node, uint32_t tile)
     }
 }
 
-static uint32_t pop_most_linked(Growth *growth)
+static uint32_t pop_most_connected(Growth *growth)
 {
     size_t best = 0;
     uint32_t most = 0;
@@ -76,7 +76,7 @@ static void grow_tile(Growth *growth, uint32_t seed, uint32_t tile)
 {
     absorb(growth, seed, tile);
     for (size_t size = 1; size < growth->tile_size && growth->frontier_size > 0; size++)
-        absorb(growth, pop_most_linked(growth), tile);
+        absorb(growth, pop_most_connected(growth), tile);
     while (growth->frontier_size > 0)
         growth->pull[growth->frontier[--growth->frontier_size]] = 0;
 }
@@ -106,7 +106,7 @@ static size_t tile_by_growth(const Graph *graph, size_t size, const Work *work, 
     return count;
 }
 
-/* Once for each pair of tiles that an edge links. */
+/* Once for each pair of tiles that an edge edges. */
 static GArray *find_borders(const Graph *graph, const uint32_t *tiles, size_t tile_count)
 {
     g_autofree Edge *crossing = array_new(Edge, graph->edge_count);

@@ -1,4 +1,4 @@
-/* A graph cut into tiles: small, densely linked sets of nodes. The nodes are renumbered into
+/* A graph cut into tiles: small, densely connected sets of nodes. The nodes are renumbered into
  * places, tile after tile, so that near places are near in the graph. */
 #pragma once
 

@@ -149,8 +149,8 @@ static bool solve(const VectorOperator *matrix, size_t count, size_t max_product
     return find_repeats(&run, values, work, error);
 }
 
-bool arnoldi(const VectorOperator *matrix, size_t count, size_t max_products, const Work *work,
-             double *vectors, GError **error)
+bool arpack(const VectorOperator *matrix, size_t count, size_t max_products, const Work *work,
+            double *vectors, GError **error)
 {
     while (!g_mutex_trylock(&arpack_lock)) {
         if (!work_continues(work, error))

@@ -11,8 +11,8 @@ typedef struct VectorOperator {
 
 /* Sets `vectors`, [count][size], by falling value. The matrix is positive semidefinite, and far
  * larger than `count`. Fails with ERROR_NUMERIC if `max_products` are not enough. */
-bool arnoldi(const VectorOperator *matrix, size_t count, size_t max_products, const Work *work,
-             double *vectors, GError **error);
+bool arpack(const VectorOperator *matrix, size_t count, size_t max_products, const Work *work,
+            double *vectors, GError **error);
 
-/* What arnoldi allocates. */
+/* What arpack allocates. */
 size_t arpack_bytes(size_t size, size_t count);

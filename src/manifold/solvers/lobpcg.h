@@ -1,7 +1,7 @@
 /* The least eigenvectors of a cost, several at once, given a good guess at its inverse. */
 #pragma once
 
-#include "manifold/spectral.h"
+#include "manifold/solvers/eigen.h"
 
 /* Vectors lie side by side, [point][vector], in groups of this many. */
 #define BLOCK_LANES ((size_t)8)

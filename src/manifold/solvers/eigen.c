@@ -1,12 +1,17 @@
 /* A small matrix is made tridiagonal and solved by divide and conquer (Gu and Eisenstat 1995), as
  * in LAPACK's dsyevd, but only the wanted vectors are turned back. A large one goes to block
  * Lanczos. */
-#include "base/eigen.h"
-
-#include "base/lanczos.h"
+#include "manifold/solvers/eigen.h"
 
 #include <cblas.h>
 #include <lapacke.h>
+
+bool eigen_all(double *symmetric, size_t size, double *values, GError **error)
+{
+    const int n = (int)size;
+    return LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'U', n, symmetric, n, values) == 0 ||
+           fail(error, ERROR_NUMERIC, "no eigenvectors were found; is a value too large?");
+}
 
 void eigen_clear(Eigen *eigen)
 {
@@ -66,9 +71,9 @@ static bool apply_matrix(void *context, Matrix vectors, Matrix products,
 bool eigen_of_matrix(Matrix symmetric, size_t count, const Work *work, Eigen *eigen, GError **error)
 {
     const size_t size = symmetric.rows;
-    if (size >= LANCZOS_MIN_SIZE && count <= LANCZOS_MAX_COUNT) {
+    if (size >= OPERATOR_MIN_SIZE && count <= OPERATOR_MAX_COUNT) {
         const Operator matrix = {size, apply_matrix, &symmetric};
-        return lanczos(&matrix, count, (Matrix){0}, work, eigen, error);
+        return eigen_of_operator(&matrix, count, (Matrix){0}, work, eigen, error);
     }
     g_autofree double *packed = g_new(double, (size * size));
     for (size_t row = 0; row < size; row++) {
