@@ -1,4 +1,4 @@
-#include "tests/support/each_kernel.h"
+#include "tests/support/test.h"
 
 static double entry(Matrix matrix, bool is_transposed, size_t row, size_t col)
 {
@@ -49,28 +49,4 @@ TEST(products_of_any_shape_match_plain_sums)
     }
 }
 
-TEST(double_products_of_any_shape_match_plain_sums)
-{
-    enum { STRIDE = 70, MOST_INNER = 300 };
-    for (uint64_t seed = 0; seed < 30; seed++) {
-        g_autoptr(gsl_rng) random = random_new(seed);
-        g_autofree double *factors = g_new(double, (size_t)STRIDE *MOST_INNER),
-                          *out = g_new0(double, (size_t)STRIDE *STRIDE);
-        for (size_t i = 0; i < (size_t)STRIDE * MOST_INNER; i++)
-            factors[i] = gsl_rng_uniform(random);
-        const size_t rows = 1 + gsl_rng_uniform_int(random, STRIDE),
-                     cols = 1 + gsl_rng_uniform_int(random, STRIDE - 1),
-                     inner = 1 + gsl_rng_uniform_int(random, MOST_INNER);
-        kernels()->subtract_product(
-            &(DoubleProduct){factors, factors + 1, rows, inner, cols, out, STRIDE, STRIDE});
-        for (size_t i = 0; i < (size_t)STRIDE * STRIDE; i++) {
-            double expected = 0;
-            for (size_t k = 0; k < inner && i % STRIDE < rows && i / STRIDE < cols; k++)
-                expected -= factors[k * STRIDE + i % STRIDE] * factors[k * STRIDE + 1 + i / STRIDE];
-            check_near(out[i], expected, 1e-11);
-        }
-    }
-}
-
-RUN_TESTS_WITH_EACH_KERNEL(CASE(double_products_of_any_shape_match_plain_sums),
-                           CASE(products_of_any_shape_match_plain_sums))
+RUN_TESTS(CASE(products_of_any_shape_match_plain_sums))

@@ -1,6 +1,5 @@
 #include "base/matrix.h"
 
-#include "base/kernels/kernels.h"
 #include "base/memory.h"
 
 #include <cblas.h>
@@ -44,55 +43,17 @@ size_t matrix_bytes(Matrix matrix)
     return matrix.rows * matrix.stride * sizeof(float);
 }
 
-static Factor factor_of(Matrix matrix, bool is_transposed)
-{
-    if (is_transposed)
-        return (Factor){.data = matrix.data, .row_step = 1, .col_step = matrix.stride};
-    return (Factor){.data = matrix.data, .row_step = matrix.stride, .col_step = 1};
-}
-
-static Multiplication multiplication_of(Product product, float scale, Matrix a, Matrix b,
-                                        float keep, Matrix out)
-{
-    return (Multiplication){.left = factor_of(a, product == PRODUCT_AT_B),
-                            .right = factor_of(b, product == PRODUCT_A_BT),
-                            .rows = out.rows,
-                            .inner = product == PRODUCT_AT_B ? a.rows : a.cols,
-                            .cols = out.cols,
-                            .scale = scale,
-                            .keep = keep,
-                            .out = out.data,
-                            .out_stride = out.stride};
-}
-
-/* Our kernel matches OpenBLAS's with AVX2, and has AVX-512 on processors too new for OpenBLAS to
- * know. It loses where too few rows share the cost of packing, and with plain vectors. */
-static bool suits_own_kernel(const Multiplication *job)
-{
-    return job->rows >= 48 && kernels() != &KERNELS_PORTABLE;
-}
-
 void matrix_multiply(Product product, float scale, Matrix a, Matrix b, float keep, Matrix out)
 {
-    const Multiplication job = multiplication_of(product, scale, a, b, keep, out);
-    if (suits_own_kernel(&job)) {
-        kernels()->multiply(&job);
-        return;
-    }
-    cblas_sgemm(CblasRowMajor, product == PRODUCT_AT_B ? CblasTrans : CblasNoTrans,
+    const bool of_columns = product == PRODUCT_AT_B;
+    cblas_sgemm(CblasRowMajor, of_columns ? CblasTrans : CblasNoTrans,
                 product == PRODUCT_A_BT ? CblasTrans : CblasNoTrans, (int)out.rows, (int)out.cols,
-                (int)job.inner, scale, a.data, (int)a.stride, b.data, (int)b.stride, keep, out.data,
-                (int)out.stride);
+                (int)(of_columns ? a.rows : a.cols), scale, a.data, (int)a.stride, b.data,
+                (int)b.stride, keep, out.data, (int)out.stride);
 }
 
 void matrix_gram(Product product, float scale, Matrix a, float keep, Matrix out)
 {
-    Multiplication job = multiplication_of(product, scale, a, a, keep, out);
-    job.is_lower = true;
-    if (suits_own_kernel(&job)) {
-        kernels()->multiply(&job);
-        return;
-    }
     const bool of_columns = product == PRODUCT_AT_B;
     cblas_ssyrk(CblasRowMajor, CblasLower, of_columns ? CblasTrans : CblasNoTrans, (int)out.rows,
                 (int)(of_columns ? a.rows : a.cols), scale, a.data, (int)a.stride, keep, out.data,

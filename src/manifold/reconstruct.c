@@ -1,14 +1,14 @@
 /* Inverse-distance weighting (Shepard 1968) of the nearest points in the embedding. */
 #include "manifold/reconstruct.h"
 
-#include "base/kernels/kernels.h"
 #include "manifold/graph/search.h"
+#include "manifold/kernels/kernels.h"
 
 #include <math.h>
 
 typedef struct Blend {
     const Points *points;
-    const Kernels *kernels;
+    const GraphKernels *kernels;
     Matrix out;
 } Blend;
 
@@ -38,7 +38,7 @@ bool reconstruct(const Points *points, Matrix coordinates, Matrix queries, size_
     g_auto(Matrix) used = matrix_copy(matrix_cols(coordinates, 0, queries.cols));
     const Points embedded = points_of(used);
     g_autoptr(KdTree) tree = kd_tree_new(&embedded, work, error);
-    Blend job = {.points = points, .kernels = kernels(), .out = out};
+    Blend job = {.points = points, .kernels = graph_kernels(), .out = out};
     const Search search = {
         .queries = points_of(queries), .count = count, .found = blend, .context = &job};
     return tree && search_run(tree, &search, work, error);

@@ -19,11 +19,3 @@ typedef struct Multiplication {
     size_t out_stride;
     bool is_lower; /* leaves what is above the diagonal alone */
 } Multiplication;
-
-/* out -= left * right', in double precision. All three are stored column after column. */
-typedef struct DoubleProduct {
-    const double *left, *right; /* `rows` by `inner`, and `cols` by `inner` */
-    size_t rows, inner, cols;
-    double *out;
-    size_t factor_stride, out_stride;
-} DoubleProduct;

@@ -2,7 +2,10 @@
  * supplies the few operations that C has no operator for. */
 #pragma once
 
-#include "base/kernels/kernels.h"
+#include "base/simd.h"
+
+#include <glib.h>
+#include <string.h>
 
 #define WIDE_LANES ((size_t)WIDE_BYTES / sizeof(float))
 #define WIDE_INLINE INLINE WIDE_TARGET

@@ -1,8 +1,8 @@
 /* For each node, the arcs that leave it. */
 #pragma once
 
-#include "base/kernels/path_search.h"
 #include "manifold/graph/graph.h"
+#include "manifold/kernels/path_search.h"
 
 typedef struct Adjacency {
     size_t *starts; /* node i has arcs[starts[i]] up to arcs[starts[i + 1]] */

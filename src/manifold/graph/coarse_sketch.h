@@ -1,8 +1,8 @@
 /* A k-d tree's sketch in whole numbers, which screens its leaves several times as fast. */
 #pragma once
 
-#include "base/kernels/leaf_scan.h"
 #include "base/matrix.h"
+#include "manifold/kernels/leaf_scan.h"
 
 typedef struct CoarseSketch {
     size_t dims;

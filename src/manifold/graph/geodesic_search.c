@@ -6,8 +6,8 @@
  * neighbours. */
 #include "manifold/graph/geodesic.h"
 
-#include "base/kernels/kernels.h"
 #include "base/memory.h"
+#include "manifold/kernels/kernels.h"
 
 #include <math.h>
 
@@ -45,7 +45,7 @@ static size_t count_fallen(const LaneSet *fallen, size_t count)
 /* Goes outwards from the sources, and queues what the last sweep changed. */
 static void sweep(PathSearch *search, const Tiling *tiling, size_t home, const Work *work)
 {
-    const Kernels *fastest = kernels();
+    const GraphKernels *fastest = graph_kernels();
     const size_t tile_count = tiling->tile_count, node_count = tiling->starts[tile_count];
     g_autofree Ranked *order = array_new(Ranked, tile_count);
     for (size_t tile = 0; tile < tile_count; tile++)
@@ -71,7 +71,7 @@ void geodesics_search(const Geodesics *geodesics, const uint32_t *sources, size_
                       const Work *work, void *distances)
 {
     const Tiling *tiling = geodesics->tiling;
-    const Kernels *fastest = kernels();
+    const GraphKernels *fastest = graph_kernels();
     g_autofree LaneSet *fallen = array_new0(LaneSet, geodesics->node_count);
     g_autofree float *turns = array_new(float, tiling->tile_count);
     g_autofree uint32_t *listed = array_new(uint32_t, geodesics->node_count);

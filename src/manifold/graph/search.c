@@ -3,9 +3,9 @@
  * leaves that are nearest, which makes their bounds tight, and then to the rest. */
 #include "manifold/graph/search.h"
 
-#include "base/kernels/kernels.h"
 #include "base/memory.h"
 #include "manifold/graph/kd_order.h"
+#include "manifold/kernels/kernels.h"
 
 #include <math.h>
 
@@ -28,7 +28,7 @@ typedef struct Walk {
     const KdTree *tree;
     const Search *search;
     const Work *work;
-    const Kernels *kernels;
+    const GraphKernels *kernels;
     Matrix sketches;
     const uint32_t *query_order;
     const uint32_t *place_labels; /* the points' labels, leaf by leaf */
@@ -314,7 +314,7 @@ bool search_run(const KdTree *tree, const Search *search, const Work *work, GErr
     Walk walk = {.tree = tree,
                  .search = search,
                  .work = work,
-                 .kernels = kernels(),
+                 .kernels = graph_kernels(),
                  .sketches = sketches,
                  .query_order = order,
                  .place_labels = place_labels,

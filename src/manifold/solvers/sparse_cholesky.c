@@ -3,7 +3,6 @@
  * starts OpenMP threads beside the pool's. */
 #include "manifold/solvers/sparse_cholesky.h"
 
-#include "base/kernels/kernels.h"
 #include "base/memory.h"
 #include "base/rank.h"
 
@@ -12,9 +11,6 @@
 
 /* Columns and rows in a step; and the multiplications that are worth waking other threads for. */
 enum { PANEL = 256, STRIP = 512, SHARED_WORK = 1 << 21 };
-
-/* Thinner products do not repay the packing. */
-enum { LEAST_PACKED = 16 };
 
 /* A run of the factor's columns that have the same rows, stored column after column. */
 typedef struct Supernode {
@@ -79,32 +75,15 @@ static bool copy_matrix(const Elimination *job, const cholmod_sparse *matrix, do
     return work_continues(work, error);
 }
 
-/* Our kernel has AVX-512 on processors too new for OpenBLAS to know, which doubles the speed. */
-static void subtract_product(DoubleProduct job)
-{
-    if (kernels()->vector_bytes == 64 && MIN(job.cols, job.inner) >= LEAST_PACKED) {
-        kernels()->subtract_product(&job);
-        return;
-    }
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, (int)job.rows, (int)job.cols,
-                (int)job.inner, -1, job.left, (int)job.factor_stride, job.right,
-                (int)job.factor_stride, 1, job.out, (int)job.out_stride);
-}
-
 /* Takes the node's earlier columns out of some rows of the panel, counted from its diagonal. */
 static void update_strip(void *context, size_t first, size_t end)
 {
     const Elimination *job = context;
     const Supernode *node = &job->node;
     const int row = job->panel + (int)first;
-    subtract_product((DoubleProduct){.left = entry_at(node, row, 0),
-                                     .right = entry_at(node, job->panel, 0),
-                                     .rows = end - first,
-                                     .inner = (size_t)job->panel,
-                                     .cols = (size_t)job->panel_width,
-                                     .out = entry_at(node, row, job->panel),
-                                     .factor_stride = (size_t)node->height,
-                                     .out_stride = (size_t)node->height});
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, (int)(end - first), job->panel_width,
+                job->panel, -1, entry_at(node, row, 0), node->height, entry_at(node, job->panel, 0),
+                node->height, 1, entry_at(node, row, job->panel), node->height);
 }
 
 /* Divides some rows of the panel, counted from below its diagonal block, by that block. */
@@ -148,15 +127,9 @@ static void update_block(void *context, size_t block)
     int slots[STRIP], slot = node->rows[top] - later.first;
     for (int first = top; first < node->height; first += STRIP) {
         const int height = MIN(STRIP, node->height - first);
-        memset(product, 0, (size_t)height * width * sizeof(double));
-        subtract_product((DoubleProduct){.left = entry_at(node, first, 0),
-                                         .right = entry_at(node, top, 0),
-                                         .rows = (size_t)height,
-                                         .inner = (size_t)node->width,
-                                         .cols = (size_t)width,
-                                         .out = product,
-                                         .factor_stride = (size_t)node->height,
-                                         .out_stride = (size_t)height});
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, height, width, node->width, -1,
+                    entry_at(node, first, 0), node->height, entry_at(node, top, 0), node->height, 0,
+                    product, height);
         for (int i = 0; i < height; i++) {
             while (later.rows[slot] < node->rows[first + i])
                 slot++;

@@ -6,8 +6,7 @@
 #pragma once
 
 #include "base/kernels/wide.h"
-
-#include <glib.h>
+#include "manifold/kernels/kernels.h"
 
 #define MOST_PARTS (PATH_LANES / WIDE_LANES)
 #define PARTS(rounded) ((rounded) ? MOST_PARTS / 2 : MOST_PARTS)

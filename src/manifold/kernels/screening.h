@@ -2,7 +2,7 @@
  * exact there. */
 #pragma once
 
-#include "base/kernels/nearest.h"
+#include "manifold/kernels/nearest.h"
 
 /* Sets `within` for each member. */
 WIDE_INLINE void screen_members(const CoarseScan *scan, const uint8_t *members,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/kernels/wide.h"
+#include "manifold/kernels/kernels.h"
 
 /* A row of 172 bins is one such strip with AVX-512, and two with AVX2. */
 #define BLEND_VECTORS ((size_t)11)

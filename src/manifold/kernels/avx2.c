@@ -1,0 +1,6 @@
+/* The graph's kernels, for x86 processors with AVX2. */
+#ifdef __x86_64__
+#include "base/kernels/avx2.h"
+
+#include "manifold/kernels/table.h"
+#endif

@@ -1,0 +1,6 @@
+/* Study 2's kernels, for x86 processors with AVX2. */
+#ifdef __x86_64__
+#include "base/kernels/avx2.h"
+
+#include "methods/sparse/kernels/table.h"
+#endif
