@@ -5,7 +5,8 @@ static Quality quality_of(Matrix points, Matrix coordinates, size_t k, uint64_t 
                           const Work *work)
 {
     Quality quality;
-    check_that(quality_of_neighbours(points, coordinates, k, seed, work, &quality, NULL));
+    check_that(quality_measure(&(Compared){points, DISTANCE_EUCLIDEAN, coordinates}, k, seed, work,
+                               &quality, NULL));
     return quality;
 }
 
@@ -93,8 +94,8 @@ TEST(a_sample_is_unbiased_seeded_and_cancellable)
 
     const atomic_bool cancel = true;
     g_autoptr(GError) error = NULL;
-    check_that(!quality_of_neighbours(points, unrelated, 5, 1, &(Work){.cancel = &cancel},
-                                      &(Quality){0}, &error));
+    check_that(!quality_measure(&(Compared){points, DISTANCE_EUCLIDEAN, unrelated}, 5, 1,
+                                &(Work){.cancel = &cancel}, &(Quality){0}, &error));
     check_that(error_is(error, ERROR_CANCELLED));
 }
 
@@ -105,7 +106,8 @@ TEST(a_shepard_sample_has_true_distances_and_shows_the_dimension)
     for (size_t i = 0; i < points.rows; i++)
         row_add(matrix_row(doubled, i), 1, matrix_row(points, i), points.stride);
     for (size_t most = 500; most <= 1000; most += 500) {
-        g_auto(Shepard) shepard = shepard_sample(points, doubled, most, 1);
+        g_auto(Shepard) shepard =
+            shepard_of(&(Compared){points, DISTANCE_EUCLIDEAN, doubled}, most, 1);
         check_that(shepard.count == MIN(most, 780));
         for (size_t i = 0; i < shepard.count; i++) {
             const PairDistance pair = shepard.pairs[i];
@@ -122,6 +124,71 @@ TEST(a_shepard_sample_has_true_distances_and_shows_the_dimension)
     }
 }
 
-RUN_TESTS(CASE(both_figures_equal_a_count_of_ranks), CASE(few_points_have_fewer_neighbours),
+static Matrix line_of(const float *values, size_t count)
+{
+    const Matrix line = matrix_new(count, 1);
+    for (size_t i = 0; i < count; i++)
+        *matrix_row(line, i) = values[i];
+    return line;
+}
+
+/* Five points have two neighbours each. The embedding sends the first past the last. */
+TEST(misplacement_is_the_share_of_neighbours_lost)
+{
+    g_auto(Matrix) points = line_of((float[]){0, 1, 3, 7, 12}, 5),
+                   shown = line_of((float[]){20, 1, 3, 7, 12}, 5);
+    const float expected[] = {1, 0.5F, 0.5F, 0, 0.5F};
+    float shares[5];
+    check_that(
+        quality_misplacement(&(Compared){points, DISTANCE_EUCLIDEAN, shown}, &ALONE, shares, NULL));
+    assert_memory_equal(shares, expected, sizeof expected);
+}
+
+TEST(accuracy_equals_a_vote_of_ranked_neighbours)
+{
+    enum { COUNT = 200, CLASSES = 3 };
+    g_autoptr(gsl_rng) random = random_new(4);
+    g_auto(Matrix) points = random_matrix(random, COUNT + 5, 2);
+    uint32_t classes[COUNT + 5];
+    for (size_t i = 0; i < COUNT + 5; i++)
+        classes[i] =
+            i < COUNT ? (uint32_t)((*matrix_row(points, i) > 0) + (i % 3 == 0)) : QUALITY_NO_CLASS;
+    size_t right = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        g_autofree size_t *ranks = ranks_from(matrix_rows(points, 0, COUNT), i);
+        size_t votes[CLASSES] = {0}, winner = 0;
+        for (size_t j = 0; j < COUNT; j++)
+            votes[classes[j]] += j != i && ranks[j] <= QUALITY_LOCAL_NEIGHBOURS;
+        for (size_t each = 1; each < CLASSES; each++)
+            winner = votes[each] > votes[winner] ? each : winner;
+        right += winner == classes[i];
+    }
+    double accuracy;
+    check_that(quality_accuracy(points, DISTANCE_EUCLIDEAN, classes, &ALONE, &accuracy, NULL));
+    check_near(accuracy, (double)right / COUNT, 1e-12);
+}
+
+TEST(a_table_of_distances_is_judged_as_its_points_are)
+{
+    g_autoptr(gsl_rng) random = random_new(5);
+    g_auto(Matrix) points = random_matrix(random, 101, 4), table = matrix_new(101, 101);
+    for (size_t i = 0; i < table.rows * table.cols; i++)
+        matrix_row(table, i / 101)[i % 101] =
+            (float)distance_between(matrix_row(points, i / 101), matrix_row(points, i % 101), 4);
+    const Matrix shown = matrix_cols(points, 0, 2);
+    const Quality expected = quality_of(points, shown, 5, 0, &ALONE);
+    Quality actual;
+    check_that(quality_measure(&(Compared){table, DISTANCE_PRECOMPUTED, shown}, 5, 0, &ALONE,
+                               &actual, NULL));
+    check_near(actual.trustworthiness, expected.trustworthiness, 1e-4);
+    check_near(actual.continuity, expected.continuity, 1e-4);
+    check_near(actual.residual_variance[1], expected.residual_variance[1], 1e-6);
+    check_between(actual.residual_variance[1], 0.3, actual.residual_variance[0]);
+}
+
+RUN_TESTS(CASE(misplacement_is_the_share_of_neighbours_lost),
+          CASE(accuracy_equals_a_vote_of_ranked_neighbours),
+          CASE(a_table_of_distances_is_judged_as_its_points_are),
+          CASE(both_figures_equal_a_count_of_ranks), CASE(few_points_have_fewer_neighbours),
           CASE(a_sample_is_unbiased_seeded_and_cancellable),
           CASE(a_shepard_sample_has_true_distances_and_shows_the_dimension))

@@ -55,6 +55,13 @@ size_t embedder_dims_solved(const Embedder *embedder, size_t dims)
     return embedder->is_nested ? round_up(dims, DIMS_STEP) : dims;
 }
 
+size_t embedder_bytes(const Embedder *embedder, const EmbeddingOptions *options, size_t count,
+                      size_t threads)
+{
+    return embedder->bytes(options, count, threads) +
+           options->ready_made_edges * (sizeof(Edge) + 2 * sizeof(Arc));
+}
+
 bool embedder_place(const Embedder *embedder, const EmbeddingInput *input,
                     const EmbeddingOptions *options, const Embedding *fitted,
                     const NewPoints *fresh, const Work *work, Embedding *placed, GError **error)

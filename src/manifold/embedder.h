@@ -12,6 +12,7 @@ typedef struct EmbeddingOptions {
     size_t neighbours; /* K, at least 1 */
     size_t dims;       /* components wanted, from 1 to EMBEDDING_DIMS; a method may give more */
     size_t landmarks;
+    size_t ready_made_edges; /* for `bytes`: about how many, if the graph is ready-made */
     uint64_t seed;
     Settings settings; /* for those that only one method has */
 
@@ -143,6 +144,10 @@ INLINE bool embedder_needs_graph(const Embedder *embedder)
 
 /* How many components to ask for, so that one fit serves `dims` and the numbers near it. */
 size_t embedder_dims_solved(const Embedder *embedder, size_t dims);
+
+/* About what a fit needs at its peak, with a ready-made graph if there is one. */
+size_t embedder_bytes(const Embedder *embedder, const EmbeddingOptions *options, size_t count,
+                      size_t threads);
 
 /* Places new points in an embedding that was fitted on this input with these options. */
 bool embedder_place(const Embedder *embedder, const EmbeddingInput *input,

@@ -49,5 +49,3 @@ PairDistance *embedding_sample_pairs(DistanceKind metric, const Points *points);
 
 /* Both steps. */
 void embedding_assess_directly(Embedding *embedding, DistanceKind metric, const Points *points);
-#define embedding_assess_euclidean(embedding, points)                                              \
-    embedding_assess_directly(embedding, DISTANCE_EUCLIDEAN, points)

@@ -8,12 +8,6 @@
 
 #include <math.h>
 
-size_t isomap_bytes(size_t node_count, size_t edge_count, size_t landmarks, size_t threads)
-{
-    return scaling_bytes(node_count, landmarks, threads) +
-           edge_count * (2 * sizeof(Edge) + 2 * sizeof(Arc));
-}
-
 static void measure_geodesics(const void *context, const uint32_t *origins, size_t origin_count,
                               G_GNUC_UNUSED size_t wanted, const Work *work, void *distances)
 {
@@ -52,7 +46,10 @@ static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
 
 static size_t bytes(const EmbeddingOptions *options, size_t count, size_t threads)
 {
-    return isomap_bytes(count, count * options->neighbours, options->landmarks, threads);
+    const size_t graph_bytes = options->ready_made_edges
+                                   ? options->ready_made_edges * sizeof(Edge)
+                                   : count * options->neighbours * 2 * (sizeof(Edge) + sizeof(Arc));
+    return scaling_bytes(count, options->landmarks, threads) + graph_bytes;
 }
 
 static void settle(const EmbeddingInput *input, EmbeddingOptions *options)
@@ -85,12 +82,16 @@ typedef struct Newcomers {
 } Newcomers;
 
 /* Shortens one point's paths by those through an edge. */
-static void follow_edge(const Geodesics *geodesics, const void *reached, Arc edge, float *paths)
+KERNEL static void follow_edge(const Geodesics *geodesics, const void *reached, Arc edge,
+                               float *paths)
 {
     const size_t first = geodesics->tiling->places[edge.to] * SOURCE_LANES;
-    for (size_t lane = 0; lane < SOURCE_LANES; lane++)
-        paths[lane] =
-            MIN(paths[lane], edge.length + geodesics_length(geodesics, reached, first + lane));
+    const Geodesics own = *geodesics; /* so that writing a path cannot change its unit */
+#pragma omp simd
+    for (size_t lane = 0; lane < SOURCE_LANES; lane++) {
+        const float length = edge.length + geodesics_length(&own, reached, first + lane);
+        paths[lane] = MIN(paths[lane], length);
+    }
 }
 
 static void measure_to_new(const void *context, const uint32_t *origins, size_t origin_count,

@@ -369,7 +369,7 @@ static void place_point(const void *context, const Ranked *near, size_t count, d
     const Newcomers *job = context;
     g_autofree float *weights = g_new(float, round_up(count, VEC_LANES));
     affinity_fuzzy_row(near, count, weights);
-    float at[GREATEST_WIDTH + VEC_LANES] = {0};
+    float at[4 * VEC_LANES] = {0};
     placing_start(job->fitted, near, weights, count, at);
     uint64_t random = job->seed;
     for (size_t epoch = 0; epoch < PLACING_EPOCHS; epoch++) {
