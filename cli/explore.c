@@ -1,15 +1,18 @@
-#include "cli/invocation.h"
+#include "cli/explore.h"
+
 #include "scores/score.h"
 #include "tui/explorer.h"
 
-static const Option OPTION_ASCII = {"ascii", .help = "Draw with ASCII characters only"};
-static const Option OPTION_MOUSE = {"mouse", .help = "Take clicks and the wheel"};
-static const Option OPTION_URL = {"url", "BASE",
-                                  .help = "The mirror to offer when there is no data"};
+const Option OPTION_ASCII = {"ascii", .help = "Draw with ASCII characters only"};
+const Option OPTION_MOUSE = {"mouse", .help = "Take clicks and the wheel"};
+const Option OPTION_URL = {"url", "BASE", .help = "The mirror to offer when there is no data"};
 
-static bool explore(const Invocation *invocation, GError **error)
+bool explore_from(const Invocation *invocation, const char *view_name, Settings extra,
+                  GError **error)
 {
     ExplorerOptions options = {
+        .settings = extra,
+        .first_view = view_name,
         .chooses_conditions = !invocation_text(invocation, SETTING_CONDITIONS.name),
         .chooses_folds = !invocation_text(invocation, SETTING_FOLDS.name),
         .chooses_scores = !invocation_text(invocation, SETTING_METRICS.name),
@@ -22,9 +25,15 @@ static bool explore(const Invocation *invocation, GError **error)
     if (!invocation_settings(invocation, &options.settings, error))
         return false;
     g_autofree char *folder = invocation_folder(invocation);
-    const bool has_data = folder || invocation_text(invocation, OPTION_SIMULATED.name);
-    Dataset *dataset = has_data ? invocation_dataset(invocation, options.settings, error) : NULL;
-    return (dataset || !has_data) && explorer_run(dataset, &options, error);
+    options.database = invocation_text(invocation, OPTION_SIMULATED.name) ? DATA_SIMULATED : folder;
+    const bool opens_now = options.database && !view_name;
+    Dataset *dataset = opens_now ? invocation_dataset(invocation, options.settings, error) : NULL;
+    return (dataset || !opens_now) && explorer_run(dataset, &options, error);
+}
+
+static bool explore(const Invocation *invocation, GError **error)
+{
+    return explore_from(invocation, NULL, (Settings){0}, error);
 }
 
 const Command COMMAND_EXPLORE = {
@@ -32,7 +41,6 @@ const Command COMMAND_EXPLORE = {
     .summary = "Explore how head-related transfer functions can be personalized",
     .operands = "| earmap COMMAND [OPTION…]",
     .takes_any_study = true,
-    .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_NO_CACHE, &OPTION_ASCII,
-                &OPTION_MOUSE, &OPTION_URL, &OPTION_VERSION},
+    .options = {EXPLORER_OPTIONS, &OPTION_VERSION},
     .run = explore,
 };

@@ -19,14 +19,58 @@ Settings with_databases_of(Settings settings, Settings other)
 typedef struct Opening {
     Engine *engine;
     Settings settings;
+    const Setting *setting; /* optional: one that is first set to what the user typed */
+    char *typed;
     DatabasesOpened *opened;
     void *data;
     GDestroyNotify free_data;
 } Opening;
 
+static bool list_downloads(void *found, G_GNUC_UNUSED const Work *work,
+                           G_GNUC_UNUSED GError **error)
+{
+    g_ptr_array_extend_and_steal(found, locate_downloads());
+    return true;
+}
+
+static void take_downloads(App *app, void *found, G_GNUC_UNUSED const GError *error)
+{
+    g_ptr_array_unref(app->downloads);
+    app->downloads = g_ptr_array_ref(found);
+}
+
+void databases_look_for_downloads(App *app)
+{
+    static const TaskKind looking = {.work = list_downloads,
+                                     .finish = take_downloads,
+                                     .free = (GDestroyNotify)g_ptr_array_unref,
+                                     .only_reads = true};
+    app_start_task(app, &looking, g_ptr_array_new());
+}
+
+/* Several to train on have commas between them, unless a folder has that whole name. */
+static bool read_names(Settings *settings, const Setting *setting, const char *text, GError **error)
+{
+    const bool is_list = setting == &SETTING_ALSO_TRAIN && !g_file_test(text, G_FILE_TEST_IS_DIR);
+    g_auto(GStrv) typed = g_strsplit(text, ",", is_list ? 0 : 1);
+    for (char **name = typed; *name; name++) {
+        g_autofree char *own = *name;
+        *name = path_expand(is_list ? g_strstrip(own) : own);
+        if (!g_file_test(*name, G_FILE_TEST_IS_DIR) && !download_named(*name) &&
+            !g_str_equal(*name, DATA_SIMULATED))
+            return fail(error, ERROR_USAGE,
+                        "there is no folder '%s'; give one, or cipic, hutubs, sonicom or simulated",
+                        *name);
+    }
+    g_autofree char *names = g_strjoinv(DATABASE_SEPARATOR, typed);
+    return settings_parse(settings, setting, names, error);
+}
+
 static bool open_all(void *data, const Work *work, GError **error)
 {
     Opening *opening = data;
+    if (opening->typed && !read_names(&opening->settings, opening->setting, opening->typed, error))
+        return false;
     return databases_open(opening->engine, &opening->settings, NULL, error) &&
            work_continues(work, error);
 }
@@ -42,6 +86,7 @@ static void opening_free(void *data)
     Opening *opening = data;
     if (opening->data)
         opening->free_data(opening->data);
+    g_free(opening->typed);
     g_free(opening);
 }
 
@@ -56,21 +101,24 @@ bool databases_are_opening(const App *app)
     return app_has_task(app, &OPENING);
 }
 
-void open_databases(App *app, Settings settings, DatabasesOpened *opened, void *data,
-                    GDestroyNotify free_data)
+static void start_opening(App *app, Opening wanted)
 {
-    Opening *opening = g_new(Opening, 1);
-    *opening = (Opening){.engine = app->engine,
-                         .settings = settings,
-                         .opened = opened,
-                         .data = data,
-                         .free_data = free_data};
+    Opening *opening = g_memdup2(&wanted, sizeof wanted);
+    opening->engine = app->engine;
     if (databases_are_opening(app)) {
         app_tell(app, TONE_BAD, "A database is still being opened; try again when it is.");
         opening_free(opening);
     } else {
         app_start_task(app, &OPENING, opening);
     }
+}
+
+void open_databases(App *app, Settings settings, DatabasesOpened *opened, void *data,
+                    GDestroyNotify free_data)
+{
+    start_opening(
+        app,
+        (Opening){.settings = settings, .opened = opened, .data = data, .free_data = free_data});
 }
 
 static GStrv names_in(Settings settings, const Setting *setting)
@@ -107,7 +155,7 @@ static void use_opened(App *app, Settings opened, const GError *error, G_GNUC_UN
     if (app->wanted_conditions)
         settings = settings_with(settings, &SETTING_CONDITIONS, app->wanted_conditions);
     g_autoptr(GError) refusal = NULL;
-    if (error || !app_move_to_data(app, settings, &refusal))
+    if (error || !(app->dataset ? app_move_to_data : app_begin_with_data)(app, settings, &refusal))
         app_tell(app, TONE_BAD, "%s", (error ? error : refusal)->message);
 }
 
@@ -134,8 +182,8 @@ static bool plays_other_part(const App *app, const Setting *setting, const char 
 
 void step_database(App *app, const Setting *setting, int key)
 {
-    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free),
-                         downloads = locate_downloads();
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    const GPtrArray *downloads = app->downloads;
     add_once(known, setting == &SETTING_DATA ? settings_text(app->given, setting) : "");
     for (size_t i = 0; i < downloads->len; i++) {
         g_autofree char *folder = download_folder(downloads->pdata[i]);
@@ -152,33 +200,22 @@ void step_database(App *app, const Setting *setting, int key)
         ask_for_database(app, setting);
 }
 
-/* Several to train on have commas between them, unless a folder has that whole name. */
-static bool take_names(App *app, const char *text, const void *setting, GError **error)
+bool database_take(App *app, const char *text, const void *setting, GError **error)
 {
     const bool is_none = !*text || g_str_equal(text, "none");
     if (is_none && setting == &SETTING_DATA)
         return fail(error, ERROR_USAGE, "give a database");
-    const bool is_list = setting == &SETTING_ALSO_TRAIN && !g_file_test(text, G_FILE_TEST_IS_DIR);
-    g_auto(GStrv) typed = g_strsplit(is_none ? "" : text, ",", is_list ? 0 : 1);
-    for (char **name = typed; *name; name++) {
-        g_autofree char *own = *name;
-        *name = path_expand(is_list ? g_strstrip(own) : own);
-        if (!g_file_test(*name, G_FILE_TEST_IS_DIR) && !download_named(*name) &&
-            !g_str_equal(*name, DATA_SIMULATED))
-            return fail(error, ERROR_USAGE,
-                        "there is no folder '%s'; give one, or cipic, hutubs, sonicom or simulated",
-                        *name);
-    }
-    g_autofree char *names = g_strjoinv(DATABASE_SEPARATOR, typed);
-    if (strchr(names, '\n'))
-        return fail(error, ERROR_USAGE, "a database's name cannot have a line break in it");
-    change_database(app, setting, names);
+    start_opening(app, (Opening){.settings = app->settings,
+                                 .setting = setting,
+                                 .typed = g_strdup(is_none ? "" : text),
+                                 .opened = use_opened});
     return true;
 }
 
 void ask_for_database(App *app, const Setting *setting)
 {
-    g_autoptr(GPtrArray) downloads = locate_downloads();
+    const GPtrArray *downloads = app->downloads;
+    databases_look_for_downloads(app);
     g_autoptr(GString) advice = g_string_new("Type a folder, which Tab completes, or ");
     for (size_t i = 0; i < downloads->len; i++)
         g_string_append_printf(advice, "%s, ", ((const Download *)downloads->pdata[i])->word);
@@ -190,7 +227,7 @@ void ask_for_database(App *app, const Setting *setting)
     g_autofree char *names =
         g_strdelimit(g_strdup(settings_text(app->settings, setting)), DATABASE_SEPARATOR, ',');
     prompt_open_file(app, setting->label ? setting->label : "Database", advice->str, names,
-                     take_names, setting);
+                     database_take, setting);
 }
 
 void ask_for_home_database(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
@@ -202,7 +239,7 @@ static GPtrArray *datasets_in(const App *app, const Setting *setting)
 {
     GPtrArray *datasets = g_ptr_array_new();
     g_auto(GStrv) names = names_in(app->settings, setting);
-    for (char **name = names; *name; name++)
+    for (char **name = names; app->dataset && *name; name++)
         g_ptr_array_add(datasets, (void *)engine_data(app->engine, *name));
     return datasets;
 }

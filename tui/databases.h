@@ -23,6 +23,12 @@ void step_database(App *app, const Setting *setting, int key);
 void ask_for_database(App *app, const Setting *setting);
 void ask_for_home_database(App *app, void *state, int key);
 
+/* The same with text that the user has typed for a setting. */
+bool database_take(App *app, const char *text, const void *setting, GError **error);
+
+/* Renews the app's list of them, in the background. */
+void databases_look_for_downloads(App *app);
+
 const Dataset *databases_tested(const App *app);
 bool databases_hold_file(const App *app, const char *path);
 

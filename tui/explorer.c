@@ -1,9 +1,7 @@
 #include "tui/explorer.h"
 
 #include "base/draft.h"
-#include "datasets/simulated.h"
 #include "tui/frame.h"
-#include "tui/welcome.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -82,12 +80,6 @@ bool explorer_run(Dataset *dataset, const ExplorerOptions *options, GError **err
     g_autoptr(Terminal) terminal = terminal_open(options->terminal, error);
     if (!terminal)
         return false;
-    if (!dataset)
-        chosen = welcome_choose_data(
-            terminal, options->mirror,
-            MAX(settings_count(options->settings, &SETTING_SUBJECTS), SIMULATED_SUBJECTS));
-    if (!chosen)
-        return true;
     app = app_new(g_steal_pointer(&chosen), options, error);
     if (!app)
         return false;

@@ -10,9 +10,12 @@ typedef struct ExplorerOptions {
     bool chooses_conditions, chooses_folds, chooses_scores; /* since the user did not */
     size_t threads;
     bool uses_store;
-    const char *mirror; /* of CIPIC */
+    const char *mirror;     /* of CIPIC */
+    const char *first_view; /* by name; NULL for the first */
+    const char *database;   /* optional: to open when a view needs data, if none was given */
     TerminalOptions terminal;
 } ExplorerOptions;
 
-/* Runs until the user quits. It takes the dataset; with none, it first offers one. */
+/* Runs until the user quits. It takes the dataset; with none, it offers one to a view that needs
+ * it. */
 bool explorer_run(Dataset *dataset, const ExplorerOptions *options, GError **error);

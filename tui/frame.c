@@ -2,11 +2,10 @@
 
 #include "report/text.h"
 #include "tui/databases.h"
+#include "tui/dispatch.h"
 #include "tui/widgets/progress_widget.h"
 
-enum { HELP_WIDTH = 78 };
-
-bool frame_refuse_small(const Canvas *canvas)
+static bool refuse_small(const Canvas *canvas)
 {
     Rect area = canvas->area;
     if (!layout_screen(area.width, area.height, false).is_too_small)
@@ -19,15 +18,20 @@ bool frame_refuse_small(const Canvas *canvas)
 }
 
 /* With the number of subjects, if there is room. */
-static void draw_databases(const App *app, const Canvas *canvas, Rect *line)
+static void draw_databases(App *app, const Canvas *canvas, Rect *line)
 {
-    const bool counts_measured = app->study.session && app_view(app)->study == app->study.study;
+    const bool counts_measured =
+        app->study.session && view_at(app->view)->study == app->study.study;
     const Dataset *tested = databases_tested(app);
-    const unsigned subjects =
-        counts_measured ? app_study(app)->subject_names->len : tested->subjects->len;
+    const size_t limit = view_at(app->view)->study && tested == app->dataset
+                             ? settings_count(*app_settings(app), &SETTING_SUBJECTS)
+                             : 0;
+    size_t subjects = limit ? limit : tested->subjects->len;
+    if (counts_measured)
+        subjects = app_study(app)->subject_names->len;
     const int room = line->width / 6 + 1;
     g_autofree char *names = databases_briefly(app),
-                    *text = g_strdup_printf("%s, %u", names, subjects);
+                    *text = g_strdup_printf("%s, %zu", names, subjects);
     const char *shown = (int)text_width(text) <= room ? text : names;
     const Style style = {app->dataset->is_simulated || tested->is_simulated ? INK_BAD : INK_DEFAULT,
                          INK_DEFAULT, STYLE_BOLD};
@@ -36,9 +40,10 @@ static void draw_databases(const App *app, const Canvas *canvas, Rect *line)
     canvas_write(canvas, &corner, style, shown);
 }
 
-static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
+static void draw_tabs(App *app, const Canvas *canvas, Rect line)
 {
-    draw_databases(app, canvas, &line);
+    if (app->dataset)
+        draw_databases(app, canvas, &line);
     int needed = 0;
     for (size_t i = 0; view_at(i); i++)
         needed += (int)text_width(view_at(i)->name) + 4;
@@ -56,15 +61,27 @@ static void draw_tabs(const App *app, const Canvas *canvas, Rect line)
     }
 }
 
-static char *action_key_names(const Action *action)
+/* It starts late enough for the current page to show. */
+static void draw_pages(App *app, const Canvas *canvas, Rect line)
 {
-    GString *names = g_string_new(NULL);
-    for (size_t i = 0; i < ACTION_MAX_KEYS && action->keys[i]; i++) {
-        g_autofree char *name = key_label(action->keys[i]);
-        const bool is_arrow = action->keys[i] >= PRESS_UP && action->keys[i] <= PRESS_RIGHT;
-        g_string_append_printf(names, "%s%s", i == 0 || is_arrow ? "" : " ", name);
+    static const char keys[] = " [ ] turn  g page ";
+    const View *view = app_view(app);
+    const void *state = app_slot(app)->state;
+    const size_t current = view->page(state);
+    size_t first = current;
+    int width = (int)text_width(view->page_name(state, current)) + 3;
+    while (first > 0 &&
+           (width += (int)text_width(view->page_name(state, first - 1)) + 2) <= line.width)
+        first--;
+    for (size_t i = first; view->page_name(state, i); i++) {
+        const char *name = view->page_name(state, i);
+        const int room = MIN((int)text_width(name) + 2, line.width);
+        canvas_add_button(canvas, (Rect){line.x, line.y, room, 1}, PRESS_PAGE + (int)i);
+        canvas_print(canvas, &line, i == current ? TONE_STRONG : TONE_FAINT,
+                     i == current ? "[%s]" : " %s ", name);
     }
-    return g_string_free(names, false);
+    if (line.width > (int)strlen(keys))
+        canvas_write_right(canvas, &line, style_of(TONE_FAINT), keys);
 }
 
 static bool is_taken(const Action *table, int key)
@@ -82,7 +99,8 @@ static int draw_keys(const Canvas *canvas, Rect *line, const Action *table,
 {
     int total = 0;
     for (const Action *action = table; action->help; action++) {
-        if (!action->label || (overriding != table && is_taken(overriding, action->keys[0])))
+        if (!action->label || !action->keys[0] ||
+            (overriding != table && is_taken(overriding, action->keys[0])))
             continue;
         /* A pair shows whole, and other keys by the first alone. */
         const bool is_pair = action->keys[1] && key_direction(action->keys[0]) < 0;
@@ -110,18 +128,22 @@ static void draw_footer(App *app, const Canvas *canvas, Rect line)
 
 static char *hint_text(App *app)
 {
-    if (app->message || app->prompt)
-        return g_strdup(app->message ? app->message : app->prompt->advice);
+    if (app->message)
+        return g_strdup(app->message);
+    if (app->prompt && app->prompt->advise)
+        return app->prompt->advise(app, app->prompt->text->str);
+    if (app->prompt)
+        return g_strdup(app->prompt->advice);
     char *progress = app_tasks_progress(app);
     if (progress)
         return progress;
     if (app->predictions.folder)
         return prediction_writer_progress(&app->predictions);
     if (app_has_settings(app) && app_slot(app)->focus == FOCUS_SETTINGS)
-        return g_strdup(settings_pane_help(app));
+        return settings_pane_hint(app);
     if (!app_view_can_work(app))
         return g_strdup("D switches to another database.");
-    return app_view(app)->hint(app, app_slot(app)->state);
+    return app_view(app)->hint ? app_view(app)->hint(app, app_slot(app)->state) : NULL;
 }
 
 /* A long message or advice grows upwards over the view, and a long hint takes the keys' line.
@@ -142,47 +164,26 @@ static bool draw_hint(App *app, const Canvas *canvas, Rect line)
     return grows_up || rows == 1;
 }
 
-static void add_help(Table *table, const char *heading, const Action *actions)
-{
-    table_row(table, TONE_STRONG, "%s", heading);
-    for (const Action *action = actions; action->help; action++) {
-        g_autofree char *keys = action_key_names(action);
-        table_row(table, TONE_ACCENT, "  %s", keys);
-        table_text(table, TONE_PLAIN, "%s", action->help);
-    }
-}
-
-static void draw_help(App *app, const Canvas *canvas, Rect body)
-{
-    g_autoptr(Table) table = table_new("Help: arrows scroll, any other key closes");
-    table->text_columns = 2;
-    table_row(table, TONE_PLAIN, "Key");
-    table_text(table, TONE_PLAIN, "Digits change the view, and h j k l act as arrows");
-    add_help(table, app_view(app)->name, app_view(app)->actions);
-    if (view_settings(app_view(app)))
-        add_help(table, "Settings", SETTINGS_ACTIONS);
-    add_help(table, "Anywhere", GLOBAL_ACTIONS);
-    table_widget_draw(canvas,
-                      rect_centred(body, HELP_WIDTH, table_widget_height(table, HELP_WIDTH)), table,
-                      &app->help_scroll, true);
-}
-
 void frame_draw(App *app, const Canvas *canvas)
 {
-    if (frame_refuse_small(canvas))
+    if (refuse_small(canvas))
         return;
     const View *view = app_view(app);
     const bool has_room = view->keeps_settings_open &&
                           !(view->needs_width && view->needs_width(app_slot(app)->state));
     const bool shows_settings =
-        app_has_settings(app) && !app->shows_help &&
+        app_has_settings(app) && !app->help.is_open &&
         (has_room || app_slot(app)->focus == FOCUS_SETTINGS || canvas->area.width >= LAYOUT_WIDE);
-    const ScreenLayout layout =
-        layout_screen(canvas->area.width, canvas->area.height, shows_settings);
+    ScreenLayout layout = layout_screen(canvas->area.width, canvas->area.height, shows_settings);
     draw_tabs(app, canvas, layout.tabs);
-    if (app->shows_help) {
-        draw_help(app, canvas, (Rect){0, layout.body.y, layout.body.width, layout.body.height + 2});
+    if (app->help.is_open) {
+        help_draw(app, canvas, (Rect){0, layout.body.y, layout.body.width, layout.body.height + 1});
+        draw_keys(canvas, &layout.keys, HELP_ACTIONS, HELP_ACTIONS);
         return;
+    }
+    if (app_page_count(app) > 0) {
+        rect_cut_top(&layout.settings, 1);
+        draw_pages(app, canvas, (Rect){0, rect_cut_top(&layout.body, 1).y, canvas->area.width, 1});
     }
     if (shows_settings)
         settings_pane_draw(app, canvas, layout.settings);

@@ -1,5 +1,7 @@
 #include "tui/live_study.h"
 
+#include "experiment/budget.h"
+
 /* Settings that were only passed through do not displace a finished result. */
 static void keep_as_previous(LiveStudy *live)
 {
@@ -15,7 +17,8 @@ static void keep_as_previous(LiveStudy *live)
 
 static Settings without_scores(const Session *session)
 {
-    return settings_with(session->experiment.settings, &SETTING_METRICS, SETTING_METRICS.initial);
+    const Settings settings = settings_with(session->experiment.settings, &SETTING_BUDGET, "off");
+    return settings_with(settings, &SETTING_METRICS, SETTING_METRICS.initial);
 }
 
 bool live_study_start(LiveStudy *live, Engine *engine, Settings settings, GError **error)
@@ -24,7 +27,11 @@ bool live_study_start(LiveStudy *live, Engine *engine, Settings settings, GError
         session_start_watched(engine, live->study, settings, live->uses_store, error);
     if (!session)
         return false;
-    if (live->session && !settings_equal(without_scores(session), without_scores(live->session)))
+    /* A finished study is started on the same settings only to run its plug-ins again. */
+    const Session *old = live->session;
+    const bool is_rerun = old && result_is_whole(old->result) &&
+                          settings_equal(old->experiment.settings, session->experiment.settings);
+    if (old && (is_rerun || !settings_equal(without_scores(session), without_scores(old))))
         keep_as_previous(live);
     /* Figures of other people stand in for nothing. */
     if (live->previous && !g_str_equal(live->previous->dataset_name, session->result->dataset_name))

@@ -6,7 +6,7 @@ void keep_requested(App *app, Run **run, const Request *requests, size_t count)
 {
     if (*run && app->order == ORDER_CANCEL)
         run_cancel(*run);
-    if (*run && run_asks_for(*run, requests, count) &&
+    if (*run && app->order != ORDER_RERUN && run_asks_for(*run, requests, count) &&
         !(app->order == ORDER_RESUME && run_state(*run) != RUN_FINISHED))
         return;
     /* The old run goes once the new one has started, so that what they share goes on. */

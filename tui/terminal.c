@@ -145,11 +145,6 @@ void terminal_close(Terminal *terminal)
     g_free(terminal);
 }
 
-void terminal_abandon(void)
-{
-    rescue_terminal();
-}
-
 Canvas *terminal_canvas(const Terminal *terminal)
 {
     return canvas_new(COLS, LINES, terminal->display);

@@ -17,9 +17,6 @@ Terminal *terminal_open(TerminalOptions options, GError **error);
 void terminal_close(Terminal *terminal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Terminal, terminal_close)
 
-/* Puts any open terminal back, for a process that is about to end. */
-void terminal_abandon(void);
-
 /* A blank canvas of the window's size. */
 Canvas *terminal_canvas(const Terminal *terminal);
 

@@ -24,11 +24,31 @@ SettingList view_settings(const View *view)
     return view->study ? view->study->settings : view->own_settings;
 }
 
+const char *action_word(const Action *action)
+{
+    if (!action->keys[0])
+        return action->label;
+    return key_meaning(action->keys[0]) ? key_meaning(action->keys[0])->word : NULL;
+}
+
+char *action_key_names(const Action *action)
+{
+    if (!action->keys[0])
+        return g_strconcat(":", action->label, NULL);
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < ACTION_MAX_KEYS && action->keys[i]; i++) {
+        g_autofree char *name = key_label(action->keys[i]);
+        const bool is_arrow = action->keys[i] >= PRESS_UP && action->keys[i] <= PRESS_RIGHT;
+        g_string_append_printf(names, "%s%s", i == 0 || is_arrow ? "" : " ", name);
+    }
+    return g_string_free(names, false);
+}
+
 int key_direction(int key)
 {
     const bool is_back = key == PRESS_UP || key == PRESS_LEFT || key == PRESS_PAGE_UP ||
                          key == PRESS_BACK_TAB ||
-                         (key > 0 && key < 0x80 && (g_ascii_isupper(key) || strchr("-[<,", key)));
+                         (key > 0 && key < 0x80 && (g_ascii_isupper(key) || strchr("-[<,({", key)));
     return is_back ? -1 : 1;
 }
 

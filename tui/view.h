@@ -8,16 +8,22 @@
 
 typedef struct App App;
 
-enum { ACTION_MAX_KEYS = 4 };
+enum { ACTION_MAX_KEYS = MEANING_MAX_KEYS };
 
-/* Tables of these drive the keys, the footer, the help and the manual's check. They end
- * with zeros. */
+/* Tables of these drive the keys, the key bar, the commands, the help and the manual's check. They
+ * end with zeros. */
 typedef struct Action {
-    int keys[ACTION_MAX_KEYS];
-    const char *label; /* for the footer, or NULL to keep it out of there */
+    int keys[ACTION_MAX_KEYS]; /* of one KeyMeaning; or none, if it is only a command */
+    const char *label;         /* its word, or NULL to keep it out of the key bar */
     const char *help;
     void (*run)(App *app, void *state, int key);
 } Action;
+
+/* What calls it after a colon; NULL if nothing does. */
+const char *action_word(const Action *action);
+
+/* Its keys as the help shows them, or its word after a colon. Free with g_free. */
+char *action_key_names(const Action *action);
 
 /* A table that is too long to make on the drawing thread. */
 typedef struct LateTable {
@@ -49,12 +55,15 @@ typedef struct View {
     bool (*accept)(App *app, void *state, Settings *changed, GError **error);
     char *(*setting_text)(App *app, void *state, const Setting *setting); /* NULL for its value */
 
+    /* Optional: false for a setting that cannot affect what it shows, to dim or hide that. */
+    bool (*uses_setting)(App *app, void *state, const Setting *setting);
+
     /* Optional: the page that it shows now may have fewer panes, or no room for open settings. */
     size_t (*panes_now)(const void *state);
     bool (*needs_width)(const void *state);
 
     void (*draw)(App *app, void *state, const Canvas *canvas, Rect body);
-    char *(*hint)(App *app, void *state); /* a line for below it, or NULL */
+    char *(*hint)(App *app, void *state); /* optional: a line for below it, or NULL */
 
     /* What it shows now, for export. Each may give NULL, and all but `plots` may be NULL. Where
      * there is no table, the plots' numbers are exported as one. */

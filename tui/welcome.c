@@ -1,102 +1,111 @@
 #include "tui/welcome.h"
 
 #include "datasets/locate.h"
+#include "datasets/registration.h"
 #include "datasets/simulated.h"
-#include "tui/frame.h"
+#include "tui/app.h"
+#include "tui/databases.h"
 
-enum { TEXT_WIDTH = 62, TEXT_HEIGHT = 18, REDRAW_MS = 100 };
+enum { TEXT_WIDTH = 66, TEXT_HEIGHT = 19 };
+enum { OFFER_LEARN, OFFER_DOWNLOAD, OFFER_SIMULATED, OFFER_FOLDER, OFFER_COUNT };
 
-typedef struct Fetching {
-    const char *mirror;
-    char *folder;
-    atomic_bool is_running, cancel;
-    _Atomic double fraction;
-    GError *error; /* these two are the worker's while it runs */
-    Dataset *dataset;
-} Fetching;
+static const char ABOUT[] =
+    "Your head and ears filter each sound in a way that depends on its direction: your "
+    "head-related transfer function (HRTF). earmap explores how well it can be predicted from "
+    "your body measurements, or from a few measured directions.";
 
-static void note_progress(void *listener, const Progress *progress)
-{
-    ((Fetching *)listener)->fraction = progress->fraction;
-}
-
-static void run_download(void *context)
-{
-    Fetching *fetching = context;
-    const Work work = {.cancel = &fetching->cancel, .report = note_progress, .listener = fetching};
-    size_t count = 0;
-    if (download_fetch(&DOWNLOAD_CIPIC, fetching->mirror, fetching->folder, &work, &count,
-                       &fetching->error))
-        fetching->dataset = locate_open(fetching->folder, &fetching->error);
-    fetching->is_running = false;
-}
-
-static void draw_choice(const Canvas *canvas, Rect *area, char key, const char *text)
-{
-    Rect rows = rect_cut_top(area, paragraph_height(text, area->width - 5));
-    canvas_add_button(canvas, rows, key);
-    canvas_print(canvas, &rows, TONE_ACCENT, "  %c  ", key);
-    canvas_paragraph(canvas, &rows, TONE_PLAIN, text);
-}
-
-static void draw(const Canvas *canvas, const Fetching *fetching, bool is_running)
-{
-    Rect area = canvas_pane(canvas, rect_centred(canvas->area, TEXT_WIDTH, TEXT_HEIGHT),
-                            "Welcome to earmap", true);
-    rect_cut_top(&area, 1);
-    if (is_running) {
-        canvas_paragraph(canvas, &area, TONE_PLAIN,
-                         "Downloading CIPIC. Esc stops, and keeps the finished files.");
-        Rect line = rect_cut_top(&area, 1);
-        canvas_bar(canvas, &line, line.width - 5, fetching->fraction);
-        canvas_print(canvas, &line, TONE_PLAIN, " %3.0f%%", 100 * fetching->fraction);
-        return;
-    }
-    canvas_paragraph(canvas, &area, TONE_PLAIN, "No HRTF database was found on this machine.");
-    rect_cut_top(&area, 1);
-    g_autofree char *offer =
-        g_strconcat("Download CIPIC (45 listeners, 180 MB) to ", fetching->folder, NULL);
-    draw_choice(canvas, &area, 'd', offer);
-    draw_choice(canvas, &area, 's', "Use the simulated cohort: made by a model, not real ears");
-    draw_choice(canvas, &area, 'q',
-                "Quit, to name a folder with --data or EARMAP_DATA, or to run earmap fetch hutubs "
-                "or sonicom");
-    rect_cut_top(&area, 1);
-    if (fetching->error && !error_is(fetching->error, ERROR_CANCELLED))
-        canvas_paragraph(canvas, &area, TONE_BAD, fetching->error->message);
-}
-
-static void start_download(Pool *pool, Fetching *fetching)
-{
-    g_clear_error(&fetching->error);
-    fetching->cancel = false;
-    fetching->is_running = true;
-    pool_submit(pool, run_download, (void *[]){fetching}, 1);
-}
-
-Dataset *welcome_choose_data(Terminal *terminal, const char *mirror, size_t simulated_subjects)
+static bool download(void *mirror, const Work *work, GError **error)
 {
     g_autofree char *folder = download_folder(&DOWNLOAD_CIPIC);
-    Fetching fetching = {.mirror = mirror, .folder = folder};
-    Pool *pool = pool_new(1);
-    for (bool is_running = false; is_running || !fetching.dataset;
-         is_running = fetching.is_running) {
-        Canvas *canvas = terminal_canvas(terminal);
-        if (!frame_refuse_small(canvas))
-            draw(canvas, &fetching, is_running);
-        terminal_show(terminal, canvas);
-        const Event event = terminal_wait(terminal, -1, is_running ? REDRAW_MS : -1);
-        if (event.kind == EVENT_END || event.key == 'q')
-            break;
-        if (event.key == PRESS_ESCAPE)
-            fetching.cancel = true;
-        else if (event.key == 'd' && !is_running)
-            start_download(pool, &fetching);
-        else if (event.key == 's' && !is_running)
-            fetching.dataset = simulated_open(simulated_subjects);
-    }
-    fetching.cancel = true;
-    pool_free(pool);
-    g_clear_error(&fetching.error);
-    return fetching.dataset;
+    size_t count = 0;
+    return download_fetch(&DOWNLOAD_CIPIC, mirror, folder, work, &count, error);
 }
+
+static void open_download(App *app, G_GNUC_UNUSED void *mirror, const GError *error)
+{
+    g_autofree char *folder = download_folder(&DOWNLOAD_CIPIC);
+    databases_look_for_downloads(app);
+    if (error_is(error, ERROR_CANCELLED))
+        app_tell(app, TONE_PLAIN, "Stopped. The files that were finished are kept.");
+    else if (error)
+        app_tell(app, TONE_BAD, "%s", error->message);
+    else
+        change_database(app, &SETTING_DATA, folder);
+}
+
+static const TaskKind DOWNLOADING = {
+    .work = download, .finish = open_download, .free = g_free, .activity = "Downloading CIPIC"};
+
+static void use_simulated(App *app)
+{
+    const size_t subjects = MAX(settings_count(app->given, &SETTING_SUBJECTS), SIMULATED_SUBJECTS);
+    dataset_register(app->engine, simulated_open(subjects), &(Settings){0}, &SETTING_DATA);
+    change_database(app, &SETTING_DATA, DATA_SIMULATED);
+}
+
+static void take_offer(App *app, void *state, G_GNUC_UNUSED int key)
+{
+    const size_t offer = *(const size_t *)state;
+    if (offer == OFFER_DOWNLOAD && !app_has_task(app, &DOWNLOADING))
+        app_start_task(app, &DOWNLOADING, g_strdup(app->options.mirror));
+    if (offer == OFFER_SIMULATED)
+        use_simulated(app);
+    if (offer == OFFER_FOLDER)
+        ask_for_database(app, &SETTING_DATA);
+    for (size_t i = 0; offer == OFFER_LEARN && view_at(i); i++) {
+        if (view_at(i)->needs_no_data)
+            app_show_view(app, i);
+    }
+}
+
+static void move(G_GNUC_UNUSED App *app, void *state, int key)
+{
+    *(size_t *)state = cycle(*(size_t *)state, OFFER_COUNT, key);
+}
+
+static void draw(App *app, void *state, const Canvas *canvas, Rect body)
+{
+    Rect area =
+        canvas_pane(canvas, rect_centred(body, TEXT_WIDTH, TEXT_HEIGHT), "Welcome to earmap", true);
+    canvas_paragraph(canvas, &area, TONE_PLAIN, ABOUT);
+    rect_cut_top(&area, 1);
+    if (databases_are_opening(app))
+        return;
+    canvas_paragraph(canvas, &area, TONE_PLAIN, "No HRTF database is open. You can:");
+    g_autofree char *folder = download_folder(&DOWNLOAD_CIPIC);
+    g_autofree char *fetching =
+        g_strconcat("Download CIPIC (45 listeners, 180 MB) to ", folder, NULL);
+    const char *const offers[OFFER_COUNT] = {
+        "Learn how the methods work, in lessons that need no data", fetching,
+        "Use the simulated cohort: made by a model, not real ears",
+        "Open a folder of your own, or one from earmap fetch"};
+    for (size_t i = 0; i < OFFER_COUNT; i++) {
+        const bool is_current = i == *(const size_t *)state;
+        Rect rows = rect_cut_top(&area, paragraph_height(offers[i], area.width - 2));
+        canvas_print(canvas, &rows, TONE_ACCENT, "%c ", is_current ? '>' : ' ');
+        canvas_paragraph(canvas, &rows, is_current ? TONE_STRONG : TONE_PLAIN, offers[i]);
+    }
+}
+
+static GPtrArray *no_plots(G_GNUC_UNUSED App *app, G_GNUC_UNUSED void *state)
+{
+    return NULL;
+}
+
+static const Action ACTIONS[] = {
+    {{PRESS_UP, PRESS_DOWN}, "pick", "Pick what to do", move},
+    {{PRESS_ENTER}, "do it", "Do it", take_offer},
+    {{0}, NULL, NULL, NULL},
+};
+
+const View VIEW_WELCOME = {
+    .name = "Welcome",
+    .about =
+        "Every view but Learn needs a database of measured HRTFs, such as CIPIC. The simulated "
+        "cohort can stand in for one.",
+    .actions = ACTIONS,
+    .pane_count = 1,
+    .state_size = sizeof(size_t), /* the offer under the cursor */
+    .draw = draw,
+    .plots = no_plots,
+};

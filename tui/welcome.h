@@ -1,8 +1,7 @@
-/* The first screen on a machine with no data: it offers the download or the simulated cohort. */
+/* What stands in for a view that needs data while there is none. It says what the program is, and
+ * offers Learn, the download and the simulated cohort. */
 #pragma once
 
-#include "hrtf/dataset.h"
-#include "tui/terminal.h"
+#include "tui/view.h"
 
-/* NULL if the user quits. The simulated cohort has `simulated_subjects`. */
-Dataset *welcome_choose_data(Terminal *terminal, const char *mirror, size_t simulated_subjects);
+extern const View VIEW_WELCOME;

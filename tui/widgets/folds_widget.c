@@ -87,7 +87,7 @@ static char *describe_folds(const Session *session)
     const Result *result = session->result;
     GString *text = g_string_new(run_length(run) ? "Folds " : "Folds: ");
     if (result->study->leaves_one_out) {
-        g_string_assign(text, "Study 2 ");
+        g_string_printf(text, "Study %s ", result->study->choice.label);
     } else {
         const size_t done = list_folds(run, text);
         if (result->fold_count > NUMBERED_FOLDS && run_length(run))

@@ -28,8 +28,20 @@ static GPtrArray *names_beginning(const char *folder, const char *start)
         const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
         g_ptr_array_add(names, g_strconcat(name, is_folder ? "/" : "", NULL));
     }
-    g_ptr_array_sort(names, by_name);
     return names;
+}
+
+void text_complete(GString *typed, size_t start, GPtrArray *names)
+{
+    if (names->len == 0)
+        return;
+    /* In order, all agree as far as the first and the last do. */
+    g_ptr_array_sort(names, by_name);
+    const char *first = names->pdata[0], *last = names->pdata[names->len - 1], *end = first;
+    while (*end && g_utf8_get_char(end) == g_utf8_get_char(last + (end - first)))
+        end = g_utf8_next_char(end);
+    g_string_truncate(typed, start);
+    g_string_append_len(typed, first, end - first);
 }
 
 GPtrArray *path_complete(GString *typed)
@@ -41,13 +53,6 @@ GPtrArray *path_complete(GString *typed)
     g_autofree char *typed_folder = g_strndup(typed->str, folder_length);
     g_autofree char *folder = path_expand(slash ? typed_folder : ".");
     GPtrArray *names = names_beginning(folder, typed->str + folder_length);
-    if (names->len == 0)
-        return names;
-    /* In order, all agree as far as the first and the last do. */
-    const char *first = names->pdata[0], *last = names->pdata[names->len - 1], *end = first;
-    while (*end && g_utf8_get_char(end) == g_utf8_get_char(last + (end - first)))
-        end = g_utf8_next_char(end);
-    g_string_truncate(typed, folder_length);
-    g_string_append_len(typed, first, end - first);
+    text_complete(typed, folder_length, names);
     return names;
 }

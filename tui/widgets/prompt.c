@@ -4,12 +4,14 @@
 #include "tui/app.h"
 #include "tui/widgets/path_completion.h"
 
-enum { MAX_BYTES = 1024, CANDIDATE_COLUMNS = 200 };
+enum { MAX_BYTES = 1024, CANDIDATE_COLUMNS = 130 };
 
 void prompt_open(App *app, const char *question, const char *advice, const char *text,
                  PromptAnswer *answer, const void *subject)
 {
     g_autofree char *printable = text_printable(text);
+    prompt_stop_waiting(app);
+    g_clear_pointer(&app->prompt, prompt_free);
     app->prompt = g_new(Prompt, 1);
     *app->prompt = (Prompt){.question = g_strdup(question),
                             .advice = g_strdup(advice),
@@ -45,24 +47,87 @@ static void submit(App *app)
         prompt_free(prompt);
         return;
     }
+    g_clear_pointer(&app->prompt, prompt_free);
     app->prompt = prompt;
     prompt->is_untouched = true;
     app_tell(app, TONE_BAD, "%s", error->message);
 }
 
-static void complete(App *app)
+void prompt_answer(App *app, const char *text)
 {
-    g_autoptr(GPtrArray) names = path_complete(app->prompt->text);
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_string_assign(app->prompt->text, text);
+    submit(app);
+}
+
+char *prompt_list(const GPtrArray *names)
+{
+    GString *list = g_string_new(NULL);
     unsigned shown = 0;
     for (; shown < names->len && list->len < CANDIDATE_COLUMNS; shown++)
         g_string_append_printf(list, "%s  ", (const char *)names->pdata[shown]);
     if (shown < names->len)
         g_string_append_printf(list, "and %u more", names->len - shown);
-    if (names->len == 0)
-        app_tell(app, TONE_PLAIN, "No file begins with that.");
-    else if (names->len > 1)
-        app_tell(app, TONE_PLAIN, "%s", list->str);
+    return g_string_free(list, false);
+}
+
+typedef struct Completion {
+    size_t start; /* of the path in the prompt's text */
+    GString *path;
+    GPtrArray *names;
+} Completion;
+
+static bool read_folder(void *data, G_GNUC_UNUSED const Work *work, G_GNUC_UNUSED GError **error)
+{
+    Completion *completion = data;
+    completion->names = path_complete(completion->path);
+    return true;
+}
+
+static void take_completion(App *app, void *data, G_GNUC_UNUSED const GError *error)
+{
+    const Completion *completion = data;
+    g_string_append(g_string_truncate(app->prompt->text, completion->start), completion->path->str);
+    g_autofree char *list = prompt_list(completion->names);
+    if (completion->names->len != 1)
+        app_tell(app, TONE_PLAIN, "%s", *list ? list : "No file begins with that.");
+}
+
+static void completion_free(void *data)
+{
+    Completion *completion = data;
+    g_string_free(completion->path, true);
+    g_ptr_array_unref(completion->names);
+    g_free(completion);
+}
+
+static const TaskKind COMPLETING = {
+    .work = read_folder, .finish = take_completion, .free = completion_free, .only_reads = true};
+
+bool prompt_is_waiting(const App *app)
+{
+    return app_has_task(app, &COMPLETING);
+}
+
+void prompt_stop_waiting(App *app)
+{
+    app_drop_tasks(app, &COMPLETING);
+}
+
+static void complete(App *app)
+{
+    const Prompt *prompt = app->prompt;
+    size_t start = 0;
+    g_autoptr(GPtrArray) names =
+        prompt->choices ? prompt->choices(app, prompt->text->str, &start) : NULL;
+    if (names) {
+        text_complete(prompt->text, start, names);
+        if (names->len == 1 && start == 0)
+            g_string_append_c(prompt->text, ' ');
+    } else if (prompt->choices || prompt->is_for_file) {
+        Completion *completion = g_new(Completion, 1);
+        *completion = (Completion){.start = start, .path = g_string_new(prompt->text->str + start)};
+        app_start_task(app, &COMPLETING, completion);
+    }
 }
 
 void prompt_press(App *app, int key)
@@ -74,7 +139,9 @@ void prompt_press(App *app, int key)
     app->prompt->is_untouched = false;
     if (key == PRESS_ENTER)
         submit(app);
-    else if (key == PRESS_TAB && app->prompt->is_for_file)
+    else if (app->prompt->takes_digit && text->len == 0 && key >= '1' && key <= '9')
+        prompt_answer(app, (char[]){(char)key, '\0'});
+    else if (key == PRESS_TAB)
         complete(app);
     else if (key == PRESS_ESCAPE)
         g_clear_pointer(&app->prompt, prompt_free);
@@ -87,7 +154,8 @@ void prompt_press(App *app, int key)
 void prompt_draw(const Prompt *prompt, const Canvas *canvas, Rect line)
 {
     const Style reverse = {.flags = STYLE_REVERSE};
-    canvas_print(canvas, &line, TONE_STRONG, " %s: ", prompt->question);
+    canvas_print(canvas, &line, TONE_STRONG,
+                 *prompt->question ? " %s: " : " %s:", prompt->question);
     const char *visible = prompt->text->str;
     while (*visible && (int)text_width(visible) >= line.width)
         visible = g_utf8_next_char(visible);

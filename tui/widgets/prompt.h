@@ -6,6 +6,9 @@
 /* If it fails, the prompt stays open and shows why. */
 typedef bool PromptAnswer(App *app, const char *text, const void *subject, GError **error);
 
+/* A new array of what may stand in the text from *start on, or NULL if a path does. */
+typedef GPtrArray *PromptChoices(App *app, const char *text, size_t *start);
+
 typedef struct Prompt {
     char *question, *advice;
     GString *text;
@@ -13,6 +16,11 @@ typedef struct Prompt {
     PromptAnswer *answer;
     const void *subject;
     bool is_for_file;
+
+    /* Optional, for whoever opened it to set. */
+    PromptChoices *choices;                      /* for Tab */
+    char *(*advise)(App *app, const char *text); /* a new text in place of `advice` */
+    bool takes_digit;                            /* as the whole answer, with no Enter */
 } Prompt;
 
 void prompt_open(App *app, const char *question, const char *advice, const char *text,
@@ -21,6 +29,16 @@ void prompt_open(App *app, const char *question, const char *advice, const char 
 /* The same for a path. Tab completes it, and the answer gets it with ~ expanded. */
 void prompt_open_file(App *app, const char *question, const char *advice, const char *text,
                       PromptAnswer *answer, const void *subject);
+
+/* Answers the open prompt with this text. */
+void prompt_answer(App *app, const char *text);
+
+/* Whether a task is completing a path. Keys wait for that. */
+bool prompt_is_waiting(const App *app);
+void prompt_stop_waiting(App *app);
+
+/* The first few of an array of names on a line. Free with g_free. */
+char *prompt_list(const GPtrArray *names);
 
 void prompt_free(Prompt *prompt);
 void prompt_press(App *app, int key);

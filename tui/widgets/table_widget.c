@@ -12,6 +12,68 @@ void scroll_by_key(Scroll *scroll, int key)
     scroll->column += (key == PRESS_RIGHT) - (key == PRESS_LEFT);
 }
 
+static bool is_linked(const Table *table, int row, int column)
+{
+    return table_cell(table, (size_t)row, (size_t)column)->link.method;
+}
+
+/* The nearest to `wanted` in a row that has a link; 0 if none has. */
+static int linked_column(const Table *table, int row, int wanted)
+{
+    int nearest = 0;
+    for (int column = 1; column < (int)table_columns(table); column++) {
+        if (is_linked(table, row, column) &&
+            (!nearest || ABS(column - wanted) < ABS(nearest - wanted)))
+            nearest = column;
+    }
+    return nearest;
+}
+
+/* The first from `row` on, going by `step`, that has a link; 0 if none has. */
+static int linked_row(const Table *table, int row, int step)
+{
+    for (; row >= 1 && row < (int)table->rows->len; row += step) {
+        if (linked_column(table, row, 1))
+            return row;
+    }
+    return 0;
+}
+
+const FigureLink *table_cursor_move(Scroll *scroll, const Table *table, int key)
+{
+    Scroll step = {0};
+    scroll_by_key(&step, key);
+    const int way = step.row < 0 ? -1 : 1, last = (int)table->rows->len - 1,
+              wanted = MAX(MIN(scroll->selected + step.row, last), 1);
+    int row = linked_row(table, wanted, way);
+    if (!row)
+        row = linked_row(table, wanted, -way);
+    scroll->selected = row;
+    scroll->cell = row ? linked_column(table, row, scroll->cell) : 0;
+    if (!row) {
+        scroll_by_key(scroll, key);
+        return NULL;
+    }
+    for (int column = scroll->cell + step.column;
+         step.column && column > 0 && column < (int)table_columns(table); column += step.column) {
+        if (is_linked(table, row, column)) {
+            scroll->cell = column;
+            break;
+        }
+    }
+    return &table_cell(table, (size_t)row, (size_t)scroll->cell)->link;
+}
+
+int table_widget_width(const Table *table)
+{
+    int width = 0;
+    for (size_t i = 0; i < table_columns(table); i++) {
+        const ColumnWidth own = table_column_width(table, i);
+        width += (int)own.text + (own.margin ? (int)own.margin + 2 : 0) + 2;
+    }
+    return width;
+}
+
 int table_widget_height(const Table *table, int width)
 {
     int height = 1 + (int)table->rows->len;
@@ -51,6 +113,13 @@ static Columns fit_columns(const Canvas *canvas, const Table *table, int width, 
     }
     while (columns.gap > 1 && span(&columns, 1, count, columns.gap) > width)
         columns.gap--;
+    if (scroll->cell > 0) {
+        const size_t cell = MIN((size_t)scroll->cell, count - 1);
+        scroll->column = MIN(scroll->column, (int)cell - 1);
+        while (span(&columns, (size_t)scroll->column + 1, cell + 1, 1) > width &&
+               scroll->column + 1 < (int)cell)
+            scroll->column++;
+    }
     while ((int)columns.first <= scroll->column && columns.first + 1 < count &&
            span(&columns, columns.first, count, 1) > width)
         columns.first++;
@@ -63,13 +132,14 @@ static Columns fit_columns(const Canvas *canvas, const Table *table, int width, 
 }
 
 static void draw_row(const Canvas *canvas, Rect line, const Table *table, size_t row,
-                     const Columns *columns, bool is_selected)
+                     const Columns *columns, const Scroll *cursor)
 {
+    const bool is_selected = cursor && row == (size_t)cursor->selected;
     canvas_print(canvas, &line, TONE_ACCENT, "%c", is_selected ? '>' : ' ');
     for (size_t column = 0; column < columns->end; column = column ? column + 1 : columns->first) {
         const Cell *cell = table_cell(table, row, column);
         Style style = style_of(row == 0 ? TONE_FAINT : cell->tone);
-        style.flags |= is_selected && column == 0 ? STYLE_REVERSE : 0;
+        style.flags |= is_selected && column == (size_t)cursor->cell ? STYLE_REVERSE : 0;
         Rect field = rect_cut_left(&line, columns->widths[column]);
         Rect margin = rect_cut_right(&field, columns->margins[column]);
         if (cell->margin)
@@ -103,20 +173,23 @@ static bool draw_notes(const Canvas *canvas, Rect *area, const Table *table, int
 }
 
 /* The notes scroll as if they were further rows. Returns arrows towards what is out of sight. */
-static char *draw_body(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll)
+static char *draw_body(const Canvas *canvas, Rect *area, const Table *table, Scroll *scroll,
+                       bool has_focus)
 {
     const Columns columns = fit_columns(canvas, table, area->width - 1, scroll);
-    draw_row(canvas, rect_cut_top(area, 1), table, 0, &columns, false);
+    draw_row(canvas, rect_cut_top(area, 1), table, 0, &columns, NULL);
     const int rows = (int)table->rows->len - 1, pane = area->height;
     const int lines = table_widget_height(table, area->width) - 2;
     if (scroll->selected > 0) {
-        const int last = scroll->selected == rows ? lines : scroll->selected;
+        const bool is_last =
+            scroll->cell ? !linked_row(table, scroll->selected + 1, 1) : scroll->selected == rows;
+        const int last = is_last ? lines : scroll->selected;
         scroll->row = MIN(MAX(scroll->row, last - pane), scroll->selected - 1);
     }
     scroll->row = CLAMP(scroll->row, 0, MAX(lines - pane, 0));
     for (int row = scroll->row + 1; row <= MIN(scroll->row + pane, rows); row++)
         draw_row(canvas, rect_cut_top(area, 1), table, (size_t)row, &columns,
-                 row == scroll->selected);
+                 has_focus || !scroll->cell ? scroll : NULL);
     const bool has_more = scroll->row + pane < rows ||
                           draw_notes(canvas, area, table, MAX(scroll->row - rows, 0), pane);
     g_free(columns.widths);
@@ -129,7 +202,7 @@ void table_widget_draw(const Canvas *canvas, Rect rect, const Table *table, Scro
                        bool has_focus)
 {
     Rect area = canvas_pane(canvas, rect, table->title, has_focus);
-    g_autofree char *arrows = draw_body(canvas, &area, table, scroll);
+    g_autofree char *arrows = draw_body(canvas, &area, table, scroll, has_focus);
     g_autofree char *more = g_strconcat(" more ", arrows, " ", NULL);
     Rect rule = rect_cut_top(&rect, 1);
     rect_cut_right(&rule, 1);

@@ -1,0 +1,374 @@
+#include "tui/study_view.h"
+
+#include "experiment/sweep.h"
+#include "report/change_table.h"
+#include "report/hearing_plots.h"
+#include "report/naming.h"
+#include "tui/app.h"
+#include "tui/drill.h"
+#include "tui/request.h"
+#include "tui/widgets/folds_widget.h"
+#include "tui/widgets/plot_widget.h"
+#include "tui/widgets/progress_widget.h"
+
+enum { TABLES_WIDTH = 62, GUTTER = 2, PLOT_WIDTH = 50, PLOT_HEIGHT = 10, LEAST_TABLE_ROWS = 3 };
+
+static const StudyPage *page_of(const StudyView *view)
+{
+    return view->pages[view->page];
+}
+
+const Result *study_view_result(const StudyView *view)
+{
+    return view->live->session->result;
+}
+
+const Experiment *study_view_experiment(const StudyView *view)
+{
+    return &view->live->session->experiment;
+}
+
+const char *study_view_subject_name(const StudyView *view)
+{
+    return study_view_result(view)->subject_names->pdata[view->subject];
+}
+
+size_t study_view_count(const StudyView *view)
+{
+    return study_view_result(view)->counts.values[view->count_index];
+}
+
+static void add_hearing(const StudyView *view, size_t fold, GArray *requests)
+{
+    requests_add(requests, hearing_request(study_view_experiment(view), view->method, fold,
+                                           study_view_count(view)));
+}
+
+static GPtrArray *heard_plots(G_GNUC_UNUSED App *app, const StudyView *view)
+{
+    const Experiment *experiment = study_view_experiment(view);
+    return hearing_plots(experiment, view->run, experiment->cohort->first_tested + view->subject);
+}
+
+static char *heard_hint(const StudyView *view)
+{
+    return g_strdup_printf("%s. The diagonal is heard right; marks across it are front for back.",
+                           study_view_subject_name(view));
+}
+
+const StudyPage PAGE_HEARD = {
+    .name = "Heard",
+    .about = "Where a model of this subject's hearing places each sound of the median plane: "
+             "through own ears, the "
+             "mean and the prediction. Marks far from the diagonal are quadrant errors.",
+    .picks = PICKS_METHOD | PICKS_SUBJECT | PICKS_COUNT,
+    .add_requests = add_hearing,
+    .plots = heard_plots,
+    .hint = heard_hint};
+
+static GPtrArray *methods_of(const StudyView *view)
+{
+    return study_methods(view->live->study, study_view_experiment(view)->settings);
+}
+
+void study_view_clear(void *state)
+{
+    StudyView *view = state;
+    g_clear_pointer(&view->folds, run_free);
+    g_clear_pointer(&view->run, run_free);
+}
+
+static bool is_ready(const StudyView *view)
+{
+    return view->live->session && (!page_of(view)->add_requests || is_finished(view->run));
+}
+
+void study_view_update(App *app, void *state, bool is_shown)
+{
+    StudyView *view = state;
+    if (!is_shown || !view->live->session) {
+        study_view_clear(view);
+        return;
+    }
+    const Experiment *experiment = study_view_experiment(view);
+    g_autoptr(GPtrArray) methods = methods_of(view);
+    if (!g_ptr_array_find(methods, view->method, NULL))
+        view->method = methods->len > 0 ? methods->pdata[0] : &METHOD_MEAN;
+    view->subject %= experiment->cohort->tested_count;
+    view->count_index = MIN(view->count_index, experiment->counts.length - 1);
+
+    const StudyPage *page = page_of(view);
+    keep_requested(app, &view->folds,
+                   &(Request){.stage = &STAGE_FOLDS, .settings = experiment->staged},
+                   page->add_requests != NULL);
+    const uint32_t *folds = view->folds ? run_value(view->folds, 0) : NULL;
+    g_autoptr(GArray) requests = requests_new();
+    if (folds && folds[view->subject] != FOLD_NONE)
+        page->add_requests(view, folds[view->subject], requests);
+    keep_requested(app, &view->run, (const void *)requests->data, requests->len);
+    if (page->settle && is_ready(view))
+        page->settle(view);
+}
+
+static Report report_for(const StudyView *view, bool is_narrow)
+{
+    const StudyPreview *preview = view->live->session->preview;
+    return (Report){.result = study_view_result(view),
+                    .previous = view->live->previous,
+                    .preview = preview ? preview->result : NULL,
+                    .count = page_of(view)->picks & PICKS_COUNT ? study_view_count(view) : 0,
+                    .shows_paper = view->shows_paper,
+                    .shows_margins = view->shows_margins || !is_narrow,
+                    .is_narrow = is_narrow};
+}
+
+static Table *first_table(App *app, const StudyView *view, bool is_narrow)
+{
+    if (!page_of(view)->table || !is_ready(view))
+        return NULL;
+    const Report report = report_for(view, is_narrow);
+    return page_of(view)->table(app, view, &report);
+}
+
+/* Its method is NULL if the cursor is on none. */
+static FigureLink figure_at_cursor(App *app, StudyView *view)
+{
+    g_autoptr(Table) table = page_of(view)->move ? NULL : first_table(app, view, true);
+    const FigureLink *link = table ? table_cursor_move(&view->scrolls[0], table, PRESS_NONE) : NULL;
+    return link && quantity_named(link->key) ? *link : (FigureLink){0};
+}
+
+static Table *second_table(App *app, StudyView *view, bool is_narrow)
+{
+    if (!is_ready(view))
+        return NULL;
+    const Report report = report_for(view, is_narrow);
+    if (page_of(view)->second)
+        return page_of(view)->second(app, view, &report);
+    const FigureLink figure = figure_at_cursor(app, view);
+    return figure.method && report.previous && !page_of(view)->has_no_change
+               ? change_table(&report, figure)
+               : NULL;
+}
+
+static bool is_on_second(App *app)
+{
+    return app_slot(app)->focus == STUDY_PANES;
+}
+
+Table *study_view_table(App *app, void *state)
+{
+    return is_on_second(app) ? second_table(app, state, false) : first_table(app, state, false);
+}
+
+GPtrArray *study_view_plots(App *app, void *state)
+{
+    const StudyView *view = state;
+    const bool can_plot = is_ready(view) || (page_of(view)->shows_progress && view->live->session);
+    return can_plot && page_of(view)->plots ? page_of(view)->plots(app, view) : NULL;
+}
+
+static void draw_absence(const StudyView *view, const Canvas *canvas, Rect body)
+{
+    const uint32_t *folds = view->folds ? run_value(view->folds, 0) : NULL;
+    const Run *awaited = view->run ? view->run : view->folds;
+    if (folds && folds[view->subject] == FOLD_NONE)
+        progress_draw_notice(
+            canvas, body, "This person is also among the training subjects, and so is not tested.");
+    else if (awaited && !is_finished(awaited))
+        progress_draw_waiting(canvas, body, awaited);
+    else if (page_of(view)->lack)
+        progress_draw_notice(canvas, body, page_of(view)->lack);
+}
+
+/* The tables, and under them the study's progress or findings. Cuts what it uses off `area`. */
+static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *area,
+                        Table *const *tables)
+{
+    const Session *session = view->live->session;
+    const bool is_summary = page_of(view)->is_summary;
+    if (is_summary && view->introduction && !tables[1])
+        canvas_paragraph(canvas, area, TONE_PLAIN, view->introduction);
+    Demand demands[STUDY_PANES + 1] = {{0}};
+    for (size_t i = 0; i < STUDY_PANES && tables[i]; i++)
+        demands[i] = (Demand){LEAST_TABLE_ROWS, table_widget_height(tables[i], area->width)};
+    if (is_summary || run_state(session->run) != RUN_FINISHED)
+        demands[STUDY_PANES] = folds_widget_demand(session, area->width);
+    Rect rects[STUDY_PANES + 1];
+    layout_stack(area, demands, STUDY_PANES + 1, is_on_second(app), rects);
+    for (size_t i = 0; i < STUDY_PANES && tables[i]; i++) {
+        if (i == 0 && !page_of(view)->move)
+            table_cursor_move(&view->scrolls[i], tables[i], PRESS_NONE);
+        table_widget_draw(canvas, rects[i], tables[i], &view->scrolls[i],
+                          app_slot(app)->focus == i + 1);
+    }
+    if (rects[STUDY_PANES].height > 0)
+        folds_widget_draw(canvas, rects[STUDY_PANES], session);
+}
+
+void study_view_draw(App *app, void *state, const Canvas *canvas, Rect body)
+{
+    StudyView *view = state;
+    g_autoptr(Table) first = first_table(app, view, true), second = second_table(app, view, true);
+    view->has_second = second;
+    if (first) {
+        const int width = MAX(
+            TABLES_WIDTH, MAX(table_widget_width(first), second ? table_widget_width(second) : 0));
+        const bool is_wide = page_of(view)->plots && body.width >= width + GUTTER + PLOT_WIDTH;
+        Rect left = rect_cut_left(&body, is_wide ? width + GUTTER : 0);
+        rect_cut_right(&left, GUTTER);
+        draw_tables(app, view, canvas, is_wide ? &left : &body, (Table *[]){first, second});
+    }
+    g_autoptr(GPtrArray) plots =
+        !first || body.height >= PLOT_HEIGHT ? study_view_plots(app, view) : NULL;
+    if (plots)
+        plot_widget_draw_all(canvas, body, plots, !first && app_slot(app)->focus != FOCUS_SETTINGS);
+    else if (!first)
+        draw_absence(view, canvas, body);
+}
+
+char *study_view_hint(G_GNUC_UNUSED App *app, void *state)
+{
+    const StudyView *view = state;
+    if (!view->live->session)
+        return NULL;
+    if (page_of(view)->hint)
+        return is_ready(view) ? page_of(view)->hint(view) : NULL;
+    if (!page_of(view)->table && !page_of(view)->add_requests &&
+        !result_is_whole(study_view_result(view)))
+        return g_strdup("Partial: only the folds that have finished.");
+    return NULL;
+}
+
+static void explain_method(GString *text, const Result *result, const char *name)
+{
+    const Method *method = study_method_named(result->study, result->settings, name);
+    g_string_append_printf(text, " %s", result_label(result, name));
+    if (method && method->choice.help)
+        g_string_append_printf(text, ": %s.", method->choice.help);
+    else
+        g_string_append(text,
+                        method ? " is your own method." : " is a yardstick, and not a method.");
+}
+
+char *study_view_explain(App *app, void *state)
+{
+    StudyView *view = state;
+    GString *text = g_string_new(page_of(view)->about);
+    if (!view->live->session)
+        return g_string_free(text, false);
+    const Result *result = study_view_result(view);
+    const FigureLink figure = view->figure.method ? view->figure : figure_at_cursor(app, view);
+    if (is_on_second(app) && !page_of(view)->second)
+        g_string_append(text, " The lower table has the change since the settings before, on the "
+                              "same subjects, with its paired interval.");
+    if (figure.method) {
+        const Quantity *quantity = quantity_named(figure.key);
+        g_string_append_printf(text, " The figure is \"%s\"%s%s. %s.", quantity->title,
+                               figure.less ? ", less that of " : "",
+                               figure.less ? result_label(result, figure.less) : "",
+                               score_of(quantity)->choice.help);
+        explain_method(text, result, figure.method);
+    } else if (page_of(view)->picks & PICKS_METHOD) {
+        explain_method(text, result, view->method->choice.name);
+    }
+    return g_string_free(text, false);
+}
+
+const char *study_view_page_name(const void *state, size_t index)
+{
+    const StudyView *view = state;
+    return view->pages[index] ? view->pages[index]->name : NULL;
+}
+
+size_t study_view_page(const void *state)
+{
+    return ((const StudyView *)state)->page;
+}
+
+/* A page with only plots has the width of the settings, in a narrow window. */
+void study_view_show_page(App *app, void *state, size_t page)
+{
+    StudyView *view = state;
+    view->page = page;
+    view->variant = 0;
+    view->has_second = false;
+    memset(view->scrolls, 0, sizeof view->scrolls);
+    if (!page_of(view)->table || page_of(view)->open)
+        app_slot(app)->focus = 1;
+}
+
+size_t study_view_panes(const void *state)
+{
+    return 1 + ((const StudyView *)state)->has_second;
+}
+
+bool study_view_uses_setting(App *app, void *state, const Setting *setting)
+{
+    const Study *study = ((const StudyView *)state)->live->study;
+    const Settings settings = *app_settings(app);
+    for (size_t i = 0; score_at(i); i++) {
+        if (setting_named(score_at(i)->settings, setting->name))
+            return score_is_run(score_at(i), settings);
+    }
+    g_autoptr(GPtrArray) methods = study_methods(study, settings);
+    for (size_t i = 0; i < methods->len; i++) {
+        if (setting_affects(study, settings, setting, methods->pdata[i]))
+            return true;
+    }
+    return setting == study->methods;
+}
+
+void study_view_move(App *app, void *state, int key)
+{
+    StudyView *view = state;
+    g_autoptr(Table) table = first_table(app, view, true);
+    if (page_of(view)->move && is_ready(view))
+        page_of(view)->move(view, key);
+    else if (is_on_second(app))
+        scroll_by_key(&view->scrolls[1], key);
+    else if (table)
+        table_cursor_move(&view->scrolls[0], table, key);
+}
+
+void study_view_open(App *app, void *state, G_GNUC_UNUSED int key)
+{
+    StudyView *view = state;
+    const FigureLink figure = figure_at_cursor(app, view);
+    if (page_of(view)->open && is_ready(view))
+        page_of(view)->open(app, view);
+    else if (figure.method)
+        drill_open_figure(app, view, figure);
+}
+
+static const Method *next_method(const StudyView *view, int key)
+{
+    g_autoptr(GPtrArray) methods = methods_of(view);
+    unsigned index = 0;
+    if (!g_ptr_array_find(methods, view->method, &index))
+        return view->method;
+    return methods->pdata[cycle(index, methods->len, key)];
+}
+
+void study_view_choose(App *app, void *state, int key)
+{
+    StudyView *view = state;
+    const unsigned picks = view->live->session ? page_of(view)->picks : 0;
+    const int letter = g_ascii_tolower((char)key);
+    if (letter == 'i')
+        view->shows_margins = !view->shows_margins;
+    else if (letter == '%')
+        view->shows_paper = !view->shows_paper;
+    else if (letter == 'v' && page_of(view)->variant_count > 0)
+        view->variant = cycle(view->variant, page_of(view)->variant_count, key);
+    else if (letter == 'o' && picks & PICKS_EAR)
+        view->ear = EAR_RIGHT - view->ear;
+    else if (letter == 'm' && picks & PICKS_METHOD)
+        view->method = next_method(view, key);
+    else if (letter == 'n' && picks & PICKS_COUNT)
+        view->count_index = cycle(view->count_index, study_view_result(view)->counts.length, key);
+    else if ((key == '<' || key == '>') && picks & PICKS_SUBJECT)
+        view->subject = cycle(view->subject, study_view_result(view)->subject_names->len, key);
+    else
+        app_tell(app, TONE_PLAIN, "This page has no %s to pick.", key_meaning(key)->word);
+}
