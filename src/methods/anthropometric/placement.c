@@ -34,11 +34,13 @@ static Arc arc_to(const Joining *job, size_t point, size_t node)
                  .length = distance_from_euclidean(job->metric, sqrtf(squared))};
 }
 
-static void join_point(void *context, size_t point)
+/* It goes through the subjects before the directions, since they share their training points. */
+static void join_point(void *context, size_t index)
 {
     const Joining *job = context;
     const size_t size = grid_size(job->grid), each = points_per_subject(job->grid),
-                 same = point % each,
+                 subjects = job->fresh.count / each, same = index / subjects,
+                 point = index % subjects * each + same,
                  mirrored = (1 - same / size) * size + grid_mirror(job->grid, same % size);
     const bool joins_same = job->criteria & CRITERION_SUBJECTS,
                joins_mirrored = job->criteria & CRITERION_MIRROR;
