@@ -1,8 +1,8 @@
 #include "hrtf/criteria.h"
 
-#include "base/kernels/kernels.h"
 #include "base/memory.h"
 #include "manifold/graph/adjacency.h"
+#include "manifold/kernels/kernels.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -87,7 +87,7 @@ static void measure_sites(void *context, size_t first, size_t end)
 {
     const Measuring *job = context;
     const Grid *grid = &job->links->grid;
-    const Kernels *fastest = kernels();
+    const GraphKernels *fastest = graph_kernels();
     const size_t ears = EAR_COUNT * job->links->subject_count, stride = job->spectra_db.stride;
     /* Copied, since rows a whole ear apart fall in few sets of the cache. */
     g_auto(Matrix) members = matrix_new_unset(ears, job->spectra_db.cols);

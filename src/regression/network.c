@@ -3,8 +3,8 @@
  * of the millions of activations costs one division. */
 #include "regression/network.h"
 
-#include "base/kernels/kernels.h"
 #include "base/memory.h"
+#include "regression/kernels/kernels.h"
 
 #include <math.h>
 #include <string.h>
@@ -116,7 +116,7 @@ static void add_group_descent(const float *sums, const float *inputs, const Netw
 
 double network_error(const Network *network, const Design *design, Matrix targets, Network *descent)
 {
-    const Kernels *fastest = kernels();
+    const NetworkKernels *fastest = network_kernels();
     g_auto(TanhPass) pass = pass_new(network, design);
     g_autofree float *sums = g_new(float, tanh_pass_sums(network->hidden, network->outputs));
     if (descent)
@@ -140,7 +140,7 @@ Matrix network_predict(const Network *network, const Design *design)
     g_auto(Matrix) outputs = matrix_new_unset(network->outputs, pass.site_inputs.cols);
     for (size_t group = 0; group < design->groups.rows; group++) {
         group_factors(network, design, group, pass.group_factors);
-        kernels()->predict(&pass, outputs);
+        network_kernels()->predict(&pass, outputs);
         for (size_t site = 0; site < sites; site++) {
             for (size_t output = 0; output < network->outputs; output++)
                 matrix_row(predicted, group * sites + site)[output] =

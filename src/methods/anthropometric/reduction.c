@@ -80,14 +80,10 @@ static size_t fold_bytes(Settings settings, const Grid *grid, size_t training_su
 {
     const Embedder *embedder = embedder_in_hand(settings);
     EmbeddingOptions options = options_for(settings, training_subjects);
-    const size_t count = training_subjects * points_per_subject(grid),
-                 edges = embedder_needs_graph(embedder)
-                             ? fold_graph_edges(settings, grid, training_subjects)
-                             : 0;
-    if (embedder != &EMBEDDER_ISOMAP)
-        return edges * (sizeof(Edge) + 2 * sizeof(Arc)) + embedder->bytes(&options, count, threads);
-    options.neighbours = edges / count;
-    return embedder->bytes(&options, count, threads);
+    if (embedder_needs_graph(embedder))
+        options.ready_made_edges = fold_graph_edges(settings, grid, training_subjects);
+    return embedder_bytes(embedder, &options, training_subjects * points_per_subject(grid),
+                          threads);
 }
 
 Footprint reduction_footprint(Settings settings, const Workload *workload)
