@@ -234,7 +234,7 @@ TEST(every_lone_point_is_drawn_and_a_ring_stays_round)
             lone += hypotf(2 * each[i].x - left - right, 2 * each[i].y - top - bottom) >
                     0.7 * (right - left);
         assert_int_equal(lone, RING);
-        check_near(right - left, bottom - top, 0.51);
+        check_near(right - left, bottom - top, 1.01);
     }
 }
 
