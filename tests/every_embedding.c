@@ -258,16 +258,16 @@ static bool is_refused(const Embedder *embedder, Matrix points, const EmbeddingO
 
 TEST(a_setting_that_is_too_large_is_refused)
 {
-    g_auto(Matrix) points = sheet_new(16, 1);
+    g_auto(Matrix) points = sheet_new(40, 1);
     for (size_t i = 0; embedder_at(i); i++) {
         EmbeddingOptions options = options_for(embedder_at(i), DISTANCE_EUCLIDEAN);
         check_that(!is_refused(embedder_at(i), points, &options));
-        options.dims = points.rows;
-        check_that(is_refused(embedder_at(i), points, &options));
-        options.dims = 2;
         options.neighbours = points.rows;
         check_that(is_refused(embedder_at(i), points, &options) ==
                    embedder_reads(embedder_at(i), &SETTING_K));
+        options.neighbours = 2;
+        options.dims = 3;
+        check_that(is_refused(embedder_at(i), matrix_rows(points, 0, 3), &options));
     }
 }
 

@@ -7,7 +7,14 @@
 
 #include <math.h>
 
-enum { DEFAULT_NEIGHBOURS = 15 };
+/* The graph must reach well past the kernel's width. Otherwise the neighbourhoods, which are small
+ * where points are dense, would set the walk's pace. */
+enum { DEFAULT_NEIGHBOURS = 32, NEAREST_EDGES = 8 };
+static const double WIDTH_SHARE = 1 / 3.0; /* of the mean squared length */
+
+/* With no floor under its nearest edges, a point in a thin region would trap the walk and take up a
+ * whole component. The other floor holds the graph together. */
+static const double LEAST_NEAR_WEIGHT = 0.15, LEAST_WEIGHT = 1e-4;
 
 static const Setting SETTING_ALPHA = {
     .name = "alpha",
@@ -27,14 +34,43 @@ static const Setting SETTING_STEPS = {
     .min = 1,
     .max = 65536};
 
+/* For each node, the length up to which its edges are its nearest. Free with g_free. */
+static float *near_lengths(const Graph *graph)
+{
+    float *least = array_new(float, (graph->node_count * NEAREST_EDGES));
+    for (size_t i = 0; i < graph->node_count * NEAREST_EDGES; i++)
+        least[i] = INFINITY;
+    for (size_t i = 0; i < 2 * graph->edge_count; i++) {
+        const Edge edge = graph->edges[i / 2];
+        float *rising = least + (size_t)(i % 2 ? edge.to : edge.from) * NEAREST_EDGES;
+        float length = edge.length;
+        for (size_t rank = 0; rank < NEAREST_EDGES; rank++) {
+            const float held = rising[rank];
+            rising[rank] = MIN(held, length);
+            length = MAX(held, length);
+        }
+    }
+    for (size_t node = 0; node < graph->node_count; node++)
+        least[node] = least[(node + 1) * NEAREST_EDGES - 1];
+    return least;
+}
+
+/* The margin keeps edges that tie together, however they were rounded. */
+static double weight_of(Edge edge, double width, const float *near)
+{
+    const bool is_near = edge.length <= 1.0001F * MAX(near[edge.from], near[edge.to]);
+    return fmax(exp(-pow(edge.length, 2) / width), is_near ? LEAST_NEAR_WEIGHT : LEAST_WEIGHT);
+}
+
 /* Each point also has a weight of 1 with itself. */
 static Cost cost_of(const Graph *graph, double alpha)
 {
-    const double width = laplacian_heat_width(graph);
+    const double width = WIDTH_SHARE * laplacian_heat_width(graph);
+    g_autofree float *near = near_lengths(graph);
     const Edge *end = graph->edges + graph->edge_count;
     g_autofree double *factors = array_new0(double, graph->node_count);
     for (const Edge *edge = graph->edges; edge < end; edge++) {
-        const double weight = laplacian_heat_weight(edge->length, width);
+        const double weight = weight_of(*edge, width, near);
         factors[edge->from] += weight;
         factors[edge->to] += weight;
     }
@@ -46,8 +82,7 @@ static Cost cost_of(const Graph *graph, double alpha)
     Cost cost = laplacian_new(graph->node_count, graph->edge_count);
     for (const Edge *edge = graph->edges; edge < end; edge++)
         laplacian_add_edge(&cost, edge->from, edge->to,
-                           laplacian_heat_weight(edge->length, width) * factors[edge->from] *
-                               factors[edge->to]);
+                           weight_of(*edge, width, near) * factors[edge->from] * factors[edge->to]);
     laplacian_normalize(&cost, graph, loops);
     return cost;
 }

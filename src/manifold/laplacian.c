@@ -39,7 +39,7 @@ double laplacian_heat_width(const Graph *graph)
     return sum > 0 ? sum / (double)graph->edge_count : 1;
 }
 
-double laplacian_heat_weight(float length, double width)
+static double heat_weight(float length, double width)
 {
     return MAX(expf((float)(-length * length / width)), LEAST_WEIGHT);
 }
@@ -78,7 +78,7 @@ static Cost cost_of_edges(const Graph *graph)
     const double width = laplacian_heat_width(graph);
     Cost cost = laplacian_new(graph->node_count, graph->edge_count);
     for (const Edge *edge = graph->edges; edge < graph->edges + graph->edge_count; edge++)
-        laplacian_add_edge(&cost, edge->from, edge->to, laplacian_heat_weight(edge->length, width));
+        laplacian_add_edge(&cost, edge->from, edge->to, heat_weight(edge->length, width));
     return cost;
 }
 

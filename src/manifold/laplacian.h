@@ -7,9 +7,6 @@
 /* The mean squared length of the edges. */
 double laplacian_heat_width(const Graph *graph);
 
-/* exp(-length^2 / width), but never so little that the graph falls apart. */
-double laplacian_heat_weight(float length, double width);
-
 /* With room for that many edges. Only the ratios of their weights matter. */
 Cost laplacian_new(size_t node_count, size_t edge_count);
 void laplacian_add_edge(Cost *cost, uint32_t from, uint32_t to, double weight);
