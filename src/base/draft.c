@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* A signal handler has no other way to find the drafts, and cannot take a mutex. */
-static GQueue drafts = G_QUEUE_INIT;
+static GQueue drafts = G_QUEUE_INIT, leftovers = G_QUEUE_INIT;
 static atomic_flag drafts_are_busy = ATOMIC_FLAG_INIT;
 
 static void wait_for_drafts(void)
@@ -43,6 +43,25 @@ void draft_abandon_all(void)
     wait_for_drafts();
     for (const GList *link = drafts.head; link; link = link->next)
         unlink(link->data);
+    for (const GList *link = leftovers.head; link; link = link->next) {
+        const Leftover *leftover = link->data;
+        leftover->remove(leftover->data);
+    }
+}
+
+void leftover_add(Leftover *leftover)
+{
+    const sigset_t signals = lock_drafts();
+    leftover->link = (GList){.data = leftover};
+    g_queue_push_tail_link(&leftovers, &leftover->link);
+    unlock_drafts(&signals);
+}
+
+void leftover_drop(Leftover *leftover)
+{
+    const sigset_t signals = lock_drafts();
+    g_queue_unlink(&leftovers, &leftover->link);
+    unlock_drafts(&signals);
 }
 
 /* Returns an errno, like the next. */

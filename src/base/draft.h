@@ -20,6 +20,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 /* Fails now if draft_new would; for use before long work. It leaves nothing on the disk. */
 bool draft_check(const char *target, GError **error);
 
-/* Removes every thread's drafts, for a process that is about to end: any further use of a draft
- * waits for ever. It is safe in a signal handler, if that blocks other signals. */
+/* Anything else that must not outlast the process. */
+typedef struct Leftover {
+    void (*remove)(void *data); /* it must be safe in a signal handler */
+    void *data;
+    GList link;
+} Leftover;
+
+/* It must stay where it is until it is dropped. */
+void leftover_add(Leftover *leftover);
+void leftover_drop(Leftover *leftover);
+
+/* Removes every thread's drafts and leftovers, for a process that is about to end: any further use
+ * of a draft waits for ever. It is safe in a signal handler, if that blocks other signals. */
 void draft_abandon_all(void);

@@ -2,6 +2,7 @@
 
 #include "base/lists.h"
 #include "base/memory.h"
+#include "experiment/budget.h"
 #include "experiment/layout.h"
 #include "experiment/scoring.h"
 #include "experiment/subjects.h"
@@ -214,6 +215,8 @@ void experiment_add_job(const Experiment *experiment, const Method *method, int 
         add_reports(requests, reports ? method->reports : NULL, settings);
         add_scores(requests, settings_with_number(settings, &SETTING_REPEAT, (long long)repeat));
         add_reports(requests, reports ? method->late_reports : NULL, settings);
+        if (reports)
+            budget_add_request(method, settings, requests);
         Request *start = &g_array_index(requests, Request, first);
         start->follows = false;
         start->optional = method->external;

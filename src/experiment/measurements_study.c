@@ -1,5 +1,6 @@
 /* Study 2: a whole set from a few measurements (Romigh), leaving one subject out. */
 #include "experiment/arrangement.h"
+#include "experiment/finished.h"
 #include "experiment/measured_directions.h"
 #include "experiment/planner.h"
 #include "experiment/predictions.h"
@@ -8,6 +9,9 @@
 #include "scores/score.h"
 
 #define LAYOUT_READS &SETTING_COHORT, LAYOUT_SETTINGS, &SETTING_SEED
+#define ANSWER_READS                                                                               \
+    SPLIT_READS, LAYOUT_READS, &SETTING_PAPER_BAND, &SETTING_METHOD, &SETTING_LISTENER,            \
+        &SETTING_TREATMENT
 
 /* Where all subjects are measured, and which directions are scored. */
 typedef struct SharedLayout {
@@ -81,7 +85,7 @@ static const Stage STAGE_SCORED_ARRANGEMENT = {
     .points_into_inputs = true};
 static const Stage STAGE_WHOLE_ARRANGEMENT = {
     .phase = "layout",
-    .reads = SETTING_LIST(&SETTING_COHORT, &SETTING_PAPER_BAND, &SETTING_WHOLE),
+    .reads = SETTING_LIST(&SETTING_COHORT, &SETTING_PAPER_BAND),
     .compute = arrange_whole,
     .free = (GDestroyNotify)arrangement_free,
     .points_into_inputs = true};
@@ -91,11 +95,18 @@ typedef struct Case {
     const Call *call;
     const Listener *outsider; /* or NULL for the split's test subject */
     const Arrangement *arrangement;
-    const TrainingSet *training; /* at the arranged directions */
+    TrainingSet *training; /* at the arranged directions */
+    bool has_several_counts;
+    size_t lap_count; /* the one in hand, which may be more than the directions that it has */
 } Case;
 
-/* A head for each count, in the method's band at the arranged directions. */
-static Heads *guess(const Case *listener, const MeasuredDirections *sitting, GError **error)
+static void case_clear(Case *listener)
+{
+    g_clear_pointer(&listener->training, training_set_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
+
+static Heads *ask_method(const Case *listener, const MeasuredDirections *sitting, GError **error)
 {
     const Head *mean = listener->training->mean;
     g_autoptr(GArray) order = arrangement_order(listener->arrangement, sitting->directions);
@@ -114,6 +125,98 @@ static Heads *guess(const Case *listener, const MeasuredDirections *sitting, GEr
     const Method *method = method_of(listener->call->settings);
     work_begin(&listener->call->work, method->choice.name);
     return method->predict(&problem, heads, error) ? g_steal_pointer(&heads) : NULL;
+}
+
+static bool open_case(const Call *call, const Stage *arranging, Case *listener, GError **error)
+{
+    const Split *split = stage_get(call, &STAGE_SPLIT, error);
+    const Arrangement *arrangement = split ? stage_get(call, arranging, error) : NULL;
+    if (!arrangement)
+        return false;
+    *listener = (Case){.call = call,
+                       .outsider = stage_data(call, &SETTING_LISTENER),
+                       .arrangement = arrangement,
+                       .training = training_set_new(split, split->training_count,
+                                                    arrangement->heads, arrangement->mirrors)};
+    return true;
+}
+
+/* In the order in which they are measured. The LAP protocol has its own. */
+static const GArray *directions_measured(const Call *call, Counts *counts, GError **error)
+{
+    const SharedLayout *layout = stage_get(call, &STAGE_LAYOUT, error);
+    if (!layout)
+        return NULL;
+    *counts = layout->counts;
+    return layout_is_planned(call->settings) ? stage_get(call, &STAGE_PLAN, error)
+                                             : layout->measured;
+}
+
+static void *ask_plugin(const Call *call, size_t *bytes, GError **error)
+{
+    Counts counts;
+    const GArray *directions = directions_measured(call, &counts, error);
+    g_auto(MeasuredDirections) sitting = {0};
+    g_auto(Case) listener = {0};
+    if (!directions || !measured_directions_of_subject(call, directions, counts, &sitting, error) ||
+        !open_case(call, &STAGE_WHOLE_ARRANGEMENT, &listener, error))
+        return NULL;
+    Heads *heads = ask_method(&listener, &sitting, error);
+    *bytes = heads ? matrix_bytes(heads->spectra_db) : 0;
+    return heads;
+}
+
+/* A plug-in answers at all directions, and once for all scores, with or without contrast. */
+static const Stage STAGE_PLUGIN_ANSWERS = {.phase = "layout",
+                                           .reads = SETTING_LIST(ANSWER_READS),
+                                           .compute = ask_plugin,
+                                           .free = (GDestroyNotify)heads_free};
+
+/* A head for each count, in the method's band at the arranged directions. */
+static Heads *guess(const Case *listener, const MeasuredDirections *sitting, GError **error)
+{
+    const Call *call = listener->call;
+    if (!method_is_plugin(method_of(call->settings)) || protocol_is_lap(call->settings))
+        return ask_method(listener, sitting, error);
+    const Heads *answers = stage_get(call, &STAGE_PLUGIN_ANSWERS, error);
+    if (!answers)
+        return NULL;
+    const Head *mean = listener->training->mean;
+    Heads *heads = heads_new(mean->directions, mean->count, FULL_BINS, answers->count);
+    for (size_t i = 0; i < heads->count; i++) {
+        g_autoptr(Head) arranged = head_select(
+            &answers->at[i], (const void *)listener->arrangement->indexes->data, mean->count);
+        head_assign(&heads->at[i], arranged);
+    }
+    return heads;
+}
+
+/* NULL with no error if the subject has none. */
+static Heads *read_finished(const Case *listener, const MeasuredDirections *sitting, GError **error)
+{
+    const Split *split = listener->training->split;
+    const Head *mean = listener->training->mean;
+    g_autoptr(Heads) heads =
+        heads_new(mean->directions, mean->count, FULL_BINS, sitting->counts.length);
+    for (size_t i = 0; i < heads->count; i++) {
+        g_autoptr(GArray) measured = g_array_set_size(g_array_copy(sitting->directions),
+                                                      (unsigned)sitting->counts.values[i]);
+        const Wanted wanted = {.call = listener->call,
+                               .split = split,
+                               .subject = split->test[0],
+                               .count = listener->lap_count ? listener->lap_count : measured->len,
+                               .measured = measured,
+                               .has_other_counts = listener->has_several_counts};
+        if (!finished_place(&wanted, &heads->at[i], error))
+            return NULL;
+    }
+    return g_steal_pointer(&heads);
+}
+
+static bool lacks_contrast(const Call *call)
+{
+    return method_is_finished(method_of(call->settings)) ? finished_lack_contrast(call)
+                                                         : wants_natural_contrast(call->settings);
 }
 
 /* The scored directions count, less any that were measured. */
@@ -137,7 +240,7 @@ static Predictions *for_scoring(const Case *listener, const MeasuredDirections *
             is_scored[g_array_index(measured, uint32_t, i)] = false;
     }
 
-    g_autoptr(Contrast) contrast = wants_natural_contrast(listener->call->settings)
+    g_autoptr(Contrast) contrast = lacks_contrast(listener->call)
                                        ? contrast_of(listener->training->heads, split->home_count)
                                        : NULL;
     for (size_t i = 0; contrast && i < guesses->count; i++)
@@ -159,6 +262,7 @@ static Predictions *made_whole(const Case *listener, const MeasuredDirections *s
                                const Heads *guesses, GError **error)
 {
     const Call *call = listener->call;
+    const Method *method = method_of(call->settings);
     const TrainingSet *home = stage_get(call, &STAGE_TRAINING_EVERYWHERE, error);
     if (!home)
         return NULL;
@@ -175,10 +279,12 @@ static Predictions *made_whole(const Case *listener, const MeasuredDirections *s
     for (size_t i = 0; i < heads->count; i++) {
         const size_t count = sitting->counts.values[i];
         predict_itds(call, home, &measures, &heads->at[i]);
-        if (method_of(call->settings)->uses != USES_MEASUREMENTS)
+        if (method->uses != USES_MEASUREMENTS)
             continue;
         keep_measurements(sitting, listener->outsider ? sitting->measured->count : count,
                           &heads->at[i]);
+        if (external_place_itds(method, &guesses->at[i], &heads->at[i]))
+            continue;
         const uint32_t *directions = (const void *)sitting->directions->data;
         const float *measured_us = sitting->measured->itds_us;
         predictions->has_measured_itds =
@@ -192,8 +298,8 @@ static Predictions *made_whole(const Case *listener, const MeasuredDirections *s
 }
 
 /* At the level of the measurements. */
-static Predictions *predict_sitting(const Case *listener, const MeasuredDirections *sitting,
-                                    GError **error)
+static Predictions *predict_anew(const Case *listener, const MeasuredDirections *sitting,
+                                 GError **error)
 {
     g_autoptr(Heads) guesses = guess(listener, sitting, error);
     if (!guesses)
@@ -209,8 +315,42 @@ static Predictions *predict_sitting(const Case *listener, const MeasuredDirectio
         for (size_t bin = 0; bin < spectra_db.cols; bin++)
             matrix_row(spectra_db, row)[bin] += sitting->level_db;
     }
-    predictions->measured = g_array_set_size(g_array_copy(sitting->directions),
-                                             (unsigned)counts_most(&sitting->counts));
+    return predictions;
+}
+
+/* Finished predictions are at that level already, and are scored as they are. */
+static Predictions *take_finished(const Case *listener, const MeasuredDirections *sitting,
+                                  GError **error)
+{
+    const Call *call = listener->call;
+    g_autoptr(GError) cause = NULL;
+    Heads *heads = read_finished(listener, sitting, &cause);
+    if (cause) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+    const Head *mean = listener->training->mean;
+    if (!heads)
+        return predictions_new(heads_new(mean->directions, mean->count, FULL_BINS, 0),
+                               &sitting->counts, &(Split){0});
+    if (!settings_switch(call->settings, &SETTING_WHOLE))
+        return for_scoring(listener, sitting, heads, error);
+    g_autoptr(Predictions) predictions =
+        predictions_new(heads, &sitting->counts, listener->training->split);
+    return !lacks_contrast(call) || predictions_restore_contrast(call, heads, error)
+               ? g_steal_pointer(&predictions)
+               : NULL;
+}
+
+static Predictions *predict_sitting(const Case *listener, const MeasuredDirections *sitting,
+                                    GError **error)
+{
+    Predictions *predictions = method_is_finished(method_of(listener->call->settings))
+                                   ? take_finished(listener, sitting, error)
+                                   : predict_anew(listener, sitting, error);
+    if (predictions)
+        predictions->measured = g_array_set_size(g_array_copy(sitting->directions),
+                                                 (unsigned)counts_most(&sitting->counts));
     return predictions;
 }
 
@@ -224,7 +364,7 @@ static Predictions *predict_subject(const Case *listener, const GArray *directio
 }
 
 /* Each count has a sitting of its own. */
-static Predictions *predict_as_in_lap(const Case *listener, const Counts *counts, GError **error)
+static Predictions *predict_as_in_lap(Case *listener, const Counts *counts, GError **error)
 {
     const Split *split = listener->training->split;
     const Heads *everyone = stage_get(listener->call, &STAGE_EVERYWHERE, error);
@@ -238,15 +378,16 @@ static Predictions *predict_as_in_lap(const Case *listener, const Counts *counts
         g_clear_pointer(&all->measured, g_array_unref);
         all->measured = lap_directions(split->cohort, counts->values[i]);
         const Counts found = {.length = 1, .values = {all->measured->len}};
+        listener->lap_count = counts->values[i];
         g_autoptr(Predictions) one = predict_subject(listener, all->measured, found, error);
-        if (!one)
-            return NULL;
+        if (!one || one->heads->count == 0)
+            return g_steal_pointer(&one);
         head_assign(&all->heads->at[i], one->heads->at);
     }
     return g_steal_pointer(&all);
 }
 
-static Predictions *predict_listener(const Case *listener, GError **error)
+static Predictions *predict_listener(Case *listener, GError **error)
 {
     const Call *call = listener->call;
     if (listener->outsider) {
@@ -255,14 +396,13 @@ static Predictions *predict_listener(const Case *listener, GError **error)
             return NULL;
         return predict_sitting(listener, &sitting, error);
     }
-    const SharedLayout *layout = stage_get(call, &STAGE_LAYOUT, error);
-    if (!layout)
+    Counts counts;
+    const GArray *directions = directions_measured(call, &counts, error);
+    if (!directions)
         return NULL;
-    if (protocol_is_lap(call->settings))
-        return predict_as_in_lap(listener, &layout->counts, error);
-    const GArray *directions =
-        layout_is_planned(call->settings) ? stage_get(call, &STAGE_PLAN, error) : layout->measured;
-    return directions ? predict_subject(listener, directions, layout->counts, error) : NULL;
+    listener->has_several_counts = counts.length > 1;
+    return protocol_is_lap(call->settings) ? predict_as_in_lap(listener, &counts, error)
+                                           : predict_subject(listener, directions, counts, error);
 }
 
 static void *predict(const Call *call, size_t *bytes, GError **error)
@@ -270,17 +410,9 @@ static void *predict(const Call *call, size_t *bytes, GError **error)
     const Stage *arranging = settings_switch(call->settings, &SETTING_WHOLE)
                                  ? &STAGE_WHOLE_ARRANGEMENT
                                  : &STAGE_SCORED_ARRANGEMENT;
-    const Split *split = stage_get(call, &STAGE_SPLIT, error);
-    const Arrangement *arrangement = split ? stage_get(call, arranging, error) : NULL;
-    if (!arrangement)
-        return NULL;
-    g_autoptr(TrainingSet) training =
-        training_set_new(split, split->training_count, arrangement->heads, arrangement->mirrors);
-    const Case listener = {.call = call,
-                           .outsider = stage_data(call, &SETTING_LISTENER),
-                           .arrangement = arrangement,
-                           .training = training};
-    Predictions *predictions = predict_listener(&listener, error);
+    g_auto(Case) listener = {0};
+    Predictions *predictions =
+        open_case(call, arranging, &listener, error) ? predict_listener(&listener, error) : NULL;
     *bytes = predictions ? matrix_bytes(predictions->heads->spectra_db) : 0;
     return predictions;
 }
@@ -292,9 +424,7 @@ static Settings whole_as_in_lap(Settings settings)
 
 static const Stage STAGE_PREDICTIONS = {
     .phase = "layout",
-    .reads =
-        SETTING_LIST(SPLIT_READS, LAYOUT_READS, &SETTING_PAPER_BAND, &SETTING_WHOLE,
-                     &SETTING_METHOD, &SETTING_CONTRAST, &SETTING_LISTENER, &SETTING_TREATMENT),
+    .reads = SETTING_LIST(ANSWER_READS, &SETTING_WHOLE, &SETTING_CONTRAST),
     .compute = predict,
     .coarsen = whole_as_in_lap,
     .free = (GDestroyNotify)predictions_unref};
@@ -321,7 +451,7 @@ const Study STUDY_FROM_MEASUREMENTS = {
     .method_noun = "method",
     .settings = SETTING_LIST(&SETTING_METHODS, LAYOUT_SETTINGS, &SETTING_LEAK, &SETTING_CONTRAST,
                              &SETTING_SUBJECTS, &SETTING_SEED, &SETTING_METRICS, &SETTING_DATA,
-                             &SETTING_TEST_ON, &SETTING_ALSO_TRAIN),
+                             &SETTING_TEST_ON, &SETTING_ALSO_TRAIN, EXTERNAL_SETTINGS),
     .methods = &SETTING_METHODS,
     .costly = SETTING_LIST(&SETTING_SUBJECTS, &SETTING_SEED, LAYOUT_SETTINGS),
     .gives = USES_MEASUREMENTS,

@@ -10,9 +10,6 @@ enum { FORMAT_VERSION = 2, DIGITS = 15, HEAD_CHUNK = 4096 };
 static const char FORMAT_NAME[] = "earmap run";
 static const size_t MAX_BYTES = 100000000;
 
-/* Raise it whenever a method's figures change, so that older runs are listed but not reused. */
-enum { METHODS_REVISION = 3 };
-
 char *saved_run_fingerprint(const Experiment *experiment)
 {
     GString *fingerprint = g_string_new(NULL);

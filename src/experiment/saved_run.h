@@ -5,6 +5,9 @@
 #include "base/json.h"
 #include "experiment/result.h"
 
+/* Raise it whenever a method's figures change, so that older runs are listed but not reused. */
+enum { METHODS_REVISION = 3 };
+
 /* Of the experiment's data files and of the methods' revision. */
 char *saved_run_fingerprint(const Experiment *experiment);
 

@@ -1,36 +1,28 @@
 #include "experiment/session.h"
 
+#include "experiment/result_trim.h"
 #include "experiment/saved_run.h"
 #include "experiment/sources.h"
 #include "experiment/store.h"
 
-/* It is shared with a worker by counting references. */
-struct Saving {
-    Engine *engine;
+typedef struct Saving {
     const Cohort *cohort;
     Result *result;
-    GError *error;
-    atomic_bool is_done;
-};
+} Saving;
 
-static void saving_clear(void *data)
+static void saving_free(void *data)
 {
     Saving *saving = data;
     result_unref(saving->result);
-    g_clear_error(&saving->error);
+    g_free(saving);
 }
 
-static void save(void *context)
+static bool save(void *data, G_GNUC_UNUSED const Work *work, GError **error)
 {
-    Saving *saving = context;
-    if (sources_are_unchanged(saving->cohort))
-        store_save(saving->result, &saving->error);
-    else
-        g_set_error(&saving->error, EARMAP_ERROR, ERROR_DATA,
-                    "a data file has changed since earmap started");
-    saving->is_done = true;
-    engine_signal(saving->engine);
-    g_atomic_rc_box_release_full(saving, saving_clear);
+    const Saving *saving = data;
+    if (!sources_are_unchanged(saving->cohort))
+        return fail(error, ERROR_DATA, "a data file has changed since earmap started");
+    return store_save(saving->result, error);
 }
 
 static void start_saving(Session *session)
@@ -42,35 +34,75 @@ static void start_saving(Session *session)
     result->fingerprint = saved_run_fingerprint(&session->experiment);
     result->saved_at_us = g_get_real_time();
     result_condense_series(result);
-
-    Saving *saving = session->saving = g_atomic_rc_box_new0(Saving);
-    saving->engine = session->experiment.engine;
-    saving->cohort = session->experiment.cohort;
-    saving->result = result_ref(result);
-    pool_submit(engine_pool(saving->engine), save, (void *[]){g_atomic_rc_box_acquire(saving)}, 1);
+    const Saving saving = {session->experiment.cohort, result_ref(result)};
+    session->saver = task_start(session->experiment.engine, save, g_memdup2(&saving, sizeof saving),
+                                saving_free);
 }
 
-/* On a thread of its own, since the workers may all be busy for minutes. */
-static void *find_saved(void *context)
+typedef struct Search {
+    Experiment experiment;
+    Result *found;
+} Search;
+
+static void search_free(void *data)
 {
-    Session *session = context;
-    Result *saved = store_find(&session->experiment);
-    session->has_looked = true;
-    engine_signal(session->experiment.engine);
-    return saved;
+    Search *search = data;
+    g_clear_pointer(&search->found, result_unref);
+    g_free(search);
+}
+
+static bool find_saved(void *data, G_GNUC_UNUSED const Work *work, G_GNUC_UNUSED GError **error)
+{
+    Search *search = data;
+    search->found = store_find(&search->experiment);
+    return true;
 }
 
 static void take_saved(Session *session)
 {
-    Result *saved = g_thread_join(g_steal_pointer(&session->finder));
-    if (!saved)
+    g_autoptr(Task) finder = g_steal_pointer(&session->finder);
+    Search *search = task_data(finder);
+    if (!search->found)
         return;
     run_free(session->run);
     result_unref(session->result);
     g_clear_pointer(&session->preview, preview_free);
     session->run = run_start(session->experiment.engine, NULL, 0);
-    session->result = saved;
+    session->result = g_steal_pointer(&search->found);
     session->was_saved_before = session->is_over = true;
+}
+
+static void note_failure(Session *session, const Method *method, const char *cause)
+{
+    g_ptr_array_add(session->failures,
+                    g_strdup_printf("%s failed: %s", method->choice.name, cause));
+    result_drop_method(session->result, method);
+}
+
+static void note_failures(Session *session, bool is_finished)
+{
+    Result *result = session->result;
+    g_autoptr(GPtrArray) methods = external_methods(result->settings, result->study->gives);
+    for (size_t i = 0; i < methods->len; i++) {
+        const Method *method = methods->pdata[i];
+        const GError *failure = run_failure(session->run, method->external);
+        const Row row = {method->choice.name, result->counts.values[0]};
+        if (failure)
+            note_failure(session, method, failure->message);
+        else if (is_finished && !result_find(result, row, METRIC_SD))
+            note_failure(session, method, "it has no subject of the folds that are run");
+    }
+}
+
+/* Figures of a method that has failed may still come from its other folds. */
+static void pass_over_failed(Session *session)
+{
+    const char *optional = NULL;
+    for (size_t i = 0; i < run_length(session->run); i++) {
+        const Request *request = run_request(session->run, i);
+        optional = request->follows ? optional : request->optional;
+        session->is_taken[i] |= optional && run_failure(session->run, optional);
+    }
 }
 
 static Session *start(Engine *engine, const Study *study, Settings settings, bool uses_store,
@@ -98,13 +130,16 @@ static Session *start(Engine *engine, const Study *study, Settings settings, boo
                          .result = saved ? saved : result_for(&experiment),
                          .is_taken = g_new0(bool, requests->len),
                          .preview = preview,
+                         .failures = g_ptr_array_new_with_free_func(g_free),
                          .was_saved_before = saved,
                          .is_over = saved,
                          .started_us = g_get_monotonic_time()};
     for (size_t i = 0; preview && i < preview->request_count; i++)
         session->is_taken[i] = true;
     if (looks_later)
-        session->finder = g_thread_new("finder", find_saved, session);
+        session->finder =
+            task_start(engine, find_saved,
+                       g_memdup2(&(Search){.experiment = experiment}, sizeof(Search)), search_free);
     session_update(session);
     return session;
 }
@@ -123,41 +158,48 @@ Session *session_start_watched(Engine *engine, const Study *study, Settings sett
 
 void session_update(Session *session)
 {
-    if (session->finder && session->has_looked)
+    if (session->finder && task_is_done(session->finder))
         take_saved(session);
     if (session->is_over)
         return;
     const RunState state = session->finder ? RUN_BUSY : run_state(session->run);
     session->is_over = state != RUN_BUSY;
     session->elapsed_us = g_get_monotonic_time() - session->started_us;
+    if (session->failures->len > 0)
+        pass_over_failed(session);
     result_take(session->result, &session->experiment, session->run, session->is_taken);
     if (session->preview)
         preview_update(session->preview, session->run);
-    if (state == RUN_FINISHED)
-        start_saving(session);
+    if (!session->finder)
+        note_failures(session, state == RUN_FINISHED);
+    if (state != RUN_FINISHED)
+        return;
+    result_keep_shared_subjects(session->result);
+    start_saving(session);
 }
 
 void session_free(Session *session)
 {
-    if (session->finder)
+    if (session->finder && task_is_done(session->finder))
         take_saved(session);
+    g_clear_pointer(&session->finder, task_free);
     if (run_state(session->run) == RUN_FINISHED)
         session_update(session);
     run_free(session->run);
     result_unref(session->result);
-    if (session->saving)
-        g_atomic_rc_box_release_full(session->saving, saving_clear);
+    g_clear_pointer(&session->saver, task_detach);
     g_clear_pointer(&session->preview, preview_free);
+    g_ptr_array_unref(session->failures);
     g_free(session->is_taken);
     g_free(session);
 }
 
 bool session_is_settled(const Session *session)
 {
-    return session->is_over && (!session->saving || session->saving->is_done);
+    return session->is_over && (!session->saver || task_is_done(session->saver));
 }
 
 const GError *session_save_error(const Session *session)
 {
-    return session->saving ? session->saving->error : NULL;
+    return session->saver ? task_error(session->saver) : NULL;
 }

@@ -2,9 +2,8 @@
  * go through this. */
 #pragma once
 
+#include "engine/task.h"
 #include "experiment/preview.h"
-
-typedef struct Saving Saving;
 
 typedef struct Session {
     Experiment experiment;
@@ -15,9 +14,13 @@ typedef struct Session {
     bool was_saved_before;
     bool is_over;     /* the result is all that the run will give */
     bool is_reported; /* for the owner to set, once it has told the user so */
-    Saving *saving;
-    GThread *finder; /* while it looks in the store */
-    atomic_bool has_looked;
+
+    /* Why external methods failed, each a text of several lines. The result's settings no longer
+     * name those methods. */
+    GPtrArray *failures;
+
+    Task *finder; /* while it looks in the store */
+    Task *saver;
     int64_t started_us, elapsed_us;
 } Session;
 
@@ -30,7 +33,7 @@ Session *session_start(Engine *engine, const Study *study, Settings settings, bo
 Session *session_start_watched(Engine *engine, const Study *study, Settings settings,
                                bool uses_store, GError **error);
 
-/* Takes in what has finished since the last call. Once all has, a worker stores the result. */
+/* Takes in what has finished since the last call. Once all has, a task stores the result. */
 void session_update(Session *session);
 
 /* A finished run is still stored. */

@@ -29,8 +29,22 @@ Result *store_read(const char *id, GError **error)
     return saved_run_read(path, error);
 }
 
+/* A program or a file that the user has given may have changed. One that a restored run only names
+ * cannot be run, so its saved figures are all that there is. */
+static bool has_live_externals(const Experiment *experiment)
+{
+    g_autoptr(GPtrArray) methods = external_methods(experiment->settings, experiment->study->gives);
+    for (size_t i = 0; i < methods->len; i++) {
+        if (engine_data(experiment->engine, external_key(methods->pdata[i])))
+            return true;
+    }
+    return false;
+}
+
 Result *store_find(const Experiment *experiment)
 {
+    if (has_live_externals(experiment))
+        return NULL;
     g_autofree char *fingerprint = saved_run_fingerprint(experiment),
                     *id = saved_run_id(experiment->study, experiment->settings, fingerprint);
     g_autoptr(Result) result = store_read(id, NULL);

@@ -3,7 +3,7 @@
 
 #include "experiment/result.h"
 
-/* NULL if there is none, or it cannot be read. */
+/* NULL if there is none, or it cannot be read, or an external method could give other figures. */
 Result *store_find(const Experiment *experiment);
 
 bool store_save(const Result *result, GError **error);

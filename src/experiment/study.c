@@ -94,7 +94,8 @@ const Setting SETTING_FOLDS_AT_MOST = {.name = "folds-at-most",
 static Settings with_implied_scores(Settings settings)
 {
     if (settings_is_default(settings, &SETTING_TEST_ON) &&
-        settings_is_default(settings, &SETTING_SCORED))
+        settings_is_default(settings, &SETTING_SCORED) &&
+        settings_is_default(settings, &SETTING_WITH))
         return settings;
     for (size_t i = 0; score_at(i); i++) {
         const char *name = score_at(i)->choice.name;

@@ -2,11 +2,13 @@
 
 #include "base/intern.h"
 #include "base/intern_value.h"
+#include "base/lists.h"
 #include "hrtf/interpolation.h"
+#include "methods/anthropometric/inputs.h"
 
 #include <math.h>
 
-enum { MOST_NAME_LETTERS = 32, MOST_EXTERNALS = 16 };
+enum { MOST_NAME_LETTERS = 32, MOST_EXTERNALS = 16, PLUGIN_COPIES = 5 };
 
 /* A name goes into file names, tables and JSON as it is. */
 static bool is_entry(const char *entry)
@@ -89,7 +91,8 @@ const Setting SETTING_EXTERNAL = {.name = "external", .kind = &KIND_TEXT, .initi
 
 const Method METHOD_EXTERNAL = {
     .choice = {"external", "External", "A plug-in, or finished predictions"},
-    .settings = SETTING_LIST(&SETTING_EXTERNAL, &SETTING_PLUGIN_FORMAT, &SETTING_PLUGIN_TIMEOUT),
+    .settings = SETTING_LIST(&SETTING_EXTERNAL, &SETTING_PLUGIN_FORMAT, &SETTING_PLUGIN_TIMEOUT,
+                             &SETTING_INPUTS),
 };
 
 const char *external_key(const Method *method)
@@ -107,23 +110,58 @@ bool method_is_plugin(const Method *method)
     return method->external && g_str_has_prefix(external_key(method), SETTING_PLUGIN.name);
 }
 
+bool method_is_finished(const Method *method)
+{
+    return method->external && !method_is_plugin(method);
+}
+
+static const Setting *setting_of(const Method *method)
+{
+    return method_is_plugin(method) ? &SETTING_PLUGIN : &SETTING_WITH;
+}
+
+Settings external_removed(Settings settings, const Method *method)
+{
+    g_auto(GStrv) entries =
+        g_strsplit(settings_text(settings, setting_of(method)), REPEAT_SEPARATOR, 0);
+    g_autoptr(GString) rest = g_string_new(NULL);
+    for (char **entry = entries; *entry; entry++) {
+        if (!g_str_equal(*entry, strchr(method->external, ' ') + 1))
+            text_join(rest, REPEAT_SEPARATOR, *entry);
+    }
+    return settings_with(settings, setting_of(method), rest->str);
+}
+
 const External *external_in_hand(const Call *call, GError **error)
 {
     const Method *method = external_method_of(call->settings);
     const External *external = engine_data(call->engine, external_key(method));
-    const Setting *setting = method_is_plugin(method) ? &SETTING_PLUGIN : &SETTING_WITH;
     if (!external)
         return fail_null(error, ERROR_USAGE,
                          "it was not given when earmap started, so it is not run; to run it, start "
                          "earmap with " NAMING("%s") " '%s=%s'",
-                         setting->name, method->choice.name, external_source(method));
+                         setting_of(method)->name, method->choice.name, external_source(method));
     return external;
+}
+
+/* The problem's file, and the copies of it that a script is likely to hold. */
+static size_t plugin_bytes(size_t training_count, size_t direction_count)
+{
+    return PLUGIN_COPIES * training_count * EAR_COUNT * direction_count * FULL_BINS * sizeof(float);
 }
 
 static bool call_plugin(const Problem *problem, const Heads *out, GError **error)
 {
     const External *plugin = external_in_hand(problem->call, error);
-    return plugin && plugin->predict(plugin, problem, out, error);
+    const size_t bytes = plugin_bytes(problem->training->count, problem->training->mean->count);
+    return plugin && stage_reserve(problem->call, bytes, error) &&
+           plugin->predict(plugin, problem, out, error);
+}
+
+static Footprint plugin_footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)
+{
+    const size_t directions = MAX(workload->direction_count, workload->cohort->direction_count);
+    return (Footprint){.each_fold = plugin_bytes(workload->training_count, directions)};
 }
 
 static const Method *method_for(const char *value)
@@ -136,7 +174,10 @@ static const Method *method_for(const char *value)
     method.choice = (Choice){intern(name), intern(name), external_source(&method)};
     method.uses = (Uses)g_ascii_digit_value(*value);
     method.settings = METHOD_EXTERNAL.settings;
-    method.predict = method_is_plugin(&method) ? call_plugin : NULL;
+    if (method_is_plugin(&method)) {
+        method.predict = call_plugin;
+        method.footprint = plugin_footprint;
+    }
     return intern_value(&method, sizeof method);
 }
 
@@ -167,8 +208,8 @@ GPtrArray *external_methods(Settings settings, Uses uses)
 /* In any letter case, as some file systems take it. The last two are rows of some tables. */
 static bool is_taken(const char *name)
 {
-    return method_named(name) || g_ascii_strcasecmp(name, "own") == 0 ||
-           g_ascii_strcasecmp(name, "stranger") == 0;
+    return (method_named(name) && !g_str_equal(name, "scored")) ||
+           g_ascii_strcasecmp(name, "own") == 0 || g_ascii_strcasecmp(name, "stranger") == 0;
 }
 
 bool external_check_names(Settings settings, GError **error)

@@ -33,6 +33,10 @@ GPtrArray *external_methods(Settings settings, Uses uses);
 const Method *external_method_of(Settings settings);
 
 bool method_is_plugin(const Method *method);
+bool method_is_finished(const Method *method);
+
+/* The settings, less this external method. */
+Settings external_removed(Settings settings, const Method *method);
 
 /* Its path or command, as it was given. */
 const char *external_source(const Method *method);

@@ -43,7 +43,7 @@ char *setting_help(const Setting *setting)
     if (!setting->help_names_choices)
         return g_strdup(setting->help);
     g_autofree char *names = setting->kind->describe(setting);
-    return g_strdup_printf("%s: %s; %s by default", setting->help, names, setting->initial);
+    return g_strdup_printf("%s: %s", setting->help, names);
 }
 
 bool set_includes(const char *value, const char *name)

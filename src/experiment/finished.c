@@ -1,0 +1,72 @@
+#include "experiment/finished.h"
+
+#include "base/lists.h"
+#include "hrtf/decomposition.h"
+#include "methods/anthropometric/conditions.h"
+
+#include <math.h>
+
+bool finished_place(const Wanted *wanted, const Head *head, GError **error)
+{
+    const Call *call = wanted->call;
+    const External *external = external_in_hand(call, error);
+    g_autoptr(Head) given = NULL;
+    if (!external || !external->read(external, wanted, &given, error) || !given)
+        return false;
+    const bool has_itds = !isnan(given->itds_us[0]);
+    const Placing placing = {
+        .directions = head->directions, .direction_count = head->count, .bins = FULL_BINS};
+    g_autoptr(Heads) placed = heads_placed(given, 1, placing, &call->work, error);
+    if (!placed)
+        return false;
+    head_assign(head, placed->at);
+    if (has_itds)
+        return true;
+    memset(head->itds_us, 0, head->count * sizeof *head->itds_us);
+    if (!settings_switch(call->settings, &SETTING_WHOLE))
+        return true;
+    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_EVERYWHERE, error);
+    const Anthropometry measures = cohort_measures(wanted->split->cohort, wanted->subject);
+    if (training)
+        predict_itds(call, training, &measures, head);
+    return training != NULL;
+}
+
+bool finished_lack_contrast(const Call *call)
+{
+    const External *external = external_in_hand(call, NULL);
+    return external && !external->has_natural_contrast && wants_natural_contrast(call->settings);
+}
+
+Predictions *finished_in_fold(const Call *call, size_t *bytes, GError **error)
+{
+    const Split *split = stage_get(call, &STAGE_SPLIT, error);
+    if (!split)
+        return NULL;
+    const Cohort *cohort = split->cohort;
+    g_autofree Direction *grid = grid_directions(&cohort->grid);
+    Heads *heads =
+        settings_switch(call->settings, &SETTING_WHOLE)
+            ? heads_new(cohort->directions, cohort->direction_count, FULL_BINS, split->test_count)
+            : heads_new(grid, grid_size(&cohort->grid), FULL_BINS, split->test_count);
+    g_autoptr(Predictions) predictions = predictions_new(heads, &(Counts){.length = 1}, split);
+    GArray *subjects = g_array_set_size(predictions->subjects, 0);
+    for (size_t i = 0; i < split->test_count; i++) {
+        const Wanted wanted = {.call = call, .split = split, .subject = split->test[i]};
+        GError *cause = NULL;
+        if (finished_place(&wanted, &heads->at[subjects->len], &cause))
+            g_array_append_val(subjects, split->test[i]);
+        if (cause) {
+            g_propagate_error(error, cause);
+            return NULL;
+        }
+    }
+    *bytes = matrix_bytes(heads->spectra_db);
+    heads->count = subjects->len;
+    heads->spectra_db.rows = heads->count * heads->at->spectra_db.rows;
+    for (size_t i = 0; scores_intraconic_part(call->settings) && i < heads->count; i++)
+        intraconic_part(&cohort->grid, heads->at[i].spectra_db, heads->at[i].spectra_db);
+    if (finished_lack_contrast(call) && !predictions_restore_contrast(call, heads, error))
+        return NULL;
+    return g_steal_pointer(&predictions);
+}
