@@ -1,0 +1,218 @@
+/* Sixel is described in the VT330/VT340 Programmer Reference Manual, volume 2, chapter 14, and the
+ * other protocol in kitty's documentation. A slow line is the limit here, so sixels name only the
+ * colours that they use and skip the background, and kitty's pixels are deflated. */
+#include "tui/graphics/bitmap.h"
+
+#include "report/figure_pixels.h"
+
+#include <zlib.h>
+
+/* Colours are first told apart by five bits of each of red, green and blue. */
+enum { SHADES = 1 << 15, LEAST_DISTANCE = 9, BAND_ROWS = 6, KITTY_CHUNK = 4096, DEFLATE_LEVEL = 4 };
+
+struct Bitmap {
+    cairo_surface_t *image;
+    bool is_opaque;
+    int colour_count;
+    uint32_t colours[BITMAP_MOST_COLOURS]; /* the first is the background */
+    uint8_t colour_of[SHADES];
+};
+
+typedef struct Shade {
+    uint32_t rgb, count;
+} Shade;
+
+#define SHADE_OF(rgb) (((rgb) >> 9 & 0x7c00) | ((rgb) >> 6 & 0x3e0) | ((rgb) >> 3 & 0x1f))
+
+static const uint32_t *pixels_at(const Bitmap *bitmap, int x, int y)
+{
+    const uint32_t *pixels = (const void *)cairo_image_surface_get_data(bitmap->image);
+    return pixels + (ptrdiff_t)y * cairo_image_surface_get_width(bitmap->image) + x;
+}
+
+static int commonest_first(const void *a, const void *b)
+{
+    const Shade *first = a, *second = b;
+    return (first->count < second->count) - (first->count > second->count);
+}
+
+static GArray *shades_in(const Bitmap *bitmap)
+{
+    g_autofree Shade *all = g_new0(Shade, SHADES);
+    const uint32_t *end = pixels_at(bitmap, 0, cairo_image_surface_get_height(bitmap->image));
+    for (const uint32_t *pixel = pixels_at(bitmap, 0, 0); pixel < end; pixel++) {
+        const uint32_t rgb = *pixel & 0xffffff;
+        if (rgb != bitmap->colours[0] && all[SHADE_OF(rgb)].count++ == 0)
+            all[SHADE_OF(rgb)].rgb = rgb;
+    }
+    GArray *shades = g_array_new(false, false, sizeof(Shade));
+    for (size_t i = 0; i < SHADES; i++) {
+        if (all[i].count > 0)
+            g_array_append_val(shades, all[i]);
+    }
+    g_array_sort(shades, commonest_first);
+    return shades;
+}
+
+/* Returns its squared distance. */
+static int find_nearest(const Bitmap *bitmap, uint32_t rgb, uint8_t *nearest)
+{
+    int least = INT_MAX;
+    for (int i = 0; i < bitmap->colour_count; i++) {
+        const uint32_t other = bitmap->colours[i];
+        const int red = (int)(rgb >> 16) - (int)(other >> 16),
+                  green = (int)(rgb >> 8 & 0xff) - (int)(other >> 8 & 0xff),
+                  blue = (int)(rgb & 0xff) - (int)(other & 0xff),
+                  distance = red * red + green * green + blue * blue;
+        if (distance < least) {
+            least = distance;
+            *nearest = (uint8_t)i;
+        }
+    }
+    return least;
+}
+
+/* Leader clustering: a shade is kept if it is far from all that were. Unlike median cut, that keeps
+ * the colour of a single point, and never makes up a blend. False if there are too many. */
+static bool choose_colours(Bitmap *bitmap, const GArray *shades, int distance, int most)
+{
+    bitmap->colour_count = 1;
+    for (size_t i = 0; i < shades->len; i++) {
+        const uint32_t rgb = g_array_index(shades, Shade, i).rgb;
+        if (find_nearest(bitmap, rgb, &(uint8_t){0}) <= distance * distance)
+            continue;
+        if (bitmap->colour_count == most)
+            return false;
+        bitmap->colours[bitmap->colour_count++] = rgb;
+    }
+    return true;
+}
+
+Bitmap *bitmap_new(cairo_surface_t *image, uint32_t background, bool is_opaque, int most_colours)
+{
+    Bitmap *bitmap = g_new0(Bitmap, 1);
+    cairo_surface_flush(image);
+    bitmap->image = image;
+    bitmap->is_opaque = is_opaque;
+    bitmap->colours[0] = background;
+    g_autoptr(GArray) shades = shades_in(bitmap);
+    int distance = LEAST_DISTANCE;
+    while (!choose_colours(bitmap, shades, distance, CLAMP(most_colours, 2, BITMAP_MOST_COLOURS)))
+        distance += distance / 6;
+    for (size_t i = 0; i < shades->len; i++) {
+        const uint32_t rgb = g_array_index(shades, Shade, i).rgb;
+        find_nearest(bitmap, rgb, &bitmap->colour_of[SHADE_OF(rgb)]);
+    }
+    bitmap->colour_of[SHADE_OF(background)] = 0;
+    return bitmap;
+}
+
+void bitmap_free(Bitmap *bitmap)
+{
+    cairo_surface_destroy(bitmap->image);
+    g_free(bitmap);
+}
+
+uint64_t bitmap_digest(const Bitmap *bitmap, Rect part)
+{
+    uint64_t digest = 0;
+    for (int y = part.y; y < part.y + part.height; y++)
+        digest =
+            digest_add(digest, pixels_at(bitmap, part.x, y), (size_t)part.width * sizeof(uint32_t));
+    return digest;
+}
+
+/* A sixel is a column of six pixels, and a run of equal ones is counted. */
+static void append_sixels(GString *out, const uint8_t *sixels, int length)
+{
+    for (int x = 0, run = 1; x < length; x += run) {
+        for (run = 1; x + run < length && sixels[x + run] == sixels[x];)
+            run++;
+        if (run > 3) {
+            char count[16];
+            g_string_append_len(out, count, g_snprintf(count, sizeof count, "!%d", run));
+        }
+        for (int i = run > 3 ? 1 : run; i > 0; i--)
+            g_string_append_c(out, (char)('?' + sixels[x]));
+    }
+}
+
+static unsigned percent_of(uint32_t channel)
+{
+    return ((channel & 0xff) * 100 + 127) / 255;
+}
+
+/* One pass over the band for each colour in it. */
+static void append_band(const Bitmap *bitmap, Rect band, bool *is_defined, GString *out)
+{
+    const size_t width = (size_t)band.width;
+    g_autofree uint8_t *sixels = g_new0(uint8_t, (size_t)bitmap->colour_count * width);
+    int lengths[BITMAP_MOST_COLOURS] = {0};
+    for (int row = 0; row < band.height; row++) {
+        const uint32_t *pixels = pixels_at(bitmap, band.x, band.y + row);
+        for (int x = 0; x < band.width; x++) {
+            const size_t colour = bitmap->colour_of[SHADE_OF(pixels[x])];
+            sixels[colour * width + (size_t)x] |= (uint8_t)(1 << row);
+            lengths[colour] = MAX(lengths[colour], x + 1);
+        }
+    }
+    for (int i = bitmap->is_opaque ? 0 : 1; i < bitmap->colour_count; i++) {
+        if (lengths[i] == 0)
+            continue;
+        const uint32_t rgb = bitmap->colours[i];
+        if (!is_defined[i])
+            g_string_append_printf(out, "#%d;2;%u;%u;%u", i, percent_of(rgb >> 16),
+                                   percent_of(rgb >> 8), percent_of(rgb));
+        is_defined[i] = true;
+        g_string_append_printf(out, "#%d", i);
+        append_sixels(out, sixels + (size_t)i * width, lengths[i]);
+        g_string_append_c(out, '$');
+    }
+}
+
+void bitmap_append_sixel(const Bitmap *bitmap, Rect part, GString *out)
+{
+    bool is_defined[BITMAP_MOST_COLOURS] = {false};
+    /* The 1 leaves unset pixels as they are, and the pixels are square. */
+    g_string_append_printf(out, "\033P0;1q\"1;1;%d;%d", part.width, part.height);
+    while (part.height > 0) {
+        append_band(bitmap, rect_cut_top(&part, BAND_ROWS), is_defined, out);
+        if (part.height > 0)
+            g_string_append_c(out, '-');
+    }
+    g_string_append(out, "\033\\");
+}
+
+/* The part as deflated RGBA, in base 64. */
+static char *kitty_payload(const Bitmap *bitmap, Rect part)
+{
+    uint32_t rgba[BITMAP_MOST_COLOURS] = {0};
+    for (int i = bitmap->is_opaque ? 0 : 1; i < bitmap->colour_count; i++)
+        rgba[i] = GUINT32_TO_BE(bitmap->colours[i] << 8 | 0xff);
+    const size_t count = (size_t)part.width * (size_t)part.height;
+    g_autofree uint32_t *plain = g_new(uint32_t, count);
+    for (int row = 0; row < part.height; row++) {
+        const uint32_t *pixels = pixels_at(bitmap, part.x, part.y + row);
+        for (int x = 0; x < part.width; x++)
+            plain[row * part.width + x] = rgba[bitmap->colour_of[SHADE_OF(pixels[x])]];
+    }
+    uLongf size = compressBound(count * sizeof *plain);
+    g_autofree Bytef *deflated = g_malloc(size);
+    if (compress2(deflated, &size, (const void *)plain, count * sizeof *plain, DEFLATE_LEVEL) !=
+        Z_OK)
+        size = 0;
+    return g_base64_encode(deflated, size);
+}
+
+void bitmap_append_kitty(const Bitmap *bitmap, Rect part, unsigned number, int columns,
+                         GString *out)
+{
+    g_autofree char *payload = kitty_payload(bitmap, part);
+    /* q=2 asks for no answer, and C=1 leaves the cursor where it is. */
+    g_string_append_printf(out, "\033_Ga=T,f=32,o=z,q=2,C=1,i=%u,s=%d,v=%d,c=%d,r=1,", number,
+                           part.width, part.height, columns);
+    const char *rest = payload;
+    for (; strlen(rest) > KITTY_CHUNK; rest += KITTY_CHUNK)
+        g_string_append_printf(out, "m=1;%.*s\033\\\033_G", KITTY_CHUNK, rest);
+    g_string_append_printf(out, "m=0;%s\033\\", rest);
+}

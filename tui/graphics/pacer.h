@@ -1,0 +1,34 @@
+/* Keeps pictures from queueing up on a slow line, where the answer to a key would wait behind them.
+ * Each piece ends with a question, and the time until the terminal answers gives the line's rate.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { PACER_MOST_PIECES = 32 };
+
+typedef struct Pacer {
+    struct {
+        int64_t sent_us;
+        size_t bytes;
+    } pieces[PACER_MOST_PIECES]; /* on their way, the oldest first */
+    size_t count;
+    size_t overdue; /* answers that were given up on. While there are any, nothing is asked. */
+    double bytes_per_us;
+    int64_t round_trip_us; /* the shortest so far; 0 before any */
+    int64_t answered_us, next_us;
+} Pacer;
+
+Pacer pacer_new(void);
+
+/* How long until the next piece may go, unless an answer comes first; 0 if it may go now. */
+int64_t pacer_wait_us(Pacer *pacer, int64_t now_us);
+
+/* How large it should be. */
+size_t pacer_piece_bytes(const Pacer *pacer);
+
+/* Returns whether the piece should end with the question. */
+bool pacer_send(Pacer *pacer, size_t bytes, int64_t now_us);
+void pacer_take_answer(Pacer *pacer, int64_t now_us);
