@@ -1,5 +1,6 @@
 #include "report/result_sheets.h"
 
+#include "report/budget_table.h"
 #include "report/fit_tables.h"
 #include "report/overview_table.h"
 #include "report/paper_claims.h"
@@ -75,6 +76,7 @@ typedef enum {
     MIDDLEBROOKS,
     CORRELATIONS,
     MODELS,
+    BUDGET,
     PAPER,
 } KindIndex;
 
@@ -92,6 +94,7 @@ static const SheetKind KINDS[] = {
     [MIDDLEBROOKS] = {"middlebrooks", .of_quantity = band_table},
     [CORRELATIONS] = {"correlations", .of_method = correlation_table},
     [MODELS] = {"models", .table = model_table, .plots = plot_residuals},
+    [BUDGET] = {"budget", .table = budget_table},
     [PAPER] = {"paper", .table = paper_claims_table},
 };
 
@@ -169,6 +172,9 @@ static void add_by_band(const Binder *binder)
     const Report *report = binder->report;
     for (size_t i = 0; i < binder->errors->len; i++)
         add_of_error(binder, OVERVIEW, i, i == 0);
+    g_autoptr(Table) budget = budget_table(report);
+    if (budget)
+        add(binder, BUDGET, NULL, (ResultSheet){.is_default = true});
     add_breakdowns(binder, 0, true);
     for (size_t i = 0; binder->has_tests && i < binder->errors->len; i++)
         add_of_error(binder, TESTS, i, true);

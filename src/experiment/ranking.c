@@ -1,6 +1,7 @@
 #include "experiment/ranking.h"
 
 #include "base/lists.h"
+#include "experiment/budget.h"
 #include "experiment/layout.h"
 #include "experiment/sweep.h"
 
@@ -229,8 +230,8 @@ GPtrArray *sweep_varied(const Sweep *sweep)
     GPtrArray *varied = sweep_settings(sweep->study);
     for (unsigned i = varied->len; i-- > 0;) {
         const Setting *setting = varied->pdata[i];
-        if (setting == sweep->study->methods || setting == &SETTING_MEASUREMENTS ||
-            setting == &SETTING_METRICS ||
+        if (setting == sweep->study->methods || setting == sweep->study->counts ||
+            setting == &SETTING_METRICS || setting == &SETTING_BUDGET ||
             (setting == &SETTING_DIRECTIONS && !has_several_lists(sweep)) ||
             !sweep_varies(sweep->cells, setting))
             g_ptr_array_remove_index(varied, i);

@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "base/lists.h"
+#include "experiment/budget.h"
 #include "experiment/saved_run.h"
 
 #include <math.h>
@@ -241,7 +242,7 @@ static bool take_request(Result *result, const Experiment *experiment, const Run
             take_observations(result, (const void *)seeds->pdata, seeds->len);
         return seeds != NULL;
     }
-    if (request->stage == &STAGE_REFERENCE_SCORES)
+    if (request->stage == &STAGE_REFERENCE_SCORES || request->stage == &STAGE_BUDGET)
         take_observations(result, &values, 1);
     else if (is_among(request->stage, method->reports) ||
              is_among(request->stage, method->late_reports))

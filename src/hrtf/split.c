@@ -140,6 +140,8 @@ static void number_people(Split *split, const uint32_t *people)
         while (people[split->training[first]] != people[split->training[i]])
             first++;
         split->people[i] = first < i ? split->people[first] : (uint32_t)split->people_count++;
+        if (i < split->home_count)
+            split->home_people = split->people_count;
     }
 }
 

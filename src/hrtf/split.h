@@ -36,7 +36,7 @@ typedef struct Split {
     /* Who each training subject is, numbered from 0 as they first appear. A split within the
      * training set must hold out whole people too. */
     uint32_t *people;
-    size_t people_count;
+    size_t people_count, home_people;
 } Split;
 
 extern const Stage STAGE_SPLIT;

@@ -1,6 +1,5 @@
 /* The spectra of fitted mixes. The heads are mixed first and stretched afterwards, which is the
  * same and far less work. */
-#include "base/kernels/kernels.h"
 #include "methods/sparse/hybrid.h"
 
 enum { ROWS_AT_ONCE = 48 };
@@ -70,18 +69,9 @@ KERNEL static void mix_row(const Mixing *mixing, size_t row, Matrix changes_db)
         const Fade *fade = &mixing->fades[band];
         const BinRange read = hybrid_bins_read(hybrid, (BinRange){fade->first, fade->end});
         weigh_row(mixing, row, band, weights);
-        /* With so few rows, BLAS would spend longer packing than multiplying. */
-        kernels()->multiply(&(Multiplication){
-            .left = {.data = weights.data, .row_step = weights.stride, .col_step = 1},
-            .right = {.data = heads_db.data + read.first,
-                      .row_step = heads_db.stride,
-                      .col_step = 1},
-            .rows = weights.rows,
-            .inner = weights.cols,
-            .cols = read.end - read.first,
-            .scale = 1,
-            .out = mixed_db.data + read.first,
-            .out_stride = mixed_db.stride});
+        const size_t width = read.end - read.first;
+        matrix_multiply(PRODUCT_AB, 1, weights, matrix_cols(heads_db, read.first, width), 0,
+                        matrix_cols(mixed_db, read.first, width));
         for (size_t i = 0; i < changes_db.rows; i++)
             add_stretched(mixing, fade, matrix_rows(weights, i * MIX_STRETCHES, MIX_STRETCHES),
                           matrix_rows(mixed_db, i * MIX_STRETCHES, MIX_STRETCHES),

@@ -41,7 +41,7 @@ static void set_usual(const Asymmetry *job)
 {
     const Hybrid *hybrid = job->hybrid;
     const size_t size = job->lopsided_db.rows * FULL_BINS;
-    const float freedom = (float)MAX(hybrid->problem->training->split->home_count, 2) - 1;
+    const float freedom = (float)MAX(hybrid->problem->training->split->home_people, 2) - 1;
     float seen[FULL_BINS] = {0}, by_chance[FULL_BINS] = {0};
     for (size_t i = 0; i < size; i++) {
         seen[i % FULL_BINS] += job->lopsided_db.data[i] * job->lopsided_db.data[i];

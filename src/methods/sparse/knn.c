@@ -1,5 +1,6 @@
 /* Whole ears from the training subjects that are most like the listener at the measured directions,
- * by spectral distortion: the mean of a few, or the best one (Romigh, section 2). */
+ * by spectral distortion: the mean of a few, or the best one (Romigh, section 2). No person
+ * counts twice. */
 #include "base/rank.h"
 #include "hrtf/distortion.h"
 #include "methods/method.h"
@@ -12,9 +13,23 @@ static const Setting SETTING_NEAREST = {.name = "knn-subjects",
                                         .min = 1,
                                         .max = 100};
 
+/* Moves the first of each person to the front, up to `wanted`, and returns how many that is. */
+static size_t keep_distinct(const Split *split, Ranked *ranks, size_t count, size_t wanted)
+{
+    g_autofree bool *is_taken = g_new0(bool, split->people_count);
+    size_t kept = 0;
+    for (size_t i = 0; i < count && kept < wanted; i++) {
+        const uint32_t person = split->people[ranked_index(ranks[i])];
+        if (!is_taken[person])
+            ranks[kept++] = ranks[i];
+        is_taken[person] = true;
+    }
+    return kept;
+}
+
 static void average_nearest(const Problem *problem, Ear ear, size_t wanted, const Heads *out)
 {
-    const size_t subjects = problem->training->count, used = MIN(wanted, subjects);
+    const size_t subjects = problem->training->count;
     g_autofree double *totals = g_new0(double, subjects);
     g_autofree Ranked *ranks = g_new(Ranked, subjects);
     const Matrix known = head_ear(problem->known, ear);
@@ -28,6 +43,7 @@ static void average_nearest(const Problem *problem, Ear ear, size_t wanted, cons
             ranks[subject] = ranked((float)totals[subject], subject);
         }
         rank_sort(ranks, subjects);
+        const size_t used = keep_distinct(problem->training->split, ranks, subjects, wanted);
         const Matrix guess = head_ear(&out->at[i], ear);
         for (size_t rank = 0; rank < used; rank++) {
             const Matrix theirs =

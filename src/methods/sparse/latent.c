@@ -2,9 +2,9 @@
  * each frequency, on linear magnitudes. */
 #include "methods/sparse/latent.h"
 
-#include "base/kernels/kernels.h"
 #include "base/random.h"
 #include "hrtf/decibels.h"
+#include "methods/sparse/kernels/kernels.h"
 #include "methods/sparse/slice.h"
 
 static const Setting SETTING_BASES = {.name = "lvm-bases",
@@ -50,7 +50,7 @@ void latent_clear(LatentModel *model)
 
 static void take_steps(const Factoring *job, size_t steps)
 {
-    const Kernels *own = kernels();
+    const SparseKernels *own = sparse_kernels();
     for (size_t step = 0; step < steps; step++)
         own->update_factors(job);
 }

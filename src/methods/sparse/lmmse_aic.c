@@ -1,7 +1,7 @@
 /* LMMSE after forward selection of the measured directions by Akaike's criterion (Romigh, equation
  * 11), for each target direction and bin. Selection stops at the first rise. */
-#include "base/kernels/kernels.h"
 #include "hrtf/decomposition.h"
+#include "methods/sparse/kernels/kernels.h"
 #include "methods/sparse/slice.h"
 
 #include <math.h>
@@ -69,14 +69,15 @@ static void select_in_slice(const void *context, const Slice *slice)
                                  .room = room};
     for (size_t i = 0; i < job->counts->length; i++) {
         float *guesses_db = matrix_row(slice->guesses_db, i);
-        kernels()->select_forward(&selection, job->counts->values[i], guesses_db);
+        sparse_kernels()->select_forward(&selection, job->counts->values[i], guesses_db);
         row_add(guesses_db, 1, means, training.stride);
     }
 }
 
 static bool predict(const Problem *problem, const Heads *out, GError **error)
 {
-    const size_t subjects = problem->training->count;
+    /* A second recording is no new observation, and would let the selection overfit. */
+    const size_t subjects = problem->training->split->people_count;
     const bool is_corrected = !settings_is_default(problem->call->settings, &SETTING_AIC);
     Selecting job = {.counts = &problem->counts,
                      .step_limit = MIN(counts_most(&problem->counts), MAX(subjects, 3) - 3)};
