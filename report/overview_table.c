@@ -38,7 +38,8 @@ static void choose_beside(Overview *overview)
 static void add_heading(const Overview *overview, const Quantity *quantity)
 {
     const bool is_tight =
-        overview->report->is_narrow && (overview->has_change || overview->has_paper);
+        overview->report->is_narrow &&
+        (overview->has_change || overview->has_paper || !result_is_whole(overview->report->result));
     const bool has_unit = *quantity->unit && !(is_tight && strlen(quantity->unit) > 2);
     const int letters = is_tight && has_unit && strlen(quantity->heading) > 5 ? 4 : G_MAXINT;
     table_text(overview->table, TONE_PLAIN, "%.*s%s%s", letters, quantity->heading,

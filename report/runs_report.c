@@ -1,203 +1,217 @@
 #include "report/runs_report.h"
 
+#include "base/lists.h"
 #include "experiment/saved_run.h"
-#include "report/naming.h"
+#include "experiment/sweep.h"
 #include "report/test_tables.h"
 
 #include <math.h>
 
-static RunEntry entry_of(const StoredRun *run, RunOrder order)
+static char *time_as(int64_t saved_at_us, const char *format)
 {
-    RunEntry entry = {
-        .id = run->id, .head = run->head, .saved_at_us = run->head->saved_at_us, .score = NAN};
-    const Metric metric = metric_of(order.quantity);
-    for (size_t i = 0; i < run->head->tallies->len; i++) {
-        const Tally *tally = run->head->tallies->pdata[i];
-        if (!g_str_equal(tally->metric.key, metric.key) ||
-            !g_str_equal(tally->metric.column, metric.column) || !method_named(tally->row.method) ||
-            (order.method && !g_str_equal(tally->row.method, order.method->choice.name)))
-            continue;
-        const double score = estimate_mean(tally->values, tally->length).mean;
-        if (isnan(entry.score) || tally->row.count < entry.row.count ||
-            (tally->row.count == entry.row.count && score < entry.score)) {
-            entry.score = score;
-            entry.row = tally->row;
-        }
-    }
-    return entry;
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(saved_at_us / G_USEC_PER_SEC);
+    return time ? g_date_time_format(time, format) : g_strdup("?");
 }
 
-/* A leaked run would win by cheating. */
-static double sorting_score(const RunEntry *entry)
+static bool is_today(int64_t time_us)
 {
-    return isnan(entry->score) || result_is_leaked(entry->head) ? INFINITY : entry->score;
-}
-
-static int newest_first(const void *a, const void *b)
-{
-    const int64_t first = ((const RunEntry *)a)->saved_at_us,
-                  second = ((const RunEntry *)b)->saved_at_us;
-    return (first < second) - (first > second);
-}
-
-static int best_first(const void *a, const void *b)
-{
-    const double first = sorting_score(a), second = sorting_score(b);
-    return first != second ? (first > second) - (first < second) : newest_first(a, b);
-}
-
-/* Adds the cells that the sweep itself saved to `covered`. */
-static void add_sweep(GArray *entries, const RunList *list, const StoredSweep *sweep,
-                      RunOrder order, GHashTable *covered)
-{
-    RunEntry best = {0};
-    int64_t ended_at_us = sweep->started_at_us;
-    for (char **id = sweep->cells; *id; id++) {
-        const StoredRun *run = g_hash_table_lookup(list->by_id, *id);
-        if (!run || !run->head)
-            continue;
-        const RunEntry cell = entry_of(run, order);
-        if (!best.head || sorting_score(&cell) < sorting_score(&best))
-            best = cell;
-        if (cell.saved_at_us >= sweep->started_at_us)
-            g_hash_table_add(covered, (void *)run);
-        ended_at_us = MAX(ended_at_us, cell.saved_at_us);
-    }
-    best.sweep = sweep;
-    best.saved_at_us = ended_at_us;
-    if (best.head)
-        g_array_append_val(entries, best);
-}
-
-GArray *run_entries(const RunList *list, RunOrder order)
-{
-    GArray *entries = g_array_new(false, false, sizeof(RunEntry));
-    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < list->sweeps->len; i++)
-        add_sweep(entries, list, list->sweeps->pdata[i], order, covered);
-    for (size_t i = 0; i < list->runs->len; i++) {
-        const StoredRun *run = &g_array_index(list->runs, StoredRun, i);
-        if (run->head && !g_hash_table_contains(covered, run)) {
-            const RunEntry entry = entry_of(run, order);
-            g_array_append_val(entries, entry);
-        }
-    }
-    g_array_sort(entries, order.is_by_score ? best_first : newest_first);
-    return entries;
+    g_autofree char *day = time_as(time_us, "%F"), *today = time_as(g_get_real_time(), "%F");
+    return g_str_equal(day, today);
 }
 
 /* The long lists of methods and scores come last, where a narrow window cuts them off. */
-static char *describe_settings(const RunEntry *entry)
+static void add_varied(GPtrArray *varied, const GArray *entries, const Study *study)
+{
+    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(Settings));
+    for (size_t i = 0; i < entries->len; i++) {
+        const RunEntry *entry = &g_array_index(entries, RunEntry, i);
+        if (!entry->sweep && entry->head->study == study)
+            g_array_append_vals(runs, &entry->head->settings, 1);
+    }
+    g_autoptr(GPtrArray) offered = settings_offered(study->settings);
+    EACH_SETTING (setting, offered) {
+        const bool is_long = setting == study->methods || setting == &SETTING_METRICS;
+        if (sweep_varies(runs, setting) && !g_ptr_array_find(varied, setting, NULL))
+            g_ptr_array_insert(varied, is_long ? -1 : 0, (void *)setting);
+    }
+}
+
+RunDifferences run_differences(const GArray *entries)
+{
+    RunDifferences differences = {.settings = g_ptr_array_new()};
+    int64_t earliest_us = g_get_real_time();
+    for (size_t i = 0; i < entries->len; i++) {
+        const RunEntry *entry = &g_array_index(entries, RunEntry, i);
+        const Result *first = g_array_index(entries, RunEntry, 0).head;
+        differences.has_data |= !g_str_equal(entry->head->dataset_name, first->dataset_name);
+        differences.has_study |= entry->head->study != first->study;
+        earliest_us = MIN(earliest_us, entry->saved_at_us);
+    }
+    differences.has_day = !is_today(earliest_us);
+    for (size_t i = 0; study_at(i); i++)
+        add_varied(differences.settings, entries, study_at(i));
+    return differences;
+}
+
+static void append_setting(GString *text, const Setting *setting, const char *value)
+{
+    text_join(text, ", ", setting->name);
+    if (!setting->kind->placeholder)
+        return;
+    g_auto(GStrv) parts = g_strsplit(value, REPEAT_SEPARATOR, 0);
+    for (char **part = parts; *part; part++) {
+        g_autofree char *shown =
+            setting->kind == &KIND_DATABASES ? g_path_get_basename(*part) : g_strdup(*part);
+        g_string_append_printf(text, " %s", shown);
+    }
+}
+
+static char *describe_settings(const RunEntry *entry, const GPtrArray *varied)
 {
     if (entry->sweep)
         return g_strdup_printf("sweep of %s: %u cells", entry->sweep->varied,
                                g_strv_length(entry->sweep->cells));
-    const Study *study = entry->head->study;
-    Settings rest = entry->head->settings, lists = {0};
-    for (SettingList each = SETTING_LIST(study->methods, &SETTING_METRICS); *each; each++) {
-        lists = settings_with(lists, *each, settings_text(rest, *each));
-        rest = settings_with(rest, *each, (*each)->initial);
+    GString *text = g_string_new(NULL);
+    EACH_SETTING (setting, varied) {
+        if (!settings_is_default(entry->head->settings, setting))
+            append_setting(text, setting, settings_text(entry->head->settings, setting));
     }
-    g_autofree char *first = settings_as_options(study, rest),
-                    *last = settings_as_options(study, lists);
-    return g_strchug(g_strconcat(first, last, NULL));
+    if (text->len == 0 && varied->len > 0)
+        g_string_assign(text, "as by default");
+    return g_string_free(text, false);
+}
+
+static char *describe_marks(const RunsPage *page, const RunEntry *entry)
+{
+    GString *marks = g_string_new(entry->name);
+    if (!entry->sweep && g_strcmp0(entry->id, page->baseline) == 0)
+        text_join(marks, ", ", "baseline");
+    if (saved_run_is_outdated(entry->head))
+        text_join(marks, ", ", "old");
+    if (result_is_leaked(entry->head))
+        text_join(marks, ", ", "leaked");
+    return g_string_free(marks, false);
 }
 
 static void add_entry(Table *table, const RunsPage *page, const RunEntry *entry)
 {
     const Result *head = entry->head;
-    g_autoptr(GDateTime) time =
-        g_date_time_new_from_unix_local(entry->saved_at_us / G_USEC_PER_SEC);
-    g_autofree char *when = time ? g_date_time_format(time, "%F %R") : g_strdup("?"),
-                    *settings = describe_settings(entry);
-    const bool is_baseline = !entry->sweep && g_strcmp0(entry->id, page->baseline) == 0;
+    const RunDifferences *differences = page->differences;
+    const Quantity *quantity = page->order.quantity;
+    g_autofree char *when = time_as(entry->saved_at_us, differences->has_day ? "%F %R" : "%R"),
+                    *marks = describe_marks(page, entry),
+                    *settings = describe_settings(entry, differences->settings);
     table_row(table, TONE_PLAIN, "%s", when);
-    table_text(table, TONE_ACCENT, "%s%s", is_baseline ? "baseline" : "",
-               !is_baseline && saved_run_is_outdated(head) ? "old" : "");
-    table_text(table, TONE_PLAIN, "%s", head->dataset_name);
-    table_text(table, TONE_PLAIN, "%s%s", head->study->choice.label,
-               result_is_leaked(head) ? ", leaked" : "");
-    table_figure(table, TONE_PLAIN, page->order.quantity->decimals, entry->score);
+    table_text(table, TONE_ACCENT, "%s", marks);
+    table_text(table, TONE_PLAIN, "%s", differences->has_data ? head->dataset_name : "");
+    table_text(table, TONE_PLAIN, "%s", differences->has_study ? head->study->choice.label : "");
+    g_autoptr(GString) method =
+        g_string_new(entry->row.method ? result_label(head, entry->row.method) : "");
     if (entry->row.count > 0)
-        table_text(table, TONE_PLAIN, "%s, %zu", entry->row.method, entry->row.count);
-    else
-        table_text(table, TONE_PLAIN, "%s",
-                   entry->row.method ? result_label(head, entry->row.method) : "");
+        g_string_append_printf(method, ", %zu", entry->row.count);
+    if (quantity_is_offset(quantity, head->settings))
+        g_string_append_printf(method, ", %s", leading_quantity(head->settings)->heading);
+    table_text(table, TONE_PLAIN, "%s", method->str);
+    table_figure(table, TONE_PLAIN, quantity->decimals, entry->score);
+    table_change(table, TONE_PLAIN, quantity->decimals, entry->change);
     table_text(table, TONE_PLAIN, "%s", settings);
 }
 
 Table *runs_table(const RunsPage *page)
 {
-    const char *const headings[] = {"saved",
-                                    "",
-                                    "data",
-                                    "study",
-                                    page->order.quantity->heading,
-                                    page->order.method ? "by" : "best by",
-                                    "settings"};
-    Table *table = table_new("Saved runs: %zu, %s first%s", page->entries->len + page->list->unread,
-                             page->order.is_by_score ? "best" : "newest",
-                             page->list->unsettled > 0 ? ", still reading" : "");
+    const char *const headings[] = {
+        "saved",       "", "data", "study", "method", page->order.quantity->heading, "change",
+        "what differs"};
+    g_autoptr(Table) table =
+        table_new("Saved runs: %zu, %s first%s", page->entries->len + page->list->unread,
+                  page->order.is_by_score ? "best" : "newest",
+                  page->list->unsettled > 0 ? ", still reading" : "");
     table->text_columns = G_N_ELEMENTS(headings);
     table_headings(table, headings, G_N_ELEMENTS(headings));
     for (size_t i = page->first; i < MIN(page->end, page->entries->len); i++)
         add_entry(table, page, &g_array_index(page->entries, RunEntry, i));
-    return table;
+    return table_without_empty_columns(table);
 }
 
-static void add_comparison(Table *table, const Result *result, const Result *baseline, Row row,
+static void add_comparison(Table *table, const Result *result, const Result *other, Row row,
                            const Quantity *quantity)
 {
     const Metric metric = metric_of(quantity);
     const int decimals = quantity->decimals;
     const Estimate own = result_estimate(result, row, metric);
-    if (!baseline || !result_find(baseline, row, metric) || baseline->study != result->study) {
-        table_interval(table, TONE_PLAIN, decimals, own.mean, baseline ? NAN : own.margin);
+    if (!other || !result_find(other, row, metric) || other->study != result->study) {
+        table_interval(table, TONE_PLAIN, decimals, own.mean, other ? NAN : own.margin);
         return;
     }
     /* Both means are over the subjects in common, if any, so that the change is their gap. */
     double shared = 0;
-    const Estimate test = result_change(result, baseline, row, metric, &shared);
+    const Estimate test = result_change(result, other, row, metric, &shared);
     table_figure(table, TONE_PLAIN, decimals, test.count ? shared : own.mean);
+    if (test.p == 1)
+        return;
     table_figure(table, TONE_PLAIN, decimals,
-                 test.count ? shared - test.mean : result_estimate(baseline, row, metric).mean);
+                 test.count ? shared - test.mean : result_estimate(other, row, metric).mean);
     table_change_interval(table, difference_tone(test.mean, test.p), decimals, test.mean,
                           test.margin);
-    table_p(table, TONE_PLAIN, test.p);
     table_figure(table, TONE_FAINT, 0, (double)test.count);
+    table_verdict(table, test);
 }
 
-Table *comparison_table(const Result *result, const Result *baseline, const Quantity *quantity)
+static void note_doubts(Table *table, const Result *result, const Result *other,
+                        const GPtrArray *methods)
 {
-    const Quantity *beside = quantity_beside(quantity);
-    const char *const headings[] = {"this run", "baseline", "change", "p ", "n"};
-    const bool is_other_release = baseline && !results_are_of_one_release(result, baseline);
-    Table *table = table_new("%s, %s%s%s", quantity->title, quantity->unit,
-                             baseline ? ", against the baseline" : "",
-                             is_other_release ? ": ANOTHER RELEASE" : "");
-    if (is_other_release)
+    if (!results_are_of_one_release(result, other))
         table_note(table, "%s", OTHER_RELEASE_CAVEAT);
+    for (size_t i = 0; i < methods->len; i++) {
+        const Row row = {methods->pdata[i], result->counts.values[0]};
+        if (result_change(result, other, row, METRIC_SD, NULL).p < SIGNIFICANT_P &&
+            (result_rests_on_one_seed(result, row.method) ||
+             result_rests_on_one_seed(other, row.method))) {
+            table_note(table, "%s", ONE_SEED_CAVEAT);
+            return;
+        }
+    }
+}
+
+Table *comparison_table_with(const Result *result, const Result *other, const char *noun,
+                             const Quantity *quantity)
+{
+    if (quantity_is_offset(quantity, result->settings))
+        quantity = leading_quantity(result->settings);
+    const Quantity *beside = quantity_beside(quantity);
+    const char *const headings[] = {"this run", "that one", "change", "subjects", "verdict"};
+    g_autoptr(Table) table =
+        table_new("%s, %s%s%s%s", quantity->title, quantity->unit, other ? ", against " : "",
+                  other ? noun : "",
+                  other && !results_are_of_one_release(result, other) ? ": ANOTHER RELEASE" : "");
     table_row(table, TONE_PLAIN, "%s", result->study->method_noun);
     if (beside)
         table_text(table, TONE_PLAIN, "%s", beside->heading);
-    for (size_t i = 0; i < (baseline ? G_N_ELEMENTS(headings) : 1); i++)
+    for (size_t i = 0; i < (other ? G_N_ELEMENTS(headings) : 1); i++)
         table_text(table, TONE_PLAIN, "%s", headings[i]);
     if (!score_is_run(score_of(quantity), result->settings)) {
         table_note(table, "This run did not compute that score.");
-        return table;
+        return g_steal_pointer(&table);
     }
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     for (size_t i = 0; i < methods->len * result->counts.length; i++) {
         const Row row = {methods->pdata[i % methods->len], result->counts.values[i / methods->len]};
         if (row.count > 0)
-            table_row(table, TONE_PLAIN, "%s, n = %zu%s", row.method, row.count,
+            table_row(table, TONE_PLAIN, "%s, %zu directions%s", row.method, row.count,
                       result_is_leaked(result) ? ", leaked" : "");
         else
             table_row(table, TONE_PLAIN, "%s", result_label(result, row.method));
         if (beside)
             table_figure(table, TONE_PLAIN, beside->decimals,
                          result_estimate(result, row, metric_of(beside)).mean);
-        add_comparison(table, result, baseline, row, quantity);
+        add_comparison(table, result, other, row, quantity);
     }
-    return table;
+    if (other)
+        note_doubts(table, result, other, methods);
+    return table_without_empty_columns(table);
+}
+
+Table *comparison_table(const Result *result, const Result *baseline, const Quantity *quantity)
+{
+    return comparison_table_with(result, baseline, "the baseline", quantity);
 }

@@ -259,8 +259,8 @@ Table *band_table(const Report *report, const Quantity *quantity)
 Table *count_table(const Report *report, const Quantity *quantity)
 {
     const Counts *counts = &report->result->counts;
-    Lineup lineup = lineup_for(
-        report, table_titled(report, quantity, ", by number of measured directions"), "directions");
+    Lineup lineup = lineup_for(report, table_titled(report, quantity, ", by measured directions"),
+                               "directions");
     lineup.beside = quantity_beside(quantity);
     for (size_t i = 0; i < counts->length; i++) {
         table_figure(lineup.table, TONE_PLAIN, 0, (double)counts->values[i]);

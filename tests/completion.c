@@ -66,7 +66,13 @@ static Heads *complete(Fixture *fixture, const Method *method, Counts counts)
 {
     g_autoptr(Head) mean = heads_mean(fixture->heads, SUBJECTS),
                     known = head_select(&fixture->truth, fixture->order, counts_most(&counts));
-    const Split split = {.home_count = SUBJECTS};
+    uint32_t people[SUBJECTS];
+    for (uint32_t i = 0; i < SUBJECTS; i++)
+        people[i] = i;
+    const Split split = {.home_count = SUBJECTS,
+                         .people = people,
+                         .people_count = SUBJECTS,
+                         .home_people = SUBJECTS};
     const TrainingSet training = {
         .split = &split, .count = SUBJECTS, .heads = fixture->heads, .mean = mean};
     const Call call = {.settings = fixture->settings};

@@ -177,7 +177,25 @@ TEST(ridge_with_natural_contrast_confuses_few_quadrants_on_cipic)
     check_near(number_at(report, "results/mean/quadrant_percent"), 27.13, 0.3);
 }
 
-RUN_TESTS(CASE(ridge_with_natural_contrast_confuses_few_quadrants_on_cipic),
+/* Each head twice must leave a method as it was, where it used to count as more evidence. */
+TEST(second_recordings_add_nothing_in_study_2)
+{
+    write_database("single", (Laboratory){.count = 9});
+    shell_do("rm single/*.csv; mkdir doubled; for i in $(seq 9); do cp single/s$i.sofa "
+             "doubled/s$i.sofa; "
+             "cp single/s$i.sofa doubled/t$i.sofa; done");
+    const char *sparse =
+        "earmap sparse --methods knn,lmmse-aic --measurements 10 --format json --data";
+    g_autoptr(json_t) single = shell_json("%s single", sparse),
+                      doubled = shell_json("%s doubled", sparse);
+    check_near(number_at(doubled, "results/knn/sd_db/10"),
+               number_at(single, "results/knn/sd_db/10"), 1e-4);
+    check_near(number_at(doubled, "results/lmmse-aic/sd_db/10"),
+               number_at(single, "results/lmmse-aic/sd_db/10"), 1e-2);
+}
+
+RUN_TESTS(CASE(second_recordings_add_nothing_in_study_2),
+          CASE(ridge_with_natural_contrast_confuses_few_quadrants_on_cipic),
           CASE(a_test_database_gives_nothing_to_training),
           CASE(only_differences_travel_from_a_database_that_trains),
           CASE(a_held_out_person_does_not_train_from_another_database),

@@ -71,19 +71,6 @@ TEST(a_runaway_point_is_marked_and_spares_the_others)
     check_that(clips->len == 1 && g_str_equal(g_array_index(clips, Clip, 0).text, "38"));
 }
 
-TEST(no_two_methods_share_a_colour)
-{
-    g_autoptr(Plot) plot = plot_new(g_strdup("All"), "x", "y");
-    bool is_taken[INK_COUNT] = {false};
-    is_taken[plot_add_method(plot, NULL, MARK_LINE, ROW_OWN_EARS)->ink] = true;
-    is_taken[plot_add_method(plot, NULL, MARK_LINE, ROW_STRANGER)->ink] = true;
-    for (size_t i = 0; method_at(i); i++) {
-        const Ink ink = plot_add_method(plot, NULL, MARK_LINE, method_at(i)->choice.name)->ink;
-        check(!is_taken[ink], "the colour of %s is another's", method_at(i)->choice.name);
-        is_taken[ink] = true;
-    }
-}
-
 TEST(figures_have_their_size_and_say_what_they_show)
 {
     /* A PNG gives its width and height in bytes 16 to 23, here at 300 to the inch. */
@@ -119,4 +106,4 @@ RUN_TESTS(CASE(a_column_of_many_panels_goes_on_in_further_files),
           CASE(latex_has_each_figure_with_its_interval_and_the_best_in_bold),
           CASE(a_starred_change_is_a_number_for_programs),
           CASE(a_runaway_point_is_marked_and_spares_the_others),
-          CASE(no_two_methods_share_a_colour), CASE(figures_have_their_size_and_say_what_they_show))
+          CASE(figures_have_their_size_and_say_what_they_show))

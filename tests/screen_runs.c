@@ -13,18 +13,34 @@ TEST(runs_outlive_a_lost_connection_and_are_compared_and_restored)
     tmux_expect("finished");
     tmux_keys("5");
     tmux_expect("Saved runs: 1");
-    tmux_keys("b 1 j j j j h");
-    tmux_expect(">d +4[\\s\\S]*finished");
+    tmux_keys(":");
+    tmux_type("name first try");
+    tmux_keys("P 1 :");
+    tmux_type("dims 4");
+    tmux_expect("finished");
     tmux_keys("5");
     tmux_expect("Saved runs: 2");
     tmux_stop(NULL);
     tmux_start(80, 24, KEPT "earmap" SETTINGS);
     tmux_expect("finished earlier");
     tmux_keys("5");
-    tmux_expect("Saved runs: 2[\\s\\S]*baseline [\\s\\S]*paired t-test[\\s\\S]*Mean +(\\S+) +\\1 "
-                "+\\+?0\\.000[\\s\\S]*earmap run --simulated --dims 4");
+    tmux_expect(
+        "Saved runs: 2.*\\n.*\\n.* Intra-PCA +\\S+ +[-+]\\S+ +dims 4 *\\n.*first try, baseline "
+        "[\\s\\S]*against the baseline[\\s\\S]*Mean +\\d\\.\\d+ *\\n"
+        "[\\s\\S]*earmap run --simulated .*--dims 4");
     tmux_keys("Enter");
-    tmux_expect("\\[1 Study\\][\\s\\S]*>?d +4");
+    tmux_expect("\\[1 Study\\][\\s\\S]*\\bd\\b.* 4");
+}
+
+TEST(a_ticked_box_adds_no_row)
+{
+    shell_do(
+        "rm -rf kept; for more in none ridge 'ridge --metrics sd,lsd' 'none --shuffle'; do " KEPT
+        "earmap run --simulated --subjects 3 --folds 3 --conditions $more; done");
+    tmux_start(80, 24, QUICK);
+    tmux_expect("finished");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 2, newest first ─*━*\\n.*\\n.* shuffle.*\\n.* metrics sd,lsd");
 }
 
 TEST(a_sweep_is_ranked_mapped_and_listed_as_one_entry)
@@ -48,13 +64,15 @@ TEST(a_sweep_is_ranked_mapped_and_listed_as_one_entry)
     tmux_keys("e");
     tmux_type("map.pdf column");
     tmux_expect("Wrote map.pdf");
-    tmux_keys("Space Space");
-    tmux_expect("Saved runs: 2,[\\s\\S]*>.*sweep of .*: 4 cells");
+    tmux_keys("j P");
+    tmux_expect("simulated: .*against dims . and hidden .[\\s\\S]*>.* reference");
+    tmux_keys("[ [");
+    tmux_expect("Saved runs: 3,[\\s\\S]*>.*sweep of .*: 4 cells[\\s\\S]* baseline ");
     tmux_stop(NULL);
     tmux_start(80, 24, QUICK);
     tmux_expect("finished");
     tmux_keys("5");
-    tmux_expect("Saved runs: 3,");
+    tmux_expect("Saved runs: 4,");
     tmux_keys("j Enter");
     tmux_expect(first);
     tmux_keys("Enter");
@@ -72,10 +90,10 @@ TEST(the_list_sorts_by_score)
              "--folds 3 --conditions none; done");
     tmux_start(80, 24, QUICK);
     tmux_expect("finished");
-    tmux_keys("5 o");
+    tmux_keys("5 S");
     tmux_expect("Saved runs: 3, best first");
     g_autofree char *scores =
-        shell_output(TMUX "capture-pane -p | awk '/simulated +1 /{ print $5 }'"
+        shell_output(TMUX "capture-pane -p | sed -n 's/.*:.. *Mean *\\([0-9.]*\\).*/\\1/p'"
                           " | tee scores | sort -cn && sort -u scores | wc -l");
     assert_string_equal(scores, "3\n");
 }
@@ -88,7 +106,7 @@ TEST(a_run_of_other_data_switches_to_it_or_says_that_it_cannot)
     tmux_start(80, 24, QUICK);
     tmux_expect("finished");
     tmux_keys("5");
-    g_autofree char *score = tmux_await_group("Saved runs: 2[\\s\\S]*CIPIC +1 +(\\d\\.\\d)");
+    g_autofree char *score = tmux_await_group("Saved runs: 2[\\s\\S]*CIPIC +Mean +(\\d\\.\\d)");
     tmux_keys("j Enter");
     g_autofree char *row = g_strdup_printf("Mean +%s", score);
     tmux_expect("\\[Figures\\][\\s\\S]*figures as saved[\\s\\S]*lab");
@@ -103,15 +121,15 @@ TEST(a_run_of_other_data_switches_to_it_or_says_that_it_cannot)
 static char *all_sheets(void)
 {
     GString *text = g_string_new(NULL);
-    tmux_keys("Space");
+    tmux_keys("v");
     g_autofree char *count = tmux_await_group("sheet \\d+ of (\\d+)");
     for (long i = 0; i < g_ascii_strtoll(count, NULL, 10); i++) {
         g_autofree char *pattern = g_strdup_printf("sheet %ld of", i + 1),
                         *screen = tmux_await(pattern);
         g_string_append(text, screen);
-        tmux_keys("]");
+        tmux_keys("v");
     }
-    tmux_keys("Space Space Space");
+    tmux_keys("[");
     return g_string_free(text, false);
 }
 
@@ -131,8 +149,8 @@ TEST(runs_of_format_1_open_whole)
     tmux_start(100, 40, QUICK);
     tmux_expect("finished");
     tmux_keys("5");
-    tmux_expect("Saved runs: 3, newest first ─*━*\\n.*\\n.*\\n.* old .* 2 +\\d\\.\\d+ .*\\n.* old "
-                ".* 1 +\\d\\.\\d+ ");
+    tmux_expect("Saved runs: 3, newest first ─*━*\\n.*\\n.*\\n.* old +2 .*\\d\\.\\d+.*\\n.* old +1 "
+                ".*\\d\\.\\d+");
     tmux_keys("j");
     g_autofree char *sparse = all_sheets();
     g_autofree char *counts =
@@ -156,11 +174,12 @@ TEST(the_measures_are_ranked)
         80, 24,
         "earmap --simulated --subjects 6 --folds 2 --conditions ridge --inputs x1,d5 --metrics sd");
     tmux_expect("finished");
-    tmux_keys("5 Space Space Space");
+    tmux_keys("5 [");
     tmux_expect("(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*Finished");
 }
 
-RUN_TESTS(SCREEN_CASE(runs_outlive_a_lost_connection_and_are_compared_and_restored),
+RUN_TESTS(SCREEN_CASE(a_ticked_box_adds_no_row),
+          SCREEN_CASE(runs_outlive_a_lost_connection_and_are_compared_and_restored),
           SCREEN_CASE(a_sweep_is_ranked_mapped_and_listed_as_one_entry),
           SCREEN_CASE(the_list_sorts_by_score),
           SCREEN_CASE(a_run_of_other_data_switches_to_it_or_says_that_it_cannot),

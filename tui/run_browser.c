@@ -19,16 +19,34 @@ const Result *browser_result(const RunBrowser *browser)
     return entry && entry->id == browser->shown_id ? browser->shown : NULL;
 }
 
-const Result *browser_baseline(const RunBrowser *browser)
+static bool has_baseline(const RunBrowser *browser)
 {
-    const bool is_read = browser->baseline_id == browser->read_baseline_id;
-    return is_read && browser_entry(browser)->id != browser->baseline_id ? browser->baseline : NULL;
+    return browser->baseline_id && run_list_head(browser->list, browser->baseline_id);
+}
+
+/* NULL if the selected run is set against none. */
+static const char *wanted_other(const RunBrowser *browser)
+{
+    const RunEntry *entry = browser_entry(browser);
+    const char *id = has_baseline(browser) ? browser->baseline_id : entry->before_id;
+    return id == entry->id ? NULL : id;
+}
+
+/* The head stands in until the whole run has been read. */
+Table *browser_comparison(const RunBrowser *browser)
+{
+    const Result *result = browser_result(browser);
+    const bool has_other =
+        result && wanted_other(browser) && wanted_other(browser) == browser->other_id;
+    return comparison_table_with(
+        result ? result : browser_entry(browser)->head, has_other ? browser->other : NULL,
+        has_baseline(browser) ? "the baseline" : "the run before", browser->order.quantity);
 }
 
 /* The selection stays on its entry when others arrive above it. */
 static void arrange(RunBrowser *browser, const RunList *list)
 {
-    GArray *entries = run_entries(list, browser->order);
+    GArray *entries = run_entries(list, browser->order, browser->baseline_id);
     const RunEntry *chosen = browser->has_moved ? browser_entry(browser) : NULL;
     browser->selected = 0;
     for (size_t i = 0; chosen && i < entries->len; i++) {
@@ -38,7 +56,9 @@ static void arrange(RunBrowser *browser, const RunList *list)
             browser->selected = i;
     }
     g_clear_pointer(&browser->entries, g_array_unref);
+    g_clear_pointer(&browser->differences.settings, g_ptr_array_unref);
     browser->entries = entries;
+    browser->differences = run_differences(entries);
 }
 
 void browser_set_order(RunBrowser *browser, RunOrder order)
@@ -49,27 +69,12 @@ void browser_set_order(RunBrowser *browser, RunOrder order)
         arrange(browser, browser->list);
 }
 
-static bool any_run_has(const RunBrowser *browser, const Method *method)
-{
-    for (size_t i = 0; browser->entries && i < browser->entries->len; i++) {
-        const Result *head = g_array_index(browser->entries, RunEntry, i).head;
-        for (size_t j = 0; j < head->tallies->len; j++) {
-            if (g_str_equal(((const Tally *)head->tallies->pdata[j])->row.method,
-                            method->choice.name))
-                return true;
-        }
-    }
-    return false;
-}
-
 void browser_next_method(RunBrowser *browser, int key)
 {
-    g_autoptr(GPtrArray) methods = g_ptr_array_new();
-    g_ptr_array_add(methods, NULL);
-    for (size_t i = 0; method_at(i); i++) {
-        if (any_run_has(browser, method_at(i)))
-            g_ptr_array_add(methods, (void *)method_at(i));
-    }
+    if (!browser->entries)
+        return;
+    g_autoptr(GPtrArray) methods = run_entries_methods(browser->entries);
+    g_ptr_array_insert(methods, 0, NULL);
     RunOrder order = browser->order;
     unsigned index = 0;
     g_ptr_array_find(methods, order.method, &index);
@@ -182,13 +187,32 @@ static void tell_of_pin(App *app, G_GNUC_UNUSED void *id, const GError *error)
 
 static const TaskKind PINNING = {.work = write_pin, .finish = tell_of_pin};
 
-void browser_pin(RunBrowser *browser)
+void browser_pin(RunBrowser *browser, const char *id)
 {
-    const RunEntry *entry = browser_entry(browser);
-    if (!entry)
-        return;
-    browser->baseline_id = entry->id == browser->baseline_id ? NULL : entry->id;
+    browser->baseline_id = id == browser->baseline_id ? NULL : id;
     browser->has_pinned = browser->is_pin_unsaved = true;
+}
+
+/* The data is the id and the name, as an array that ends with NULL. */
+static bool write_name(void *data, G_GNUC_UNUSED const Work *work, GError **error)
+{
+    char **texts = data;
+    return store_set_name(texts[0], texts[1], error);
+}
+
+static void note_name(App *app, G_GNUC_UNUSED void *data, const GError *error)
+{
+    app->saves++;
+    if (error)
+        app_tell(app, TONE_BAD, "The name was not saved: %s", error->message);
+}
+
+static const TaskKind NAMING_A_RUN = {
+    .work = write_name, .finish = note_name, .free = (GDestroyNotify)g_strfreev};
+
+void name_run(App *app, const char *id, const char *name)
+{
+    app_start_task(app, &NAMING_A_RUN, g_strdupv((char *[]){(char *)id, (char *)name, NULL}));
 }
 
 void browser_update(RunBrowser *browser, App *app, bool is_shown)
@@ -214,8 +238,8 @@ void browser_update(RunBrowser *browser, App *app, bool is_shown)
     if (!browser_entry(browser))
         return;
     keep_read(app, browser_entry(browser)->id, &browser->shown_id, &browser->shown);
-    if (browser->baseline_id && run_list_head(browser->list, browser->baseline_id))
-        keep_read(app, browser->baseline_id, &browser->read_baseline_id, &browser->baseline);
+    if (wanted_other(browser))
+        keep_read(app, wanted_other(browser), &browser->other_id, &browser->other);
 }
 
 void browser_clear(RunBrowser *browser)
@@ -223,5 +247,6 @@ void browser_clear(RunBrowser *browser)
     g_clear_pointer(&browser->entries, g_array_unref);
     g_clear_pointer(&browser->list, run_list_unref);
     g_clear_pointer(&browser->shown, result_unref);
-    g_clear_pointer(&browser->baseline, result_unref);
+    g_clear_pointer(&browser->other, result_unref);
+    g_clear_pointer(&browser->differences.settings, g_ptr_array_unref);
 }

@@ -8,12 +8,13 @@ typedef struct RunBrowser {
     RunList *list; /* NULL until the first part is read */
     RunOrder order;
     GArray *entries; /* of RunEntry, in that order */
+    RunDifferences differences;
     size_t selected;
     const char *baseline_id; /* interned, or NULL */
 
-    /* The selected run and the baseline, whole, once they are read; and their ids. */
-    Result *shown, *baseline;
-    const char *shown_id, *read_baseline_id;
+    /* The selected run and what it is set against, whole, once they are read; and their ids. */
+    Result *shown, *other;
+    const char *shown_id, *other_id;
 
     size_t saves_seen;
     bool is_current, has_pinned, is_pin_unsaved, has_moved;
@@ -29,8 +30,8 @@ const RunEntry *browser_entry(const RunBrowser *browser);
 /* The selected run, or for a sweep its best cell; NULL until that is read. */
 const Result *browser_result(const RunBrowser *browser);
 
-/* NULL if there is none, or it is the selected run itself. */
-const Result *browser_baseline(const RunBrowser *browser);
+/* Its scores, against the baseline or else against the run before it. There must be an entry. */
+Table *browser_comparison(const RunBrowser *browser);
 
 void browser_set_order(RunBrowser *browser, RunOrder order);
 
@@ -39,5 +40,8 @@ void browser_next_method(RunBrowser *browser, int key);
 
 void browser_move(RunBrowser *browser, int key);
 
-/* Makes the selected run the baseline, or no longer so. */
-void browser_pin(RunBrowser *browser);
+/* Makes the run with this interned id the baseline, or no longer so. */
+void browser_pin(RunBrowser *browser, const char *id);
+
+/* Stores a name for the run or sweep with this id. */
+void name_run(App *app, const char *id, const char *name);

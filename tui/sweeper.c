@@ -214,22 +214,41 @@ bool sweeper_is_busy(const Sweeper *sweeper)
 
 Sweep sweeper_sweep(const Sweeper *sweeper)
 {
-    return (Sweep){.study = sweeper->study, .cells = sweeper->cells, .results = sweeper->results};
+    return (Sweep){.study = sweeper->study,
+                   .cells = sweeper->cells,
+                   .results = sweeper->results,
+                   .reference = sweeper->reference};
+}
+
+void sweeper_set_reference(Sweeper *sweeper, const Result *reference)
+{
+    sweeper->reference = reference;
+    forget_figures(sweeper);
+}
+
+static Table *named_ranking(const Sweep *sweep, const Quantity *quantity)
+{
+    Table *table = ranking_table(sweep, quantity);
+    ranking_add_findings(table, sweep, quantity);
+    g_autofree char *sources = sweep_sources(sweep), *title = table->title;
+    table->title = g_strconcat(sources, *sources ? ": " : "", title, NULL);
+    return table;
 }
 
 const SweepFigures *sweeper_figures(Sweeper *sweeper, const Quantity *quantity)
 {
-    if (sweeper->figures.quantity != quantity) {
-        const Sweep sweep = sweeper_sweep(sweeper);
-        g_autoptr(GPtrArray) quantities = sweep_quantities(&sweep);
-        forget_figures(sweeper);
-        sweeper->figures =
-            (SweepFigures){.quantity = quantity,
-                           .is_computed = g_ptr_array_find(quantities, quantity, NULL),
-                           .ranking = ranking_table(&sweep, quantity),
-                           .plots = sweep_plots(&sweep, quantity, NULL)};
-        ranking_add_findings(sweeper->figures.ranking, &sweep, quantity);
-    }
+    Sweep sweep = sweeper_sweep(sweeper);
+    if (quantity == leading_quantity((Settings){0}))
+        quantity = sweep_leading_quantity(&sweep);
+    if (sweeper->figures.quantity == quantity)
+        return &sweeper->figures;
+    g_autoptr(GPtrArray) quantities = sweep_quantities(&sweep);
+    forget_figures(sweeper);
+    sweeper->figures.quantity = quantity;
+    sweeper->figures.is_computed = g_ptr_array_find(quantities, quantity, NULL);
+    sweeper->figures.ranking = named_ranking(&sweep, quantity);
+    sweep.reference = NULL; /* plots are of differences from the mean */
+    sweeper->figures.plots = sweep_plots(&sweep, quantity, NULL);
     return &sweeper->figures;
 }
 

@@ -19,8 +19,9 @@ typedef struct Sweeper {
     GArray *cells;
     GPtrArray *results; /* of the cells that have finished, and of the one under way */
     size_t finished;
-    Session *session;      /* of that one, or NULL */
-    int64_t started_at_us; /* 0 once the store has the sweep */
+    const Result *reference; /* one of those that the others are tested against, or NULL */
+    Session *session;        /* of that one, or NULL */
+    int64_t started_at_us;   /* 0 once the store has the sweep */
 
     SweepFigures figures;
     double fraction; /* of the session's run, when it was last followed */
@@ -41,7 +42,11 @@ void sweeper_clear(Sweeper *sweeper);
 bool sweeper_is_busy(const Sweeper *sweeper);
 Sweep sweeper_sweep(const Sweeper *sweeper);
 
-/* They are the sweeper's, and are made again only when it has more to show. */
+/* Tests against one of its finished results from now on; with NULL, against the mean. */
+void sweeper_set_reference(Sweeper *sweeper, const Result *reference);
+
+/* They are the sweeper's, and are made again only when it has more to show. Its leading quantity
+ * stands in for SD. */
 const SweepFigures *sweeper_figures(Sweeper *sweeper, const Quantity *quantity);
 
 /* How far it has got. Free with g_free. */

@@ -71,11 +71,45 @@ static void read_until(RunList *list, int64_t deadline_us)
     }
 }
 
+const char *sweep_id_of(const StoredSweep *sweep)
+{
+    g_autofree char *id = g_strdup_printf("sweep-%" G_GINT64_FORMAT, sweep->started_at_us);
+    return intern(id);
+}
+
+/* Each name is a file of its own, so that several programs can share the store. */
+static char *path_of_name(const char *id)
+{
+    g_autofree char *run = store_path("any"), *runs = g_path_get_dirname(run),
+                    *store = g_path_get_dirname(runs);
+    return g_build_filename(store, "names", id, NULL);
+}
+
+bool store_set_name(const char *id, const char *name, GError **error)
+{
+    g_autofree char *path = path_of_name(id);
+    return file_make_folder_for(path, error) && file_write(path, name, strlen(name), error);
+}
+
+static GHashTable *read_names(void)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree char *folder = path_of_name("");
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *id = NULL; listing && (id = g_dir_read_name(listing));) {
+        g_autofree char *path = path_of_name(id), *name = NULL;
+        if (g_file_get_contents(path, &name, NULL, NULL) && *g_strstrip(name))
+            g_hash_table_insert(names, g_strdup(id), g_utf8_make_valid(name, -1));
+    }
+    return names;
+}
+
 RunList *run_list_next(const RunList *before, int64_t budget_us)
 {
     RunList *list = g_atomic_rc_box_new0(RunList);
     list->complaints = g_ptr_array_new_with_free_func(g_free);
     list->baseline = store_baseline();
+    list->names = read_names();
     list->runs = find_runs(before);
     list->sweeps = store_sweeps();
     read_until(list, g_get_monotonic_time() + budget_us);
@@ -101,6 +135,7 @@ static void run_list_clear(void *data)
     g_array_unref(list->runs);
     g_ptr_array_unref(list->sweeps);
     g_ptr_array_unref(list->complaints);
+    g_hash_table_unref(list->names);
     g_free(list->baseline);
 }
 

@@ -16,6 +16,7 @@ typedef struct RunList {
     GArray *runs; /* of StoredRun */
     GHashTable *by_id;
     GPtrArray *sweeps;     /* of StoredSweep */
+    GHashTable *names;     /* that users gave, by id */
     char *baseline;        /* its id, or NULL */
     GPtrArray *complaints; /* about the files that this step could not read */
     size_t unread, unsettled;
@@ -31,3 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunList, run_list_unref)
 
 /* NULL if it has none. */
 const Result *run_list_head(const RunList *list, const char *id);
+
+/* What stands for a sweep where a run has its id. It is interned. */
+const char *sweep_id_of(const StoredSweep *sweep);
+
+/* Stores a name for the run or sweep with this id. An empty one takes it away. */
+bool store_set_name(const char *id, const char *name, GError **error);

@@ -1,4 +1,5 @@
-/* The Runs view: the saved runs, all the figures of one, a sweep, and the measures ranked. */
+/* The Runs view: the saved runs, all the figures of one, a sweep, and the body measurements ranked.
+ */
 #include "tui/views/runs.h"
 #include "base/intern.h"
 
@@ -19,7 +20,7 @@
 extern const View VIEW_RUNS;
 
 typedef enum { PAGE_SAVED, PAGE_FIGURES, PAGE_SWEEP, PAGE_MEASURES, PAGE_COUNT } Page;
-static const char *const PAGE_NAMES[] = {"Saved runs", "Figures", "Sweep", "Measures", NULL};
+static const char *const PAGE_NAMES[] = {"Saved runs", "Figures", "Sweep", "Anthropometry"};
 
 enum { PANE_FIRST = 1, PANE_SECOND };
 enum { PLOT_HEIGHT = 12, RANKING_ROWS = 7, RANKING_WIDTH = 78 };
@@ -29,7 +30,8 @@ typedef struct RunsView {
     Sweeper sweeper;
     AblationRun ranker;
     size_t page, sheet, panel, rank;
-    int top; /* the first entry in sight */
+    bool is_opened; /* the page was reached from the list, where Esc goes back to */
+    int top;        /* the first entry in sight */
     Scroll scroll;
 } RunsView;
 
@@ -52,6 +54,7 @@ static RunsView *bring_up(App *app, Page page)
     app->view = own_index();
     app_slot(app)->focus = PANE_FIRST;
     view->page = page;
+    view->is_opened = false;
     view->scroll = (Scroll){0};
     return view;
 }
@@ -121,6 +124,11 @@ static OpenSheet current_sheet(App *app, const RunsView *view, bool is_narrow)
     return (OpenSheet){sheet_table(&report, sheet), sheet_plots(result, sheet)};
 }
 
+static const Quantity *sweep_quantity(App *app, RunsView *view)
+{
+    return sweeper_figures(&view->sweeper, app_quantity(app))->quantity;
+}
+
 /* Takes all the plots, and keeps one at a time; after the last, all together. NULL with none. */
 static GPtrArray *chosen_panels(const RunsView *view, GPtrArray *all)
 {
@@ -136,10 +144,11 @@ static GPtrArray *chosen_panels(const RunsView *view, GPtrArray *all)
 
 static GPtrArray *plots(App *app, void *state)
 {
-    const RunsView *view = state;
-    const Sweep sweep = sweeper_sweep(&view->sweeper);
+    RunsView *view = state;
+    Sweep sweep = sweeper_sweep(&view->sweeper);
+    sweep.reference = NULL;
     if (view->page == PAGE_SWEEP && sweep.study)
-        return chosen_panels(view, sweep_plots(&sweep, app_quantity(app), NULL));
+        return chosen_panels(view, sweep_plots(&sweep, sweep_quantity(app, view), NULL));
     if (view->page != PAGE_FIGURES)
         return NULL;
     g_auto(OpenSheet) sheet = current_sheet(app, view, false);
@@ -150,26 +159,19 @@ static Table *list_table(const RunBrowser *browser, size_t first, size_t end)
 {
     return runs_table(&(RunsPage){.list = browser->list,
                                   .entries = browser->entries,
+                                  .differences = &browser->differences,
                                   .order = browser->order,
                                   .baseline = browser->baseline_id,
                                   .first = first,
                                   .end = end});
 }
 
-/* The head stands in until the whole run has been read. */
-static Table *selected_comparison(App *app, const RunBrowser *browser)
-{
-    const Result *result = browser_result(browser);
-    return comparison_table(result ? result : browser_entry(browser)->head,
-                            result ? browser_baseline(browser) : NULL, app_quantity(app));
-}
-
 static Table *table(App *app, void *state)
 {
-    const RunsView *view = state;
+    RunsView *view = state;
     if (view->page == PAGE_SWEEP) {
         const Sweep sweep = sweeper_sweep(&view->sweeper);
-        return sweep.study ? ranking_table(&sweep, app_quantity(app)) : NULL;
+        return sweep.study ? ranking_table(&sweep, sweep_quantity(app, view)) : NULL;
     }
     if (view->page == PAGE_MEASURES)
         return ablation_run_table(&view->ranker, app_quantity(app));
@@ -180,7 +182,7 @@ static Table *table(App *app, void *state)
         return g_steal_pointer(&sheet.table);
     }
     return app_slot(app)->focus == PANE_FIRST ? list_table(&view->browser, 0, SIZE_MAX)
-                                              : selected_comparison(app, &view->browser);
+                                              : browser_comparison(&view->browser);
 }
 
 static const char *sweep_source(const Sweeper *sweeper)
@@ -217,7 +219,7 @@ static void draw_saved(App *app, RunsView *view, const Canvas *canvas, Rect body
 {
     const RunEntry *entry = browser_entry(&view->browser);
     g_autofree char *command = command_for("earmap", entry->head->study, entry->head->settings);
-    g_autoptr(Table) comparison = selected_comparison(app, &view->browser);
+    g_autoptr(Table) comparison = browser_comparison(&view->browser);
     const int half = body.height / 2, wanted = table_widget_height(comparison, body.width);
     const Demand demands[] = {{3, 2 + (int)view->browser.entries->len},
                               {MIN(wanted, half), wanted},
@@ -311,7 +313,6 @@ static const char *notice(App *app, RunsView *view)
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     RunsView *view = state;
-    canvas_pages(canvas, &body, PAGE_NAMES, view->page);
     if (notice(app, view))
         progress_draw_notice(canvas, body, notice(app, view));
     else if (view->page == PAGE_SAVED)
@@ -329,41 +330,84 @@ static char *hint(App *app, void *state)
     RunsView *view = state;
     if (notice(app, view))
         return NULL;
-    if (view->page == PAGE_SWEEP) {
-        g_autofree char *progress = sweeper_progress(&view->sweeper);
-        return g_strconcat(progress, " m picks the plot, Enter takes the marked settings.", NULL);
-    }
+    if (view->page == PAGE_SWEEP)
+        return sweeper_progress(&view->sweeper);
     if (view->page == PAGE_MEASURES) {
         g_autofree char *progress = ablation_run_progress(&view->ranker);
-        return g_strconcat(progress, " The Study view's settings; m picks the condition.", NULL);
+        return g_strconcat(progress, " With the Study view's settings.", NULL);
     }
-    const RunEntry *entry = browser_entry(&view->browser);
     const Result *result = browser_result(&view->browser);
-    if (view->page == PAGE_FIGURES)
-        return result ? g_strdup_printf("As saved, on %s: sheet %zu of %zu. [ ] turns them.",
-                                        result->dataset_name,
-                                        view->sheet % sheet_count(app, result) + 1,
-                                        sheet_count(app, result))
-                      : NULL;
-    if (entry->sweep)
-        return g_strdup("Enter opens the sweep.");
-    if (saved_run_is_outdated(entry->head))
-        return g_strdup("An older earmap saved this run. Space shows its figures; none is reused.");
-    return g_strdup("Enter restores it, b makes it the baseline, m picks whose score is listed.");
+    if (view->page == PAGE_FIGURES && result)
+        return g_strdup_printf("As saved, on %s: sheet %zu of %zu.", result->dataset_name,
+                               view->sheet % sheet_count(app, result) + 1,
+                               sheet_count(app, result));
+    if (saved_run_is_outdated(browser_entry(&view->browser)->head))
+        return g_strdup(
+            "An older earmap saved this run. Its figures are kept, and none is reused.");
+    return NULL;
 }
 
-static void turn_page(App *app, void *state, int key)
+static char *explain(G_GNUC_UNUSED App *app, void *state)
 {
-    bring_up(app, (Page)cycle(((RunsView *)state)->page, PAGE_COUNT, key));
+    static const char *const texts[PAGE_COUNT] = {
+        [PAGE_SAVED] = "Each row is a finished run, with only the settings in which the runs "
+                       "differ. Its figure is that of "
+                       "the method which changed most since the run before. A run that is part of "
+                       "another is not listed. Below, "
+                       "the marked run is tested against the baseline, if one is pinned, and "
+                       "otherwise against the run "
+                       "before. A row with one number did not change.",
+        [PAGE_FIGURES] =
+            "All the tables of the marked run, as they were saved, one sheet at a time.",
+        [PAGE_SWEEP] = "A sweep runs the study once for each combination of values, which is a "
+                       "cell. Each row is one "
+                       "method in one cell, with its paired difference from the population mean. "
+                       "Holm's p allows for "
+                       "the number of rows. Pin a row to test the others against its cell.",
+        [PAGE_MEASURES] =
+            "What each body measurement adds to a prediction: alone, and after all the "
+            "others. A negative difference helps.",
+    };
+    return g_strdup(texts[((const RunsView *)state)->page]);
 }
 
-static void turn_sheet(App *app, void *state, int key)
+static const char *page_name(G_GNUC_UNUSED const void *state, size_t index)
+{
+    return index < PAGE_COUNT ? PAGE_NAMES[index] : NULL;
+}
+
+static size_t current_page(const void *state)
+{
+    return ((const RunsView *)state)->page;
+}
+
+static void show_page(App *app, G_GNUC_UNUSED void *state, size_t page)
+{
+    bring_up(app, (Page)page);
+}
+
+static bool back(App *app, void *state)
+{
+    if (!((const RunsView *)state)->is_opened)
+        return false;
+    bring_up(app, PAGE_SAVED);
+    return true;
+}
+
+static void show_variant(App *app, void *state, int key)
 {
     RunsView *view = state;
     const Result *result = browser_result(&view->browser);
-    if (result && view->page == PAGE_FIGURES)
-        view->sheet = cycle(view->sheet % sheet_count(app, result), sheet_count(app, result), key);
-    bring_up(app, PAGE_FIGURES);
+    if (view->page == PAGE_SAVED) {
+        bring_up(app, PAGE_FIGURES)->is_opened = true;
+    } else if (view->page == PAGE_FIGURES && result) {
+        const size_t count = sheet_count(app, result);
+        view->sheet = cycle(view->sheet % count, count, key);
+        view->scroll = (Scroll){0};
+    } else if (view->page == PAGE_SWEEP && view->sweeper.study) {
+        const GPtrArray *all = sweeper_figures(&view->sweeper, app_quantity(app))->plots;
+        view->panel = cycle(view->panel % (all->len + 1), all->len + 1, key);
+    }
 }
 
 static void move(App *app, void *state, int key)
@@ -381,14 +425,69 @@ static void move(App *app, void *state, int key)
     }
 }
 
+/* The cell of the marked row of the ranking; NULL if there is none. */
+static const Result *marked_cell(App *app, RunsView *view)
+{
+    const Sweep sweep = sweeper_sweep(&view->sweeper);
+    g_autoptr(GArray) ranking = sweep_ranking(&sweep, sweep_quantity(app, view));
+    return view->rank < ranking->len ? g_array_index(ranking, Entry, view->rank).result : NULL;
+}
+
+/* Of the marked run, cell or sweep; NULL if there is none, or it has not finished. */
+static const char *marked_id(App *app, RunsView *view)
+{
+    if (view->page == PAGE_MEASURES || notice(app, view))
+        return NULL;
+    if (view->page != PAGE_SWEEP) {
+        const RunEntry *entry = browser_entry(&view->browser);
+        return entry->sweep ? sweep_id_of(entry->sweep) : entry->id;
+    }
+    const Result *cell = marked_cell(app, view);
+    unsigned index = 0;
+    if (!g_ptr_array_find(view->sweeper.results, cell, &index) || index >= view->sweeper.finished ||
+        !cell->fingerprint)
+        return NULL;
+    g_autofree char *id = saved_run_id(cell->study, cell->settings, cell->fingerprint);
+    return intern(id);
+}
+
 static void pin(App *app, void *state, G_GNUC_UNUSED int key)
 {
     RunsView *view = state;
-    const RunEntry *entry = browser_entry(&view->browser);
-    if (entry && entry->sweep)
-        app_tell(app, TONE_BAD, "A baseline is one run, and this is a sweep.");
-    else if (view->page <= PAGE_FIGURES)
-        browser_pin(&view->browser);
+    const char *id = marked_id(app, view);
+    if (!id) {
+        app_tell(app, TONE_BAD, "Only a finished run can be pinned.");
+    } else if (view->page == PAGE_SWEEP) {
+        const Result *cell = marked_cell(app, view);
+        const bool is_pinned = cell != view->sweeper.reference;
+        sweeper_set_reference(&view->sweeper, is_pinned ? cell : NULL);
+        if (is_pinned != (id == view->browser.baseline_id))
+            browser_pin(&view->browser, id);
+    } else if (browser_entry(&view->browser)->sweep) {
+        app_tell(app, TONE_BAD, "A baseline is one run. Open the sweep, and pin one of its cells.");
+    } else {
+        browser_pin(&view->browser, id);
+    }
+}
+
+static bool take_name(App *app, const char *text, const void *id, G_GNUC_UNUSED GError **error)
+{
+    name_run(app, id, text);
+    return true;
+}
+
+static void ask_for_name(App *app, void *state, G_GNUC_UNUSED int key)
+{
+    RunsView *view = state;
+    const char *id = marked_id(app, view);
+    if (!id) {
+        app_tell(app, TONE_BAD, "Only a finished run can be named.");
+        return;
+    }
+    const char *name =
+        view->browser.list ? g_hash_table_lookup(view->browser.list->names, id) : NULL;
+    prompt_open(app, "Name", "A name for the marked run. An empty one takes it away.",
+                name ? name : "", take_name, id);
 }
 
 static void sort(G_GNUC_UNUSED App *app, void *state, G_GNUC_UNUSED int key)
@@ -402,30 +501,18 @@ static void sort(G_GNUC_UNUSED App *app, void *state, G_GNUC_UNUSED int key)
 static void choose_method(App *app, void *state, int key)
 {
     RunsView *view = state;
-    if (view->page == PAGE_MEASURES) {
+    if (view->page == PAGE_MEASURES)
         ablation_run_next_method(&view->ranker, app, key);
-    } else if (view->page != PAGE_SWEEP) {
+    else if (view->page == PAGE_SAVED)
         browser_next_method(&view->browser, key);
-    } else if (view->sweeper.study) {
-        const GPtrArray *all = sweeper_figures(&view->sweeper, app_quantity(app))->plots;
-        view->panel = cycle(view->panel % (all->len + 1), all->len + 1, key);
-    }
 }
 
 static void show_as_saved(App *app, const GError *error)
 {
     if (app_view(app) == &VIEW_RUNS && state_in(app)->page == PAGE_SAVED)
-        bring_up(app, PAGE_FIGURES);
+        bring_up(app, PAGE_FIGURES)->is_opened = true;
     app_tell(app, TONE_BAD, "These are the figures as saved. The run cannot be repeated here: %s",
              error->message);
-}
-
-static void restore_ranked(App *app, const RunsView *view)
-{
-    const Sweep sweep = sweeper_sweep(&view->sweeper);
-    g_autoptr(GArray) ranking = sweep_ranking(&sweep, app_quantity(app));
-    if (view->rank < ranking->len)
-        restore_run(app, g_array_index(ranking, Entry, view->rank).result, show_as_saved);
 }
 
 static void restore(App *app, void *state, G_GNUC_UNUSED int key)
@@ -435,13 +522,14 @@ static void restore(App *app, void *state, G_GNUC_UNUSED int key)
     if (view->page == PAGE_MEASURES || notice(app, view))
         return;
     if (view->page == PAGE_SWEEP) {
-        restore_ranked(app, view);
+        if (marked_cell(app, view))
+            restore_run(app, marked_cell(app, view), show_as_saved);
     } else if (entry->sweep && view->page == PAGE_SAVED && sweeper_is_busy(&view->sweeper)) {
         app_tell(app, TONE_BAD, "Another sweep is under way. Let it finish, or stop it with Esc.");
     } else if (entry->sweep && view->page == PAGE_SAVED) {
         sweeper_open(&view->sweeper, app, entry->sweep);
         view->panel = view->rank = 0;
-        bring_up(app, PAGE_SWEEP);
+        bring_up(app, PAGE_SWEEP)->is_opened = true;
     } else {
         if (saved_run_is_outdated(entry->head))
             app_tell(app, TONE_PLAIN, "An older earmap saved that run, so it is computed afresh.");
@@ -450,16 +538,16 @@ static void restore(App *app, void *state, G_GNUC_UNUSED int key)
 }
 
 static const Action ACTIONS[] = {
-    {{' '}, "page", "Show the next page", turn_page},
-    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Pick a run, or scroll a table", move},
+    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Mark a run, or scroll a table", move},
     {{PRESS_PAGE_UP, PRESS_PAGE_DOWN}, NULL, "The same by ten", move},
-    {SWEEP_KEYS},
-    {SCORE_KEYS},
-    {{'o'}, "sort", "Order the runs by their score, or by date", sort},
-    {{'b'}, "baseline", "Pin the run as the baseline, or unpin it", pin},
     {{PRESS_ENTER}, "restore", "Restore its data and settings, or open a sweep", restore},
-    {{'m', 'M'}, "method", "Pick the method of the list, the plot or the measures", choose_method},
-    {{'[', ']'}, NULL, "Leaf through the run's figures", turn_sheet},
+    {{'P'}, "pin", "Pin the run or cell to test others against, or unpin it", pin},
+    {{'v', 'V'}, "variant", "Show the run's next sheet, or the sweep's next plot", show_variant},
+    {SWEEP_KEYS},
+    {{'S'}, "sort", "Order the runs by their score, or by date", sort},
+    {SCORE_KEYS},
+    {{'m', 'M'}, "method", "Pick the method whose score is shown", choose_method},
+    {{0}, "name", "Give the marked run a name", ask_for_name},
     {{0}, NULL, NULL, NULL},
 };
 
@@ -475,4 +563,11 @@ const View VIEW_RUNS = {
     .source = source,
     .table = table,
     .plots = plots,
+    .about = "Every run that finishes is saved, and listed here. You can compare runs, name them "
+             "and go back to their settings. A sweep tries many values of a setting.",
+    .explain = explain,
+    .page_name = page_name,
+    .page = current_page,
+    .show_page = show_page,
+    .back = back,
 };
