@@ -9,12 +9,23 @@
 #include <stdio.h>
 #include <string.h>
 
-#define EACH_COMMAND(X)                                                                            \
-    X(EXPLORE)                                                                                     \
-    X(RUN)                                                                                         \
-    X(SPARSE)                                                                                      \
-    X(SWEEP)                                                                                       \
-    X(MEASURES) X(SPLIT) X(SCORE) X(EMBED) X(PERSONALIZE) X(RENDER) X(COMPARE) X(INFO) X(FETCH)
+/* clang-format off */
+#define EACH_COMMAND(X) \
+    X(EXPLORE) \
+    X(RUN) \
+    X(SPARSE) \
+    X(SWEEP) \
+    X(MEASURES) \
+    X(SPLIT) \
+    X(SCORE) \
+    X(EMBED) \
+    X(PERSONALIZE) \
+    X(RENDER) \
+    X(LISTEN) \
+    X(COMPARE) \
+    X(INFO) \
+    X(FETCH)
+/* clang-format on */
 
 #define DECLARE(name) extern const Command COMMAND_##name;
 EACH_COMMAND(DECLARE)

@@ -190,10 +190,10 @@ TEST(the_explorer_offers_the_download)
         g_strconcat("XDG_DATA_HOME=$PWD/other earmap --conditions none --url ", server->url, NULL);
     tmux_start(80, 24, command);
     tmux_expect("Download CIPIC");
-    tmux_keys("d");
+    tmux_keys("Down Enter");
     tmux_expect("cannot download");
     server->fault = FAULT_NONE;
-    tmux_keys("d");
+    tmux_keys("Enter");
     tmux_expect("CIPIC, 35[\\s\\S]*Mean .* 4\\.67");
     tmux_keys("q");
     tmux_expect_exit(0);

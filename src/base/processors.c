@@ -1,4 +1,6 @@
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE /* NOLINT: for the affinity mask */
+#endif
 
 #include "base/processors.h"
 

@@ -35,6 +35,9 @@ int scratch_enter(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(unset); i++)
         g_unsetenv(unset[i]);
     g_setenv("LC_ALL", "C.UTF-8", true);
+    /* No test may reach the user's own sound server. */
+    g_autofree char *no_server = g_strdup_printf("unix:%s/pulse.socket", folder);
+    g_setenv("PULSE_SERVER", no_server, true);
     g_setenv("no_proxy", "127.0.0.1", true);
     return !folder || chdir(folder) != 0 || !g_setenv("HOME", folder, true);
 }
