@@ -19,8 +19,7 @@ static bool run_study(const Invocation *invocation, GError **error)
     if (!workspace || !workspace_check_output(workspace, &OPTION_COORDINATES, error))
         return false;
     g_autoptr(Session) session = study_command_run(workspace, settings, error);
-    if (session)
-        remark_on_caveats(&session->experiment);
+
     return session && (!coordinates || write_coordinates(workspace, session, coordinates, error)) &&
            (!figures || write_study_figures(workspace, session, error));
 }

@@ -1,16 +1,17 @@
 /* Study 1: personalizing HRTFs from anthropometry (Grijalva et al. 2016), in folds, on the
  * interaural grid. */
 #include "experiment/budget.h"
+#include "experiment/finished.h"
 #include "experiment/listener.h"
 #include "experiment/predictions.h"
 #include "experiment/subjects.h"
-#include "hrtf/decomposition.h"
+
 #include "hrtf/interpolation.h"
 #include "methods/anthropometric/conditions.h"
 #include "methods/anthropometric/reconstruction.h"
 #include "methods/anthropometric/regression.h"
 #include "methods/external.h"
-#include "methods/scored.h"
+
 #include "scores/score.h"
 
 #define GUESS_READS                                                                                \
@@ -98,48 +99,10 @@ static Heads *place_guesses(const Call *call, const Heads *guesses, const Traini
     return g_steal_pointer(&heads);
 }
 
-/* Of those test subjects that have one. */
-static Predictions *place_ready_made(const Call *call, size_t *bytes, GError **error)
-{
-    const Split *split = stage_get(call, &STAGE_SPLIT, error);
-    const GPtrArray *given =
-        split ? stage_get(call, method_of(call->settings)->ready_made, error) : NULL;
-    if (!given)
-        return NULL;
-    const Cohort *cohort = split->cohort;
-    const bool is_whole = settings_switch(call->settings, &SETTING_WHOLE);
-    g_autofree Direction *grid = grid_directions(&cohort->grid);
-    const Placing placing = {.directions = is_whole ? cohort->directions : grid,
-                             .direction_count =
-                                 is_whole ? cohort->direction_count : grid_size(&cohort->grid),
-                             .bins = FULL_BINS};
-    g_autofree uint32_t *subjects = g_new(uint32_t, given->len);
-    size_t count = 0;
-    for (size_t i = 0; i < given->len; i++)
-        count += given->pdata[i] != NULL;
-    g_autoptr(Heads) heads =
-        heads_new(placing.directions, placing.direction_count, FULL_BINS, count);
-    for (size_t i = 0, next = 0; next < count; i++) {
-        if (!given->pdata[i])
-            continue;
-        g_autoptr(Heads) placed = heads_placed(given->pdata[i], 1, placing, &call->work, error);
-        if (!placed)
-            return NULL;
-        const Head *head = &heads->at[next];
-        head_assign(head, placed->at);
-        if (scores_intraconic_part(call->settings))
-            intraconic_part(&cohort->grid, head->spectra_db, head->spectra_db);
-        subjects[next++] = split->test[i];
-    }
-    *bytes = matrix_bytes(heads->spectra_db);
-    return predictions_new(g_steal_pointer(&heads), &(Counts){.length = 1},
-                           &(Split){.test = subjects, .test_count = count});
-}
-
 static void *predict(const Call *call, size_t *bytes, GError **error)
 {
-    if (method_of(call->settings)->ready_made)
-        return place_ready_made(call, bytes, error);
+    if (method_is_finished(method_of(call->settings)))
+        return finished_in_fold(call, bytes, error);
     const Predictions *guesses = stage_get(call, &STAGE_GUESSES, error);
     if (!guesses)
         return NULL;
@@ -250,7 +213,7 @@ const Study STUDY_FROM_MEASURES = {
         &SETTING_FOLDS, &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_WITHOUT, &SETTING_SUBJECTS,
         &SETTING_EVERYONE, &SETTING_SEED, &SETTING_REPEATS, &SETTING_INPUTS, &SETTING_LENGTHS,
         &SETTING_CONTRAST, &SETTING_METRICS, &SETTING_DATA, &SETTING_TEST_ON, &SETTING_ALSO_TRAIN,
-        &SETTING_SCORED, EXTERNAL_SETTINGS),
+        EXTERNAL_SETTINGS),
     .methods = &SETTING_CONDITIONS,
     .costly = SETTING_LIST(&SETTING_SUBJECTS, &SETTING_FOLDS, &SETTING_SHUFFLE, &SETTING_SEED,
                            &SETTING_BAND, &SETTING_SMOOTHING, GRAPH_SETTINGS, &SETTING_LANDMARKS),

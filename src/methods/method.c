@@ -2,7 +2,6 @@
 
 #include "methods/anthropometric/conditions.h"
 #include "methods/external.h"
-#include "methods/scored.h"
 
 enum { MAX_REPEATS = 100 };
 
@@ -79,12 +78,10 @@ static const Choice *choice_of(const Method *method)
     return method ? &method->choice : NULL;
 }
 
-/* With those that no study offers. */
+/* With the one that stands for all external methods. */
 static const Method *any_at(size_t index)
 {
-    if (index == registry()->all->len)
-        return &METHOD_EXTERNAL;
-    return index == registry()->all->len + 1 ? &METHOD_SCORED : method_at(index);
+    return index == registry()->all->len ? &METHOD_EXTERNAL : method_at(index);
 }
 
 static const Choice *any_choice(size_t index)

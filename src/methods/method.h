@@ -71,8 +71,6 @@ typedef struct Method {
     /* If it goes through an embedding: which, and of what kind of spectra. */
     const struct Embedder *embedder;
     const struct Spectra *spectra;
-    const struct Reducer *reducer; /* how a fold runs the embedder, and the way back */
-    bool is_intraconic;
 
     bool is_left_out_of_all; /* it runs only when it is named */
 

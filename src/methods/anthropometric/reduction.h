@@ -25,10 +25,6 @@ typedef struct Reduction {
 
 extern const Stage STAGE_REDUCTION;
 
-typedef struct Reducer {
-    const Stage *stage;
-} Reducer;
-
 /* Its `coarsen`: one fit serves several values of d. */
 Settings with_dims_solved(Settings settings);
 
