@@ -5,6 +5,9 @@
 
 const Option OPTION_ASCII = {"ascii", .help = "Draw with ASCII characters only"};
 const Option OPTION_MOUSE = {"mouse", .help = "Take clicks and the wheel"};
+const Option OPTION_GRAPHICS = {"graphics", "NAME",
+                                "Draw plots in pixels or text: auto, sixel, kitty or text",
+                                .initial = "auto", .words = WORD_LIST(GRAPHICS_WORDS)};
 const Option OPTION_URL = {"url", "BASE", .help = "The mirror to offer when there is no data"};
 
 bool explore_from(const Invocation *invocation, const char *view_name, Settings extra,
@@ -19,11 +22,14 @@ bool explore_from(const Invocation *invocation, const char *view_name, Settings 
         .threads = invocation->threads,
         .uses_store = !invocation_text(invocation, OPTION_NO_CACHE.name),
         .mirror = invocation_text(invocation, OPTION_URL.name),
-        .terminal = {invocation_text(invocation, OPTION_ASCII.name),
-                     invocation_text(invocation, OPTION_MOUSE.name)},
+        .terminal = {.is_ascii = invocation_text(invocation, OPTION_ASCII.name),
+                     .has_mouse = invocation_text(invocation, OPTION_MOUSE.name)},
     };
-    if (!invocation_settings(invocation, &options.settings, error))
+    size_t graphics = GRAPHICS_AUTO;
+    if (!invocation_settings(invocation, &options.settings, error) ||
+        !invocation_word(invocation, OPTION_GRAPHICS.name, OPTION_GRAPHICS.words, &graphics, error))
         return false;
+    options.terminal.graphics = (GraphicsMode)graphics;
     g_autofree char *folder = invocation_folder(invocation);
     options.database = invocation_text(invocation, OPTION_SIMULATED.name) ? DATA_SIMULATED : folder;
     const bool opens_now = options.database && !view_name;

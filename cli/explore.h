@@ -3,11 +3,11 @@
 
 #include "cli/invocation.h"
 
-extern const Option OPTION_ASCII, OPTION_MOUSE, OPTION_URL;
+extern const Option OPTION_ASCII, OPTION_MOUSE, OPTION_GRAPHICS, OPTION_URL;
 
 #define EXPLORER_OPTIONS                                                                           \
     &OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_NO_CACHE, &OPTION_ASCII,             \
-        &OPTION_MOUSE, &OPTION_URL
+        &OPTION_MOUSE, &OPTION_GRAPHICS, &OPTION_URL
 
 /* With the invocation's settings on top of `extra`. If a view is named, it starts there, and opens
  * a database only when a view needs one. */

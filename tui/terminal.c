@@ -1,5 +1,6 @@
 #include "tui/terminal.h"
 
+#include "tui/graphics/sequence.h"
 #include "tui/keys.h"
 #include "tui/rescue.h"
 
@@ -19,6 +20,8 @@ struct Terminal {
     SCREEN *screen;
     Display display;
     Canvas *shown;
+    Graphics *graphics;
+    Sequence sequence;
     bool has_mouse;
     struct sigaction earlier_actions[G_N_ELEMENTS(SIGNALS)];
     int ending_signal; /* or 0 */
@@ -129,11 +132,16 @@ Terminal *terminal_open(TerminalOptions options, GError **error)
     terminal->has_mouse = options.has_mouse;
     arm_rescue(terminal);
     set_mouse(terminal, true);
+    refresh(); /* so that all that follows goes to the alternate screen */
+    terminal->graphics = graphics_new(options.graphics, terminal->display);
     return g_steal_pointer(&terminal);
 }
 
 void terminal_close(Terminal *terminal)
 {
+    if (terminal->graphics)
+        graphics_leave(terminal->graphics);
+    g_clear_pointer(&terminal->graphics, graphics_free);
     if (terminal->screen) {
         set_mouse(terminal, false);
         endwin();
@@ -147,7 +155,9 @@ void terminal_close(Terminal *terminal)
 
 Canvas *terminal_canvas(const Terminal *terminal)
 {
-    return canvas_new(COLS, LINES, terminal->display);
+    Canvas *canvas = canvas_new(COLS, LINES, terminal->display);
+    graphics_prepare(terminal->graphics, canvas);
+    return canvas;
 }
 
 static void draw_glyph(const Terminal *terminal, int x, int y, Glyph glyph)
@@ -177,6 +187,7 @@ void terminal_show(Terminal *terminal, Canvas *canvas)
                 draw_glyph(terminal, x, y, *glyph);
         }
     }
+    graphics_show(terminal->graphics, canvas);
     refresh();
     g_clear_pointer(&terminal->shown, canvas_free);
     terminal->shown = canvas;
@@ -191,12 +202,14 @@ static Event start_afresh(const Terminal *terminal)
     reset_prog_mode();
     keypad(stdscr, true);
     set_mouse(terminal, true);
+    graphics_restart(terminal->graphics);
     clearok(curscr, true);
     return (Event){EVENT_REDRAW, PRESS_NONE};
 }
 
 static void suspend(const Terminal *terminal)
 {
+    graphics_leave(terminal->graphics);
     set_mouse(terminal, false);
     endwin();
     signal(SIGTSTP, SIG_DFL);
@@ -242,33 +255,45 @@ static int key_for_code(const Terminal *terminal, wint_t code)
     return code == KEY_MOUSE ? key_for_mouse(terminal) : PRESS_NONE;
 }
 
-/* An escape sequence that terminfo does not list must not be taken for Esc and some letters. */
-static bool skip_sequence(void)
+static bool starts_sequence(Terminal *terminal)
 {
     const int introducer = getch();
-    if (introducer != '[' && introducer != 'O') {
-        if (introducer != ERR)
-            ungetch(introducer);
-        return false;
-    }
-    for (int next = getch(); next != ERR && next < '@';)
-        next = getch();
-    return true;
+    if (sequence_start(&terminal->sequence, introducer,
+                       graphics_awaits_strings(terminal->graphics)))
+        return true;
+    if (introducer != ERR)
+        ungetch(introducer);
+    return false;
 }
 
-static bool read_key(const Terminal *terminal, int *key)
+static int key_for_character(wint_t code)
+{
+    if (code == '\b' || code == 0x7f)
+        return PRESS_BACKSPACE;
+    return code == '\r' ? PRESS_ENTER : (int)code;
+}
+
+/* False if no key is waiting. The terminal's own answers are taken in on the way. */
+static bool read_event(Terminal *terminal, Event *event)
 {
     wint_t code = 0;
-    const int kind = get_wch(&code);
-    if (kind == KEY_CODE_YES)
-        *key = key_for_code(terminal, code);
-    else if (code == PRESS_ESCAPE && skip_sequence())
-        *key = PRESS_NONE;
-    else
-        *key = code == '\b' || code == 0x7f ? PRESS_BACKSPACE
-               : code == '\r'               ? PRESS_ENTER
-                                            : (int)code;
-    return kind != ERR;
+    for (int kind = get_wch(&code); kind != ERR; kind = get_wch(&code)) {
+        if (kind != KEY_CODE_YES && sequence_is_open(&terminal->sequence)) {
+            const char *answer = sequence_add(&terminal->sequence, (int)code);
+            if (!answer || !graphics_take_answer(terminal->graphics, answer))
+                continue;
+            clearok(curscr, true);
+            *event = (Event){EVENT_REDRAW, PRESS_NONE};
+            return true;
+        }
+        if (kind != KEY_CODE_YES && code == PRESS_ESCAPE && starts_sequence(terminal))
+            continue;
+        const int key =
+            kind == KEY_CODE_YES ? key_for_code(terminal, code) : key_for_character(code);
+        *event = key == PRESS_REPAINT ? start_afresh(terminal) : (Event){EVENT_KEY, key};
+        return true;
+    }
+    return false;
 }
 
 /* Readable with nothing to read is the end of input, and polling again would spin. */
@@ -283,15 +308,21 @@ Event terminal_wait(Terminal *terminal, int descriptor, int timeout_ms)
 {
     struct pollfd watched[] = {
         {STDIN_FILENO, POLLIN, 0}, {signal_pipe[0], POLLIN, 0}, {descriptor, POLLIN, 0}};
+    const int64_t end_us = g_get_monotonic_time() + (int64_t)timeout_ms * 1000;
     for (;;) {
         char number = 0;
-        int key = PRESS_NONE;
+        Event event;
         if (read(signal_pipe[0], &number, 1) == 1)
             return take_signal(terminal, number);
-        if (read_key(terminal, &key))
-            return key == PRESS_REPAINT ? start_afresh(terminal) : (Event){EVENT_KEY, key};
-        const int ready = poll(watched, G_N_ELEMENTS(watched), timeout_ms);
-        if (ready == 0)
+        if (read_event(terminal, &event))
+            return event;
+        /* Pictures are sent a piece at a time, while no key waits. */
+        const int piece_ms = timeout_ms == 0 ? -1 : graphics_advance(terminal->graphics),
+                  left_ms =
+                      timeout_ms < 0 ? -1 : (int)MAX((end_us - g_get_monotonic_time()) / 1000, 0);
+        const bool is_piece_first = piece_ms >= 0 && (left_ms < 0 || piece_ms < left_ms);
+        const int ready = poll(watched, G_N_ELEMENTS(watched), is_piece_first ? piece_ms : left_ms);
+        if (ready == 0 && !is_piece_first)
             return (Event){EVENT_TIMEOUT, PRESS_NONE};
         if (ready > 0 && is_gone(watched[0].revents))
             return (Event){EVENT_END, PRESS_NONE};

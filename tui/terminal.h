@@ -3,10 +3,11 @@
 #pragma once
 
 #include "base/error.h"
-#include "tui/canvas.h"
+#include "tui/graphics/graphics.h"
 
 typedef struct TerminalOptions {
     bool is_ascii, has_mouse;
+    GraphicsMode graphics;
 } TerminalOptions;
 
 typedef struct Terminal Terminal;
