@@ -100,6 +100,10 @@ static void add_row(Table *table, const Report *report, FigureLink figure, GStri
                           decimals, change.mean, change.margin);
     if (quantity->is_error || quantity->is_detail)
         table_verdict(table, change);
+    else
+        table_text(table, TONE_PLAIN, "%s", "");
+    if (change.count < report->result->subject_names->len)
+        table_text(table, TONE_FAINT, "%zu/%u", change.count, report->result->subject_names->len);
 }
 
 Table *change_table(const Report *report, FigureLink figure)
@@ -114,7 +118,7 @@ Table *change_table(const Report *report, FigureLink figure)
         return NULL;
     Table *table = table_new("Change: %s", *change ? change : "the plug-ins ran again");
     g_autofree char *name = figure_name(figure);
-    table_headings(table, (const char *const[]){name, "before", "now", "change", ""}, 5);
+    table_headings(table, (const char *const[]){name, "before", "now", "change", "", ""}, 6);
     g_autoptr(GString) unchanged = g_string_new(NULL);
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     for (size_t i = 0; i < methods->len; i++) {

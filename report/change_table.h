@@ -13,9 +13,9 @@ bool setting_has_flags(const Setting *setting);
  * empty if they agree. Free with g_free. */
 char *settings_change_text(SettingList list, Settings before, Settings after);
 
-/* Each method's figure of this kind against that of report->previous, with the paired interval.
- * Those that did not change are only named. NULL if the results differ in no more than what they
- * compare. */
+/* Each method's figure of this kind against that of report->previous, with the paired interval, and
+ * the share of the subjects that it is on if both lack some. Those that did not change are only
+ * named. NULL if the results differ in no more than what they compare. */
 Table *change_table(const Report *report, FigureLink figure);
 
 /* Such as "SD, 4-8 kHz" or "SD from 5 directions". Free with g_free. */

@@ -24,6 +24,8 @@ static const Term TERMS[] = {
      "on the right to 90 on the left. Interaural elevation goes round the cone: 0 in front, 90 "
      "above, "
      "180 behind."},
+    {"Lateral and polar angle", "lateral angle|polar angle|lateral error",
+     "The names that listening tests use for interaural azimuth and interaural elevation."},
     {"Median plane", "median plane",
      "The directions that are equally far from both ears: ahead, above and behind."},
     {"Interaural time difference (ITD)", "ITD|time difference|delay between",
@@ -45,7 +47,7 @@ static const Term TERMS[] = {
      "Study 1 predicts HRTFs from body measurements, after Grijalva and others. Study 2 predicts "
      "them "
      "from a few measured directions, after Romigh."},
-    {"Mean", "the mean|population mean",
+    {"Mean", "the mean|population mean|^mean",
      "The average HRTF of the training subjects. It knows nothing of the listener, so a useful "
      "method must beat it."},
     {"Training and test subjects", "training|test subject|held out|held-out",

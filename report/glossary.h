@@ -10,8 +10,7 @@ typedef struct Term {
     const char *definition;
 } Term;
 
-/* NULL past the last. The first is the head-related transfer function, and none uses a later one
- * without need. */
+/* NULL past the last. The first is the head-related transfer function. */
 const Term *glossary_term_at(size_t index);
 
 /* A new array of the Term that a text uses, in the order in which it first does. */

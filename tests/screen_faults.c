@@ -87,7 +87,7 @@ TEST(the_mouse_is_off_unless_asked_for_and_off_after_a_signal)
     g_autoptr(Pty) pty = pty_start(QUICK " --mouse", true);
     pty_expect(pty, "Settings");
     pty_send(pty, "\033[<0;68;24M"); /* a click on "? help" */
-    pty_expect(pty, "Anywhere");
+    pty_expect(pty, "Words");
     kill(pty->pid, SIGTERM);
     pty_await_exit(pty);
     check_that(strstr(pty->output->str, MOUSE_ON) &&
@@ -104,9 +104,9 @@ TEST(a_prompt_survives_resizing_and_a_small_window_says_so)
     tmux_resize(1, 1);
     tmux_resize(120, 40);
     tmux_keys("2");
-    tmux_expect("K: 12");
+    tmux_expect("(K|Neighbours): 12");
     tmux_keys("Enter");
-    tmux_expect(">K +12");
+    tmux_expect(">(K|Neighbours) +\\(12\\)");
 }
 
 TEST(keys_work_after_suspending)
@@ -119,7 +119,7 @@ TEST(keys_work_after_suspending)
     tmux_type("clear; fg");
     tmux_expect("finished");
     tmux_keys("Down Down");
-    tmux_expect(">\\[x\\] 3 spatial");
+    tmux_expect(">.x. 3 next");
     tmux_keys("q");
     tmux_expect_exit(0);
 }
@@ -146,7 +146,7 @@ TEST(an_unknown_escape_sequence_is_not_taken_for_keys)
     tmux_start(80, 24, QUICK);
     tmux_expect("finished");
     shell_do(TMUX "send-keys -H 1b 5b 39 39 3b 31 71 6a"); /* ESC [ 99;1q, then j */
-    tmux_expect(">\\[x\\] 2 mirror");
+    tmux_expect(">.x. 2 mirror");
 }
 
 TEST(the_terminal_is_restored_after_a_crash_on_any_thread)

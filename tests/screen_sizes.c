@@ -1,6 +1,7 @@
 /* The screen at every size, without a terminal. */
 #include "datasets/simulated.h"
 #include "tests/support/test.h"
+#include "tui/dispatch.h"
 #include "tui/frame.h"
 
 #include <poll.h>
@@ -59,12 +60,25 @@ static void await_drawn(App *app)
     for (;;) {
         engine_acknowledge(app->engine);
         app_update(app);
-        g_autofree char *text = screen_text(app, 80, 24, (Display){true, 0});
+        g_autofree char *text = screen_text(app, 80, 24, (Display){.is_ascii = true, .colours = 0});
         if (!strstr(text, "Computing") && !strstr(text, "running"))
             return;
         check_that(poll(&(struct pollfd){engine_descriptor(app->engine), POLLIN, 0}, 1,
                         patience_ms()) == 1);
     }
+}
+
+static void draw_at_many_sizes(App *app, int *size)
+{
+    await_drawn(app);
+    for (int i = 0; i < 12; i++, ++*size)
+        g_free(screen_text(app, 1 + *size * 7 % 300, 1 + *size * 13 % 100,
+                           (Display){.is_ascii = *size % 3 == 0, .colours = *size % 2 * 256}));
+    /* A question mark stands for a character that has no stand-in. */
+    g_autofree char *plain = screen_text(app, 80, 24, (Display){.is_ascii = true, .colours = 0});
+    check(g_str_is_ascii(plain) &&
+              !g_regex_match_simple("(?<!Press |to it)\\?(?! help)", plain, 0, 0),
+          "%s", plain);
 }
 
 /* Between them the pages meet every width and every height. */
@@ -78,17 +92,22 @@ TEST(every_page_of_every_view_draws_at_any_size_and_in_ascii)
     settings = settings_with(settings, &SETTING_METHODS, "mean");
     g_autoptr(App) app =
         app_new(simulated_open(4), &(ExplorerOptions){.settings = settings, .threads = 2}, NULL);
-    for (int page = 0, size = 0; view_at((size_t)page / 8); page++) {
-        app_press(app, '1' + page / 8);
-        app_slot(app)->focus = 1;
-        app_press(app, ' ');
-        await_drawn(app);
-        for (int i = 0; i < 12; i++, size++)
-            g_free(screen_text(app, 1 + size * 7 % 300, 1 + size * 13 % 100,
-                               (Display){size % 3 == 0, size % 2 * 256}));
-        g_autofree char *plain = screen_text(app, 80, 24, (Display){true, 0});
-        check(g_str_is_ascii(plain) && strchr(plain, '?') == strstr(plain, "? help"), "%s", plain);
+    int size = 0;
+    for (size_t view = 0; view_at(view); view++) {
+        app_press(app, '1' + (int)view);
+        for (size_t page = 0; page < MAX(app_page_count(app), 1); page++) {
+            app_press(app, ']');
+            draw_at_many_sizes(app, &size);
+        }
     }
+    for (const char *key = "1\t\n\n\n"; *key; key++) {
+        app_press(app, *key);
+        draw_at_many_sizes(app, &size);
+    }
+    app_press(app, '?');
+    for (int i = 0; i < 24; i++, size++)
+        g_free(screen_text(app, 1 + size * 7 % 300, 1 + size * 13 % 100,
+                           (Display){.is_ascii = true, .colours = 0}));
 }
 
 RUN_TESTS(CASE(panes_stay_inside_and_apart_from_1x1_to_300x100),

@@ -9,13 +9,17 @@ TEST(toggling_a_criterion_in_mid_run_changes_the_tables)
     g_autofree char *command = g_strdup_printf(
         "earmap --data '%s' --subjects 12 --folds 12 --threads 1 --conditions intra-iso", cipic);
     tmux_start(80, 30, command);
-    tmux_expect("Intra-ISO +\\d\\.\\d\\d .* [1-6]/12[\\s\\S]*graph in 1 piece[\\s\\S]*running");
+    tmux_expect("Intra-ISO +\\d\\.\\d\\d .* [1-6]/12[\\s\\S]*running");
+    tmux_keys("g 4");
+    tmux_expect("graph in 1 [\\s\\S]*running");
     g_autofree char *before = tmux_await_group("elevation +(.*)");
     tmux_keys("Down Down Space");
-    tmux_expect("\\[ \\] 3 spatial[\\s\\S]*graph in 1250 pieces");
+    tmux_expect("graph in 1250 [\\s\\S]*\\[ \\] 3 next");
     g_autofree char *after = tmux_await_group("elevation +(.*)");
     assert_string_not_equal(before, after);
-    tmux_expect("SD dB +change[\\s\\S]*Intra-ISO +\\d+\\.\\d\\d +[-+]\\d\\.\\d\\d .* \\d+/12");
+    tmux_keys("g 1");
+    tmux_expect(
+        "Change: 3 next direction off[\\s\\S]*Intra-ISO +\\S+ +\\S+ +[-+]\\d+\\.\\d\\d .* \\d+/12");
     tmux_keys("q");
     tmux_expect_exit(0);
 }
@@ -27,22 +31,20 @@ TEST(the_screen_shows_the_figures_of_the_batch_command)
                    "--landmarks 16 --metrics all --format json");
     const double sd_db = number_at(report, "results/full-iso/sd_db/0.2-15");
     g_autofree char *row = g_strdup_printf(
-        "simulated, 4[\\s\\S]*by a model[\\s\\S]*Full-ISO +%.2f +\\%+.2f +\\S+\\* +%.1f +%.2f$"
-        "[\\s\\S]*Own ears[\\s\\S]*finished[\\s\\S]*Full-ISO[^.]*lose\\s+to\\s+it",
+        "simulated, 4[\\s\\S]*Full-ISO +%.2f +\\%+.2f +\\S+\\* +%.1f +%.2f$"
+        "[\\s\\S]*Own ears[\\s\\S]*by a model[\\s\\S]*finished[\\s\\S]*Full-ISO[^.]*lose",
         sd_db, sd_db - number_at(report, "results/mean/sd_db/0.2-15"),
         number_at(report, "results/full-iso/quadrant_percent"),
         number_at(report, "results/full-iso/contrast"));
     tmux_start(80, 24, SMALL);
     tmux_expect(row);
-    tmux_keys("p");
-    tmux_expect("paper +- mean[\\s\\S]*Ridge +\\S+ +-\\d[\\s\\S]*The paper says[\\s\\S]*ones\\.");
-    tmux_keys("Tab Tab");
-    tmux_expect("paper +1\\.26 +1\\.79[\\s\\S]*The paper says[\\s\\S]*ones\\.");
-    tmux_keys("p Tab Tab Space");
-    tmux_expect("t-tests by band");
-    tmux_keys("Space Space y y y y");
+    tmux_keys("%");
+    tmux_expect("paper +vs mean[\\s\\S]*Ridge +\\S+ +-\\d[\\s\\S]*The paper says");
+    tmux_keys("]");
+    tmux_expect("paper +1\\.26 +1\\.79[\\s\\S]*The paper says");
+    tmux_keys("% ] y y y y");
     g_autofree char *by_lsd = g_strdup_printf(
-        "Paired t-tests: Log-spectral[\\s\\S]*Full-ISO - Mean +\\%+.2f ",
+        "Paired t-tests[^\\n]*(LSD|Log-spectral)[\\s\\S]*Full-ISO - Mean +\\%+.2f ",
         number_at(report, "results/full-iso/lsd_db") - number_at(report, "results/mean/lsd_db"));
     tmux_expect(by_lsd);
 }
@@ -63,6 +65,7 @@ TEST(the_database_is_switched_and_another_is_tested_on)
     tmux_keys("D");
     tmux_type("nowhere");
     tmux_expect("no folder 'nowhere'");
+    tmux_keys("D");
     tmux_type("empty");
     tmux_expect("CIPIC, 4[\\s\\S]*empty.*\\n.*\\n?.*\\? help");
     tmux_keys("D o t h Tab");
@@ -71,11 +74,9 @@ TEST(the_database_is_switched_and_another_is_tested_on)
     g_autofree char *row =
         g_strdup_printf("Ridge +%.2f ", number_at(switched, "results/ridge/sd_db/0.2-15"));
     tmux_expect(row);
-    tmux_pick("Database");
-    tmux_keys("BSpace");
-    tmux_expect("CIPIC, 4[\\s\\S]*finished");
-    tmux_keys("j Enter");
-    tmux_type("other-lab");
+    tmux_keys("u");
+    tmux_expect("CIPIC, 4[\\s\\S]*finished[\\s\\S]*Undone: Database");
+    tmux_type(":test-on other-lab");
     g_autofree char *crossed_row = g_strdup_printf(
         "CIPIC→[\\s\\S]*Ridge +%.2f ", number_at(crossed, "results/ridge/directional_sd_db"));
     tmux_expect(crossed_row);
@@ -100,10 +101,70 @@ TEST(values_are_typed_checked_and_compared)
     tmux_keys("j j j j Enter 99 Enter");
     tmux_expect("'dims' cannot be '99'");
     tmux_keys("2 Enter");
-    tmux_expect("SD dB +change[\\s\\S]*>d +2[\\s\\S]*finished");
+    tmux_expect(">(d|Dimensions) +2[\\s\\S]*Change: (d|Dimensions) 5 → 2[\\s\\S]*Unchanged: Ridge, "
+                "Mean[\\s\\S]*finished");
+    tmux_type(":page emb");
     tmux_expect("component +1 +2$");
-    tmux_keys("c Tab Tab");
-    tmux_expect("change( +[-+]?\\d\\.\\d\\d){6}");
+}
+
+static double sd_of_ridge(const char *options)
+{
+    g_autoptr(json_t) report = shell_json(
+        "earmap run --simulated --subjects 6 --conditions ridge --format json %s", options);
+    return number_at(report, "results/ridge/sd_db/0.2-15");
+}
+
+TEST(a_typed_setting_shows_its_change_and_is_undone_and_redone)
+{
+    const double before = sd_of_ridge("--folds 2"), after = sd_of_ridge("--folds 6");
+    tmux_start(80, 24, "earmap --simulated --subjects 6 --folds 2 --conditions ridge --metrics sd");
+    tmux_expect("head-related transfer[\\s\\S]*finished[\\s\\S]*Landmarks +\\(256\\)");
+    tmux_type(":fold-count 6");
+    tmux_expect("'fold-count' is no setting");
+    tmux_keys("Escape");
+    tmux_keys(": f o Tab 6 Enter");
+    g_autofree char *changed =
+                        g_strdup_printf("Change: Folds 2 → 6[\\s\\S]*Ridge +%.2f +%.2f +\\%+.2f ±",
+                                        before, after, after - before),
+                    *undone = g_strdup_printf(
+                        "Ridge +%.2f [\\s\\S]*Change: Folds 6 → 2[\\s\\S]*Undone: Folds 6 → 2",
+                        before);
+    tmux_expect(changed);
+    tmux_expect("finished");
+    tmux_keys("u");
+    tmux_expect(undone);
+    tmux_keys("U");
+    tmux_expect(changed);
+    tmux_keys("U");
+    tmux_expect("nothing to redo");
+    tmux_type(":measurements 3,7");
+    tmux_expect("\\[4 Sparse\\][\\s\\S]*directions +3 +7$");
+}
+
+TEST(conditions_are_picked_as_spectra_by_embedding)
+{
+    tmux_start(100, 50, SMALL " --conditions intra-pca --metrics sd");
+    tmux_expect(
+        "intra full dtf[\\s\\S]*PCA +\\[x\\] +\\[ \\] +\\[ \\][\\s\\S]*Hidden|Hidden units +4");
+    tmux_keys("NPage NPage j l l Space");
+    tmux_expect("DTF-PCA +\\d[\\s\\S]*>PCA +\\[x\\] +\\[ \\] +\\[x\\]");
+    tmux_type(":regressor ridge");
+    tmux_expect("Hidden units +\\(4\\)");
+    tmux_keys("g 5 Enter");
+    tmux_expect("\\[Budget\\][\\s\\S]*DTF-PCA( +\\d+\\.\\d\\d){3}");
+}
+
+TEST(help_explains_the_view_and_the_cursor_before_the_keys)
+{
+    tmux_start(80, 60, SMALL " --conditions intra-pca");
+    tmux_expect("finished");
+    tmux_keys("j j j j ?");
+    tmux_expect("Head-related transfer function[\\s\\S]*Study 1 asks[\\s\\S]*The setting "
+                ":dims[\\s\\S]*^ Embedding$");
+    tmux_keys("?");
+    tmux_expect("Keys of this view[\\s\\S]*Undo the last");
+    tmux_keys("Tab l l ?");
+    tmux_expect("The figure is \"Quadrant[\\s\\S]*Intra-PCA:[\\s\\S]*^ Quadrant error$");
 }
 
 TEST(escape_cancels_and_leaves_old_figures_marked)
@@ -113,11 +174,11 @@ TEST(escape_cancels_and_leaves_old_figures_marked)
         "earmap --simulated --subjects 6 --folds 2 --hidden 4 --conditions full-iso --threads 1");
     tmux_expect("finished");
     tmux_keys("j j j j j Space Escape");
-    tmux_expect("Full-ISO .* old[\\s\\S]*Landmarks +all[\\s\\S]*cancelled");
+    tmux_expect("Full-ISO .* old$[\\s\\S]*Landmarks +all[\\s\\S]*cancelled");
     tmux_keys("r");
     tmux_expect("running");
     tmux_keys("Space");
-    tmux_expect("Landmarks +256[\\s\\S]*finished");
+    tmux_expect("(?=[\\s\\S]*Landmarks +256)[\\s\\S]*finished");
 }
 
 TEST(a_measure_withheld_in_vain_is_remarked_on)
@@ -129,12 +190,15 @@ TEST(a_measure_withheld_in_vain_is_remarked_on)
 TEST(without_data_the_simulated_cohort_is_offered)
 {
     tmux_start(80, 24, "earmap --conditions none");
-    tmux_expect("No HRTF database");
-    tmux_keys("s");
+    tmux_expect("head-related transfer[\\s\\S]*No HRTF database[\\s\\S]*> Learn");
+    tmux_keys("Down Down Enter");
     tmux_expect("simulated, 35[\\s\\S]*finished");
 }
 
-RUN_TESTS(SCREEN_CASE(toggling_a_criterion_in_mid_run_changes_the_tables),
+RUN_TESTS(SCREEN_CASE(a_typed_setting_shows_its_change_and_is_undone_and_redone),
+          SCREEN_CASE(conditions_are_picked_as_spectra_by_embedding),
+          SCREEN_CASE(help_explains_the_view_and_the_cursor_before_the_keys),
+          SCREEN_CASE(toggling_a_criterion_in_mid_run_changes_the_tables),
           SCREEN_CASE(the_screen_shows_the_figures_of_the_batch_command),
           SCREEN_CASE(the_database_is_switched_and_another_is_tested_on),
           SCREEN_CASE(held_out_predictions_are_written_and_score_as_on_the_screen),

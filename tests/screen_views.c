@@ -9,8 +9,8 @@ TEST(spectra_follow_the_keys_and_export_what_they_show)
 {
     tmux_start(80, 24, SMALL);
     tmux_expect("finished");
-    tmux_keys("3 ] o Up Left c");
-    tmux_expect("Interaural azimuth 5, elevation 5\\.625[\\s\\S]*Measured .* Full-ISO .* Mean\\s+"
+    tmux_keys("3 '>' o Up Left m");
+    tmux_expect("Interaural azimuth 5, elevation 5\\.625[\\s\\S]*Full-ISO[\\s\\S]*"
                 "simulated_002, held out, right ear");
     tmux_keys("e");
     tmux_type("plot.svg 7x");
@@ -21,16 +21,13 @@ TEST(spectra_follow_the_keys_and_export_what_they_show)
     tmux_expect("plot.svg exists");
     tmux_type("table.csv");
     tmux_expect("Wrote table.csv");
-    shell_do(
-        "grep -q 'viewBox=\"0 0 288 216\"' plot.svg && grep -q '^plot,series,kHz,dB' table.csv "
-        "&& [ $(grep -c 'simulated_002.*,Full-ISO,.*,simulated$' table.csv) = 172 ]");
-    tmux_keys("Space Space Space");
-    tmux_expect("Own ears.*Mean.*Full-ISO[\\s\\S]*quadrant[\\s\\S]*true angle");
-    tmux_keys("Space Space");
-    tmux_expect("by azimuth[\\s\\S]*interaural azimuth, degrees to[\\s\\S]*left");
-    tmux_keys("Tab");
-    tmux_expect("t-tests by band and by ear");
-    tmux_keys("Space Space Space");
+    shell_do("grep -q 'viewBox=\"0 0 288 216\"' plot.svg && grep -q '^plot,series,' table.csv "
+             "&& [ $(grep -c 'simulated_002.*,Full-ISO,.*,simulated$' table.csv) = 172 ]");
+    tmux_keys("g 5");
+    tmux_expect("Own ears.*Mean.*Full-ISO[\\s\\S]*quadrant");
+    tmux_keys("]");
+    tmux_expect("\\[Azimuth\\][\\s\\S]*by azimuth");
+    tmux_keys("g 1 [");
     tmux_expect("Network error, Full-ISO, fold 1");
 }
 
@@ -42,7 +39,7 @@ TEST(the_heard_page_agrees_with_the_score)
                    "--metrics localization --format json");
     tmux_start(160, 50, "earmap --simulated --subjects 3 --folds 3 --conditions ridge");
     tmux_expect("finished");
-    tmux_keys("3 Space Space Space");
+    tmux_keys("3 g 5");
     g_autofree char *shown =
         g_strdup_printf("Own ears.*Mean.*Ridge[\\s\\S]* %.1f%%.* %.1f%%.* %.1f%%",
                         number_at(report, "results/own/quadrant_percent"),
@@ -69,24 +66,27 @@ TEST(the_sparse_view_fills_in_and_marks_a_leak)
     tmux_expect("finished");
     tmux_keys("4");
     tmux_expect("hybrid +\\d\\.\\d\\d +\\d\\.\\d\\d[\\s\\S]*Study 2 finished");
-    tmux_keys("v v");
-    tmux_expect("hybrid - mean +-\\d\\.\\d\\d[\\s\\S]*hybrid - lmmse");
+    tmux_keys("] ]");
+    tmux_expect("hybrid - mean +-\\d\\.\\d\\d");
     tmux_keys("v");
-    tmux_expect("from 5 measurements[\\s\\S]*8-15[\\s\\S]*hybrid( +\\d\\.\\d\\d){6}");
-    tmux_keys("V V V y y y y");
+    tmux_expect("from 5 directions[\\s\\S]*hybrid - lmmse|lmmse - hybrid");
+    tmux_keys("]");
+    tmux_expect("from 5 measured[\\s\\S]*8-15[\\s\\S]*hybrid( +\\d\\.\\d\\d){6}");
+    tmux_keys("g 1 y y y y");
     g_autofree char *by_lsd = g_strdup_printf("hybrid +%.2f +%.2f[\\s\\S]*finished",
                                               number_at(report, "results/hybrid/lsd_db/3"),
                                               number_at(report, "results/hybrid/lsd_db/5"));
     tmux_expect(by_lsd);
-    tmux_keys("Y Y Y Y Tab");
-    tmux_pick("[ ] Leak");
-    tmux_keys("Space");
-    tmux_expect("LEAKED[\\s\\S]*lmmse \\(leaked\\) +0\\.00 +0\\.00");
-    tmux_keys("v v v v");
-    tmux_expect("leaked[\\s\\S]*degrees up[\\s\\S]*simulated_001 by hybrid");
-    tmux_keys("v v");
+    tmux_keys("Y Y Y Y");
+    tmux_expect("\\[x\\] Mean +>mean .*\\n \\[ \\] naive-knn +naive-knn *\\n[\\s\\S]*\\[x\\] "
+                "hybrid +hybrid +\\d");
+    tmux_type(":leak");
+    tmux_expect("lmmse \\(leaked\\) +0\\.00 +0\\.00");
+    tmux_keys("g 5");
+    tmux_expect("simulated_001, \\w+ ear, hybrid from 5 directions, LEAKED");
+    tmux_keys("] ]");
     tmux_expect("Own ears.*Mean.*hybrid from 5");
-    tmux_keys("v");
+    tmux_keys("]");
     tmux_expect("Where to measure[\\s\\S]* 5 +\\d+\\.\\d");
 }
 
@@ -96,11 +96,61 @@ TEST(data_without_measures_opens_and_says_why_study_1_is_missing)
     shell_do("mkdir -p bare && ln -sf '%s'/pp[2-5]_* bare", hutubs);
     tmux_start(80, 24, "earmap --data bare --methods mean");
     tmux_expect("needs\\s+a\\s+table");
-    tmux_keys("2 Space e 3 ] 7 l 5 4");
+    tmux_keys("2 Space e 3 ] Enter 7 l 5 4");
     tmux_expect("mean +\\d\\.\\d\\d[\\s\\S]*finished");
 }
 
-RUN_TESTS(SCREEN_CASE(spectra_follow_the_keys_and_export_what_they_show),
+/* Each level's figure is checked against the exported numbers of the next. */
+static void check_way_down(const char *database, const char *keys, const char *finished,
+                           const char *heading)
+{
+    g_autofree char *command = g_strdup_printf("earmap %s --metrics sd", database);
+    tmux_start(80, 24, command);
+    tmux_expect("finished");
+    tmux_keys(keys);
+    tmux_expect(finished);
+    tmux_keys("Tab Enter");
+    tmux_expect(heading);
+    tmux_keys("e");
+    tmux_type("subjects.csv");
+    tmux_expect("Wrote subjects.csv");
+    g_autofree char *worst = shell_output(
+        "sed 1d subjects.csv | sort -t, -k2,2gr | head -1 | cut -d, -f1 | tr -d '\\n'");
+    g_autofree char *shown = tmux_await_group("^>(\\w+)");
+    assert_string_equal(shown, worst);
+    tmux_keys("Enter");
+    g_autofree char *error_db = tmux_await_group("ear: SD (\\S+) dB, this subject's worst");
+    tmux_keys("Enter");
+    tmux_expect("> spectra[\\s\\S]*Measured");
+    tmux_keys("e");
+    tmux_type("spectra.csv");
+    tmux_expect("Wrote spectra.csv");
+    g_autofree char *rms_db = shell_output("awk -F, 'NR > 1 && $(NF-3) != \"Mean\" { gap[$(NF-2)] "
+                                           "+= ($(NF-3) == \"Measured\" ? 1 : -1) * $(NF-1) } "
+                                           "END { for (f in gap) { sum += gap[f] ^ 2; n++ } print "
+                                           "sqrt(sum / n) }' spectra.csv; rm *.csv");
+    check_near(g_ascii_strtod(error_db, NULL), g_ascii_strtod(rms_db, NULL), 0.06);
+    tmux_keys("Escape");
+    tmux_expect("■ cursor");
+    tmux_keys("Left");
+    tmux_expect("ear: SD \\S+ dB\\.$");
+    tmux_keys("Escape");
+    tmux_expect("level offset");
+    tmux_keys("Escape");
+    tmux_expect("finished");
+    tmux_stop(NULL);
+}
+
+TEST(four_keys_lead_from_a_figure_to_the_worst_spectrum_in_both_studies)
+{
+    check_way_down("--simulated --subjects 5 --folds 2 --conditions ridge", "1", "Folds.*finished",
+                   "Study > Ridge: SD");
+    check_way_down("--simulated --subjects 5 --conditions none --methods hybrid --measurements 5",
+                   "4", "Study 2 finished", "Sparse > hybrid: SD from 5 directions");
+}
+
+RUN_TESTS(SCREEN_CASE(four_keys_lead_from_a_figure_to_the_worst_spectrum_in_both_studies),
+          SCREEN_CASE(spectra_follow_the_keys_and_export_what_they_show),
           SCREEN_CASE(the_heard_page_agrees_with_the_score),
           SCREEN_CASE(the_sparse_view_fills_in_and_marks_a_leak),
           SCREEN_CASE(data_without_measures_opens_and_says_why_study_1_is_missing))

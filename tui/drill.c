@@ -246,7 +246,8 @@ static const StudyPage PAGE_SPECTRA = {
     .plots = spectra_plots,
     .settle = settle_direction,
     .move = step_direction,
-    .hint = direction_hint};
+    .hint = direction_hint,
+    .direction = direction_of};
 
 static const StudyPage *const LEVELS[] = {&PAGE_SUBJECTS, &PAGE_ERROR_MAP, &PAGE_SPECTRA, NULL};
 
@@ -276,18 +277,19 @@ static void open_direction(App *app, StudyView *view)
         open_at(app, view, LEVEL_SPECTRA);
 }
 
-const StudyPage PAGE_ERROR_MAP = {.name = "Map",
-                                  .about =
-                                      "One test subject's spectral distortion at each direction, "
-                                      "for one ear. The middle of the map is "
-                                      "straight ahead. The cursor starts on the worst direction.",
-                                  .picks = PICKS_METHOD | PICKS_SUBJECT | PICKS_EAR | PICKS_COUNT,
-                                  .add_requests = add_comparisons,
-                                  .plots = map_plots,
-                                  .settle = settle_direction,
-                                  .move = step_direction,
-                                  .open = open_direction,
-                                  .hint = direction_hint};
+const StudyPage PAGE_ERROR_MAP = {
+    .name = "Map",
+    .about = "One test subject's spectral distortion at each direction, "
+             "for one ear. The middle of the map is "
+             "straight ahead. The line below says when the cursor is on the worst direction.",
+    .picks = PICKS_METHOD | PICKS_SUBJECT | PICKS_EAR | PICKS_COUNT,
+    .add_requests = add_comparisons,
+    .plots = map_plots,
+    .settle = settle_direction,
+    .move = step_direction,
+    .open = open_direction,
+    .hint = direction_hint,
+    .direction = direction_of};
 
 void drill_open_figure(App *app, const StudyView *from, FigureLink figure)
 {
@@ -313,9 +315,11 @@ static bool back(App *app, void *state)
 
 static void update(App *app, void *state, bool is_shown)
 {
-    if (((StudyView *)state)->live->session)
-        study_view_update(app, state, is_shown);
-    else
+    StudyView *view = state;
+    const Method *opened = view->method;
+    study_view_update(app, view, is_shown);
+    /* A change of settings may have taken its method away. */
+    if (!view->live->session || (opened && view->method != opened))
         app_show_view(app, app->view);
 }
 
@@ -369,6 +373,7 @@ static const Action ACTIONS[] = {
     {MOVING_KEYS},
     {{'<', '>'}, "subject", "Go to the subject before, or the next", next_subject},
     {EAR_KEYS},
+    AUDITION_ACTIONS(study_view_play),
     {{'S'}, NULL, "Sort the subjects by name, or by the figure", sort},
     {{0}, NULL, NULL, NULL},
 };

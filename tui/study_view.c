@@ -76,11 +76,35 @@ void study_view_clear(void *state)
     StudyView *view = state;
     g_clear_pointer(&view->folds, run_free);
     g_clear_pointer(&view->run, run_free);
+    audition_clear(&view->audition);
 }
 
 static bool is_ready(const StudyView *view)
 {
     return view->live->session && (!page_of(view)->add_requests || is_finished(view->run));
+}
+
+static void follow_sound(App *app, StudyView *view, uint32_t fold)
+{
+    const Experiment *experiment = study_view_experiment(view);
+    if (fold == FOLD_NONE) {
+        audition_follow(app, &view->audition, NULL, 0);
+        return;
+    }
+    const Request whole = hearing_request(experiment, view->method, fold, study_view_count(view));
+    audition_follow(app, &view->audition, &whole.settings,
+                    experiment->cohort->first_tested + view->subject);
+}
+
+void study_view_play(App *app, void *state, int key)
+{
+    StudyView *view = state;
+    const bool has_direction = page_of(view)->direction && is_ready(view);
+    if (page_of(view)->picks & PICKS_SUBJECT)
+        audition_press(app, &view->audition, key,
+                       has_direction ? page_of(view)->direction(view) : (Direction){.x = 1});
+    else
+        app_tell(app, TONE_PLAIN, "Sound plays on the pages that show one subject, such as Map.");
 }
 
 void study_view_update(App *app, void *state, bool is_shown)
@@ -103,8 +127,11 @@ void study_view_update(App *app, void *state, bool is_shown)
                    page->add_requests != NULL);
     const uint32_t *folds = view->folds ? run_value(view->folds, 0) : NULL;
     g_autoptr(GArray) requests = requests_new();
-    if (folds && folds[view->subject] != FOLD_NONE)
-        page->add_requests(view, folds[view->subject], requests);
+    const uint32_t fold = folds ? folds[view->subject] : FOLD_NONE;
+    if (fold != FOLD_NONE)
+        page->add_requests(view, fold, requests);
+    /* The later run goes first, and the picture is wanted before the sound. */
+    follow_sound(app, view, page->picks & PICKS_SUBJECT ? fold : FOLD_NONE);
     keep_requested(app, &view->run, (const void *)requests->data, requests->len);
     if (page->settle && is_ready(view))
         page->settle(view);
@@ -138,11 +165,26 @@ static FigureLink figure_at_cursor(App *app, StudyView *view)
     return link && quantity_named(link->key) ? *link : (FigureLink){0};
 }
 
+static Table *failures_table(const Session *session)
+{
+    Table *table = table_new("Failed; R runs the plug-ins again");
+    table_start_row(table);
+    for (size_t i = 0; i < session->failures->len; i++) {
+        g_autofree char *text = naming_in_quotes(session->failures->pdata[i]);
+        g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+        for (char **line = lines; *line; line++)
+            table_note(table, "%s", *line);
+    }
+    return table;
+}
+
 static Table *second_table(App *app, StudyView *view, bool is_narrow)
 {
     if (!is_ready(view))
         return NULL;
     const Report report = report_for(view, is_narrow);
+    if (page_of(view)->is_summary && view->live->session->failures->len > 0)
+        return failures_table(view->live->session);
     if (page_of(view)->second)
         return page_of(view)->second(app, view, &report);
     const FigureLink figure = figure_at_cursor(app, view);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "report/score_tables.h"
+#include "tui/audition.h"
 #include "tui/live_study.h"
 #include "tui/view.h"
 #include "tui/widgets/table_widget.h"
@@ -34,7 +35,8 @@ typedef struct StudyPage {
     void (*move)(StudyView *view, int key);  /* in place of the tables' cursor */
     void (*open)(App *app, StudyView *view); /* in place of opening the figure under that */
     char *(*hint)(const StudyView *view);
-    const char *lack; /* why there may be neither table nor plots */
+    Direction (*direction)(const StudyView *view); /* in view, for the sound; or else ahead */
+    const char *lack;                              /* why there may be neither table nor plots */
 } StudyPage;
 
 enum { STUDY_PANES = 2 };
@@ -55,6 +57,7 @@ struct StudyView {
     FigureLink figure;                 /* the one that was opened, if any */
 
     Run *folds, *run;
+    Audition audition;
 };
 
 /* Where the model of hearing hears each sound, for one test subject. */
@@ -93,6 +96,7 @@ bool study_view_uses_setting(App *app, void *state, const Setting *setting);
 void study_view_move(App *app, void *state, int key);
 void study_view_open(App *app, void *state, int key);
 void study_view_choose(App *app, void *state, int key);
+void study_view_play(App *app, void *state, int key);
 
 #define MOVING_KEYS                                                                                \
     {PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT, PRESS_PAGE_UP, PRESS_PAGE_DOWN}, NULL,         \

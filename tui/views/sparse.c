@@ -247,6 +247,7 @@ static const Action ACTIONS[] = {
      study_view_choose},
     {SUBJECT_KEYS},
     {EAR_KEYS},
+    AUDITION_ACTIONS(study_view_play),
     {{'v', 'V'}, NULL, "On Tests, show every pair", study_view_choose},
     {INTERVAL_KEYS},
     {SWEEP_KEYS},

@@ -37,6 +37,12 @@ static void step_direction(StudyView *view, int key)
         direction_by_key(&study_view_experiment(view)->cohort->grid, view->direction, key);
 }
 
+static Direction direction_in_view(const StudyView *view)
+{
+    g_autofree Direction *directions = grid_directions(&study_view_experiment(view)->cohort->grid);
+    return directions[view->direction];
+}
+
 static char *subject_hint(const StudyView *view)
 {
     return g_strdup_printf("%s, held out, %s ear.", study_view_subject_name(view),
@@ -45,7 +51,8 @@ static char *subject_hint(const StudyView *view)
 
 #define SPECTRA_PAGE                                                                               \
     .picks = PICKS_SPECTRUM, .add_requests = add_spectra, .plots = spectra_plots,                  \
-    .settle = settle_direction, .move = step_direction, .hint = subject_hint
+    .settle = settle_direction, .move = step_direction, .hint = subject_hint,                      \
+    .direction = direction_in_view
 
 static const StudyPage PAGE_SPECTRUM = {
     .name = "Spectrum",
@@ -150,6 +157,7 @@ static const Action ACTIONS[] = {
     {SUBJECT_KEYS},
     {METHOD_KEYS},
     {EAR_KEYS},
+    AUDITION_ACTIONS(study_view_play),
     {{0}, NULL, NULL, NULL},
 };
 

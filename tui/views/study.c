@@ -18,6 +18,9 @@ static const char INTRODUCTION[] = "earmap predicts head-related transfer functi
 static Table *summary_table(App *app, const StudyView *view, const Report *report)
 {
     Table *table = view->variant ? scores_table(report) : overview_table(report, app_quantity(app));
+    if (report->is_narrow && !report->previous &&
+        score_is_run(score_named("localization"), report->result->settings))
+        table_note(table, "Quadrant: front-back or up-down errors, by a model.");
     g_auto(GStrv) caveats = experiment_caveats(study_view_experiment(view));
     for (char **caveat = caveats; *caveat; caveat++) {
         g_autofree char *text = naming_in_quotes(*caveat);

@@ -86,6 +86,7 @@ int table_widget_height(const Table *table, int width)
 typedef struct Columns {
     int *widths, *margins; /* a width includes what the margins take of it */
     size_t first, end;
+    size_t tail; /* a last column of remarks, such as "old", which shows too; or 0 */
     int gap;
 } Columns;
 
@@ -104,12 +105,16 @@ static const char *margin_sign(const Canvas *canvas)
 
 static Columns fit_columns(const Canvas *canvas, const Table *table, int width, Scroll *scroll)
 {
-    const size_t count = table_columns(table);
-    Columns columns = {g_new0(int, count + 1), g_new0(int, count + 1), 1, count, WIDEST_GAP};
+    size_t count = table_columns(table);
+    Columns columns = {g_new0(int, count + 1), g_new0(int, count + 1), 1, count, 0, WIDEST_GAP};
     for (size_t i = 0; i < count; i++) {
         const ColumnWidth own = table_column_width(table, i);
         columns.margins[i] = own.margin ? (int)(own.margin + text_width(margin_sign(canvas))) : 0;
         columns.widths[i] = (int)own.text + columns.margins[i];
+    }
+    if (count > 2 && !*table_cell(table, 0, count - 1)->text && columns.widths[count - 1] > 0) {
+        columns.tail = columns.end = --count;
+        width -= columns.widths[columns.tail] + 1;
     }
     while (columns.gap > 1 && span(&columns, 1, count, columns.gap) > width)
         columns.gap--;
@@ -146,7 +151,12 @@ static void draw_row(const Canvas *canvas, Rect line, const Table *table, size_t
             canvas_print(canvas, &margin, TONE_FAINT, "%s%s", margin_sign(canvas), cell->margin);
         (column < table->text_columns ? canvas_write : canvas_write_right)(canvas, &field, style,
                                                                            cell->text);
-        rect_cut_left(&line, columns->widths[column] ? columns->gap : 0);
+        if (columns->widths[column])
+            rect_cut_left(&line, column + 1 < columns->end || !columns->tail ? columns->gap : 1);
+    }
+    if (columns->tail) {
+        const Cell *remark = table_cell(table, row, columns->tail);
+        canvas_write(canvas, &line, style_of(remark->tone), remark->text);
     }
 }
 
@@ -195,7 +205,8 @@ static char *draw_body(const Canvas *canvas, Rect *area, const Table *table, Scr
     g_free(columns.widths);
     g_free(columns.margins);
     return g_strconcat(scroll->column > 0 ? "←" : "", scroll->row > 0 ? "↑" : "",
-                       has_more ? "↓" : "", columns.end < table_columns(table) ? "→" : "", NULL);
+                       has_more ? "↓" : "",
+                       columns.end + (columns.tail > 0) < table_columns(table) ? "→" : "", NULL);
 }
 
 void table_widget_draw(const Canvas *canvas, Rect rect, const Table *table, Scroll *scroll,
