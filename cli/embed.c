@@ -1,17 +1,38 @@
+#include "cli/embed.h"
+
 #include "cli/figures.h"
 #include "datasets/point_file.h"
+#include "points/point_remarks.h"
+#include "report/embedding_json.h"
 #include "report/embedding_plots.h"
-#include "report/embedding_tables.h"
-#include "settings/settings_json.h"
-
-#include <math.h>
 
 /* Beside a far outlier, the other points differ only in the last of these. */
 enum { JSON_DIGITS = 15 };
 
-/* The run's requests, in order: a wrong colour fails before any long work. The last two are only
+/* The run's requests, in order: a wrong colour fails before any long work. The last three are only
  * for figures. */
-enum { POINTS, SHADING, RESULT, FIDELITY, DISTANCES, CURVE, REQUEST_COUNT };
+enum {
+    POINTS,
+    SHADING,
+    CLASSES,
+    RESULT,
+    PLACING,
+    FIDELITY,
+    ACCURACY,
+    COLOURS,
+    DISTANCES,
+    CURVE,
+    REQUEST_COUNT
+};
+
+const Option OPTION_COLOR = {"color", "COLUMN", .help = "The same as --colour"};
+
+bool invocation_point_settings(const Invocation *invocation, Settings *settings, GError **error)
+{
+    const char *colour = invocation_text(invocation, OPTION_COLOR.name);
+    return invocation_settings(invocation, settings, error) &&
+           (!colour || settings_parse(settings, &SETTING_COLOUR, colour, error));
+}
 
 static const void *await_value(const Run *run, size_t index, GError **error)
 {
@@ -23,90 +44,90 @@ static const void *await_value(const Run *run, size_t index, GError **error)
     return run_value(run, index);
 }
 
-static json_t *points_as_json(const PointSet *set, const EmbeddingResult *result)
+/* NULL without new points. */
+static const Placement *placing_of(const Run *run)
 {
-    json_t *points = json_array();
-    for (size_t row = 0, point = 0; row < set->table->row_count; row++) {
-        const bool is_point = point < set->points.rows && set->table->rows[point] == row;
-        json_t *labels = json_array(), *coordinates = json_array();
-        for (size_t label = 0; label < set->table->label_count; label++) {
-            g_autofree char *text = point_table_label(set->table, row, label);
-            json_array_append_new(labels, json_text(text));
-        }
-        for (size_t dim = 0; dim < result->options.dims; dim++)
-            json_array_append_new(
-                coordinates,
-                json_figure(is_point ? embedding_result_reading(set, result, point, dim) : NAN));
-        point += is_point;
-        json_array_append_new(points,
-                              json_pack("{so so}", "labels", labels, "coordinates", coordinates));
-    }
-    return points;
+    return run_request(run, PLACING)->stage == &STAGE_PLACING ? run_value(run, PLACING) : NULL;
 }
 
-/* K is the one that was used. */
-static json_t *used_settings(const EmbeddingResult *result, Settings settings)
+/* The points that are printed: the new ones if there are any. */
+static const PointTable *printed_points(const Run *run, Placed *placed)
 {
-    json_t *json = settings_as_json(settings, SETTING_LIST(&SETTING_K, &SETTING_PICTURE_DIMS,
-                                                           &SETTING_LANDMARKS, &SETTING_SEED,
-                                                           &SETTING_STANDARDIZE));
-    json_object_update_new(json, settings_as_json(settings, result->embedder->settings));
-    if (settings_is_default(settings, &SETTING_K))
-        json_object_set_new(json, SETTING_K.name,
-                            json_integer((json_int_t)result->options.neighbours));
-    return json;
+    const Placement *placing = placing_of(run);
+    placed->result = run_value(run, RESULT);
+    placed->embedding = placing ? &placing->embedding : &placed->result->embedding;
+    return placing ? placing->table : ((const PointSet *)run_value(run, POINTS))->table;
 }
 
-static void print_as_json(const Run *run, Settings settings)
+static Table *coordinates_of(const Run *run, bool needs_header)
 {
-    const EmbeddingResult *result = run_value(run, RESULT);
-    const Quality *quality = &((const Fidelity *)run_value(run, FIDELITY))->quality;
-    json_t *graph = result->graph ? json_pack("{sI sI}", "edges", (json_int_t)result->edges,
-                                              "components", (json_int_t)result->components)
-                                  : NULL;
-    json_t *outliers = json_array();
-    for (size_t i = 0; i < result->outliers->len; i++)
-        json_array_append_new(
-            outliers, json_integer(((const PointSet *)run_value(run, POINTS))
-                                       ->table->rows[g_array_index(result->outliers, uint32_t, i)] +
-                                   1));
-    g_autoptr(json_t) json = json_pack(
-        "{ss so so* sI so sf sf s{sI sI} so so}", "method", result->embedder->choice.name,
-        "settings", used_settings(result, settings), "graph", graph, "distinct_points",
-        (json_int_t)result->distinct, "outliers", outliers, "trustworthiness",
-        quality->trustworthiness, "continuity", quality->continuity, "quality_sample", "neighbours",
-        (json_int_t)quality->neighbours, "points", (json_int_t)quality->sampled,
-        "residual_variance", json_figures(result->embedding.residual_variance, EMBEDDING_DIMS),
-        "points", points_as_json(run_value(run, POINTS), result));
+    Placed placed;
+    const PointTable *table = printed_points(run, &placed);
+    g_autoptr(GArray) each = g_array_new(false, false, sizeof placed);
+    return embedded_points_table(table, g_array_append_val(each, placed), NULL,
+                                 needs_header || table->has_header);
+}
+
+static void print_as_json(const Run *run)
+{
+    Placed placed;
+    const PointTable *table = printed_points(run, &placed);
+    const EmbeddingReport report = {.set = run_value(run, POINTS),
+                                    .result = placed.result,
+                                    .fidelity = run_value(run, FIDELITY),
+                                    .classes = run_value(run, CLASSES),
+                                    .accuracy = run_value(run, ACCURACY),
+                                    .placing = placing_of(run)};
+    g_autoptr(json_t) json = embedding_as_json(&report);
+    json_object_set_new(json, "points", embedded_points_as_json(table, placed));
     json_dumpf(json, stdout, JSON_INDENT(1) | JSON_REAL_PRECISION(JSON_DIGITS));
     putchar('\n');
 }
 
+/* A new array of texts. */
+static GPtrArray *figure_lines(const Run *run)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(lines, fidelity_text(run_value(run, RESULT), run_value(run, FIDELITY)));
+    char *accuracy =
+        accuracy_text(run_value(run, ACCURACY), ((const Shading *)run_value(run, CLASSES))->label);
+    if (accuracy)
+        g_ptr_array_add(lines, accuracy);
+    if (placing_of(run)) {
+        g_autofree char *fit = fit_text(placing_of(run)->fit);
+        g_ptr_array_add(lines, g_strconcat("the new points keep ", fit, NULL));
+    }
+    return lines;
+}
+
+static void remark_on_each(const char *name, const GPtrArray *remarks)
+{
+    for (size_t i = 0; i < remarks->len; i++)
+        remark("%s%s%s", name, *name ? ": " : "", (const char *)remarks->pdata[i]);
+}
+
 /* The quality is worked out while the table is made. CSV has no place for it, so there it is a
  * remark. */
-static bool print_embedding(const Run *run, Format format, Settings settings, GError **error)
+static bool print_embedding(const Run *run, Format format, GError **error)
 {
-    const PointSet *set = run_value(run, POINTS);
     const EmbeddingResult *result = run_value(run, RESULT);
-    g_autoptr(GPtrArray) remarks = embedding_result_remarks(set, result),
-                         results = g_ptr_array_new();
-    for (size_t i = 0; i < remarks->len; i++)
-        remark("%s", (const char *)remarks->pdata[i]);
-    g_ptr_array_add(results, (void *)result);
+    g_autoptr(GPtrArray) remarks = embedding_result_remarks(run_value(run, POINTS), result);
+    remark_on_each("", remarks);
     if (format == FORMAT_CSV)
-        print_table(format, embedding_results_table(set, results, set->table->has_header));
-    const Fidelity *fidelity = await_value(run, FIDELITY, error);
-    if (!fidelity)
+        print_table(format, coordinates_of(run, false));
+    if (!await_value(run, ACCURACY, error))
         return false;
-    g_autofree char *text = fidelity_text(result, fidelity);
+    g_autoptr(GPtrArray) lines = figure_lines(run);
     if (format == FORMAT_JSON) {
-        print_as_json(run, settings);
+        print_as_json(run);
     } else if (format == FORMAT_CSV) {
         fflush(stdout);
-        remark("%s", text);
+        remark_on_each("", lines);
     } else {
-        Table *table = embedding_results_table(set, results, true);
-        table_note(table, "%s: %s.", result->embedder->choice.label, text);
+        Table *table = coordinates_of(run, true);
+        for (size_t i = 0; i < lines->len; i++)
+            table_note(table, "%s: %s.", result->embedder->choice.label,
+                       (const char *)lines->pdata[i]);
         print_table(format, table);
     }
     return true;
@@ -130,11 +151,12 @@ static bool write_figures(const Invocation *invocation, const Run *run, GError *
     const Camera camera = camera_flat();
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
     g_ptr_array_add(curves, (void *)run_value(run, CURVE));
-    return write_figure(invocation, run, "embedding",
-                        plots_of(embedding_result_plot(set, result, run_value(run, FIDELITY),
-                                                       run_value(run, SHADING), &camera),
-                                 NULL),
-                        error) &&
+    Plot *plot = embedding_result_plot(set, result, run_value(run, COLOURS), &camera);
+    plot_set_figures(plot, run_value(run, FIDELITY), run_value(run, ACCURACY), false);
+    Plot *placed = placing_of(run) ? placing_plot(plot, result, placing_of(run),
+                                                  run_value(run, SHADING), &camera)
+                                   : NULL;
+    return write_figure(invocation, run, "embedding", plots_of(plot, placed), error) &&
            write_figure(invocation, run, "shepard",
                         plots_of(shepard_plot(set, result, run_value(run, DISTANCES)), NULL),
                         error) &&
@@ -153,47 +175,80 @@ static void remark_on_unread(const Invocation *invocation, const Embedder *embed
     }
 }
 
-static bool embed(const Invocation *invocation, GError **error)
+/* Registers its points, and names them in a setting. */
+static const PointTable *read_points(Engine *engine, const char *path, const PointTable *fitted,
+                                     Settings *settings, GError **error)
 {
-    static const Stage *const stages[REQUEST_COUNT] = {&STAGE_POINT_SET,        &STAGE_SHADING,
-                                                       &STAGE_EMBEDDING_RESULT, &STAGE_FIDELITY,
-                                                       &STAGE_DISTANCES,        &STAGE_CURVE};
-    Settings settings = settings_with((Settings){0}, &SETTING_SHAPE, SHAPE_FILE);
-    settings = settings_with(settings, &SETTING_POINT_TABLE, "points");
-    if (!invocation_settings(invocation, &settings, error) || !figures_prepare(invocation, error))
-        return false;
-    remark_on_unread(invocation, embedder_of(settings));
-    const bool has_figures = invocation_text(invocation, OPTION_FIGURES.name);
+    const Setting *setting = fitted ? &SETTING_NEW_TABLE : &SETTING_POINT_TABLE;
+    PointTable *table =
+        point_file_read(path, *settings, fitted, &(Work){.pool = engine_pool(engine)}, error);
+    *settings = settings_with(*settings, setting, setting->name);
+    return table ? engine_register(engine, setting->name, table, (GDestroyNotify)point_table_free)
+                 : NULL;
+}
+
+static Run *start_run(Engine *engine, Settings settings, bool has_figures)
+{
+    const bool has_new_points = !settings_is_default(settings, &SETTING_NEW_TABLE);
+    const Stage *const stages[REQUEST_COUNT] = {
+        [POINTS] = &STAGE_POINT_SET,
+        [SHADING] = &STAGE_SHADING,
+        [CLASSES] = &STAGE_CLASSES,
+        [RESULT] = &STAGE_EMBEDDING_RESULT,
+        [PLACING] = has_new_points ? &STAGE_PLACING : &STAGE_EMBEDDING_RESULT,
+        [FIDELITY] = &STAGE_FIDELITY,
+        [ACCURACY] = &STAGE_ACCURACY,
+        [COLOURS] = colours_by_misplacement(settings) ? &STAGE_MISPLACEMENT : &STAGE_SHADING,
+        [DISTANCES] = &STAGE_DISTANCES,
+        [CURVE] = &STAGE_CURVE};
     Request requests[REQUEST_COUNT];
     for (size_t i = 0; i < REQUEST_COUNT; i++)
         requests[i] = (Request){.stage = stages[i], .settings = settings, .follows = true};
-    g_autoptr(Engine) engine = engine_new(invocation->threads, 0);
-    PointTable *table = point_file_read(invocation->operands[0], settings, NULL,
-                                        &(Work){.pool = engine_pool(engine)}, error);
-    if (!table)
+    return run_start(engine, requests, has_figures ? REQUEST_COUNT : ACCURACY + 1);
+}
+
+static bool embed(const Invocation *invocation, GError **error)
+{
+    Settings settings = settings_with((Settings){0}, &SETTING_SHAPE, SHAPE_FILE);
+    if (!invocation_point_settings(invocation, &settings, error) ||
+        !figures_prepare(invocation, error))
         return false;
-    engine_register(engine, "points", table, (GDestroyNotify)point_table_free);
-    g_autoptr(Run) run = run_start(engine, requests, has_figures ? REQUEST_COUNT : FIDELITY + 1);
+    remark_on_unread(invocation, embedder_of(settings));
+    const bool has_figures = invocation_text(invocation, OPTION_FIGURES.name);
+    const char *new_path = invocation_text(invocation, SETTING_TRANSFORM.name);
+    g_autoptr(Engine) engine = engine_new(invocation->threads, 0);
+    const PointTable *table = read_points(engine, invocation->operands[0], NULL, &settings, error);
+    const PointTable *fresh =
+        table && new_path ? read_points(engine, new_path, table, &settings, error) : NULL;
+    if (!table || (new_path && !fresh))
+        return false;
+    g_autoptr(Run) run = start_run(engine, settings, has_figures);
     const PointSet *set = await_value(run, POINTS, error);
-    for (size_t i = 0; set && i < set->remarks->len; i++)
-        remark("%s: %s", table->name, (const char *)set->remarks->pdata[i]);
+    if (!set)
+        return false;
+    remark_on_each(table->name, set->remarks);
+    if (fresh) {
+        g_autoptr(GPtrArray) remarks = point_table_remarks(fresh);
+        remark_on_each(fresh->name, remarks);
+    }
+    if (!await_value(run, PLACING, error))
+        return false;
     const Format format =
         invocation_text(invocation, OPTION_FORMAT.name) ? invocation->format : FORMAT_CSV;
-    if (!set || !await_value(run, RESULT, error))
-        return false;
     /* The figures go first, since a reader such as head ends the program when it has enough. */
     const bool has_drawn = !has_figures || write_figures(invocation, run, error);
-    return print_embedding(run, format, settings, has_drawn ? error : NULL) && has_drawn;
+    return print_embedding(run, format, has_drawn ? error : NULL) && has_drawn;
 }
 
 const Command COMMAND_EMBED = {
     "embed",
-    "Embed a CSV of points, and say how faithfully",
+    "Embed a table of points, and say how faithfully",
     "FILE",
     1,
     1,
-    .settings = SETTING_LIST(&SETTING_EMBEDDER, &SETTING_PICTURE_DIMS, POINT_FILE_SETTINGS,
+    .settings = SETTING_LIST(&SETTING_EMBEDDER, &SETTING_PICTURE_DIMS, &SETTING_POINT_METRIC,
+                             &SETTING_TRANSFORM, &SETTING_ONLY, POINT_FILE_SETTINGS,
                              &SETTING_STANDARDIZE, &SETTING_COLOUR, &SETTING_DISTANCES),
-    .options = {FIGURE_OPTIONS, &OPTION_THREADS, &OPTION_FORMAT},
+    .options = {&OPTION_COLOR, FIGURE_OPTIONS, &OPTION_THREADS, &OPTION_FORMAT},
     .run = embed,
 };

@@ -13,7 +13,7 @@ static const Choice *header_choice(size_t index)
     return CHOICE_AT(choices, index);
 }
 
-static char *parse_columns(G_GNUC_UNUSED const Setting *setting, const char *text)
+static char *parse_as_typed(G_GNUC_UNUSED const Setting *setting, const char *text)
 {
     return g_strdup(text);
 }
@@ -24,14 +24,28 @@ static char *describe_columns(G_GNUC_UNUSED const Setting *setting)
 }
 
 static const SettingKind KIND_COLUMNS = {
-    .parse = parse_columns, .describe = describe_columns, .placeholder = "LIST", .is_list = true};
+    .parse = parse_as_typed, .describe = describe_columns, .placeholder = "LIST", .is_list = true};
+
+static char *describe_path(G_GNUC_UNUSED const Setting *setting)
+{
+    return g_strdup("the name of a file, with no line break in it");
+}
+
+static const SettingKind KIND_PATH = {
+    .parse = parse_as_typed, .describe = describe_path, .placeholder = "FILE"};
 
 const Setting SETTING_FILE = {.name = "file",
-                              .kind = &KIND_TEXT,
+                              .kind = &KIND_PATH,
                               .initial = "",
                               .section = "Your file",
                               .label = "File",
                               .help = "A table of points, with a row for each point"};
+const Setting SETTING_TRANSFORM = {
+    .name = "transform",
+    .kind = &KIND_PATH,
+    .initial = "",
+    .label = "New points",
+    .help = "A file of new points, to place in the embedding without fitting it to them"};
 const Setting SETTING_ARRAY = {.name = "array",
                                .kind = &KIND_TEXT,
                                .initial = "",

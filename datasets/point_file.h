@@ -4,7 +4,10 @@
 #include "points/point_table.h"
 #include "settings/settings.h"
 
-extern const Setting SETTING_FILE, SETTING_ARRAY, SETTING_HEADER, SETTING_COLUMNS, SETTING_LABELS;
+/* The paths of the points, and of new ones to place among them. */
+extern const Setting SETTING_FILE, SETTING_TRANSFORM;
+
+extern const Setting SETTING_ARRAY, SETTING_HEADER, SETTING_COLUMNS, SETTING_LABELS;
 
 #define POINT_FILE_SETTINGS &SETTING_ARRAY, &SETTING_HEADER, &SETTING_COLUMNS, &SETTING_LABELS
 

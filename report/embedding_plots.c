@@ -18,13 +18,24 @@ void plot_set_shading(Plot *plot, const Shading *shading)
     plot->scale.unit = shading->high - shading->low;
 }
 
-Plot *coloured_plot(char *title, const Projection *projection, const Camera *camera,
-                    const Shading *shading)
+static Plot *coloured_plot(char *title, const PointTable *table, const Projection *projection,
+                           const Camera *camera, const Shading *shading)
 {
     Plot *plot = cloud_plot(title, projection, camera, shading->shades, false);
     plot->keeps_shape = projection->points.cols > 1;
     plot_set_shading(plot, shading);
+    for (size_t point = 0, count = items_have_names(table) ? projection->points.rows : 0;
+         point < count; point++) {
+        g_autofree char *name = item_name(table, point);
+        plot_add_label(plot, project(projection, point).x, project(projection, point).y, name);
+    }
     return plot;
+}
+
+Plot *point_set_plot(char *title, const PointSet *set, const Projection *projection,
+                     const Camera *camera, const Shading *shading)
+{
+    return coloured_plot(title, set->table, projection, camera, shading);
 }
 
 Projection embedding_result_projection(const EmbeddingResult *result, const Shading *shading,
@@ -47,18 +58,66 @@ static void put_scale_upright(Plot *plot)
         axis_add_name(&plot->y, axis_name(&plot->scale, i));
 }
 
+static void add_rings(Plot *plot, const char *name, const Projection *projection,
+                      const GArray *points)
+{
+    Series *rings = plot_add(plot, name, MARK_SYMBOLS, SYMBOL_RING);
+    rings->ink = INK_DEFAULT;
+    for (size_t i = 0; i < points->len; i++)
+        series_add_row(rings, projection, g_array_index(points, uint32_t, i));
+}
+
 Plot *embedding_result_plot(const PointSet *set, const EmbeddingResult *result,
-                            const Fidelity *fidelity, const Shading *shading, const Camera *camera)
+                            const Shading *shading, const Camera *camera)
 {
     const Projection projection = embedding_result_projection(result, shading, camera);
-    Plot *plot = coloured_plot(embedding_result_title(result), &projection, camera, shading);
-    plot->x.unit = plot->y.unit = embedding_result_unit(set, result);
+    Plot *plot =
+        coloured_plot(embedding_result_title(result), set->table, &projection, camera, shading);
+    plot->x.unit = plot->y.unit = result->unit;
     if (projection.heights)
         put_scale_upright(plot);
-    if (fidelity)
-        plot_set_subtitle(plot, "trustworthiness %.3f, continuity %.3f, residual %.3f",
-                          fidelity->quality.trustworthiness, fidelity->quality.continuity,
-                          fidelity->residual_variance);
+    if (result->outliers->len > 0)
+        add_rings(plot, "outlier", &projection, result->outliers);
+    return plot;
+}
+
+void plot_set_figures(Plot *plot, const Fidelity *fidelity, const Accuracy *accuracy, bool is_short)
+{
+    if (!fidelity)
+        return;
+    const bool has_accuracy = accuracy && !isnan(accuracy->embedded);
+    g_autofree char *vote =
+        has_accuracy
+            ? g_strdup_printf(is_short ? " acc %.3f" : ", accuracy %.3f", accuracy->embedded)
+            : g_strdup("");
+    plot_set_subtitle(
+        plot, is_short ? "trust %.3f cont %.3f%s" : "trustworthiness %.3f, continuity %.3f%s",
+        fidelity->quality.trustworthiness, fidelity->quality.continuity, vote);
+}
+
+static void share_range(Axis *axis, Axis *other)
+{
+    axis->min = other->min = fmin(axis->min, other->min);
+    axis->max = other->max = fmax(axis->max, other->max);
+}
+
+Plot *placing_plot(Plot *fitted, const EmbeddingResult *result, const Placement *placing,
+                   const Shading *shading, const Camera *camera)
+{
+    Shading extended = *shading;
+    extended.shades = placing->shades;
+    Projection projection = projection_new(
+        matrix_cols(placing->embedding.coordinates, 0, result->options.dims), NULL, camera);
+    projection.heights = result->options.dims == 1 ? placing->shades : NULL;
+    Plot *plot = coloured_plot(g_strdup_printf("%zu new points", projection.points.rows),
+                               placing->table, &projection, camera, &extended);
+    plot_set_subtitle(plot, placing->has_shades ? "placed afterwards"
+                                                : "placed afterwards; colours unknown");
+    plot->x.unit = plot->y.unit = result->unit;
+    if (projection.heights)
+        put_scale_upright(plot);
+    share_range(&plot->x, &fitted->x);
+    share_range(&plot->y, &fitted->y);
     return plot;
 }
 
@@ -71,45 +130,50 @@ static Series *add_underneath(Plot *plot)
     return lines;
 }
 
-/* Long enough to cross a plot that is widened to keep its shape. */
-static void add_crosshair(Plot *plot, PlotPoint point)
-{
-    const double reach = 4 * fmax(plot->x.max - plot->x.min, plot->y.max - plot->y.min);
-    const Series *lines = add_underneath(plot);
-    series_add(lines, point.x - reach, point.y, 0);
-    series_add(lines, point.x + reach, point.y, 0);
-    series_add(lines, point.x, point.y - reach, 0);
-    series_add(lines, point.x, point.y + reach, 0);
-}
-
 void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *nearest)
 {
-    Series *neighbours = plot_add(plot, "true neighbours", MARK_SYMBOLS, SYMBOL_OPEN_DIAMOND),
-           *cursor = plot_add(plot, "cursor", MARK_SYMBOLS, SYMBOL_TARGET);
-    neighbours->ink = cursor->ink = INK_DEFAULT;
-    if (!nearest)
-        return;
-    for (size_t i = 0; i < nearest->count; i++)
+    Series *neighbours = plot_add(plot, "true neighbours", MARK_SYMBOLS, SYMBOL_OPEN_DIAMOND);
+    neighbours->ink = INK_DEFAULT;
+    for (size_t i = 0; nearest && i < nearest->count; i++)
         series_add_row(neighbours, projection, nearest->rows[i]);
-    series_add_row(cursor, projection, nearest->row);
-    add_crosshair(plot, project(projection, nearest->row));
+}
+
+void plot_single_out(Plot *plot, const Projection *projection, const GArray *points)
+{
+    enum { MOST_RINGS = 30 };
+    GArray *dots = ((Series *)plot->series->pdata[0])->points;
+    const Series *rest = add_underneath(plot);
+    size_t kept = 0;
+    for (size_t point = 0; point < dots->len; point++) {
+        const PlotPoint dot = g_array_index(dots, PlotPoint, point);
+        if (kept < points->len && g_array_index(points, uint32_t, kept) == point) {
+            g_array_index(dots, PlotPoint, kept++) = dot;
+        } else {
+            series_add(rest, dot.x, dot.y, 0);
+            series_add(rest, dot.x, dot.y, 0);
+        }
+    }
+    g_array_set_size(dots, (unsigned)kept);
+    if (points->len <= MOST_RINGS)
+        add_rings(plot, "found", projection, points);
 }
 
 Plot *shepard_plot(const PointSet *set, const EmbeddingResult *result, const Distances *distances)
 {
     const Shepard *shepard = &distances->shepard;
-    Plot *plot = plot_new(embedding_result_title(result),
-                          distances->are_geodesic ? "geodesic" : "straight distance", "embedded");
-    plot_set_subtitle(plot, "r^2 %.3f", 1 - distances->residual_variance);
-    plot->x.unit = set->scaled->scale;
-    plot->y.unit = embedding_result_unit(set, result);
+    g_autofree char *name = distance_name(set, distances->are_geodesic);
+    Plot *plot = plot_new(embedding_result_title(result), name, "embedded distance");
+    plot_set_subtitle(plot, "r^2 %.3f; axes rescaled %.3f", 1 - distances->residual_variance,
+                      1 - distances->rescaled_variance);
+    plot->x.unit = set->unit;
+    plot->y.unit = result->unit;
     const Series *dots = plot_add(plot, NULL, MARK_DOTS, 0);
     float longest = 0;
     for (size_t i = 0; i < shepard->count; i++) {
         series_add(dots, shepard->pairs[i].distance, shepard->placed[i], 0);
         longest = MAX(longest, shepard->pairs[i].distance);
     }
-    if (result->embedder->keeps_units) {
+    if (result->embedder->keeps_units && !distance_is_angular(set->metric)) {
         const Series *equal = add_underneath(plot);
         series_add(equal, 0, 0, 0);
         series_add(equal, longest, longest, 0);
@@ -119,8 +183,11 @@ Plot *shepard_plot(const PointSet *set, const EmbeddingResult *result, const Dis
 
 GPtrArray *curve_plots(const GPtrArray *curves)
 {
-    Plot *residual = plot_new(g_strdup("Residual variance"), "d", "lower is better"),
-         *trust = plot_new(g_strdup("Trustworthiness"), "d", "higher is better");
+    Plot *residual = plot_new(g_strdup(((const Curve *)curves->pdata[0])->is_geodesic
+                                           ? "Geodesics that are not kept"
+                                           : "Distances that are not kept"),
+                              "dimensions d", "residual variance"),
+         *trust = plot_new(g_strdup("Neighbours that are true"), "dimensions d", "trustworthiness");
     size_t longest = 0;
     for (size_t i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
@@ -131,8 +198,8 @@ GPtrArray *curve_plots(const GPtrArray *curves)
         const Series *residuals = plot_add(residual, choice->label, MARK_LINE, style),
                      *trusts = plot_add(trust, choice->label, MARK_LINE, style);
         for (size_t dim = 0; dim < curve->count; dim++) {
-            series_add(residuals, (double)dim, curve->by_dims[dim].residual_variance, 0);
-            series_add(trusts, (double)dim, curve->by_dims[dim].quality.trustworthiness, 0);
+            series_add(residuals, (double)dim, curve->residual_variance[dim], 0);
+            series_add(trusts, (double)dim, curve->trustworthiness[dim], 0);
         }
         longest = MAX(longest, curve->count);
     }

@@ -17,123 +17,152 @@ char *embedding_result_title(const EmbeddingResult *result)
         if (setting == &SETTING_K)
             g_string_append_printf(title, ", K %zu", result->options.neighbours);
         else if (setting->help &&
-                 (each == embedder->settings || !settings_is_default(settings, setting)))
+                 (each == embedder->settings || !settings_is_default(result->asked, setting)))
             g_string_append_printf(title, ", %s %s", setting->name,
                                    settings_text(settings, setting));
     }
+    if (distance_is_angular(result->options.metric))
+        g_string_append(title,
+                        result->options.metric == DISTANCE_COSINE ? ", cosine" : ", correlation");
     if (result->layout && !layout_is_finished(result->layout))
         g_string_append_printf(title, ", at %zu", result->layout->iteration);
     return g_string_free(title, false);
 }
 
-double embedding_result_unit(const PointSet *set, const EmbeddingResult *result)
-{
-    return result->embedder->keeps_units ? set->scaled->scale : 1;
-}
-
-double embedding_result_reading(const PointSet *set, const EmbeddingResult *result, size_t row,
-                                size_t dim)
+double placed_reading(Placed placed, size_t point, size_t dim)
 {
     /* Adding zero takes the sign from -0. */
-    return embedding_result_unit(set, result) * embedding_coordinate(&result->embedding, row, dim) +
-           0.0;
+    return placed.result->unit * embedding_coordinate(placed.embedding, point, dim) + 0.0;
 }
 
 /* Far from the middle, the digits that tell points apart come after a float's. */
-static void add_coordinate(Table *table, const PointSet *set, const EmbeddingResult *result,
-                           size_t row, size_t dim)
+static void add_coordinates(Table *table, Placed placed, size_t point)
 {
-    const double value = embedding_result_reading(set, result, row, dim);
-    if (result->embedding.remainders.data && fabs(value) > FAR_SCALES * set->scaled->scale)
-        table_figure(table, TONE_PLAIN, MAX(FINE_DIGITS - (int)ceil(log10(fabs(value))), 0), value);
-    else
-        table_exact(table, value);
+    for (size_t dim = 0; dim < placed.result->options.dims; dim++) {
+        const double value = point == SIZE_MAX ? NAN : placed_reading(placed, point, dim);
+        if (isnan(value))
+            table_figure(table, TONE_PLAIN, 0, NAN);
+        else if (placed.embedding->remainders.data &&
+                 fabs(value) > FAR_SCALES * placed.result->unit)
+            table_figure(table, TONE_PLAIN, MAX(FINE_DIGITS - (int)ceil(log10(fabs(value))), 0),
+                         value);
+        else
+            table_exact(table, value);
+    }
 }
 
-static void start_header(Table *table, const PointSet *set, size_t columns)
+static void start_header(Table *table, const PointTable *points, size_t columns)
 {
     table_start_row(table);
     for (size_t column = 0; column < columns; column++) {
         /* A heading that the file leaves empty stays so, as pandas writes its index. */
-        g_autofree char *name = set->table->has_header && column < set->table->label_count
-                                    ? g_strdup(set->table->headings[column])
-                                    : point_table_column_name(set->table, column);
+        g_autofree char *name = points->has_header && column < points->label_count
+                                    ? g_strdup(points->headings[column])
+                                    : point_table_column_name(points, column);
         table_text(table, TONE_PLAIN, "%s", name);
     }
 }
 
-static void start_labels(Table *table, const PointSet *set, size_t row)
+static void start_labels(Table *table, const PointTable *points, size_t row)
 {
     table_start_row(table);
-    for (size_t label = 0; label < set->table->label_count; label++) {
-        g_autofree char *text = point_table_label(set->table, row, label);
+    for (size_t label = 0; label < points->label_count; label++) {
+        g_autofree char *text = point_table_label(points, row, label);
         table_text(table, TONE_PLAIN, "%s", text);
     }
 }
 
-Table *embedding_results_table(const PointSet *set, const GPtrArray *results, bool with_header)
+/* `point` is SIZE_MAX for an incomplete row. */
+static void add_embedded_row(Table *out, const PointTable *table, const GArray *each, size_t row,
+                             size_t point)
 {
-    Table *table = table_new("Coordinates");
-    table->text_columns = set->table->label_count;
+    start_labels(out, table, row);
+    for (size_t i = 0; i < each->len; i++)
+        add_coordinates(out, g_array_index(each, Placed, i), point);
+}
+
+Table *embedded_points_table(const PointTable *table, const GArray *each, const GArray *points,
+                             bool with_header)
+{
+    Table *out = table_new("Coordinates");
+    out->text_columns = table->label_count;
     if (with_header)
-        start_header(table, set, set->table->label_count);
-    for (size_t i = 0; i < results->len && with_header; i++) {
-        const EmbeddingResult *result = results->pdata[i];
-        const bool is_second =
-            i > 0 && result->embedder == ((const EmbeddingResult *)results->pdata[i - 1])->embedder;
+        start_header(out, table, table->label_count);
+    const Placed *placed = (const void *)each->data;
+    for (size_t i = 0; i < each->len && with_header; i++) {
+        const EmbeddingResult *result = placed[i].result;
+        const bool is_second = i > 0 && result->embedder == placed[i - 1].result->embedder;
         for (size_t dim = 0; dim < result->options.dims; dim++)
-            table_text(table, TONE_PLAIN, "%s%zu%s", result->embedder->choice.name, dim + 1,
+            table_text(out, TONE_PLAIN, "%s%zu%s", result->embedder->choice.name, dim + 1,
                        is_second ? "_beside" : "");
     }
-    for (size_t row = 0, point = 0; row < set->table->row_count; row++) {
-        const bool is_point = point < set->points.rows && set->table->rows[point] == row;
-        start_labels(table, set, row);
-        for (size_t i = 0; i < results->len; i++) {
-            const EmbeddingResult *result = results->pdata[i];
-            for (size_t dim = 0; dim < result->options.dims; dim++) {
-                if (is_point)
-                    add_coordinate(table, set, result, point, dim);
-                else
-                    table_figure(table, TONE_PLAIN, 0, NAN);
-            }
-        }
-        point += is_point;
+    for (size_t i = 0; points && i < points->len; i++) {
+        const size_t point = g_array_index(points, uint32_t, i);
+        add_embedded_row(out, table, each, table->rows[point], point);
     }
-    return table;
-}
-
-Table *point_set_table(const PointSet *set)
-{
-    Table *table = table_new("Points");
-    table->text_columns = set->table->label_count;
-    start_header(table, set, set->table->column_count);
-    for (size_t row = 0; row < set->points.rows; row++) {
-        start_labels(table, set, set->table->rows[row]);
-        for (size_t column = set->table->label_count; column < set->table->column_count; column++)
-            table_text(table, TONE_PLAIN, "%.*g", set->toy ? 9 : FINE_DIGITS,
-                       point_table_value(set->table, row, column));
+    for (size_t row = 0, point = 0; !points && row < table->row_count; row++) {
+        const bool is_point = point < point_table_count(table) && table->rows[point] == row;
+        add_embedded_row(out, table, each, row, is_point ? point++ : SIZE_MAX);
     }
-    return table;
+    return out;
 }
 
-Table *fidelity_table_new(const PointSet *set)
+Table *own_points_table(const PointTable *table, const GArray *points)
 {
-    static const char *const headings[] = {"Method", "d", "Trustworthiness", "Continuity",
-                                           "Residual"};
-    Table *table = table_new("How faithful each embedding of the %zu points is", set->points.rows);
-    table_headings(table, headings, G_N_ELEMENTS(headings));
-    table_note(table, "Residual variance is that of the geodesics for Isomap, and of the straight "
-                      "distances for the others.");
+    Table *out = table_new("Points");
+    out->text_columns = table->label_count;
+    start_header(out, table, table->column_count);
+    for (size_t i = 0; i < (points ? points->len : point_table_count(table)); i++) {
+        const size_t point = points ? g_array_index(points, uint32_t, i) : i;
+        start_labels(out, table, table->rows[point]);
+        for (size_t column = table->label_count; column < table->column_count; column++)
+            table_text(out, TONE_PLAIN, "%.*g", FINE_DIGITS,
+                       point_table_value(table, point, column));
+    }
+    return out;
+}
+
+Table *scores_table_new(bool has_classes)
+{
+    static const char *const headings[] = {"Method",   "Trust",    "Continuity", "Direct",
+                                           "Geodesic", "Rescaled", "Accuracy"};
+    Table *table = table_new("How faithful each embedding is");
+    table_headings(table, headings, G_N_ELEMENTS(headings) - !has_classes);
+    table_note(table, "Trustworthiness and continuity are 1 if neighbours are kept. The next three "
+                      "are residual variances, "
+                      "which are 0 if distances are kept: the direct ones, the geodesics, and the "
+                      "geodesics once the axes are rescaled.");
     return table;
 }
 
-void fidelity_table_add(Table *table, const char *name, size_t dims, const Fidelity *fidelity)
+void scores_table_add(Table *table, const char *name, size_t dims, const Fidelity *fidelity,
+                      const Accuracy *accuracy, const Distances *distances)
 {
     table_row(table, TONE_PLAIN, "%s", name);
-    table_figure(table, TONE_PLAIN, 0, (double)dims);
-    table_figure(table, TONE_PLAIN, 4, fidelity->quality.trustworthiness);
-    table_figure(table, TONE_PLAIN, 4, fidelity->quality.continuity);
-    table_figure(table, TONE_PLAIN, 4, fidelity->residual_variance);
+    const double figures[] = {fidelity->quality.trustworthiness, fidelity->quality.continuity,
+                              fidelity->quality.residual_variance[dims - 1],
+                              distances->residual_variance, distances->rescaled_variance};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        table_figure(table, TONE_PLAIN, 3, figures[i]);
+    if (!isnan(accuracy->embedded))
+        table_figure(table, TONE_PLAIN, 3, accuracy->embedded);
+}
+
+Table *curves_table(const GPtrArray *curves)
+{
+    static const char *const headings[] = {"Method", "d", "Trustworthiness", "Residual variance"};
+    Table *table = table_new("Each number of dimensions");
+    table_headings(table, headings, G_N_ELEMENTS(headings));
+    for (size_t i = 0; i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        for (size_t dim = 0; dim < curve->count; dim++) {
+            table_row(table, TONE_PLAIN, "%s", curve->embedder->choice.label);
+            table_figure(table, TONE_PLAIN, 0, (double)dim + 1);
+            table_figure(table, TONE_PLAIN, 4, curve->trustworthiness[dim]);
+            table_figure(table, TONE_PLAIN, 4, curve->residual_variance[dim]);
+        }
+    }
+    return table;
 }
 
 Table *distances_table_new(void)
@@ -154,11 +183,20 @@ void distances_table_add(Table *table, const PointSet *set, const EmbeddingResul
         table_row(table, TONE_PLAIN, "%s", title);
         table_text(table, TONE_PLAIN, "%s",
                    SETTING_DISTANCES.choice(distances->are_geodesic)->name);
-        table_exact(table, set->table->rows[shepard->pairs[i].from] + 1);
-        table_exact(table, set->table->rows[shepard->pairs[i].to] + 1);
-        table_exact(table, set->scaled->scale * shepard->pairs[i].distance);
-        table_exact(table, embedding_result_unit(set, result) * shepard->placed[i]);
+        table_exact(table, (double)point_table_number(set->table, shepard->pairs[i].from));
+        table_exact(table, (double)point_table_number(set->table, shepard->pairs[i].to));
+        table_exact(table, set->unit * shepard->pairs[i].distance);
+        table_exact(table, result->unit * shepard->placed[i]);
     }
+}
+
+char *distance_name(const PointSet *set, bool is_geodesic)
+{
+    static const char *const kinds[] = {[DISTANCE_EUCLIDEAN] = "Euclidean",
+                                        [DISTANCE_COSINE] = "cosine",
+                                        [DISTANCE_CORRELATION] = "correlation",
+                                        [DISTANCE_PRECOMPUTED] = "given"};
+    return g_strconcat(is_geodesic ? "geodesic" : kinds[set->metric], " distance", NULL);
 }
 
 char *fidelity_text(const EmbeddingResult *result, const Fidelity *fidelity)
@@ -169,7 +207,25 @@ char *fidelity_text(const EmbeddingResult *result, const Fidelity *fidelity)
         "trustworthiness %.4f, continuity %.4f (%zu neighbour%s%s), residual variance %.4f",
         quality->trustworthiness, quality->continuity, quality->neighbours,
         quality->neighbours == 1 ? "" : "s", quality->sampled < result->rows ? sample : "",
-        fidelity->residual_variance);
+        result->embedding.residual_variance[result->options.dims - 1]);
+}
+
+char *accuracy_text(const Accuracy *accuracy, const char *label)
+{
+    if (isnan(accuracy->embedded))
+        return NULL;
+    g_autofree char *before =
+        g_strdup_printf(", and %.4f among the points themselves", accuracy->original);
+    return g_strdup_printf("%d-nearest-neighbour accuracy for '%s' is %.4f in the embedding%s",
+                           QUALITY_LOCAL_NEIGHBOURS, label, accuracy->embedded,
+                           isnan(accuracy->original) ? "" : before);
+}
+
+char *fit_text(Fit fit)
+{
+    g_autofree char *accuracy = g_strdup_printf(", with accuracy %.3f", fit.accuracy);
+    return g_strdup_printf("%.0f%% of their true neighbours%s", 100 * fit.kept,
+                           isnan(fit.accuracy) ? "" : accuracy);
 }
 
 static char *outliers_remark(const PointSet *set, const EmbeddingResult *result)
@@ -182,7 +238,9 @@ static char *outliers_remark(const PointSet *set, const EmbeddingResult *result)
     g_string_printf(text, "far from nearly all the other points: %s; check for a mistake. ",
                     places);
     if (result->embedder->omits_outliers)
-        g_string_append(text, "A lone outlier is drawn on its nearest point");
+        g_string_append(
+            text,
+            "A lone outlier is left out of the fit, and drawn outside the others, not to scale");
     else
         g_string_append_printf(text,
                                "Outliers take up the first components, so raise %s to see the rest",
@@ -192,19 +250,20 @@ static char *outliers_remark(const PointSet *set, const EmbeddingResult *result)
 
 GPtrArray *embedding_result_remarks(const PointSet *set, const EmbeddingResult *result)
 {
-    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *remarks = embedding_result_adjustments(result);
     if (result->graph && result->distinct < result->rows)
         g_ptr_array_add(
             remarks, g_strdup_printf(
                          "%zu rows hold %zu distinct point%s; equal rows share their coordinates",
                          result->rows, result->distinct, result->distinct == 1 ? "" : "s"));
-    if (!set->toy && result->outliers->len > 0)
+    if (result->outliers->len > 0)
         g_ptr_array_add(remarks, outliers_remark(set, result));
     if (result->components > 1)
         g_ptr_array_add(
             remarks,
-            g_strdup_printf("the graph was in %zu pieces, now joined by their shortest links; "
-                            "a higher " NAMING("%s") " may connect it",
-                            result->components, result->embedder->settings[0]->name));
+            g_strdup_printf(
+                "the graph was in %zu connected components, now joined by their shortest edges; "
+                "a higher " NAMING("%s") " may connect it",
+                result->components, result->embedder->settings[0]->name));
     return remarks;
 }

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-enum { MAX_EDGES_DRAWN = 20000, SHARES_SHOWN = 8 };
+enum { MAX_EDGES_DRAWN = 20000, SHARES_SHOWN = 6, SHARES_NAMED = 3 };
 
+/* In their own colours, the last category's edges would cover all the others. */
 static Ink ink_of_row(const Shading *shading, size_t row)
 {
     if (shading->categories)
@@ -18,7 +19,7 @@ static Series *add_faults(Plot *plot, bool has_any, const char *name, Symbol sym
     return series;
 }
 
-static void add_link(const Series *series, const Projection *projection, Edge edge)
+static void add_edge(const Series *series, const Projection *projection, Edge edge)
 {
     if (series->points->len > MAX_EDGES_DRAWN)
         return;
@@ -33,28 +34,25 @@ void plot_show_graph(Plot *plot, const Projection *projection, const PointSet *s
 {
     const EmbeddingResult *isomap = steps->isomap;
     const Edge *edges = isomap->graph->edges;
-    if (!shading->categories)
-        g_ptr_array_remove_index(plot->series, 0);
     Series *by_ink[INK_COUNT] = {0};
     for (size_t i = 0; i < isomap->edges; i += isomap->edges / (MAX_EDGES_DRAWN / 2) + 1) {
         const Ink ink = ink_of_row(shading, edges[i].from);
         if (!by_ink[ink]) {
             by_ink[ink] = plot_add(plot, NULL, MARK_SEGMENTS, 0);
             by_ink[ink]->ink = ink;
+            g_ptr_array_insert(plot->series, 0,
+                               g_ptr_array_steal_index(plot->series, plot->series->len - 1));
         }
-        add_link(by_ink[ink], projection, edges[i]);
+        add_edge(by_ink[ink], projection, edges[i]);
     }
-    /* In their own colours, the last category's links would cover all the others. */
-    if (shading->categories)
-        g_ptr_array_add(plot->series, g_ptr_array_steal_index(plot->series, 0));
     const Series *joins = add_faults(plot, isomap->components > 1, "joins", SYMBOL_FORK);
     const Series *shorts =
         add_faults(plot, steps->short_circuits > 0, "short circuits", SYMBOL_CROSS);
     for (size_t i = 0; i < isomap->edges + isomap->components - 1; i++) {
         if (is_short_circuit(set, edges[i]))
-            add_link(shorts, projection, edges[i]);
+            add_edge(shorts, projection, edges[i]);
         else if (i >= isomap->edges)
-            add_link(joins, projection, edges[i]);
+            add_edge(joins, projection, edges[i]);
     }
 }
 
@@ -68,17 +66,26 @@ static Plot *geodesics_plot(const PointSet *set, Matrix table)
     plot->heat = matrix_copy(table);
     plot->x.min = plot->y.min = 0.5;
     plot->x.max = plot->y.max = (double)table.rows + 0.5;
-    plot_set_scale(plot, "geodesic", 0, longest);
-    plot->scale.unit = set->scaled->scale;
+    plot_set_scale(plot, "geodesic distance", 0, longest);
+    plot->scale.unit = set->unit;
     return plot;
 }
 
 GPtrArray *mds_plots(const PointSet *set, const IsomapSteps *steps, const GeodesicSample *sample)
 {
     Plot *plot = plot_new(g_strdup("The eigenvalues of MDS"), "component", "% of variance");
-    const Series *series = plot_add(plot, NULL, MARK_LINE, 0);
-    for (size_t dim = 0; dim < SHARES_SHOWN; dim++)
-        series_add(series, (double)dim + 1, 100 * steps->shares[dim], 0);
+    const Series *stems = plot_add(plot, NULL, MARK_SEGMENTS, 0),
+                 *tips = plot_add(plot, NULL, MARK_SYMBOLS, 0);
+    for (size_t dim = 0; dim < SHARES_SHOWN; dim++) {
+        g_autofree char *name = g_strdup_printf("%zu", dim + 1);
+        axis_add_name(&plot->x, name);
+        series_add(stems, (double)dim, 0, 0);
+        series_add(stems, (double)dim, 100 * steps->shares[dim], 0);
+        series_add(tips, (double)dim, 100 * steps->shares[dim], 0);
+        g_autofree char *share = g_strdup_printf("%.1f", 100 * steps->shares[dim]);
+        if (dim < SHARES_NAMED)
+            plot_add_label(plot, (double)dim, 100 * steps->shares[dim], share);
+    }
     return plots_of(geodesics_plot(set, sample->table), plot);
 }
 
@@ -86,11 +93,12 @@ char *graph_caption(const IsomapSteps *steps)
 {
     const EmbeddingResult *isomap = steps->isomap;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "K = %zu gives %zu links.", isomap->options.neighbours, isomap->edges);
+    g_string_printf(text, "K = %zu gives %zu edges.", isomap->options.neighbours, isomap->edges);
     if (isomap->components > 1)
-        g_string_append_printf(
-            text, " The graph fell into %zu pieces, which were joined by their shortest links.",
-            isomap->components);
+        g_string_append_printf(text,
+                               " The graph fell into %zu connected components, which were joined "
+                               "by their shortest edges.",
+                               isomap->components);
     if (steps->short_circuits > 0)
         g_string_append_printf(text, " Short circuits between distant parts: %zu.",
                                steps->short_circuits);
@@ -100,7 +108,7 @@ char *graph_caption(const IsomapSteps *steps)
 char *route_caption(const IsomapSteps *steps)
 {
     const int digits = steps->geodesic < 999 ? 3 : 6; /* or 4000 would read 4e+03 */
-    return g_strdup_printf("From end to end is %.*g in a straight line, and %.*g along %u links.",
+    return g_strdup_printf("From end to end is %.*g in a straight line, and %.*g along %u edges.",
                            digits, steps->straight, digits, steps->geodesic, steps->route->len - 1);
 }
 
@@ -113,7 +121,7 @@ char *mds_caption(const IsomapSteps *steps)
         steps->isomap->embedding.residual_variance[1]);
 }
 
-static Table *links_table_new(const char *title)
+static Table *edges_table_new(const char *title)
 {
     static const char *const headings[] = {"from", "to", "length"};
     Table *table = table_new("%s", title);
@@ -122,32 +130,30 @@ static Table *links_table_new(const char *title)
     return table;
 }
 
-static void add_link_row(Table *table, const PointSet *set, Edge edge)
+static void add_edge_row(Table *table, const PointSet *set, Edge edge)
 {
     table_start_row(table);
-    table_exact(table, set->table->rows[edge.from] + 1);
-    table_exact(table, set->table->rows[edge.to] + 1);
-    table_exact(table, set->scaled->scale * edge.length);
+    table_exact(table, (double)point_table_number(set->table, edge.from));
+    table_exact(table, (double)point_table_number(set->table, edge.to));
+    table_exact(table, set->unit * edge.length);
 }
 
-Table *links_table(const PointSet *set, const IsomapSteps *steps)
+Table *edges_table(const PointSet *set, const IsomapSteps *steps)
 {
-    Table *table = links_table_new("Links of the graph");
+    Table *table = edges_table_new("Edges of the graph");
     const Graph *graph = steps->isomap->graph;
     for (size_t i = 0; i < graph->edge_count; i++)
-        add_link_row(table, set, graph->edges[i]);
+        add_edge_row(table, set, graph->edges[i]);
     return table;
 }
 
 Table *route_table(const PointSet *set, const IsomapSteps *steps)
 {
-    Table *table = links_table_new("Links of the geodesic");
+    Table *table = edges_table_new("Edges of the geodesic");
     const uint32_t *rows = (const void *)steps->route->data;
     for (size_t i = steps->route->len - 1; i > 0; i--) {
-        const float squared =
-            squared_distance(matrix_row(set->points, rows[i]), matrix_row(set->points, rows[i - 1]),
-                             set->points.stride);
-        add_link_row(table, set, (Edge){rows[i], rows[i - 1], sqrtf(squared)});
+        const float length = distance_of_pair(set->metric, &set->measured, rows[i], rows[i - 1]);
+        add_edge_row(table, set, (Edge){rows[i], rows[i - 1], length});
     }
     return table;
 }

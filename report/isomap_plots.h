@@ -5,7 +5,7 @@
 #include "report/embedding_plots.h"
 #include "report/table.h"
 
-/* Puts the graph's links in place of the dots of a coloured_plot. */
+/* Puts the graph's edges under the dots of a point_set_plot. */
 void plot_show_graph(Plot *plot, const Projection *projection, const PointSet *set,
                      const Shading *shading, const IsomapSteps *steps);
 
@@ -17,6 +17,6 @@ char *route_caption(const IsomapSteps *steps);
 char *mds_caption(const IsomapSteps *steps);
 
 /* Rows count from 1. */
-Table *links_table(const PointSet *set, const IsomapSteps *steps);
+Table *edges_table(const PointSet *set, const IsomapSteps *steps);
 Table *route_table(const PointSet *set, const IsomapSteps *steps);
 Table *shares_table(const IsomapSteps *steps);

@@ -59,7 +59,7 @@ TEST(duplicates_and_far_clusters_give_finite_coordinates)
                                     "- --landmarks all | sort -u | cut -c1-5 | sort -u | wc -l");
     assert_string_equal(outcome.output, "2\n");
     g_auto(Outcome) split = shell("(seq 50; seq 1001 1050) | earmap embed - --dims 1");
-    check_contains(split.errors, "2 pieces");
+    check_contains(split.errors, "2 connected components");
     g_autofree char *same =
         shell_output("yes 2,2 | head -700 | earmap embed - --landmarks all | sort -u");
     assert_string_equal(same, "0,0\n");

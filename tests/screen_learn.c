@@ -1,21 +1,25 @@
 /* The Learn view and its lessons on the real program, in tmux. */
+#include "manifold/embedder.h"
 #include "tests/support/tmux.h"
 
-#define SMALL "earmap --simulated --subjects 4 --folds 2 --conditions none"
 #define BRAILLE "[\\x{2801}-\\x{28ff}]"
 #define ANY "[\\s\\S]*"
 
 static void open_learn(int width, int height)
 {
-    tmux_start(width, height, SMALL);
-    tmux_expect("finished");
-    tmux_keys("6");
+    tmux_start(width, height, "earmap learn --simulated");
     tmux_expect("\\[Points\\]" ANY BRAILLE ANY "800 points");
+}
+
+static void command(const char *text)
+{
+    tmux_keys(":");
+    tmux_type(text);
 }
 
 static void open_file(const char *path)
 {
-    tmux_keys("o C-u");
+    tmux_keys("O C-u");
     tmux_type(path);
 }
 
@@ -37,30 +41,29 @@ static void write_line(void)
 TEST(k_changes_the_graph_and_every_method_has_a_picture)
 {
     open_learn(80, 24);
-    tmux_keys("[ [ [ [ [ [ [ [");
-    tmux_expect("\\[Graph\\]" ANY "K = 2 gives" ANY "fell\\s+into\\s+\\d+\\s+pieces");
-    tmux_keys("g");
+    tmux_keys("( ( ( ( ( ( ( (");
+    tmux_expect("\\[Graph\\]" ANY "K = 2 gives" ANY "fell\\s+into\\s+\\d+\\s+connected");
+    command("page All");
     tmux_expect("No LTSA" ANY "'k' cannot be 2");
-    tmux_keys("] ] ] ] ] ] ] ] m");
+    tmux_keys(") ) ) ) ) ) ) ) m");
     tmux_expect("Isomap, K 10.*PCA" ANY
                 "= (1\\.00|0\\.99)\\s+and\\s+0\\.9\\d\\s+for\\s+Isomap,\\s+0\\.[0-5]");
-    const char *const titles[] = {
-        "PCA.*PCA",  "LLE, K 10", "LTSA, K 10", "eigenmaps, K 10", "t-SNE, perplexity 30",
-        "UMAP, K 10"};
-    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++) {
+    for (size_t i = 1; i <= choice_count(embedder_choice); i++) {
         tmux_keys("m");
         g_autofree char *pattern =
-            g_strconcat(titles[i], ".*\n trust [01]\\.\\d{3} ", ANY, BRAILLE, NULL);
+            g_strconcat("━ ", embedder_choice(i % choice_count(embedder_choice))->label,
+                        ".*\n?.*trust [01]\\.\\d{3} ", ANY, BRAILLE, NULL);
         tmux_expect(pattern);
     }
-    tmux_keys("m y ]");
+    tmux_keys("P )");
     tmux_expect("Isomap, K 11.*Isomap, K 10");
-    tmux_keys("x");
+    command("swap");
     tmux_expect("Isomap, K 10.*Isomap, K 11");
-    tmux_keys("v v");
+    command("page Shepard");
+    tmux_keys("v");
     tmux_expect("geodesics, r\\^2 is\\s+(1\\.000|0\\.99\\d)");
-    tmux_keys("Space");
-    tmux_expect("d = 2 for the left");
+    tmux_keys("]");
+    tmux_expect("estimated at [12]\\.\\d" ANY "d = 2 for the left");
 }
 
 TEST(tsne_pauses_and_steps_and_ends_where_embed_does)
@@ -68,7 +71,8 @@ TEST(tsne_pauses_and_steps_and_ends_where_embed_does)
     open_learn(80, 24);
     write_line();
     open_file("line.csv");
-    tmux_keys("m M M");
+    command("method t-sne");
+    command("page Embedding");
     tmux_expect("t-SNE, perplexity 30, at \\d+");
     tmux_keys("E");
     tmux_expect("p plays it again");
@@ -94,34 +98,80 @@ TEST(a_file_keeps_its_size_units_and_labels)
     write_line();
     open_file("none.csv");
     tmux_expect("no plain file called none.csv");
-    tmux_keys("C-u");
-    tmux_type("line.csv");
-    tmux_expect("Points +41" ANY " 8000 " ANY "kind +● high +■ low" ANY
-                "41 points in 2 dimensions");
-    tmux_keys("Space Space");
+    open_file("line.csv");
+    tmux_expect("Points +41" ANY " 8000 " ANY "kind +. high +. low" ANY
+                "41 points with 2 coordinates");
+    tmux_keys("] ]");
     tmux_expect("4000 in a straight line");
     tmux_keys("m /");
     tmux_type("20");
-    tmux_expect("◎.*◎" ANY "-2000 .* 2000 " ANY
-                "Row 20, kind low. True neighbours: rows (19, 21|21, 19), .*; 5 of them");
+    tmux_expect(
+        "◎.*◎" ANY "-2000 .* 2000 " ANY
+        "Row 20, kind low, x 8140.5, y 1520. True neighbours: rows (19, 21|21, 19), .*; 5 of the");
     tmux_keys("c");
-    tmux_expect("Colour +x" ANY "Row 20, kind low, x 8140.5");
-    tmux_keys("z");
+    tmux_expect("Colour +misplacement" ANY "true neighbours lost");
+    command("standardize on");
     tmux_expect("\\[x\\] Standardize" ANY " -2 .* 2 ");
     tmux_keys("e C-u");
     tmux_type("line.csv");
     tmux_expect("type another name");
     tmux_keys("Escape");
-    tmux_expect("Space next");
+    tmux_expect("T lessons");
 
     shell_do("echo high,9460.5,3280 >>line.csv");
-    tmux_keys("z");
+    open_file("line.csv");
     tmux_expect("Points +42");
-    tmux_keys("5");
-    tmux_expect("\\[5 Runs\\]");
-    shell_do("echo high,9520.5,3360 >>line.csv");
-    tmux_keys("6");
-    tmux_expect("Points +43");
+}
+
+TEST(a_search_is_exported_and_isolated)
+{
+    write_line();
+    tmux_start(80, 24, "earmap line.csv");
+    tmux_expect("41 points with 2 coordinates");
+    command("find LOW");
+    tmux_expect("'LOW' finds 20 of 41 points");
+    export_as("found.csv");
+    g_autofree char *found = shell_output("cut -d, -f1 found.csv | uniq -c | xargs");
+    assert_string_equal(found, "1 kind 20 low\n");
+    tmux_keys("I");
+    tmux_expect("20 points, K = 10, only 'LOW'");
+    tmux_keys("I");
+    tmux_expect("41 points, K = 10\\.");
+    command("find row 30");
+    tmux_expect("Row 30, kind high");
+    tmux_keys("I");
+    tmux_expect("21 points, K = 10, only 'kind=high'");
+    command("find row 30");
+    tmux_expect("Row 30, kind high, x 8740.5");
+    command("find cat");
+    tmux_expect("No point has the label");
+}
+
+TEST(few_points_have_names_and_new_ones_are_placed)
+{
+    write_text(
+        "km.csv",
+        ",Ayr,Bath,Cork,Deal\nAyr,0,30,50,40\nBath,30,0,40,50\nCork,50,40,0,30\nDeal,40,50,30,0\n");
+    write_text("new.csv", "town,Deal,Cork,Bath,Ayr\nMid,25,25,25,25\n");
+    tmux_start(80, 24, "earmap learn km.csv --method mds --metric precomputed");
+    tmux_expect("(?=" ANY "Ayr)(?=" ANY "Cork)" ANY "\\[Embedding\\]");
+    command("transform new.csv");
+    tmux_expect("\\[Placing\\]" ANY "Mid");
+    export_as("placed.csv");
+    g_autofree char *placed =
+        shell_output("awk -F, 'NR > 1 { printf \"%%s %%.2f\", $1, $2 * $2 + $3 * $3 }' placed.csv");
+    assert_string_equal(placed, "Mid 0.00");
+}
+
+TEST(the_cursor_shows_a_curve_and_stays_in_view)
+{
+    shell_do("awk 'BEGIN { for (i = 0; i < 60; i++) for (j = 0; j < 20; j++) printf \"%%.3f%%s\", "
+             "sin(i / 20 + j / 5), j < 19 ? \",\" : \"\\n\" }' >waves.csv");
+    tmux_start(80, 24, "earmap learn waves.csv --header no");
+    tmux_expect("60 points with 20 coordinates");
+    tmux_keys("Enter + + + + + + + +");
+    tmux_expect("(?=" ANY "◎" ANY "◎ cursor)" ANY "this row" ANY
+                "Row 1\\. True neighbours: rows 2, 3");
 }
 
 TEST(every_page_exports_what_it_shows)
@@ -132,11 +182,12 @@ TEST(every_page_exports_what_it_shows)
         {"K = 10 gives", "from,to,length,data"},
         {"end to end", "from,to,length,data"},
         {"Components 1", "component,share"},
-        {"Trustworthiness is", "kind,isomap1,isomap2,pca1,pca2,data"},
+        {"accuracy for 'kind'", "kind,isomap1,isomap2,pca1,pca2,data"},
         {"most trustworthy", "kind,isomap1,isomap2,pca1,pca2,lle1"},
-        {"most trustworthy", "Method,d,Trustworthiness"},
+        {"most trustworthy", "Method,Trust,Continuity"},
         {"r\\^2 is", "method,kind,from,to,distance,embedded"},
-        {"Nine tenths", "Method,d,Trustworthiness"}};
+        {"Nine\\s+tenths", "Method,d,Trustworthiness"},
+        {"Placed afterwards", "kind,isomap1,isomap2,data"}};
     open_learn(80, 24);
     write_line();
     open_file("line.csv");
@@ -149,7 +200,7 @@ TEST(every_page_exports_what_it_shows)
         check_contains(header, pages[i][1]);
         if (i != SCORES)
             export_as(plot);
-        tmux_keys("Space");
+        tmux_keys("]");
     }
     g_autofree char *length =
         shell_output("awk -F, 'NR > 1 { sum += $3 } END { printf \"%%.0f\", sum }' 2.csv");
@@ -159,12 +210,12 @@ TEST(every_page_exports_what_it_shows)
 /* What each step must find. Only the figures of the toys are known beforehand. */
 static const char *const FINDINGS[] = {
     "800 points",
-    "K = 10 gives",
+    "K = 3 gives",
     "19\\.\\d in a straight line, and 9\\d\\.\\d",
     "have 9\\d\\.\\d%",
     "1\\.00 and 0\\.9\\d for Isomap, 0\\.[0-4]",
     "0\\.[0-5]\\d and 0\\.\\d\\d for the left, 1\\.00",
-    "fell into \\d+ pieces",
+    "fell into \\d+ connected",
     NULL,
     "1\\.00 and 1\\.00 for LTSA",
     "(1\\.000|0\\.99\\d) for Isomap and 0\\.[0-8]",
@@ -180,11 +231,21 @@ static const char *const FINDINGS[] = {
     "for the left, 1\\.00 and 0\\.9\\d for the right",
     "0\\.[0-8]\\d\\d for t-SNE and 0\\.99",
     NULL,
-    "in \\d+ piece",
-    "in 4 pieces",
-    "in 2 pieces",
-    "in 1 piece",
+    "256 dimensions",
+    "1\\.00 and 0\\.9\\d for Isomap",
+    "d = 2 for Isomap",
+    "true neighbours lost",
+    NULL,
+    "Placed afterwards",
+    "Placed afterwards",
+    "Placed afterwards",
+    NULL,
+    "in \\d+ connected",
+    "in 4 connected",
+    "in 2 connected",
+    "in 1 connected",
     "SD: Intra-ISO \\d",
+    "Isomap has an SD of \\d",
     NULL,
     "(1\\.00|0\\.[89]\\d) with equal lengths",
     "Ridge \\d\\.\\d\\d, Mean \\d",
@@ -195,19 +256,20 @@ static const char *const FINDINGS[] = {
 
 TEST(each_lesson_runs_to_its_end)
 {
-    open_learn(80, 24);
-    tmux_keys("t Enter");
+    tmux_start(80, 24, "earmap --simulated --subjects 4 --folds 2 --conditions none");
+    tmux_expect("finished");
+    tmux_keys("6 T Enter");
     for (size_t i = 0; i < G_N_ELEMENTS(FINDINGS); i++) {
         g_autoptr(GString) pattern = g_string_new(FINDINGS[i] ? FINDINGS[i] : "choose a lesson");
         g_string_replace(pattern, " ", "\\s+", 0);
-        g_autofree char *screen = tmux_await(FINDINGS[i] ? "Space goes on|p pauses" : "Lessons");
+        g_autofree char *screen = tmux_await(FINDINGS[i] ? "next step|p pauses" : "Lessons");
         if (strstr(screen, "p pauses"))
             tmux_keys("E");
         tmux_expect(pattern->str);
         g_autofree char *before = tmux_await_group("\\n(.*)\\n");
         g_autofree char *heading = g_regex_escape_string(before, -1),
                         *gone = g_strdup_printf("\\A.*\\n(?!%s)", heading);
-        tmux_keys("Space");
+        tmux_keys("]");
         tmux_expect(gone);
     }
 }
@@ -215,14 +277,24 @@ TEST(each_lesson_runs_to_its_end)
 TEST(a_lesson_leaves_its_picture_on_the_workbench)
 {
     open_learn(80, 24);
-    tmux_keys("t Enter Space Space Space Space Space Space");
+    tmux_keys("T Enter ] ] ] ] ] ]");
     tmux_expect("Too few neighbours" ANY "K\\s+=\\s+2\\s+gives");
-    tmux_keys("t ]");
+    tmux_keys("T )");
     tmux_expect("\\[Graph\\]" ANY "K = 3 gives");
+    /* A step about ears leaves none. */
+    tmux_keys("T Up Enter");
+    tmux_expect("A picture without data");
+    tmux_keys("T");
+    tmux_expect("choose a lesson");
+    tmux_keys("T");
+    tmux_expect("\\[Points\\]" ANY "800 points, K = 10");
 }
 
 RUN_TESTS(SCREEN_CASE(k_changes_the_graph_and_every_method_has_a_picture),
           SCREEN_CASE(tsne_pauses_and_steps_and_ends_where_embed_does),
           SCREEN_CASE(a_file_keeps_its_size_units_and_labels),
+          SCREEN_CASE(a_search_is_exported_and_isolated),
+          SCREEN_CASE(few_points_have_names_and_new_ones_are_placed),
+          SCREEN_CASE(the_cursor_shows_a_curve_and_stays_in_view),
           SCREEN_CASE(every_page_exports_what_it_shows), SCREEN_CASE(each_lesson_runs_to_its_end),
           SCREEN_CASE(a_lesson_leaves_its_picture_on_the_workbench))

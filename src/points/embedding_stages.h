@@ -1,8 +1,7 @@
-/* The embedding of a PointSet by the method in hand, and how faithful it is, as stages. */
+/* The embedding of a PointSet by the method in hand, as stages. */
 #pragma once
 
 #include "manifold/embedding_result.h"
-#include "manifold/quality.h"
 #include "points/point_set.h"
 
 #define EMBEDDING_RESULT_SETTINGS POINT_SET_SETTINGS, &SETTING_EMBEDDER, &SETTING_PICTURE_DIMS
@@ -17,6 +16,11 @@ extern const Stage STAGE_EMBEDDING_RESULT;
 EmbeddingResult *embed_point_set(const Call *call, const PointSet *set, Settings settings,
                                  GError **error);
 
+/* That check. */
+bool point_set_suits(const Call *call, const PointSet *set, Settings settings, GError **error);
+
+Settings with_dims(Settings settings, size_t dims);
+
 /* A view of the components that were asked for. */
 Matrix embedding_result_coordinates(const EmbeddingResult *result);
 
@@ -26,38 +30,7 @@ enum { OUTLINE_DIMS = 3 };
  * dimensions than this. */
 extern const Stage STAGE_OUTLINE;
 
-/* Of a toy's groups: the largest over the smallest of their radii, and of their centres' gaps. */
-typedef struct Proportions {
-    double sizes, gaps;
-} Proportions;
-
-typedef struct Fidelity {
-    Quality quality;
-    double residual_variance; /* the method's own, at its d */
-
-    /* Of a toy. */
-    double position_r, width_r; /* |r| of component 1 with the one, and of 2 with the other */
-    Proportions truly, shown;
-} Fidelity;
-
-extern const Stage STAGE_FIDELITY;
-
-/* The same figures with 1, 2, ... dimensions. SETTING_PAUSE must be 0. */
-typedef struct Curve {
-    const Embedder *embedder;
-    size_t count;
-    Fidelity by_dims[EMBEDDING_DIMS];
-} Curve;
-
-extern const Stage STAGE_CURVE;
-
-/* Distances between some pairs of points, before and after. */
-typedef struct Distances {
-    Shepard shepard;
-    bool are_geodesic;
-    double residual_variance;
-} Distances;
-
-/* Straight, or along Isomap's graph. */
-extern const Setting SETTING_DISTANCES;
-extern const Stage STAGE_DISTANCES;
+static inline bool outline_is_whole(const PointSet *set)
+{
+    return set->points.cols <= OUTLINE_DIMS && set->metric != DISTANCE_PRECOMPUTED;
+}

@@ -40,16 +40,14 @@ static uint32_t *rows_in_order(const PointSet *set, Matrix coordinates)
 static void find_route(const PointSet *set, IsomapSteps *steps)
 {
     const Graph *graph = steps->isomap->graph;
-    const bool is_loop = set->toy && !set->toy->has_ends && !set->toy->groups;
+    const bool is_loop = set->toy && set->toy->is_loop;
     const uint32_t start = steps->order[0],
                    end = steps->order[is_loop ? graph->node_count / 2 : graph->node_count - 1];
     g_auto(Adjacency) adjacency = adjacency_of(graph->edges, graph->edge_count, graph->node_count);
     g_autoptr(Routes) routes = routes_from(&adjacency, graph->node_count, start);
     steps->route = routes_trace(routes, end);
-    steps->geodesic = set->scaled->scale * routes->lengths[end];
-    steps->straight = set->scaled->scale *
-                      sqrtf(squared_distance(matrix_row(set->points, start),
-                                             matrix_row(set->points, end), set->points.stride));
+    steps->geodesic = set->unit * routes->lengths[end];
+    steps->straight = set->unit * distance_of_pair(set->metric, &set->measured, start, end);
 }
 
 static void find_shares(Matrix coordinates, double *shares)

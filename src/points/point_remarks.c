@@ -152,9 +152,8 @@ static void remark_on_variance(GPtrArray *remarks, const PointSet *set)
                                      name, floor(1000 * most / total) / 10, NAMING("standardize")));
 }
 
-GPtrArray *point_set_remarks(const PointSet *set)
+GPtrArray *point_table_remarks(const PointTable *table)
 {
-    const PointTable *table = set->table;
     GPtrArray *remarks =
         g_ptr_array_copy(table->remarks, (GCopyFunc)(void (*)(void))g_strdup, NULL);
     g_autoptr(GArray) incomplete = point_table_incomplete_rows(table);
@@ -163,6 +162,20 @@ GPtrArray *point_set_remarks(const PointSet *set)
         g_ptr_array_add(remarks,
                         g_strdup_printf("left out %u incomplete row%s: %s", incomplete->len,
                                         incomplete->len == 1 ? "" : "s", places));
+    return remarks;
+}
+
+GPtrArray *point_set_remarks(const PointSet *set)
+{
+    const PointTable *table = set->table;
+    GPtrArray *remarks = point_table_remarks(table);
+    if (set->metric == DISTANCE_PRECOMPUTED) {
+        g_ptr_array_add(remarks,
+                        g_strdup_printf("read as a table of the distances between %zu points; with "
+                                        "%s euclidean each row is a point's coordinates",
+                                        set->points.rows, NAMING("metric")));
+        return remarks;
+    }
     g_ptr_array_add(remarks, use_remark(set));
     remark_on_looks(remarks, table, looks_like_class, "a class, with a few whole numbers");
     remark_on_looks(remarks, table, looks_like_identifier,

@@ -8,5 +8,8 @@
  * that looks unfit to be a coordinate. */
 GPtrArray *point_set_remarks(const PointSet *set);
 
+/* The first of those, which say how the file was read. */
+GPtrArray *point_table_remarks(const PointTable *table);
+
 /* A new text such as "line 5, line 9 and 3 more", from an array of uint32_t rows. */
 char *point_table_places(const PointTable *table, const GArray *rows);

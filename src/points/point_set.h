@@ -2,21 +2,28 @@
 #pragma once
 
 #include "engine/stage.h"
-#include "points/point_table.h"
+#include "manifold/distance.h"
+#include "points/item.h"
 #include "points/toys.h"
 
 typedef struct PointSet {
     const PointTable *table;
-    const Toy *toy; /* NULL for a file */
+    const Toy *toy; /* NULL for a file, and for a part of a toy */
 
-    /* The table's coordinates, standardized if that is asked for, and views of them. */
+    /* The table's coordinates, standardized or with their origin if need be, and views of them. */
     const ScaledPoints *scaled;
     Matrix points, remainders;
 
+    DistanceKind metric;
+    Points measured; /* as distance_of_pair needs them */
+    double unit;     /* what a distance of 1 is in the file's units */
+
+    ItemKind items;
     float *along, *across; /* where a toy's points truly are on it */
 
     PointTable *own_table;
     ScaledPoints own_scaled;
+    Matrix unit_rows;
     GPtrArray *remarks; /* of a file; see point_remarks.h */
 } PointSet;
 
@@ -25,9 +32,18 @@ extern const Setting SETTING_SHAPE, SETTING_POINTS, SETTING_NOISE, SETTING_STAND
 /* The name that the engine has a file's PointTable under. */
 extern const Setting SETTING_POINT_TABLE;
 
+/* A text for selection_matching, which leaves only those points. */
+extern const Setting SETTING_ONLY;
+
+/* Of those: all, the ones that are held out, or the others. */
+extern const Setting SETTING_PART;
+#define PART_ALL ""
+#define PART_TRAINING "training"
+#define PART_TEST "test"
+
 #define POINT_SET_SETTINGS                                                                         \
     &SETTING_SHAPE, &SETTING_POINT_TABLE, &SETTING_POINTS, &SETTING_NOISE, &SETTING_SEED,          \
-        &SETTING_STANDARDIZE
+        &SETTING_STANDARDIZE, &SETTING_POINT_METRIC, &SETTING_ONLY, &SETTING_PART
 
 extern const Stage STAGE_POINT_SET;
 
@@ -48,3 +64,7 @@ typedef struct Nearest {
 /* Of SETTING_ROW, from 0, or of the last point if there are fewer. */
 extern const Stage STAGE_NEAREST;
 extern const Setting SETTING_ROW;
+
+/* A GArray of uint32_t: the points that SETTING_FIND matches, as for selection_matching. */
+extern const Stage STAGE_FOUND;
+extern const Setting SETTING_FIND;

@@ -36,6 +36,7 @@ void point_table_free(PointTable *table)
     g_free((void *)table->headings);
     g_free(table->places);
     g_free(table->lines);
+    g_free(table->numbers);
     g_free(table->labels);
     g_string_chunk_free(table->texts);
     scaled_points_clear(&table->coordinates);
@@ -151,7 +152,7 @@ char *point_table_place(const PointTable *table, size_t row)
 {
     if (table->lines)
         return g_strdup_printf("line %u", table->lines[row]);
-    return g_strdup_printf("row %zu", row + 1);
+    return g_strdup_printf("row %zu", table->numbers ? table->numbers[row] : row + 1);
 }
 
 static char *number_text(double value)

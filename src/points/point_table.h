@@ -18,6 +18,7 @@ typedef struct PointTable {
     const char **headings; /* [column]; empty where there is none */
     uint32_t *places;      /* [column]: its number in the file, from 1 */
     uint32_t *lines;       /* [row]: where it is in a text file, from 1; NULL for any other */
+    uint32_t *numbers;     /* [row]: its number in the table that this is a part of, or NULL */
     Label *labels;         /* [row][label] */
     GStringChunk *texts;   /* that the headings and labels are in */
 
@@ -49,6 +50,12 @@ char *point_table_checksum(const PointTable *table);
 static inline size_t point_table_count(const PointTable *table)
 {
     return table->coordinates.points.rows;
+}
+
+/* The number of a point's row, from 1 without the header. */
+static inline size_t point_table_number(const PointTable *table, size_t point)
+{
+    return table->numbers ? table->numbers[table->rows[point]] : table->rows[point] + 1;
 }
 
 /* Each text below is new. A name is the heading, or such as "column 3". */

@@ -9,17 +9,24 @@ static char *parse_column(G_GNUC_UNUSED const Setting *setting, const char *text
 
 static char *describe_column(G_GNUC_UNUSED const Setting *setting)
 {
-    return g_strdup("a column's heading or number");
+    return g_strdup("a column's heading or number, or " COLOUR_MISPLACEMENT);
 }
 
 static const SettingKind KIND_COLUMN = {
     .parse = parse_column, .describe = describe_column, .placeholder = "COLUMN"};
 
-const Setting SETTING_COLOUR = {.name = "colour",
-                                .kind = &KIND_COLUMN,
-                                .initial = "",
-                                .label = "Colour",
-                                .help = "The label or column that colours the plots"};
+const Setting SETTING_COLOUR = {
+    .name = "colour",
+    .kind = &KIND_COLUMN,
+    .initial = "",
+    .label = "Colour",
+    .help =
+        "The column that colours the plots, or misplacement for how badly each point is placed"};
+
+bool colours_by_misplacement(Settings settings)
+{
+    return g_ascii_strcasecmp(settings_text(settings, &SETTING_COLOUR), COLOUR_MISPLACEMENT) == 0;
+}
 
 typedef struct Category {
     char *name;
@@ -77,7 +84,7 @@ static bool colour_by_category(const PointSet *set, size_t most, Shading *shadin
         Category *category = found->pdata[i];
         category->place = i;
         g_ptr_array_add(shading->categories,
-                        g_strdup(*category->name ? category->name : "(blank)"));
+                        g_strdup(*category->name ? category->name : BLANK_CATEGORY));
     }
     for (size_t row = 0; row < rows; row++)
         shading->shades[row] = (float)((const Category *)of_row->pdata[row])->place;
@@ -85,6 +92,12 @@ static bool colour_by_category(const PointSet *set, size_t most, Shading *shadin
 }
 
 /* A gap in the column goes to the middle of the scale. */
+static float share_of(const Shading *shading, double value)
+{
+    const double share = (value - shading->low) / (shading->high - shading->low);
+    return isfinite(share) ? (float)share : 0.5F;
+}
+
 static void colour_by_scale(const PointSet *set, Shading *shading)
 {
     shading->low = INFINITY;
@@ -95,30 +108,32 @@ static void colour_by_scale(const PointSet *set, Shading *shading)
     }
     if (shading->high == shading->low)
         shading->high++;
-    for (size_t row = 0; row < set->points.rows; row++) {
-        const double share = (point_table_value(set->table, row, shading->column) - shading->low) /
-                             (shading->high - shading->low);
-        shading->shades[row] = isfinite(share) ? (float)share : 0.5F;
-    }
+    for (size_t row = 0; row < set->points.rows; row++)
+        shading->shades[row] =
+            share_of(shading, point_table_value(set->table, row, shading->column));
 }
 
-static void shading_free(Shading *shading)
+void shading_free(Shading *shading)
 {
     g_free(shading->label);
     g_free(shading->shades);
     g_clear_pointer(&shading->categories, g_ptr_array_unref);
     g_free(shading);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shading, shading_free)
+
+static Shading *shading_new(const PointSet *set, size_t column)
+{
+    const Shading shading = {.column = column,
+                             .label = point_table_column_name(set->table, column),
+                             .shades = g_new(float, set->points.rows)};
+    return g_memdup2(&shading, sizeof shading);
+}
 
 /* Texts are categories, and so are a few whole numbers in a label. NULL if there are too many
  * different texts. */
 static Shading *shading_by(const PointSet *set, size_t column, size_t most_texts)
 {
-    g_autoptr(Shading) shading = g_new(Shading, 1);
-    *shading = (Shading){.column = column,
-                         .label = point_table_column_name(set->table, column),
-                         .shades = g_new(float, set->points.rows)};
+    g_autoptr(Shading) shading = shading_new(set, column);
     size_t texts = 0, fractions = 0;
     for (size_t row = 0; row < set->points.rows; row++) {
         const double value = point_table_value(set->table, row, column);
@@ -156,7 +171,7 @@ static void *colour(const Call *call, size_t *bytes, GError **error)
         return NULL;
     *bytes = set->points.rows * sizeof(float);
     const char *wanted = settings_text(call->settings, &SETTING_COLOUR);
-    if (!*wanted)
+    if (!*wanted || colours_by_misplacement(call->settings))
         return usual_shading(set);
     const size_t column = point_table_find_column(set->table, wanted);
     if (column == SIZE_MAX)
@@ -170,3 +185,58 @@ const Stage STAGE_SHADING = {.phase = "colours",
                              .reads = SETTING_LIST(POINT_SET_SETTINGS, &SETTING_COLOUR),
                              .compute = colour,
                              .free = (GDestroyNotify)shading_free};
+
+/* NULL unless it has texts or whole numbers, which several points share. */
+static Shading *classes_by(const PointSet *set, size_t column)
+{
+    enum { LEAST_MEAN_SIZE = 3 };
+    if (column >= set->table->label_count)
+        return NULL;
+    for (size_t row = 0; row < set->points.rows; row++) {
+        const double value = point_table_value(set->table, row, column);
+        if (value > floor(value))
+            return NULL;
+    }
+    g_autoptr(Shading) shading = shading_new(set, column);
+    const bool has_classes = colour_by_category(set, set->points.rows / LEAST_MEAN_SIZE, shading) &&
+                             shading->categories->len > 1;
+    return has_classes ? g_steal_pointer(&shading) : NULL;
+}
+
+static void *find_classes(const Call *call, size_t *bytes, GError **error)
+{
+    const PointSet *set = stage_get(call, &STAGE_POINT_SET, error);
+    const Shading *colours = set ? stage_get(call, &STAGE_SHADING, error) : NULL;
+    if (!colours)
+        return NULL;
+    Shading *classes = classes_by(set, colours->column);
+    for (size_t column = 0; !classes && column < set->table->label_count; column++)
+        classes = classes_by(set, column);
+    *bytes = set->points.rows * sizeof(float);
+    return classes ? classes : g_new0(Shading, 1);
+}
+
+const Stage STAGE_CLASSES = {.phase = "colours",
+                             .reads = SETTING_LIST(POINT_SET_SETTINGS, &SETTING_COLOUR),
+                             .compute = find_classes,
+                             .free = (GDestroyNotify)shading_free};
+
+float *shading_extend(const Shading *shading, const PointTable *other)
+{
+    const size_t column = point_table_find_column(other, shading->label);
+    float *shades = g_new(float, point_table_count(other));
+    for (size_t point = 0; point < point_table_count(other); point++) {
+        if (shading->categories) {
+            g_autofree char *name =
+                column == SIZE_MAX ? g_strdup("") : point_table_text(other, point, column);
+            guint place = MAX(shading->categories->len, SHADING_MOST_CATEGORIES);
+            g_ptr_array_find_with_equal_func(shading->categories, *name ? name : BLANK_CATEGORY,
+                                             g_str_equal, &place);
+            shades[point] = (float)place;
+        } else {
+            shades[point] = share_of(
+                shading, column == SIZE_MAX ? NAN : point_table_value(other, point, column));
+        }
+    }
+    return shades;
+}

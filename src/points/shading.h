@@ -5,6 +5,8 @@
 
 enum { SHADING_MOST_CATEGORIES = 20 };
 
+#define BLANK_CATEGORY "(blank)"
+
 typedef struct Shading {
     size_t column;
     char *label;
@@ -15,7 +17,21 @@ typedef struct Shading {
     double low, high; /* the ends of a scale */
 } Shading;
 
+void shading_free(Shading *shading);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shading, shading_free)
+
 /* With none, the first label that has a few categories, or else the first column of numbers. */
 extern const Setting SETTING_COLOUR;
 
+/* A colour that is no column: see STAGE_MISPLACEMENT. The stages here then act as with none. */
+#define COLOUR_MISPLACEMENT "misplacement"
+bool colours_by_misplacement(Settings settings);
+
 extern const Stage STAGE_SHADING;
+
+/* A Shading by the label that puts the points in classes: the colour if it does, or else the first
+ * that does. If there is none, it has no categories and no shades. */
+extern const Stage STAGE_CLASSES;
+
+/* A new array: the shades that the points of another table have by the column of the same name. */
+float *shading_extend(const Shading *shading, const PointTable *other);

@@ -4,6 +4,7 @@
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
+#include <stdlib.h>
 
 static bool swiss_roll(double length, double width, double *point)
 {
@@ -85,8 +86,28 @@ static bool circle(double length, double width, double *point)
     return true;
 }
 
+static double blob(double along, double across)
+{
+    return exp(-(along * along + across * across) / 2);
+}
+
+/* A body with a head at one end. It turns by a third of a circle, and moves sideways. */
+static double turning_figure(double length, double width, double x, double y)
+{
+    const double turn = 2 * G_PI / 3 * (length - 0.5), right = x - 0.42 * (width - 0.5);
+    const double along = right * sin(turn) + y * cos(turn),
+                 across = right * cos(turn) - y * sin(turn);
+    return fmax(blob(along / 0.55, across / 0.17), blob((along - 0.55) / 0.22, across / 0.24));
+}
+
+static double moving_spot(double length, double width, double x, double y)
+{
+    return blob((x - 1.5 * (length - 0.5)) / 0.2, (y - 1.2 * (width - 0.5)) / 0.2);
+}
+
 static const Toy TOYS[] = {
-    {{"swiss-roll", "Swiss roll", "A rolled-up sheet, whose layers no flat shadow can part"},
+    {{"swiss-roll", "Swiss roll",
+      "A rolled-up sheet. No flat shadow shows both its length and its width"},
      swiss_roll,
      .has_ends = true},
     {{"s-curve", "S-curve", "A bent sheet, which nearly every method flattens"},
@@ -112,7 +133,14 @@ static const Toy TOYS[] = {
      .scatters = CLUSTER_SCATTERS},
     {{"circle", "Circle", "It has one dimension, but d = 1 must fold it or tear it"},
      circle,
-     .has_ends = false},
+     .is_loop = true},
+    {{"pictures", "Pictures", "Small pictures of one figure, which turns and moves sideways"},
+     .picture = turning_figure,
+     .varies = {"turn", "shift"}},
+    {{"spot", "Moving spot",
+      "Pictures of one spot at random places: a surface of exactly two dimensions"},
+     .picture = moving_spot,
+     .varies = {"across", "up"}},
 };
 
 const Toy *toy_at(size_t index)
@@ -120,10 +148,32 @@ const Toy *toy_at(size_t index)
     return CHOICE_AT(TOYS, index);
 }
 
+static Matrix paint(const Toy *toy, size_t count, double noise, gsl_rng *random, float *along,
+                    float *across)
+{
+    enum { SIDE = TOY_PICTURE_SIDE, BRIGHTEST = 10 };
+    const Matrix points = matrix_new(count, (size_t)SIDE * SIDE);
+    for (size_t i = 0; i < count; i++) {
+        along[i] = (float)(((double)i + gsl_rng_uniform(random)) / (double)count);
+        across[i] = (float)gsl_rng_uniform(random);
+        for (int pixel = 0; pixel < SIDE * SIDE; pixel++) {
+            const div_t place = div(pixel, SIDE);
+            const double x = (2.0 * place.rem + 1) / SIDE - 1,
+                         y = 1 - (2.0 * place.quot + 1) / SIDE;
+            matrix_row(points, i)[pixel] =
+                (float)(BRIGHTEST * toy->picture(along[i], across[i], x, y) +
+                        (noise > 0 ? noise * gsl_ran_ugaussian(random) : 0));
+        }
+    }
+    return points;
+}
+
 Matrix toy_points(const Toy *toy, size_t count, double noise, uint64_t seed, float *along,
                   float *across)
 {
     g_autoptr(gsl_rng) random = random_new(seed);
+    if (toy->picture)
+        return paint(toy, count, noise, random, along, across);
     const Matrix points = matrix_new(count, 3);
     for (size_t i = 0; i < count; i++) {
         double point[4], length = ((double)i + gsl_rng_uniform(random)) / (double)count;

@@ -1,24 +1,16 @@
 /* What the Learn view's keys do. */
 #include "tui/learn/learn_view.h"
 
+#include "base/intern.h"
 #include "tui/app.h"
-#include "tui/camera_keys.h"
+#include "tui/learn/page_plots.h"
 
 enum { ITERATIONS_A_STEP = 5 };
 
-const Setting *const LEARN_SETTINGS[] = {&SETTING_SHAPE,
-                                         &SETTING_POINTS,
-                                         &SETTING_NOISE,
-                                         &SETTING_SEED,
-                                         &SETTING_COLOUR,
-                                         &SETTING_FILE,
-                                         POINT_FILE_SETTINGS,
-                                         &SETTING_STANDARDIZE,
-                                         &SETTING_EMBEDDER,
-                                         &SETTING_BESIDE,
-                                         &SETTING_PICTURE_DIMS,
-                                         &SETTING_DISTANCES,
-                                         NULL};
+const Setting *const LEARN_SETTINGS[] = {LEARN_COMMON_SETTINGS, &SETTING_FILE, &SETTING_TRANSFORM,
+                                         POINT_FILE_SETTINGS, NULL};
+
+const Setting SETTING_FOR_LEARN = {.name = "for-learn", .kind = &KIND_SWITCH, .initial = "off"};
 
 const Step *learn_step(const LearnView *view)
 {
@@ -45,11 +37,21 @@ bool learn_accept(App *app, void *state, Settings *changed, G_GNUC_UNUSED GError
     const bool is_new_file = *file && differs(*changed, bench->settings, &SETTING_FILE);
     if (is_new_file)
         *changed = with_copies(settings_with(*changed, &SETTING_SHAPE, SHAPE_FILE),
-                               SETTING_LIST(POINT_FILE_SETTINGS), (Settings){0});
+                               SETTING_LIST(POINT_FILE_SETTINGS, &SETTING_TRANSFORM,
+                                            &SETTING_POINT_METRIC, &SETTING_STANDARDIZE),
+                               (Settings){0});
     if (is_new_file || differs(*changed, bench->settings, &SETTING_SHAPE)) {
-        *changed = settings_with(*changed, &SETTING_COLOUR, "");
-        bench->row = 0;
+        *changed =
+            with_copies(*changed, SETTING_LIST(&SETTING_COLOUR, &SETTING_ONLY), (Settings){0});
+        workbench_reset_view(bench);
     }
+    if (differs(*changed, bench->settings, &SETTING_TRANSFORM) &&
+        !settings_is_default(*changed, &SETTING_TRANSFORM))
+        bench->page = &PAGES[PAGE_PLACING];
+    /* The points alone are not misplaced. */
+    if (colours_by_misplacement(*changed) && !colours_by_misplacement(bench->settings) &&
+        bench->page->scene != SCENE_EMBEDDING)
+        bench->page = &PAGES[PAGE_EMBEDDING];
     /* From auto, the pane's arrow would go to 1, and not to the next K. */
     if (app_slot(app)->focus == FOCUS_SETTINGS && !app->prompt &&
         settings_is_default(bench->settings, &SETTING_K) &&
@@ -69,23 +71,29 @@ static void change(App *app, Settings settings)
         app_tell(app, TONE_BAD, "%s", error->message);
 }
 
-/* A step starts from the defaults, but the user's file is not forgotten. */
+/* A step starts from the defaults, but the user's file is not forgotten. One about ears has
+ * settings of its own, and leaves a fresh workbench. */
 static void enter_step(LearnView *view)
 {
     view->mode = MODE_LESSON;
     const Step *step = learn_step(view);
+    Workbench *bench = &view->bench;
+    bench->settings = with_copies((Settings){0}, SETTING_LIST(&SETTING_FILE, POINT_FILE_SETTINGS),
+                                  bench->settings);
+    bench->page = &PAGES[step->page];
+    bench->is_paused = bench->has_kept = false;
+    workbench_reset_view(bench);
     if (step->ears)
         return;
-    Workbench *bench = &view->bench;
-    const Settings fresh = with_copies(
-        (Settings){0}, SETTING_LIST(&SETTING_FILE, POINT_FILE_SETTINGS, &SETTING_STANDARDIZE),
-        bench->settings);
-    bench->settings = step_settings(fresh, LEARN_SETTINGS, step->settings);
+    bench->settings = step_settings(bench->settings, LEARN_SETTINGS, step->settings);
     bench->kept = step_settings(bench->settings, LEARN_SETTINGS, step->versus);
     bench->has_kept = step->versus != NULL;
-    bench->page = &PAGES[step->page];
-    bench->is_paused = bench->has_cursor = false;
-    camera_steer(&bench->picture_camera, '0');
+    bench->cloud.has_cursor = step->shows_item;
+    bench->cloud.row = settings_count(bench->settings, &SETTING_POINTS) / 2;
+    if (step->yaw_deg != 0) {
+        bench->cameras[SCENE_POINTS].yaw_deg = step->yaw_deg;
+        bench->cameras[SCENE_POINTS].pitch_deg = step->yaw_deg / 2;
+    }
 }
 
 /* Past either end of a lesson is the menu, and past its last step, the next lesson there. */
@@ -111,34 +119,45 @@ static void start_lesson(LearnView *view)
 static void turn_page(G_GNUC_UNUSED App *app, void *state, int key)
 {
     LearnView *view = state;
-    const int way = key == 'b' ? PRESS_LEFT : PRESS_RIGHT;
     if (view->mode == MODE_LESSON)
-        take_step(view, key_direction(way));
-    else if (view->mode == MODE_MENU && key == 'b')
-        view->mode = MODE_WORKBENCH;
-    else if (view->mode == MODE_MENU)
+        take_step(view, key_direction(key));
+    else if (view->mode == MODE_MENU && key_direction(key) > 0)
         start_lesson(view);
-    else
-        view->bench.page = &PAGES[cycle((size_t)(view->bench.page - PAGES), PAGE_COUNT, way)];
+    else if (view->mode == MODE_WORKBENCH)
+        view->bench.page = &PAGES[cycle((size_t)(view->bench.page - PAGES), PAGE_COUNT, key)];
 }
 
+static bool shows_workbench(const LearnView *view)
+{
+    return view->mode != MODE_MENU && !(learn_step(view) && learn_step(view)->ears);
+}
+
+/* A step about ears has no picture to leave on the workbench. */
 static void toggle_lessons(G_GNUC_UNUSED App *app, void *state, G_GNUC_UNUSED int key)
 {
     LearnView *view = state;
-    view->mode = view->mode == MODE_WORKBENCH ? MODE_MENU : MODE_WORKBENCH;
+    const bool leaves =
+        view->mode == MODE_MENU || (view->mode == MODE_LESSON && shows_workbench(view));
+    view->mode = leaves ? MODE_WORKBENCH : MODE_MENU;
 }
 
-static void toggle_grid(G_GNUC_UNUSED App *app, void *state, G_GNUC_UNUSED int key)
+bool learn_back(G_GNUC_UNUSED App *app, void *state)
 {
     LearnView *view = state;
-    view->mode = MODE_WORKBENCH;
-    view->bench.page = &PAGES[view->bench.page == &PAGES[PAGE_ALL] ? PAGE_EMBEDDING : PAGE_ALL];
+    Workbench *bench = &view->bench;
+    if (view->mode == MODE_MENU) {
+        view->mode = MODE_WORKBENCH;
+        return true;
+    }
+    if (bench->page->scene != SCENE_NONE && cloud_widget_back(&bench->cloud))
+        return true;
+    return g_steal_pointer(&bench->find) != NULL;
 }
 
 /* Goes to a page with two methods. False if there was one on show already. */
 static bool show_pair(LearnView *view)
 {
-    const bool was_hidden = view->mode == MODE_MENU || (learn_step(view) && learn_step(view)->ears);
+    const bool was_hidden = !shows_workbench(view);
     view->mode = MODE_WORKBENCH;
     if (view->bench.page->panels == PANELS_PAIR)
         return was_hidden;
@@ -150,7 +169,7 @@ static void pick_method(App *app, void *state, int key)
 {
     LearnView *view = state;
     const Setting *side = g_ascii_tolower((char)key) == 'm' ? &SETTING_EMBEDDER : &SETTING_BESIDE;
-    if (!show_pair(view))
+    if ((side == &SETTING_EMBEDDER && view->bench.page->places_points) || !show_pair(view))
         change(app, settings_stepped(view->bench.settings, side, key_direction(key)));
 }
 
@@ -162,8 +181,11 @@ static void move_sides(App *app, void *state, int key)
     if (show_pair(view))
         return;
     const Settings left = bench->settings;
-    const bool keeps = key == 'y' || bench->has_kept;
-    const Settings next = key == 'y' ? left : workbench_panel_settings(bench, 1);
+    const bool keeps = key == 'P' || bench->has_kept;
+    const Settings next =
+        key == 'P' ? left
+                   : with_copies(workbench_panel_settings(bench, 1),
+                                 SETTING_LIST(&SETTING_POINT_TABLE, &SETTING_DISTANCES), left);
     change(app, settings_with(next, &SETTING_BESIDE, settings_text(left, &SETTING_EMBEDDER)));
     bench->kept = left;
     bench->has_kept = keeps;
@@ -173,8 +195,8 @@ const Setting *learn_main_setting(const Workbench *bench, double *value)
 {
     Settings settings =
         settings_with(bench->settings, &SETTING_EMBEDDER, EMBEDDER_ISOMAP.choice.name);
-    for (size_t side = bench->has_kept ? 1 : 2; bench->page->panels == PANELS_PAIR && side > 0;
-         side--) {
+    const size_t sides = bench->page->panels == PANELS_ALL ? 0 : workbench_panel_count(bench);
+    for (size_t side = MIN(sides, bench->has_kept ? 1 : 2); side > 0; side--) {
         if (embedder_of(workbench_panel_settings(bench, side - 1))->settings)
             settings = workbench_panel_settings(bench, side - 1);
     }
@@ -202,28 +224,16 @@ static void adjust_main(App *app, void *state, int key)
         change(app, settings_stepped(bench->settings, setting, key_direction(key)));
 }
 
-static void adjust(App *app, void *state, int key)
+static void vary(App *app, void *state, int key)
 {
-    Workbench *bench = &((LearnView *)state)->bench;
-    const Setting *setting = &SETTING_NOISE;
-    if (key == 'z')
-        setting = &SETTING_STANDARDIZE;
-    else if (key == 'v')
-        setting = &SETTING_DISTANCES;
-    else if (key == '{' || key == '}')
-        setting = &SETTING_PICTURE_DIMS;
-    const bool is_toy = toy_of(bench->settings);
-    if (setting == (is_toy ? &SETTING_STANDARDIZE : &SETTING_NOISE)) {
-        app_tell(app, TONE_PLAIN, "%s is for %s.", setting->label,
-                 is_toy ? "your own file; o opens one" : "the toy shapes");
-        return;
-    }
-    const bool is_new_shepard = key == 'v' && bench->page != &PAGES[PAGE_SHEPARD];
-    if (is_new_shepard)
-        bench->page = &PAGES[PAGE_SHEPARD];
-    change(app, is_new_shepard ? bench->settings
-                               : settings_stepped(bench->settings, setting,
-                                                  key == '{' ? -1 : key_direction(key)));
+    LearnView *view = state;
+    if (shows_workbench(view) && view->bench.page == &PAGES[PAGE_ALL])
+        view->sheet = cycle(view->sheet,
+                            (choice_count(embedder_choice) + SHEET_PLOTS - 1) / SHEET_PLOTS, key);
+    else if (shows_workbench(view) && view->bench.page == &PAGES[PAGE_SHEPARD])
+        change(app, settings_stepped(view->bench.settings, &SETTING_DISTANCES, 1));
+    else
+        app_tell(app, TONE_PLAIN, "Only the pages All and Shepard can be shown another way.");
 }
 
 static void pick_shape(App *app, void *state, int key)
@@ -235,19 +245,27 @@ static void pick_shape(App *app, void *state, int key)
     change(app, settings);
 }
 
+/* Misplacement comes between the labels and the coordinates, which may be hundreds. */
 static void pick_colour(App *app, void *state, int key)
 {
     const Workbench *bench = &((LearnView *)state)->bench;
     const PointSet *set = workbench_set(bench);
     if (!set)
         return;
-    const Shading *shown = feed_value(&bench->points, POINTS_SHADING);
-    size_t column =
-        point_table_find_column(set->table, settings_text(bench->settings, &SETTING_COLOUR));
-    if (column == SIZE_MAX)
-        column = shown ? shown->column : set->table->column_count - 1;
+    const PointTable *table = set->table;
+    const Shading *shown = feed_value(&bench->points, &STAGE_SHADING);
+    size_t place = point_table_find_column(table, settings_text(bench->settings, &SETTING_COLOUR));
+    if (place == SIZE_MAX)
+        place = shown ? shown->column : table->column_count - 1;
+    place = colours_by_misplacement(bench->settings) ? table->label_count
+                                                     : place + (place >= table->label_count);
+    place = cycle(place, table->column_count + 1, key);
+    if (place == table->label_count && bench->page->scene != SCENE_EMBEDDING)
+        place = cycle(place, table->column_count + 1, key);
     g_autofree char *handle =
-        point_table_column_handle(set->table, cycle(column, set->table->column_count, key));
+        place == table->label_count
+            ? g_strdup(COLOUR_MISPLACEMENT)
+            : point_table_column_handle(table, place - (place > table->label_count));
     change(app, settings_with(bench->settings, &SETTING_COLOUR, handle));
 }
 
@@ -263,58 +281,95 @@ static bool take_file(App *app, const char *path, G_GNUC_UNUSED const void *subj
 
 static void ask_for_file(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
-    prompt_open_file(app, "Open", "A CSV with a row for each point; Tab completes its name",
+    prompt_open_file(app, "Open",
+                     "CSV, .npy, .npz or .mat, with a row for each point; Tab completes",
                      settings_text(*app_settings(app), &SETTING_FILE), take_file, NULL);
 }
 
-static bool take_row(App *app, const char *text, G_GNUC_UNUSED const void *subject, GError **error)
+static bool take_search(App *app, const char *text, G_GNUC_UNUSED const void *subject,
+                        G_GNUC_UNUSED GError **error)
 {
     Workbench *bench = &((LearnView *)app_slot(app)->state)->bench;
-    const PointSet *set = workbench_set(bench);
-    guint64 row = 0;
-    if (!set)
-        return fail(error, ERROR_USAGE, "there are no points here now");
-    if (!g_ascii_string_to_unsigned(text, 10, 1, set->points.rows, &row, NULL))
-        return fail(error, ERROR_USAGE, "give a row from 1 to %zu", set->points.rows);
-    bench->row = row - 1;
-    bench->has_cursor = true;
+    bench->find = *text ? intern(text) : NULL;
+    bench->seeks_found = bench->find != NULL;
+    if (bench->page->scene == SCENE_NONE)
+        bench->page = &PAGES[PAGE_EMBEDDING];
     return true;
 }
 
-static void ask_for_row(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
+static void ask_for_search(App *app, void *state, G_GNUC_UNUSED int key)
 {
-    prompt_open(app, "Row", "The point for the cursor, counted from 1 without the header", "",
-                take_row, NULL);
+    ((LearnView *)state)->mode = MODE_WORKBENCH;
+    prompt_open(app, "Find", "A label or a part of one; COLUMN=label; or row 12", "", take_search,
+                NULL);
 }
 
-static void toggle_cursor(G_GNUC_UNUSED App *app, void *state, G_GNUC_UNUSED int key)
+/* What the search has found, or else the class under the cursor. NULL if there is neither. */
+static char *selection_text(const Workbench *bench)
 {
-    LearnView *view = state;
-    if (view->mode == MODE_MENU)
-        start_lesson(view);
-    else
-        view->bench.has_cursor = !view->bench.has_cursor;
+    const Shading *classes = feed_value(&bench->points, &STAGE_CLASSES);
+    if (bench->find)
+        return g_strdup(bench->find);
+    if (!classes || !classes->categories || !bench->cloud.has_cursor)
+        return NULL;
+    const PointTable *table = workbench_set(bench)->table;
+    g_autofree char *column = point_table_column_handle(table, classes->column),
+                    *label = point_table_text(table, bench->cloud.row, classes->column);
+    return g_strconcat(column, "=", label, NULL);
 }
 
-static void steer(G_GNUC_UNUSED App *app, void *state, int key)
+static void isolate(App *app, void *state, G_GNUC_UNUSED int key)
+{
+    Workbench *bench = &((LearnView *)state)->bench;
+    Settings settings = bench->settings;
+    g_autofree char *text =
+        settings_is_default(settings, &SETTING_ONLY) ? selection_text(bench) : g_strdup("");
+    if (!text || !settings_parse(&settings, &SETTING_ONLY, text, NULL)) {
+        app_tell(app, TONE_PLAIN,
+                 "First find a label with /, or put the cursor on a point of a class.");
+        return;
+    }
+    bench->find = NULL;
+    bench->cloud.has_cursor = false;
+    change(app, settings);
+}
+
+static void show_three_components(App *app, Workbench *bench)
+{
+    bench->cameras[SCENE_EMBEDDING].is_turnable = true;
+    change(app, with_dims(bench->settings, 3));
+}
+
+static void steer_cloud(Workbench *bench, Scene scene, int key)
+{
+    Projection projection;
+    const bool is_turnable = bench->cameras[scene].is_turnable;
+    const bool has_plot = page_projection(bench, &projection);
+    bench->cloud = workbench_cloud(bench, scene);
+    cloud_widget_press(&bench->cloud, has_plot ? &projection : NULL, key);
+    bench->cameras[scene] = bench->cloud.camera;
+    /* The widget's camera is flat for too few coordinates, which is not the user's choice. */
+    bench->cameras[scene].is_turnable = key == 't' ? !is_turnable : is_turnable;
+}
+
+static void steer(App *app, void *state, int key)
 {
     LearnView *view = state;
     Workbench *bench = &view->bench;
-    const int right = (key == PRESS_RIGHT) - (key == PRESS_LEFT),
-              up = (key == PRESS_UP) - (key == PRESS_DOWN);
-    Projection projection;
-    Camera camera;
-    if (view->mode == MODE_MENU && up)
+    const Scene scene = bench->page->scene;
+    if (view->mode == MODE_MENU && key == PRESS_ENTER)
+        start_lesson(view);
+    else if (view->mode == MODE_MENU && (key == PRESS_UP || key == PRESS_DOWN))
         view->lesson = cycle(view->lesson, lesson_count(), key);
-    if (view->mode == MODE_MENU || !pages_cursor_view(bench, &projection, &camera))
+    else if (key == '|')
+        cloud_widget_press(&bench->cloud, NULL, key);
+    else if (!shows_workbench(view) || scene == SCENE_NONE)
         return;
-    if (bench->has_cursor && (right || up)) {
-        bench->row = cloud_step(&projection, &camera, MIN(bench->row, projection.points.rows - 1),
-                                right, up);
-        return;
-    }
-    camera_steer(&camera, key);
-    *(bench->page->panels == PANELS_NONE ? &bench->points_camera : &bench->picture_camera) = camera;
+    else if (key == 't' && scene == SCENE_EMBEDDING &&
+             settings_count(bench->settings, &SETTING_PICTURE_DIMS) < 3)
+        show_three_components(app, bench);
+    else
+        steer_cloud(bench, scene, key);
 }
 
 static void control_motion(App *app, void *state, int key)
@@ -343,34 +398,25 @@ static void control_motion(App *app, void *state, int key)
 }
 
 const Action LEARN_ACTIONS[] = {
-    {{' '}, "next", "Go to the next page, or the next step of a lesson", turn_page},
-    {{'b'}, NULL, "Go back a page or a step", turn_page},
-    {{'t'}, "lessons", "Choose a lesson; or leave it, and keep its picture", toggle_lessons},
+    {{'[', ']'}, "page", "Go back or on by a page, or by a step of a lesson", turn_page},
+    {{'T'}, "lessons", "Choose a lesson; or leave it, and keep its picture", toggle_lessons},
     {{'m', 'M'}, "method", "Show the next method on the left, or the one before", pick_method},
-    {{'n', 'N'}, NULL, "The same on the right", pick_method},
-    {{'g'}, "all", "Show all the methods in a grid, or two again", toggle_grid},
-    {{'x'}, NULL, "Swap the two sides", move_sides},
-    {{'y'}, NULL, "Keep the left picture on the right, to compare settings", move_sides},
-    {{'[', ']'}, "K", "Lower or raise K, or t-SNE's perplexity", adjust_main},
-    {{'{', '}'}, NULL, "Lower or raise d", adjust},
-    {{'v'}, NULL, "Show the Shepard diagram; there, straight distances or geodesics", adjust},
-    {{'p'}, NULL, "Pause t-SNE and UMAP, go on, or play them again", control_motion},
-    {{',', '.'}, NULL, "Take them five iterations back or on", control_motion},
-    {{'E'}, NULL, "Take them to the end", control_motion},
-    {{'f', 'F'}, "shape", "Show the next shape, or the one before", pick_shape},
-    {{'<', '>'}, "noise", "Lower or raise a shape's noise", adjust},
-    {{'o'}, "open", "Open your own CSV of points", ask_for_file},
-    {{'z'}, NULL, "Standardize its columns, or stop doing so", adjust},
-    {{'c', 'C'}, "colour", "Colour by the next label or column, or the one before", pick_colour},
-    {{PRESS_ENTER},
-     "cursor",
-     "Show or hide the cursor; in the menu, start the lesson",
-     toggle_cursor},
-    {{'/'}, NULL, "Put the cursor on a row", ask_for_row},
-    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT},
-     NULL,
-     "Move the cursor; without it, turn or pan",
-     steer},
-    CAMERA_ACTIONS(steer),
-    {{0}, NULL, NULL, NULL},
+    {{'d'}, "shape", "Show the next toy shape", pick_shape},
+    {{'O'}, "open", "Open your own table of points", ask_for_file},
+    CLOUD_ACTIONS(steer),
+    {{'b', 'B'}, "beside", "Show the next method on the right, or the one before", pick_method},
+    {{'P'}, "pin", "Keep the left picture on the right, to compare settings", move_sides},
+    {{0}, "swap", "Swap the two sides", move_sides},
+    {{'(', ')'}, NULL, "Lower or raise K, or t-SNE's perplexity", adjust_main},
+    {{'v', 'V'},
+     "variant",
+     "Show the next few of all methods, or other distances in Shepard",
+     vary},
+    {{'c', 'C'}, "colour", "Colour by the next label, by misplacement or by a column", pick_colour},
+    {{'/'}, "find", "Find points by label or row. An export then has only those.", ask_for_search},
+    {{'I'}, "isolate", "Embed only what is found, or the cursor's class; or all again", isolate},
+    {{'p'}, "pause", "Pause t-SNE and UMAP, go on, or play them again", control_motion},
+    {{',', '.'}, "step", "Take them five iterations back or on", control_motion},
+    {{'E'}, "end", "Take them to the end", control_motion},
+    {.run = NULL},
 };

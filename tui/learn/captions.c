@@ -5,9 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_LABELS = 3, LONGEST_LABEL = 30 };
-
-static const double ENOUGH_OF_THE_GAIN = 0.9;
+enum { MOST_LABELS = 3, MOST_VALUES = 12, MOST_NAMES = 5, LONGEST_LABEL = 30 };
 
 static void add_sentence(GString *text, const char *clause)
 {
@@ -20,13 +18,13 @@ char *points_caption(const Workbench *bench)
 {
     const PointSet *set = workbench_set(bench);
     GString *text = g_string_new(NULL);
-    g_string_printf(
-        text, "%zu points in %zu dimension%s%s%s.", set->points.rows, set->points.cols,
-        set->points.cols == 1 ? "" : "s",
-        !set->toy && settings_switch(bench->settings, &SETTING_STANDARDIZE) ? ", standardized" : "",
-        set->points.cols > OUTLINE_DIMS ? ", seen by their first three principal components" : "");
+    if (set->remarks->len == 0)
+        g_string_append_printf(text, "%s%zu points in %zu dimensions.", text->len ? " " : "",
+                               set->points.rows, set->points.cols);
     for (size_t i = 0; i < set->remarks->len; i++)
         add_sentence(text, set->remarks->pdata[i]);
+    if (!outline_is_whole(set))
+        add_sentence(text, "this view is of their first three principal components");
     return g_string_free(text, false);
 }
 
@@ -53,12 +51,15 @@ static void compare_toys(GString *text, const Workbench *bench, const Fidelity *
         g_string_append_printf(text, "The widest %s is %.1f times the narrowest, and looks ",
                                toy->group_noun, left->truly.sizes);
         add_pair(text, bench, 1, left->shown.sizes, right->shown.sizes);
-    } else if (toy->has_ends && settings_count(bench->settings, &SETTING_PICTURE_DIMS) > 1) {
+    } else if ((toy->has_ends || toy->picture) &&
+               settings_count(bench->settings, &SETTING_PICTURE_DIMS) > 1) {
         g_string_append_printf(text,
-                               "Components 1 and 2 follow the true length and width with |r| = "
+                               "Components 1 and 2 follow the true %s and %s with |r| = "
                                "%.2f and %.2f for %s, %.2f and %.2f for %s.",
-                               left->position_r, left->width_r, side_name(bench, 0),
-                               right->position_r, right->width_r, side_name(bench, 1));
+                               toy->picture ? toy->varies[0] : "length",
+                               toy->picture ? toy->varies[1] : "width", left->position_r,
+                               left->width_r, side_name(bench, 0), right->position_r,
+                               right->width_r, side_name(bench, 1));
     } else if (toy->has_ends) {
         g_string_append(text, "Component 1 follows the true length with |r| = ");
         add_pair(text, bench, 2, left->position_r, right->position_r);
@@ -70,16 +71,31 @@ static void compare_toys(GString *text, const Workbench *bench, const Fidelity *
     }
 }
 
+static void compare_accuracies(GString *text, const Workbench *bench)
+{
+    const Accuracy *left = workbench_value(bench, 0, &STAGE_ACCURACY),
+                   *right = workbench_value(bench, 1, &STAGE_ACCURACY);
+    const Shading *classes = feed_value(&bench->points, &STAGE_CLASSES);
+    if (!left || !right || !classes->categories)
+        return;
+    g_string_append_printf(text, "Nearest-neighbour accuracy for '%s' is ", classes->label);
+    add_pair(text, bench, 3, left->embedded, right->embedded);
+    if (!isnan(left->original))
+        g_string_append_printf(text, " Before embedding it is %.3f.", left->original);
+}
+
 char *fidelity_caption(const Workbench *bench)
 {
-    const Fidelity *left = feed_value(workbench_panel(bench, 0), PANEL_OWN),
-                   *right = feed_value(workbench_panel(bench, 1), PANEL_OWN);
+    const Fidelity *left = workbench_value(bench, 0, &STAGE_FIDELITY),
+                   *right = workbench_value(bench, 1, &STAGE_FIDELITY);
     if (!left || !right)
         return NULL;
     const PointSet *set = workbench_set(bench);
     GString *text = g_string_new(NULL);
     if (set->toy)
         compare_toys(text, bench, left, right);
+    if (text->len == 0)
+        compare_accuracies(text, bench);
     if (text->len == 0) {
         g_string_append(text, "Trustworthiness is ");
         add_pair(text, bench, 3, left->quality.trustworthiness, right->quality.trustworthiness);
@@ -87,7 +103,7 @@ char *fidelity_caption(const Workbench *bench)
     if (left->quality.sampled < set->points.rows)
         g_string_append_printf(text, " Neighbours are ranked for a sample of %zu points.",
                                left->quality.sampled);
-    const EmbeddingResult *result = feed_value(workbench_panel(bench, 0), PANEL_RESULT);
+    const EmbeddingResult *result = workbench_value(bench, 0, &STAGE_EMBEDDING_RESULT);
     g_autoptr(GPtrArray) remarks = embedding_result_remarks(set, result);
     for (size_t i = 0; i < remarks->len && !(set->toy && set->toy->scatters); i++)
         add_sentence(text, remarks->pdata[i]);
@@ -96,40 +112,32 @@ char *fidelity_caption(const Workbench *bench)
 
 char *distances_caption(const Workbench *bench)
 {
-    const Distances *left = feed_value(workbench_panel(bench, 0), PANEL_OWN),
-                    *right = feed_value(workbench_panel(bench, 1), PANEL_OWN);
+    const Distances *left = workbench_value(bench, 0, &STAGE_DISTANCES),
+                    *right = workbench_value(bench, 1, &STAGE_DISTANCES);
     if (!left || !right)
         return NULL;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Against %s, r^2 is ",
-                    left->are_geodesic ? "geodesics" : "straight distances");
+                    left->are_geodesic ? "geodesics" : "direct distances");
     add_pair(text, bench, 3, 1 - left->residual_variance, 1 - right->residual_variance);
+    g_string_append(text, " With the axes rescaled it is ");
+    add_pair(text, bench, 3, 1 - left->rescaled_variance, 1 - right->rescaled_variance);
     return g_string_free(text, false);
-}
-
-/* The first d that has nearly all of the fall in residual variance. */
-static size_t elbow_of(const Curve *curve)
-{
-    double least = 1;
-    for (size_t dim = 0; dim < curve->count; dim++)
-        least = fmin(least, curve->by_dims[dim].residual_variance);
-    const double first = curve->by_dims[0].residual_variance;
-    size_t dim = 0;
-    while (dim + 1 < curve->count &&
-           first - curve->by_dims[dim].residual_variance < ENOUGH_OF_THE_GAIN * (first - least))
-        dim++;
-    return dim + 1;
 }
 
 char *curve_caption(const Workbench *bench)
 {
-    const Curve *left = feed_value(workbench_panel(bench, 0), 0),
-                *right = feed_value(workbench_panel(bench, 1), 0);
+    const Curve *left = workbench_value(bench, 0, &STAGE_CURVE),
+                *right = workbench_value(bench, 1, &STAGE_CURVE);
     if (!left || !right)
         return NULL;
-    GString *text =
-        g_string_new("Nine tenths of the fall in residual variance are reached at d = ");
-    add_pair(text, bench, 0, (double)elbow_of(left), (double)elbow_of(right));
+    const double *dimension = feed_value(&bench->points, &STAGE_DIMENSION);
+    GString *text = g_string_new(NULL);
+    if (*dimension > 0)
+        g_string_printf(text, "From its neighbours, the data's dimension is estimated at %.1f. ",
+                        *dimension);
+    g_string_append(text, "Nine tenths of the fall in residual variance are reached at d = ");
+    add_pair(text, bench, 0, (double)curve_elbow(left), (double)curve_elbow(right));
     return g_string_free(text, false);
 }
 
@@ -138,7 +146,7 @@ char *ranking_caption(const Workbench *bench)
     const Fidelity *trusted = NULL, *continuous = NULL;
     size_t most_trusted = 0, most_continuous = 0;
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
-        const Fidelity *own = feed_value(workbench_panel(bench, i), PANEL_OWN);
+        const Fidelity *own = workbench_value(bench, i, &STAGE_FIDELITY);
         if (own && (!trusted || own->quality.trustworthiness > trusted->quality.trustworthiness)) {
             trusted = own;
             most_trusted = i;
@@ -172,20 +180,49 @@ char *cursor_caption(const Workbench *bench)
     if (!nearest)
         return NULL;
     const PointSet *set = workbench_set(bench);
-    const Shading *shading = feed_value(&bench->points, POINTS_SHADING);
+    const PointTable *table = set->table;
+    const Shading *shading = feed_value(&bench->points, &STAGE_SHADING),
+                  *classes = feed_value(&bench->points, &STAGE_CLASSES);
+    const size_t values =
+        set->items == ITEM_VALUES && set->metric != DISTANCE_PRECOMPUTED ? set->points.cols : 0;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "Row %zu", nearest->row + 1);
-    for (size_t column = 0; column < set->table->column_count; column++) {
-        if (column < MIN(set->table->label_count, MOST_LABELS) || column == shading->column)
+    g_string_printf(text, "Row %zu", point_table_number(table, nearest->row));
+    for (size_t column = 0; column < table->column_count; column++) {
+        const bool is_shown = column < table->label_count
+                                  ? column < MOST_LABELS
+                                  : column - table->label_count < MIN(values, MOST_VALUES);
+        if (is_shown || column == shading->column)
             add_cell(text, set, nearest->row, column);
     }
-    g_string_append(text, ". True neighbours: rows");
+    if (values > MOST_VALUES)
+        g_string_append_printf(text, " and %zu more", values - MOST_VALUES);
+    g_string_append(text, ". True neighbours:");
     size_t alike = 0;
     for (size_t i = 0; i < nearest->count; i++) {
-        g_string_append_printf(text, "%s %u", i ? "," : "", nearest->rows[i] + 1);
-        alike += shading->shades[nearest->rows[i]] == shading->shades[nearest->row];
+        g_autofree char *name = item_name(table, nearest->rows[i]);
+        if (name && i < MOST_NAMES)
+            g_string_append_printf(text, "%s %s", i ? "," : "", name);
+        else if (!name)
+            g_string_append_printf(text, "%s %zu", i ? "," : " rows",
+                                   point_table_number(table, nearest->rows[i]));
+        alike += classes->categories &&
+                 classes->shades[nearest->rows[i]] == classes->shades[nearest->row];
     }
-    if (shading->categories)
-        g_string_append_printf(text, "; %zu of them in its category", alike);
+    if (classes->categories)
+        g_string_append_printf(text, "; %zu of the %zu nearest are in its class", alike,
+                               nearest->count);
     return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+char *placing_caption(const Workbench *bench)
+{
+    const Placement *placing = workbench_value(bench, 0, &STAGE_PLACING);
+    if (!placing)
+        return NULL;
+    g_autofree char *placed = fit_text(placing->fit), *leaked = fit_text(placing->leaked);
+    if (isnan(placing->leaked.kept))
+        return g_strdup_printf("The new points keep %s.", placed);
+    return g_strdup_printf(
+        "Placed afterwards, they keep %s. Fitted with the others, they would keep %s.", placed,
+        leaked);
 }

@@ -11,8 +11,11 @@ char *fidelity_caption(const Workbench *bench);
 char *distances_caption(const Workbench *bench);
 char *curve_caption(const Workbench *bench);
 
+/* How well the new points fit in. */
+char *placing_caption(const Workbench *bench);
+
 /* The best of all the methods by each figure. */
 char *ranking_caption(const Workbench *bench);
 
-/* The cursor's row, its labels and its true neighbours. */
+/* The cursor's row, with its labels and values, and its true neighbours. */
 char *cursor_caption(const Workbench *bench);

@@ -1,5 +1,7 @@
 #include "tui/learn/ear_steps.h"
 
+#include "experiment/budget.h"
+#include "report/budget_table.h"
 #include "report/findings.h"
 #include "report/manifold_plots.h"
 #include "report/score_plots.h"
@@ -65,18 +67,17 @@ static char *graph_finding(const EarCases *cases)
             "Component 1 follows elevation with |r| = %.2f with %s, and %.2f with %s.",
             elevation_r(cases, 0, 0), lengths_of(cases, 0), elevation_r(cases, 1, 0),
             lengths_of(cases, 1));
-    const size_t pieces = fold_embedding(cases->runs[0], 0).reduction->graph.components;
-    return g_strdup_printf("The graph is in %zu piece%s. Components 1 and 2 follow elevation with "
-                           "|r| = %.2f and %.2f.",
-                           pieces, pieces > 1 ? "s" : "", elevation_r(cases, 0, 0),
-                           elevation_r(cases, 0, 1));
+    const size_t components = fold_embedding(cases->runs[0], 0).reduction->graph.components;
+    return g_strdup_printf(
+        "The graph is in %zu connected component%s. Axes 1 and 2 follow elevation with "
+        "|r| = %.2f and %.2f.",
+        components, components > 1 ? "s" : "", elevation_r(cases, 0, 0), elevation_r(cases, 0, 1));
 }
 
 static GPtrArray *error_plots(const EarCases *cases)
 {
     g_autoptr(Result) result = result_of_case(cases, 0);
-    Plot *plot =
-        plot_new(g_strdup("Spectral distortion, less the mean's"), "", "dB; lower is better");
+    Plot *plot = plot_new(g_strdup("Spectral distortion, less the mean's"), "", "Difference (dB)");
     plot_set_subtitle(plot, "paired 95%% intervals");
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     const Row mean = {METHOD_MEAN.choice.name, 0};
@@ -118,6 +119,22 @@ static char *error_finding(const EarCases *cases)
     return g_string_free(text, false);
 }
 
+static Table *budget_steps_table(const EarCases *cases)
+{
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    return budget_table(&(Report){.result = result});
+}
+
+static char *budget_finding(const EarCases *cases)
+{
+    enum { OWN_PLACE = 1 };
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    const Metric own_place = {BUDGET_KEY, budget_step(OWN_PLACE)->name};
+    return g_strdup_printf("At their own places, Isomap has an SD of %.2f dB and PCA of %.2f dB.",
+                           result_estimate(result, (Row){"intra-iso", 0}, own_place).mean,
+                           result_estimate(result, (Row){"intra-pca", 0}, own_place).mean);
+}
+
 /* A predictor by both scores. */
 typedef struct Hearing {
     const char *name, *method;
@@ -151,8 +168,8 @@ static GPtrArray *hearing_plots(const EarCases *cases)
 {
     Hearing hearings[HEARING_COUNT];
     const double own_percent = hearings_of(cases, hearings);
-    Plot *plot =
-        plot_new(g_strdup("Two scores that disagree"), "SD, dB", "quadrant errors by a model, %");
+    Plot *plot = plot_new(g_strdup("Two scores that disagree"), "Spectral distortion (dB)",
+                          "Quadrant errors by a model (%)");
     double low_db = INFINITY, high_db = 0;
     for (size_t i = 0; i < HEARING_COUNT; i++) {
         Series *series = plot_add_method(plot, hearings[i].name, MARK_SYMBOLS, hearings[i].method);
@@ -236,3 +253,5 @@ const EarKind EARS_HEARING = {&STUDY_FROM_MEASURES, add_study, hearing_plots, he
                               hearing_finding};
 const EarKind EARS_COMPLETION = {&STUDY_FROM_MEASUREMENTS, add_study, completion_plots,
                                  completion_table, completion_finding};
+const EarKind EARS_BUDGET = {&STUDY_FROM_MEASURES, add_study, NULL, budget_steps_table,
+                             budget_finding};

@@ -17,10 +17,11 @@ typedef struct EarCases {
 typedef struct EarKind {
     const Study *study;
     void (*add_requests)(const Experiment *experiment, GArray *requests);
-    GPtrArray *(*plots)(const EarCases *cases);
+    GPtrArray *(*plots)(const EarCases *cases); /* optional: without it, the table is shown */
     Table *(*table)(const EarCases *cases);
     char *(*finding)(const EarCases *cases);
 } EarKind;
 
-/* The first fold's embedding; study 1's errors; those against quadrant errors; study 2's errors. */
-extern const EarKind EARS_GRAPH, EARS_ERRORS, EARS_HEARING, EARS_COMPLETION;
+/* The first fold's embedding; study 1's errors; their budget; those against quadrant errors; study
+ * 2's errors. */
+extern const EarKind EARS_GRAPH, EARS_ERRORS, EARS_BUDGET, EARS_HEARING, EARS_COMPLETION;

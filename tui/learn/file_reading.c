@@ -8,14 +8,20 @@ typedef struct ReadingJob {
     FileReading asked;
 } ReadingJob;
 
+bool file_reading_check(const char *path, GError **error)
+{
+    return (!stream_is_named(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR)) ||
+           fail(error, ERROR_DATA, "there is no plain file called %s; give a table of points",
+                path);
+}
+
 /* The name comes from the content, so what was computed for the same points is found again. */
 static bool read_file(void *data, const Work *work, GError **error)
 {
     ReadingJob *job = data;
     FileReading *asked = &job->asked;
-    if (stream_is_named(asked->path) || !g_file_test(asked->path, G_FILE_TEST_IS_REGULAR))
-        return fail(error, ERROR_USAGE, "there is no plain file called %s; give a table of points",
-                    asked->path);
+    if (!file_reading_check(asked->path, error))
+        return false;
     const PointTable *fitted = asked->fitted ? engine_data(job->engine, asked->fitted) : NULL;
     PointTable *table = point_file_read(asked->path, asked->options, fitted, work, error);
     if (!table)

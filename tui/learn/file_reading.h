@@ -14,6 +14,9 @@ typedef struct FileReading {
     GError *error;
 } FileReading;
 
+/* Fails unless it is a plain file, which can be read again. Not for the drawing thread. */
+bool file_reading_check(const char *path, GError **error);
+
 /* Starts again if it is asked for something else. `fitted` is NULL, or the name of the table whose
  * columns the file must have. The texts live for ever. */
 void file_reading_follow(FileReading *reading, Engine *engine, const char *path, Settings settings,

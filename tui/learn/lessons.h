@@ -14,6 +14,9 @@ typedef struct Step {
 
     /* As "name=value name=value". The second, if any, is for a second run to compare with. */
     const char *settings, *versus;
+
+    double yaw_deg;  /* optional: how far the points are turned */
+    bool shows_item; /* the cursor is on a point */
 } Step;
 
 typedef struct Lesson {

@@ -1,5 +1,6 @@
 #include "tui/learn/workbench.h"
 
+#include "points/placing.h"
 #include "tui/app.h"
 #include "tui/request.h"
 
@@ -13,52 +14,25 @@ const Setting SETTING_BESIDE = {.name = "beside",
                                 .help = "The method to compare it with",
                                 .choice = embedder_choice};
 
-const Run *feed_shown(const Feed *feed)
-{
-    return feed->before && feed->run && run_state(feed->run) != RUN_FINISHED &&
-                   !run_error(feed->run)
-               ? feed->before
-               : feed->run;
-}
-
-const void *feed_value(const Feed *feed, size_t index)
-{
-    const Run *run = feed_shown(feed);
-    return run && index < run_length(run) ? run_value(run, index) : NULL;
-}
-
-static void feed_stop(Feed *feed)
-{
-    g_clear_pointer(&feed->run, run_free);
-    g_clear_pointer(&feed->before, run_free);
-}
-
-static void feed_request(Feed *feed, App *app, Settings basis, bool is_new_page,
-                         const GArray *requests)
-{
-    const Request *wanted = (const void *)requests->data;
-    if (is_new_page || !settings_equal(basis, feed->basis)) {
-        g_clear_pointer(&feed->before, run_free);
-    } else if (is_finished(feed->run) && !run_asks_for(feed->run, wanted, requests->len)) {
-        g_clear_pointer(&feed->before, run_free);
-        feed->before = g_steal_pointer(&feed->run);
-    }
-    feed->basis = basis;
-    keep_requested(app, &feed->run, wanted, requests->len);
-}
-
 static size_t feed_count(void)
 {
     return PAIR + choice_count(embedder_choice);
 }
 
+void workbench_reset_view(Workbench *bench)
+{
+    bench->cloud = (CloudWidget){0};
+    bench->find = NULL;
+    bench->cameras[SCENE_POINTS] = bench->cameras[SCENE_EMBEDDING] = camera_turned();
+    /* Along an axis, a rolled-up sheet would look like a line. */
+    bench->cameras[SCENE_POINTS].yaw_deg = 32;
+    bench->cameras[SCENE_POINTS].pitch_deg = 12;
+}
+
 void workbench_init(Workbench *bench, const Page *page)
 {
-    *bench = (Workbench){.page = page,
-                         .iteration = 1,
-                         .points_camera = camera_turned(),
-                         .picture_camera = camera_flat(),
-                         .panels = g_new0(Feed, feed_count())};
+    *bench = (Workbench){.page = page, .iteration = 1, .panels = g_new0(Feed, feed_count())};
+    workbench_reset_view(bench);
 }
 
 static void stop_panels(Workbench *bench)
@@ -71,6 +45,7 @@ static void stop_all(Workbench *bench)
 {
     feed_stop(&bench->points);
     feed_stop(&bench->nearest);
+    feed_stop(&bench->found);
     stop_panels(bench);
 }
 
@@ -78,19 +53,8 @@ void workbench_clear(Workbench *bench)
 {
     stop_all(bench);
     file_reading_clear(&bench->file);
+    file_reading_clear(&bench->new_file);
     g_free(bench->panels);
-}
-
-/* Its values come from the cache, where the run that is copied holds them. */
-static Feed feed_copy(const Feed *feed, Engine *engine)
-{
-    const Run *run = feed_shown(feed);
-    g_autoptr(GArray) requests = requests_new();
-    for (size_t i = 0; run && i < run_length(run) && run_value(run, i); i++)
-        requests_add(requests, *run_request(run, i));
-    if (requests->len == 0)
-        return (Feed){0};
-    return (Feed){.run = run_start(engine, (const void *)requests->data, requests->len)};
 }
 
 Workbench *workbench_copy(const Workbench *bench, Engine *engine)
@@ -98,6 +62,8 @@ Workbench *workbench_copy(const Workbench *bench, Engine *engine)
     Workbench *copy = g_memdup2(bench, sizeof *bench);
     copy->points = feed_copy(&bench->points, engine);
     copy->nearest = (Feed){0};
+    copy->found = feed_copy(&bench->found, engine);
+    copy->new_file = (FileReading){.name = bench->new_file.name};
     copy->file = (FileReading){.name = bench->file.name};
     copy->panels = g_new(Feed, feed_count());
     for (size_t i = 0; i < feed_count(); i++)
@@ -113,15 +79,22 @@ void workbench_free(Workbench *bench)
 
 const PointSet *workbench_set(const Workbench *bench)
 {
-    return feed_value(&bench->points, POINTS_SET);
+    return feed_value(&bench->points, &STAGE_POINT_SET);
 }
 
 const Nearest *workbench_nearest(const Workbench *bench)
 {
-    return feed_value(&bench->nearest, 0);
+    return feed_value(&bench->nearest, &STAGE_NEAREST);
 }
 
-Settings workbench_settings(const Workbench *bench)
+const GArray *workbench_found(const Workbench *bench)
+{
+    const GArray *found = feed_value(&bench->found, &STAGE_FOUND);
+    return found && found->len > 0 ? found : NULL;
+}
+
+/* With the name of the file's points, once they are read. */
+static Settings workbench_settings(const Workbench *bench)
 {
     const bool has_table = bench->file.name && !toy_of(bench->settings);
     return settings_with(bench->settings, &SETTING_POINT_TABLE, has_table ? bench->file.name : "");
@@ -136,7 +109,9 @@ size_t workbench_panel_count(const Workbench *bench)
 {
     if (bench->page->panels == PANELS_ALL)
         return choice_count(embedder_choice);
-    return bench->page->panels == PANELS_PAIR ? PAIR : 0;
+    if (bench->page->panels == PANELS_PAIR)
+        return PAIR;
+    return bench->page->panels == PANELS_ONE;
 }
 
 const Feed *workbench_panel(const Workbench *bench, size_t index)
@@ -144,9 +119,43 @@ const Feed *workbench_panel(const Workbench *bench, size_t index)
     return &bench->panels[first_panel(bench) + index];
 }
 
-Settings workbench_panel_settings(const Workbench *bench, size_t index)
+const void *workbench_value(const Workbench *bench, size_t panel, const Stage *stage)
+{
+    return feed_value(workbench_panel(bench, panel), stage);
+}
+
+static const char *path_of(const Workbench *bench, const Setting *setting)
+{
+    const bool is_read =
+        !toy_of(bench->settings) && (setting == &SETTING_FILE || bench->page->places_points);
+    return is_read && *settings_text(bench->settings, setting)
+               ? settings_text(bench->settings, setting)
+               : NULL;
+}
+
+const FileReading *workbench_awaited_file(const Workbench *bench)
+{
+    if (!path_of(bench, &SETTING_FILE))
+        return NULL;
+    if (!bench->file.name)
+        return &bench->file;
+    return path_of(bench, &SETTING_TRANSFORM) && !bench->new_file.name ? &bench->new_file : NULL;
+}
+
+static Settings page_settings(const Workbench *bench)
 {
     Settings settings = workbench_settings(bench);
+    if (bench->page->needs_geodesics)
+        settings = settings_with(settings, &SETTING_DISTANCES, "geodesic");
+    if (path_of(bench, &SETTING_TRANSFORM) && bench->new_file.name)
+        return settings_with(settings, &SETTING_NEW_TABLE, bench->new_file.name);
+    return settings_with(settings, &SETTING_PART,
+                         bench->page->places_points ? PART_TRAINING : PART_ALL);
+}
+
+Settings workbench_panel_settings(const Workbench *bench, size_t index)
+{
+    Settings settings = page_settings(bench);
     if (bench->page->panels == PANELS_ALL)
         return settings_with(settings, &SETTING_EMBEDDER, embedder_choice(index)->name);
     if (index == 0)
@@ -177,7 +186,7 @@ bool workbench_is_settled(const Workbench *bench)
 
 static bool panel_moves(const Workbench *bench, size_t index)
 {
-    return !bench->page->has_no_result &&
+    return bench->page->scene == SCENE_EMBEDDING &&
            embedder_reads(embedder_of(workbench_panel_settings(bench, index)), &SETTING_PAUSE);
 }
 
@@ -186,7 +195,7 @@ const Layout *workbench_layout(const Workbench *bench)
     const Layout *longest = NULL;
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
         const EmbeddingResult *result =
-            panel_moves(bench, i) ? feed_value(workbench_panel(bench, i), PANEL_RESULT) : NULL;
+            panel_moves(bench, i) ? workbench_value(bench, i, &STAGE_EMBEDDING_RESULT) : NULL;
         if (result && result->layout &&
             (!longest || result->layout->iterations > longest->iterations))
             longest = result->layout;
@@ -248,25 +257,75 @@ static void add_request(GArray *requests, const Stage *stage, Settings settings)
         requests_add(requests, (Request){.stage = stage, .settings = settings, .follows = true});
 }
 
-static void request_points(Workbench *bench, App *app, bool is_new_page)
+static void request_points(Workbench *bench, App *app)
 {
     const Settings settings = workbench_settings(bench);
     g_autoptr(GArray) requests = requests_new();
     add_request(requests, &STAGE_POINT_SET, settings);
     add_request(requests, &STAGE_SHADING, settings);
+    add_request(requests, &STAGE_CLASSES, settings);
     for (size_t i = 0; i < PAGE_MOST_STAGES; i++)
         add_request(requests, bench->page->stages[i], settings);
-    feed_request(&bench->points, app, settings_with(settings, &SETTING_COLOUR, ""), is_new_page,
-                 requests);
-    if (!bench->has_cursor) {
-        feed_stop(&bench->nearest);
+    feed_request(&bench->points, app, settings_with(settings, &SETTING_COLOUR, ""), requests);
+}
+
+/* Asks for a stage of the points with one more setting, or for nothing if its text is NULL. */
+static void request_about_points(Workbench *bench, App *app, Feed *feed, const Stage *stage,
+                                 const Setting *setting, const char *text)
+{
+    if (!text) {
+        feed_stop(feed);
         return;
     }
-    g_array_set_size(requests, 0);
-    add_request(requests, &STAGE_NEAREST,
-                settings_with_number(settings, &SETTING_ROW, (long long)bench->row));
-    feed_request(&bench->nearest, app, settings_within(settings, STAGE_POINT_SET.reads), false,
-                 requests);
+    const Settings settings = workbench_settings(bench);
+    g_autoptr(GArray) requests = requests_new();
+    add_request(requests, stage, settings_with(settings, setting, text));
+    feed_request(feed, app, settings_within(settings, STAGE_POINT_SET.reads), requests);
+}
+
+/* The point of a row that is given as "12" or "row 12"; SIZE_MAX if there is none. */
+static size_t point_numbered(const PointTable *table, const char *text)
+{
+    guint64 number = 0;
+    const size_t skipped =
+        g_ascii_strncasecmp(text, "row ", strlen("row ")) == 0 ? strlen("row ") : 0;
+    g_ascii_string_to_unsigned(text + skipped, 10, 1, G_MAXINT, &number, NULL);
+    for (size_t point = 0; number > 0 && point < point_table_count(table); point++) {
+        if (point_table_number(table, point) == number)
+            return point;
+    }
+    return SIZE_MAX;
+}
+
+static void go_to_found(Workbench *bench, App *app)
+{
+    const PointSet *set = workbench_set(bench);
+    if (!bench->seeks_found || !set || !is_finished(bench->found.run))
+        return;
+    bench->seeks_found = false;
+    const GArray *found = workbench_found(bench);
+    const size_t point =
+        found ? g_array_index(found, uint32_t, 0) : point_numbered(set->table, bench->find);
+    if (point == SIZE_MAX)
+        app_tell(app, TONE_BAD, "No point has the label or the row number '%s'.", bench->find);
+    if (!found)
+        bench->find = NULL;
+    /* Among many, the cursor and its neighbours would only be in the way. */
+    if (point != SIZE_MAX) {
+        bench->cloud.row = point;
+        bench->cloud.has_cursor |= !found || found->len == 1;
+    }
+}
+
+static void request_marks(Workbench *bench, App *app)
+{
+    request_about_points(bench, app, &bench->found, &STAGE_FOUND, &SETTING_FIND, bench->find);
+    go_to_found(bench, app);
+    if (workbench_set(bench))
+        bench->cloud.row = MIN(bench->cloud.row, workbench_set(bench)->points.rows - 1);
+    g_autofree char *row =
+        bench->cloud.has_cursor ? g_strdup_printf("%zu", bench->cloud.row) : NULL;
+    request_about_points(bench, app, &bench->nearest, &STAGE_NEAREST, &SETTING_ROW, row);
 }
 
 /* On many points the figures take longer than a frame, so they wait for the motion to stop. */
@@ -282,13 +341,14 @@ static void request_panel(Workbench *bench, App *app, size_t index)
     const Page *page = bench->page;
     Settings settings = workbench_panel_settings(bench, index);
     g_autoptr(GArray) requests = requests_new();
-    if (!page->has_no_result) {
+    if (page->scene == SCENE_EMBEDDING)
         settings = settings_with_number(settings, &SETTING_PAUSE, (long long)bench->iteration);
-        add_request(requests, &STAGE_EMBEDDING_RESULT, settings);
-    }
-    if (page->panel_stage != &STAGE_FIDELITY || !is_in_flight(bench, index))
-        add_request(requests, page->panel_stage, settings);
-    feed_request(&bench->panels[first_panel(bench) + index], app, panel_basis(bench, index), false,
+    const bool waits = is_in_flight(bench, index);
+    for (size_t i = 0; i < (waits ? 1 : PAGE_MOST_STAGES); i++)
+        add_request(requests, page->panel_stages[i], settings);
+    if (page->scene == SCENE_EMBEDDING && !waits && colours_by_misplacement(settings))
+        add_request(requests, &STAGE_MISPLACEMENT, settings);
+    feed_request(&bench->panels[first_panel(bench) + index], app, panel_basis(bench, index),
                  requests);
 }
 
@@ -300,37 +360,44 @@ static bool panels_must_wait(const Workbench *bench)
     return !are_quick && !is_finished(feed_shown(&bench->points));
 }
 
-/* False until the points are there to be asked for. */
-static bool follow_file(Workbench *bench, App *app)
+static void follow_file(const Workbench *bench, App *app, FileReading *reading, const char *path,
+                        const char *fitted)
 {
-    const char *path = settings_text(bench->settings, &SETTING_FILE);
-    if (toy_of(bench->settings) || !*path)
-        return true;
-    if (app->order == ORDER_RESUME && bench->file.error)
-        file_reading_clear(&bench->file);
-    file_reading_follow(&bench->file, app->engine, path, bench->settings, NULL);
+    if (app->order == ORDER_RESUME && reading->error)
+        file_reading_clear(reading);
+    if (path)
+        file_reading_follow(reading, app->engine, path, bench->settings, fitted);
     if (app->order == ORDER_CANCEL)
-        file_reading_cancel(&bench->file);
-    return bench->file.name;
+        file_reading_cancel(reading);
 }
 
 void workbench_update(Workbench *bench, App *app, bool is_shown)
 {
-    if (!is_shown || !follow_file(bench, app)) {
+    if (is_shown)
+        follow_file(bench, app, &bench->file, path_of(bench, &SETTING_FILE), NULL);
+    if (is_shown && bench->file.name)
+        follow_file(bench, app, &bench->new_file, path_of(bench, &SETTING_TRANSFORM),
+                    bench->file.name);
+    if (!is_shown || workbench_awaited_file(bench)) {
         stop_all(bench);
         return;
     }
+    /* Another page's feeds hold other stages. The new run starts first, so the points stay. */
     const bool is_new_page = bench->fed_page != bench->page;
+    Feed last = is_new_page ? bench->points : (Feed){0};
     bench->fed_page = bench->page;
-    /* Another page's panels hold other stages. */
-    if (is_new_page)
+    if (is_new_page) {
+        bench->points = (Feed){0};
         stop_panels(bench);
+    }
     obey(bench, app->order);
     if (!bench->is_paused && has_new_motion(bench))
         bench->iteration = 1;
     else if (is_ready_to_move(bench))
         move_on(bench);
-    request_points(bench, app, is_new_page);
+    request_points(bench, app);
+    feed_stop(&last);
+    request_marks(bench, app);
     if (panels_must_wait(bench)) {
         stop_panels(bench);
         return;
@@ -343,16 +410,14 @@ void workbench_update(Workbench *bench, App *app, bool is_shown)
         engine_signal(app->engine);
 }
 
-Camera workbench_points_camera(const Workbench *bench)
+CloudWidget workbench_cloud(const Workbench *bench, Scene scene)
 {
-    Camera camera = bench->points_camera;
-    camera.is_turnable = !workbench_set(bench) || workbench_set(bench)->points.cols > 2;
-    return camera;
-}
-
-Camera workbench_picture_camera(const Workbench *bench)
-{
-    Camera camera = bench->picture_camera;
-    camera.is_turnable = settings_count(bench->settings, &SETTING_PICTURE_DIMS) > 2;
-    return camera;
+    const Matrix *outline = feed_value(&bench->points, &STAGE_OUTLINE);
+    CloudWidget cloud = bench->cloud;
+    cloud.camera = bench->cameras[scene];
+    if (scene == SCENE_EMBEDDING)
+        cloud.camera.is_turnable &= settings_count(bench->settings, &SETTING_PICTURE_DIMS) > 2;
+    else if (outline)
+        cloud.camera.is_turnable &= outline->cols > 2;
+    return cloud;
 }

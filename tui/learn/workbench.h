@@ -1,53 +1,40 @@
 /* The Learn view's workbench: what is chosen, and the runs that follow from it. */
 #pragma once
 
-#include "engine/run.h"
-#include "points/embedding_stages.h"
+#include "points/fidelity.h"
 #include "points/shading.h"
-#include "report/cloud.h"
+#include "tui/learn/feed.h"
 #include "tui/learn/file_reading.h"
-#include "tui/view.h"
-
-/* A run that follows its requests. While only a detail of them changes, such as the iteration, the
- * last one that finished stays on show. */
-typedef struct Feed {
-    Run *run, *before;
-    Settings basis; /* all but that detail */
-} Feed;
-
-/* The one to draw from, which may have only some of its values; NULL if nothing is asked for. */
-const Run *feed_shown(const Feed *feed);
-
-/* NULL until it is ready. */
-const void *feed_value(const Feed *feed, size_t index);
+#include "tui/widgets/cloud_widget.h"
 
 typedef struct Workbench Workbench;
 
-typedef enum { PANELS_NONE, PANELS_PAIR, PANELS_ALL } Panels;
+/* A panel is what one method makes of the points. */
+typedef enum { PANELS_NONE, PANELS_ONE, PANELS_PAIR, PANELS_ALL } Panels;
 
-enum { PAGE_MOST_STAGES = 2 };
+/* The points themselves and their embeddings have a camera each. */
+typedef enum { SCENE_POINTS, SCENE_EMBEDDING, SCENE_NONE } Scene;
+
+enum { PAGE_MOST_STAGES = 4 };
 
 typedef struct Page {
     const char *name;
-    const Stage *stages[PAGE_MOST_STAGES]; /* of the points, after the set and its shading */
+    const Stage *stages[PAGE_MOST_STAGES]; /* of the points, after the set and its colours */
 
-    /* A panel is a method's EmbeddingResult and then this stage; or this alone, if it has no
-     * picture. */
     Panels panels;
-    const Stage *panel_stage;
-    bool has_no_result;
+    const Stage *panel_stages[PAGE_MOST_STAGES];
+    bool needs_geodesics; /* whatever SETTING_DISTANCES says */
+    bool places_points;   /* new ones from a file, or else some that it holds out */
+
+    /* Where the cursor moves. On a page of embeddings, t-SNE and UMAP are shown on their way. */
+    Scene scene;
 
     /* They are called once the points' run has finished. A page without plots shows its table. */
     GPtrArray *(*plots)(const Workbench *bench);
     Table *(*table)(const Workbench *bench);
     char *(*finding)(const Workbench *bench); /* NULL until there is one */
-    const char *guide;                        /* how to read it, outside a lesson */
-    const char *keys;                         /* for the hint; NULL for those of the points */
+    const char *about;                        /* how to read it */
 } Page;
-
-/* The requests for the points, and for a panel. */
-enum { POINTS_SET, POINTS_SHADING, POINTS_FIRST_OWN };
-enum { PANEL_RESULT, PANEL_OWN };
 
 struct Workbench {
     Settings settings;
@@ -61,12 +48,13 @@ struct Workbench {
     bool is_paused;
     int64_t moved_at_us;
 
-    bool has_cursor;
-    size_t row;
-    Camera points_camera, picture_camera;
+    CloudWidget cloud; /* its camera is in `cameras` */
+    Camera cameras[SCENE_NONE];
+    const char *find; /* lives for ever; NULL if nothing is searched for */
+    bool seeks_found; /* the cursor is still to go to what that finds */
 
-    FileReading file;
-    Feed points, nearest;
+    FileReading file, new_file;
+    Feed points, nearest, found;
     Feed *panels; /* left, right, and then one for each method */
     const Page *fed_page;
 };
@@ -77,6 +65,9 @@ extern const Setting SETTING_BESIDE;
 void workbench_init(Workbench *bench, const Page *page);
 void workbench_clear(Workbench *bench);
 
+/* With no cursor and no search, and the cameras as they were at the start. */
+void workbench_reset_view(Workbench *bench);
+
 /* With the values that are ready and no others, for another thread to read. */
 Workbench *workbench_copy(const Workbench *bench, Engine *engine);
 void workbench_free(Workbench *bench);
@@ -84,17 +75,23 @@ void workbench_free(Workbench *bench);
 /* Starts and stops runs to suit the page, and moves the methods on. */
 void workbench_update(Workbench *bench, App *app, bool is_shown);
 
-/* With the name of the file's points, once they are read. */
-Settings workbench_settings(const Workbench *bench);
+/* The file that the page is waiting for, or that could not be read; NULL if there is none. */
+const FileReading *workbench_awaited_file(const Workbench *bench);
 
 /* NULL until they are ready. */
 const PointSet *workbench_set(const Workbench *bench);
 const Nearest *workbench_nearest(const Workbench *bench);
 
+/* An array of the uint32_t points that the search has found; NULL if there are none. */
+const GArray *workbench_found(const Workbench *bench);
+
 /* Those on the page. */
 size_t workbench_panel_count(const Workbench *bench);
 const Feed *workbench_panel(const Workbench *bench, size_t index);
 Settings workbench_panel_settings(const Workbench *bench, size_t index);
+
+/* A stage's value for one of them; NULL until it is ready. */
+const void *workbench_value(const Workbench *bench, size_t panel, const Stage *stage);
 
 /* Whether nothing on the page is still being computed. */
 bool workbench_is_settled(const Workbench *bench);
@@ -102,6 +99,5 @@ bool workbench_is_settled(const Workbench *bench);
 /* Of the moving method on the page that takes longest; NULL if there is none yet. */
 const Layout *workbench_layout(const Workbench *bench);
 
-/* They turn where there are three coordinates to show. */
-Camera workbench_points_camera(const Workbench *bench);
-Camera workbench_picture_camera(const Workbench *bench);
+/* With that scene's camera, which turns only where there are three coordinates to show. */
+CloudWidget workbench_cloud(const Workbench *bench, Scene scene);

@@ -2,16 +2,25 @@
 #include "tui/app.h"
 #include "tui/learn/captions.h"
 #include "tui/learn/learn_view.h"
+#include "tui/learn/page_plots.h"
 #include "tui/request.h"
-#include "tui/widgets/plot_widget.h"
 #include "tui/widgets/progress_widget.h"
 
-/* The grid's cells have room for settings and figures from this size of the view on. */
+/* All the methods fit at once from this size of the view on. */
 enum { CAPTION_ROWS = 2, ROOMY_WIDTH = 100, ROOMY_HEIGHT = 28 };
 
-static void start(G_GNUC_UNUSED App *app, void *state)
+static void start(App *app, void *state)
 {
-    workbench_init(&((LearnView *)state)->bench, &PAGES[PAGE_POINTS]);
+    Workbench *bench = &((LearnView *)state)->bench;
+    workbench_init(bench, &PAGES[PAGE_POINTS]);
+    if (!settings_switch(app->given, &SETTING_FOR_LEARN))
+        return;
+    bench->settings = app->given;
+    if (!settings_is_default(app->given, &SETTING_TRANSFORM))
+        bench->page = &PAGES[PAGE_PLACING];
+    else if (!settings_is_default(app->given, &SETTING_EMBEDDER) ||
+             colours_by_misplacement(app->given))
+        bench->page = &PAGES[PAGE_EMBEDDING];
 }
 
 static void clear(void *state)
@@ -59,7 +68,9 @@ static void update_ears(App *app, LearnView *view, const Step *step)
 static void update(App *app, void *state, bool is_shown)
 {
     LearnView *view = state;
-    update_ears(app, view, is_shown && ear_kind(view) ? learn_step(view) : NULL);
+    if (is_shown && ear_kind(view) && !app->dataset)
+        app_want_data(app);
+    update_ears(app, view, is_shown && ear_kind(view) && app->dataset ? learn_step(view) : NULL);
     workbench_update(&view->bench, app, is_shown && !ear_kind(view) && view->mode != MODE_MENU);
 }
 
@@ -76,7 +87,7 @@ static const Run *awaited_run(const LearnView *view)
 
 static bool is_whole(const LearnView *view)
 {
-    return ear_kind(view) ? !view->refusal && !awaited_run(view)
+    return ear_kind(view) ? view->ears.count > 0 && !view->refusal && !awaited_run(view)
                           : workbench_is_settled(&view->bench);
 }
 
@@ -97,7 +108,7 @@ static Table *menu_table(void)
 static GPtrArray *plots_so_far(const LearnView *view)
 {
     if (ear_kind(view))
-        return ear_kind(view)->plots(&view->ears);
+        return ear_kind(view)->plots ? ear_kind(view)->plots(&view->ears) : NULL;
     return view->bench.page->plots ? view->bench.page->plots(&view->bench) : NULL;
 }
 
@@ -143,72 +154,87 @@ static void draw_menu(const LearnView *view, const Canvas *canvas, Rect body, bo
 
 static void draw_heading(const LearnView *view, const Canvas *canvas, Rect *body)
 {
-    if (learn_step(view)) {
-        const Lesson *lesson = lesson_at(view->lesson);
-        Rect line = rect_cut_top(body, 1);
-        canvas_print(canvas, &line, TONE_PLAIN, " %s, %zu of %zu: ", lesson->title, view->step + 1,
-                     lesson->step_count);
-        canvas_print(canvas, &line, TONE_STRONG, "%s", learn_step(view)->title);
-        return;
-    }
-    const char *names[PAGE_COUNT + 1] = {0};
-    for (size_t i = 0; i < PAGE_COUNT; i++)
-        names[i] = PAGES[i].name;
-    canvas_pages(canvas, body, names, (size_t)(view->bench.page - PAGES));
+    const Lesson *lesson = lesson_at(view->lesson);
+    Rect line = rect_cut_top(body, 1);
+    canvas_print(canvas, &line, TONE_PLAIN, " %s, %zu of %zu: ", lesson->title, view->step + 1,
+                 lesson->step_count);
+    canvas_print(canvas, &line, TONE_STRONG, "%s", learn_step(view)->title);
 }
 
-/* A lesson's text or the page's guide, and what the figures say. The cursor's row takes their
- * place. */
+/* A lesson's text, and what the figures say. Outside a lesson the cursor's row takes their place.
+ */
 static char *caption(const LearnView *view)
 {
     const Workbench *bench = &view->bench;
     const Step *step = learn_step(view);
-    Projection projection;
-    Camera camera;
-    if (!ear_kind(view) && bench->has_cursor && pages_cursor_view(bench, &projection, &camera))
+    if (bench->cloud.has_cursor && bench->page->scene != SCENE_NONE &&
+        !(step && (step->shows_item || step->ears)))
         return cursor_caption(bench);
     g_autofree char *finding =
         ear_kind(view) ? step->ears->finding(&view->ears) : bench->page->finding(bench);
-    const char *guide = step ? step->text : bench->page->guide;
-    if (!guide && bench->page == &PAGES[PAGE_POINTS] && workbench_set(bench)->toy)
-        return g_strdup_printf("%s. %s", workbench_set(bench)->toy->choice.help, finding);
-    return guide ? g_strjoin(" ", guide, finding, NULL) : g_steal_pointer(&finding);
+    if (step)
+        return g_strjoin(" ", step->text, finding, NULL);
+    const Toy *toy = bench->page == &PAGES[PAGE_POINTS] ? workbench_set(bench)->toy : NULL;
+    return toy ? g_strdup_printf("%s. %s", toy->choice.help, finding) : g_steal_pointer(&finding);
+}
+
+/* False if there is more to draw than a notice. */
+static bool draw_wait(const LearnView *view, const Canvas *canvas, Rect body)
+{
+    const FileReading *file = ear_kind(view) ? NULL : workbench_awaited_file(&view->bench);
+    const char *notice = view->refusal ? view->refusal->message : NULL;
+    if (file)
+        notice = file->error ? file->error->message : "Reading the file…";
+    else if (ear_kind(view) && view->ears.count == 0)
+        notice = "This lesson needs a database of ears.";
+    if (!notice && !awaited_run(view))
+        return false;
+    canvas_caption(canvas, &body, CAPTION_ROWS, learn_step(view) ? learn_step(view)->text : "");
+    if (notice)
+        progress_draw_notice(canvas, body, notice);
+    else
+        progress_draw_waiting(canvas, body, awaited_run(view));
+    return true;
+}
+
+static void keep_sheet(GPtrArray *plots, size_t sheet)
+{
+    g_ptr_array_remove_range(plots, 0, (unsigned)(sheet * SHEET_PLOTS));
+    g_ptr_array_set_size(plots, (int)MIN(plots->len, SHEET_PLOTS));
 }
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     const LearnView *view = state;
+    const Workbench *bench = &view->bench;
     const bool has_focus = app_slot(app)->focus != FOCUS_SETTINGS;
     if (view->mode == MODE_MENU) {
         draw_menu(view, canvas, body, has_focus);
         return;
     }
-    draw_heading(view, canvas, &body);
-    if (!ear_kind(view) && !view->bench.points.run) {
-        const GError *error = view->bench.file.error;
-        progress_draw_notice(canvas, body, error ? error->message : "Reading the file…");
+    if (learn_step(view))
+        draw_heading(view, canvas, &body);
+    if (draw_wait(view, canvas, body))
         return;
-    }
-    if (view->refusal || awaited_run(view)) {
-        canvas_caption(canvas, &body, CAPTION_ROWS, learn_step(view) ? learn_step(view)->text : "");
-        if (view->refusal)
-            progress_draw_notice(canvas, body, view->refusal->message);
-        else
-            progress_draw_waiting(canvas, body, awaited_run(view));
-        return;
-    }
     g_autofree char *text = caption(view);
-    canvas_caption(canvas, &body, CAPTION_ROWS, text ? text : "");
-    g_autoptr(GPtrArray) shown = plots_so_far(view);
+    g_autoptr(GPtrArray) shown = plots_so_far(view),
+                         item = ear_kind(view) ? NULL : plot_item(bench);
     if (!shown) {
-        g_autoptr(Table) figures = view->bench.page->table(&view->bench);
-        table_widget_draw(canvas, body, figures, &(Scroll){0}, has_focus);
+        g_autoptr(Table) figures =
+            ear_kind(view) ? ear_kind(view)->table(&view->ears) : bench->page->table(bench);
+        canvas_caption(canvas, &body, CAPTION_ROWS, text ? text : "");
+        if (figures)
+            table_widget_draw(canvas, body, figures, &(Scroll){0}, has_focus);
         return;
     }
     if (!ear_kind(view))
-        pages_shorten_titles(&view->bench, shown,
-                             body.width < ROOMY_WIDTH || body.height < ROOMY_HEIGHT);
-    plot_widget_draw_all(canvas, body, shown, has_focus);
+        plots_shorten_figures(bench, shown);
+    if (shown->len > SHEET_PLOTS && (body.width < ROOMY_WIDTH || body.height < ROOMY_HEIGHT)) {
+        keep_sheet(shown, view->sheet);
+        g_autofree char *finding = text;
+        text = g_strjoin(" ", "Press v for the other methods.", finding, NULL);
+    }
+    cloud_widget_draw(&bench->cloud, canvas, body, shown, item, text ? text : "", has_focus);
 }
 
 static char *hint(G_GNUC_UNUSED App *app, void *state)
@@ -216,30 +242,68 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
     const LearnView *view = state;
     const Workbench *bench = &view->bench;
     if (view->mode == MODE_MENU)
-        return g_strdup("Up and Down choose a lesson, Enter starts it, and t goes back.");
+        return g_strdup("Up and Down choose a lesson, and Enter starts it.");
     const Layout *layout = workbench_layout(bench);
     if (layout && !layout_is_finished(layout))
         return g_strdup_printf("Iteration %zu of %zu%s; , and . step, and E goes to the end.",
                                layout->iteration, layout->iterations,
                                bench->is_paused ? ", paused: p goes on" : ": p pauses");
     if (learn_step(view))
-        return g_strdup("Space goes on, b goes back, and t leaves the lesson.");
-    if (bench->file.error ? !bench->points.run : bench->points.run && run_error(bench->points.run))
+        return g_strdup("] goes to the next step, [ goes back, and T leaves the lesson.");
+    if (!workbench_set(bench))
         return g_strdup(
-            "Tab leads to the settings, o opens a file, and f goes back to the shapes.");
+            "Tab leads to the settings, where you can choose the header and the columns.");
+    if (workbench_found(bench))
+        return g_strdup_printf(
+            "'%s' finds %u of %zu points. I embeds only those, and e exports them.", bench->find,
+            workbench_found(bench)->len, workbench_set(bench)->points.rows);
     double value = 0;
     const Setting *setting = learn_main_setting(bench, &value);
-    const char *keys = "f changes the shape, o opens a CSV, t has lessons";
-    if (layout && bench->page->panels == PANELS_PAIR)
-        keys = "p plays it again, m and n change the methods";
-    else if (bench->page->keys)
-        keys = bench->page->keys;
-    else if (!toy_of(bench->settings))
-        keys = "c changes the colour, z standardizes, Tab has columns";
-    if (!toy_of(bench->settings))
-        return g_strdup_printf("%s = %g. %s.", setting->label, value, keys);
-    return g_strdup_printf("%s = %g, noise %g. %s.", setting->label, value,
-                           settings_real(bench->settings, &SETTING_NOISE), keys);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%zu points, %s = %g", workbench_set(bench)->points.rows, setting->label,
+                    value);
+    if (toy_of(bench->settings))
+        g_string_append_printf(text, ", noise %g", settings_real(bench->settings, &SETTING_NOISE));
+    if (settings_switch(bench->settings, &SETTING_STANDARDIZE))
+        g_string_append(text, ", standardized");
+    if (!settings_is_default(bench->settings, &SETTING_ONLY))
+        g_string_append_printf(text, ", only '%s' (I shows all)",
+                               settings_text(bench->settings, &SETTING_ONLY));
+    return g_string_free(g_string_append(text, layout ? ". p plays it again." : "."), false);
+}
+
+static char *explain(G_GNUC_UNUSED App *app, void *state)
+{
+    const LearnView *view = state;
+    const Workbench *bench = &view->bench;
+    if (view->mode == MODE_MENU)
+        return g_strdup(
+            "Each step of a lesson is a real computation. Its text ends with what that finds.");
+    if (ear_kind(view))
+        return g_strdup(learn_step(view)->text);
+    GString *text = g_string_new(bench->page->about);
+    for (size_t i = 0; bench->page->panels != PANELS_ALL && i < workbench_panel_count(bench); i++) {
+        const Choice *method = &embedder_of(workbench_panel_settings(bench, i))->choice;
+        g_string_append_printf(text, " %s: %s.", method->label, method->help);
+    }
+    return g_string_free(text, false);
+}
+
+static const char *page_name(const void *state, size_t index)
+{
+    return ((const LearnView *)state)->mode == MODE_WORKBENCH && index < PAGE_COUNT
+               ? PAGES[index].name
+               : NULL;
+}
+
+static size_t page(const void *state)
+{
+    return (size_t)(((const LearnView *)state)->bench.page - PAGES);
+}
+
+static void show_page(G_GNUC_UNUSED App *app, void *state, size_t index)
+{
+    ((LearnView *)state)->bench.page = &PAGES[index];
 }
 
 /* What a setting comes to on these points, where that is not its value. */
@@ -247,30 +311,50 @@ static char *setting_text(G_GNUC_UNUSED App *app, void *state, const Setting *se
 {
     const Workbench *bench = &((const LearnView *)state)->bench;
     const PointSet *set = workbench_set(bench);
-    const Shading *shading = feed_value(&bench->points, POINTS_SHADING);
+    const Shading *shading = feed_value(&bench->points, &STAGE_SHADING);
     const bool is_default = settings_is_default(bench->settings, setting);
-    if (setting == &SETTING_FILE && !is_default)
+    if ((setting == &SETTING_FILE || setting == &SETTING_TRANSFORM) && !is_default)
         return g_path_get_basename(settings_text(bench->settings, setting));
-    if (setting == &SETTING_COLOUR && shading)
+    if (setting == &SETTING_COLOUR && shading && is_default)
         return g_strdup(shading->label);
     if (!toy_of(bench->settings) &&
         (setting == &SETTING_NOISE || (setting == &SETTING_POINTS && !set)))
         return g_strdup("-");
-    if (set && !set->toy && setting == &SETTING_POINTS)
+    if (set && !toy_of(bench->settings) && setting == &SETTING_POINTS)
         return g_strdup_printf("%zu", set->points.rows);
-    if (set && !set->toy && setting == &SETTING_COLUMNS && is_default)
+    if (set && !toy_of(bench->settings) && setting == &SETTING_COLUMNS && is_default)
         return g_strdup_printf("auto (%zu)", set->points.cols);
+    if (set && setting == &SETTING_POINT_METRIC && is_default)
+        return g_strdup(SETTING_POINT_METRIC.choice(1 + set->metric)->label);
     if (set && setting == &SETTING_K && is_default)
         return g_strdup_printf("auto (%zu)",
                                embedding_options(bench->settings, set->points.rows).neighbours);
     return NULL;
 }
 
+static bool uses_setting(G_GNUC_UNUSED App *app, void *state, const Setting *setting)
+{
+    const Workbench *bench = &((const LearnView *)state)->bench;
+    const SettingList of_toys = SETTING_LIST(&SETTING_POINTS, &SETTING_NOISE),
+                      of_files = SETTING_LIST(&SETTING_TRANSFORM, POINT_FILE_SETTINGS);
+    for (SettingList each = toy_of(bench->settings) ? of_files : of_toys; *each; each++) {
+        if (*each == setting)
+            return false;
+    }
+    bool is_a_methods = false;
+    for (size_t i = 0; embedder_at(i); i++)
+        is_a_methods |= embedder_reads(embedder_at(i), setting);
+    /* Isomap's graph gives the geodesics, and the seed draws a toy. */
+    return !is_a_methods || bench->page->panels == PANELS_ALL || setting == &SETTING_K ||
+           setting == &SETTING_SEED || embedder_reads(embedder_of(bench->settings), setting) ||
+           embedder_reads(embedder_at(settings_choice(bench->settings, &SETTING_BESIDE)), setting);
+}
+
 static const char *source(App *app, void *state)
 {
     const LearnView *view = state;
     if (ear_kind(view))
-        return app->dataset->name;
+        return app->dataset ? app->dataset->name : "";
     const Toy *toy = toy_of(view->bench.settings);
     return toy ? toy->choice.label : settings_text(view->bench.settings, &SETTING_FILE);
 }
@@ -287,10 +371,20 @@ const View VIEW_LEARN = {
     .settings = settings,
     .accept = learn_accept,
     .setting_text = setting_text,
+    .uses_setting = uses_setting,
     .draw = draw,
     .hint = hint,
     .source = source,
     .table = table,
     .late_table = late_table,
     .plots = plots,
+    .about = "Learn teaches manifold learning: how to draw points that have many coordinates with "
+             "only two or three. It needs no database. It works on toy shapes, whose true form is "
+             "known, and on your own table of points. T opens the lessons.",
+    .explain = explain,
+    .page_name = page_name,
+    .page = page,
+    .show_page = show_page,
+    .back = learn_back,
+    .needs_no_data = true,
 };

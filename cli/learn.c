@@ -1,0 +1,28 @@
+#include "cli/embed.h"
+#include "cli/explore.h"
+#include "tui/learn/learn_view.h"
+
+static bool learn(const Invocation *invocation, GError **error)
+{
+    const char *path = invocation->operands[0];
+    Settings settings = settings_with((Settings){0}, &SETTING_FOR_LEARN, "on");
+    if (!invocation_point_settings(invocation, &settings, error))
+        return false;
+    if (path && (!file_reading_check(path, error) ||
+                 !settings_parse(&settings, &SETTING_FILE, path, error)))
+        return false;
+    if (path)
+        settings = settings_with(settings, &SETTING_SHAPE, SHAPE_FILE);
+    return explore_from(invocation, "Learn", settings, error);
+}
+
+const Command COMMAND_LEARN = {
+    "learn",
+    "Learn manifold learning, on toy shapes or your own points",
+    "[FILE]",
+    0,
+    1,
+    .settings = SETTING_LIST(LEARN_COMMON_SETTINGS, &SETTING_TRANSFORM, POINT_FILE_SETTINGS),
+    .options = {&OPTION_COLOR, EXPLORER_OPTIONS},
+    .run = learn,
+};
