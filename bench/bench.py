@@ -1,4 +1,4 @@
-"""Times earmap beside its peers and release 1.0. usage: bench.py [SECTION...]; see docs/performance.md."""
+"""Times earmap beside its peers and the last release. usage: bench.py [SECTION...]; see docs/performance.md."""
 import os
 import platform
 import re
@@ -38,9 +38,8 @@ def peer_versions() -> str:
 
 
 def print_conditions() -> None:
-    limits = "".join(f", {name}={value}" for name, value in sorted(os.environ.items()) if name.startswith("OPENBLAS_"))
     print(f"Hardware: {hardware()}; load {os.getloadavg()[0]:.1f} at the start.\n"
-          f"Program: {earmap_once('--version').output.splitlines()[0]}{limits}. Seed {SEED}.\n"
+          f"Program: {earmap_once('--version').output.splitlines()[0]}. Seed {SEED}.\n"
           f"Peers: {peer_versions()}.\n\n"
           "Each time is the best of the number of runs in brackets, and memory is that run's peak resident size. "
           "earmap starts with no saved runs. A ratio is the other's time over earmap's.")

@@ -13,10 +13,10 @@ from options import IS_QUICK, PROGRAM, REPEATS, SCRATCH
 from table import Failure, duration
 
 STATE = SCRATCH / "state"
-ENVIRONMENT = {**os.environ, "XDG_STATE_HOME": str(STATE), "XDG_CACHE_HOME": str(STATE)}
-# A peer picks its own kernels and takes every core, whatever limits this shell has.
+# Both sides pick their own kernels and take every core, whatever limits this shell has.
 PEER_ENVIRONMENT = {name: value for name, value in os.environ.items()
                     if not name.startswith("OPENBLAS_") and not name.endswith("_NUM_THREADS")}
+ENVIRONMENT = {**PEER_ENVIRONMENT, "XDG_STATE_HOME": str(STATE), "XDG_CACHE_HOME": str(STATE)}
 
 LIMIT_SECONDS = 600
 MAX_SHORT_RUNS = 1 if IS_QUICK else 3

@@ -11,6 +11,7 @@ from peers.cipic import Floats, spectra_db, subject_ids
 from table import Missing
 
 HUTUBS_SUBJECTS = 96
+SONICOM_SUBJECTS = 92
 FEW_SUBJECTS = ("--subjects", 10) if IS_QUICK else ()
 
 
@@ -37,6 +38,15 @@ def cipic() -> Path:
 @cache
 def hutubs() -> Path:
     return find_database("hutubs", lambda folder: len(list(folder.rglob("pp*_measured.sofa"))) == HUTUBS_SUBJECTS)
+
+
+@cache
+def sonicom() -> Path:
+    return find_database("sonicom", lambda folder: len(list(folder.rglob("P*.sofa"))) == SONICOM_SUBJECTS)
+
+
+def on_sonicom() -> tuple[object, ...]:
+    return "--data", sonicom(), *FEW_SUBJECTS
 
 
 def on_cipic() -> tuple[object, ...]:

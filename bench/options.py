@@ -21,7 +21,7 @@ IS_FULL = SIZE == "full"
 
 # New inputs every time, so that nothing can be tuned to them.
 SEED = number("EARMAP_BENCH_SEED", int(time.time())) % 2**31
-REPEATS = max(1, number("EARMAP_BENCH_REPEATS", 3 if IS_FULL else 1))
+REPEATS = max(1, number("EARMAP_BENCH_REPEATS", {"quick": 1, "default": 2, "full": 3}[SIZE]))
 PEER_REPEATS = REPEATS if IS_QUICK else max(2, REPEATS)
 
 SOURCE = Path(__file__).resolve().parent.parent

@@ -88,9 +88,9 @@ static void offer_setting(Offer *offer, const Command *command, const Setting *s
 
 static bool is_spelling(const char *word, const char *name, char letter)
 {
-    if (g_str_has_prefix(word, "--"))
-        return g_str_equal(word + 2, name);
-    return letter && word[0] == '-' && word[1] == letter && !word[2];
+    g_autofree char *in_full = g_strconcat("--", name, NULL);
+    return g_str_equal(word, in_full) ||
+           (letter && g_str_equal(word, ((char[]){'-', letter, '\0'})));
 }
 
 static void offer_option_values(Offer *offer, const Command *command, const Option *option)
