@@ -11,18 +11,20 @@
 #include <math.h>
 
 static const Option OPTION_ANTHRO = {"anthro", "FILE",
-                                     .help = "The listener's body measures, as CSV"};
-static const Option OPTION_MEASURED = {
-    "measured", "FILE",
-    .help = "Measurements: a CSV of file,azimuth,elevation that lists stereo WAVs, or a SOFA file"};
+                                     .help = "The listener's body measurements, as CSV"};
+static const Option OPTION_MEASURED = {"measured", "FILE",
+                                       .help =
+                                           "Measured directions: a CSV of file,azimuth,elevation "
+                                           "that lists stereo WAVs, or a SOFA file"};
 static const Option OPTION_TEMPLATE = {"template",
-                                       .help = "Only print a CSV of measures to fill in"};
+                                       .help = "Only print a CSV of body measurements to fill in"};
 static const Option OPTION_METHOD = {
     "method", "NAME",
     .help = "A condition, or with --measured a method; ridge or hybrid by default",
     .values_of = &SETTING_METHOD};
-static const Option OPTION_FOR = {
-    "for", "NAME", .help = "headphones, the default, analysis or hesuvi", .words = PURPOSE_NAMES};
+static const Option OPTION_FOR = {"for", "NAME",
+                                  .help = "What the file is for: headphones, analysis or hesuvi",
+                                  .initial = "headphones", .words = PURPOSE_NAMES};
 static const Option OPTION_RATE = {"rate", "HZ",
                                    .help = "44100 or 48000; by default 44100, and for hesuvi 48000",
                                    .words = WORD_LIST("44100", "48000")};
@@ -105,25 +107,23 @@ static void remark_each(const GPtrArray *remarks)
         remark("%s", (const char *)remarks->pdata[i]);
 }
 
-/* A run whose one value is a Measured. */
-static Run *read_measurements(const Workspace *workspace, Settings settings, const char *path,
-                              const char *output, GError **error)
+static Measured *read_measurements(const Workspace *workspace, Settings settings, const char *path,
+                                   const char *output, GError **error)
 {
-    Settings staged;
-    if (!personal_everyone(workspace->engine, settings, &staged, error))
+    Request request;
+    g_autoptr(Measured) measured = measured_read(path, &(Work){0}, error);
+    if (!measured || !personal_everyone(workspace->engine, settings, &request, error))
         return NULL;
-    const Request request = measured_request(staged, path, 0);
     g_autoptr(Run) run = workspace_run(workspace, &request, 1, error);
-    if (!run)
+    if (!run || !measured_examine(measured, run_value(run, 0), &(Work){0}, error))
         return NULL;
-    const Measured *measured = run_value(run, 0);
     if (file_is_among(output, measured->files))
         return fail_null(error, ERROR_USAGE,
                          "--output %s would replace an input; give another name", output);
     g_autoptr(GPtrArray) faults = examination_remarks(measured->examination);
     remark_each(measured->remarks);
     remark_each(faults);
-    return g_steal_pointer(&run);
+    return g_steal_pointer(&measured);
 }
 
 typedef struct Outcome {
@@ -249,13 +249,12 @@ static bool serve(const Workspace *workspace, Settings settings, const Method *m
                        &measures, error))
         return false;
     const char *path = invocation_text(invocation, OPTION_MEASURED.name);
-    g_autoptr(Run) reading =
+    g_autoptr(Measured) measured =
         path ? read_measurements(workspace, settings, path, delivery.path, error) : NULL;
-    if (path && !reading)
+    if (path && !measured)
         return false;
-    Outcome outcome = {.delivery = &delivery};
-    if (reading)
-        outcome.examination = ((const Measured *)run_value(reading, 0))->examination;
+    Outcome outcome = {.delivery = &delivery,
+                       .examination = measured ? measured->examination : NULL};
     Listener *listener = listener_new(&measures, outcome.examination, workspace->dataset);
     Personal personal;
     if (!personal_prepare(&personal, workspace->engine, settings, listener, method, error))
@@ -299,6 +298,7 @@ const Command COMMAND_PERSONALIZE = {
     .summary = "Write a listener's own HRTF set, for headphones or for analysis",
     .settings = SETTING_LIST(&SETTING_ALSO_TRAIN, &SETTING_CONTRAST, &SETTING_SUBJECTS,
                              &SETTING_SEED, &SETTING_METHOD),
+    .own_defaults = OWN_DEFAULTS({&SETTING_CONTRAST, "natural, but none for analysis"}),
     .options = {&OPTION_ANTHRO, &OPTION_MEASURED, &OPTION_OUTPUT, &OPTION_FOR, &OPTION_FORCE,
                 &OPTION_TEMPLATE, &OPTION_METHOD, &OPTION_RATE, &OPTION_GRID, &OPTION_EQUALIZE,
                 &OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT},

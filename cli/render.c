@@ -146,7 +146,7 @@ static bool audition(const Invocation *invocation, GError **error)
 
 const Command COMMAND_RENDER = {
     .name = "render",
-    .summary = "Play audio or noise bursts through a SOFA file, into a binaural file",
+    .summary = "Turn audio into a file for headphones, through a SOFA file",
     .operands = "SOFA [AUDIO]",
     .min_operands = 1,
     .max_operands = 2,

@@ -136,6 +136,24 @@ static bool write_hesuvi(const Responses *responses, const ExportOptions *delive
     return hesuvi_write(responses, delivery->path, error);
 }
 
+static Responses *responses_for(const Head *head, const Head *shaped, const ExportOptions *settled,
+                                const Work *work, GError **error)
+{
+    const double bass_us = settled->purpose == PURPOSE_ANALYSIS ? NAN : bass_itd_us(head);
+    g_autoptr(Responses) responses =
+        synthesize_with_bass(shaped, bass_us, settled->rate_hz, work, error);
+    return responses && responses_check(responses, "the prediction", error)
+               ? g_steal_pointer(&responses)
+               : NULL;
+}
+
+Responses *head_for_headphones(const Head *head, const Work *work, GError **error)
+{
+    const ExportOptions settled = settle((ExportOptions){.purpose = PURPOSE_HEADPHONES});
+    g_autoptr(Head) shaped = shape(head, &settled, error);
+    return shaped ? responses_for(head, shaped, &settled, work, error) : NULL;
+}
+
 bool head_export(const Head *head, const ExportOptions *delivery, const Work *work,
                  ExportReport *receipt, GError **error)
 {
@@ -143,10 +161,9 @@ bool head_export(const Head *head, const ExportOptions *delivery, const Work *wo
     if (!head_export_check(&settled, error))
         return false;
     g_autoptr(Head) shaped = shape(head, &settled, error);
-    const double bass_us = settled.purpose == PURPOSE_ANALYSIS ? NAN : bass_itd_us(head);
     g_autoptr(Responses) responses =
-        shaped ? synthesize_with_bass(shaped, bass_us, settled.rate_hz, work, error) : NULL;
-    if (!responses || !responses_check(responses, "the prediction", error))
+        shaped ? responses_for(head, shaped, &settled, work, error) : NULL;
+    if (!responses)
         return false;
     const double lowest_deg = lowest_elevation_deg(head);
     g_auto(ExportReport) made = {

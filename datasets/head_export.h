@@ -55,3 +55,6 @@ bool head_export_check(const ExportOptions *delivery, GError **error);
  * saves measuring it. */
 bool head_export(const Head *head, const ExportOptions *delivery, const Work *work,
                  ExportReport *receipt, GError **error);
+
+/* What the default file would hold. */
+Responses *head_for_headphones(const Head *head, const Work *work, GError **error);

@@ -15,7 +15,8 @@ static const Population *population(void)
 {
     static const int numbers[] = {10, 18, 20, 27, 33, 40, 44, 48, 50, 51, 58, 59};
     static Head *owned[G_N_ELEMENTS(numbers)], heads[G_N_ELEMENTS(numbers)];
-    static Population all = {.heads = heads, .count = G_N_ELEMENTS(numbers)};
+    static Population all = {
+        .heads = heads, .count = G_N_ELEMENTS(numbers), .people = G_N_ELEMENTS(numbers)};
     for (size_t i = 0; !all.mean && i < all.count; i++) {
         owned[i] = cipic_head(numbers[i]);
         heads[i] = *owned[i];

@@ -44,10 +44,10 @@ TEST(measurements_are_shown_and_give_what_the_command_gives)
                                           "--for hesuvi -o command.wav --format json");
     tmux_start(80, 24, "earmap --data few" QUICK);
     tmux_expect("finished");
-    tmux_keys("7 m");
+    tmux_keys("7 ] O");
     tmux_type("takes/bad.csv");
     tmux_expect("absent\\.wav");
-    tmux_keys("m");
+    tmux_keys("O");
     tmux_type("takes/list.csv");
     tmux_expect("Measurements: 6 of 7[\\s\\S]*exchanged +300[\\s\\S]*Before.*After");
     g_autofree char *expected_db = tmux_await_group("Held-out subjects: (\\d\\.\\d\\d)");

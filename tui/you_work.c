@@ -1,6 +1,7 @@
 #include "tui/you_work.h"
 
 #include "base/files.h"
+#include "datasets/csv/measure_table.h"
 #include "datasets/destination.h"
 #include "datasets/head_export.h"
 #include "experiment/sources.h"
@@ -8,13 +9,6 @@
 #include "tui/app.h"
 #include "tui/databases.h"
 #include "tui/request.h"
-
-enum { AT_MEASURED, AT_POPULATION, READING_REQUESTS };
-
-static const Setting SETTING_PATH = {.name = "path", .kind = &KIND_TEXT, .initial = ""};
-
-/* The time of asking, so that a file is written again when that is asked again. */
-static const Setting SETTING_ASKED_AT = {.name = "asked-at", .kind = &KIND_TEXT, .initial = ""};
 
 static Head *predicted_head(const Call *call, GError **error)
 {
@@ -47,72 +41,258 @@ static const Stage STAGE_SHOWN = {.phase = "predict",
                                   .compute = place_on_grid,
                                   .free = (GDestroyNotify)heads_free};
 
-static ExportOptions delivery_to(const char *path)
+static void end_test(YouWork *work)
 {
-    const bool is_wav = destination_ends_with(path, ".wav");
-    /* The prompt has asked before any file is replaced. */
-    return (ExportOptions){
-        .purpose = is_wav ? PURPOSE_HESUVI : PURPOSE_HEADPHONES, .is_forced = true, .path = path};
+    g_clear_pointer(&work->test, listening_test_free);
+    g_clear_pointer(&work->listening, listening_free);
 }
-
-/* Gives the message for the user. */
-static void *write_file(const Call *call, size_t *bytes, GError **error)
-{
-    const Cohort *cohort = stage_data(call, &SETTING_COHORT);
-    g_autofree char *databases = sources_named(cohort);
-    ExportOptions delivery = delivery_to(settings_text(call->settings, &SETTING_PATH));
-    delivery.method = method_of(call->settings)->choice.name;
-    delivery.database = databases;
-    delivery.is_simulated = cohort_subject(cohort, 0)->dataset->is_simulated;
-    g_autoptr(Head) head = predicted_head(call, error);
-    g_auto(ExportReport) receipt = {0};
-    if (!head || !head_export(head, &delivery, &call->work, &receipt, error))
-        return NULL;
-    *bytes = strlen(receipt.command);
-    if (delivery.purpose == PURPOSE_HESUVI)
-        return g_strdup_printf("Wrote %s, for HeSuVi or PipeWire", delivery.path);
-    return g_strdup_printf("Wrote %s: %s", delivery.path, receipt.command);
-}
-
-static const Stage STAGE_WRITING = {
-    .phase = "write",
-    .reads = SETTING_LIST(&SETTING_STUDY, &SETTING_PATH, &SETTING_ASKED_AT),
-    .compute = write_file,
-    .free = g_free};
 
 void you_work_clear(YouWork *work)
 {
-    g_clear_pointer(&work->reading, run_free);
+    g_clear_pointer(&work->measured, measured_free);
     g_clear_pointer(&work->prediction, run_free);
     g_clear_pointer(&work->trials, run_free);
-    g_clear_pointer(&work->writing, run_free);
     g_clear_error(&work->refusal);
     g_free(work->path);
+    end_test(work);
 }
 
-void you_work_load(YouWork *work, const char *path)
+/* What any of the tasks below is given, and gives back. */
+typedef struct YouTask {
+    YouWork *work; /* for the drawing thread alone */
+    char *path, *message;
+    Run *run;
+    Personal personal;
+    GPtrArray *inputs; /* paths that must not be replaced */
+    bool is_for_hutubs;
+    Anthropometry measures;
+    Measured *measured;
+    GPtrArray *sets;
+} YouTask;
+
+static YouTask *you_task_new(YouWork *work, const char *path)
 {
-    g_free(work->path);
+    YouTask *task = g_new0(YouTask, 1);
+    task->work = work;
+    task->path = g_strdup(path);
+    return task;
+}
+
+static void you_task_free(void *data)
+{
+    YouTask *task = data;
+    g_free(task->path);
+    g_free(task->message);
+    g_clear_pointer(&task->run, run_free);
+    g_clear_pointer(&task->inputs, g_ptr_array_unref);
+    g_clear_pointer(&task->measured, measured_free);
+    g_clear_pointer(&task->sets, g_ptr_array_unref);
+    g_free(task);
+}
+
+static void tell_outcome(App *app, void *data, const GError *error)
+{
+    app_tell(app, error ? TONE_BAD : TONE_GOOD, "%s",
+             error ? error->message : ((const YouTask *)data)->message);
+}
+
+/* A pipe or the terminal could keep the task waiting, or take the user's keys. */
+static bool check_is_file(const char *path, GError **error)
+{
+    return (!g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_REGULAR)) ||
+           fail(error, ERROR_USAGE, "%s is not a file", path);
+}
+
+static bool read_anthropometry(void *data, G_GNUC_UNUSED const Work *work, GError **error)
+{
+    YouTask *task = data;
+    if (!check_is_file(task->path, error) ||
+        !measures_read(task->path, task->is_for_hutubs, &task->measures, &task->message, error))
+        return false;
+    if (!task->message)
+        task->message = g_strdup("Loaded.");
+    return true;
+}
+
+static void take_anthropometry(App *app, void *data, const GError *error)
+{
+    const YouTask *task = data;
+    tell_outcome(app, data, error);
+    if (error)
+        return;
+    task->work->measures = task->measures;
+    task->work->is_prepared = false;
+}
+
+void you_work_load_anthropometry(App *app, YouWork *work, const char *path)
+{
+    static const TaskKind kind = {.work = read_anthropometry,
+                                  .finish = take_anthropometry,
+                                  .free = you_task_free,
+                                  .only_reads = true};
+    YouTask *task = you_task_new(work, path);
+    task->is_for_hutubs = app->dataset->has_hutubs_measures;
+    app_drop_tasks(app, &kind);
+    app_start_task(app, &kind, task);
+}
+
+static bool read_measured(void *data, const Work *work, GError **error)
+{
+    YouTask *task = data;
+    task->measured =
+        check_is_file(task->path, error) ? measured_read(task->path, work, error) : NULL;
+    const TrainingSet *real = task->measured ? run_await(task->run, 0, work, error) : NULL;
+    return real && measured_examine(task->measured, real, work, error);
+}
+
+static void take_measured(App *app, void *data, const GError *error)
+{
+    YouTask *task = data;
+    if (error) {
+        task->work->refusal = g_error_copy(error);
+        return;
+    }
+    task->work->measured = g_steal_pointer(&task->measured);
+    const GPtrArray *remarks = task->work->measured->remarks;
+    if (remarks->len > 0)
+        app_tell(app, TONE_PLAIN, "%s", (const char *)remarks->pdata[0]);
+}
+
+void you_work_load_measured(App *app, YouWork *work, const char *path)
+{
+    static const TaskKind kind = {.work = read_measured,
+                                  .finish = take_measured,
+                                  .free = you_task_free,
+                                  .activity = "Checking your measurements",
+                                  .only_reads = true};
+    g_autofree char *earlier = work->path;
     work->path = g_strdup(path);
-    work->readings++;
     work->is_prepared = false;
+    g_clear_pointer(&work->measured, measured_free);
     g_clear_error(&work->refusal);
+    app_drop_tasks(app, &kind);
+    Request request;
+    if (!path || !personal_everyone(app->engine, work->settings, &request, &work->refusal))
+        return;
+    YouTask *task = you_task_new(work, path);
+    task->run = run_start(app->engine, &request, 1);
+    app_start_task(app, &kind, task);
 }
 
-static const Measured *measured_of(const YouWork *work)
+/* Its run has the prediction, and then the subjects who train. */
+static YouTask *task_on_prediction(App *app, YouWork *work, const char *path, GError **error)
 {
-    return is_finished(work->reading) ? run_value(work->reading, AT_MEASURED) : NULL;
+    if (!you_work_predicts(work))
+        return fail_null(error, ERROR_USAGE, "there is no prediction yet");
+    const Request requests[] = {work->personal.prediction,
+                                {.stage = &STAGE_TRAINING_EVERYWHERE,
+                                 .settings = work->personal.prediction.settings,
+                                 .follows = true}};
+    YouTask *task = you_task_new(work, path);
+    task->personal = work->personal;
+    task->run = run_start(app->engine, requests, G_N_ELEMENTS(requests));
+    return task;
 }
 
-const Examination *you_work_examination(const YouWork *work)
+static Head *await_head(const YouTask *task, const Work *work, GError **error)
 {
-    return measured_of(work) ? measured_of(work)->examination : NULL;
+    const Predictions *predictions = run_await(task->run, 0, work, error);
+    return predictions ? personal_head(task->personal.listener, predictions) : NULL;
 }
 
-const Head *you_work_population_mean(const YouWork *work)
+static bool write_file(void *data, const Work *work, GError **error)
 {
-    return measured_of(work) ? ((const TrainingSet *)run_value(work->reading, AT_POPULATION))->mean
-                             : NULL;
+    YouTask *task = data;
+    if (task->inputs && file_is_among(task->path, task->inputs))
+        return fail(error, ERROR_USAGE, "%s holds your measurements; type another name",
+                    task->path);
+    const Cohort *cohort = task->personal.experiment.cohort;
+    g_autofree char *databases = sources_named(cohort);
+    const bool is_wav = destination_ends_with(task->path, ".wav");
+    /* The prompt has asked before any file is replaced. */
+    const ExportOptions options = {.purpose = is_wav ? PURPOSE_HESUVI : PURPOSE_HEADPHONES,
+                                   .is_forced = true,
+                                   .path = task->path,
+                                   .method = task->personal.method->choice.name,
+                                   .database = databases,
+                                   .is_simulated =
+                                       cohort_subject(cohort, 0)->dataset->is_simulated};
+    g_autoptr(Head) head = await_head(task, work, error);
+    g_auto(ExportReport) report = {0};
+    if (!head || !head_export(head, &options, work, &report, error))
+        return false;
+    if (is_wav)
+        task->message = g_strdup_printf("Wrote %s, for HeSuVi or PipeWire", task->path);
+    else if (report.remark)
+        task->message =
+            g_strdup_printf("Wrote %s (%s): %s", task->path, report.remark, report.command);
+    else
+        task->message = g_strdup_printf("Wrote %s: %s", task->path, report.command);
+    return true;
+}
+
+bool you_work_write(App *app, YouWork *work, const char *path, GError **error)
+{
+    static const TaskKind kind = {.work = write_file,
+                                  .finish = tell_outcome,
+                                  .free = you_task_free,
+                                  .activity = "Writing your file"};
+    if (app_has_task(app, &kind))
+        return fail(error, ERROR_USAGE, "the last file is still being written");
+    YouTask *task = task_on_prediction(app, work, path, error);
+    if (!task)
+        return false;
+    task->inputs = work->measured ? g_ptr_array_ref(work->measured->files) : NULL;
+    app_start_task(app, &kind, task);
+    return true;
+}
+
+static bool make_sets(void *data, const Work *work, GError **error)
+{
+    YouTask *task = data;
+    g_autoptr(Head) head = await_head(task, work, error);
+    const TrainingSet *training = head ? run_await(task->run, 1, work, error) : NULL;
+    task->sets = g_ptr_array_new_with_free_func((GDestroyNotify)responses_free);
+    while (training && task->sets->len < 2) {
+        Responses *set =
+            head_for_headphones(task->sets->len == 0 ? head : training->mean, work, error);
+        if (!set)
+            return false;
+        g_ptr_array_add(task->sets, set);
+    }
+    return training != NULL;
+}
+
+static void take_sets(App *app, void *data, const GError *error)
+{
+    const YouTask *task = data;
+    YouWork *work = task->work;
+    g_autoptr(GError) refusal = NULL;
+    if (!error) {
+        work->listening = listening_begin(NULL);
+        g_ptr_array_add(work->listening->sets, g_strdup("predicted"));
+        g_ptr_array_add(work->listening->sets, g_strdup("mean"));
+        work->test = listening_test_new(app->engine, task->sets, work->listening,
+                                        LISTENING_USUAL_TRIALS, g_random_int(), &refusal);
+    }
+    if (error || refusal)
+        tell_outcome(app, data, error ? error : refusal);
+}
+
+bool you_work_begin_test(App *app, YouWork *work, GError **error)
+{
+    static const TaskKind kind = {.work = make_sets,
+                                  .finish = take_sets,
+                                  .free = you_task_free,
+                                  .activity = "Preparing the listening test",
+                                  .only_reads = true};
+    YouTask *task = task_on_prediction(app, work, NULL, error);
+    if (!task)
+        return false;
+    end_test(work);
+    app_drop_tasks(app, &kind);
+    app_start_task(app, &kind, task);
+    return true;
 }
 
 /* The listener takes the place of any database that is tested. */
@@ -123,24 +303,10 @@ static Settings for_headphones(const App *app)
                          "natural");
 }
 
-/* It goes on while another view is shown, so that the files are read once. */
-static void keep_reading(App *app, YouWork *work)
-{
-    Settings staged = {0};
-    Request requests[READING_REQUESTS] = {{0}};
-    const bool reads = work->path && personal_everyone(app->engine, work->settings, &staged, NULL);
-    if (reads) {
-        requests[AT_MEASURED] = measured_request(staged, work->path, work->readings);
-        requests[AT_POPULATION] =
-            (Request){.stage = &STAGE_TRAINING_EVERYWHERE, .settings = staged, .follows = true};
-    }
-    keep_requested(app, &work->reading, requests, reads ? READING_REQUESTS : 0);
-}
-
 static void prepare(App *app, YouWork *work)
 {
     g_clear_error(&work->refusal);
-    const Examination *examination = you_work_examination(work);
+    const Examination *examination = work->measured ? work->measured->examination : NULL;
     Listener *listener = listener_new(&work->measures, examination, app->dataset);
     g_free(anthropometry_set_aside(&listener->measures, CONVENTION_CIPIC,
                                    dataset_convention(app->dataset)));
@@ -149,33 +315,17 @@ static void prepare(App *app, YouWork *work)
     work->is_prepared = true;
 }
 
-static void follow_writing(App *app, YouWork *work)
-{
-    if (work->writing && app->order == ORDER_CANCEL)
-        run_cancel(work->writing);
-    if (!work->writing || run_state(work->writing) == RUN_BUSY)
-        return;
-    if (is_finished(work->writing))
-        app_tell(app, TONE_GOOD, "%s", (const char *)run_value(work->writing, 0));
-    else
-        app_tell(app, TONE_BAD, "%s",
-                 run_error(work->writing) ? run_error(work->writing)->message
-                                          : "The writing was cancelled.");
-    g_clear_pointer(&work->writing, run_free);
-}
-
 void you_work_update(App *app, YouWork *work, bool is_shown)
 {
-    if (!settings_equal(work->settings, for_headphones(app))) {
+    const bool resumes =
+        app->order == ORDER_RESUME && work->refusal && error_is(work->refusal, ERROR_CANCELLED);
+    if (resumes || !settings_equal(work->settings, for_headphones(app))) {
         work->settings = for_headphones(app);
-        work->is_prepared = false;
-        g_clear_error(&work->refusal);
+        you_work_load_measured(app, work, work->path);
     }
-    follow_writing(app, work);
-    keep_reading(app, work);
-    if (is_shown && !work->is_prepared && (!work->path || measured_of(work)))
+    if (is_shown && !work->is_prepared && (!work->path || work->measured))
         prepare(app, work);
-    const bool predicts = is_shown && work->is_prepared && !work->refusal;
+    const bool predicts = is_shown && you_work_predicts(work);
     g_autoptr(GArray) trials = requests_new();
     if (predicts)
         personal_add_trials(&work->personal, trials);
@@ -190,40 +340,16 @@ const Heads *you_work_heads(const YouWork *work)
     return is_finished(work->prediction) ? run_value(work->prediction, 0) : NULL;
 }
 
-const Run *you_work_awaited(const YouWork *work)
-{
-    return work->path && !measured_of(work) ? work->reading : work->prediction;
-}
-
 char *you_work_outlook(const App *app, const YouWork *work)
 {
-    if (!work->is_prepared || work->refusal)
+    if (!you_work_predicts(work))
         return g_strdup("");
     if (work->trials && run_error(work->trials))
-        return g_strdup("What to expect is not known.");
+        return g_strdup("The errors of held-out subjects are not known.");
     if (work->trials && !is_finished(work->trials))
-        return g_strdup_printf("Finding what to expect: %.0f%%", 100 * run_fraction(work->trials));
+        return g_strdup_printf("Trying it on held-out subjects: %.0f%%",
+                               100 * run_fraction(work->trials));
     const Outlook outlook =
         work->trials ? personal_outlook(&work->personal, work->trials, true) : (Outlook){0};
     return outlook_line(&outlook, app->dataset->is_simulated);
-}
-
-bool you_work_write(App *app, YouWork *work, const char *path, GError **error)
-{
-    if (work->writing)
-        return fail(error, ERROR_USAGE, "the last file is still being written");
-    if (!work->is_prepared || work->refusal)
-        return fail(error, ERROR_USAGE, "there is no prediction to write");
-    if (measured_of(work) && file_is_among(path, measured_of(work)->files))
-        return fail(error, ERROR_USAGE, "%s holds your measurements; type another name", path);
-    Settings settings = settings_with_number(work->personal.prediction.settings, &SETTING_ASKED_AT,
-                                             g_get_monotonic_time());
-    const ExportOptions delivery = delivery_to(path);
-    if (!settings_parse(&settings, &SETTING_PATH, path, error) ||
-        !head_export_check(&delivery, error))
-        return false;
-    work->writing =
-        run_start(app->engine, &(Request){.stage = &STAGE_WRITING, .settings = settings}, 1);
-    app_tell(app, TONE_PLAIN, "Writing %s", path);
-    return true;
 }

@@ -5,22 +5,16 @@
 #include "datasets/csv/layout_file.h"
 #include "datasets/locate.h"
 #include "datasets/sofa/sofa_read.h"
-#include "methods/training_set.h"
 
-/* The path is escaped, since a setting is one line of text. */
-static const Setting SETTING_PATH = {.name = "measured-path", .kind = &KIND_TEXT, .initial = ""};
-static const Setting SETTING_READING = {
-    .name = "measured-reading", .kind = &KIND_NUMBER, .initial = "0", .max = INT_MAX};
-
-static void measured_free(Measured *measured)
+void measured_free(Measured *measured)
 {
-    g_clear_pointer(&measured->examination, examination_free);
     g_ptr_array_unref(measured->files);
     g_ptr_array_unref(measured->remarks);
+    g_clear_pointer(&measured->raw, raw_takes_free);
+    g_clear_pointer(&measured->examination, examination_free);
+    g_clear_pointer(&measured->mean, head_free);
     g_free(measured);
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measured, measured_free)
 
 static Responses *read_pair(const char *path, Direction direction, GError **error)
 {
@@ -135,42 +129,27 @@ static bool read_any(RawTakes *raw, Measured *measured, const Work *work, GError
     return read_set(raw, measured, error);
 }
 
-static void *measure(const Call *call, size_t *bytes, GError **error)
+Measured *measured_read(const char *path, const Work *work, GError **error)
 {
-    g_autofree char *path =
-        g_uri_unescape_string(settings_text(call->settings, &SETTING_PATH), NULL);
-    g_autoptr(RawTakes) raw = raw_takes_new(path);
     g_autoptr(Measured) measured = g_new(Measured, 1);
     *measured = (Measured){.files = g_ptr_array_new_with_free_func(g_free),
-                           .remarks = g_ptr_array_new_with_free_func(g_free)};
+                           .remarks = g_ptr_array_new_with_free_func(g_free),
+                           .raw = raw_takes_new(path)};
     g_ptr_array_add(measured->files, g_strdup(path));
-    if (!read_any(raw, measured, &call->work, error))
-        return NULL;
-    const TrainingSet *real = stage_get(call, &STAGE_TRAINING_EVERYWHERE, error);
-    if (!real)
-        return NULL;
-    const Population population = {
-        .heads = real->heads,
-        .count = real->count,
-        .mean = real->mean,
-        .is_simulated = cohort_subject(real->split->cohort, 0)->dataset->is_simulated};
-    measured->examination = examine(raw, &population, &call->work, error);
-    if (!measured->examination)
-        return NULL;
-    *bytes = 3 * matrix_bytes(measured->examination->takes->direct->spectra_db);
-    return g_steal_pointer(&measured);
+    return read_any(measured->raw, measured, work, error) ? g_steal_pointer(&measured) : NULL;
 }
 
-static const Stage STAGE_MEASURED = {.phase = "examine",
-                                     .reads =
-                                         SETTING_LIST(SPLIT_READS, &SETTING_PATH, &SETTING_READING),
-                                     .compute = measure,
-                                     .free = (GDestroyNotify)measured_free};
-
-Request measured_request(Settings staged, const char *path, unsigned reading)
+bool measured_examine(Measured *measured, const TrainingSet *real, const Work *work, GError **error)
 {
-    g_autofree char *escaped = g_uri_escape_string(path, NULL, false);
-    staged = settings_with(staged, &SETTING_PATH, escaped);
-    return (Request){.stage = &STAGE_MEASURED,
-                     .settings = settings_with_number(staged, &SETTING_READING, reading)};
+    Population population = {.heads = real->heads,
+                             .count = real->count,
+                             .mean = real->mean,
+                             .is_simulated =
+                                 cohort_subject(real->split->cohort, 0)->dataset->is_simulated};
+    for (size_t i = 0; i < real->count; i++)
+        population.people = MAX(population.people, real->split->people[i] + (size_t)1);
+    g_autoptr(RawTakes) raw = g_steal_pointer(&measured->raw);
+    measured->mean = head_copy(real->mean);
+    measured->examination = examine(raw, &population, work, error);
+    return measured->examination != NULL;
 }

@@ -113,9 +113,7 @@ static Sizes usual_sizes(const Population *population, const uint32_t *places, s
 {
     g_autofree float *gains_db = g_new(float, count);
     Sizes usual = {0};
-    /* They are nearer to their own mean than a newcomer is. */
-    const double heads = (double)population->count;
-    const double scale = sqrt((heads + 1) / MAX(heads - 1, 1) / heads);
+    const double scale = sqrt(population_held_out_share(population));
     for (size_t i = 0; i < population->count; i++) {
         const Equipment found = differences(&population->heads[i], places, population->mean, places,
                                             count, end_bin, gains_db);

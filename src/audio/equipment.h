@@ -6,10 +6,18 @@
 /* Ears to compare with. All have the full band, and the same directions. */
 typedef struct Population {
     const Head *heads;
-    size_t count;
+    size_t count, people; /* who may have several heads each */
     const Head *mean;
     bool is_simulated; /* so that a real ear need not be like them */
 } Population;
+
+/* They are nearer to their own mean than a newcomer is. This turns the sum of their squared
+ * differences from it into what a person who is held out would give. */
+static inline double population_held_out_share(const Population *population)
+{
+    const double people = (double)population->people;
+    return (people + 1) / MAX(people - 1, 1) / (double)population->count;
+}
 
 /* What is to be taken out, beside the level, which always is. */
 typedef struct Treatment {

@@ -234,9 +234,8 @@ double fitter_misfit(const Fitter *fitter)
         places[i] = fitter->takes->at[sampled_take(fitter, i, count)].place;
     g_auto(Matrix) theirs = deviations_at(fitter, places, count);
     cholesky_whiten(fitter->factor, theirs);
-    /* They are nearer to their own mean than a newcomer is. */
-    const double heads = (double)fitter->population->count;
-    const double usual_gap = inner_product(theirs, theirs) * (heads + 1) / (heads - 1) / heads;
+    const double usual_gap =
+        inner_product(theirs, theirs) * population_held_out_share(fitter->population);
     return usual_gap > 1 ? sqrt(total_gap(fitter, count) / usual_gap) : NAN;
 }
 

@@ -39,12 +39,13 @@ static Settings like_measurements(Settings settings, const Listener *listener, c
     return settings_with_number(settings, &SETTING_MEASUREMENTS, (long long)listener->fitted);
 }
 
-bool personal_everyone(Engine *engine, Settings settings, Settings *staged, GError **error)
+bool personal_everyone(Engine *engine, Settings settings, Request *request, GError **error)
 {
     Experiment experiment;
     if (!experiment_choose_subjects(&experiment, engine, &STUDY_FROM_MEASUREMENTS, settings, error))
         return false;
-    *staged = experiment_case(&experiment, &METHOD_MEAN, FOLD_NOBODY);
+    *request = (Request){.stage = &STAGE_TRAINING_EVERYWHERE,
+                         .settings = experiment_case(&experiment, &METHOD_MEAN, FOLD_NOBODY)};
     return true;
 }
 

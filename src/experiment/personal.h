@@ -15,9 +15,9 @@ typedef struct Personal {
     bool can_expect;    /* false if the ears are simulated, or too few to hold one out */
 } Personal;
 
-/* Sets the settings under which all subjects train, with whom measurements are compared. `settings`
- * name the data. */
-bool personal_everyone(Engine *engine, Settings settings, Settings *staged, GError **error);
+/* Sets the request for the TrainingSet of all subjects, with whom measurements are compared.
+ * `settings` name the data. */
+bool personal_everyone(Engine *engine, Settings settings, Request *request, GError **error);
 
 /* What the commands and the screen use unless told otherwise. */
 const Method *personal_usual_method(bool has_measurements);

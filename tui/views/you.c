@@ -1,9 +1,11 @@
-/* The You view: body measures or measurements, the spectra that they predict, and their file. */
-#include "datasets/csv/measure_table.h"
+/* The You view: body measurements or measured directions, the spectra that they predict, their
+ * file, and a listening test of it. */
+#include "report/listening_report.h"
 #include "report/measure_form.h"
 #include "report/personal_report.h"
 #include "report/spectrum_plots.h"
 #include "tui/app.h"
+#include "tui/audition.h"
 #include "tui/widgets/export_prompt.h"
 #include "tui/widgets/plot_widget.h"
 #include "tui/widgets/progress_widget.h"
@@ -13,12 +15,16 @@
 
 enum { PANE_LIST = 1, PANE_SPECTRA, FORM_WIDTH = 36, TAKES_WIDTH = 33 };
 
+enum { PAGE_BODY, PAGE_MEASURED, PAGE_LISTEN, PAGE_COUNT };
+static const char *const PAGE_NAMES[PAGE_COUNT + 1] = {"Body", "Measured", "Listening"};
+
 typedef struct YouView {
     YouWork work;
+    Audition audition;
     const Dataset *dataset; /* whose grid the direction is on */
-    size_t slot, take, direction;
+    size_t page, slot, take, direction;
     Ear ear;
-    bool shows_notches, shows_takes;
+    bool shows_notches;
     Scroll form_scroll, takes_scroll;
 } YouView;
 
@@ -29,7 +35,9 @@ static void start(G_GNUC_UNUSED App *app, void *state)
 
 static void clear(void *state)
 {
-    you_work_clear(&((YouView *)state)->work);
+    YouView *view = state;
+    you_work_clear(&view->work);
+    audition_clear(&view->audition);
 }
 
 static void update(App *app, void *state, bool is_shown)
@@ -38,21 +46,38 @@ static void update(App *app, void *state, bool is_shown)
     if (view->dataset != app->dataset)
         view->direction = grid_ahead(&app->dataset->grid);
     view->dataset = app->dataset;
-    you_work_update(app, &view->work, is_shown);
+    YouWork *work = &view->work;
+    you_work_update(app, work, is_shown);
+    audition_follow(app, &view->audition,
+                    is_shown && you_work_predicts(work) ? &work->personal.prediction.settings
+                                                        : NULL,
+                    AUDITION_OUTSIDER);
+    if (work->test && (!is_shown || view->page != PAGE_LISTEN || app->order == ORDER_CANCEL))
+        listening_test_silence(work->test);
 }
 
-/* NULL unless measurements are in sight. */
+/* NULL unless measured directions are in sight. */
 static const Examination *shown_examination(const YouView *view)
 {
-    return view->shows_takes ? you_work_examination(&view->work) : NULL;
+    return view->page == PAGE_MEASURED && view->work.measured ? view->work.measured->examination
+                                                              : NULL;
+}
+
+/* NULL unless a test is in sight. */
+static ListeningTest *shown_test(const YouView *view)
+{
+    return view->page == PAGE_LISTEN ? view->work.test : NULL;
 }
 
 static GPtrArray *plots(App *app, void *state)
 {
     const YouView *view = state;
     if (shown_examination(view))
-        return take_plots(shown_examination(view), view->take,
-                          you_work_population_mean(&view->work));
+        return take_plots(shown_examination(view), view->take, view->work.measured->mean);
+    if (shown_test(view) && listening_test_is_over(view->work.test))
+        return listening_plots(view->work.listening);
+    if (view->page != PAGE_BODY)
+        return NULL;
     const Heads *heads = you_work_heads(&view->work);
     if (!heads)
         return NULL;
@@ -66,6 +91,8 @@ static GPtrArray *plots(App *app, void *state)
 static Table *table(G_GNUC_UNUSED App *app, void *state)
 {
     const YouView *view = state;
+    if (shown_test(view))
+        return trials_table(view->work.listening, 0);
     return shown_examination(view) ? examination_table(shown_examination(view))
                                    : measure_form(&view->work.measures);
 }
@@ -80,7 +107,7 @@ static void draw_form(YouView *view, const Canvas *canvas, Rect rect, bool has_f
 {
     const Anthropometry *measures = &view->work.measures;
     g_autoptr(Table) form =
-        table_new("Your measures: %zu", MEASURE_SLOTS - anthropometry_gaps(measures));
+        table_new("Your body: %zu given", MEASURE_SLOTS - anthropometry_gaps(measures));
     table_headings(form, (const char *[]){"cm or degrees", "value"}, 2);
     for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
         g_autofree char *name = slot_name(slot);
@@ -102,27 +129,45 @@ static void draw_takes(YouView *view, const Canvas *canvas, Rect rect, bool has_
     table_widget_draw(canvas, rect, takes, &view->takes_scroll, has_focus);
 }
 
+/* For a page that has nothing yet. */
+static const char *notice(const YouView *view)
+{
+    if (view->page == PAGE_LISTEN)
+        return "Press ! for a blind listening test of your predicted ears against the mean ears. "
+               "It takes about five minutes, and needs headphones.";
+    if (view->work.refusal)
+        return view->work.refusal->message;
+    if (view->work.path && !view->work.measured)
+        return "Reading your measurements…";
+    if (view->page == PAGE_MEASURED)
+        return "A few directions that were measured with microphones in your ears give a much "
+               "better prediction. Press O to open them.";
+    return "The database has too few directions for this plot.";
+}
+
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     YouView *view = state;
+    if (shown_test(view)) {
+        listening_test_draw(shown_test(view), canvas, body);
+        return;
+    }
     g_autofree char *outlook = you_work_outlook(app, &view->work);
     Rect line = rect_cut_top(&body, 1);
     canvas_print(canvas, &line, TONE_STRONG, "%s", outlook);
     const size_t focus = app_slot(app)->focus;
     if (shown_examination(view))
         draw_takes(view, canvas, rect_cut_left(&body, TAKES_WIDTH), focus == PANE_LIST);
-    else
+    else if (view->page == PAGE_BODY)
         draw_form(view, canvas, rect_cut_left(&body, FORM_WIDTH), focus == PANE_LIST);
     rect_cut_left(&body, 1);
     g_autoptr(GPtrArray) shown = plots(app, view);
     if (shown)
         plot_widget_draw_all(canvas, body, shown, focus == PANE_SPECTRA);
-    else if (view->work.refusal)
-        progress_draw_notice(canvas, body, view->work.refusal->message);
-    else if (you_work_awaited(&view->work))
-        progress_draw_waiting(canvas, body, you_work_awaited(&view->work));
+    else if (view->page == PAGE_BODY && view->work.prediction)
+        progress_draw_waiting(canvas, body, view->work.prediction);
     else
-        progress_draw_notice(canvas, body, "The database has too few directions for this plot.");
+        progress_draw_notice(canvas, body, notice(view));
 }
 
 static char *hint(App *app, void *state)
@@ -132,10 +177,37 @@ static char *hint(App *app, void *state)
         const Take *take = &shown_examination(view)->takes->at[view->take];
         return take->verdict == VERDICT_SOUND ? g_strdup(take->name) : take_fault(take);
     }
-    if (app_slot(app)->focus == PANE_SPECTRA)
-        return g_strdup("Arrows move the direction, o shows the other ear, and Space the notches.");
+    if (shown_test(view) && listening_test_is_over(view->work.test))
+        return g_strdup("The trials are kept only if you export them as CSV.");
+    if (view->page != PAGE_BODY || app_slot(app)->focus == PANE_SPECTRA)
+        return NULL;
     const Choice *measure = &slot_measure(view->slot)->choice;
     return g_strdup_printf("%s: %s", measure->name, measure->help);
+}
+
+static char *explain(G_GNUC_UNUSED App *app, void *state)
+{
+    const YouView *view = state;
+    if (view->page == PAGE_LISTEN)
+        return g_strdup("You hear noises through your predicted ears and through the mean ears, "
+                        "without being told which, and point to each. "
+                        "Quadrant errors are answers 90 degrees or more from the true polar angle, "
+                        "such as front for back. "
+                        "Polar error is the size of the other misses, and lateral error that of "
+                        "misses to the left or right.");
+    if (view->page == PAGE_MEASURED)
+        return g_strdup("Each row is a direction that you measured, and says whether it is used. "
+                        "Before is its spectrum as recorded. "
+                        "After is without the room's echoes and the colouration of the equipment. "
+                        "Cut is how much of the recording was kept.");
+    const Choice *measure = &slot_measure(view->slot)->choice;
+    return g_strdup_printf("Under the cursor is %s: %s. The plot shows the spectrum that is "
+                           "predicted for one of your ears, beside the mean. "
+                           "The top line is the spectral distortion of this database's held-out "
+                           "subjects with as much input, without each ear's mean spectrum. "
+                           "Its quadrant errors hold for those subjects and one model of hearing, "
+                           "and are no forecast for you.",
+                           measure->name, measure->help);
 }
 
 static void set_measure(YouView *view, double value)
@@ -156,8 +228,12 @@ static void move(App *app, void *state, int key)
 {
     YouView *view = state;
     const Grid *grid = &app->dataset->grid;
-    if (shown_examination(view))
+    if (shown_test(view))
+        listening_test_press(shown_test(view), key);
+    else if (shown_examination(view))
         view->take = cycle(view->take, shown_examination(view)->takes->count, key);
+    else if (view->page != PAGE_BODY)
+        return;
     else if (app_slot(app)->focus == PANE_SPECTRA)
         view->direction = grid_size(grid) ? direction_by_key(grid, view->direction, key) : 0;
     else if (key == PRESS_UP || key == PRESS_DOWN)
@@ -169,18 +245,62 @@ static void move(App *app, void *state, int key)
 static void choose(G_GNUC_UNUSED App *app, void *state, int key)
 {
     YouView *view = state;
-    view->shows_notches ^= key == ' ';
+    view->shows_notches ^= key == 'v' || key == 'V';
     view->ear = key == 'o' ? EAR_RIGHT - view->ear : view->ear;
-    if (key == PRESS_BACKSPACE && !shown_examination(view))
+    if (key == PRESS_BACKSPACE && view->page == PAGE_BODY)
         set_measure(view, NAN);
 }
 
-static void turn_page(App *app, void *state, G_GNUC_UNUSED int key)
+static const char *page_name(G_GNUC_UNUSED const void *state, size_t index)
+{
+    return PAGE_NAMES[MIN(index, PAGE_COUNT)];
+}
+
+static size_t page(const void *state)
+{
+    return ((const YouView *)state)->page;
+}
+
+static void show_page(App *app, void *state, size_t index)
+{
+    ((YouView *)state)->page = index;
+    app_slot(app)->focus = PANE_LIST;
+}
+
+static size_t panes_now(const void *state)
+{
+    return page(state) == PAGE_BODY ? PANE_SPECTRA : PANE_LIST;
+}
+
+static void play(App *app, void *state, int key)
 {
     YouView *view = state;
-    view->shows_takes = !view->shows_takes;
-    if (!view->work.path)
-        app_tell(app, TONE_PLAIN, "There are no measurements yet; m loads some.");
+    if (shown_test(view) && !listening_test_is_over(view->work.test)) {
+        listening_test_press(view->work.test, key);
+        return;
+    }
+    Direction direction = {.x = 1};
+    if (shown_examination(view)) {
+        direction = shown_examination(view)->takes->direct->directions[view->take];
+    } else if (you_work_heads(&view->work)) {
+        direction = you_work_heads(&view->work)->directions[view->direction];
+    }
+    audition_press(app, &view->audition, key, direction);
+}
+
+/* A test that is under way is only returned to, so that one key cannot lose its answers. */
+static void begin_test(App *app, void *state, G_GNUC_UNUSED int key)
+{
+    YouView *view = state;
+    const YouWork *work = &view->work;
+    const bool is_kept = work->test && work->listening->trials->len > 0 &&
+                         !(shown_test(view) && listening_test_is_over(work->test));
+    g_autoptr(GError) error = NULL;
+    audition_stop(app);
+    if (is_kept || you_work_begin_test(app, &view->work, &error))
+        show_page(app, view, PAGE_LISTEN);
+    else
+        app_tell(app, TONE_BAD, "%s", error->message);
 }
 
 static bool take_value(G_GNUC_UNUSED App *app, const char *text, const void *subject,
@@ -199,30 +319,22 @@ static bool take_value(G_GNUC_UNUSED App *app, const char *text, const void *sub
     return true;
 }
 
-static bool take_file(App *app, const char *text, const void *subject, GError **error)
+static bool take_anthropometry(App *app, const char *text, const void *subject, GError **error)
 {
     YouView *view = (YouView *)subject;
-    Anthropometry measures;
-    g_autofree char *remark = NULL;
-    if (g_str_equal(text, "-"))
+    if (!*text)
         return fail(error, ERROR_USAGE, "give the name of a file");
-    if (!measures_read(text, app->dataset->has_hutubs_measures, &measures, &remark, error))
-        return false;
-    view->work.measures = measures;
-    view->work.is_prepared = false;
-    view->shows_takes = false;
-    app_tell(app, TONE_PLAIN, "%s", remark ? remark : "Loaded.");
+    you_work_load_anthropometry(app, &view->work, text);
+    show_page(app, view, PAGE_BODY);
     return true;
 }
 
-static bool take_measurements(G_GNUC_UNUSED App *app, const char *text, const void *subject,
-                              GError **error)
+static bool take_measured(App *app, const char *text, const void *subject,
+                          G_GNUC_UNUSED GError **error)
 {
     YouView *view = (YouView *)subject;
-    if (*text && !g_file_test(text, G_FILE_TEST_IS_REGULAR))
-        return fail(error, ERROR_USAGE, "%s is not a file", text);
-    you_work_load(&view->work, *text ? text : NULL);
-    view->shows_takes = true;
+    you_work_load_measured(app, &view->work, *text ? text : NULL);
+    show_page(app, view, PAGE_MEASURED);
     view->take = 0;
     return true;
 }
@@ -232,10 +344,13 @@ static bool write_file(App *app, const char *path, GError **error)
     return you_work_write(app, &((YouView *)app_slot(app)->state)->work, path, error);
 }
 
-static void ask_for_value(App *app, void *state, G_GNUC_UNUSED int key)
+static void ask_for_value(App *app, void *state, int key)
 {
     YouView *view = state;
-    view->shows_takes = false;
+    if (shown_test(view))
+        listening_test_press(shown_test(view), key);
+    if (view->page != PAGE_BODY)
+        return;
     g_autofree char *name = slot_name(view->slot);
     g_autofree char *advice =
         g_strdup_printf("In %s; about %g is usual. Nothing leaves it out.", slot_unit(view->slot),
@@ -243,41 +358,60 @@ static void ask_for_value(App *app, void *state, G_GNUC_UNUSED int key)
     prompt_open(app, name, advice, "", take_value, view);
 }
 
-static void ask_for_file(App *app, void *state, int key)
+static void ask_for_output(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
-    if (key == 'w')
-        ask_where_to_write(app, "Write SOFA to",
-                           "A file for headphones; end the name in .wav for HeSuVi or PipeWire",
-                           "you.sofa", write_file);
-    else if (key == 'm')
-        prompt_open_file(app, "Load measurements from",
-                         "A CSV of file,azimuth,elevation, or a SOFA file. Nothing forgets them.",
-                         "", take_measurements, state);
-    else
-        prompt_open_file(app, "Load measures from", "A CSV as earmap personalize reads it", "",
-                         take_file, state);
+    ask_where_to_write(app, "Write SOFA to",
+                       "A file for headphones; end the name in .wav for HeSuVi or PipeWire",
+                       "you.sofa", write_file);
+}
+
+static void ask_for_measured(App *app, void *state, G_GNUC_UNUSED int key)
+{
+    prompt_open_file(app, "Open measured directions from",
+                     "A CSV of file,azimuth,elevation, or a SOFA file. Nothing forgets them.", "",
+                     take_measured, state);
+}
+
+static void ask_for_anthropometry(App *app, void *state, G_GNUC_UNUSED int key)
+{
+    prompt_open_file(app, "Open body measurements from",
+                     "A CSV as earmap personalize --template prints it", "", take_anthropometry,
+                     state);
+}
+
+static void ask_for_input(App *app, void *state, int key)
+{
+    (page(state) == PAGE_BODY ? ask_for_anthropometry : ask_for_measured)(app, state, key);
 }
 
 static const Action ACTIONS[] = {
-    {{PRESS_ENTER}, "type", "Type the measure", ask_for_value},
-    {{'m'},
-     "measured",
-     "Load measurements: a CSV that lists WAV files, or a SOFA file",
-     ask_for_file},
-    {{'v'}, "switch", "Show the measurements, or the measures and the prediction", turn_page},
-    {{'w'}, "write", "Write the prediction as a file for headphones", ask_for_file},
+    {{PRESS_ENTER},
+     "enter",
+     "Type the body measurement; in the listening test, answer",
+     ask_for_value},
+    AUDITION_ACTIONS(play),
+    {{'!'},
+     "listen",
+     "Take a blind listening test of your predicted ears against the mean",
+     begin_test},
+    {{'w'}, "write", "Write the prediction as a file for headphones", ask_for_output},
+    {{'O'},
+     "open",
+     "Open this page's file: body measurements, or measured directions",
+     ask_for_input},
     {{PRESS_LEFT, PRESS_RIGHT},
-     "adjust",
-     "Lower or raise the measure; in the plot, move the azimuth",
-     move},
-    {{PRESS_UP, PRESS_DOWN},
      NULL,
-     "Pick a measure or measurement; in the plot, move the elevation",
+     "Lower or raise the value; in the plot, move the azimuth",
      move},
-    {{PRESS_BACKSPACE}, NULL, "Leave the measure out", choose},
-    {{'f'}, NULL, "Load measures from a file", ask_for_file},
+    {{PRESS_UP, PRESS_DOWN}, NULL, "Pick a row; in the plot, move the elevation", move},
+    {{PRESS_BACKSPACE}, NULL, "Leave the body measurement out", choose},
     {{'o'}, NULL, "Show the other ear", choose},
-    {{' '}, NULL, "Show the notches by elevation, or one spectrum", choose},
+    {{'v', 'V'}, NULL, "Show the notches by elevation, or one spectrum", choose},
+    {{0}, "anthro", "Open body measurements from a CSV file", ask_for_anthropometry},
+    {{0},
+     "measured",
+     "Open measured directions: a CSV that lists WAV files, or a SOFA file",
+     ask_for_measured},
     {{0}, NULL, NULL, NULL},
 };
 
@@ -294,4 +428,12 @@ const View VIEW_YOU = {
     .source = source,
     .table = table,
     .plots = plots,
+    .panes_now = panes_now,
+    .about = "This view predicts your own HRTF, from body measurements that you type or from a few "
+             "directions that were measured in your ears. You can hear it, test it blind, and "
+             "write it as a file for headphones.",
+    .explain = explain,
+    .page_name = page_name,
+    .page = page,
+    .show_page = show_page,
 };
