@@ -244,6 +244,7 @@ bool you_work_write(App *app, YouWork *work, const char *path, GError **error)
         return false;
     task->inputs = work->measured ? g_ptr_array_ref(work->measured->files) : NULL;
     app_start_task(app, &kind, task);
+    app_tell(app, TONE_PLAIN, "Writing %s", path);
     return true;
 }
 

@@ -386,7 +386,7 @@ static void ask_for_input(App *app, void *state, int key)
 
 static const Action ACTIONS[] = {
     {{PRESS_ENTER},
-     "enter",
+     "edit",
      "Type the body measurement; in the listening test, answer",
      ask_for_value},
     AUDITION_ACTIONS(play),
