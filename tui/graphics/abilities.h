@@ -11,10 +11,12 @@
 /* Safe anywhere: the size of a character and of the window, and what kind of terminal it is. */
 #define QUESTIONS_FIRST "\033[16t\033[14t\033[>c"
 
-/* A multiplexer would take the first of these for a window title. They ask for kitty's protocol,
- * the background's colour, and 256 sixel colours or how many there are. */
-#define QUESTIONS_SECOND                                                                           \
-    "\033_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\033\\\033]11;?\033\\\033[?1;3;256S\033[?1;1;0S"
+/* Kitty's protocol, which a multiplexer would take for a window title; and the background. */
+#define QUESTION_BACKGROUND "\033]11;?\033\\"
+#define QUESTIONS_SECOND "\033_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\033\\" QUESTION_BACKGROUND
+
+/* Asks for 256 colours, and then how many there are. */
+#define QUESTIONS_OF_SIXEL "\033[?1;3;256S\033[?1;1;0S"
 
 typedef struct Abilities {
     bool has_sixel, has_kitty, is_multiplexer, knows_background;

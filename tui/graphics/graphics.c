@@ -154,7 +154,7 @@ void graphics_restart(Graphics *graphics)
     /* The window may have changed because its font did, or its colours. */
     if (graphics->strips && graphics->answers > 0 && graphics->pacer.overdue == 0) {
         graphics->awaits_strings = true;
-        ask(graphics, QUESTIONS_FIRST "\033]11;?\033\\");
+        ask(graphics, QUESTIONS_FIRST QUESTION_BACKGROUND);
     }
 }
 
@@ -192,7 +192,8 @@ bool graphics_take_answer(Graphics *graphics, const char *answer)
     graphics->awaits_strings &= graphics->pacer.count + graphics->pacer.overdue > 0;
     if (graphics->answers == 1 && !graphics->abilities.is_multiplexer) {
         graphics->awaits_strings = true;
-        ask(graphics, QUESTIONS_SECOND);
+        ask(graphics,
+            graphics->abilities.has_sixel ? QUESTIONS_SECOND QUESTIONS_OF_SIXEL : QUESTIONS_SECOND);
     }
     if (!may_be_spoilt &&
         formats_equal(graphics->format, format_for(graphics->mode, &graphics->abilities)))
@@ -222,8 +223,14 @@ int graphics_advance(Graphics *graphics)
     const int64_t wait_us = pacer_wait_us(&graphics->pacer, g_get_monotonic_time());
     if (wait_us > 0)
         return (int)(wait_us / 1000 + 1);
+    if (strips_draw_next(graphics->strips))
+        return 0;
+    if (pacer_wants_probe(&graphics->pacer)) {
+        ask(graphics, "");
+        return 0;
+    }
     g_autoptr(GString) out = g_string_new(NULL);
-    strips_advance(graphics->strips, pacer_piece_bytes(&graphics->pacer), out);
+    strips_append(graphics->strips, pacer_piece_bytes(&graphics->pacer), out);
     if (out->len > 0)
         ask_after(graphics, enclosed(out));
     return 0;

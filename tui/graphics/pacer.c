@@ -6,7 +6,10 @@
 enum { PIECE_US = 20000, PATIENCE_US = 1000000, MOST_PIECE_BYTES = 96000, TELLING_BYTES = 1000 };
 
 /* In bytes a microsecond. Until it is measured, the line is taken for a little under 1 Mbit/s. */
-static const double FIRST_RATE = 0.11, LEAST_RATE = 0.002, MOST_GROWTH = 3;
+static const double FIRST_RATE = 0.11, LEAST_RATE = 0.002, MOST_CHANGE = 2;
+
+/* Long enough for SSH to send what was written as a packet of its own. */
+enum { PACKET_GAP_US = 1500 };
 
 Pacer pacer_new(void)
 {
@@ -43,9 +46,15 @@ size_t pacer_piece_bytes(const Pacer *pacer)
     return (size_t)MIN(pacer->bytes_per_us * PIECE_US, MOST_PIECE_BYTES);
 }
 
+bool pacer_wants_probe(const Pacer *pacer)
+{
+    return pacer->count == 0 && pacer->overdue == 0 && !pacer->has_probed;
+}
+
 bool pacer_send(Pacer *pacer, size_t bytes, int64_t now_us)
 {
-    pacer->next_us = now_us + (int64_t)((double)bytes / pacer->bytes_per_us);
+    pacer->has_probed = bytes == 0;
+    pacer->next_us = now_us + MAX((int64_t)((double)bytes / pacer->bytes_per_us), PACKET_GAP_US);
     if (pacer->overdue > 0 || pacer->count == PACER_MOST_PIECES)
         return false;
     pacer->pieces[pacer->count].sent_us = now_us;
@@ -68,12 +77,12 @@ void pacer_take_answer(Pacer *pacer, int64_t now_us)
         /* The line was free for it once it had arrived, and the piece before had passed. */
         const int64_t passing_us = now_us - MAX(sent_us + pacer->round_trip_us, pacer->answered_us);
         const double rate = bytes / (double)MAX(passing_us, 1);
-        pacer->bytes_per_us =
-            CLAMP(rate, LEAST_RATE, MAX(pacer->bytes_per_us, MOST_GROWTH * bytes / PIECE_US));
+        const double most = MAX(pacer->bytes_per_us, MOST_CHANGE * bytes / PIECE_US);
+        pacer->bytes_per_us = CLAMP(rate, MAX(pacer->bytes_per_us / MOST_CHANGE, LEAST_RATE), most);
     }
     if (pacer->round_trip_us == 0 || elapsed_us < pacer->round_trip_us)
         pacer->round_trip_us = elapsed_us;
     pacer->answered_us = now_us;
-    if (pacer->count == 0)
+    if (pacer->count == 0 && bytes > 0)
         pacer->next_us = now_us;
 }

@@ -16,6 +16,7 @@ typedef struct Pacer {
     } pieces[PACER_MOST_PIECES]; /* on their way, the oldest first */
     size_t count;
     size_t overdue; /* answers that were given up on. While there are any, nothing is asked. */
+    bool has_probed;
     double bytes_per_us;
     int64_t round_trip_us; /* the shortest so far; 0 before any */
     int64_t answered_us, next_us;
@@ -28,6 +29,10 @@ int64_t pacer_wait_us(Pacer *pacer, int64_t now_us);
 
 /* How large it should be. */
 size_t pacer_piece_bytes(const Pacer *pacer);
+
+/* Whether an empty piece should go first. Its answer shows how long the terminal itself is busy,
+ * which would otherwise pass for a slow line. */
+bool pacer_wants_probe(const Pacer *pacer);
 
 /* Returns whether the piece should end with the question. */
 bool pacer_send(Pacer *pacer, size_t bytes, int64_t now_us);

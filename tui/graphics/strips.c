@@ -236,15 +236,20 @@ static void append_sixels(Strips *strips, const Strip *first, size_t bytes, GStr
         MAX((out->len - start) / (size_t)rows, strips->bytes_per_strip * 15 / 16 + 1);
 }
 
-void strips_advance(Strips *strips, size_t bytes, GString *out)
+bool strips_draw_next(Strips *strips)
 {
     for (size_t i = 0; i < strips->drawings->len; i++) {
         Drawing *drawing = strips->drawings->pdata[i];
         if (!drawing->bitmap) {
             draw(drawing, strips->format);
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+void strips_append(Strips *strips, size_t bytes, GString *out)
+{
     for (size_t tries = strips->strips->len, last = 0; tries > 0 && out->len + last <= bytes;
          tries--) {
         strips->next %= strips->strips->len;

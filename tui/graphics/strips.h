@@ -26,5 +26,8 @@ void strips_follow(Strips *strips, const Canvas *canvas, GString *out);
 
 bool strips_are_sent(const Strips *strips);
 
-/* Draws one plot that is not drawn yet, or if all are, appends strips of about so many bytes. */
-void strips_advance(Strips *strips, size_t bytes, GString *out);
+/* Draws one plot that is not drawn yet. False if all are. */
+bool strips_draw_next(Strips *strips);
+
+/* Once they are: appends changed strips of about so many bytes, and at least one. */
+void strips_append(Strips *strips, size_t bytes, GString *out);
