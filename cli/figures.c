@@ -3,16 +3,55 @@
 #include "base/files.h"
 #include "report/export.h"
 #include "report/figure.h"
+#include "report/plot_table.h"
+
+#include <math.h>
 
 /* The text of an A4 sheet is about 245 mm tall. */
 enum { MOST_PANELS = 15, SHEET_HEIGHT_PT = 695 };
 
 const Option OPTION_FIGURES = {"figures", "DIR", .help = "Write the plots into this folder"};
-const Option OPTION_FIGURE_FORMAT = {"figure-format", "NAME", "svg, the default, pdf or png",
-                                     .words = WORD_LIST("svg", "pdf", "png")};
-const Option OPTION_FIGURE_SIZE = {"figure-size", "SIZE",
-                                   "slide, the default, column, page, or such as 85x60mm",
-                                   .words = WORD_LIST("slide", "column", "page")};
+const Option OPTION_FIGURE_FORMAT = {
+    "figure-format", "NAME", "svg, pdf, png, or csv for the plots' numbers", .initial = "svg",
+    .words = WORD_LIST("svg", "pdf", "png", "csv")};
+const Option OPTION_FIGURE_SIZE = {
+    "figure-size", "SIZE", "slide; or for print, without titles: column, page or such as 85x60mm",
+    .initial = "slide", .words = WORD_LIST("slide", "column", "page")};
+const Option OPTION_FIGURE_SUBJECT = {"figure-subject", "NAME",
+                                      "The subject whose spectra and fold are plotted",
+                                      .initial = "the first"};
+const Option OPTION_FIGURE_EAR = {"figure-ear", "EAR", "Its ear: left or right", .initial = "left",
+                                  .words = WORD_LIST("left", "right")};
+const Option OPTION_FIGURE_DIRECTION = {
+    "figure-direction", "AZ:EL", "Its direction in degrees; 90:0 is on the left", .initial = "0:0"};
+
+static bool parse_direction(const char *text, Direction *direction, GError **error)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "^ *([-+]?[0-9]*\\.?[0-9]+) *[:,] *([-+]?[0-9]*\\.?[0-9]+) *$", text, G_REGEX_RAW, 0);
+    const bool is_pair = g_strv_length(parts) >= 3;
+    const double azimuth_deg = is_pair ? g_ascii_strtod(parts[1], NULL) : 0,
+                 elevation_deg = is_pair ? g_ascii_strtod(parts[2], NULL) : 0;
+    if (!is_pair || fabs(azimuth_deg) > 360 || fabs(elevation_deg) > 90)
+        return fail(error, ERROR_USAGE,
+                    "--%s cannot be '%s': give an azimuth from -360 to 360 and an elevation from "
+                    "-90 to 90, such as 90:0 for the left",
+                    OPTION_FIGURE_DIRECTION.name, text);
+    *direction = direction_from_spherical(azimuth_deg, elevation_deg);
+    return true;
+}
+
+bool figures_read_focus(const Invocation *invocation, FigureFocus *focus, GError **error)
+{
+    const char *direction = invocation_text(invocation, OPTION_FIGURE_DIRECTION.name);
+    size_t ear = EAR_LEFT;
+    if (!invocation_word(invocation, OPTION_FIGURE_EAR.name, OPTION_FIGURE_EAR.words, &ear, error))
+        return false;
+    focus->subject = invocation_text(invocation, OPTION_FIGURE_SUBJECT.name);
+    focus->ear = (Ear)ear;
+    return parse_direction(direction ? direction : OPTION_FIGURE_DIRECTION.initial,
+                           &focus->direction, error);
+}
 
 static bool read_options(const Invocation *invocation, size_t *format, FigureSize *size,
                          GError **error)
@@ -25,23 +64,32 @@ static bool read_options(const Invocation *invocation, size_t *format, FigureSiz
 bool figures_prepare(const Invocation *invocation, GError **error)
 {
     const char *folder = invocation_text(invocation, OPTION_FIGURES.name);
-    if (!read_options(invocation, &(size_t){0}, &(FigureSize){0}, error))
+    if (!read_options(invocation, &(size_t){0}, &(FigureSize){0}, error) ||
+        !figures_read_focus(invocation, &(FigureFocus){0}, error))
         return false;
+    const Option *const details[] = {&OPTION_FIGURE_SIZE, &OPTION_FIGURE_SUBJECT,
+                                     &OPTION_FIGURE_EAR, &OPTION_FIGURE_DIRECTION};
+    for (size_t i = 0; !folder && i < G_N_ELEMENTS(details); i++) {
+        if (invocation_text(invocation, details[i]->name))
+            return fail(error, ERROR_USAGE, "--%s needs --figures and a folder", details[i]->name);
+    }
     if (!folder)
-        return !invocation_text(invocation, OPTION_FIGURE_SIZE.name) ||
-               fail(error, ERROR_USAGE, "--figure-size needs --figures and a folder");
+        return true;
     if (!*folder)
         return fail(error, ERROR_USAGE, "--figures needs a folder's name");
     g_autofree char *path = g_build_filename(folder, "any", NULL);
     return file_make_folder_for(path, error);
 }
 
-static bool write_page(const Invocation *invocation, const char *source, const char *name,
-                       const GPtrArray *plots, size_t format, FigureSize size, GError **error)
+static char *path_for(const Invocation *invocation, const char *name, size_t format)
 {
-    g_autofree char *path =
-        g_strdup_printf("%s/%s.%s", invocation_text(invocation, OPTION_FIGURES.name), name,
-                        OPTION_FIGURE_FORMAT.words[format]);
+    return g_strdup_printf("%s/%s.%s", invocation_text(invocation, OPTION_FIGURES.name), name,
+                           OPTION_FIGURE_FORMAT.words[format]);
+}
+
+static bool write_page(const char *path, const char *source, const GPtrArray *plots,
+                       FigureSize size, GError **error)
+{
     g_autoptr(GError) cause = NULL;
     if (export_plots_sized(plots, source, path, size, &cause))
         return true;
@@ -78,10 +126,16 @@ bool figures_write(const Invocation *invocation, const char *source, const char 
     FigureSize size;
     if (!read_options(invocation, &format, &size, error))
         return false;
+    g_autofree char *path = path_for(invocation, name, format);
+    if (export_is_table(path) && owned->len > 0) {
+        g_autoptr(Table) table = plots_as_table(owned);
+        return export_table(table, source, path, error);
+    }
     for (size_t first = 0, number = 1; first < owned->len; number++) {
         g_autoptr(GPtrArray) page = next_page(owned, first, size);
-        g_autofree char *numbered = g_strdup_printf("%s-%zu", name, number);
-        if (!write_page(invocation, source, first ? numbered : name, page, format, size, error))
+        g_autofree char *numbered = g_strdup_printf("%s-%zu", name, number),
+                        *further = path_for(invocation, numbered, format);
+        if (!write_page(first ? further : path, source, page, size, error))
             return false;
         first += page->len;
     }

@@ -32,6 +32,9 @@ GPtrArray *preview_median_plots(const Preview *preview, Ear ear);
  * methods, that is Romigh's figure 2. */
 void preview_add_median_plot(GPtrArray *plots, const Preview *preview, Ear ear);
 
+/* Likewise, to the array's one plot of the spectra at one of the cohort's directions. */
+void preview_add_spectrum(GPtrArray *plots, const Preview *preview, Ear ear, size_t direction);
+
 /* The request for the order in which to measure a new listener. */
 Request plan_request(const Experiment *experiment);
 

@@ -20,6 +20,8 @@ FoldEmbedding fold_embedding(const Run *run, size_t first)
     return (FoldEmbedding){.method = method_of(settings),
                            .fold_number = settings_count(settings, &SETTING_FOLD) + 1,
                            .dims = reduction_dims(settings),
+                           .first_hz =
+                               spectrum_frequency_hz(FULL_BINS, sub_band_bins(settings).first),
                            .fold = run_value(run, first),
                            .reduction = reduction};
 }
@@ -136,7 +138,7 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
     g_autofree char *name = g_strdup_printf("Component %zu", component + 1);
     Plot *plot = plot_new(g_strdup_printf("%s, r = %.2f", name, r),
                           by_elevation ? "Elevation (°)" : "Azimuth (°, + left)", name);
-    plot->margin_name = "standard deviation";
+    plot->margin_name = "standard_deviation";
     static const char *const ears[CORRELATE_COUNT] = {"both ears", "left ear", "right ear"};
     plot_set_subtitle(plot, "%s, fold %zu, %s", embedding->method->choice.label,
                       embedding->fold_number, ears[with]);

@@ -10,6 +10,7 @@ typedef struct FoldEmbedding {
     const Method *method;
     size_t fold_number; /* from 1 */
     size_t dims;        /* that the condition uses */
+    double first_hz;    /* where its spectra start */
     const FoldPoints *fold;
     const Reduction *reduction; /* NULL until both are ready */
 } FoldEmbedding;

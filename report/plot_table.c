@@ -1,6 +1,14 @@
 #include "report/plot_table.h"
 
+#include "report/tiles.h"
+
 #include <math.h>
+
+typedef struct Listing {
+    Table *table;
+    const Plot *plot;
+    bool names_axes; /* the plots' axes differ, so each row says which it has */
+} Listing;
 
 static void add_coordinate(Table *table, const Axis *axis, double value)
 {
@@ -10,11 +18,16 @@ static void add_coordinate(Table *table, const Axis *axis, double value)
         table_exact(table, axis_reading(axis, value));
 }
 
-static void start_row(Table *table, const Plot *plot, const char *series, double x, double y)
+static void start_row(const Listing *listing, const char *series, double x, double y)
 {
+    Table *table = listing->table;
+    const Plot *plot = listing->plot;
     table_row(table, TONE_PLAIN, "%s%s%s", plot->title, plot->subtitle ? "; " : "",
               plot->subtitle ? plot->subtitle : "");
     table_text(table, TONE_PLAIN, "%s", series ? series : "");
+    const Axis *const axes[] = {&plot->x, &plot->y, &plot->scale};
+    for (size_t i = 0; listing->names_axes && i < G_N_ELEMENTS(axes); i++)
+        table_text(table, TONE_PLAIN, "%s", axes[i]->label ? axes[i]->label : "");
     add_coordinate(table, &plot->x, x);
     add_coordinate(table, &plot->y, y);
 }
@@ -33,18 +46,18 @@ static const char *series_name(const GPtrArray *plots, const Series *series)
     return series->name;
 }
 
-static void add_series(Table *table, const Plot *plot, const Series *series, const char *name)
+static void add_series(const Listing *listing, const Series *series, const char *name)
 {
     for (size_t i = 0; i < series->points->len; i++) {
         const PlotPoint point = series_points(series)[i];
         if (isnan(point.y))
             continue;
-        start_row(table, plot, name, point.x, point.y);
-        if (series->mark == MARK_DOTS && plot->scale.label) {
-            add_coordinate(table, &plot->scale, point.extra);
+        start_row(listing, name, point.x, point.y);
+        if (series->mark == MARK_DOTS && listing->plot->scale.label) {
+            add_coordinate(listing->table, &listing->plot->scale, point.extra);
         } else if (series->mark != MARK_DOTS && point.extra > 0) {
-            table_figure(table, TONE_PLAIN, 0, NAN);
-            table_exact(table, point.extra);
+            table_figure(listing->table, TONE_PLAIN, 0, NAN);
+            table_exact(listing->table, point.extra);
         }
     }
 }
@@ -54,36 +67,75 @@ static double cell_middle(const Axis *axis, size_t index, size_t count)
     return axis->min + (axis->max - axis->min) * ((double)index + 0.5) / (double)count;
 }
 
-static void add_heat(Table *table, const Plot *plot)
+static void add_heat(const Listing *listing)
 {
+    const Plot *plot = listing->plot;
     for (size_t row = 0; row < plot->heat.rows; row++) {
         for (size_t column = 0; column < plot->heat.cols; column++) {
-            start_row(table, plot, NULL, cell_middle(&plot->x, column, plot->heat.cols),
+            const float value = matrix_row(plot->heat, row)[column];
+            if (isnan(value))
+                continue;
+            start_row(listing, NULL, cell_middle(&plot->x, column, plot->heat.cols),
                       cell_middle(&plot->y, row, plot->heat.rows));
-            table_exact(table, matrix_row(plot->heat, row)[column]);
+            table_exact(listing->table, axis_reading(&plot->scale, value));
         }
     }
+}
+
+/* A marked tile has the mark's meaning as its series. */
+static void add_tiles(const Listing *listing)
+{
+    const Plot *plot = listing->plot;
+    for (size_t row = 0; row < axis_name_count(&plot->y); row++) {
+        for (size_t column = 0; column < axis_name_count(&plot->x); column++) {
+            const Tile tile = plot_tile(plot, column, row);
+            if (isnan(tile.value))
+                continue;
+            start_row(listing, tile.is_marked ? plot->tile_mark : NULL, (double)column,
+                      (double)row);
+            table_exact(listing->table, tile.value);
+        }
+    }
+}
+
+static bool axes_differ(const GPtrArray *plots)
+{
+    const Plot *const *each = (const void *)plots->pdata;
+    for (size_t i = 1; i < plots->len; i++) {
+        if (g_strcmp0(each[i]->x.label, each[0]->x.label) != 0 ||
+            g_strcmp0(each[i]->y.label, each[0]->y.label) != 0 ||
+            g_strcmp0(each[i]->scale.label, each[0]->scale.label) != 0)
+            return true;
+    }
+    return false;
 }
 
 Table *plots_as_table(const GPtrArray *plots)
 {
     const Plot *first = plots->pdata[0];
-    const char *const headings[] = {"plot",
-                                    "series",
-                                    first->x.label,
-                                    first->y.label,
-                                    first->scale.label ? first->scale.label : "",
-                                    "margin95"};
-    Table *table = table_new("%s", first->title);
-    table->text_columns = 2;
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    const char *margin = first->margin_name ? first->margin_name : "margin95";
+    const char *const alike[] = {"plot",
+                                 "series",
+                                 *first->x.label ? first->x.label : "x",
+                                 first->y.label,
+                                 first->scale.label ? first->scale.label : "colour",
+                                 margin};
+    const char *const unlike[] = {"plot", "series", "x_axis", "y_axis", "colour_scale",
+                                  "x",    "y",      "colour", margin};
+    Listing listing = {.table = table_new("%s", first->title), .names_axes = axes_differ(plots)};
+    listing.table->text_columns = listing.names_axes ? 5 : 2;
+    if (listing.names_axes)
+        table_headings(listing.table, unlike, G_N_ELEMENTS(unlike));
+    else
+        table_headings(listing.table, alike, G_N_ELEMENTS(alike));
     for (size_t i = 0; i < plots->len; i++) {
-        const Plot *plot = plots->pdata[i];
-        if (plot->heat.data)
-            add_heat(table, plot);
+        const Plot *plot = listing.plot = plots->pdata[i];
+        add_heat(&listing);
+        if (plot->tiles)
+            add_tiles(&listing);
         for (size_t j = 0; j < plot->series->len; j++)
-            add_series(table, plot, plot->series->pdata[j],
+            add_series(&listing, plot->series->pdata[j],
                        series_name(plots, plot->series->pdata[j]));
     }
-    return table;
+    return listing.table;
 }

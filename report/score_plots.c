@@ -152,7 +152,7 @@ static void set_caption(Plot *plot, const Result *result, const char *ears, size
     plot_set_subtitle(plot, "%s%s%s", caption, measured, has_intervals ? ", 95% intervals" : "");
 }
 
-static double dodge(size_t index, size_t count)
+double dodge(size_t index, size_t count)
 {
     return DODGE * (((double)index + 0.5) / (double)count - 0.5);
 }

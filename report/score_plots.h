@@ -14,6 +14,9 @@ char *quantity_axis_label(const Quantity *quantity);
 /* With that on its y axis. Takes the title. */
 Plot *quantity_plot_new(char *title, const char *x_label, const Quantity *quantity);
 
+/* How far from a tick one of so many series stands, so that they do not cover each other. */
+double dodge(size_t index, size_t count);
+
 /* Fixes the vertical range if a few points run far above the rest, as lmmse does where the
  * measurements equal the training subjects in number. Those are then marked at the edge. */
 void plot_spare_runaways(Plot *plot);

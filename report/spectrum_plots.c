@@ -42,8 +42,16 @@ void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *
         series->symbol = SYMBOL_NONE;
         series->is_strong = true;
     }
-    for (size_t bin = 0; bin < PAPER_BINS; bin++)
-        series_add(series, spectrum_frequency_hz(PAPER_BINS, bin) / 1000, spectrum_db[bin], 0);
+    spectrum_series_fill(series, spectrum_db, spectrum_frequency_hz(PAPER_BINS, 0), PAPER_BINS);
+}
+
+void spectrum_series_fill(const Series *series, const float *levels_db, double first_hz,
+                          size_t count)
+{
+    const double step_hz =
+        spectrum_frequency_hz(PAPER_BINS, 1) - spectrum_frequency_hz(PAPER_BINS, 0);
+    for (size_t i = 0; i < count; i++)
+        series_add(series, (first_hz + (double)i * step_hz) / 1000, levels_db[i], 0);
 }
 
 Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,

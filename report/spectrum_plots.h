@@ -10,6 +10,10 @@ Plot *spectrum_plot(char *title);
 /* A name that is a method's label gets that method's style instead. */
 void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db);
 
+/* With the levels of some neighbouring bins. */
+void spectrum_series_fill(const Series *series, const float *levels_db, double first_hz,
+                          size_t count);
+
 /* Frequency by elevation, where the pinna's notches show as dark tracks. `spectra_db` has a row for
  * each of evenly spaced elevations. Takes the title. */
 Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,

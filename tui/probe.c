@@ -60,9 +60,13 @@ Plot *probe_spectrum_plot(const Probe *probe, size_t node, const FoldEmbedding *
 {
     const Points *spectra = &embedding->fold->points;
     Plot *plot = spectrum_plot(g_strdup("Spectrum"));
-    spectrum_plot_add(plot, probe->routes ? "cursor" : NULL, 0, points_at(spectra, node));
+    Series *own = plot_add(plot, probe->routes ? "cursor" : NULL, MARK_LINE, 0);
+    own->symbol = SYMBOL_NONE;
+    spectrum_series_fill(own, points_at(spectra, node), embedding->first_hz, spectra->matrix.cols);
     if (probe->routes)
-        spectrum_plot_add(plot, "mark", 1, points_at(spectra, probe->routes->source));
+        spectrum_series_fill(plot_add(plot, "mark", MARK_LINE, 1),
+                             points_at(spectra, probe->routes->source), embedding->first_hz,
+                             spectra->matrix.cols);
     return plot;
 }
 
