@@ -1,7 +1,7 @@
 #include "cli/invocation.h"
 
 #include "base/files.h"
-#include "base/intern.h"
+#include "datasets/externals.h"
 #include "datasets/locate.h"
 #include "datasets/setting_input.h"
 #include "datasets/simulated.h"
@@ -14,6 +14,7 @@ void invocation_free(Invocation *invocation)
     g_hash_table_unref(invocation->repeats);
     g_strfreev(invocation->operands);
     g_free(invocation->program);
+    g_string_free(invocation->failed, true);
     g_free(invocation);
 }
 
@@ -63,17 +64,9 @@ static void add_option(GOptionGroup *group, const Option *option)
     /* As a file name, a value reaches us as it was typed, whatever the locale. */
     const int flags = option->placeholder ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG;
     const GOptionEntry entries[] = {{option->name, option->letter, flags, G_OPTION_ARG_CALLBACK,
-                                     (void *)note_option, option->help, option->placeholder},
+                                     (void *)note_option, NULL, NULL},
                                     G_OPTION_ENTRY_NULL};
     g_option_group_add_entries(group, entries);
-}
-
-static char *list_commands(void)
-{
-    GString *list = g_string_new("Commands, each with its own --help:\n");
-    for (size_t i = 1; command_at(i); i++)
-        g_string_append_printf(list, "  %-13s%s\n", command_at(i)->name, command_at(i)->summary);
-    return g_string_free(g_string_append(list, "\nThe manual is: man earmap"), false);
 }
 
 static GOptionContext *describe_options(Invocation *invocation)
@@ -84,18 +77,13 @@ static GOptionContext *describe_options(Invocation *invocation)
     GOptionContext *context = g_option_context_new(command->operands);
     GOptionGroup *group = g_option_group_new("earmap", "", "", invocation, NULL);
     g_option_context_set_main_group(context, group);
-    g_option_context_set_summary(context, command->summary);
-    g_autofree char *commands = *command->name ? NULL : list_commands();
-    g_option_context_set_description(context, commands);
+    g_option_context_set_help_enabled(context, false);
     for (const Option *const *option = command->options; *option; option++)
         add_option(group, *option);
     g_autoptr(GPtrArray) settings = command_settings(command);
-    EACH_SETTING (setting, settings) {
-        /* GLib keeps the pointer. */
-        g_autofree char *help = setting_help(setting);
+    EACH_SETTING (setting, settings)
         add_option(group,
-                   &(Option){setting->name, setting->kind->placeholder, .help = intern(help)});
-    }
+                   &(Option){.name = setting->name, .placeholder = setting->kind->placeholder});
     return context;
 }
 
@@ -142,6 +130,7 @@ Invocation *invocation_parse(const Command *command, char **arguments, GError **
 {
     g_autoptr(Invocation) invocation = g_new0(Invocation, 1);
     invocation->command = command;
+    invocation->failed = g_string_new(NULL);
     invocation->program = strchr(arguments[0], '/') ? g_canonicalize_filename(arguments[0], NULL)
                                                     : g_strdup(arguments[0]);
     invocation->given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -236,7 +225,38 @@ bool invocation_settings(const Invocation *invocation, Settings *settings, GErro
         if (unused)
             remark("%s", unused);
     }
+    const Study *own = invocation->command->study, *theirs = NULL;
+    if (!invocation_adopt(invocation, settings, &theirs, error))
+        return false;
+    return !own || !theirs || own == theirs ||
+           fail(error, ERROR_USAGE,
+                "those predictions were made in study %s; give them to earmap %s or earmap score",
+                theirs->choice.label, theirs->choice.name);
+}
+
+bool invocation_adopt(const Invocation *invocation, Settings *settings, const Study **study,
+                      GError **error)
+{
+    g_autoptr(GPtrArray) changed = externals_adopt(settings, invocation->given, study, error);
+    if (!changed)
+        return false;
+    g_autoptr(GString) options = g_string_new(NULL);
+    EACH_SETTING (setting, changed) {
+        g_string_append_printf(options, " --%s", setting->name);
+        if (setting->kind->placeholder)
+            g_string_append_printf(options, " %s", settings_text(*settings, setting));
+    }
+    const Study *own = invocation->command->study;
+    if (changed->len > 0 && (!own || own == *study))
+        remark("using%s, as the predictions were made", options->str);
     return true;
+}
+
+bool invocation_check_failures(const Invocation *invocation, GError **error)
+{
+    return invocation->failed->len == 0 ||
+           fail(error, ERROR_DATA, "there are no figures for %s; the reason is above",
+                invocation->failed->str);
 }
 
 char *invocation_folder(const Invocation *invocation)

@@ -11,10 +11,10 @@ struct Invocation {
     GHashTable *repeats; /* likewise, an array of every text that it was given, ending with NULL */
     char **operands;     /* ends with NULL */
     Format format;
-    size_t threads; /* 0 for one a core */
+    size_t threads;  /* 0 for one a core */
+    GString *failed; /* the external methods that have failed, which sets the exit status */
 };
 
-/* Prints help and exits if it is asked for. */
 Invocation *invocation_parse(const Command *command, char **arguments, GError **error);
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
@@ -47,8 +47,16 @@ bool invocation_spares_inputs(const Invocation *invocation, const Option *output
 /* The path given with -o, checked likewise. */
 const char *invocation_output(const Invocation *invocation, GError **error);
 
-/* Overwrites the settings that were given. */
+/* Overwrites the settings that were given. Those that were not are taken over from any finished
+ * predictions that record them. */
 bool invocation_settings(const Invocation *invocation, Settings *settings, GError **error);
+
+/* The second of those steps. *study is set if the predictions say which they belong to. */
+bool invocation_adopt(const Invocation *invocation, Settings *settings, const Study **study,
+                      GError **error);
+
+/* Once a command has done all that it can: fails if an external method did. */
+bool invocation_check_failures(const Invocation *invocation, GError **error);
 
 /* The folder that the options lead to, or NULL for the simulated cohort. */
 char *invocation_folder(const Invocation *invocation);

@@ -1,125 +1,121 @@
+/* earmap score is run or sparse --with scored=PATH --external-only, whichever the predictions
+ * belong to. */
 #include "cli/folds.h"
+#include "cli/run_files.h"
 #include "cli/study_command.h"
-#include "datasets/prediction_files.h"
-#include "datasets/sofa/sofa_write.h"
-#include "experiment/subjects.h"
-#include "methods/anthropometric/conditions.h"
-#include "methods/scored.h"
+#include "cli/study_report.h"
+#include "datasets/external/finished_files.h"
 
-#include <math.h>
+#define ROW_NAME "scored"
 
-/* The subjects whose files earmap wrote. It may have held out more than the default folds have. */
-static GPtrArray *predicted_by_us(const Dataset *files, const Dataset *predicted)
+/* A setting that was given, and that the study lacks; NULL if there is none. */
+static const Setting *stray_setting(const Invocation *invocation, const Study *study)
 {
-    GPtrArray *subjects = g_ptr_array_new();
-    for (size_t i = 0; i < predicted->subjects->len; i++) {
-        const Subject *file = scored_file_for(files, dataset_subject(predicted, i));
-        if (file && sofa_is_ours(file->source))
-            g_ptr_array_add(subjects, predicted->subjects->pdata[i]);
+    g_autoptr(GPtrArray) offered = command_settings(invocation->command);
+    EACH_SETTING (setting, offered) {
+        if (invocation_text(invocation, setting->name) && !study_has(study, setting))
+            return setting;
     }
-    return subjects;
+    return NULL;
 }
 
-static bool account_for_files(const Experiment *experiment, const Dataset *files, GError **error)
+/* `theirs` is the one that the predictions record. Without that, the options decide. */
+static const Study *choose_study(const Invocation *invocation, const Study *theirs, GError **error)
 {
-    const Cohort *cohort = experiment->cohort;
-    const char *missing = NULL;
-    size_t found = 0;
-    for (size_t i = 0; i < cohort->tested_count; i++) {
-        const Subject *subject = cohort_subject(cohort, cohort->first_tested + i);
-        const bool has_file = scored_file_for(files, subject);
-        found += has_file;
-        if (!has_file && !missing)
-            missing = subject->name;
+    for (size_t i = 0; study_at(i); i++) {
+        if ((!theirs || theirs == study_at(i)) && !stray_setting(invocation, study_at(i)))
+            return study_at(i);
     }
-    if (files->absent->len > 0)
-        remark("files named after no subject: %u, such as %s", files->absent->len,
-               ((const Subject *)files->absent->pdata[0])->name);
-    if (found < files->subjects->len)
-        remark("files of subjects who are in no fold, and so not scored: %zu; --conditions none "
-               "--everyone deals folds of all",
-               files->subjects->len - found);
-    if (found == 0)
-        return fail(error, ERROR_DATA, "%s has no subject of these folds, such as %s.sofa",
-                    files->folder, missing);
-    if (missing)
-        remark("subjects with no file, and so left out of every row: %zu of %zu, such as %s",
-               cohort->tested_count - found, cohort->tested_count, missing);
+    if (!theirs)
+        return fail_null(error, ERROR_USAGE, "--%s and --%s belong to different studies; give one",
+                         stray_setting(invocation, study_at(0))->name,
+                         stray_setting(invocation, study_at(1))->name);
+    return fail_null(
+        error, ERROR_USAGE, "%s was made in study %s, which has no --%s; do without it",
+        invocation->operands[0], theirs->choice.label, stray_setting(invocation, theirs)->name);
+}
+
+/* Release 2.0 wrote no record. Its study 2 put the count at the end of the folder's name. */
+static bool check_unrecorded(const PredictionSet *set, const Study *study, GError **error)
+{
+    if (set->record)
+        return true;
+    if (set->is_ours && !study->counts && g_regex_match_simple("-[0-9]+/*$", set->path, 0, 0))
+        return fail(error, ERROR_USAGE,
+                    "%s seems to be from earmap sparse, but does not record which directions were "
+                    "measured; write it again, or give that run's --measurements and --layout",
+                    set->path);
+    remark("%s does not record how it was made; the scores hold only if it kept to %s", set->path,
+           study->counts ? "these measured directions, and to leaving one person out"
+                         : "these folds, which earmap split lists");
     return true;
 }
 
-/* So that all rows are of the same subjects. */
-static void keep_scored_subjects(Result *result, const Tally *scored)
+/* Files that earmap wrote without a record may hold out more than the default folds have. */
+static bool deal_folds(const Workspace *workspace, const FinishedFiles *files, Settings *settings,
+                       GError **error)
 {
-    g_autofree double *scores = g_memdup2(scored->values, scored->length * sizeof(double));
-    for (size_t subject = scored->length; subject-- > 0;) {
-        if (!isnan(scores[subject]))
-            continue;
-        g_ptr_array_remove_index(result->subject_names, (unsigned)subject);
-        for (size_t i = 0; i < result->tallies->len; i++) {
-            Tally *tally = result->tallies->pdata[i];
-            tally->length--;
-            memmove(tally->values + subject, tally->values + subject + 1,
-                    (tally->length - subject) * sizeof(double));
-        }
+    const Dataset *other =
+                      engine_data(workspace->engine, settings_text(*settings, &SETTING_TEST_ON)),
+                  *tested = other ? other : workspace->dataset;
+    g_autoptr(GPtrArray) covered = g_ptr_array_new();
+    for (size_t i = 0; finished_set(files, 0)->is_ours && i < tested->subjects->len; i++) {
+        if (finished_files_have(files, dataset_subject(tested, i)->name))
+            g_ptr_array_add(covered, tested->subjects->pdata[i]);
     }
-}
-
-static bool score_files(const Workspace *workspace, const Experiment *experiment,
-                        const Dataset *files, GError **error)
-{
-    g_autoptr(GArray) requests = requests_new();
-    experiment_add_requests(experiment, false, requests);
-    g_autoptr(Run) run =
-        workspace_run(workspace, (const void *)requests->data, requests->len, error);
-    if (!run)
+    Experiment experiment;
+    if (!folds_prepare(&experiment, workspace, *settings, covered, error))
         return false;
-    g_autoptr(Result) result = result_of_run(experiment, run);
-    const Tally *scored = result_find(result, (Row){METHOD_SCORED.choice.name, 0}, METRIC_SD);
-    if (!scored)
-        return fail(error, ERROR_DATA, "%s has no subject of the fold that is run; give another",
-                    files->folder);
-    keep_scored_subjects(result, scored);
-    g_autofree char *remarks = dataset_remarks(files);
-    if (remarks)
-        remark("in %s, %s", files->folder, remarks);
-    study_command_print(workspace->invocation, result);
+    *settings = experiment.settings;
     return true;
+}
+
+static const Study *read_settings(const Invocation *invocation, Settings *settings, GError **error)
+{
+    if (!invocation_settings(invocation, settings, error))
+        return NULL;
+    const char *others = settings_text(*settings, &SETTING_WITH);
+    g_autofree char *with = g_strconcat(ROW_NAME "=", invocation->operands[0],
+                                        *others ? REPEAT_SEPARATOR : "", others, NULL);
+    const Study *theirs = NULL;
+    if (!settings_parse(settings, &SETTING_WITH, with, error) ||
+        !invocation_adopt(invocation, settings, &theirs, error))
+        return NULL;
+    const Study *study = choose_study(invocation, theirs, error);
+    if (study && !invocation_text(invocation, study->methods->name))
+        *settings = settings_with(*settings, &SETTING_EXTERNAL_ONLY, "on");
+    return study;
 }
 
 static bool score(const Invocation *invocation, GError **error)
 {
+    const bool has_figures = invocation_text(invocation, OPTION_FIGURES.name);
     Settings settings = {0};
-    if (!invocation_settings(invocation, &settings, error))
+    const Study *study = read_settings(invocation, &settings, error);
+    g_autoptr(FinishedFiles) files =
+        study ? finished_files_list(invocation->operands[0], error) : NULL;
+    if (!files || !figures_prepare(invocation, error))
         return false;
-    g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, false, error);
-    if (!workspace)
+    g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, has_figures, error);
+    const PredictionSet *set = finished_set(files, 0);
+    if (!workspace || !check_unrecorded(set, study, error) ||
+        (!study->leaves_one_out && !set->record && !deal_folds(workspace, files, &settings, error)))
         return false;
-    const Dataset *other =
-                      engine_data(workspace->engine, settings_text(settings, &SETTING_TEST_ON)),
-                  *predicted = other ? other : workspace->dataset;
-    Dataset *files = prediction_files_open(invocation->operands[0], predicted, error);
-    if (!files)
-        return false;
-    engine_register(workspace->engine, SETTING_SCORED.name, files, (GDestroyNotify)dataset_free);
-    settings = settings_with(settings, &SETTING_SCORED, SETTING_SCORED.name);
-    g_autoptr(GPtrArray) ours = predicted_by_us(files, predicted);
-    Experiment experiment;
-    return folds_prepare(&experiment, workspace, settings, ours, error) &&
-           account_for_files(&experiment, files, error) &&
-           experiment_check_memory(&experiment, error) &&
-           score_files(workspace, &experiment, files, error);
+    g_autoptr(Session) session = study_command_run_as(workspace, study, settings, error);
+    if (session && settings_switch(settings, &SETTING_EXTERNAL_ONLY))
+        remark("the mean is easy to beat; to test against the built-in methods too, add --%s all",
+               study->methods->name);
+    return session && (!has_figures || write_study_figures(workspace, session, error));
 }
 
 const Command COMMAND_SCORE = {
     .name = "score",
-    .summary = "Score a folder of predictions, DIR/SUBJECT.sofa, beside the mean",
-    .operands = "DIR",
+    .summary = "Score your own predictions, from SOFA files or arrays",
+    .operands = "PATH",
     .min_operands = 1,
     .max_operands = 1,
-    .settings = SETTING_LIST(&SETTING_METRICS, &SETTING_SCORED_PART, &SETTING_FOLDS,
-                             &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_SEED, &SETTING_SUBJECTS,
-                             &SETTING_EVERYONE, &SETTING_TEST_ON, &SETTING_CONDITIONS),
-    .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE},
+    .takes_any_study = true,
+    .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
+                &OPTION_TABLE, FIGURE_OPTIONS, &OPTION_SAVE},
     .run = score,
 };

@@ -5,8 +5,6 @@
 #include "datasets/prediction_files.h"
 #include "experiment/caveats.h"
 #include "experiment/saved_run.h"
-#include "report/findings.h"
-#include "report/result_json.h"
 
 const Option OPTION_SAVE = {
     "save", "FILE", .help = "Write the run for sweep --merge, and print only if --format is given"};
@@ -20,52 +18,54 @@ void remark_on_caveats(const Experiment *experiment)
         remark("%s", *caveat);
 }
 
-void study_command_print(const Invocation *invocation, const Result *result)
-{
-    g_autoptr(json_t) seconds = result_seconds_as_json(result);
-    if (print_as_data(invocation->format, result_as_json(result), seconds,
-                      result->study->method_noun))
-        return;
-    print_study(invocation, result);
-    g_autofree char *findings = result_findings(result);
-    print_paragraph(invocation->format, findings);
-}
-
-/* The run also has all that the study's table needs, so a session is over at once while
- * it lives. */
-static Run *write_predictions(const Workspace *workspace, Settings settings, const char *folder,
-                              GError **error)
+static WrittenPredictions *write_predictions(const Workspace *workspace, const Study *study,
+                                             Settings settings, const char *folder, GError **error)
 {
     Experiment experiment;
-    if (!experiment_prepare(&experiment, workspace->engine, workspace->invocation->command->study,
-                            settings, error) ||
-        !experiment_check_memory(&experiment, error) ||
-        !prediction_files_prepare(&experiment, folder, error))
+    if (!experiment_prepare(&experiment, workspace->engine, study, settings, error) ||
+        !experiment_check_memory(&experiment, error))
         return NULL;
-    g_autoptr(GArray) requests = prediction_files_requests(&experiment, folder);
-    Run *run = workspace_run(workspace, (const void *)requests->data, requests->len, error);
-    g_autofree char *unwritten = run ? prediction_files_remark(run) : NULL;
-    if (unwritten)
-        remark("%s", unwritten);
-    return run;
+    g_auto(ProgressLine) line = {workspace->invocation->command->name, 0};
+    const Work work = {
+        .pool = engine_pool(workspace->engine), .report = progress_report, .listener = &line};
+    WrittenPredictions *written = prediction_files_write(&experiment, folder, &work, error);
+    progress_clear(&line);
+    if (written && written->remark)
+        remark("%s", written->remark);
+    return written;
 }
 
 Session *study_command_run(const Workspace *workspace, Settings settings, GError **error)
 {
+    return study_command_run_as(workspace, workspace->invocation->command->study, settings, error);
+}
+
+Session *study_command_run_as(const Workspace *workspace, const Study *study, Settings settings,
+                              GError **error)
+{
     const Invocation *invocation = workspace->invocation;
     const char *save = invocation_text(invocation, OPTION_SAVE.name);
-    if (!workspace_check_output(workspace, &OPTION_SAVE, error) ||
+    if (!check_table_option(invocation, error) ||
+        !workspace_check_output(workspace, &OPTION_SAVE, error) ||
         (save && !destination_check_json(save, error)))
         return NULL;
     const char *folder = invocation_text(invocation, OPTION_PREDICTIONS.name);
-    g_autoptr(Run) written = folder ? write_predictions(workspace, settings, folder, error) : NULL;
+    g_autoptr(WrittenPredictions) written =
+        folder ? write_predictions(workspace, study, settings, folder, error) : NULL;
     if (folder && !written)
         return NULL;
-    g_autoptr(Session) session = workspace_session(workspace, invocation->command->study, settings,
-                                                   invocation->command->name, error);
-    if (session && (!save || invocation_text(invocation, OPTION_FORMAT.name)))
-        study_command_print(invocation, session->result);
-    return session && (!save || saved_run_write(session->result, save, error))
-               ? g_steal_pointer(&session)
-               : NULL;
+    g_autoptr(Session) session =
+        workspace_session(workspace, study, settings, invocation->command->name, error);
+    if (!session)
+        return NULL;
+    /* The mean alone is not what was asked for. */
+    const bool has_nothing = settings_switch(settings, &SETTING_EXTERNAL_ONLY) &&
+                             !has_external_methods(session->result->settings);
+    const bool prints = !save || invocation_text(invocation, OPTION_FORMAT.name);
+    if ((has_nothing && !invocation_check_failures(invocation, error)) ||
+        (save && !saved_run_write(session->result, save, error)) ||
+        (prints && !print_result(invocation, session->result, error)))
+        return NULL;
+    remark_on_caveats(&session->experiment);
+    return g_steal_pointer(&session);
 }

@@ -1,13 +1,17 @@
 #include "cli/workspace.h"
 
 #include "base/files.h"
+#include "base/lists.h"
+#include "cli/interruption.h"
+#include "datasets/externals.h"
 #include "datasets/registration.h"
 
 bool workspace_register(const Workspace *workspace, Settings *settings, GError **error)
 {
     GPtrArray *datasets = workspace->datasets;
     const size_t known = datasets->len;
-    if (!databases_open(workspace->engine, settings, datasets, error))
+    if (!databases_open(workspace->engine, settings, datasets, error) ||
+        !externals_open(workspace->engine, *settings, error))
         return false;
     for (size_t i = known; i < datasets->len; i++) {
         const Dataset *dataset = datasets->pdata[i];
@@ -24,11 +28,13 @@ bool workspace_register(const Workspace *workspace, Settings *settings, GError *
 Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error)
 {
+    keeps_stages |= invocation_text(invocation, "predictions") != NULL;
     g_autoptr(Workspace) workspace = g_new(Workspace, 1);
     *workspace = (Workspace){
         .invocation = invocation,
         .engine = engine_new(invocation->threads, keeps_stages ? engine_spare_bytes() : 0),
-        .datasets = g_ptr_array_new()};
+        .datasets = g_ptr_array_new(),
+        .remarked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     if (settings_is_default(*settings, &SETTING_DATA)) {
         Dataset *dataset = invocation_dataset(invocation, *settings, error);
         if (!dataset)
@@ -49,8 +55,10 @@ void workspace_close(Workspace *workspace)
             remark("%s", remarks);
     }
     g_ptr_array_unref(workspace->datasets);
+    g_hash_table_unref(workspace->remarked);
     engine_free(workspace->engine);
     g_free(workspace);
+    interruption_obey();
 }
 
 bool workspace_spares_inputs(const Workspace *workspace, const Option *output, GError **error)
@@ -72,15 +80,71 @@ bool workspace_check_output(const Workspace *workspace, const Option *output, GE
                      file_make_folder_for(path, error) && file_check_writable(path, error));
 }
 
+static bool waits_only_for_external(const Run *run)
+{
+    for (size_t i = 0; i < run_length(run); i++) {
+        if (run_request(run, i)->optional)
+            return true;
+        if (!run_value(run, i))
+            return false;
+    }
+    return false;
+}
+
+/* Once all else is done, Ctrl-C first ends just the plug-ins, so that the rest is still printed. */
+static bool await_session(const Session *session, const char *label, GError **error)
+{
+    Engine *engine = session->experiment.engine;
+    const Settings settings = session->experiment.settings;
+    g_auto(ProgressLine) line = {label, 0};
+    while (!settings_is_default(settings, &SETTING_PLUGIN) && run_wait(session->run)) {
+        progress_show(&line, run_fraction(session->run));
+        if (waits_only_for_external(session->run))
+            interruption_defer(engine);
+        if (interruption_has_come())
+            externals_stop(engine, settings);
+    }
+    interruption_stop_deferring();
+    progress_clear(&line);
+    return await_run(session->run, label, error);
+}
+
+/* A sweep has the same to say of each cell. */
+static void remark_once(const Workspace *workspace, const char *text)
+{
+    if (!g_hash_table_add(workspace->remarked, g_strdup(text)))
+        return;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    for (char **line = lines; *line; line++)
+        remark("%s%s", line == lines ? "" : "  ", *line);
+}
+
+static void remark_on_externals(const Workspace *workspace, const Session *session)
+{
+    g_auto(GStrv) remarks = externals_remarks(&session->experiment);
+    for (char **each = remarks; *each; each++)
+        remark_once(workspace, *each);
+    for (size_t i = 0; i < session->failures->len; i++) {
+        const char *failure = session->failures->pdata[i];
+        remark_once(workspace, failure);
+        g_autofree char *name = g_strndup(failure, strcspn(failure, " "));
+        if (g_hash_table_add(workspace->remarked, g_strdup(name)))
+            text_join(workspace->invocation->failed, ", ", name);
+    }
+}
+
 Session *workspace_session(const Workspace *workspace, const Study *study, Settings settings,
                            const char *label, GError **error)
 {
+    interruption_obey();
     const bool uses_store = !invocation_text(workspace->invocation, OPTION_NO_CACHE.name);
     g_autoptr(Session) session =
         session_start(workspace->engine, study, settings, uses_store, error);
-    if (!session || !await_run(session->run, label, error))
+    if (!session || !externals_check_subjects(&session->experiment, error) ||
+        !await_session(session, label, error))
         return NULL;
     session_update(session);
+    remark_on_externals(workspace, session);
     while (!session_is_settled(session))
         engine_wait(workspace->engine);
     if (session_save_error(session))

@@ -9,6 +9,7 @@ typedef struct Workspace {
     Engine *engine;
     const Dataset *dataset; /* the home database */
     GPtrArray *datasets;    /* all that are open, that one first */
+    GHashTable *remarked;   /* what has been said of external methods */
 } Workspace;
 
 /* Opens the databases that the settings name, with that of the options as the home unless they name
@@ -16,7 +17,8 @@ typedef struct Workspace {
 Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error);
 
-/* The same for more settings. Each database is opened once. */
+/* The same for more settings. Each database is opened once. Both also make ready the external
+ * methods, so the settings must be the command line's. */
 bool workspace_register(const Workspace *workspace, Settings *settings, GError **error);
 
 /* Also tells what was mended in the data. */
@@ -29,7 +31,8 @@ bool workspace_spares_inputs(const Workspace *workspace, const Option *output, G
 /* The same, and fails if it cannot be written. Call it before long work. */
 bool workspace_check_output(const Workspace *workspace, const Option *output, GError **error);
 
-/* A finished session: a saved run unless --no-cache, or else a new one that is then saved. */
+/* A finished session: a saved run unless --no-cache, or else a new one that is then saved. It
+ * remarks on external methods that fail, and notes them in the invocation. */
 Session *workspace_session(const Workspace *workspace, const Study *study, Settings settings,
                            const char *label, GError **error);
 

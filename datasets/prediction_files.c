@@ -3,9 +3,10 @@
 #include "audio/synthesis.h"
 #include "base/files.h"
 #include "base/lists.h"
-#include "datasets/destination.h"
+#include "datasets/external/record.h"
 #include "datasets/head_export.h"
-#include "datasets/locate.h"
+#include "datasets/sofa/sofa_write.h"
+#include "experiment/protocol.h"
 #include "experiment/scoring.h"
 #include "experiment/sources.h"
 #include "hrtf/interpolation.h"
@@ -14,10 +15,6 @@
 #include <stdlib.h>
 
 #define ENDING ".sofa"
-
-/* The name under which the engine has registered the folder's. It is new for every writing, so that
- * the cache never stands in for one. */
-static const Setting SETTING_WRITING = {.name = "writing", .kind = &KIND_TEXT, .initial = ""};
 
 static char *path_for(const char *folder, const Method *method, size_t count, const char *subject)
 {
@@ -73,7 +70,19 @@ static bool check_room(const Experiment *experiment, const char *folder, size_t 
                files, needed_gb, folder, free_gb, experiment->study->method_noun);
 }
 
-bool prediction_files_prepare(const Experiment *experiment, const char *folder, GError **error)
+/* Finished predictions are in files already, and earmap cannot say how they were made. */
+static GPtrArray *written_methods(const Experiment *experiment)
+{
+    GPtrArray *methods = study_methods(experiment->study, experiment->settings);
+    for (unsigned i = methods->len; i-- > 0;) {
+        if (method_is_finished(methods->pdata[i]))
+            g_ptr_array_remove_index(methods, i);
+    }
+    return methods;
+}
+
+/* It makes the folders. */
+static bool prepare(const Experiment *experiment, const char *folder, GError **error)
 {
     if (!*folder)
         return fail(error, ERROR_USAGE, "the folder for the predictions needs a name");
@@ -83,7 +92,7 @@ bool prediction_files_prepare(const Experiment *experiment, const char *folder, 
                                            "write predictions without it");
     const Cohort *cohort = experiment->cohort;
     const Counts *counts = &experiment->counts;
-    g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings),
+    g_autoptr(GPtrArray) methods = written_methods(experiment),
                          paths = g_ptr_array_new_with_free_func(g_free);
     size_t new_files = 0;
     for (size_t row = 0; row < methods->len * counts->length; row++) {
@@ -145,154 +154,197 @@ static Head *with_grid(const Head *whole, const Head *on_grid)
     return both;
 }
 
+/* One method on one fold. Its run has the requests for its scores, and then these. */
+enum { WHOLE, ON_GRID, SPLIT, RECORDINGS, OWN_REQUESTS };
+
+typedef struct Batch {
+    const Method *method;
+    int fold;
+    size_t first_own;
+    Run *run;
+} Batch;
+
 typedef struct Writing {
-    const Call *call;
-    const Predictions *whole, *on_grid; /* the second is optional */
-    atomic_size_t unwritten;
+    const Experiment *experiment;
+    const char *folder;
+    const Batch *batch;
+    const json_t *record;
+    atomic_size_t extreme_count; /* of predictions that no file can hold */
+    const Method *_Atomic extreme;
 } Writing;
+
+static const void *own_value(const Batch *batch, size_t index)
+{
+    return run_value(batch->run, batch->first_own + index);
+}
+
+static char *record_for(const Writing *job, const Predictions *whole, size_t count)
+{
+    const Split *split = own_value(job->batch, SPLIT);
+    const Settings settings = job->experiment->staged;
+    g_autoptr(GArray) measured = NULL;
+    if (whole->measured && protocol_is_lap(settings))
+        measured = lap_directions(split->cohort, count);
+    else if (whole->measured)
+        measured = g_array_set_size(g_array_copy(whole->measured), (unsigned)count);
+    return record_text(job->record, &(Wanted){.split = split, .count = count, .measured = measured},
+                       settings, own_value(job->batch, RECORDINGS));
+}
 
 static bool write_file(void *context, size_t index, GError **error)
 {
     Writing *job = context;
-    const Cohort *cohort = stage_data(job->call, &SETTING_COHORT);
-    const Counts *counts = &job->whole->counts;
-    const Method *method = method_of(job->call->settings);
-    const Subject *subject = cohort_subject(
-        cohort, g_array_index(job->whole->subjects, uint32_t, index / counts->length));
-    const Dataset *home = cohort_subject(cohort, 0)->dataset;
-    g_autofree char *path = path_for(stage_data(job->call, &SETTING_WRITING), method,
-                                     counts->values[index % counts->length], subject->name);
-    const Head *whole = &job->whole->heads->at[index];
-    g_autoptr(Head) both = job->on_grid ? with_grid(whole, &job->on_grid->heads->at[index]) : NULL;
-    const ExportOptions delivery = {.purpose = PURPOSE_ANALYSIS,
-                                    .is_simulated = home->is_simulated,
-                                    .path = path,
-                                    .method = method->choice.name,
-                                    .database = home->name};
+    const Predictions *whole = own_value(job->batch, WHOLE),
+                      *on_grid = own_value(job->batch, ON_GRID);
+    const Method *method = job->batch->method;
+    const size_t count = whole->counts.values[index % whole->counts.length];
+    const Subject *subject =
+        cohort_subject(job->experiment->cohort,
+                       g_array_index(whole->subjects, uint32_t, index / whole->counts.length));
+    const Dataset *home = experiment_dataset(job->experiment);
+    g_autofree char *path = path_for(job->folder, method, count, subject->name),
+                    *record = record_for(job, whole, count);
+    const Head *head = &whole->heads->at[index];
+    g_autoptr(Head) both = on_grid != whole ? with_grid(head, &on_grid->heads->at[index]) : NULL;
+    const ExportOptions options = {.purpose = PURPOSE_ANALYSIS,
+                                   .is_simulated = home->is_simulated,
+                                   .path = path,
+                                   .method = method->choice.name,
+                                   .database = home->name,
+                                   .record = record};
     g_autoptr(GError) cause = NULL;
-    if (head_export(both ? both : whole, &delivery, &job->call->work, NULL, &cause))
+    if (head_export(both ? both : head, &options, &(Work){0}, NULL, &cause))
         return true;
     if (!error_is(cause, ERROR_DATA)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
     /* A method that blows up is a finding, and must not cost the others their files. */
-    job->unwritten++;
+    job->extreme_count++;
+    job->extreme = method;
     return true;
 }
 
-static void *write_files(const Call *call, size_t *bytes, GError **error)
+static void start_batch(const Experiment *experiment, Batch *batch)
 {
-    const Study *study = study_of(call->settings);
-    Writing job = {.call = call, .whole = stage_get(call, study->predictions, error)};
-    if (!job.whole)
-        return NULL;
-    const Cohort *cohort = stage_data(call, &SETTING_COHORT);
+    g_autoptr(GArray) requests = requests_new();
+    experiment_add_job(experiment, batch->method, batch->fold, true, requests);
+    batch->first_own = requests->len;
+    const Cohort *cohort = experiment->cohort;
     g_autofree Direction *grid = grid_directions(&cohort->grid);
-    if (!study->uses_own_directions &&
-        !head_is_at(job.whole->heads->at, grid, grid_size(&cohort->grid))) {
-        Call on_grid = *call;
-        on_grid.settings = settings_with(call->settings, &SETTING_WHOLE, "off");
-        job.on_grid = stage_get(&on_grid, study->predictions, error);
-        if (!job.on_grid)
+    const Head whole = {.count = cohort->direction_count, .directions = cohort->directions};
+    const bool lacks_grid = !experiment->study->uses_own_directions &&
+                            !head_is_at(&whole, grid, grid_size(&cohort->grid));
+    const Settings settings = experiment_case(experiment, batch->method, batch->fold);
+    Request own[OWN_REQUESTS] = {
+        [WHOLE] = experiment_predictions(experiment, batch->method, batch->fold, true),
+        [ON_GRID] = experiment_predictions(experiment, batch->method, batch->fold, !lacks_grid),
+        [SPLIT] = {.stage = &STAGE_SPLIT, .settings = settings},
+        [RECORDINGS] = {.stage = &STAGE_RECORDINGS, .settings = settings}};
+    for (size_t i = 0; i < OWN_REQUESTS; i++) {
+        own[i].follows = true;
+        requests_add(requests, own[i]);
+    }
+    batch->run = run_start(experiment->engine, (const void *)requests->data, requests->len);
+}
+
+/* A plug-in's failure is for the study to report. It costs only its own files. */
+static bool write_batch(Writing *job, const Work *work, WrittenPredictions *written, GError **error)
+{
+    const Batch *batch = job->batch;
+    g_autoptr(GError) cause = NULL;
+    if (!run_await(batch->run, batch->first_own + RECORDINGS, work, &cause)) {
+        if (batch->method->external && run_failure(batch->run, batch->method->external)) {
+            g_ptr_array_add(written->failed, (void *)batch->method);
+            return true;
+        }
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    g_autoptr(GArray) scores = requests_new();
+    experiment_add_job(job->experiment, batch->method, batch->fold, true, scores);
+    g_ptr_array_add(written->scores,
+                    run_start(job->experiment->engine, (const void *)scores->data, scores->len));
+    g_autoptr(json_t) record = record_of_run(job->experiment, batch->method);
+    job->record = record;
+    const Predictions *whole = own_value(batch, WHOLE);
+    const Work quietly = work_quietly(work);
+    return work_try_each(&quietly, whole->heads->count, write_file, job, error);
+}
+
+static void batch_clear(void *data)
+{
+    g_clear_pointer(&((Batch *)data)->run, run_free);
+}
+
+/* In the order of a study's own jobs, in which they share most. */
+static GArray *list_batches(const Experiment *experiment)
+{
+    GArray *batches = g_array_new(false, false, sizeof(Batch));
+    g_array_set_clear_func(batches, batch_clear);
+    g_autoptr(GArray) requests = requests_new();
+    experiment_add_requests(experiment, false, requests);
+    for (size_t i = 0; i < requests->len; i++) {
+        const Request *request = &g_array_index(requests, Request, i);
+        const Batch batch = {.method = method_of(request->settings),
+                             .fold = settings_number(request->settings, &SETTING_FOLD)};
+        if (request->stage == &STAGE_SCORES && !request->follows &&
+            settings_is_default(request->settings, &SETTING_REPEAT) &&
+            !method_is_finished(batch.method))
+            g_array_append_val(batches, batch);
+    }
+    return batches;
+}
+
+static char *describe_unwritten(const Writing *job, const WrittenPredictions *written)
+{
+    g_autoptr(GString) text = g_string_new(SOFA_PROOF_SKIPPED);
+    if (job->extreme_count > 0)
+        g_string_append_printf(text,
+                               "%spredictions with levels too extreme for a file, and so not "
+                               "written: %zu, such as by %s",
+                               text->len > 0 ? "; " : "", (size_t)job->extreme_count,
+                               job->extreme->choice.name);
+    for (size_t i = 0; i < written->failed->len; i++)
+        g_string_append_printf(text, "%s%s failed, so it lacks files", text->len > 0 ? "; " : "",
+                               ((const Method *)written->failed->pdata[i])->choice.name);
+    return text->len > 0 ? g_strdup(text->str) : NULL;
+}
+
+/* Whole predictions are large, so only a few batches are under way at a time. */
+WrittenPredictions *prediction_files_write(const Experiment *experiment, const char *folder,
+                                           const Work *work, GError **error)
+{
+    if (!prepare(experiment, folder, error))
+        return NULL;
+    g_autoptr(WrittenPredictions) written = g_new(WrittenPredictions, 1);
+    *written =
+        (WrittenPredictions){.scores = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
+                             .failed = g_ptr_array_new()};
+    g_autoptr(GArray) list = list_batches(experiment);
+    Batch *batches = (void *)list->data;
+    const size_t ahead = pool_thread_count(engine_pool(experiment->engine)) + 1;
+    Writing job = {.experiment = experiment, .folder = folder};
+    for (size_t i = 0, next = 0; i < list->len; i++) {
+        for (; next < MIN(list->len, i + 1 + ahead); next++) {
+            if (!g_ptr_array_find(written->failed, batches[next].method, NULL))
+                start_batch(experiment, &batches[next]);
+        }
+        job.batch = &batches[i];
+        if (!g_ptr_array_find(written->failed, batches[i].method, NULL) &&
+            !write_batch(&job, work, written, error))
             return NULL;
+        batch_clear(&batches[i]);
+        work_report(work, &(Progress){.fraction = (double)(i + 1) / list->len});
     }
-    if (!work_try_each(&call->work, job.whole->heads->count, write_file, &job, error))
-        return NULL;
-    const size_t unwritten = job.unwritten;
-    *bytes = sizeof unwritten;
-    return g_memdup2(&unwritten, sizeof unwritten);
+    written->remark = describe_unwritten(&job, written);
+    return g_steal_pointer(&written);
 }
 
-/* Its value is the number of predictions that it could not write. */
-static const Stage STAGE_WRITING = {.phase = "write",
-                                    .reads = SETTING_LIST(&SETTING_STUDY, &SETTING_WRITING),
-                                    .compute = write_files,
-                                    .free = g_free};
-
-GArray *prediction_files_requests(const Experiment *experiment, const char *folder)
+void written_predictions_free(WrittenPredictions *written)
 {
-    g_autofree char *ticket = g_uuid_string_random();
-    engine_register(experiment->engine, ticket, g_strdup(folder), g_free);
-    g_autoptr(GArray) own = requests_new();
-    experiment_add_requests(experiment, true, own);
-    GArray *requests = requests_new();
-    for (size_t i = 0; i < own->len; i++) {
-        const Request *request = &g_array_index(own, Request, i);
-        requests_add(requests, *request);
-        const bool is_last_score =
-            request->stage == &STAGE_SCORES &&
-            !(i + 1 < own->len && request[1].follows && request[1].stage == &STAGE_SCORES);
-        if (!is_last_score)
-            continue;
-        const Request whole =
-            experiment_predictions(experiment, method_of(request->settings),
-                                   settings_number(request->settings, &SETTING_FOLD), true);
-        requests_add(requests,
-                     (Request){.stage = &STAGE_WRITING,
-                               .settings = settings_with(whole.settings, &SETTING_WRITING, ticket),
-                               .follows = true});
-    }
-    return requests;
-}
-
-char *prediction_files_remark(const Run *run)
-{
-    const Method *method = NULL;
-    size_t total = 0;
-    for (size_t i = 0; i < run_length(run); i++) {
-        const size_t *unwritten =
-            run_request(run, i)->stage == &STAGE_WRITING ? run_value(run, i) : NULL;
-        if (!unwritten || *unwritten == 0)
-            continue;
-        total += *unwritten;
-        method = method_of(run_request(run, i)->settings);
-    }
-    if (!method)
-        return NULL;
-    return g_strdup_printf(
-        "predictions with levels too extreme for a file, and so not written: %zu, such as by %s",
-        total, method->choice.name);
-}
-
-static Responses *read_file(const Subject *subject, GError **error)
-{
-    return locate_read_file(subject->source, error);
-}
-
-static void add_strays(Dataset *files, const char *folder)
-{
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (*name != '.' && destination_ends_with(name, ENDING) &&
-            !names_include(files->files, path))
-            dataset_add_absent(files, name, "it is named after no subject");
-    }
-}
-
-Dataset *prediction_files_open(const char *folder, const Dataset *predicted, GError **error)
-{
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return fail_null(error, ERROR_DATA,
-                         "%s is not a folder; name one with a SOFA file for each subject", folder);
-    g_autoptr(Dataset) files = dataset_new(
-        folder, folder,
-        g_memdup2(predicted->directions, predicted->direction_count * sizeof(Direction)),
-        predicted->direction_count);
-    files->read = read_file;
-    for (size_t i = 0; i < predicted->subjects->len; i++) {
-        const char *name = dataset_subject(predicted, i)->name;
-        g_autofree char *file = g_strconcat(name, ENDING, NULL),
-                        *path = g_build_filename(folder, file, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            dataset_add(files, name, path, NULL);
-    }
-    if (files->subjects->len == 0)
-        return fail_null(error, ERROR_DATA,
-                         "%s has no file named after a subject of %s, such as %s" ENDING
-                         "; name the folder of one method, with the names that earmap split lists",
-                         folder, predicted->name, dataset_subject(predicted, 0)->name);
-    add_strays(files, folder);
-    return g_steal_pointer(&files);
+    g_ptr_array_unref(written->scores);
+    g_ptr_array_unref(written->failed);
+    g_free(written->remark);
+    g_free(written);
 }

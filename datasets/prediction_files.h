@@ -1,20 +1,20 @@
-/* Held-out predictions as folders of SOFA files, one for each subject: ours to write, and anybody's
- * to score. */
+/* Writing held-out predictions as SOFA files, each with a record of how it was made. */
 #pragma once
 
 #include "experiment/experiment.h"
 
-/* Fails unless all of the experiment's files can be written under `folder`: outside its databases,
- * over nothing but what earmap wrote, and with room enough. It makes the folders. */
-bool prediction_files_prepare(const Experiment *experiment, const char *folder, GError **error);
+typedef struct WrittenPredictions {
+    /* Runs that hold the scores of what was written, so that a session takes them from the cache
+     * while this lives. Its table is then of the very predictions in the files. */
+    GPtrArray *scores;
+    GPtrArray *failed; /* the external Method that did */
+    char *remark;      /* on what was not written, or NULL */
+} WrittenPredictions;
 
-/* A new array of Request: the experiment's own, and in each job one that writes its predictions as
- * folder/method/subject.sofa, or with measurements as folder/method-count/subject.sofa. */
-GArray *prediction_files_requests(const Experiment *experiment, const char *folder);
-
-/* Says which predictions a run of those could not write; NULL if there are none. */
-char *prediction_files_remark(const Run *run);
-
-/* The files in `folder` that are named after subjects of `predicted`, as a dataset for
- * SETTING_SCORED. The other SOFA files there are its absent subjects. Fails if there is none. */
-Dataset *prediction_files_open(const char *folder, const Dataset *predicted, GError **error);
+/* Computes and writes them as folder/method/subject.sofa, or with measurements as
+ * folder/method-count/subject.sofa. It first makes sure that all can be written: outside the
+ * databases, over nothing but what earmap wrote, and with room enough. For a task or a command. */
+WrittenPredictions *prediction_files_write(const Experiment *experiment, const char *folder,
+                                           const Work *work, GError **error);
+void written_predictions_free(WrittenPredictions *written);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WrittenPredictions, written_predictions_free)

@@ -1,6 +1,7 @@
 #include "datasets/setting_input.h"
 
 #include "datasets/csv/layout_file.h"
+#include "datasets/external/plugin.h"
 #include "experiment/layout.h"
 #include "scores/score.h"
 
@@ -12,6 +13,11 @@ bool setting_take_with_remark(Settings *settings, const Setting *setting, const 
             return false;
         *settings = protocol_add_scores(*settings);
         return true;
+    }
+    if (setting == &SETTING_PLUGIN) {
+        g_autoptr(GString) line = g_string_new(text);
+        g_string_replace(line, "\n", COMMAND_LINE_BREAK, 0);
+        return settings_parse(settings, setting, line->str, error);
     }
     if (setting == &SETTING_DIRECTIONS)
         return settings_parse(settings, setting, text, error) &&

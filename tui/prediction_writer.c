@@ -2,90 +2,67 @@
 
 #include "datasets/prediction_files.h"
 #include "tui/app.h"
+#include "tui/app_tasks.h"
 
-typedef struct Preparing {
+typedef struct Writing {
     Experiment experiment;
-    char *folder;
-} Preparing;
+    char *folder, *remark;
+} Writing;
 
-static void prepare(void *data, G_GNUC_UNUSED const atomic_bool *cancel, GError **error)
+static bool write_files(void *data, const Work *work, GError **error)
 {
-    Preparing *preparing = data;
-    prediction_files_prepare(&preparing->experiment, preparing->folder, error);
+    Writing *writing = data;
+    g_autoptr(WrittenPredictions) written =
+        prediction_files_write(&writing->experiment, writing->folder, work, error);
+    writing->remark = written ? g_strdup(written->remark) : NULL;
+    return written != NULL;
 }
 
-static void start_writing(App *app, void *data, const GError *error)
+static void tell_outcome(App *app, void *data, const GError *error)
 {
-    const Preparing *preparing = data;
-    if (error) {
+    const Writing *writing = data;
+    if (error_is(error, ERROR_CANCELLED))
+        app_tell(app, TONE_BAD, "Stopped: %s has only some of the predictions.", writing->folder);
+    else if (error)
         app_tell(app, TONE_BAD, "%s", error->message);
-        prediction_writer_clear(&app->predictions);
-        return;
-    }
-    g_autoptr(GArray) requests =
-        prediction_files_requests(&preparing->experiment, preparing->folder);
-    app->predictions.run = run_start(app->engine, (const void *)requests->data, requests->len);
+    else
+        app_tell(app, TONE_GOOD, "Wrote the predictions to %s%s%s", writing->folder,
+                 writing->remark ? "; " : "", writing->remark ? writing->remark : "");
 }
 
-static void preparing_free(void *data)
+static void writing_free(void *data)
 {
-    Preparing *preparing = data;
-    g_free(preparing->folder);
-    g_free(preparing);
+    Writing *writing = data;
+    g_free(writing->folder);
+    g_free(writing->remark);
+    g_free(writing);
 }
 
-static const ChoreKind PREPARING = {prepare, start_writing, preparing_free};
+static const TaskKind WRITING = {.work = write_files,
+                                 .finish = tell_outcome,
+                                 .free = writing_free,
+                                 .activity = "Writing the predictions"};
 
 static bool take_folder(App *app, const char *folder, const void *study, GError **error)
 {
-    Experiment experiment;
+    Writing writing = {0};
     if (!*folder)
         return fail(error, ERROR_USAGE, "give the name of a folder");
-    if (!experiment_prepare(&experiment, app->engine, study, app_study_settings(app, study), error))
+    if (!experiment_prepare(&writing.experiment, app->engine, study, app_study_settings(app, study),
+                            error))
         return false;
-    Preparing *preparing = g_new(Preparing, 1);
-    *preparing = (Preparing){.experiment = experiment, .folder = g_strdup(folder)};
-    app->predictions.folder = g_strdup(folder);
-    chore_start(app, &PREPARING, preparing);
+    writing.folder = g_strdup(folder);
+    app_start_task(app, &WRITING, g_memdup2(&writing, sizeof writing));
     return true;
 }
 
 void ask_to_write_predictions(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
-    if (app->predictions.folder)
+    if (app_has_task(app, &WRITING))
         app_tell(app, TONE_BAD, "Predictions are still being written; Esc stops that.");
     else
         prompt_open_file(app, "Write predictions to",
                          "A folder. It gets one for each method, with a SOFA file for each test "
                          "subject, which earmap score reads.",
                          "predictions", take_folder, app_view(app)->study);
-}
-
-void prediction_writer_update(PredictionWriter *writer, App *app)
-{
-    if (writer->run && app->order == ORDER_CANCEL)
-        run_cancel(writer->run);
-    if (!writer->run || run_state(writer->run) == RUN_BUSY)
-        return;
-    g_autofree char *remark = prediction_files_remark(writer->run);
-    if (run_error(writer->run))
-        app_tell(app, TONE_BAD, "%s", run_error(writer->run)->message);
-    else if (run_state(writer->run) == RUN_CANCELLED)
-        app_tell(app, TONE_BAD, "Stopped: %s has only some of the predictions.", writer->folder);
-    else
-        app_tell(app, TONE_GOOD, "Wrote the predictions to %s%s%s", writer->folder,
-                 remark ? "; " : "", remark ? remark : "");
-    prediction_writer_clear(writer);
-}
-
-void prediction_writer_clear(PredictionWriter *writer)
-{
-    g_clear_pointer(&writer->run, run_free);
-    g_clear_pointer(&writer->folder, g_free);
-}
-
-char *prediction_writer_progress(const PredictionWriter *writer)
-{
-    return g_strdup_printf("Writing the predictions, %d%% done. Esc stops.",
-                           writer->run ? (int)(100 * run_fraction(writer->run)) : 0);
 }

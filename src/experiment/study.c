@@ -1,6 +1,5 @@
 #include "experiment/study.h"
 
-#include "methods/scored.h"
 #include "scores/score.h"
 
 static const Study *const STUDIES[] = {&STUDY_FROM_MEASURES, &STUDY_FROM_MEASUREMENTS};
@@ -94,7 +93,6 @@ const Setting SETTING_FOLDS_AT_MOST = {.name = "folds-at-most",
 static Settings with_implied_scores(Settings settings)
 {
     if (settings_is_default(settings, &SETTING_TEST_ON) &&
-        settings_is_default(settings, &SETTING_SCORED) &&
         settings_is_default(settings, &SETTING_WITH))
         return settings;
     for (size_t i = 0; score_at(i); i++) {
@@ -130,10 +128,6 @@ GPtrArray *study_chosen_methods(const Study *study, Settings settings)
 GPtrArray *study_methods(const Study *study, Settings settings)
 {
     GPtrArray *methods = study_chosen_methods(study, settings);
-    if (!settings_is_default(settings, &SETTING_SCORED)) {
-        g_ptr_array_set_size(methods, 0);
-        g_ptr_array_add(methods, (void *)&METHOD_SCORED);
-    }
     if (settings_switch(settings, &SETTING_EXTERNAL_ONLY))
         g_ptr_array_set_size(methods, 0);
     g_ptr_array_extend_and_steal(methods, external_methods(settings, study->gives));

@@ -208,8 +208,8 @@ GPtrArray *external_methods(Settings settings, Uses uses)
 /* In any letter case, as some file systems take it. The last two are rows of some tables. */
 static bool is_taken(const char *name)
 {
-    return (method_named(name) && !g_str_equal(name, "scored")) ||
-           g_ascii_strcasecmp(name, "own") == 0 || g_ascii_strcasecmp(name, "stranger") == 0;
+    return method_named(name) || g_ascii_strcasecmp(name, "own") == 0 ||
+           g_ascii_strcasecmp(name, "stranger") == 0;
 }
 
 bool external_check_names(Settings settings, GError **error)

@@ -1,0 +1,14 @@
+/* Putting off the end that Ctrl-C brings, until what is finished has been printed. A second Ctrl-C
+ * ends the program at once. */
+#pragma once
+
+#include "engine/engine.h"
+
+/* From now on the first one only signals the engine. */
+void interruption_defer(Engine *engine);
+void interruption_stop_deferring(void);
+
+bool interruption_has_come(void);
+
+/* Ends the program as Ctrl-C does, if one has come. */
+void interruption_obey(void);
