@@ -1,6 +1,7 @@
 /* Somebody's program as a method: what it is given, what it gets back, and how it may fail. */
 #include "datasets/registration.h"
 #include "datasets/simulated.h"
+#include "experiment/layout.h"
 #include "experiment/saved_run.h"
 #include "experiment/session.h"
 #include "tests/support/databases.h"
