@@ -1,5 +1,5 @@
-#include "cli/run_files.h"
 #include "cli/study_command.h"
+#include "cli/study_figures.h"
 #include "cli/study_report.h"
 #include "experiment/layout.h"
 #include "report/completion_plots.h"
@@ -47,7 +47,7 @@ static bool run_sparse(const Invocation *invocation, GError **error)
     if (workspace && planned)
         return print_plan(workspace, settings, planned, error);
     g_autoptr(Session) session = workspace ? study_command_run(workspace, settings, error) : NULL;
-    return session && (!figures || write_study_figures(workspace, session, error));
+    return session && (!figures || study_figures_write(workspace, session, error));
 }
 
 const Command COMMAND_SPARSE = {
@@ -55,7 +55,7 @@ const Command COMMAND_SPARSE = {
     .summary = "Predict HRTFs from a few measured directions (study 2)",
     .study = &STUDY_FROM_MEASUREMENTS,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_PAPER, &OPTION_TABLE, &OPTION_PLAN, FIGURE_OPTIONS, &OPTION_SAVE,
+                &OPTION_PAPER, &OPTION_TABLE, &OPTION_PLAN, STUDY_FIGURE_OPTIONS, &OPTION_SAVE,
                 &OPTION_PREDICTIONS},
     .run = run_sparse,
 };

@@ -212,6 +212,8 @@ static bool run_cells(const Workspace *workspace, const Study *study, const GArr
         if (!session)
             return false;
         g_ptr_array_add(results, result_ref(session->result));
+        g_clear_pointer(&session, session_free);
+        sweep_release(workspace->engine, study, cells, i + 1);
     }
     g_autoptr(GError) unsaved = NULL;
     if (!store_save_sweep(results, started_at_us, &unsaved))

@@ -224,7 +224,7 @@ static void note_lead(Table *table, const GArray *ranking, const Quantity *quant
     const Entry *first = (const void *)ranking->data, *second = first + 1;
     const Estimate test = results_difference(first->result, first->row, second->result, second->row,
                                              metric_of(quantity), NULL);
-    if (isnan(test.p))
+    if (!(test.p < 1))
         return;
     const char *verdict = test.p < SIGNIFICANT_P ? "clear" : "unclear";
     if (estimate_is_seed_noise(test))

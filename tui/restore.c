@@ -35,25 +35,8 @@ static void use_opened(App *app, Settings settings, const GError *error, void *d
         app_tell(app, TONE_PLAIN, "Switched to %s, which that run is of.", app->dataset->name);
 }
 
-/* A saved run may come from anybody, so its commands and paths are never used. */
-static bool check_given(const App *app, Settings settings, GError **error)
-{
-    for (SettingList each = SETTING_LIST(&SETTING_PLUGIN, &SETTING_WITH); *each; each++) {
-        if (!settings_is_default(settings, *each) &&
-            !g_str_equal(settings_text(settings, *each), settings_text(app->given, *each)))
-            return fail(error, ERROR_USAGE, "it needs --%s, which only the command line can give",
-                        (*each)->name);
-    }
-    return true;
-}
-
 void restore_run(App *app, const Result *result, RestoreFailed *failed)
 {
-    g_autoptr(GError) error = NULL;
-    if (!check_given(app, result->settings, &error)) {
-        failed(app, error);
-        return;
-    }
     const Restoring restoring = {result->study, failed};
     open_databases(app, result->settings, use_opened, g_memdup2(&restoring, sizeof restoring),
                    g_free);

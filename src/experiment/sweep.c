@@ -1,8 +1,11 @@
 #include "experiment/sweep.h"
 
+#include "base/memory.h"
 #include "experiment/ranking.h"
 
 #include <stdlib.h>
+
+enum { CELLS_BETWEEN_RETURNS = 4 };
 
 static bool add_range(GPtrArray *values, const Setting *setting, const GMatchInfo *match,
                       GError **error)
@@ -208,4 +211,34 @@ bool sweep_varies(const GArray *cells, const Setting *setting)
             return true;
     }
     return false;
+}
+
+/* Whether the cells from `next` on share no value of the setting with those before. */
+static bool starts_afresh(const GArray *cells, size_t next, const Setting *setting)
+{
+    const Settings *each = (const void *)cells->data;
+    const char *last = settings_text(each[next - 1], setting),
+               *coming = settings_text(each[next], setting);
+    for (size_t i = 0; i < next; i++) {
+        if (g_str_equal(settings_text(each[i], setting), coming))
+            return false;
+    }
+    for (size_t i = next; i < cells->len; i++) {
+        if (g_str_equal(settings_text(each[i], setting), last))
+            return false;
+    }
+    return true;
+}
+
+void sweep_release(Engine *engine, const Study *study, const GArray *cells, size_t next)
+{
+    g_autoptr(GPtrArray) settings = sweep_settings(study);
+    EACH_SETTING (setting, settings) {
+        if (next < cells->len && starts_afresh(cells, next, setting))
+            engine_forget(engine, setting);
+    }
+    /* The results that pile up split the freed blocks, so that large arrays cannot use them again.
+     */
+    if (next % CELLS_BETWEEN_RETURNS == 0)
+        memory_return_freed();
 }

@@ -57,3 +57,7 @@ GPtrArray *sweep_order(const Study *study);
 
 /* Whether the cells differ in this setting. */
 bool sweep_varies(const GArray *cells, const Setting *setting);
+
+/* For when the cells before `next` are done: drops what the engine keeps for a setting that has
+ * just left its earlier values for good, and gives freed memory back to the system. */
+void sweep_release(Engine *engine, const Study *study, const GArray *cells, size_t next);
