@@ -22,9 +22,10 @@ static const float PLACING_RATE = 0.25F;
 
 /* What a point does in an epoch, each time for all of its edges that are due. An edge is sampled
  * from both ends, so it pulls twice, and has five negative samples. A pull towards an old position
- * undoes the pushes before it, and this order leaves clusters as free to drift as in umap-learn. */
+ * undoes the pushes before it, so most of them come last. With only one there, clusters could not
+ * spread or slide past each other as they do in umap-learn. */
 typedef enum { PULL, PUSH } Move;
-static const Move MOVES[] = {PULL, PUSH, PUSH, PUSH, PUSH, PULL, PUSH};
+static const Move MOVES[] = {PULL, PUSH, PUSH, PULL, PUSH, PUSH, PUSH};
 
 static const Setting SETTING_MIN_DIST = {.name = "min-dist",
                                          .kind = &KIND_REAL,
@@ -178,6 +179,14 @@ INLINE size_t next_random(uint64_t *state, size_t count)
     return (*state >> 32) * count >> 32;
 }
 
+/* umap-learn's rate falls in a straight line. Long steps towards old positions overshoot, which
+ * blurs the borders between classes, so this one falls sooner. */
+INLINE float rate_at(const Layout *layout)
+{
+    const float left = 1 - (float)layout->iteration / (float)layout->iterations;
+    return left * left;
+}
+
 INLINE void move_team(const Scratch *scratch, size_t width, size_t index, uint32_t *partners)
 {
     const Layout *layout = scratch->layout;
@@ -188,7 +197,7 @@ INLINE void move_team(const Scratch *scratch, size_t width, size_t index, uint32
     team.partners = partners;
     team.a = plan->a;
     team.b = plan->b;
-    team.rate = 1 - (float)layout->iteration / (float)layout->iterations;
+    team.rate = rate_at(layout);
     for (size_t v = 0; v < TEAM_VECTORS; v++) {
         for (size_t axis = 0; axis < width; axis += 2)
             lanes_gather_pairs(scratch->before + axis, width, team.members + v * VEC_LANES,
