@@ -1,6 +1,0 @@
-/* The shared kernels, for x86 processors with AVX-512. */
-#ifdef __x86_64__
-#include "base/kernels/avx512.h"
-
-#include "base/kernels/table.h"
-#endif

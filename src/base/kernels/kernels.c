@@ -1,6 +1,0 @@
-#include "base/kernels/kernels.h"
-
-const Kernels *kernels(void)
-{
-    return KERNEL_TABLE(SHARED);
-}
