@@ -48,9 +48,6 @@ bool quality_misplacement(const Compared *compared, const Work *work, float *sha
 bool quality_accuracy(Matrix points, DistanceKind metric, const uint32_t *classes, const Work *work,
                       double *accuracy, GError **error);
 
-#define quality_of_neighbours(from, to, ...)                                                       \
-    quality_measure(&(Compared){.points = (from), .coordinates = (to)}, __VA_ARGS__)
-
 /* Pairs of points with their distances before and after: a Shepard diagram. */
 typedef struct Shepard {
     size_t count;
@@ -60,8 +57,6 @@ typedef struct Shepard {
 
 /* Every pair if there are at most `most`, and otherwise a seeded sample of that many. */
 Shepard shepard_of(const Compared *compared, size_t most, uint64_t seed);
-#define shepard_sample(from, to, most, seed)                                                       \
-    shepard_of(&(Compared){.points = (from), .coordinates = (to)}, most, seed)
 
 /* The same for pairs that have their distances already, of any kind. */
 Shepard shepard_of_pairs(const PairDistance *pairs, size_t count, Matrix coordinates);
