@@ -1,8 +1,8 @@
 /* earmap score is run or sparse --with scored=PATH --external-only, whichever the predictions
  * belong to. */
 #include "cli/folds.h"
-#include "cli/run_files.h"
 #include "cli/study_command.h"
+#include "cli/study_figures.h"
 #include "cli/study_report.h"
 #include "datasets/external/finished_files.h"
 
@@ -105,7 +105,7 @@ static bool score(const Invocation *invocation, GError **error)
     if (session && settings_switch(settings, &SETTING_EXTERNAL_ONLY))
         remark("the mean is easy to beat; to test against the built-in methods too, add --%s all",
                study->methods->name);
-    return session && (!has_figures || write_study_figures(workspace, session, error));
+    return session && (!has_figures || study_figures_write(workspace, session, error));
 }
 
 const Command COMMAND_SCORE = {
@@ -116,6 +116,6 @@ const Command COMMAND_SCORE = {
     .max_operands = 1,
     .takes_any_study = true,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_TABLE, FIGURE_OPTIONS, &OPTION_SAVE},
+                &OPTION_TABLE, STUDY_FIGURE_OPTIONS, &OPTION_SAVE},
     .run = score,
 };
