@@ -119,7 +119,7 @@ TEST(gnu_parallel_runs_the_cells_and_they_merge_into_the_same_table)
                    "parallel --will-cite -j2) <cells.sh");
     g_autofree char *merged = shell_output("earmap sweep --merge it*here/*.json --format csv");
     assert_string_equal(merged, expected);
-    check_refused(1, "same cell", "earmap sweep --merge it*here/*1.json it*here/*1.json");
+    check_refused(1, "same cell", "set -- it*here/*.json; earmap sweep --merge \"$1\" \"$1\"");
     check_refused(1, "cells.sh", "earmap sweep --merge cells.sh");
     check_refused(2, "--dims", "earmap sweep --dims 18..22");
     check_refused(2, "10000 cells", "earmap sweep --seed 1..200 --hidden 1..200");
