@@ -16,7 +16,7 @@ ARFLAGS = cr
 include $(srcdir)/sources.am
 
 dist_man_MANS = man/earmap.1
-nobase_dist_doc_DATA = README.md NEWS.md CONTRIBUTING.md COPYING environment.yml $(doc_pages) docs/screenshot.png
+nobase_dist_doc_DATA = README.md NEWS.md CONTRIBUTING.md COPYING environment.yml $(doc_pages) $(examples) docs/screenshot.png
 EXTRA_DIST = bootstrap list-sources docs/screenshot docs/screen_to_png.py .clang-format .clang-tidy \
 	$(other_files)
 bashcompletiondir = $(datadir)/bash-completion/completions

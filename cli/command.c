@@ -17,7 +17,9 @@
     X(SWEEP) \
     X(MEASURES) \
     X(SPLIT) \
+    X(EXPORT) \
     X(SCORE) \
+    X(LEARN) \
     X(EMBED) \
     X(PERSONALIZE) \
     X(RENDER) \
@@ -92,6 +94,12 @@ static bool print_help_if_asked(const Command *command, char *const *arguments)
     return false;
 }
 
+static bool flush_output(GError **error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail(error, ERROR_OUTPUT, "cannot write the output: %s", g_strerror(errno));
+}
+
 static bool run_command(const Command *command, char **arguments, GError **error)
 {
     if (print_help_if_asked(command, arguments))
@@ -100,9 +108,20 @@ static bool run_command(const Command *command, char **arguments, GError **error
     if (!invocation)
         return false;
     if (!invocation_text(invocation, OPTION_VERSION.name))
-        return command->run(invocation, error);
+        return command->run(invocation, error) && flush_output(error) &&
+               invocation_check_failures(invocation, error);
     puts(PACKAGE_STRING);
     return true;
+}
+
+/* earmap FILE is earmap learn FILE. */
+static bool learn_from_file(char **arguments, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, arguments[0], COMMAND_LEARN.name, NULL);
+    g_strv_builder_addv(builder, (const char **)arguments + 1);
+    g_auto(GStrv) spelled_out = g_strv_builder_end(builder);
+    return run_command(&COMMAND_LEARN, spelled_out, error) && flush_output(error);
 }
 
 static bool run(char **arguments, GError **error)
@@ -113,13 +132,12 @@ static bool run(char **arguments, GError **error)
         return true;
     }
     const Command *command = command_for_word(first);
-    if (!command)
-        return fail(error, ERROR_USAGE, "there is no command '%s'; earmap --help lists them",
-                    first);
-    if (!run_command(command, arguments, error))
-        return false;
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           fail(error, ERROR_OUTPUT, "cannot write the output: %s", g_strerror(errno));
+    if (command)
+        return run_command(command, arguments, error) && flush_output(error);
+    if (g_file_test(first, G_FILE_TEST_IS_REGULAR))
+        return learn_from_file(arguments, error);
+    return fail(error, ERROR_USAGE,
+                "there is no command or file '%s'; earmap --help lists the commands", first);
 }
 
 int command_main(char **arguments)
