@@ -74,6 +74,11 @@ static bool advance(Player *player)
 
 static bool fail_at_server(const Player *player, int cause, GError **error)
 {
+    /* libpulse takes a forwarded socket for a local one, and tries to share memory through it. */
+    if (cause == PA_ERR_PROTOCOL)
+        return fail(error, ERROR_OUTPUT,
+                    "the sound server broke off; over SSH, add enable-shm = no to "
+                    "~/.config/pulse/client.conf");
     if (player->stream)
         return fail(error, ERROR_OUTPUT, "the sound server stopped playing (%s)",
                     pa_strerror(cause));
