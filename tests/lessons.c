@@ -273,7 +273,7 @@ TEST(new_points)
               tsne->leaked.kept, tsne->fit.kept);
         const Settings pca = settings_with_number(left_of("PCA leaks too"), &SETTING_SEED, seed);
         const Matrix fitted = coordinates_of(settings_with(pca, &SETTING_PART, PART_TRAINING));
-        check_between(spread_of(placement_of(pca)->embedding.coordinates, 1) / spread_of(fitted, 1),
+        check_between(spread_of(placement_of(pca)->embedding.coordinates, 0) / spread_of(fitted, 0),
                       0, 0.7);
     }
 }

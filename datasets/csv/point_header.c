@@ -3,6 +3,9 @@
 /* How far outside its column, in spans of the column, a number looks like a heading. */
 enum { FAR_SPANS = 3 };
 
+/* So many numbers that rise, and are all unlike the ones below, are years or frequencies. */
+enum { SURE_RISE = 8 };
+
 /* The first row, over the columns of numbers. */
 typedef struct FirstRow {
     size_t words, numbers;
@@ -19,7 +22,7 @@ bool heads_labels(const Sheet *sheet, size_t column)
         return true;
     return heading.has_id ||
            heading_is(&heading,
-                      "index idx label labels class name subject subjectid participant "
+                      "identifier index idx label labels class name subject subjectid participant "
                       "group target cluster category species unnamed0 row rowid rowname rownames");
 }
 
@@ -77,8 +80,9 @@ bool point_header_find(Sheet *sheet, HeaderChoice choice, const ColumnSurvey *co
     const FirstRow first = survey(sheet, columns);
     const bool is_apart = first.numbers > 0 && first.only_integers == first.numbers;
     const bool is_numbering = first.counts_from_zero && first.numbers > 1;
-    if (first.words > first.numbers || (is_numbering && (is_apart || first.words > 0)) ||
-        names_a_label(sheet, columns)) {
+    const bool is_far = first.numbers > 1 && first.far_numbers == first.numbers;
+    if (first.words > first.numbers || ((is_far || is_apart) && first.numbers >= SURE_RISE) ||
+        (is_numbering && (is_apart || first.words > 0)) || names_a_label(sheet, columns)) {
         *header_rows = 1;
         if (first.numbers > first.words)
             sheet_remark(sheet, "line %zu is taken for the header", sheet_line(sheet, 0));
@@ -90,7 +94,6 @@ bool point_header_find(Sheet *sheet, HeaderChoice choice, const ColumnSurvey *co
                           "line names the columns",
                           sheet_place(sheet, first.word_column),
                           sheet_cell(sheet, 0, first.word_column), NAMING("header"));
-    const bool is_far = first.numbers > 1 && first.far_numbers == first.numbers;
     if (is_numbering || is_far || (is_apart && (first.numbers > 2 || first.counts_from_zero)))
         return sheet_fail(sheet, 0, error,
                           "its numbers may be headings; give %s yes if this line names the "

@@ -126,9 +126,9 @@ static void remark_on_looks(GPtrArray *remarks, const PointTable *table,
     g_autofree char *names = names_of(table, dims);
     if (dims->len > 0 && 2 * (size_t)dims->len <= table->coordinates.points.cols)
         g_ptr_array_add(
-            remarks, g_strdup_printf(
-                         "%s look%s like %s; name a column in %s to keep it out of the distances",
-                         names, dims->len == 1 ? "s" : "", what, NAMING("labels")));
+            remarks,
+            g_strdup_printf("%s %s like %s; name a column in %s to keep it out of the distances",
+                            names, dims->len == 1 ? "looks" : "each look", what, NAMING("labels")));
 }
 
 static void remark_on_variance(GPtrArray *remarks, const PointSet *set)
@@ -179,7 +179,7 @@ GPtrArray *point_set_remarks(const PointSet *set)
     g_ptr_array_add(remarks, use_remark(set));
     remark_on_looks(remarks, table, looks_like_class, "a class, with a few whole numbers");
     remark_on_looks(remarks, table, looks_like_identifier,
-                    "an identifier, with whole numbers that rise");
+                    "an identifier or a date, with whole numbers that rise");
     remark_on_variance(remarks, set);
     return remarks;
 }

@@ -51,10 +51,15 @@ bool point_table_check_size(const char *name, size_t rows, size_t least_rows, si
     if (rows < least_rows || rows > POINTS_MAX)
         return fail(error, ERROR_DATA, "%s has %zu row%s; give from %zu to %d points", name, rows,
                     rows == 1 ? "" : "s", least_rows, POINTS_MAX);
+    if (dims == 0)
+        return fail(error, ERROR_DATA,
+                    "%s has no column of plain numbers to take for coordinates; mend one, or "
+                    "choose some with %s",
+                    name, NAMING("columns"));
     /* New points may come with their distances to every point of a large square. */
     const size_t most =
         dims == rows || least_rows < POINTS_LEAST ? POINTS_MAX_SQUARE : POINTS_MAX_DIMS;
-    return (dims > 0 && dims <= most) ||
+    return dims <= most ||
            fail(error, ERROR_DATA,
                 "%s has %zu columns of coordinates; give from 1 to %zu, or choose them with %s",
                 name, dims, most, NAMING("columns"));
