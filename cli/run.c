@@ -19,7 +19,6 @@ static bool run_study(const Invocation *invocation, GError **error)
     if (!workspace || !workspace_check_output(workspace, &OPTION_COORDINATES, error))
         return false;
     g_autoptr(Session) session = study_command_run(workspace, settings, error);
-
     return session && (!coordinates || write_coordinates(workspace, session, coordinates, error)) &&
            (!figures || write_study_figures(workspace, session, error));
 }

@@ -160,12 +160,48 @@ TEST(the_step_solves_the_damped_normal_equations)
                     step = network_new_like(&problem->network);
     network_error(&problem->network, &problem->examples.design, problem->examples.targets,
                   &descent);
-    check_that(curvature_solve(&curvature, &problem->network, 2, &descent, &step));
+    check_that(curvature_solve(&curvature, &problem->network, 2, &descent, &ALONE, &step));
     for (size_t a = 0; a < WEIGHTS; a++) {
         double product = 2 * step.weights[a];
         for (size_t b = 0; b < WEIGHTS; b++)
             product += normal_entry(problem, a, b) * step.weights[b];
         check_near(product, descent.weights[a], 5e-3);
+    }
+}
+
+/* With one output whose weights are all 1, the three blocks are J'J itself. The hidden one has
+ * 1,020 rows, so it is factored by blocks. */
+TEST(a_large_system_is_solved_too)
+{
+    enum {
+        UNITS = 170,
+        GROUP_INPUTS = 3,
+        SIZE = UNITS * (GROUP_INPUTS + 1 + DESIGN_AXES),
+        RANK = 40
+    };
+    g_autoptr(gsl_rng) random = random_new(5);
+    g_auto(Network) network = network_new(GROUP_INPUTS, UNITS, 1),
+                    descent = network_new_like(&network), step = network_new_like(&network);
+    g_auto(Curvature) curvature = curvature_new(&network);
+    g_auto(Matrix) samples = random_matrix(random, RANK, SIZE + UNITS + 1),
+                   normal = matrix_new(samples.cols, samples.cols);
+    matrix_multiply(PRODUCT_AT_B, 1, samples, samples, 0, normal);
+    for (size_t a = 0; a < normal.rows; a++) {
+        const float *row = matrix_row(normal, a);
+        descent.weights[a] = (float)gsl_rng_uniform(random);
+        if (a < SIZE)
+            memcpy(matrix_row(curvature.hidden, a), row, SIZE * sizeof *row);
+        memcpy(a < SIZE ? matrix_row(curvature.cross, a) : matrix_row(curvature.output, a - SIZE),
+               row + SIZE, (UNITS + 1) * sizeof *row);
+    }
+    for (size_t unit = 0; unit < UNITS; unit++)
+        network_output_weights(&network).data[unit] = 1;
+    check_that(curvature_solve(&curvature, &network, 20, &descent, &ALONE, &step));
+    for (size_t a = 0; a < normal.rows; a++) {
+        double product = 20 * step.weights[a];
+        for (size_t b = 0; b < normal.cols; b++)
+            product += matrix_row(normal, a)[b] * step.weights[b];
+        check_near(product, descent.weights[a], 2e-3);
     }
 }
 
@@ -200,4 +236,5 @@ TEST(training_stops_early_and_keeps_the_best_weights)
 RUN_TESTS_WITH_EACH_KERNEL(CASE(outputs_and_gradient_match_finite_differences),
                            CASE(the_factored_normal_matrix_matches_finite_differences),
                            CASE(the_step_solves_the_damped_normal_equations),
+                           CASE(a_large_system_is_solved_too),
                            CASE(training_stops_early_and_keeps_the_best_weights))

@@ -98,7 +98,8 @@ TEST(own_places_are_found_on_every_kind_of_graph)
          *graph; graph++) {
         g_autoptr(json_t) report =
             shell_json(SMALL "--format json --conditions full-iso --budget %s", *graph);
-        check_between(budget_of(report, "full-iso", "own_place"), 0.1, 1.5 * sd_of(report, "mean"));
+        check_between(budget_of(report, "full-iso", "own_place"), 0.1,
+                      budget_of(report, "full-iso", "direction_only") - 0.1);
     }
 }
 

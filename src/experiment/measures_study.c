@@ -5,13 +5,11 @@
 #include "experiment/listener.h"
 #include "experiment/predictions.h"
 #include "experiment/subjects.h"
-
 #include "hrtf/interpolation.h"
 #include "methods/anthropometric/conditions.h"
 #include "methods/anthropometric/reconstruction.h"
 #include "methods/anthropometric/regression.h"
 #include "methods/external.h"
-
 #include "scores/score.h"
 
 #define GUESS_READS                                                                                \

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* A system of more rows is shared between threads, in blocks of rows and panels of columns. */
+enum { LEAST_SHARED = 768, BLOCK = 384, PANEL = 128 };
+
 Curvature curvature_new(const Network *network)
 {
     const size_t hidden_weights = network_hidden_weights(network).rows * network->hidden;
@@ -146,10 +149,57 @@ static void add_to_diagonal(Matrix square, float amount)
         matrix_row(square, i)[i] += amount;
 }
 
+typedef struct Downdate {
+    Matrix factors, square;
+} Downdate;
+
+/* The longest rows go first, so that the threads end together. */
+static void downdate_block(void *context, size_t index)
+{
+    const Downdate *job = context;
+    const size_t end = job->square.rows - index * BLOCK, first = end - MIN(end, BLOCK);
+    const Matrix own = matrix_rows(job->factors, first, end - first),
+                 rows = matrix_rows(job->square, first, end - first);
+    if (first > 0)
+        matrix_multiply(PRODUCT_A_BT, -1, own, matrix_rows(job->factors, 0, first), 1,
+                        matrix_cols(rows, 0, first));
+    matrix_gram(PRODUCT_A_BT, -1, own, 1, matrix_cols(rows, first, end - first));
+}
+
+/* Takes the factors' Gram matrix from the lower triangle. False if the work is cancelled. */
+static bool downdate(Matrix factors, Matrix square, const Work *work)
+{
+    if (square.rows <= LEAST_SHARED) {
+        matrix_gram(PRODUCT_A_BT, -1, factors, 1, square);
+        return true;
+    }
+    const Work quiet = work_quietly(work);
+    return work_for(&quiet, round_up(square.rows, BLOCK) / BLOCK, downdate_block,
+                    &(Downdate){factors, square}, NULL);
+}
+
+/* As cholesky_factor, by blocks, so that threads can share a large system, and it can be
+ * cancelled. */
+static bool factor_by_blocks(Matrix square, const Work *work)
+{
+    while (square.rows > LEAST_SHARED) {
+        const Matrix corner = matrix_cols(matrix_rows(square, 0, PANEL), 0, PANEL),
+                     below = matrix_rows(square, PANEL, square.rows - PANEL);
+        if (!cholesky_factor(corner))
+            return false;
+        cholesky_whiten(corner, matrix_cols(below, 0, PANEL));
+        square = matrix_cols(below, PANEL, below.rows);
+        if (!downdate(matrix_cols(below, 0, PANEL), square, work))
+            return false;
+    }
+    return cholesky_factor(square);
+}
+
 /* What is left of the hidden block once the output weights are eliminated: its Schur complement.
  * All outputs share H'H, so this too is one matrix times the entries of W'W, and the system has the
  * same size however many outputs there are. */
-KERNEL static Matrix reduced_system(const Curvature *curvature, Matrix output_factor, Matrix mixing)
+KERNEL static Matrix reduced_system(const Curvature *curvature, Matrix output_factor, Matrix mixing,
+                                    const Work *work)
 {
     const size_t hidden = mixing.cols, size = curvature->hidden.rows;
     g_assert(hidden > 0);
@@ -159,7 +209,7 @@ KERNEL static Matrix reduced_system(const Curvature *curvature, Matrix output_fa
     for (size_t row = 0; row < size; row++)
         memcpy(matrix_row(reduced, row), matrix_row(curvature->hidden, row),
                (row + 1) * sizeof(float));
-    matrix_gram(PRODUCT_A_BT, -1, whitened, 1, reduced);
+    downdate(whitened, reduced, work);
 
     g_auto(Matrix) overlap = matrix_new(hidden, size);
     for (size_t col = 0; col < size; col += hidden)
@@ -175,7 +225,7 @@ KERNEL static Matrix reduced_system(const Curvature *curvature, Matrix output_fa
 }
 
 bool curvature_solve(const Curvature *curvature, const Network *network, float damping,
-                     const Network *descent, const Network *step)
+                     const Network *descent, const Work *work, const Network *step)
 {
     const size_t hidden = network->hidden, size = curvature->hidden.rows;
     const Matrix mixing = matrix_cols(network_output_weights(network), 0, hidden);
@@ -183,9 +233,9 @@ bool curvature_solve(const Curvature *curvature, const Network *network, float d
     add_to_diagonal(output_factor, damping);
     if (!cholesky_factor(output_factor))
         return false;
-    g_auto(Matrix) reduced = reduced_system(curvature, output_factor, mixing);
+    g_auto(Matrix) reduced = reduced_system(curvature, output_factor, mixing, work);
     add_to_diagonal(reduced, damping);
-    if (!cholesky_factor(reduced))
+    if (work_is_cancelled(work) || !factor_by_blocks(reduced, work))
         return false;
 
     memcpy(step->weights, descent->weights, network_weight_count(step) * sizeof(float));

@@ -6,6 +6,7 @@
  * and H'H for two weights of the same output. */
 #pragma once
 
+#include "base/work.h"
 #include "regression/network.h"
 
 typedef struct Curvature {
@@ -24,4 +25,4 @@ void curvature_measure(const Curvature *curvature, const Network *network, const
 
 /* Solves (J'J + damping I) step = descent. False if rounding leaves that singular. */
 bool curvature_solve(const Curvature *curvature, const Network *network, float damping,
-                     const Network *descent, const Network *step);
+                     const Network *descent, const Work *work, const Network *step);

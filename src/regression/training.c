@@ -7,8 +7,9 @@
 #include <math.h>
 #include <string.h>
 
-/* J'J comes from this many rows for each hidden unit; the error and its gradient use them all. */
-enum { CURVATURE_ROWS_PER_UNIT = 64, MIN_CURVATURE_SITES = 16 };
+/* J'J comes from this many rows for each hidden unit, up to a limit past which more rows bring no
+ * better steps. The error and its gradient use them all. */
+enum { CURVATURE_ROWS_PER_UNIT = 64, MOST_CURVATURE_ROWS = 2560, MIN_CURVATURE_SITES = 16 };
 
 /* Damping for each training row. Below the least, single precision cannot solve the system. */
 static const double FIRST_DAMPING = 0.1, LEAST_DAMPING = 1e-6, MOST_DAMPING = 1e4;
@@ -80,7 +81,8 @@ static void sample_curvature(Trainer *trainer)
 {
     const Design *design = &trainer->examples->design;
     const size_t groups = design->groups.rows, site_count = design_sites(design);
-    const size_t share = CURVATURE_ROWS_PER_UNIT * trainer->current.hidden / groups;
+    const size_t share =
+        MIN(CURVATURE_ROWS_PER_UNIT * trainer->current.hidden, MOST_CURVATURE_ROWS) / groups;
     const size_t per_group = MIN(MAX(share, MIN_CURVATURE_SITES), site_count);
     g_autofree uint32_t *sites = g_new(uint32_t, groups * per_group);
     for (size_t i = 0; i < groups * per_group; i++) {
@@ -99,12 +101,12 @@ static void swap(Network *a, Network *b)
 
 /* Takes the step if it lowers the error, and then adapts the damping to how well the fall was
  * foreseen (Nielsen 1999). */
-static bool try_step(Trainer *trainer)
+static bool try_step(Trainer *trainer, const Work *work)
 {
     const Examples *examples = trainer->examples;
     const double damping = trainer->damping * row_count(examples);
     if (!curvature_solve(&trainer->curvature, &trainer->current, (float)damping, &trainer->descent,
-                         &trainer->step))
+                         work, &trainer->step))
         return false;
     double foreseen = 0;
     for (size_t i = 0; i < network_weight_count(&trainer->step); i++) {
@@ -130,7 +132,7 @@ static bool take_step(Trainer *trainer, const Work *work)
 {
     sample_curvature(trainer);
     while (trainer->damping < MOST_DAMPING && !work_is_cancelled(work)) {
-        if (try_step(trainer))
+        if (try_step(trainer, work))
             return true;
         trainer->damping *= 4;
     }

@@ -97,7 +97,6 @@ static char *short_label(const Embedder *embedder)
 
 static Method put_together(const Spectra *spectra, const Embedder *embedder)
 {
-
     g_autofree char *label = short_label(embedder);
     const bool is_in_paper =
         spectra->is_in_paper && (embedder == &EMBEDDER_ISOMAP || embedder == &EMBEDDER_PCA);
@@ -113,7 +112,6 @@ static Method put_together(const Spectra *spectra, const Embedder *embedder)
         .needs_measure = needs_measure,
         .embedder = embedder,
         .spectra = spectra,
-
         .is_left_out_of_all = !is_in_paper,
         .reports = REPORTS,
         .late_reports = LATE_REPORTS};
