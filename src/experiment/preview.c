@@ -1,26 +1,57 @@
 #include "experiment/preview.h"
 
-#include "manifold/embedding_settings.h"
+#include "methods/anthropometric/regression.h"
 #include "scores/score.h"
 
 /* A fold's time goes with its memory. With this much it takes about half a second on one core. */
 static const size_t QUICK_BYTES = 240000000;
 
-static bool is_slow(const Experiment *experiment, const Method *method)
+/* The time of a larger network hardly falls with the directions. */
+enum { QUICK_HIDDEN = 60 };
+
+/* Isomap's time goes with its memory, and PCA takes next to none. The others iterate. */
+static bool iterates(const Method *method)
 {
-    const Footprint footprint = experiment_footprint(experiment, method);
-    return footprint.kept + footprint.each_fold > QUICK_BYTES;
+    return method->embedder && method->embedder != &EMBEDDER_ISOMAP &&
+           !method->embedder->takes_moments;
 }
 
-static Experiment thinned(const Experiment *experiment)
+static bool is_slow(const Experiment *experiment, const Method *method)
 {
+    const Settings settings = experiment->staged;
+    const Footprint footprint = experiment_footprint(experiment, method);
+    if (method->external)
+        return false;
+    if (iterates(method) || footprint.kept + footprint.each_fold > QUICK_BYTES)
+        return true;
+    g_auto(GStrv) parts = sub_bands(settings);
+    if (method->embedder && g_strv_length(parts) > 1)
+        return true;
+    return method_reads(method, settings, &SETTING_HIDDEN) &&
+           settings_count(settings, &SETTING_HIDDEN) > QUICK_HIDDEN;
+}
+
+static Settings at_most(Settings settings, const Setting *setting, int most)
+{
+    const int number = settings_number(settings, setting);
+    return number == 0 || number > most ? settings_with_number(settings, setting, most) : settings;
+}
+
+static Experiment thinned(const Experiment *experiment, const GPtrArray *methods)
+{
+    Settings settings = cohort_thinned(experiment->engine, experiment->staged);
+    bool any_iterates = false;
+    for (size_t i = 0; i < methods->len; i++)
+        any_iterates |= iterates(methods->pdata[i]);
+    if (any_iterates)
+        settings = cohort_thinned(experiment->engine, settings);
+    settings = settings_with(settings, &SETTING_METRICS, SETTING_METRICS.initial);
+    settings = settings_with(settings, &SETTING_REPEATS, SETTING_REPEATS.initial);
+    settings =
+        at_most(settings, &SETTING_LANDMARKS, settings_number((Settings){0}, &SETTING_LANDMARKS));
     Experiment thin = *experiment;
-    thin.staged = settings_with(cohort_thinned(thin.engine, thin.staged), &SETTING_METRICS,
-                                SETTING_METRICS.initial);
+    thin.staged = at_most(settings, &SETTING_HIDDEN, QUICK_HIDDEN);
     thin.cohort = cohort_of(thin.engine, thin.staged);
-    const size_t landmarks = settings_count(thin.staged, &SETTING_LANDMARKS);
-    if (landmarks == 0 || landmarks > settings_count((Settings){0}, &SETTING_LANDMARKS))
-        thin.staged = settings_with(thin.staged, &SETTING_LANDMARKS, SETTING_LANDMARKS.initial);
     return thin;
 }
 
@@ -28,8 +59,8 @@ StudyPreview *preview_new(const Experiment *experiment, GArray *requests)
 {
     if (experiment->study->uses_own_directions)
         return NULL;
-    const Experiment thin = thinned(experiment);
     g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);
+    const Experiment thin = thinned(experiment, methods);
     g_autoptr(GArray) folds = experiment_folds(experiment);
     const int fold = (int)g_array_index(folds, uint32_t, 0);
     for (size_t i = 0; i < methods->len; i++) {

@@ -1,5 +1,6 @@
-/* A first answer for someone who is watching: the slow methods on the first fold, at about a tenth
- * of the grid's directions. Its requests go at the head of the experiment's own run. */
+/* A first answer for someone who is watching: the slow methods on the first fold, at a tenth or
+ * less of the grid's directions, with one seed, and with no more than the usual landmarks or 60
+ * hidden units. Its requests go at the head of the experiment's own run. */
 #pragma once
 
 #include "experiment/result.h"

@@ -24,10 +24,12 @@ Grid grid_full(void)
 
 Grid grid_thinned(const Grid *grid)
 {
+    /* The steps keep the azimuths symmetric. */
+    const bool is_thin = grid->azimuth_count < GRID_MAX_AZIMUTHS;
     Grid thin = {0};
-    for (size_t i = 0; i < grid->azimuth_count; i += AZIMUTH_THINNING)
+    for (size_t i = 0; i < grid->azimuth_count; i += is_thin ? 2 : AZIMUTH_THINNING)
         thin.azimuths_deg[thin.azimuth_count++] = grid->azimuths_deg[i];
-    for (size_t i = 0; i < grid->elevation_count; i += ELEVATION_THINNING)
+    for (size_t i = 0; i < grid->elevation_count; i += is_thin ? 2 : ELEVATION_THINNING)
         thin.elevations_deg[thin.elevation_count++] = grid->elevations_deg[i];
     return thin;
 }

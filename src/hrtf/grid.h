@@ -14,7 +14,7 @@ typedef struct Grid {
 /* The full grid, which is the one that CIPIC measured. */
 Grid grid_full(void);
 
-/* About a tenth of its directions, evenly spread. */
+/* About a tenth of its directions, evenly spread; and of a grid that was thinned once, a third. */
 Grid grid_thinned(const Grid *grid);
 
 /* The elevations of the full grid that some measured directions cover at every azimuth. It has none
