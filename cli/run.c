@@ -1,5 +1,5 @@
-#include "cli/run_files.h"
 #include "cli/study_command.h"
+#include "cli/study_figures.h"
 #include "cli/study_report.h"
 
 static const Option OPTION_PAPER = {"paper", .help = "Show the paper's figures beside ours"};
@@ -19,8 +19,8 @@ static bool run_study(const Invocation *invocation, GError **error)
     if (!workspace || !workspace_check_output(workspace, &OPTION_COORDINATES, error))
         return false;
     g_autoptr(Session) session = study_command_run(workspace, settings, error);
-    return session && (!coordinates || write_coordinates(workspace, session, coordinates, error)) &&
-           (!figures || write_study_figures(workspace, session, error));
+    return session && (!coordinates || coordinates_write(workspace, session, coordinates, error)) &&
+           (!figures || study_figures_write(workspace, session, error));
 }
 
 const Command COMMAND_RUN = {
@@ -28,7 +28,7 @@ const Command COMMAND_RUN = {
     .summary = "Test predicting HRTFs from body measurements (study 1)",
     .study = &STUDY_FROM_MEASURES,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
-                &OPTION_TABLE, &OPTION_PAPER, FIGURE_OPTIONS, &OPTION_COORDINATES, &OPTION_SAVE,
-                &OPTION_PREDICTIONS},
+                &OPTION_TABLE, &OPTION_PAPER, STUDY_FIGURE_OPTIONS, &OPTION_COORDINATES,
+                &OPTION_SAVE, &OPTION_PREDICTIONS},
     .run = run_study,
 };

@@ -78,10 +78,6 @@ typedef struct Method {
      * the way to a prediction, and those that can wait until it is scored. */
     const Stage *const *reports, *const *late_reports;
 
-    /* In place of `predict`: gives an array with a Head, or NULL, for each test subject of
-     * a fold. */
-    const Stage *ready_made;
-
     const char *external; /* of a method that is not built in: its value of SETTING_EXTERNAL */
 } Method;
 
