@@ -78,12 +78,3 @@ class Screen:
         deadline = time.perf_counter() + 3
         while self.take(0.25) and self.arrived < deadline:
             pass
-
-    def select(self, label: str) -> None:
-        """Moves the cursor of a pane of settings to a line."""
-        for key in "j" * 40 + "k" * 40:
-            if self.shows(rf">(\[.\] )?{label}"):
-                return
-            self.press(key)
-            self.take(0.1)
-        raise Failure(f"the screen has no setting '{label}'\n{self.text}")

@@ -1,14 +1,11 @@
 """The explorer, from a key to the text on the screen."""
 import json
-from contextlib import ExitStack
-from dataclasses import dataclass
 
 from harness import STATE, earmap_once, forget_runs
 from inputs import on_cipic
-from options import IS_QUICK, PROGRAM
-from release import old_program
+from options import IS_QUICK
 from screen import Screen
-from table import Table, duration, ratio
+from table import Table, duration
 
 # A row of the newest settings says how many folds it has, or that it is a preview; a stale one does not.
 FRESH_ROW = r"Intra-ISO +\d+\.\d\d .* (\d/\d|preview)"
@@ -17,62 +14,28 @@ EMBEDDINGS = [("LLE", r"(?<!Computing )LLE, K"), ("LTSA", "LTSA, K"), ("Laplacia
               ("t-SNE", "t-SNE, perplexity"), ("UMAP", "UMAP, K")]
 DOTS = r"\[6 Learn\][\s\S]*[\u2801-\u28ff]{3}"
 SAVED_RUNS = 100 if IS_QUICK else 3000
-
-
-@dataclass(frozen=True)
-class Change:
-    work: str
-    setting: str
-    keys: str
-    undoing_keys: str
-
-
-CHANGES = [
-    Change("Criterion 1 off", "1 subjects", " ", " "),
-    Change("Criterion 2 off", "2 mirror", " ", " "),
-    Change("Criterion 3 off", "3 spatial", " ", " "),
-    Change("d raised", "d ", "l", "h"),
-    Change("Landmarks raised", "Landmarks", "l", "h"),
-    Change("Hidden units raised", "Hidden", "l", "h"),
-    Change("Hidden units set to 200", "Hidden", "\r\x15200\r", "\r\x1535\r"),
-    Change("K set to 200", "K ", "\r\x15200\r", "\r\x15auto\r"),
-    Change("Folds raised", "Folds", "l", "h"),
-    Change("Shuffle on", "Shuffle", " ", " "),
-]
-
-
-def time_change(screen: Screen, change: Change) -> float:
-    screen.until("finished", 60)
-    screen.select(change.setting)
-    screen.settle()
-    try:
-        screen.answer(change.keys, "running")
-        return screen.until(FRESH_ROW)
-    finally:
-        screen.press(change.undoing_keys)
-        screen.settle()
+CHANGES = ["criteria 2,3", "criteria 1,3", "criteria 1,2", "dims 6", "landmarks 512", "hidden 36", "hidden 200",
+           "k 200", "rebuild-k 20", "folds 6", "shuffle on", "band 4-15", "smoothing erb", "metric cosine"]
 
 
 def knobs() -> None:
-    data, old = on_cipic(), old_program()
-    table = Table("The Study view beside release 1.0",
-                  "From the key to the first SD of Intra-ISO, through a pseudo-terminal, once each. Every change "
-                  "starts from the finished default study, and they are made in this order in one session.",
-                  "Change", "earmap", "1.0", "Ratio")
+    table = Table("The Study view", "From a typed setting to the first SD of Intra-ISO, through a pseudo-terminal, "
+                  "once each. Every change starts from the finished default study, to which u goes back.",
+                  "Change", "First figure", "Undo")
     forget_runs()
-    with ExitStack() as stack:
-        screens: list[Screen] = []
+    with Screen(*on_cipic()) as screen:
         with table.row("Starting the program") as show:
-            starts = []
-            for program in PROGRAM, old:
-                screens.append(stack.enter_context(Screen(*data, program=program)))
-                starts.append(screens[-1].until(FRESH_ROW))
-                screens[-1].until("finished", 60)
-            show(*map(duration, starts), ratio(starts[1], starts[0]))
-        for change in CHANGES if len(screens) == 2 else []:
-            with table.row(change.work) as show:
-                ours, theirs = (time_change(screen, change) for screen in screens)
-                show(duration(ours), duration(theirs), ratio(theirs, ours))
+            show(duration(screen.until(FRESH_ROW)), "")
+        for change in CHANGES:
+            with table.row(f"`:{change}`") as show:
+                screen.until("finished", 60)
+                screen.settle()
+                screen.answer(f":{change}\r", "running")
+                try:
+                    first = screen.until(FRESH_ROW)
+                finally:
+                    undoing = screen.answer("u", "Undone")
+                show(duration(first), duration(undoing))
 
 
 def response_rows(table: Table) -> None:
@@ -82,12 +45,16 @@ def response_rows(table: Table) -> None:
         with table.row("A key to its repaint with the workers busy, worst of 20") as show:
             screen.until(r"\d Intra-ISO +(?!load)\w")
             delays = []
-            for key, line in [("j", "2 mirror"), ("k", "1 subjects")] * 10:
+            for key, line in [("j", "2 mirror"), ("k", "1 same")] * 10:
                 delays.append(screen.answer(key, rf">\[x\] {line}"))
             show(duration(max(delays)))
         with table.row("Esc to a cancelled run") as show:
             screen.answer(" ", r"\[ \] 1[\s\S]*running")
             show(duration(screen.answer("\033", "cancelled")))
+        with table.row("A figure to the map of its worst subject") as show:
+            screen.answer("u", "finished|running")
+            screen.until("finished", 60)
+            show(duration(screen.answer("\t\r\r", "subject's worst")))
         with table.row("The Sparse view, to its first row") as show:
             show(duration(screen.answer("4", r"mean( +\d\.\d\d){3}")))
 

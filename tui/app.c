@@ -1,5 +1,6 @@
 #include "tui/app.h"
 
+#include "datasets/externals.h"
 #include "datasets/registration.h"
 #include "report/naming.h"
 #include "tui/databases.h"
@@ -22,6 +23,9 @@ App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error)
         app->view++;
     if (dataset)
         dataset_register(app->engine, dataset, &app->given, &SETTING_DATA);
+    /* Only here, so that no command is ever run that the user did not give just now. */
+    if (!externals_open(app->engine, options->settings, error))
+        return NULL;
     if (dataset && (!databases_open(app->engine, &app->given, NULL, error) ||
                     !app_begin_with_data(app, app->given, error)))
         return NULL;
@@ -56,9 +60,7 @@ Engine *app_close(App *app)
     history_clear(&app->history);
     g_array_unref(app->held_keys);
     g_ptr_array_unref(app->downloads);
-    chores_clear(app);
     app_tasks_clear(app);
-    prediction_writer_clear(&app->predictions);
     g_free(app->slots);
     live_study_clear(&app->study);
     g_clear_error(&app->refusal);
@@ -166,6 +168,9 @@ void app_follow(App *app, Session *session)
     app->has_told_remarks |= remarks != NULL;
     if (remarks)
         app_tell(app, TONE_PLAIN, "%s", remarks);
+    g_auto(GStrv) left_out = externals_remarks(&session->experiment);
+    if (*left_out)
+        app_tell(app, TONE_PLAIN, "%s", *left_out);
     if (session_save_error(session))
         app_tell(app, TONE_BAD, "The run was not saved: %s", session_save_error(session)->message);
 }
@@ -213,9 +218,7 @@ static void update_views(App *app)
 void app_update(App *app)
 {
     engine_observe(app->engine);
-    chores_update(app);
     app_tasks_update(app);
-    prediction_writer_update(&app->predictions, app);
     update_views(app);
     if (app->held_keys->len > 0 && !prompt_is_waiting(app)) {
         const int key = g_array_index(app->held_keys, int, 0);

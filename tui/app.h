@@ -2,7 +2,6 @@
 #pragma once
 
 #include "tui/app_tasks.h"
-#include "tui/chore.h"
 #include "tui/explorer.h"
 #include "tui/help.h"
 #include "tui/history.h"
@@ -29,7 +28,7 @@ typedef enum { ORDER_NONE, ORDER_CANCEL, ORDER_RESUME, ORDER_RERUN } Order;
 struct App {
     const Dataset *dataset; /* the home database, or NULL; it may change between updates */
     Engine *engine;
-    GList *chores, *tasks;
+    GList *tasks;
     ExplorerOptions options;
     bool has_asked_for_data;
     GPtrArray *downloads;          /* the const Download that were whole when it last looked */
@@ -38,7 +37,6 @@ struct App {
     const char *wanted_conditions; /* that the data does not allow, or NULL */
     LiveStudy study;
     GError *refusal; /* why study 1 cannot run on this data; it then has no session */
-    PredictionWriter predictions;
     Order order;
     size_t saves; /* runs that have been stored */
     bool has_told_remarks;

@@ -62,6 +62,10 @@ static Line line_of(App *app, const char *text)
     text += strspn(text, " :-");
     const size_t length = strcspn(text, " =");
     Line line = {.name = g_ascii_strdown(text, (ssize_t)length), .view = app->view};
+    if (g_str_equal(line.name, "color")) {
+        g_free(line.name);
+        line.name = g_strdup("colour");
+    }
     if (text[length])
         line.value = text + length + strspn(text + length, " =");
     const bool has_value = line.value && *line.value;

@@ -64,7 +64,7 @@ static void draw_tabs(App *app, const Canvas *canvas, Rect line)
 /* It starts late enough for the current page to show. */
 static void draw_pages(App *app, const Canvas *canvas, Rect line)
 {
-    static const char keys[] = " [ ] turn  g page ";
+    static const char keys[] = " [ ] page  g go to ";
     const View *view = app_view(app);
     const void *state = app_slot(app)->state;
     const size_t current = view->page(state);
@@ -137,8 +137,6 @@ static char *hint_text(App *app)
     char *progress = app_tasks_progress(app);
     if (progress)
         return progress;
-    if (app->predictions.folder)
-        return prediction_writer_progress(&app->predictions);
     if (app_has_settings(app) && app_slot(app)->focus == FOCUS_SETTINGS)
         return settings_pane_hint(app);
     if (!app_view_can_work(app))

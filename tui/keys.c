@@ -10,7 +10,7 @@ static const KeyMeaning MEANINGS[] = {
     {{PRESS_BACKSPACE}, .meaning = "Clear or reset what is under the cursor"},
     {{PRESS_ESCAPE}, "back", .meaning = "Go back; at the top, cancel what is being computed"},
     {{PRESS_TAB, PRESS_BACK_TAB}, "pane", .meaning = "Go to the next pane, or the one before"},
-    {{'[', ']'}, "turn", .meaning = "Go to the page or lesson step before, or the next"},
+    {{'[', ']'}, .meaning = "Go to the page or lesson step before, or the next"},
     {{'g'}, "page", "Go to a page by its number or name", true},
     {{':'}, "command", "Type a setting or an action by its name", true},
     {{'u'}, "undo", .meaning = "Undo a change of settings"},

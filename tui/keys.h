@@ -28,7 +28,8 @@ enum { MEANING_MAX_KEYS = 6 };
 /* What some keys mean, in every view. Of a pair, the capital or the left one goes back. */
 typedef struct KeyMeaning {
     int keys[MEANING_MAX_KEYS];
-    const char *word; /* in the key bar and after a colon; NULL if that depends on the cursor */
+    const char
+        *word; /* in the key bar and after a colon; NULL if that depends on what is in view */
     const char *meaning;
     bool asks; /* it opens a prompt, so that its word may be followed by the answer */
 } KeyMeaning;

@@ -11,6 +11,8 @@
 #include "tui/widgets/plot_widget.h"
 #include "tui/widgets/progress_widget.h"
 
+#include <math.h>
+
 enum { TABLES_WIDTH = 62, GUTTER = 2, PLOT_WIDTH = 50, PLOT_HEIGHT = 10, LEAST_TABLE_ROWS = 3 };
 
 static const StudyPage *page_of(const StudyView *view)
@@ -68,7 +70,7 @@ const StudyPage PAGE_HEARD = {
 
 static GPtrArray *methods_of(const StudyView *view)
 {
-    return study_methods(view->live->study, study_view_experiment(view)->settings);
+    return study_methods(view->live->study, study_view_result(view)->settings);
 }
 
 void study_view_clear(void *state)
@@ -82,6 +84,23 @@ void study_view_clear(void *state)
 static bool is_ready(const StudyView *view)
 {
     return view->live->session && (!page_of(view)->add_requests || is_finished(view->run));
+}
+
+/* FOLD_NONE until that is known, and for one who is not tested. */
+static uint32_t fold_of_subject(const StudyView *view)
+{
+    return is_finished(view->folds) ? ((const uint32_t *)run_value(view->folds, 0))[view->subject]
+                                    : FOLD_NONE;
+}
+
+/* An outside method may fail, never end, or leave a subject out. Its score says that it has not. */
+static bool lacks_prediction(const StudyView *view)
+{
+    if (!view->method->external || !(page_of(view)->picks & PICKS_SUBJECT))
+        return false;
+    const Row row = {view->method->choice.name, study_view_count(view)};
+    const Tally *tally = result_find(study_view_result(view), row, METRIC_SD);
+    return !tally || isnan(tally->values[view->subject]);
 }
 
 static void follow_sound(App *app, StudyView *view, uint32_t fold)
@@ -125,9 +144,8 @@ void study_view_update(App *app, void *state, bool is_shown)
     keep_requested(app, &view->folds,
                    &(Request){.stage = &STAGE_FOLDS, .settings = experiment->staged},
                    page->add_requests != NULL);
-    const uint32_t *folds = view->folds ? run_value(view->folds, 0) : NULL;
     g_autoptr(GArray) requests = requests_new();
-    const uint32_t fold = folds ? folds[view->subject] : FOLD_NONE;
+    const uint32_t fold = lacks_prediction(view) ? FOLD_NONE : fold_of_subject(view);
     if (fold != FOLD_NONE)
         page->add_requests(view, fold, requests);
     /* The later run goes first, and the picture is wanted before the sound. */
@@ -167,8 +185,11 @@ static FigureLink figure_at_cursor(App *app, StudyView *view)
 
 static Table *failures_table(const Session *session)
 {
-    Table *table = table_new("Failed; R runs the plug-ins again");
-    table_start_row(table);
+    const char *first = session->failures->pdata[0];
+    g_autofree char *cause = g_strndup(first, strcspn(first, "\n")),
+                    *title = naming_in_quotes(cause);
+    Table *table = table_new("%s", title);
+    table_row(table, TONE_PLAIN, "R runs the plug-ins again.");
     for (size_t i = 0; i < session->failures->len; i++) {
         g_autofree char *text = naming_in_quotes(session->failures->pdata[i]);
         g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
@@ -212,9 +233,13 @@ GPtrArray *study_view_plots(App *app, void *state)
 
 static void draw_absence(const StudyView *view, const Canvas *canvas, Rect body)
 {
-    const uint32_t *folds = view->folds ? run_value(view->folds, 0) : NULL;
+    g_autofree char *lack =
+        g_strdup_printf("%s has no prediction for %s%s.", view->method->choice.label,
+                        study_view_subject_name(view), view->live->session->is_over ? "" : " yet");
     const Run *awaited = view->run ? view->run : view->folds;
-    if (folds && folds[view->subject] == FOLD_NONE)
+    if (lacks_prediction(view))
+        progress_draw_notice(canvas, body, lack);
+    else if (is_finished(view->folds) && fold_of_subject(view) == FOLD_NONE)
         progress_draw_notice(
             canvas, body, "This person is also among the training subjects, and so is not tested.");
     else if (awaited && !is_finished(awaited))
@@ -236,6 +261,9 @@ static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *a
         demands[i] = (Demand){LEAST_TABLE_ROWS, table_widget_height(tables[i], area->width)};
     if (is_summary || run_state(session->run) != RUN_FINISHED)
         demands[STUDY_PANES] = folds_widget_demand(session, area->width);
+    /* A failure's last line says most. */
+    if (is_summary && session->failures->len > 0 && !is_on_second(app))
+        view->scrolls[1].row = G_MAXSHORT;
     Rect rects[STUDY_PANES + 1];
     layout_stack(area, demands, STUDY_PANES + 1, is_on_second(app), rects);
     for (size_t i = 0; i < STUDY_PANES && tables[i]; i++) {
@@ -377,7 +405,7 @@ void study_view_open(App *app, void *state, G_GNUC_UNUSED int key)
 {
     StudyView *view = state;
     const FigureLink figure = figure_at_cursor(app, view);
-    if (page_of(view)->open && is_ready(view))
+    if (page_of(view)->open && view->live->session)
         page_of(view)->open(app, view);
     else if (figure.method)
         drill_open_figure(app, view, figure);

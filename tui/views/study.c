@@ -1,6 +1,7 @@
 /* The Study view: the tables of study 1, filling in as the folds finish. */
 #include "experiment/budget.h"
 #include "experiment/caveats.h"
+#include "report/budget_plot.h"
 #include "report/budget_table.h"
 #include "report/fit_tables.h"
 #include "report/naming.h"
@@ -120,6 +121,12 @@ static Table *budget(G_GNUC_UNUSED App *app, G_GNUC_UNUSED const StudyView *view
     return budget_table(report);
 }
 
+static GPtrArray *budget_plots(G_GNUC_UNUSED App *app, const StudyView *view)
+{
+    Plot *plot = budget_plot(study_view_result(view));
+    return plot ? plots_of(plot, NULL) : NULL;
+}
+
 static void switch_budget_on(App *app, G_GNUC_UNUSED StudyView *view)
 {
     g_autoptr(GError) error = NULL;
@@ -134,10 +141,11 @@ static const StudyPage PAGE_BUDGET = {
              "place and direction only "
              "are yardsticks and not methods: the first two look at the test subject's HRTFs.",
     .table = budget,
+    .plots = budget_plots,
     .open = switch_budget_on,
     .has_no_change = true,
     .lack = "The error budget takes about 40% more time, so it is computed only when asked for. "
-            "Enter computes it."};
+            "Enter computes it, for the conditions that have an embedding."};
 
 static void start(App *app, void *state)
 {

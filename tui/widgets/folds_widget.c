@@ -66,15 +66,20 @@ static size_t fold_of(const Run *run, size_t index)
     return settings_count(run_request(run, index)->settings, &SETTING_FOLD);
 }
 
-/* Lists the folds with a mark each, and returns how many are done. Their requests are together. */
-static size_t list_folds(const Run *run, GString *text)
+/* Lists the folds with a mark each, and returns how many are done. */
+static size_t list_folds(const Session *session, GString *text)
 {
+    const Run *run = session->run;
+    g_autoptr(GHashTable) unfinished = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; run_state(run) != RUN_FINISHED && i < run_length(run); i++) {
+        if (!run_value(run, i))
+            g_hash_table_add(unfinished, GSIZE_TO_POINTER(fold_of(run, i)));
+    }
+    g_autoptr(GArray) folds = experiment_folds(&session->experiment);
     size_t done = 0;
-    for (size_t i = 0; i < run_length(run);) {
-        const size_t fold = fold_of(run, i);
-        bool is_done = true;
-        for (; i < run_length(run) && fold_of(run, i) == fold; i++)
-            is_done &= run_value(run, i) != NULL;
+    for (size_t i = 0; run_length(run) > 0 && i < folds->len; i++) {
+        const size_t fold = g_array_index(folds, uint32_t, i);
+        const bool is_done = !g_hash_table_contains(unfinished, GSIZE_TO_POINTER(fold));
         done += is_done;
         g_string_append_printf(text, "%zu%s ", fold + 1, is_done ? "✓" : "·");
     }
@@ -89,7 +94,7 @@ static char *describe_folds(const Session *session)
     if (result->study->leaves_one_out) {
         g_string_printf(text, "Study %s ", result->study->choice.label);
     } else {
-        const size_t done = list_folds(run, text);
+        const size_t done = list_folds(session, text);
         if (result->fold_count > NUMBERED_FOLDS && run_length(run))
             g_string_printf(text, "Folds %zu of %zu, ", done, result->fold_count);
     }
