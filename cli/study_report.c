@@ -134,8 +134,3 @@ bool print_result(const Invocation *invocation, const Result *result, GError **e
         remark("%s", *doubt);
     return true;
 }
-
-void print_study(const Invocation *invocation, const Result *result)
-{
-    print_result(invocation, result, NULL);
-}

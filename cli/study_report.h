@@ -15,5 +15,3 @@ void print_study_heading(Format format, const Result *result);
 /* In the format and with the tables that were asked for, and with the paper's figures if the
  * command was given --paper. It remarks on subjects that may be faulty. */
 bool print_result(const Invocation *invocation, const Result *result, GError **error);
-
-void print_study(const Invocation *invocation, const Result *result);

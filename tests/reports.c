@@ -23,9 +23,9 @@ TEST(tables_of_every_score_fit_80_columns)
     check_matches(text, "Quadrant %.* Contrast\n(.+\n)+  Other's ears.*\n(.+\n)*  Own ears");
     check_matches(text, "Quadrant errors, by a model.*\n.*\n  mean .*\n(.*\\+/-.*\n)?   contrast");
     check_matches(text, "come from a model");
-    check_matches(text, "Paired t-tests, 0.2-15 kHz\n.*\n  Intra-PCA - Mean");
+    check_matches(text, "Paired t-tests of SD, 0.2-15 kHz\n.*\n  Intra-PCA - Mean");
     check_matches(text, "paper, I and III.* 0\\.351 +0\\.279\n +paper, IV +0\\.368 +0\\.271");
-    check_matches(text, "^  n .* 11$");
+    check_matches(text, "^  directions .* 11$");
 }
 
 TEST(latex_has_each_figure_with_its_interval_and_the_best_in_bold)
@@ -36,7 +36,7 @@ TEST(latex_has_each_figure_with_its_interval_and_the_best_in_bold)
                                             number_at(json, "results/mean/sd_db/0.2-15"),
                                             number_at(json, "results/mean/sd_margin95_db/0.2-15"));
     check_contains(latex, best);
-    check_contains(latex, "Data: simulated, 6 subjects");
+    check_contains(latex, "Data: simulated (not real ears), 6 subjects");
     check_that(!strstr(latex, "+/-") && !strstr(latex, "edges &"));
 }
 

@@ -280,7 +280,39 @@ TEST(no_column_comes_twice)
     assert_string_equal(doubled, "");
 }
 
-RUN_TESTS(CASE(a_repeated_option_adds_values),
+TEST(repeats_are_the_mean_of_their_seeds_and_widen_the_test)
+{
+    const char *sweep = "earmap sweep --simulated --subjects 6 --folds 2 --conditions intra-pca "
+                        "--hidden 2 --dims 2,3 --against 1 --format json";
+    g_autoptr(json_t) repeated = shell_json("%s --repeats 3", sweep),
+                      single = shell_json("%s", sweep);
+    json_t *row = json_at(repeated, "cells/1/results/intra-pca");
+    double sum = 0;
+    for (int seed = 1; seed <= 3; seed++)
+        sum += number_at(row, "by_seed/sd_db/%d", seed);
+    check_near(number_at(row, "sd_db/0.2-15"), sum / 3, 1e-6);
+    check_near(number_at(row, "by_seed/sd_db/1"),
+               number_at(single, "cells/1/results/intra-pca/sd_db/0.2-15"), 1e-6);
+    json_t *entry = json_at(repeated, "ranking/%d", number_at(repeated, "ranking/0/cell") == 0);
+    check_that(number_at(entry, "seed_margin95") > 0);
+    check_that(json_is_boolean(json_at(entry, "within_seed_noise")));
+}
+
+TEST(a_plug_in_runs_in_every_cell_and_never_in_a_merge)
+{
+    shell_do("printf 'echo >>calls\\nexec /usr/bin/python3 "
+             "\"$EARMAP_SOURCE\"/examples/from_anthropometry.py \"$@\"\\n' >mine.sh; "
+             "earmap sweep --simulated --subjects 4 --folds 2 --conditions ridge --inputs x1/x3 "
+             "--plugin 'mine=sh mine.sh' --commands outside | sh && [ $(wc -l <calls) = 4 ] && rm "
+             "calls");
+    g_autofree char *rows =
+        shell_output("earmap sweep --merge outside/*.json | grep -c ' mine '; [ ! -e calls ]");
+    assert_string_equal(rows, "2\n");
+}
+
+RUN_TESTS(CASE(repeats_are_the_mean_of_their_seeds_and_widen_the_test),
+          CASE(a_plug_in_runs_in_every_cell_and_never_in_a_merge),
+          CASE(a_repeated_option_adds_values),
           CASE(cells_of_another_sweep_are_not_merged_and_missing_ones_are_named),
           CASE(the_slurm_recipe_keeps_to_the_largest_array), CASE(any_two_cells_can_be_tested),
           CASE(another_laboratory_s_level_moves_no_ranking), CASE(no_column_comes_twice),

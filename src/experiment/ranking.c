@@ -26,17 +26,6 @@ size_t sweep_finished_cells(const Sweep *sweep)
     return count;
 }
 
-size_t sweep_subject_count(const Sweep *sweep)
-{
-    size_t most = 0;
-    for (size_t i = 0; i < sweep->results->len; i++) {
-        const size_t count =
-            sweep->results->pdata[i] ? result_scored_subjects(sweep->results->pdata[i]) : 0;
-        most = MAX(most, count);
-    }
-    return most;
-}
-
 char *sweep_sources(const Sweep *sweep)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -43,9 +43,6 @@ bool entry_depends_on(const Entry *entry, const Setting *setting);
 
 size_t sweep_finished_cells(const Sweep *sweep);
 
-/* The most subjects that any cell was scored on. */
-size_t sweep_subject_count(const Sweep *sweep);
-
 /* The names of the tested databases, with commas between. Free with g_free. */
 char *sweep_sources(const Sweep *sweep);
 

@@ -188,21 +188,34 @@ static void append_gaps(GString *text, const GPtrArray *subjects, const Needs *n
     }
 }
 
-static char *left_out_for(Standing standing, const Dataset *dataset, const Needs *needs)
+/* A new array of Subject. Where a paper chose among them, that is reason enough for all. */
+static GPtrArray *subjects_with(Standing standing, const Dataset *dataset, const Needs *needs)
 {
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    bool is_the_papers = false;
+    for (size_t i = 0; i < dataset->subjects->len; i++)
+        is_the_papers |= standing_of(dataset_subject(dataset, i), needs) == IS_NOT_THE_PAPERS;
+    GPtrArray *subjects = g_ptr_array_new();
     for (size_t i = 0; i < dataset->subjects->len; i++) {
-        if (standing_of(dataset_subject(dataset, i), needs) == standing)
+        const Standing own = standing_of(dataset_subject(dataset, i), needs);
+        if ((is_the_papers && own == HAS_NO_MEASURES ? IS_NOT_THE_PAPERS : own) == standing)
             g_ptr_array_add(subjects, dataset->subjects->pdata[i]);
     }
+    return subjects;
+}
+
+static char *left_out_for(Standing standing, const Dataset *dataset, const Needs *needs)
+{
+    g_autoptr(GPtrArray) subjects = subjects_with(standing, dataset, needs);
     if (subjects->len == 0)
         return NULL;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%u of %s's %u subjects %s left out", subjects->len, dataset->name,
                     dataset->subjects->len, subjects->len == 1 ? "is" : "are");
     if (standing == IS_NOT_THE_PAPERS)
-        return g_string_free(g_string_append(text, ", as in the paper; see " NAMING("everyone")),
-                             false);
+        return g_string_free(
+            g_string_append(text,
+                            ", as in the paper, for missing measurements; see " NAMING("everyone")),
+            false);
     for (size_t i = 0; i < MIN(subjects->len, MOST_NAMED); i++)
         g_string_append_printf(text, "%s%s", i ? ", " : " (",
                                ((const Subject *)subjects->pdata[i])->name);
