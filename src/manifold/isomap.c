@@ -141,6 +141,7 @@ const Embedder EMBEDDER_ISOMAP = {
     .is_nested = true,
     .gives_all_dims = true,
     .keeps_units = true,
+    .takes_cliques = true,
     .check = check,
     .neighbour_count = embedder_k_neighbours,
     .bytes = bytes,

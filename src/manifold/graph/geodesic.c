@@ -17,14 +17,14 @@ void geodesics_free(Geodesics *geodesics)
     g_free(geodesics);
 }
 
-static void allocate_inner(Geodesics *geodesics)
+static void allocate_inner(Geodesics *geodesics, const Graph *graph)
 {
     const Tiling *tiling = geodesics->tiling;
     size_t *starts = geodesics->inner_starts = array_new0(size_t, tiling->tile_count + 1);
     for (size_t tile = 0; tile < tiling->tile_count; tile++)
         starts[tile + 1] = starts[tile] + tile_size(tiling, tile) * tile_size(tiling, tile);
     float *inner = geodesics->inner = array_new(float, starts[tiling->tile_count]);
-    for (size_t i = 0; i < starts[tiling->tile_count]; i++)
+    for (size_t i = 0; !graph->clique_lengths && i < starts[tiling->tile_count]; i++)
         inner[i] = INFINITY;
 }
 
@@ -82,7 +82,7 @@ static void sort_edges(Geodesics *geodesics, const Graph *graph)
 
 typedef struct Closure {
     const Geodesics *geodesics;
-    bool is_metric;
+    const Graph *graph;
 } Closure;
 
 INLINE void floyd_warshall(float *inner, size_t size)
@@ -127,15 +127,19 @@ KERNEL static void close_tiles(void *context, size_t first, size_t end)
 {
     const Closure *job = context;
     const Geodesics *geodesics = job->geodesics;
+    const Graph *graph = job->graph;
     for (size_t tile = first; tile < end; tile++) {
         const size_t size = tile_size(geodesics->tiling, tile),
                      place = geodesics->tiling->starts[tile];
         float *inner = inner_of(geodesics, tile);
+        if (graph->clique_lengths)
+            graph->clique_lengths(graph->clique_context, geodesics->tiling->nodes + place, size,
+                                  inner);
         size_t missing = 0;
         for (size_t i = 0; i < size * size; i++)
             missing += inner[i] == INFINITY;
         /* In a metric graph a clique's edges are already its shortest paths. */
-        if (missing != size || !job->is_metric)
+        if (missing != size || !graph->is_metric)
             floyd_warshall(inner, size);
         for (size_t i = 0; i < size; i++)
             inner[i * size + i] = INFINITY;
@@ -151,13 +155,13 @@ Geodesics *geodesics_new(const Graph *graph, const Work *work, GError **error)
     geodesics->tiling = tiling_new(graph, work, error);
     if (!geodesics->tiling || !work_continues(work, error))
         return NULL;
-    allocate_inner(geodesics);
+    allocate_inner(geodesics, graph);
     sort_edges(geodesics, graph);
     geodesics->departures = array_new(float, graph->node_count);
     geodesics->allowances = array_new(float, graph->node_count);
-    Closure job = {geodesics, graph->is_metric};
+    Closure job = {geodesics, graph};
     const Work quiet = work_quietly(work);
-    if (!work_for_ranges(&quiet, geodesics->tiling->tile_count, 64, close_tiles, &job, error))
+    if (!work_for_ranges(&quiet, geodesics->tiling->tile_count, 16, close_tiles, &job, error))
         return NULL;
     geodesics_round(geodesics);
     return g_steal_pointer(&geodesics);

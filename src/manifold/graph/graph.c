@@ -16,6 +16,7 @@ void graph_free(Graph *graph)
 {
     g_free(graph->edges);
     g_free(graph->clusters);
+    g_free(graph->clique_context);
     g_free(graph);
 }
 

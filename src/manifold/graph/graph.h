@@ -25,6 +25,14 @@ typedef struct Graph {
     /* Optional, and only for speed: a label below node_count for each node, shared by nodes that
      * are densely connected. */
     uint32_t *clusters;
+
+    /* Optional: every two nodes of a cluster are joined too, by edges that are not listed. This
+     * sets their lengths, [node][node], for all of one cluster's nodes in rising order, with an
+     * infinite diagonal. No listed edge may lie within a cluster. Only geodesic.h reads such a
+     * graph. The graph owns the context, and frees it with g_free. */
+    void (*clique_lengths)(const void *context, const uint32_t *nodes, size_t count,
+                           float *lengths);
+    void *clique_context;
 } Graph;
 
 /* An empty graph with room for `capacity` edges. */

@@ -185,7 +185,7 @@ Tiling *tiling_new(const Graph *graph, const Work *work, GError **error)
     g_autofree uint32_t *tiles = array_new(uint32_t, node_count);
     g_autoptr(Graph) outline = outline_of(graph);
     const size_t size = graph->edge_count < MANY_EDGES * node_count ? SMALL_TILE : LARGE_TILE;
-    const size_t tile_count = clusters_hold_most_edges(graph)
+    const size_t tile_count = graph->clique_lengths || clusters_hold_most_edges(graph)
                                   ? tile_by_cluster(graph, tiles)
                                   : tile_by_growth(outline, size, work, tiles);
     if (!work_continues(work, error))
