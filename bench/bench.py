@@ -14,12 +14,13 @@ from options import IS_QUICK, SEED
 from peer import peer_process
 from plugins import plugins
 from release import release
+from sound import sound
 from studies import studies
 from table import Failure, Missing, failed_rows
 from views import knobs, views
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in (studies, embed, large, release, knobs, commands, views, plugins)}
+    section.__name__: section for section in (studies, embed, large, release, knobs, commands, views, plugins, sound)}
 
 
 def hardware() -> str:

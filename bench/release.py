@@ -26,6 +26,9 @@ WORKS: list[tuple[str, Callable[[], tuple[object, ...]], str]] = [
      f"run --conditions intra-iso --criteria none --only-fold 1{FEW_FOLDS}"),
     ("`ridge` pooled over three databases", on_all_three, "run --conditions ridge"),
     ("`sparse` on SONICOM, every method", on_sonicom, "sparse"),
+    ("A sweep of 1,000 cells on 5 subjects", on_cipic,
+     "sweep --subjects 5 --folds 2 --conditions ridge --shuffle --seed 1..10 "
+     "--inputs x1/x2/x3/x4/x5/x6/x7/x8/x9/all --without none/x1/x2/x3/x4/x5/x6/x7/x8/x9"),
 ]
 
 

@@ -93,5 +93,7 @@ void process_prepare(void)
     catch_signals(FAULT_SIGNALS);
     /* A limit on file size is then an error that is reported, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    /* libpulse would print over the screen. */
+    g_setenv("PULSE_LOG_SYSLOG", "1", false);
     g_log_set_default_handler(log_message, NULL);
 }
