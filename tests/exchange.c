@@ -130,7 +130,7 @@ TEST(exported_arrays_come_back_as_methods_beside_the_built_in_ones)
         "a = dict(np.load('all.npz'))\n"
         "rows = ['%s,%d' % pair for pair in zip(a['subjects'], a['fold'])]\n"
         "assert rows == open('folds.csv').read().split()[1:]\n"
-        "assert a['spectra_db'].shape == (4, 2, 1250, 232) and a['spectra_db'].dtype == 'f4'\n"
+        "assert a['spectra_db'].shape == (4, 2, 1150, 232) and a['spectra_db'].dtype == 'f4'\n"
         "assert abs(a['frequencies_hz'][-1] - 232 * 44100 / 512) < 1e-9\n"
         "left = (abs(a['azimuth_deg'] - 80) < 1) & (abs(a['elevation_deg']) < 1)\n"
         "level = a['spectra_db'][:, :, left].mean(axis=(0, 2, 3))\n"
@@ -148,7 +148,7 @@ TEST(exported_arrays_come_back_as_methods_beside_the_built_in_ones)
     check_that(number_at(ran, "results/same/itd_error_us") < 100);
     check_that(json_at(ran, "tests/louder vs same") && json_at(ran, "tests/same vs ridge"));
     check_refused(1, "in fold", "earmap score three.npz --folds 4" ON_LAB);
-    check_refused(1, "has 1249 directions", "earmap score short.npz" LAB);
+    check_refused(1, "has 1149 directions", "earmap score short.npz" LAB);
     check_refused(1, "give that one number",
                   "earmap sparse --methods mean --with a=mean.npz" ON_LAB);
     check_refused(2, "must end in .npz", "earmap export --data lab -o all.csv");

@@ -105,7 +105,7 @@ static void check_fails(const char *command, const char *part)
         shell(RUN "--only-fold 1 --plugin-timeout 60 --format json --plugin bad=%s", word);
     assert_int_equal(outcome.status, 1);
     check_contains(outcome.errors, part);
-    check_contains(outcome.errors, "[2, 2, 1250, 232]");
+    check_contains(outcome.errors, "[2, 2, 1150, 232]");
     check(strlen(outcome.errors) < 4000 && !strchr(outcome.errors, '\033'), "%s", outcome.errors);
     g_autoptr(json_t) ran = parse_json(g_strdup(outcome.output));
     check_that(number_at(ran, "results/mean/sd_db/0.2-15") > 0 &&
@@ -136,7 +136,7 @@ TEST(a_wrong_answer_is_named)
     const char *python = python_with("numpy");
     set_up();
     static const char *const cases[][2] = {
-        {"np.savez(sys.argv[2], spectra_db=mean[0])", "has the shape [2, 1250, 232]"},
+        {"np.savez(sys.argv[2], spectra_db=mean[0])", "has the shape [2, 1150, 232]"},
         {"mean[1, 0, 7, 3] = np.nan; np.savez(sys.argv[2], spectra_db=mean)",
          "NaN at [1, 0, 7, 3]"},
         {"np.savez(sys.argv[2], mean)", "no array called spectra_db; it has arr_0"},
