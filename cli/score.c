@@ -103,8 +103,7 @@ static bool score(const Invocation *invocation, GError **error)
         return false;
     g_autoptr(Session) session = study_command_run_as(workspace, study, settings, error);
     if (session && settings_switch(settings, &SETTING_EXTERNAL_ONLY))
-        remark("the mean is easy to beat; to test against the built-in methods too, add --%s all",
-               study->methods->name);
+        remark("to test against the built-in methods too, add --%s all", study->methods->name);
     return session && (!has_figures || study_figures_write(workspace, session, error));
 }
 

@@ -8,11 +8,3 @@ void ask_to_write_predictions(App *app, void *state, int key);
 
 #define PREDICTIONS_KEYS                                                                           \
     {'w'}, NULL, "Write the held-out predictions as SOFA files", ask_to_write_predictions
-
-/* TO GO once the explorer no longer names them. */
-typedef struct PredictionWriter {
-    char *folder;
-} PredictionWriter;
-#define prediction_writer_update(writer, app) ((void)0)
-#define prediction_writer_clear(writer) ((void)0)
-#define prediction_writer_progress(writer) NULL
