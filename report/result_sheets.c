@@ -198,7 +198,8 @@ GArray *result_sheets(const Report *report, const Quantity *quantity)
     const Result *result = report->result;
     g_autoptr(GArray) pairs = result_pairs(result);
     g_autoptr(GPtrArray) quantities = result_quantities(result), errors = g_ptr_array_new();
-    if (!g_ptr_array_find(quantities, quantity, NULL))
+    if (!g_ptr_array_find(quantities, quantity, NULL) ||
+        quantity_is_offset(quantity, result->settings))
         quantity = leading_quantity(result->settings);
     for (size_t i = 0; i < quantities->len; i++) {
         const Quantity *each = quantities->pdata[i];

@@ -58,6 +58,7 @@ static void follow(RunEntry *entry, const RunEntry *before, RunOrder order)
 {
     order = order_for(entry->head, order);
     entry->before_id = before->id;
+    entry->before = before->head;
     /* Means over other subjects are not comparable. */
     if (entry->head->subject_names->len != before->head->subject_names->len)
         return;

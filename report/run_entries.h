@@ -21,6 +21,7 @@ typedef struct RunEntry {
     Row row;      /* whose that is */
 
     const char *before_id; /* of the run before it, of the same study and data; or NULL */
+    const Result *before;  /* its head */
     double change;         /* of the score since that run, or NAN */
 } RunEntry;
 

@@ -56,8 +56,10 @@ RunDifferences run_differences(const GArray *entries)
 static void append_setting(GString *text, const Setting *setting, const char *value)
 {
     text_join(text, ", ", setting->name);
-    if (!setting->kind->placeholder)
+    if (!setting->kind->placeholder && g_str_equal(value, "on"))
         return;
+    if (!*value)
+        g_string_append(text, " none");
     g_auto(GStrv) parts = g_strsplit(value, REPEAT_SEPARATOR, 0);
     for (char **part = parts; *part; part++) {
         g_autofree char *shown =
@@ -66,16 +68,23 @@ static void append_setting(GString *text, const Setting *setting, const char *va
     }
 }
 
+/* What was changed since the run before comes first. */
 static char *describe_settings(const RunEntry *entry, const GPtrArray *varied)
 {
     if (entry->sweep)
         return g_strdup_printf("sweep of %s: %u cells", entry->sweep->varied,
                                g_strv_length(entry->sweep->cells));
     GString *text = g_string_new(NULL);
+    g_autoptr(GString) rest = g_string_new(NULL);
     EACH_SETTING (setting, varied) {
-        if (!settings_is_default(entry->head->settings, setting))
-            append_setting(text, setting, settings_text(entry->head->settings, setting));
+        const char *value = settings_text(entry->head->settings, setting);
+        if (entry->before && !g_str_equal(value, settings_text(entry->before->settings, setting)))
+            append_setting(text, setting, value);
+        else if (!settings_is_default(entry->head->settings, setting))
+            append_setting(rest, setting, value);
     }
+    if (rest->len > 0)
+        text_join(text, "; ", rest->str);
     if (text->len == 0 && varied->len > 0)
         g_string_assign(text, "as by default");
     return g_string_free(text, false);
