@@ -102,6 +102,16 @@ bool plots_share_legend(const GPtrArray *plots)
     return plots->len > 1;
 }
 
+const char *plots_shared_subtitle(const GPtrArray *plots)
+{
+    const Plot *const *each = (const void *)plots->pdata;
+    for (size_t i = 1; i < plots->len; i++) {
+        if (g_strcmp0(each[i]->subtitle, each[0]->subtitle) != 0)
+            return NULL;
+    }
+    return plots->len > 1 ? each[0]->subtitle : NULL;
+}
+
 bool share_is_inside(double share)
 {
     return share >= -1e-6 && share <= 1 + 1e-6;

@@ -31,6 +31,9 @@ GArray *category_middles(const Series *dots);
 /* Whether there are several plots, and one legend serves them all. */
 bool plots_share_legend(const GPtrArray *plots);
 
+/* NULL unless there are several plots, and all have the same. */
+const char *plots_shared_subtitle(const GPtrArray *plots);
+
 typedef enum { CLIP_TOP, CLIP_BOTTOM, CLIP_LEFT, CLIP_RIGHT } ClipSide;
 
 typedef struct Clip {

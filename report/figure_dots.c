@@ -115,7 +115,7 @@ static void draw_placed(const Panel *panel, PlacedDot dot, double size)
 
 /* Each dot is a square of `side` pixels of the image. Nothing is blended, so every colour is that
  * of a point. */
-static void draw_as_image(const Panel *panel, const GArray *dots, double pitch, int side)
+static cairo_surface_t *image_of(const Panel *panel, const GArray *dots, double pitch, int side)
 {
     const int width = (int)(panel->box.width / pitch) + side,
               height = (int)(panel->box.height / pitch) + side;
@@ -128,6 +128,14 @@ static void draw_as_image(const Panel *panel, const GArray *dots, double pitch, 
         for (int j = 0; j < side * side; j++)
             pixels[(y + j / side) * width + x + j % side] = 0xff000000 | dot.rgb;
     }
+    return image;
+}
+
+static void draw_as_image(const Panel *panel, const GArray *dots, double pitch, int side)
+{
+    cairo_surface_t *image = image_of(panel, dots, pitch, side);
+    const int width = cairo_image_surface_get_width(image),
+              height = cairo_image_surface_get_height(image);
     const double offset = (side - 1) / 2.0 * pitch;
     figure_draw_image(panel->painter, image,
                       (cairo_rectangle_t){panel->box.x - offset, panel->box.y - offset,
@@ -168,20 +176,43 @@ static void draw_middles(const Cloud *cloud)
     }
 }
 
-/* On a screen the dots of a dense cloud lie on a grid, which bounds the bytes that they take. */
+/* As sixels, a run of one colour costs about 7 bytes in each band of six rows that it touches. */
+static double bytes_at_pitch(const Panel *panel, const GArray *dots, double pitch)
+{
+    cairo_surface_t *image = image_of(panel, dots, pitch, 1);
+    const uint32_t *pixels = (const void *)cairo_image_surface_get_data(image);
+    const int count = cairo_image_surface_get_width(image) * cairo_image_surface_get_height(image);
+    size_t runs = 0;
+    for (int i = 1; i < count; i++)
+        runs += pixels[i] != 0 && pixels[i] != pixels[i - 1];
+    cairo_surface_destroy(image);
+    return 7 * (double)runs * (pitch / panel->painter->pixel + 5) / 6;
+}
+
+/* On a screen the dots of a dense cloud lie on the finest grid that a slow line can bear. Plots
+ * that share the window share the bytes. */
+static double screen_pitch(const Panel *panel, const GArray *dots, double side)
+{
+    enum { LEAST_BYTES = 65000, MOST_BYTES = 125000, AREA_PER_BYTE = 8 };
+    const double pixel = panel->painter->pixel,
+                 bytes = panel->box.width * panel->box.height / AREA_PER_BYTE;
+    double pitch = pixel * fmax(round(fmin(side, 3) / pixel), 2);
+    while (bytes_at_pitch(panel, dots, pitch) > CLAMP(bytes, LEAST_BYTES, MOST_BYTES))
+        pitch += pixel;
+    return pitch;
+}
+
+/* `side` suits a dot. */
 static void draw_many(const Cloud *cloud, const GArray *dots, double side)
 {
-    enum { MOST_SCREEN_DOTS = 40000 };
     const Panel *panel = cloud->panel;
     const double pixel = panel->painter->pixel;
-    if (pixel == 0) {
+    if (pixel == 0)
         draw_as_image(panel, dots, 0.5, 3);
-    } else if (dots->len <= MOST_VECTOR_DOTS) {
+    else if (dots->len <= MOST_VECTOR_DOTS)
         draw_as_image(panel, dots, pixel, (int)fmax(round(side / pixel), 2));
-    } else {
-        const double pitch = sqrt(panel->box.width * panel->box.height / MOST_SCREEN_DOTS);
-        draw_as_image(panel, dots, pixel * fmax(ceil(pitch / pixel), 2), 1);
-    }
+    else
+        draw_as_image(panel, dots, screen_pitch(panel, dots, side), 1);
     draw_lonely(panel, dots);
     if (cloud->plot->has_categories)
         draw_middles(cloud);

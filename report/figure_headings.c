@@ -1,5 +1,8 @@
 #include "report/figure_headings.h"
 
+#include "experiment/study.h"
+#include "report/annotations.h"
+
 static void panel_free(void *panel)
 {
     g_free(((Plot *)panel)->title);
@@ -11,17 +14,17 @@ static char *whole_heading(const Plot *plot)
     return g_strjoin(", ", plot->title, plot->subtitle, NULL);
 }
 
-/* A title and its subtitle are lists, such as "SD by azimuth, left ear". */
-static char **phrases_of(const Plot *plot)
+/* A title or a subtitle is a list, such as "Error by azimuth, left ear". */
+static char **phrases_of(const Plot *plot, bool of_subtitle)
 {
-    g_autofree char *heading = whole_heading(plot);
-    return g_strsplit(heading, ", ", 0);
+    const char *text = of_subtitle ? plot->subtitle : plot->title;
+    return g_strsplit(text ? text : "", ", ", 0);
 }
 
-static bool all_say(const GPtrArray *plots, const char *phrase)
+static bool all_say(const GPtrArray *plots, bool in_subtitle, const char *phrase)
 {
     for (size_t i = 0; i < plots->len; i++) {
-        g_auto(GStrv) phrases = phrases_of(plots->pdata[i]);
+        g_auto(GStrv) phrases = phrases_of(plots->pdata[i], in_subtitle);
         if (!g_strv_contains((const char *const *)phrases, phrase))
             return false;
     }
@@ -33,12 +36,14 @@ static char *lettered_heading(const GPtrArray *plots, size_t index)
 {
     GString *heading = g_string_new(NULL);
     g_string_printf(heading, "(%c)", 'a' + (int)(index % 26));
-    g_auto(GStrv) phrases = phrases_of(plots->pdata[index]);
-    g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
-    for (char **phrase = phrases; *phrase; phrase++) {
-        if (!all_say(plots, *phrase) && g_hash_table_add(said, *phrase))
-            g_string_append_printf(heading, "%s %s", g_hash_table_size(said) > 1 ? "," : "",
-                                   *phrase);
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int is_subtitle = 0; is_subtitle <= 1; is_subtitle++) {
+        g_auto(GStrv) phrases = phrases_of(plots->pdata[index], is_subtitle);
+        for (char **phrase = phrases; *phrase; phrase++) {
+            if (!all_say(plots, is_subtitle, *phrase) && g_hash_table_add(said, g_strdup(*phrase)))
+                g_string_append_printf(heading, "%s %s", g_hash_table_size(said) > 1 ? "," : "",
+                                       *phrase);
+        }
     }
     return g_string_free(heading, false);
 }
@@ -50,24 +55,13 @@ static char *warning_for(const GPtrArray *plots, const char *source)
         g_autofree char *heading = whole_heading(plots->pdata[i]);
         is_leaked |= strstr(heading, "LEAKED") != NULL;
     }
-    return g_strconcat(strstr(source, "simulated") ? "Simulated data. " : "",
+    return g_strconcat(strstr(source, DATA_SIMULATED) ? "Simulated data. " : "",
                        is_leaked ? "LEAKED: trained on test subjects." : "", NULL);
-}
-
-/* NULL unless there are several plots, and all have the same. */
-static const char *shared_subtitle(const GPtrArray *plots)
-{
-    const Plot *const *each = (const void *)plots->pdata;
-    for (size_t i = 1; i < plots->len; i++) {
-        if (g_strcmp0(each[i]->subtitle, each[0]->subtitle) != 0)
-            return NULL;
-    }
-    return plots->len > 1 ? each[0]->subtitle : NULL;
 }
 
 Headed headed_new(const GPtrArray *plots, const char *source, bool is_for_print)
 {
-    const char *subtitle = shared_subtitle(plots);
+    const char *subtitle = plots_shared_subtitle(plots);
     g_autofree char *first = whole_heading(plots->pdata[0]),
                     *description = g_strconcat(first, ". Data: ", source, NULL);
     Headed headed = {.panels = g_ptr_array_new_with_free_func(panel_free),

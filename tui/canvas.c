@@ -147,20 +147,6 @@ Rect canvas_pane(const Canvas *canvas, Rect rect, const char *title, bool has_fo
     return rect;
 }
 
-void canvas_pages(const Canvas *canvas, Rect *area, const char *const *names, size_t current)
-{
-    Rect line = rect_cut_top(area, 1);
-    size_t first = current;
-    for (int width = (int)text_width(names[current]) + 3; first > 0; first--) {
-        width += (int)text_width(names[first - 1]) + 2;
-        if (width > line.width)
-            break;
-    }
-    for (size_t i = first; names[i]; i++)
-        canvas_print(canvas, &line, i == current ? TONE_STRONG : TONE_FAINT,
-                     i == current ? "[%s]" : " %s ", names[i]);
-}
-
 void canvas_caption(const Canvas *canvas, Rect *area, int rows, const char *text)
 {
     const int needed = paragraph_height(text, area->width - 1);

@@ -64,9 +64,6 @@ int paragraph_height(const char *text, int width);
 /* Draws a pane's title on a rule, and returns the area below it. */
 Rect canvas_pane(const Canvas *canvas, Rect rect, const char *title, bool has_focus);
 
-/* Cuts a line off the top of `area` for the names of a view's pages, which end with NULL. */
-void canvas_pages(const Canvas *canvas, Rect *area, const char *const *names, size_t current);
-
 /* Cuts at least `rows` off the bottom of `area` for a paragraph. */
 void canvas_caption(const Canvas *canvas, Rect *area, int rows, const char *text);
 

@@ -127,15 +127,19 @@ static void cut_strips(const Canvas *canvas, const Drawing *drawing, int most_wi
     }
 }
 
-/* A plot that moves stays until it is replaced. Under another's title it would mislead. */
+/* A plot that moves stays until it is replaced. Under another title or legend it would mislead. */
+static bool may_stand_in(const Drawing *old, const Drawing *new)
+{
+    const Plot *before = old->picture.plot, *now = new->picture.plot;
+    return old->digest == new->digest || (g_str_equal(before->title, now->title) &&
+                                          g_strcmp0(before->scale.label, now->scale.label) == 0);
+}
+
 static Strip *successor_of(const Strip *old, const GArray *strips)
 {
-    const Picture *before = &old->drawing->picture;
     for (size_t i = 0; i < strips->len; i++) {
         Strip *strip = strip_at(strips, i);
-        if (rect_equals(strip->rect, old->rect) &&
-            (strip->drawing->digest == old->drawing->digest ||
-             g_str_equal(strip->drawing->picture.plot->title, before->plot->title)))
+        if (rect_equals(strip->rect, old->rect) && may_stand_in(old->drawing, strip->drawing))
             return strip;
     }
     return NULL;

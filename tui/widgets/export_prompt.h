@@ -3,7 +3,7 @@
 
 #include "tui/view.h"
 
-/* One that only starts the writing says so with app_tell. */
+/* It starts a task that does the writing, and says so with app_tell. */
 typedef bool FileWriter(App *app, const char *path, GError **error);
 
 /* A file that exists is replaced only after its name has been entered twice. */

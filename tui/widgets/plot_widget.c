@@ -94,7 +94,8 @@ static void draw_legend(const Canvas *canvas, Rect *area, const Plot *plot)
 }
 
 /* What does not fit on the rule goes on below it. Returns the area that is left. */
-static Rect draw_titles(const Canvas *canvas, Rect rect, const Plot *plot, bool has_focus)
+static Rect draw_titles(const Canvas *canvas, Rect rect, const Plot *plot, const char *subtitle,
+                        bool has_focus)
 {
     g_autofree char *title = text_printable(plot->title);
     g_autoptr(GPtrArray) lines = text_wrap(title, (size_t)MAX(rect.width - 3, 1));
@@ -103,14 +104,14 @@ static Rect draw_titles(const Canvas *canvas, Rect rect, const Plot *plot, bool 
     rect_cut_left(&area, 1);
     canvas_paragraph(canvas, &area, TONE_STRONG,
                      title + strlen(first) + strspn(title + strlen(first), " "));
-    if (!plot->subtitle)
+    if (!subtitle)
         return area;
     Rect rule = rect_cut_top(&rect, 1);
     rect_cut_left(&rule, (int)text_width(plot->title) + 3);
-    if ((int)text_width(plot->subtitle) + 2 <= rule.width)
-        canvas_print(canvas, &rule, TONE_PLAIN, " %s ", plot->subtitle);
+    if ((int)text_width(subtitle) + 2 <= rule.width)
+        canvas_print(canvas, &rule, TONE_PLAIN, " %s ", subtitle);
     else
-        canvas_paragraph(canvas, &area, TONE_PLAIN, plot->subtitle);
+        canvas_paragraph(canvas, &area, TONE_PLAIN, subtitle);
     return area;
 }
 
@@ -144,7 +145,7 @@ static void draw_data(const Canvas *canvas, Rect area, const Plot *plot)
 
 void plot_widget_draw(const Canvas *canvas, Rect rect, const Plot *plot, bool has_focus)
 {
-    Rect area = draw_titles(canvas, rect, plot, has_focus);
+    Rect area = draw_titles(canvas, rect, plot, plot->subtitle, has_focus);
     draw_legend(canvas, &area, plot);
     draw_data(canvas, area, plot);
 }
@@ -152,19 +153,25 @@ void plot_widget_draw(const Canvas *canvas, Rect rect, const Plot *plot, bool ha
 void plot_widget_draw_all(const Canvas *canvas, Rect rect, const GPtrArray *plots, bool has_focus)
 {
     const bool shares_legend = plots_share_legend(plots);
-    if (shares_legend) {
-        Rect area = rect;
-        rect_cut_left(&area, 1);
-        draw_legend(canvas, &area, plots->pdata[0]);
-        rect.height = area.height;
-    }
+    const char *subtitle = plots_shared_subtitle(plots);
+    Rect above = rect;
+    rect_cut_left(&above, 1);
+    /* Two plots have room for it under their titles. More would wrap it, so it is said once. */
+    const bool says_once = subtitle && plots->len > 2;
+    if (says_once)
+        canvas_caption(canvas, &rect, 1, subtitle);
+    above.height = rect.height;
+    if (shares_legend)
+        draw_legend(canvas, &above, plots->pdata[0]);
+    rect.height = above.height;
     g_autofree Rect *cells = g_new(Rect, plots->len);
     layout_grid(rect, plots->len, cells);
     for (size_t i = 0; i < plots->len; i++) {
         const Plot *plot = plots->pdata[i];
-        if (shares_legend)
-            draw_data(canvas, draw_titles(canvas, cells[i], plot, has_focus), plot);
-        else
-            plot_widget_draw(canvas, cells[i], plot, has_focus);
+        Rect area =
+            draw_titles(canvas, cells[i], plot, says_once ? NULL : plot->subtitle, has_focus);
+        if (!shares_legend)
+            draw_legend(canvas, &area, plot);
+        draw_data(canvas, area, plot);
     }
 }
