@@ -5,7 +5,7 @@
 #include "report/completion_plots.h"
 
 static const Option OPTION_PLAN = {
-    "plan", "N", .help = "Only say where to take N measurements; as CSV it is a layout"};
+    "plan", "N", .help = "Only say which N directions to measure; as CSV it is a layout"};
 
 static const Option OPTION_PAPER = {"paper", .help = "Set the paper's findings beside our figures"};
 

@@ -26,7 +26,8 @@ static void append_option(GString *options, const Setting *setting, const char *
         g_string_append_printf(options, "%c%s", *text == '-' ? '=' : ' ', word);
 }
 
-char *settings_as_options(const Study *study, Settings settings)
+/* Those that differ from the defaults, each with a space before it. */
+static char *settings_as_options(const Study *study, Settings settings)
 {
     GString *options = g_string_new(NULL);
     g_autoptr(GPtrArray) offered = settings_offered(study->settings);

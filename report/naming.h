@@ -7,8 +7,5 @@
 char *naming_as_options(const char *message);
 char *naming_in_quotes(const char *message);
 
-/* The options that differ from the study's defaults, each with a space before it. */
-char *settings_as_options(const Study *study, Settings settings);
-
-/* The shell command that runs them on their data. */
+/* The shell command that runs the settings on their data. */
 char *command_for(const char *program, const Study *study, Settings settings);

@@ -13,7 +13,7 @@ typedef struct Overview {
     const Quantity *quantity;
     GPtrArray *beside;  /* of Quantity */
     const Score *model; /* the score that has rows for a stranger and own ears, or NULL */
-    bool has_paper, has_change;
+    bool has_paper;
 } Overview;
 
 /* The model's headline, or SD if that is the chosen one; and what keeps the headline honest. */
@@ -37,9 +37,8 @@ static void choose_beside(Overview *overview)
 
 static void add_heading(const Overview *overview, const Quantity *quantity)
 {
-    const bool is_tight =
-        overview->report->is_narrow &&
-        (overview->has_change || overview->has_paper || !result_is_whole(overview->report->result));
+    const bool is_tight = overview->report->is_narrow &&
+                          (overview->has_paper || !result_is_whole(overview->report->result));
     const bool has_unit = *quantity->unit && !(is_tight && strlen(quantity->unit) > 2);
     const int letters = is_tight && has_unit && strlen(quantity->heading) > 5 ? 4 : G_MAXINT;
     table_text(overview->table, TONE_PLAIN, "%.*s%s%s", letters, quantity->heading,
@@ -53,8 +52,6 @@ static void add_headings(const Overview *overview)
     add_heading(overview, overview->quantity);
     if (overview->has_paper)
         table_text(table, TONE_PLAIN, "paper");
-    if (overview->has_change)
-        table_text(table, TONE_PLAIN, "change");
     table_text(table, TONE_PLAIN, "%s", overview->report->is_narrow ? "vs mean" : "less the mean");
     table_text(table, TONE_PLAIN, "p%s", overview->report->is_narrow ? " " : "");
     for (size_t i = 0; i < overview->beside->len; i++)
@@ -70,12 +67,9 @@ static Estimate estimate_in(const Result *result, const char *method, const Quan
 static bool is_best(const Result *result, const char *method, const Quantity *quantity)
 {
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    const double own = estimate_in(result, method, quantity).mean;
-    for (size_t i = 0; i < methods->len; i++) {
-        if (!(estimate_in(result, methods->pdata[i], quantity).mean >= own))
-            return false;
-    }
-    return quantity->is_error && !row_is_reference(method) && result_is_whole(result);
+    return quantity->is_error && result_is_whole(result) &&
+           !quantity_is_offset(quantity, result->settings) &&
+           g_strcmp0(method, result_best_method(result, methods, 0, metric_of(quantity))) == 0;
 }
 
 static void add_value(const Overview *overview, const Result *shown, const char *method,
@@ -134,10 +128,6 @@ static void add_row(const Overview *overview, const char *method)
     add_value(overview, shown, method, overview->quantity);
     if (overview->has_paper)
         table_figure(table, TONE_ACCENT, 1, paper_sd_db(method, BAND_ALL));
-    if (overview->has_change)
-        table_difference(table, report_decimals(report, overview->quantity),
-                         result_change(result, report->previous, (Row){method, 0},
-                                       metric_of(overview->quantity), NULL));
     add_test(overview, shown, method);
     for (size_t i = 0; i < overview->beside->len; i++)
         add_value(overview, shown, method, overview->beside->pdata[i]);
@@ -164,8 +154,6 @@ Table *overview_table(const Report *report, const Quantity *quantity)
                          .quantity = quantity,
                          .beside = beside,
                          .has_paper = report->shows_paper && g_str_equal(quantity->key, KEY_SD)};
-    overview.has_change =
-        report->shows_changes && report->previous && !(overview.has_paper && report->is_narrow);
     choose_beside(&overview);
     overview.table = titled_table(&overview);
     add_headings(&overview);

@@ -3,7 +3,6 @@
 #include "base/rank.h"
 #include "experiment/paper.h"
 #include "methods/anthropometric/conditions.h"
-#include "report/test_tables.h"
 #include "scores/sd.h"
 
 #include <math.h>
@@ -25,7 +24,6 @@ typedef struct Lineup {
     GArray *columns;
     const Score *with_references; /* one of its scores that has those rows, or NULL */
     const Quantity *beside;       /* optional: for a row under each method's */
-    bool has_change_column;       /* of the last of the columns */
 } Lineup;
 
 int report_decimals(const Report *report, const Quantity *quantity)
@@ -104,27 +102,6 @@ static bool lags(const Result *result, const char *method, const Column *column)
                result_estimate(result, (Row){method, column->count}, METRIC_SD).count;
 }
 
-static void add_change(const Lineup *lineup, const char *method, const Column *column)
-{
-    const Report *report = lineup->report;
-    table_difference(lineup->table, report_decimals(report, column->quantity),
-                     result_change(report->result, report->previous, (Row){method, column->count},
-                                   column->metric, NULL));
-}
-
-static bool has_changed(const Lineup *lineup, const char *method)
-{
-    const Report *report = lineup->report;
-    for (size_t i = 0; report->previous && i < lineup->columns->len; i++) {
-        const Column *column = &g_array_index(lineup->columns, Column, i);
-        if (result_change(report->result, report->previous, (Row){method, column->count},
-                          column->metric, NULL)
-                .p < 1)
-            return true;
-    }
-    return false;
-}
-
 static void add_method_row(const Lineup *lineup, const char *method)
 {
     const Report *report = lineup->report;
@@ -153,8 +130,6 @@ static void add_method_row(const Lineup *lineup, const char *method)
                        mean, report->shows_margins ? estimate.margin : NAN);
         table_link_row(lineup->table, (Row){method, columns[i].count}, NULL, columns[i].metric);
     }
-    if (lineup->has_change_column)
-        add_change(lineup, method, &columns[lineup->columns->len - 1]);
     g_autofree char *standing = report_standing(report, is_stale, folds);
     table_text(lineup->table, TONE_FAINT, "%s", preview ? PREVIEW_MARK : standing);
 }
@@ -172,11 +147,6 @@ static void add_rows_beside(const Lineup *lineup, const char *method)
                          result_estimate(report->result, row, metric_of(lineup->beside)).mean);
         }
     }
-    if (report->shows_changes && !lineup->has_change_column && has_changed(lineup, method)) {
-        table_row(lineup->table, TONE_FAINT, " change");
-        for (size_t i = 0; i < lineup->columns->len; i++)
-            add_change(lineup, method, &columns[i]);
-    }
     if (report->shows_paper && columns->band < BAND_COUNT && !isnan(paper_sd_db(method, 0))) {
         table_row(lineup->table, TONE_ACCENT, " paper");
         for (size_t i = 0; i < lineup->columns->len; i++)
@@ -189,8 +159,6 @@ static void add_rows_beside(const Lineup *lineup, const char *method)
 
 static Table *fill(Lineup *lineup)
 {
-    if (lineup->has_change_column)
-        table_text(lineup->table, TONE_PLAIN, "change");
     table_figure(lineup->table, TONE_PLAIN, 0, NAN);
     g_autoptr(GPtrArray) methods = result_methods(lineup->report->result, lineup->with_references);
     for (size_t i = 0; i < methods->len; i++) {
@@ -250,7 +218,6 @@ Table *band_table(const Report *report, const Quantity *quantity)
                                      .count = report->count,
                                      .band = is_in_paper ? band : BAND_COUNT});
     }
-    lineup.has_change_column = report->shows_changes && report->previous && report->count == 0;
     if (report->shows_paper && is_in_paper)
         table_note(lineup.table, "%s", PAPER_CAVEAT);
     return fill(&lineup);

@@ -256,7 +256,7 @@ static const char *latex_for(gunichar character)
     return NULL;
 }
 
-void latex_append_text(GString *out, const char *text)
+static void latex_append_text(GString *out, const char *text)
 {
     g_autofree char *printable = text_printable(text);
     for (const char *next = printable; *next; next = g_utf8_next_char(next)) {

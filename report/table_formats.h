@@ -18,4 +18,3 @@ void table_as_csv(const Table *table, GString *out);
 
 /* Any text, so that it stays text. */
 void markdown_append_text(GString *out, const char *text);
-void latex_append_text(GString *out, const char *text);

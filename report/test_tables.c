@@ -23,11 +23,6 @@ static Tone tone_of(Estimate difference)
     return difference_tone(difference.mean, difference.p);
 }
 
-void table_difference(Table *table, int decimals, Estimate difference)
-{
-    table_change(table, tone_of(difference), decimals, difference.p == 1 ? NAN : difference.mean);
-}
-
 void table_verdict(Table *table, Estimate test)
 {
     if (test.p < SIGNIFICANT_P)

@@ -16,10 +16,6 @@ Table *tests_by_count_table(const Report *report, const Quantity *quantity);
 /* Good or bad if a difference in an error is significant, and otherwise plain. */
 Tone difference_tone(double difference, double p);
 
-/* A cell with a difference in an error, in a tone that says whether it is for the better. It
- * is empty if nothing changed. */
-void table_difference(Table *table, int decimals, Estimate difference);
-
 /* A cell with a word for a test of errors: better, worse, same, seed noise or unclear. */
 void table_verdict(Table *table, Estimate test);
 

@@ -38,35 +38,29 @@ double text_columns(G_GNUC_UNUSED void *context, const char *text)
 }
 
 /* Where the first line of `text` ends. It has at least one character. */
-static const char *line_end(const char *text, double width, TextMeasure *measure, void *context)
+static const char *line_end(const char *text, size_t width)
 {
+    size_t used = 0;
     const char *space = NULL;
     for (const char *next = text; *next; next = g_utf8_next_char(next)) {
-        char character[8] = {0};
-        g_utf8_strncpy(character, next, 1);
-        width -= measure(context, character);
+        used += character_width(g_utf8_get_char(next));
         space = *next == ' ' ? next : space;
-        if (width < 0)
+        if (used > width)
             return space > text ? space : MAX(next, g_utf8_next_char(text));
     }
     return text + strlen(text);
 }
 
-GPtrArray *text_wrap_by(const char *text, double width, TextMeasure *measure, void *context)
+GPtrArray *text_wrap(const char *text, size_t width)
 {
     g_autofree char *printable = text_printable(text);
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     for (const char *start = printable; *start;) {
-        const char *end = line_end(start, width, measure, context);
+        const char *end = line_end(start, width);
         g_ptr_array_add(lines, g_strndup(start, (size_t)(end - start)));
         start = end + strspn(end, " ");
     }
     return lines;
-}
-
-GPtrArray *text_wrap(const char *text, size_t width)
-{
-    return text_wrap_by(text, (double)width, text_columns, NULL);
 }
 
 char *text_for_shell(const char *text)

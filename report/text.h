@@ -16,7 +16,6 @@ GPtrArray *text_wrap(const char *text, size_t width);
 /* How wide a back end draws a text, in its own unit. */
 typedef double TextMeasure(void *context, const char *text);
 TextMeasure text_columns;
-GPtrArray *text_wrap_by(const char *text, double width, TextMeasure *measure, void *context);
 
 /* One word for a POSIX shell, quoted only if it must be. */
 char *text_for_shell(const char *text);

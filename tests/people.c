@@ -320,8 +320,8 @@ TEST(info_names_what_a_table_leaves_unused)
     write_sofa("spare/pp1.sofa", responses, SOFA_PLAIN);
     write_text("spare/table.csv", "id,x1,weight,L_d9\n1,14,70,1\n2,15,80,1\nmean,14.5,75,1\n");
     g_autofree char *out = shell_output("earmap info spare");
-    check_contains(out,
-                   "table.csv: skipped as a summary: line 4 and any below; not used: 'weight'\n");
+    check_contains(out, "table.csv: skipped as a summary: line 4 and any below; not used unless "
+                        "named as inputs: 'weight'\n");
 }
 
 TEST(what_earmap_wrote_is_no_part_of_a_database)

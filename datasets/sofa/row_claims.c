@@ -36,9 +36,9 @@ enum { MOST_TAKES = 3 };
     "[ps](?=[0-9]{3}))([0-9]+)"
 // clang-format on
 
-static const char NO_ROW[] = "the table of measures has no row for it";
-static const char TWO_ROWS[] = "the table of measures has two rows for it";
-static const char UNCLEAR[] = "its name does not show which row of measures is its own; name it "
+static const char NO_ROW[] = "the table of body measurements has no row for it";
+static const char TWO_ROWS[] = "the table of body measurements has two rows for it";
+static const char UNCLEAR[] = "its name does not show which row of the table is its own; name it "
                               "subject_N, or as its row is named";
 
 static char *folded(const char *text)

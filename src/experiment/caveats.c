@@ -56,10 +56,10 @@ static void note_idle_without(const Experiment *experiment, GStrvBuilder *caveat
     }
     if (unaffected->len == 0)
         return;
-    g_autofree char *caveat =
-        g_strdup_printf(NAMING("without") " %s cannot affect the spectra of %s: no such measure is "
-                                          "among the inputs; " NAMING("inputs") " chooses those",
-                        settings_text(experiment->settings, &SETTING_WITHOUT), unaffected->str);
+    g_autofree char *caveat = g_strdup_printf(
+        NAMING("without") " %s cannot affect the spectra of %s: no such body measurement is among "
+                          "the inputs; " NAMING("inputs") " chooses those",
+        settings_text(experiment->settings, &SETTING_WITHOUT), unaffected->str);
     g_strv_builder_add(caveats, caveat);
 }
 
@@ -74,7 +74,7 @@ static void note_unknown_inputs(const Experiment *experiment, GStrvBuilder *cave
     }
     if (unknown->len == 0)
         return;
-    g_string_prepend(unknown, NAMING("inputs") " names measures that the subjects lack: ");
+    g_string_prepend(unknown, NAMING("inputs") " names body measurements that the subjects lack: ");
     g_strv_builder_add(caveats, unknown->str);
 }
 

@@ -87,21 +87,22 @@ static char *mostly_lacking(const Dataset *dataset, const Needs *needs)
 static bool refuse(const Dataset *dataset, const Needs *needs, size_t usable, GError **error)
 {
     if (!dataset->table && needs->any_measure)
-        return fail(
-            error, ERROR_DATA,
-            "study 1 needs a table of body measures, and in %s %s; earmap sparse works without one",
-            dataset->folder, dataset_subject(dataset, 0)->left_out);
+        return fail(error, ERROR_DATA,
+                    "study 1 needs a table of body measurements, and in %s %s; earmap sparse works "
+                    "without one",
+                    dataset->folder, dataset_subject(dataset, 0)->left_out);
     g_autofree char *lacking = mostly_lacking(dataset, needs);
     if (*lacking && usable < LEAST_WITH_MEASURES)
         return fail(error, ERROR_DATA,
                     "%s needs %s, which the subjects of %s lack; give %s ridge, which takes any "
-                    "measures, or other %s",
+                    "body measurements, or other %s",
                     needs->neediest->choice.name, lacking, dataset->folder, NAMING("conditions"),
                     NAMING("inputs"));
-    return fail(error, ERROR_DATA,
-                "study 1 needs %d listeners with its measures, and %s has %zu; earmap info says "
-                "what is missing",
-                LEAST_WITH_MEASURES, dataset->folder, usable);
+    return fail(
+        error, ERROR_DATA,
+        "study 1 needs %d people with its body measurements, and %s has %zu; earmap info says "
+        "what is missing",
+        LEAST_WITH_MEASURES, dataset->folder, usable);
 }
 
 static bool choose_home(const Dataset *dataset, const Needs *needs, Settings settings,
@@ -114,7 +115,8 @@ static bool choose_home(const Dataset *dataset, const Needs *needs, Settings set
         return refuse(dataset, needs, people, error);
     if (limit > home->len)
         return fail(error, ERROR_USAGE, NAMING("subjects") " cannot be %zu; there are only %u%s",
-                    limit, home->len, needs->is_for_folds ? " with complete measures" : "");
+                    limit, home->len,
+                    needs->is_for_folds ? " with the body measurements that are needed" : "");
     g_ptr_array_set_size(home, (int)(limit ? limit : home->len));
     return true;
 }
@@ -213,8 +215,8 @@ static char *left_out_for(Standing standing, const Dataset *dataset, const Needs
                     dataset->subjects->len, subjects->len == 1 ? "is" : "are");
     if (standing == IS_NOT_THE_PAPERS)
         return g_string_free(
-            g_string_append(text,
-                            ", as in the paper, for missing measurements; see " NAMING("everyone")),
+            g_string_append(text, ", as in the paper, for gaps in their anthropometry; see " NAMING(
+                                      "everyone")),
             false);
     for (size_t i = 0; i < MIN(subjects->len, MOST_NAMED); i++)
         g_string_append_printf(text, "%s%s", i ? ", " : " (",

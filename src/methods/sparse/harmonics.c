@@ -102,7 +102,7 @@ static Footprint footprint(Settings settings, const Workload *workload)
 }
 
 const Method METHOD_SH = {
-    .choice = {"sh", "sh", "Fits spherical harmonics to the measurements"},
+    .choice = {"sh", "sh", "Fits spherical harmonics to the measured directions"},
     .uses = USES_MEASUREMENTS,
     .settings = SETTING_LIST(&SETTING_ORDER, &SETTING_PENALTY),
     .predict = predict,

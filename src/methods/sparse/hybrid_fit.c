@@ -180,7 +180,8 @@ static bool solve_part(void *context, size_t index, GError **error)
     penalize(equations, fitting->count);
     const Matrix factor = matrix_cols(matrix_rows(equations, 0, copies), 0, copies);
     if (!cholesky_factor(factor))
-        return fail(error, ERROR_NUMERIC, "hybrid cannot fit a mix of heads to these measurements");
+        return fail(error, ERROR_NUMERIC,
+                    "hybrid cannot fit a mix of heads to these measured directions");
     memcpy(terms.data, matrix_row(equations, copies), copies * sizeof(float));
     cholesky_solve(factor, matrix_rows(terms, 0, 1));
     fit_slopes(fitting, &fitting->regressions[index], factor, terms);

@@ -100,7 +100,7 @@ static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *work
 
 const Method METHOD_LMMSE_AIC = {
     .choice = {"lmmse-aic", "lmmse-aic",
-               "lmmse on the measurements that Akaike's criterion selects"},
+               "lmmse on the measured directions that Akaike's criterion selects"},
     .uses = USES_MEASUREMENTS,
     .settings = SETTING_LIST(&SETTING_AIC),
     .predict = predict,
