@@ -1,4 +1,5 @@
 """`earmap embed` beside the libraries that its users know, and on large inputs."""
+import gzip
 import shutil
 from collections.abc import Callable
 from io import StringIO
@@ -6,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import euclidean_distances
-from sklearn.neighbors import NearestNeighbors
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from harness import PEER_ENVIRONMENT, Timing, best_of, earmap, timed
+from harness import PEER_ENVIRONMENT, Timing, best_of, earmap, earmap_once, timed
 from inputs import hrtfs, swiss_roll
 from options import IS_FULL, IS_QUICK, PEER_REPEATS, SCRATCH, SEED
 from peer import peer, peer_process
@@ -18,7 +19,10 @@ from table import Missing, Table, ratio
 POINTS = 1000 if IS_QUICK else 10_000
 INPUTS: dict[str, Callable[[int], Path]] = {"Swiss roll": swiss_roll, "HRTFs": hrtfs}
 TITLES = {"isomap": "Isomap", "lle": "LLE", "laplacian": "Laplacian eigenmaps", "ltsa": "LTSA", "pca": "PCA",
-          "tsne": "t-SNE", "umap": "UMAP"}
+          "tsne": "t-SNE", "umap": "UMAP", "mds": "Classical MDS", "kpca": "Kernel PCA", "diffusion": "Diffusion maps"}
+# What makes a method do the same work as its peer.
+RACE_OPTIONS = {"isomap": ("exact", "--landmarks", "all"), "mds": ("cosine", "--metric", "cosine")}
+FASHION = Path("/usr/share/datasets/fashion-mnist")
 # Method, input, and peers with the fastest first. Those that compute the very same thing lead.
 RACES = [
     ("isomap", "Swiss roll", ["tapkee", "scikit-learn"]),
@@ -28,6 +32,9 @@ RACES = [
     ("laplacian", "Swiss roll", ["scikit-learn"]),
     ("ltsa", "Swiss roll", ["tapkee", "scikit-learn"]),
     ("pca", "HRTFs", ["scikit-learn"]),
+    ("mds", "HRTFs", ["scikit-learn"]),
+    ("kpca", "HRTFs", ["scikit-learn"]),
+    ("diffusion", "HRTFs", ["scikit-learn"]),
     ("tsne", "HRTFs", ["openTSNE", "scikit-learn"]),
     ("tsne", "Swiss roll", ["scikit-learn", "openTSNE"]),
     ("umap", "HRTFs", ["umap-learn"]),
@@ -70,10 +77,10 @@ def run_peer(name: str, method: str, source: Path) -> Timing:
 
 
 def race(table: Table, method: str, input_name: str, peers: list[str]) -> None:
-    exact = ("--landmarks", "all") if method == "isomap" else ()
-    with table.row(f"{TITLES[method]}{', exact' if exact else ''}, {input_name}") as show:
+    kind, *options = RACE_OPTIONS.get(method, ("",))
+    with table.row(", ".join(filter(None, (TITLES[method], kind, input_name)))) as show:
         source, rivals = INPUTS[input_name](POINTS), available(peers)
-        ours = earmap("embed", source, "--method", method, *exact)
+        ours = earmap("embed", source, "--method", method, *options)
         points = read(source)
         trust = trustworthiness(points, read(StringIO(ours.output)))
         for name in rivals:
@@ -102,3 +109,38 @@ def large() -> None:
             few, many = (earmap("embed", swiss_roll(count), "--method", method) for count in (POINTS, 10 * POINTS))
             trust = trustworthiness(read(swiss_roll(10 * POINTS)), read(StringIO(many.output)))
             show(few, many, ratio(many.seconds, few.seconds), f"{trust:.4f}")
+
+
+def fashion_mnist(kind: str, header_bytes: int) -> np.ndarray:
+    """The training set and then the test set."""
+    paths = [FASHION / f"{part}-{kind}-ubyte.gz" for part in ("train", "t10k")]
+    if not all(path.exists() for path in paths):
+        raise Missing("Debian's dataset-fashion-mnist is not installed")
+    return np.concatenate([np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8, offset=header_bytes)
+                           for path in paths])
+
+
+def accuracy(coordinates: Floats, classes: np.ndarray) -> str:
+    known = len(classes) * 6 // 7
+    voters = KNeighborsClassifier(10).fit(coordinates[:known], classes[:known])
+    return f"{voters.score(coordinates[known:], classes[known:]):.3f}"
+
+
+def fashion() -> None:
+    count = 7 * POINTS
+    classes, source = fashion_mnist("labels-idx1", 8)[:count], SCRATCH / "fashion.csv"
+    np.savetxt(source, fashion_mnist("images-idx3", 16).reshape(-1, 784)[:count], "%d", ",")
+    table = Table(f"Fashion-MNIST, {count:,} pictures of 784 pixels",
+                  "earmap's whole command from CSV, against a peer's fit alone. Accuracy is that of a vote of the 10 "
+                  "nearest in the embedding: the last seventh of the pictures are classified from the others.",
+                  "Method", "earmap", "Peer", "Ratio", "Accuracy: earmap's, the peer's")
+    for method, name in [("pca", "scikit-learn"), ("umap", "umap-learn"), ("tsne", "openTSNE")]:
+        with table.row(TITLES[method]) as show:
+            ours = earmap_once("embed", source, "--method", method)
+            own_accuracy = accuracy(read(StringIO(ours.output)), classes)
+            if name not in peer_process().versions:
+                show(ours, f"{name} is not installed", "", own_accuracy)
+                continue
+            theirs = run_peer(name, method, source)
+            show(ours, f"{name} {theirs}", ratio(theirs.seconds, ours.seconds),
+                 f"{own_accuracy}, {accuracy(read(PEER_OUTPUT), classes)}")

@@ -5,13 +5,35 @@ from functools import cache
 from importlib import import_module
 
 import numpy as np
-from sklearn.decomposition import PCA
+from scipy import sparse
+from sklearn.decomposition import PCA, KernelPCA
 from sklearn.manifold import TSNE, Isomap, LocallyLinearEmbedding, SpectralEmbedding
+from sklearn.metrics.pairwise import cosine_distances
+from sklearn.neighbors import kneighbors_graph
 
 from peers.cipic import Floats
 
 NEIGHBOURS = 10
 Fit = Callable[[Floats], Floats]
+
+
+def cosine_mds(points: Floats) -> Floats:
+    """Classical MDS is kernel PCA of minus half the squared distances."""
+    return KernelPCA(2, kernel="precomputed", copy_X=False).fit_transform(-0.5 * cosine_distances(points) ** 2)
+
+
+def kernel_pca(points: Floats) -> Floats:
+    return KernelPCA(2, kernel="rbf", gamma=1 / points.var(axis=0).sum()).fit_transform(points)
+
+
+def diffusion_map(points: Floats) -> Floats:
+    """The weights of docs/embeddings.md, with only the lower floor, and scikit-learn's eigenvectors."""
+    weights = kneighbors_graph(points, 32, mode="distance", n_jobs=-1)
+    weights = weights.maximum(weights.T)
+    weights.data = np.maximum(np.exp(-3 * weights.data ** 2 / np.mean(weights.data ** 2)), 1e-4)
+    sparsity = sparse.diags(1 / (1 + np.ravel(weights.sum(axis=1))))
+    return SpectralEmbedding(affinity="precomputed").fit_transform(sparsity @ weights @ sparsity)
+
 
 # UMAP gets no seed, since one would confine it to one thread.
 FITS: dict[tuple[str, str], Callable[[], Fit]] = {
@@ -21,6 +43,9 @@ FITS: dict[tuple[str, str], Callable[[], Fit]] = {
     ("scikit-learn", "ltsa"):
         lambda: LocallyLinearEmbedding(n_neighbors=NEIGHBOURS, method="ltsa", n_jobs=-1).fit_transform,
     ("scikit-learn", "laplacian"): lambda: SpectralEmbedding(n_neighbors=NEIGHBOURS, n_jobs=-1).fit_transform,
+    ("scikit-learn", "mds"): lambda: cosine_mds,
+    ("scikit-learn", "kpca"): lambda: kernel_pca,
+    ("scikit-learn", "diffusion"): lambda: diffusion_map,
     ("scikit-learn", "tsne"): lambda: TSNE(n_jobs=-1).fit_transform,
     ("openTSNE", "tsne"): lambda: import_module("openTSNE").TSNE(n_jobs=-1).fit,
     ("umap-learn", "umap"): lambda: import_module("umap").UMAP().fit_transform,
