@@ -157,7 +157,32 @@ TEST(reconstruction_weights_by_inverse_distance)
     check_near(matrix_row(out, 1)[0], 20, 1e-4);
 }
 
-RUN_TESTS_WITH_EACH_KERNEL(CASE(neighbours_within_a_subset_match_brute_force),
+TEST(an_approximate_search_finds_nearly_all_neighbours)
+{
+    enum { COUNT = APPROXIMATE_FROM_POINTS, LISTED = 10, CHECKED = 200 };
+    g_autoptr(gsl_rng) random = random_new(9);
+    g_auto(Matrix) points = random_matrix(random, COUNT, 32);
+    for (size_t i = 0; i < COUNT * points.cols; i++)
+        points.data[i] /= (float)(i % points.cols + 1);
+    g_autoptr(Neighbours) rough = neighbours_approximate(points, LISTED, &ALONE, NULL);
+    const Points all = points_of(points);
+    size_t right = 0;
+    for (size_t point = 0; point < CHECKED; point++) {
+        size_t nearer[LISTED] = {0};
+        const Ranked *list = rough->lists + point * LISTED;
+        for (size_t other = 0; other < COUNT; other++) {
+            const double squared = pow(gap(&all, point, other), 2) * 1.0001;
+            for (size_t i = 0; i < LISTED && other != point; i++)
+                nearer[i] += squared < ranked_value(list[i]);
+        }
+        for (size_t i = 0; i < LISTED; i++)
+            right += nearer[i] < LISTED;
+    }
+    check_between((double)right / (CHECKED * LISTED), 0.95, 1);
+}
+
+RUN_TESTS_WITH_EACH_KERNEL(CASE(an_approximate_search_finds_nearly_all_neighbours),
+                           CASE(neighbours_within_a_subset_match_brute_force),
                            CASE(tight_clumps_and_far_queries_match_brute_force),
                            CASE(joining_adds_a_minimum_spanning_tree),
                            CASE(reconstruction_weights_by_inverse_distance))

@@ -92,8 +92,9 @@ typedef struct Embedder {
      * largest value positive. */
     bool keeps_signs;
 
-    bool takes_moments; /* whether the input's moments save it work */
-    bool takes_cliques; /* whether a ready-made graph may have clique_lengths */
+    bool forgives_missed_neighbours; /* whether neighbours_approximate will do */
+    bool takes_moments;              /* whether the input's moments save it work */
+    bool takes_cliques;              /* whether a ready-made graph may have clique_lengths */
 
     size_t default_neighbours; /* the K that its users expect, or 0 for the usual one */
     size_t most_dims;          /* or 0 for EMBEDDING_DIMS */

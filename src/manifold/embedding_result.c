@@ -109,7 +109,7 @@ static bool fit_on_graph(EmbeddingResult *result, KeptRows *kept, const Work *wo
 {
     const Embedder *embedder = result->embedder;
     const size_t wanted = embedder->neighbour_count(&result->options);
-    if (!kept_rows_find_neighbours(kept, wanted, embedder->omits_outliers, work, error) ||
+    if (!kept_rows_find_neighbours(kept, embedder, wanted, work, error) ||
         !build_graph(result, kept, work, error))
         return false;
     lower_k(result, wanted - kept->neighbours->listed);

@@ -69,7 +69,8 @@ static Neighbours *neighbours_in_table(Matrix table, size_t count, const Work *w
     return neighbours.lists ? g_memdup2(&neighbours, sizeof neighbours) : NULL;
 }
 
-static bool search(KeptRows *kept, size_t count, const Work *work, GError **error)
+static bool search(KeptRows *kept, const Embedder *embedder, size_t count, const Work *work,
+                   GError **error)
 {
     g_clear_pointer(&kept->neighbours, neighbours_free);
     matrix_clear(&kept->narrowed);
@@ -79,8 +80,12 @@ static bool search(KeptRows *kept, size_t count, const Work *work, GError **erro
     else
         kept->narrowed = double_narrowed(&kept->given, &kept->has_far_points);
     kept->points = kept->narrowed.data ? kept->narrowed : kept->given.rounded.matrix;
-    kept->neighbours = is_table ? neighbours_in_table(kept->points, count, work, error)
-                                : neighbours_new(kept->points, count, work, error);
+    if (is_table)
+        kept->neighbours = neighbours_in_table(kept->points, count, work, error);
+    else if (embedder->forgives_missed_neighbours)
+        kept->neighbours = neighbours_approximate(kept->points, count, work, error);
+    else
+        kept->neighbours = neighbours_new(kept->points, count, work, error);
     return kept->neighbours != NULL;
 }
 
@@ -115,10 +120,11 @@ static bool omit_outliers(KeptRows *kept)
     return count < kept->distinct;
 }
 
-bool kept_rows_find_neighbours(KeptRows *kept, size_t count, bool omits_outliers, const Work *work,
-                               GError **error)
+bool kept_rows_find_neighbours(KeptRows *kept, const Embedder *embedder, size_t count,
+                               const Work *work, GError **error)
 {
-    if (!search(kept, count, work, error))
+    if (!search(kept, embedder, count, work, error))
         return false;
-    return !omits_outliers || !omit_outliers(kept) || search(kept, count, work, error);
+    return !embedder->omits_outliers || !omit_outliers(kept) ||
+           search(kept, embedder, count, work, error);
 }

@@ -2,7 +2,7 @@
  * Each kept row stands for itself and perhaps for others. */
 #pragma once
 
-#include "manifold/graph/neighbours.h"
+#include "manifold/embedder.h"
 #include "manifold/outliers.h"
 
 typedef struct KeptRows {
@@ -28,5 +28,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KeptRows, kept_rows_clear)
 
 /* Lists `count` for each kept point, or all the others. An omitted outlier's nearest ordinary point
  * stands for it. */
-bool kept_rows_find_neighbours(KeptRows *kept, size_t count, bool omits_outliers, const Work *work,
-                               GError **error);
+bool kept_rows_find_neighbours(KeptRows *kept, const Embedder *embedder, size_t count,
+                               const Work *work, GError **error);

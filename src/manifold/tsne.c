@@ -371,6 +371,7 @@ const Embedder EMBEDDER_TSNE = {
                              &SETTING_ITERATIONS, &SETTING_SEED, &SETTING_PAUSE),
     .omits_outliers = true,
     .keeps_signs = true,
+    .forgives_missed_neighbours = true,
     .most_dims = REPULSION_MAX_DIMS,
     .check = check,
     .neighbour_count = neighbour_count,

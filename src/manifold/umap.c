@@ -412,6 +412,7 @@ const Embedder EMBEDDER_UMAP = {
         SETTING_LIST(&SETTING_K, &SETTING_MIN_DIST, &SETTING_EPOCHS, &SETTING_SEED, &SETTING_PAUSE),
     .omits_outliers = true,
     .keeps_signs = true,
+    .forgives_missed_neighbours = true,
     .default_neighbours = DEFAULT_NEIGHBOURS,
     .check = check,
     .neighbour_count = neighbour_count,

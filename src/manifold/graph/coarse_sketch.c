@@ -39,7 +39,8 @@ CoarseSketch coarse_sketch_new(Matrix sketch, const uint32_t *order)
     for (size_t row = 0; row < sketch.rows; row++)
         farthest = fmaxf(farthest, squared_norm(matrix_row(sketch, row), sketch.cols));
     CoarseSketch coarse = {.dims = MAX(round_up(sketch.cols, 2), COARSE_LEAD),
-                           .scale = 0.999F * COARSE_RADIUS / sqrtf(farthest)};
+                           .scale = 0.999F * COARSE_RADIUS / sqrtf(farthest),
+                           .shares = {1, 1}};
     const size_t places = round_up(sketch.rows, SCAN_POINTS);
     coarse.leaves = memory_allocate(places / SCAN_POINTS, coarse_leaf_bytes(&coarse), false);
     g_autofree int16_t *values = g_new(int16_t, coarse.dims);
@@ -75,8 +76,10 @@ bool coarse_limit(const CoarseSketch *coarse, const CoarseQuery *query, float re
     const float rounding = sqrtf((float)coarse->dims), scaled = reach * coarse->scale;
     if (!query->fits || scaled < LEAST_REACH * rounding)
         return false;
-    const float widened = MIN(scaled + rounding + 1, 2.5F * COARSE_RADIUS);
-    for (size_t stage = 0; stage < COARSE_STAGES; stage++)
+    for (size_t stage = 0; stage < COARSE_STAGES; stage++) {
+        const float own = scaled * sqrtf(coarse->shares[stage]);
+        const float widened = MIN(own + rounding + 1, 2.5F * COARSE_RADIUS);
         scan->limits[stage][member] = (int32_t)(widened * widened) - query->norms[stage];
+    }
     return true;
 }

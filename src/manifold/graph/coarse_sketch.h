@@ -8,6 +8,10 @@ typedef struct CoarseSketch {
     size_t dims;
     float scale; /* whole numbers to one unit of the sketch */
     char *leaves;
+
+    /* A point is passed over if its squared distance at a stage is above this share of the squared
+     * reach. They are 1, unless a search may miss some neighbours. */
+    float shares[COARSE_STAGES];
 } CoarseSketch;
 
 /* `order` lists the rows of `sketch` leaf by leaf. */

@@ -27,9 +27,27 @@ size_t kd_tree_bytes(const KdTree *tree)
            ((tree->sketch_dims + 4) * sizeof(float) + tree->coarse.dims * sizeof(int16_t));
 }
 
+/* The tree's own points were sketched when it was made. */
+static Matrix sketch_from_leaves(const KdTree *tree)
+{
+    const Matrix sketch = matrix_new(tree->points.count, tree->sketch_dims);
+    for (size_t place = 0; place < sketch.rows; place++) {
+        const size_t slot = place % KD_LEAF_SIZE;
+        const float *leaf = tree->leaves + (place - slot) * sketch.cols;
+        for (size_t col = 0; col < sketch.cols; col++)
+            matrix_row(sketch, tree->order[place])[col] = leaf[col * KD_LEAF_SIZE + slot];
+    }
+    return sketch;
+}
+
 bool kd_tree_sketch(const KdTree *tree, const Points *points, const Work *work, Matrix *sketch,
                     GError **error)
 {
+    if (tree->leaves && points->matrix.data == tree->points.matrix.data &&
+        points->rows == tree->points.rows && points->count == tree->points.count) {
+        *sketch = sketch_from_leaves(tree);
+        return true;
+    }
     if (tree->sketcher)
         return pca_project(tree->sketcher, points, work, sketch, error);
     *sketch = matrix_new_unset(points->count, points->matrix.cols);

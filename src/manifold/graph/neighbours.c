@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+enum { TRIAL_POINTS = 256, TRIAL_NEIGHBOURS = 16 };
+
+/* Of the true neighbours: the share that each stage of an approximate screen lets through at the
+ * end of a search. Earlier the reach is longer, so more are found. */
+static const double STAGE_RECALL = 0.95;
+
 void neighbours_free(Neighbours *neighbours)
 {
     g_clear_pointer(&neighbours->tree, kd_tree_free);
@@ -56,7 +62,46 @@ static bool search_lists(const KdTree *tree, const Points *queries, size_t count
     return queries->count == 0 || search_run(tree, &search, work, error);
 }
 
-Neighbours *neighbours_new(Matrix points, size_t count, const Work *work, GError **error)
+/* Searches exactly for a few points, and sees how much of a neighbour's distance each stage of the
+ * screen shows. Most of it lies in directions that the screen leaves out. */
+static bool try_stages(const Neighbours *neighbours, Listing listing, const Work *work,
+                       float *shares, GError **error)
+{
+    enum { PAIRS = TRIAL_POINTS * TRIAL_NEIGHBOURS };
+    const KdTree *tree = neighbours->tree;
+    const size_t listed = neighbours->listed;
+    g_autofree uint32_t *rows = g_new(uint32_t, TRIAL_POINTS + PAIRS);
+    for (size_t i = 0; i < TRIAL_POINTS; i++)
+        rows[i] = tree->order[i * neighbours->point_count / TRIAL_POINTS];
+    listing.askers = rows;
+    Points tried = {tree->points.matrix, rows, TRIAL_POINTS};
+    if (!search_lists(tree, &tried, listed, &listing, work, error))
+        return false;
+    for (size_t i = 0; i < PAIRS; i++) {
+        const Ranked *list = listing.lists + rows[i / TRIAL_NEIGHBOURS] * listed;
+        rows[tried.count++] = ranked_index(list[i % TRIAL_NEIGHBOURS * listed / TRIAL_NEIGHBOURS]);
+    }
+    g_auto(Matrix) sketch = {0};
+    if (!kd_tree_sketch(tree, &tried, work, &sketch, error))
+        return false;
+    g_autofree Ranked *seen = g_new(Ranked, PAIRS);
+    for (size_t stage = 0; stage < COARSE_STAGES; stage++) {
+        for (size_t i = 0; i < PAIRS; i++) {
+            const size_t point = i / TRIAL_NEIGHBOURS;
+            const float squared =
+                squared_distance(matrix_row(sketch, point), matrix_row(sketch, TRIAL_POINTS + i),
+                                 stage == 0 ? COARSE_LEAD : sketch.stride);
+            const float farthest = ranked_value(listing.lists[(rows[point] + 1) * listed - 1]);
+            seen[i] = ranked(squared < farthest ? squared / farthest : 1, i);
+        }
+        rank_select(seen, PAIRS, (size_t)(STAGE_RECALL * PAIRS));
+        shares[stage] = ranked_value(seen[(size_t)(STAGE_RECALL * PAIRS)]);
+    }
+    return true;
+}
+
+static Neighbours *list_neighbours(Matrix points, size_t count, bool may_miss, const Work *work,
+                                   GError **error)
 {
     work_begin(work, "neighbours");
     const Points all = points_of(points);
@@ -69,9 +114,24 @@ Neighbours *neighbours_new(Matrix points, size_t count, const Work *work, GError
     neighbours->lists = array_new(Ranked, all.count * neighbours->listed);
     g_autofree uint32_t *indexes = neighbours_subset_indexes(neighbours, &all);
     Listing listing = {indexes, indexes, neighbours->lists};
-    if (!search_lists(neighbours->tree, &all, neighbours->listed, &listing, work, error))
+    KdTree searched = *neighbours->tree; /* later searches in the tree itself stay exact */
+    const Work quiet = work_quietly(work);
+    if (may_miss && searched.sketcher &&
+        !try_stages(neighbours, listing, &quiet, searched.coarse.shares, error))
+        return NULL;
+    if (!search_lists(&searched, &all, neighbours->listed, &listing, work, error))
         return NULL;
     return g_steal_pointer(&neighbours);
+}
+
+Neighbours *neighbours_new(Matrix points, size_t count, const Work *work, GError **error)
+{
+    return list_neighbours(points, count, false, work, error);
+}
+
+Neighbours *neighbours_approximate(Matrix points, size_t count, const Work *work, GError **error)
+{
+    return list_neighbours(points, count, points.rows >= APPROXIMATE_FROM_POINTS, work, error);
 }
 
 /* False if fewer than `count` of the row's listed neighbours are in the subset. */

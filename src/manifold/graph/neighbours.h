@@ -14,6 +14,13 @@ typedef struct Neighbours {
 /* Lists `count` for each row of `points`, or all the others if they are fewer. The matrix must
  * outlive the result. */
 Neighbours *neighbours_new(Matrix points, size_t count, const Work *work, GError **error);
+
+/* The same, except that among many points of many dimensions it misses about 2 in 100, and lists
+ * the next nearest instead. That is about twice as fast. */
+Neighbours *neighbours_approximate(Matrix points, size_t count, const Work *work, GError **error);
+
+enum { APPROXIMATE_FROM_POINTS = 20000 };
+
 void neighbours_free(Neighbours *neighbours);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Neighbours, neighbours_free)
 

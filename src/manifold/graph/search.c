@@ -48,9 +48,10 @@ static void set_cutoff(Group *group, size_t query, Ranked cutoff)
 {
     const float reach = sqrtf(ranked_value(cutoff)) * 1.0001F + group->walk->tree->slack;
     group->queries[query].cutoff = cutoff;
-    group->scan.reaches[query] = reach * reach;
     const bool is_screened = coarse_limit(&group->walk->tree->coarse, &group->queries[query].coarse,
                                           reach, &group->coarse_scan, query);
+    group->scan.reaches[query] =
+        reach * reach * (is_screened ? group->walk->tree->coarse.shares[0] : 1);
     group->screened = (group->screened & ~((QuerySet)1 << query)) | (QuerySet)is_screened << query;
 }
 
