@@ -13,7 +13,6 @@ static void note_interruption(G_GNUC_UNUSED int number)
 {
     const int cause = errno;
     has_come = true;
-    sigaction(SIGINT, &usual, NULL);
     engine_signal(
         waiting); /* NOLINT(bugprone-signal-handler,cert-sig30-c): it only writes a byte */
     errno = cause;

@@ -1,10 +1,9 @@
-/* Putting off the end that Ctrl-C brings, until what is finished has been printed. A second Ctrl-C
- * ends the program at once. */
+/* Putting off the end that Ctrl-C brings, until what is finished has been printed. */
 #pragma once
 
 #include "engine/engine.h"
 
-/* From now on the first one only signals the engine. */
+/* From now on it only signals the engine. */
 void interruption_defer(Engine *engine);
 void interruption_stop_deferring(void);
 

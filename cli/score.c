@@ -35,22 +35,6 @@ static const Study *choose_study(const Invocation *invocation, const Study *thei
         invocation->operands[0], theirs->choice.label, stray_setting(invocation, theirs)->name);
 }
 
-/* Release 2.0 wrote no record. Its study 2 put the count at the end of the folder's name. */
-static bool check_unrecorded(const PredictionSet *set, const Study *study, GError **error)
-{
-    if (set->record)
-        return true;
-    if (set->is_ours && !study->counts && g_regex_match_simple("-[0-9]+/*$", set->path, 0, 0))
-        return fail(error, ERROR_USAGE,
-                    "%s seems to be from earmap sparse, but does not record which directions were "
-                    "measured; write it again, or give that run's --measurements and --layout",
-                    set->path);
-    remark("%s does not record how it was made; the scores hold only if it kept to %s", set->path,
-           study->counts ? "these measured directions, and to leaving one person out"
-                         : "these folds, which earmap split lists");
-    return true;
-}
-
 /* Files that earmap wrote without a record may hold out more than the default folds have. */
 static bool deal_folds(const Workspace *workspace, const FinishedFiles *files, Settings *settings,
                        GError **error)
@@ -98,7 +82,7 @@ static bool score(const Invocation *invocation, GError **error)
         return false;
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, has_figures, error);
     const PredictionSet *set = finished_set(files, 0);
-    if (!workspace || !check_unrecorded(set, study, error) ||
+    if (!workspace ||
         (!study->leaves_one_out && !set->record && !deal_folds(workspace, files, &settings, error)))
         return false;
     g_autoptr(Session) session = study_command_run_as(workspace, study, settings, error);

@@ -122,7 +122,7 @@ static void remark_once(const Workspace *workspace, const char *text)
 static void remark_on_externals(const Workspace *workspace, const Session *session)
 {
     g_auto(GStrv) remarks = externals_remarks(&session->experiment);
-    for (char **each = remarks; *each; each++)
+    for (char **each = remarks; *each && has_external_methods(session->result->settings); each++)
         remark_once(workspace, *each);
     for (size_t i = 0; i < session->failures->len; i++) {
         const char *failure = session->failures->pdata[i];

@@ -146,7 +146,17 @@ static bool dataset_has(const Dataset *dataset, const char *name)
     return false;
 }
 
-static void remark_on(const Experiment *experiment, const FinishedFiles *files, GPtrArray *remarks)
+G_GNUC_PRINTF(2, 3) static void add_remark(GStrvBuilder *remarks, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add(remarks, text);
+}
+
+static void remark_on(const Experiment *experiment, const FinishedFiles *files,
+                      GStrvBuilder *remarks)
 {
     const PredictionSet *set = finished_set(files, 0);
     const size_t tested = experiment->cohort->tested_count;
@@ -156,40 +166,41 @@ static void remark_on(const Experiment *experiment, const FinishedFiles *files, 
         if (!dataset_has(experiment_tested_dataset(experiment), set->subjects->pdata[i]))
             g_ptr_array_add(strays, set->subjects->pdata[i]);
     }
-    if (strays->len > 0)
-        g_ptr_array_add(
-            remarks,
-            g_strdup_printf("predictions in %s that are named after no subject: %u, such as %s%s",
-                            set->path, strays->len, (const char *)strays->pdata[0],
-                            array_file_is_named(set->path) ? "" : ".sofa"));
     const size_t unused = set->subjects->len - strays->len - (tested - missing->len);
+    if (!set->record)
+        add_remark(remarks,
+                   "%s does not record how it was made; its scores hold only if it kept to %s",
+                   set->path,
+                   experiment->study->counts
+                       ? "these measured directions, and left the listener out of training"
+                       : "these folds, which earmap split lists");
+    if (strays->len > 0)
+        add_remark(remarks, "predictions in %s that are named after no subject: %u, such as %s%s",
+                   set->path, strays->len, (const char *)strays->pdata[0],
+                   array_file_is_named(set->path) ? "" : ".sofa");
     if (unused > 0)
-        g_ptr_array_add(
-            remarks,
-            g_strdup_printf(
-                "predictions in %s for subjects who are not tested here, and so not scored: %zu",
-                set->path, unused));
+        add_remark(remarks,
+                   "predictions in %s for subjects who are not tested here, and so not scored: %zu",
+                   set->path, unused);
     if (missing->len > 0)
-        g_ptr_array_add(remarks, g_strdup_printf("subjects with no prediction in %s, and so left "
-                                                 "out of every row: %u of %zu, such as %s",
-                                                 set->path, missing->len, tested,
-                                                 (const char *)missing->pdata[0]));
+        add_remark(remarks,
+                   "subjects with no prediction in %s, and so left out of every row: %u of %zu, "
+                   "such as %s",
+                   set->path, missing->len, tested, (const char *)missing->pdata[0]);
     if (files->is_interpolated)
-        g_ptr_array_add(
-            remarks, g_strdup_printf(
-                         "%s lacks some of the directions that are scored; they are interpolated",
-                         set->path));
+        add_remark(remarks,
+                   "%s lacks some of the directions that are scored; they are interpolated",
+                   set->path);
 }
 
 GStrv externals_remarks(const Experiment *experiment)
 {
-    GPtrArray *remarks = g_ptr_array_new();
+    g_autoptr(GStrvBuilder) remarks = g_strv_builder_new();
     g_autoptr(GPtrArray) methods = study_methods(experiment->study, experiment->settings);
     for (size_t i = 0; i < methods->len; i++) {
         const FinishedFiles *files = files_of(experiment, methods->pdata[i]);
         if (files)
             remark_on(experiment, files, remarks);
     }
-    g_ptr_array_add(remarks, NULL);
-    return (GStrv)g_ptr_array_free(remarks, false);
+    return g_strv_builder_end(remarks);
 }

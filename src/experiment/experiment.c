@@ -208,7 +208,9 @@ static void add_scores(GArray *requests, Settings settings)
 void experiment_add_job(const Experiment *experiment, const Method *method, int fold,
                         bool with_reports, GArray *requests)
 {
-    const Settings settings = experiment_case(experiment, method, fold);
+    Settings settings = experiment_case(experiment, method, fold);
+    if (method_is_finished(method))
+        settings = settings_with(settings, &SETTING_MAY_LACK, "on");
     for (size_t repeat = 0; repeat < method_repeats(method, settings); repeat++) {
         const bool reports = with_reports && repeat == 0;
         const size_t first = requests->len;

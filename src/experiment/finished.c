@@ -6,13 +6,27 @@
 
 #include <math.h>
 
+/* The plots of a fold on the grid look their subject up. All else that is shown needs everyone. */
+static bool may_lack(const Wanted *wanted)
+{
+    const Settings settings = wanted->call->settings;
+    return settings_switch(settings, &SETTING_MAY_LACK) ||
+           (!wanted->measured && !settings_switch(settings, &SETTING_WHOLE));
+}
+
 bool finished_place(const Wanted *wanted, const Head *head, GError **error)
 {
     const Call *call = wanted->call;
     const External *external = external_in_hand(call, error);
     g_autoptr(Head) given = NULL;
-    if (!external || !external->read(external, wanted, &given, error) || !given)
+    if (!external || !external->read(external, wanted, &given, error))
         return false;
+    if (!given && may_lack(wanted))
+        return false;
+    if (!given)
+        return fail(error, ERROR_DATA, "%s has no prediction for %s",
+                    method_of(call->settings)->choice.name,
+                    cohort_subject(wanted->split->cohort, wanted->subject)->name);
     const bool has_itds = !isnan(given->itds_us[0]);
     const Placing placing = {
         .directions = head->directions, .direction_count = head->count, .bins = FULL_BINS};

@@ -8,7 +8,8 @@
 Predictions *finished_in_fold(const Call *call, size_t *bytes, GError **error);
 
 /* Sets `head` to one of them, at its directions and in the full band. With SETTING_WHOLE it always
- * gets time differences. False with no error if that subject has none. */
+ * gets time differences. If that subject has none, it is false, with no error where the subject
+ * may be passed over. */
 bool finished_place(const Wanted *wanted, const Head *head, GError **error);
 
 /* Whether natural contrast is asked for, and they do not have it already. */

@@ -41,3 +41,15 @@ void result_keep_shared_subjects(Result *result)
         }
     }
 }
+
+size_t result_subject_in(const Result *result, size_t subject, const Experiment *experiment)
+{
+    const Cohort *cohort = experiment->cohort;
+    for (size_t i = subject; i < cohort->tested_count; i++) {
+        g_autofree char *name =
+            g_utf8_make_valid(cohort_subject(cohort, cohort->first_tested + i)->name, -1);
+        if (g_str_equal(name, result->subject_names->pdata[subject]))
+            return i;
+    }
+    return subject;
+}

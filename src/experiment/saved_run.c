@@ -78,11 +78,11 @@ static json_t *series_as_json(const Result *result, const Tally *first)
                      "margins95", margins, "sizes", sizes);
 }
 
-static bool is_in_summary(const Tally *tally)
+static bool is_in_summary(const Result *result, const Tally *tally)
 {
     const Quantity *quantity = quantity_named(tally->metric.key);
     return quantity && quantity->is_error && !quantity->is_detail &&
-           method_named(tally->row.method) &&
+           study_method_named(result->study, result->settings, tally->row.method) &&
            g_str_equal(tally->metric.column, metric_of(quantity).column);
 }
 
@@ -96,7 +96,7 @@ static json_t *as_json(const Result *result)
             json_array_append_new(tallies, tally_as_json(tally, tally->values, tally->length));
         else if (g_str_equal(tally->metric.column, reading_place(0)))
             json_array_append_new(tallies, series_as_json(result, tally));
-        if (is_in_summary(tally))
+        if (is_in_summary(result, tally))
             json_array_append_new(
                 summary,
                 tally_as_json(tally, &(double){estimate_mean(tally->values, tally->length).mean},
@@ -300,7 +300,7 @@ Result *saved_run_read_summary(const char *path, GError **error)
     Result *head = whole ? saved_run_read_head(path, error) : NULL;
     for (size_t i = 0; head && i < whole->tallies->len; i++) {
         const Tally *tally = whole->tallies->pdata[i];
-        if (is_in_summary(tally) && !result_find(head, tally->row, tally->metric))
+        if (is_in_summary(whole, tally) && !result_find(head, tally->row, tally->metric))
             result_tally(head, tally->row, tally->metric, 1)->values[0] =
                 estimate_mean(tally->values, tally->length).mean;
     }

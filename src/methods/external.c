@@ -89,10 +89,12 @@ const Setting SETTING_EXTERNAL_ONLY = {
 /* A value is a digit for what the method uses, and then its key, such as "plugin mine=./fit.py". */
 const Setting SETTING_EXTERNAL = {.name = "external", .kind = &KIND_TEXT, .initial = ""};
 
+const Setting SETTING_MAY_LACK = {.name = "may-lack", .kind = &KIND_SWITCH, .initial = "off"};
+
 const Method METHOD_EXTERNAL = {
     .choice = {"external", "External", "A plug-in, or finished predictions"},
-    .settings = SETTING_LIST(&SETTING_EXTERNAL, &SETTING_PLUGIN_FORMAT, &SETTING_PLUGIN_TIMEOUT,
-                             &SETTING_INPUTS),
+    .settings = SETTING_LIST(&SETTING_EXTERNAL, &SETTING_MAY_LACK, &SETTING_PLUGIN_FORMAT,
+                             &SETTING_PLUGIN_TIMEOUT, &SETTING_INPUTS),
 };
 
 const char *external_key(const Method *method)

@@ -21,6 +21,9 @@ extern const Setting SETTING_EXTERNAL_ONLY;
 /* The external method in hand, for the stages; empty if the method is built in. */
 extern const Setting SETTING_EXTERNAL;
 
+/* On where finished predictions are scored: test subjects who have none are then passed over. */
+extern const Setting SETTING_MAY_LACK;
+
 /* Stands for all of them among the choices of SETTING_METHOD. It never predicts. */
 extern const Method METHOD_EXTERNAL;
 
