@@ -104,4 +104,49 @@ TEST(graphs_match_the_definition_for_every_set_of_criteria)
     }
 }
 
-RUN_TESTS(CASE(graphs_match_the_definition_for_every_set_of_criteria))
+/* Lists a graph's cliques as edges. */
+static Graph *with_cliques_listed(const Graph *graph)
+{
+    enum { EARS = NODES / SIZE };
+    Graph *listed = graph_new(NODES, graph->edge_count + NODES * EARS);
+    for (size_t i = 0; i < graph->edge_count; i++)
+        listed->edges[listed->edge_count++] = graph->edges[i];
+    for (uint32_t site = 0; site < SIZE; site++) {
+        uint32_t nodes[EARS], count = 0;
+        for (uint32_t node = 0; node < NODES; node++) {
+            if (graph->clusters[node] == graph->clusters[site])
+                nodes[count++] = node;
+        }
+        float lengths[EARS][EARS];
+        graph->clique_lengths(graph->clique_context, nodes, count, *lengths);
+        for (size_t i = 0; i < EARS; i++) {
+            for (size_t j = 0; j < i; j++) {
+                check_near(lengths[j][i], lengths[i][j], 0);
+                graph_add(listed, nodes[i], nodes[j], lengths[i][j]);
+            }
+        }
+    }
+    return listed;
+}
+
+TEST(cliques_give_the_same_graph_whether_or_not_their_lengths_were_kept)
+{
+    g_autoptr(gsl_rng) random = random_new(2);
+    g_auto(Matrix) spectra = random_matrix(random, (size_t)SUBJECTS * 2 * SIZE, DIMS);
+    uint32_t rows[NODES];
+    for (uint32_t i = 0; i < NODES; i++)
+        rows[i] = i + 2 * SIZE;
+    const Points points = {spectra, rows, NODES};
+    g_autoptr(Links) links = links_measure(&GRID, spectra, &ALONE, NULL);
+    for (int turn = 0; turn < 2; turn++) {
+        g_autoptr(Graph) cliques = criteria_graph_of_cliques(links, &points),
+                         listed = with_cliques_listed(cliques),
+                         plain = criteria_graph(links, CRITERIA_ALL, &points);
+        check_edges(listed, &points, CRITERIA_ALL, 0);
+        check_edges(plain, &points, CRITERIA_ALL, 0);
+        g_clear_pointer(&links->within_sites, g_free);
+    }
+}
+
+RUN_TESTS(CASE(cliques_give_the_same_graph_whether_or_not_their_lengths_were_kept),
+          CASE(graphs_match_the_definition_for_every_set_of_criteria))

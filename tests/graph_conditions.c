@@ -20,6 +20,15 @@ TEST(k_at_the_criteria_degree_is_auto_and_more_is_counted)
     assert_in_range(g_ascii_strtoll(count, NULL, 10), 5000, 10000);
 }
 
+/* With eight or more training subjects, auto leaves the edges within a site unlisted. */
+TEST(the_graph_of_cliques_embeds_as_its_edges_do)
+{
+    const char *run = "earmap run --simulated --subjects 10 --folds 5 --only-fold 1 --landmarks 32 "
+                      "--regressor direction --conditions intra-iso --format json";
+    g_autoptr(json_t) cliques = shell_json("%s", run), edges = shell_json("%s --k 23", run);
+    check_that(json_equal(json_at(cliques, "results"), json_at(edges, "results")));
+}
+
 TEST(equal_lengths_leave_no_spectra_in_an_embedding)
 {
     static const char *const embeddings[] = {"iso", "lle", "laplacian"};
@@ -74,6 +83,7 @@ TEST(few_landmarks_do_not_magnify_noise)
 }
 
 RUN_TESTS(CASE(k_at_the_criteria_degree_is_auto_and_more_is_counted),
+          CASE(the_graph_of_cliques_embeds_as_its_edges_do),
           CASE(equal_lengths_leave_no_spectra_in_an_embedding),
           CASE(laplacian_eigenmaps_draw_elevation_without_any_data),
           CASE(all_leaves_out_the_conditions_that_must_be_named),

@@ -65,10 +65,18 @@ unsigned criterion_between(const Grid *grid, size_t row, size_t other_row)
     return ear % EAR_COUNT == other_ear % EAR_COUNT ? CRITERION_SUBJECTS : CRITERION_MIRROR;
 }
 
+/* The pairs grow with the square of the subjects, and measuring them again takes little beside
+ * searching them. */
+static size_t pairs_kept(const Grid *grid, size_t subject_count)
+{
+    const size_t pairs = grid_size(grid) * pairs_before(EAR_COUNT * subject_count);
+    return pairs <= LINKS_MOST_PAIRS ? pairs : 0;
+}
+
 size_t links_bytes(const Grid *grid, size_t subject_count)
 {
-    const size_t ears = EAR_COUNT * subject_count;
-    return grid_size(grid) * (pairs_before(ears) + ears * LATER_STEPS) * sizeof(float);
+    const size_t nodes = grid_size(grid) * EAR_COUNT * subject_count;
+    return (pairs_kept(grid, subject_count) + nodes * LATER_STEPS) * sizeof(float);
 }
 
 void links_free(Links *links)
@@ -93,7 +101,6 @@ static void measure_sites(void *context, size_t first, size_t end)
     g_auto(Matrix) members = matrix_new_unset(ears, job->spectra_db.cols);
     g_autofree const float **rows = g_new(const float *, ears);
     for (size_t site = first; site < end; site++) {
-        float *pairs = job->links->within_sites + site * pairs_before(ears);
         for (size_t ear = 0; ear < ears; ear++) {
             const Matrix own = matrix_rows(job->spectra_db, ear * grid_size(grid), grid_size(grid));
             const size_t direction = seen_by_ear(grid, ear, site);
@@ -108,18 +115,21 @@ static void measure_sites(void *context, size_t first, size_t end)
             fastest->distances(rows[ear], later, LATER_STEPS, stride,
                                job->links->spatial +
                                    (ear * grid_size(grid) + direction) * LATER_STEPS);
-            fastest->distances(rows[ear], rows, ear, stride, pairs + pairs_before(ear));
+            if (job->links->within_sites)
+                fastest->distances(rows[ear], rows, ear, stride,
+                                   job->links->within_sites + site * pairs_before(ears) +
+                                       pairs_before(ear));
         }
     }
 }
 
 Links *links_measure(const Grid *grid, Matrix spectra_db, const Work *work, GError **error)
 {
-    const size_t ears = spectra_db.rows / grid_size(grid);
+    const size_t ears = spectra_db.rows / grid_size(grid),
+                 pairs = pairs_kept(grid, ears / EAR_COUNT);
     g_autoptr(Links) links = g_new(Links, 1);
-    *links =
-        (Links){*grid, ears / EAR_COUNT, array_new(float, grid_size(grid) * pairs_before(ears)),
-                array_new(float, (spectra_db.rows * LATER_STEPS))};
+    *links = (Links){*grid, ears / EAR_COUNT, pairs > 0 ? array_new(float, pairs) : NULL,
+                     array_new(float, (spectra_db.rows * LATER_STEPS))};
     Measuring job = {links, spectra_db};
     if (!work_for_ranges(work, grid_size(grid), 25, measure_sites, &job, error))
         return NULL;
@@ -141,25 +151,55 @@ static void add_spatial_edges(Graph *graph, const Links *links, const Points *po
     }
 }
 
+/* Sets the lower triangle of `squared`, [ear][ear], for the ears of `points` at one site. */
+static void measure_site(const Points *points, const Grid *grid, size_t site, float *squared)
+{
+    const size_t size = grid_size(grid), ears = points->count / size,
+                 stride = points->matrix.stride;
+    g_auto(Matrix) members = matrix_new_unset(ears, points->matrix.cols);
+    g_autofree const float **rows = g_new(const float *, ears);
+    for (size_t ear = 0; ear < ears; ear++) {
+        rows[ear] = memcpy(matrix_row(members, ear),
+                           points_at(points, ear * size + seen_by_ear(grid, ear, site)),
+                           stride * sizeof(float));
+        graph_kernels()->distances(rows[ear], rows, ear, stride, squared + ear * ears);
+    }
+}
+
+/* The same from the links, if they have it. */
+static void site_squares(const Links *links, const Points *points, size_t site, float *squared)
+{
+    if (!links->within_sites) {
+        measure_site(points, &links->grid, site, squared);
+        return;
+    }
+    const size_t size = grid_size(&links->grid), ears = points->count / size;
+    const float *pairs =
+        links->within_sites + site * pairs_before(EAR_COUNT * links->subject_count);
+    g_autofree size_t *linked_ears = g_new(size_t, ears);
+    for (size_t ear = 0; ear < ears; ear++) {
+        linked_ears[ear] = points_row(points, ear * size) / size;
+        for (size_t other = 0; other < ear; other++)
+            squared[ear * ears + other] =
+                pairs[pairs_before(linked_ears[ear]) + linked_ears[other]];
+    }
+}
+
 static void add_site_edges(Graph *graph, const Links *links, unsigned criteria,
                            const Points *points)
 {
     const Grid *grid = &links->grid;
     const size_t size = grid_size(grid), ears = points->count / size;
     g_autofree uint32_t *nodes = g_new(uint32_t, ears);
-    g_autofree size_t *linked_ears = g_new(size_t, ears);
-    for (size_t ear = 0; ear < ears; ear++)
-        linked_ears[ear] = points_row(points, ear * size) / size;
+    g_autofree float *squared = g_new(float, (ears * ears));
     Edge *edge = graph->edges + graph->edge_count;
     for (size_t site = 0; site < size; site++) {
-        const float *pairs =
-            links->within_sites + site * pairs_before(EAR_COUNT * links->subject_count);
+        site_squares(links, points, site, squared);
         for (size_t ear = 0; ear < ears; ear++) {
             const uint32_t node = nodes[ear] =
                 (uint32_t)(ear * size + seen_by_ear(grid, ear, site));
-            const float *squared = pairs + pairs_before(linked_ears[ear]);
             for (size_t other = 0; other < ear; other++) {
-                *edge = (Edge){node, nodes[other], sqrtf(squared[linked_ears[other]])};
+                *edge = (Edge){node, nodes[other], sqrtf(squared[ear * ears + other])};
                 edge +=
                     (criteria & ((ear ^ other) & 1 ? CRITERION_MIRROR : CRITERION_SUBJECTS)) != 0;
             }
@@ -203,6 +243,36 @@ static Graph *linked_graph(const Links *links, unsigned criteria, const Points *
 Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points)
 {
     return linked_graph(links, criteria, points, 0);
+}
+
+typedef struct Sites {
+    const Links *links;
+    Points points;
+} Sites;
+
+/* The first node is of a left ear, so its direction is the site. */
+KERNEL static void site_lengths(const void *context, const uint32_t *nodes, size_t ears,
+                                float *lengths)
+{
+    const Sites *sites = context;
+    site_squares(sites->links, &sites->points, nodes[0], lengths);
+    for (size_t ear = 0; ear < ears; ear++) {
+        for (size_t other = 0; other < ear; other++)
+            lengths[other * ears + ear] = lengths[ear * ears + other] =
+                sqrtf(lengths[ear * ears + other]);
+        lengths[ear * ears + ear] = INFINITY;
+    }
+}
+
+Graph *criteria_graph_of_cliques(const Links *links, const Points *points)
+{
+    Graph *graph = graph_new(points->count, points->count * LATER_STEPS);
+    graph->is_metric = true;
+    add_spatial_edges(graph, links, points);
+    mark_sites(graph, &links->grid, CRITERIA_ALL);
+    graph->clique_lengths = site_lengths;
+    graph->clique_context = g_memdup2(&(Sites){links, *points}, sizeof(Sites));
+    return graph;
 }
 
 typedef struct Picking {

@@ -21,9 +21,11 @@ enum {
 typedef struct Links {
     Grid grid;
     size_t subject_count;
-    float *within_sites; /* squared: [site][pair of its ears] */
+    float *within_sites; /* squared: [site][pair of its ears]; NULL if there are too many */
     float *spatial;      /* squared: [row][later surrounding direction] */
 } Links;
+
+enum { LINKS_MOST_PAIRS = 1 << 25 };
 
 /* `spectra_db` is [subject, ear and direction][bin]. */
 Links *links_measure(const Grid *grid, Matrix spectra_db, const Work *work, GError **error);
@@ -48,6 +50,10 @@ unsigned criterion_between(const Grid *grid, size_t row, size_t other_row);
 
 /* Every link that the criteria give. */
 Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points);
+
+/* The same for all three criteria, with each site as a clique whose edges are not listed. The
+ * links and the points' rows must outlive it. */
+Graph *criteria_graph_of_cliques(const Links *links, const Points *points);
 
 /* Each point keeps its `count` shortest links. Only if `count` exceeds F does it add its nearest
  * `count` - F points among those that it has no link to, so a point at the grid's edge is never

@@ -4,6 +4,9 @@
 
 enum { K_STEP = 64 };
 
+/* With fewer subjects, sites are too small to be what geodesics are searched by. */
+enum { LEAST_FOR_CLIQUES = 8 };
+
 static const Choice *criterion_choice(size_t index)
 {
     static const Choice choices[CRITERIA_COUNT] = {
@@ -206,6 +209,28 @@ Graph *fold_graph(const Call *call, const FoldPoints *fold, GraphSize *size, GEr
             graph->edges[i].length = 1;
     }
     return g_steal_pointer(&graph);
+}
+
+bool fold_graph_has_cliques(Settings settings, size_t training_subjects)
+{
+    for (SettingList each = SETTING_LIST(GRAPH_SETTINGS); *each; each++) {
+        if (!settings_is_default(settings, *each))
+            return false;
+    }
+    return training_subjects >= LEAST_FOR_CLIQUES;
+}
+
+Graph *fold_graph_of_cliques(const Call *call, const FoldPoints *fold, GraphSize *size,
+                             GError **error)
+{
+    const Links *links = stage_get(call, &STAGE_LINKS, error);
+    if (!links)
+        return NULL;
+    Graph *graph = criteria_graph_of_cliques(links, &fold->points);
+    const size_t others = EAR_COUNT * fold->split->training_count - 1;
+    *size =
+        (GraphSize){.edges = graph->edge_count + graph->node_count * others / 2, .components = 1};
+    return graph;
 }
 
 static void adjacency_free(void *value)

@@ -26,6 +26,11 @@ size_t neighbour_count(Settings settings, size_t training_subjects);
 /* The fold's points as the metric needs them. There are none if this fails. */
 Points metric_points(const Call *call, const FoldPoints *fold, GError **error);
 
+/* Whether the graph can be had with its sites as cliques, which saves most of its memory. */
+bool fold_graph_has_cliques(Settings settings, size_t training_subjects);
+Graph *fold_graph_of_cliques(const Call *call, const FoldPoints *fold, GraphSize *size,
+                             GError **error);
+
 /* Builds it and joins its components. */
 Graph *fold_graph(const Call *call, const FoldPoints *fold, GraphSize *size, GError **error);
 

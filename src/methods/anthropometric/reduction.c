@@ -75,15 +75,27 @@ static EmbeddingOptions options_for(Settings settings, size_t training_subjects)
     return options;
 }
 
+static bool takes_cliques(Settings settings, size_t training_subjects)
+{
+    return embedder_in_hand(settings)->takes_cliques &&
+           fold_graph_has_cliques(settings, training_subjects);
+}
+
 static size_t fold_bytes(Settings settings, const Grid *grid, size_t training_subjects,
                          size_t threads)
 {
     const Embedder *embedder = embedder_in_hand(settings);
     EmbeddingOptions options = options_for(settings, training_subjects);
-    if (embedder_needs_graph(embedder))
+    const size_t count = training_subjects * points_per_subject(grid);
+    size_t clique_bytes = 0;
+    if (takes_cliques(settings, training_subjects)) {
+        options.ready_made_edges =
+            count * criteria_degree(CRITERION_SPATIAL, training_subjects) / 2;
+        clique_bytes = count * EAR_COUNT * training_subjects * sizeof(float);
+    } else if (embedder_needs_graph(embedder)) {
         options.ready_made_edges = fold_graph_edges(settings, grid, training_subjects);
-    return embedder_bytes(embedder, &options, training_subjects * points_per_subject(grid),
-                          threads);
+    }
+    return clique_bytes + embedder_bytes(embedder, &options, count, threads);
 }
 
 Footprint reduction_footprint(Settings settings, const Workload *workload)
@@ -193,7 +205,9 @@ static bool fitting_prepare(Fitting *fitting, const Call *call, const FoldPoints
         return false;
     if (embedder_needs_graph(embedder)) {
         work_begin(&call->work, "graph");
-        fitting->graph = fold_graph(call, fold, &fitting->graph_size, error);
+        fitting->graph = takes_cliques(call->settings, subjects)
+                             ? fold_graph_of_cliques(call, fold, &fitting->graph_size, error)
+                             : fold_graph(call, fold, &fitting->graph_size, error);
         if (!fitting->graph)
             return false;
     }
