@@ -38,7 +38,8 @@ static void print_ranking(Format format, const Ablation *ablation, const Run *ru
     g_autoptr(Result) subjects = result_for(&ablation->experiment);
     g_autoptr(GPtrArray) errors = result_quantities(subjects);
     for (size_t i = errors->len; i-- > 0;) {
-        if (!((const Quantity *)errors->pdata[i])->is_error)
+        const Quantity *quantity = errors->pdata[i];
+        if (!quantity->is_error || quantity_is_offset(quantity, subjects->settings))
             g_ptr_array_remove_index(errors, (unsigned)i);
     }
     if (format == FORMAT_JSON) {

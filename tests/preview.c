@@ -58,16 +58,16 @@ TEST(large_networks_sub_bands_and_embeddings_that_iterate_get_one_too)
 {
     static const char *const cases[][2] = {{"full-pca", "hidden=61 inputs=none"},
                                            {"full-pca", "regressor=ridge band=0.2-8+8-15"},
-                                           {"dtf-laplacian", "hidden=2 inputs=none repeats=2"}};
+                                           {"dtf-laplacian", "regressor=direction rebuild-k=8"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Engine) engine = engine_new(2, 0);
         g_autofree char *words =
             g_strdup_printf("folds=2 only-fold=2 conditions=%s %s", cases[i][0], cases[i][1]);
         g_autoptr(Session) session = watch(engine, words);
         check_that(session->preview);
-        check_near(distortion(session->preview->result, cases[i][0]).mean /
-                       distortion(session->result, cases[i][0]).mean,
-                   1, 0.2);
+        const double ratio = distortion(session->preview->result, cases[i][0]).mean /
+                             distortion(session->result, cases[i][0]).mean;
+        check(fabs(ratio - 1) < 0.2, "%s: the preview is %g times the result", words, ratio);
     }
 }
 

@@ -36,10 +36,12 @@ static GArray *listeners_of(const Call *call, const Split *split)
 /* The method's own answer. */
 static void *guess_on_grid(const Call *call, size_t *bytes, GError **error)
 {
-    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+    const Method *method = method_of(call->settings);
+    /* The built-in methods have stages of their own for what they learn from the heads. */
+    const TrainingSet *training = stage_get(
+        call, method->external ? &STAGE_TRAINING_ON_GRID : &STAGE_TRAINING_SUMMARY, error);
     if (!training)
         return NULL;
-    const Method *method = method_of(call->settings);
     g_autoptr(GArray) listeners = listeners_of(call, training->split);
     const Problem problem = {.call = call,
                              .training = training,
@@ -90,7 +92,7 @@ static Heads *place_guesses(const Call *call, const Heads *guesses, const Traini
         memcpy(heads->spectra_db.data, guesses->spectra_db.data, matrix_bytes(guesses->spectra_db));
         return g_steal_pointer(&heads);
     }
-    const TrainingSet *on_grid = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+    const TrainingSet *on_grid = stage_get(call, &STAGE_TRAINING_SUMMARY, error);
     if (!on_grid)
         return NULL;
     leave_grid(guesses, on_grid->mean, mean, heads);
@@ -109,7 +111,7 @@ static void *predict(const Call *call, size_t *bytes, GError **error)
     if (!is_whole && !wants_natural_contrast(call->settings))
         return g_atomic_rc_box_acquire((void *)guesses);
     const TrainingSet *training =
-        stage_get(call, is_whole ? &STAGE_TRAINING_EVERYWHERE : &STAGE_TRAINING_ON_GRID, error);
+        stage_get(call, is_whole ? &STAGE_TRAINING_EVERYWHERE : &STAGE_TRAINING_SUMMARY, error);
     Heads *heads = training ? place_guesses(call, guesses->heads, training, error) : NULL;
     if (!heads)
         return NULL;
@@ -180,17 +182,31 @@ static bool check(const Cohort *cohort, Settings settings, Counts *counts, GErro
            check_folds(cohort, settings, error);
 }
 
-/* The heads on the grid, both kinds of points, and each thread's predictions and centred copies of
- * other databases. */
-static size_t shared_bytes(G_GNUC_UNUSED Settings settings, const Workload *workload)
+static size_t kinds_of_spectra(Settings settings)
 {
-    const size_t subjects = workload->cohort->subjects->len,
-                 rows = EAR_COUNT * workload->direction_count;
-    const size_t tested = subjects - workload->training_count + 1;
-    const size_t copied =
-        subjects - workload->cohort->first_tested - workload->cohort->tested_count;
+    g_autoptr(GPtrArray) methods = study_chosen_methods(&STUDY_FROM_MEASURES, settings);
+    g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < methods->len; i++) {
+        const Method *method = methods->pdata[i];
+        if (method->spectra)
+            g_hash_table_add(kinds, (void *)method->spectra);
+    }
+    return g_hash_table_size(kinds);
+}
+
+/* The heads on the grid, the points of each kind of spectra, and each thread's predictions. Points
+ * and plug-ins also need centred copies of other databases. */
+static size_t shared_bytes(Settings settings, const Workload *workload)
+{
+    const Cohort *cohort = workload->cohort;
+    const size_t subjects = cohort->subjects->len, rows = EAR_COUNT * workload->direction_count,
+                 tested = subjects - workload->training_count + 1,
+                 kinds = kinds_of_spectra(settings);
+    const size_t copied = kinds > 0 || has_external_methods(settings)
+                              ? subjects - cohort->first_tested - cohort->tested_count
+                              : 0;
     return rows * sizeof(float) *
-           (subjects * (FULL_BINS + 2 * PAPER_STRIDE) +
+           (subjects * (FULL_BINS + kinds * PAPER_STRIDE) +
             workload->threads * (3 * tested + copied) * FULL_BINS);
 }
 

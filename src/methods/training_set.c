@@ -29,8 +29,8 @@ KERNEL static void recentre(const TrainingSet *set, Head *heads, size_t count,
     }
 }
 
-TrainingSet *training_set_new(const Split *split, size_t count, const Heads *heads,
-                              const Heads *mirrors)
+/* Its heads are still as they were measured. */
+static TrainingSet *summarize(const Split *split, size_t count, const Heads *heads)
 {
     TrainingSet *set = g_new(TrainingSet, 1);
     *set = (TrainingSet){.split = split,
@@ -38,16 +38,25 @@ TrainingSet *training_set_new(const Split *split, size_t count, const Heads *hea
                          .heads = g_new0(Head, 2 * count),
                          .scores = matrix_new(EAR_COUNT * count, EAR_MEASURES),
                          .storage = g_ptr_array_new_with_free_func((GDestroyNotify)heads_free)};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         set->heads[i] = heads->at[split->training[i]];
-        if (mirrors)
-            set->heads[count + i] = mirrors->at[split->training[i]];
-    }
     set->mean = heads_mean(set->heads, split->home_count);
     set->norms = standardize(set, 0, split->home_count);
     for (size_t first = split->home_count, end = 0; first < count; first = end) {
         end = MIN(split_database_end(split, first), count);
         standardize(set, first, end);
+    }
+    return set;
+}
+
+TrainingSet *training_set_new(const Split *split, size_t count, const Heads *heads,
+                              const Heads *mirrors)
+{
+    TrainingSet *set = summarize(split, count, heads);
+    for (size_t i = 0; mirrors && i < count; i++)
+        set->heads[count + i] = mirrors->at[split->training[i]];
+    for (size_t first = split->home_count, end = 0; first < count; first = end) {
+        end = MIN(split_database_end(split, first), count);
         recentre(set, set->heads + first, end - first, set->heads);
         if (mirrors)
             recentre(set, set->heads + count + first, end - first, set->heads + count);
@@ -73,7 +82,7 @@ static bool has_two_people_at_home(const Split *split)
     return false;
 }
 
-static void *train_on_grid(const Call *call, size_t *bytes, GError **error)
+static TrainingSet *set_on_grid(const Call *call, bool has_heads, size_t *bytes, GError **error)
 {
     const Split *split = stage_get(call, &STAGE_SPLIT, error);
     if (split && !has_two_people_at_home(split))
@@ -85,7 +94,21 @@ static void *train_on_grid(const Call *call, size_t *bytes, GError **error)
         return NULL;
     /* It keeps the cohort's heads alive, so it must be as quick to go. */
     *bytes = split->training_count * matrix_bytes(heads->at->spectra_db);
-    return training_set_new(split, split->training_count, heads, NULL);
+    if (has_heads)
+        return training_set_new(split, split->training_count, heads, NULL);
+    TrainingSet *set = summarize(split, split->training_count, heads);
+    g_clear_pointer(&set->heads, g_free);
+    return set;
+}
+
+static void *train_on_grid(const Call *call, size_t *bytes, GError **error)
+{
+    return set_on_grid(call, true, bytes, error);
+}
+
+static void *summarize_on_grid(const Call *call, size_t *bytes, GError **error)
+{
+    return set_on_grid(call, false, bytes, error);
 }
 
 static void *train_everywhere(const Call *call, size_t *bytes, GError **error)
@@ -101,6 +124,11 @@ static void *train_everywhere(const Call *call, size_t *bytes, GError **error)
 const Stage STAGE_TRAINING_ON_GRID = {.phase = "load",
                                       .reads = SETTING_LIST(SPLIT_READS),
                                       .compute = train_on_grid,
+                                      .free = (GDestroyNotify)training_set_free,
+                                      .points_into_inputs = true};
+const Stage STAGE_TRAINING_SUMMARY = {.phase = "load",
+                                      .reads = SETTING_LIST(SPLIT_READS),
+                                      .compute = summarize_on_grid,
                                       .free = (GDestroyNotify)training_set_free,
                                       .points_into_inputs = true};
 const Stage STAGE_TRAINING_EVERYWHERE = {.phase = "load",

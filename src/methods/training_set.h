@@ -26,3 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainingSet, training_set_free)
 
 /* A TrainingSet on the grid, and one of the home subjects alone at the cohort's directions. */
 extern const Stage STAGE_TRAINING_ON_GRID, STAGE_TRAINING_EVERYWHERE;
+
+/* The one on the grid with no heads, which spares the centred copies of other databases. */
+extern const Stage STAGE_TRAINING_SUMMARY;

@@ -42,7 +42,7 @@ KERNEL static void add_remainder(Matrix points_db, Matrix remainder, Matrix band
 
 bool heads_from_points(const Call *call, Matrix points_db, const Heads *out, GError **error)
 {
-    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_SUMMARY, error);
     const FoldPoints *fold = training ? stage_get(call, &STAGE_FOLD_POINTS, error) : NULL;
     if (!fold)
         return false;
@@ -79,7 +79,7 @@ bool reconstruct_heads(const Call *call, Matrix coordinates, const Heads *out, G
 bool heads_by_sub_bands(const Call *call, SubBandFunc *set, const void *context, const Heads *out,
                         GError **error)
 {
-    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+    const TrainingSet *training = stage_get(call, &STAGE_TRAINING_SUMMARY, error);
     if (!training)
         return false;
     g_auto(GStrv) parts = sub_bands(call->settings);

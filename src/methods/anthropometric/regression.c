@@ -39,7 +39,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regression, regression_free)
 
 static void *regress(const Call *call, size_t *bytes, GError **error)
 {
-    const TrainingSet *set = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+    const TrainingSet *set = stage_get(call, &STAGE_TRAINING_SUMMARY, error);
     const Reduction *reduction = set ? stage_get(call, &STAGE_REDUCTION, error) : NULL;
     if (!reduction)
         return NULL;

@@ -10,46 +10,58 @@
 
 /* Scalings are searched in steps of 1%, and inner products are taken over every seventh direction,
  * in the papers' band. */
-enum { SCALE_STEPS = 20, SAMPLE_STEP = 7 };
+enum { SCALE_STEPS = 20, SAMPLE_STEP = 7, DIRECTIONS_AT_ONCE = 25 };
 static const double SCALE_STEP = 0.01, ALIGNED_SHARE = 0.5;
 
 /* Ears are numbered 2 * training subject + side, and right ears are mirrored. */
 typedef struct Ridge {
     Grid grid;
-    Matrix pooled_db;   /* the mean ear */
-    Matrix aligned_db;  /* the same once the ears are scaled towards it, smoothed */
-    Matrix differences; /* of each scaled ear from that, smoothed more: [ear][direction and bin] */
-    Matrix scales;      /* [ear] */
+    Head *heads;      /* views, one for each training subject */
+    Heads *smoothed;  /* optional: what they are views of */
+    Matrix pooled_db; /* the home's mean ear */
+    Matrix scales;    /* [ear] */
+
+    /* Each database's mean ear once its ears are scaled towards that, [database][direction and
+     * bin]; which of those is each ear's; and the home's again, smoothed. */
+    Matrix means_db;
+    size_t *databases;
+    Matrix aligned_db;
+
+    /* Of each scaled home ear from its mean, smoothed more: [ear][direction and bin]. Those of
+     * other databases would take many times the memory, and are made again for each prediction. */
+    Matrix differences;
+
     TargetProducts of_spectra, of_scales;
 } Ridge;
 
 static void ridge_free(Ridge *ridge)
 {
     Matrix *const matrices[] = {
-        &ridge->pooled_db,        &ridge->aligned_db,     &ridge->differences,  &ridge->scales,
-        &ridge->of_spectra.cross, &ridge->of_spectra.own, &ridge->of_scales.own};
+        &ridge->pooled_db, &ridge->means_db,         &ridge->aligned_db,     &ridge->differences,
+        &ridge->scales,    &ridge->of_spectra.cross, &ridge->of_spectra.own, &ridge->of_scales.own};
     for (size_t i = 0; i < G_N_ELEMENTS(matrices); i++)
         matrix_clear(matrices[i]);
+    g_clear_pointer(&ridge->smoothed, heads_free);
+    g_free(ridge->heads);
+    g_free(ridge->databases);
     g_free(ridge);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ridge, ridge_free)
 
-/* The work on the ears of one database. Its matrices are views. */
+/* The work on the ears of one database. */
 typedef struct Fitting {
-    const Grid *grid;
-    const Head *heads;
-    Matrix pooled_db, aligned_db, differences; /* as in Ridge */
-    float *scales;
+    const Ridge *ridge;
+    size_t first_ear, ears;
     Matrix candidates;              /* the mean ear at each scaling, sampled */
-    Matrix sampled, smooth_sampled; /* each ear's difference, before and after smoothing */
+    Matrix sampled, smooth_sampled; /* every ear's difference, before and after smoothing */
 } Fitting;
 
 /* A view of one row. */
-static Matrix training_spectrum(const Fitting *job, size_t ear, size_t direction)
+static Matrix training_spectrum(const Ridge *ridge, size_t ear, size_t direction)
 {
     const Ear side = ear % EAR_COUNT;
-    return matrix_rows(head_ear(&job->heads[ear / EAR_COUNT], side),
-                       as_left_ear(job->grid, side, direction), 1);
+    return matrix_rows(head_ear(&ridge->heads[ear / EAR_COUNT], side),
+                       as_left_ear(&ridge->grid, side, direction), 1);
 }
 
 /* A row that holds several spectra, as a matrix of them. */
@@ -105,73 +117,91 @@ static void smooth(const Grid *grid, float steps, Matrix spectra)
                     (Matrix){spectra.data, across.rows, width, width});
 }
 
-KERNEL static void find_scale(void *context, size_t ear)
+KERNEL static void find_scale(void *context, size_t index)
 {
     const Fitting *job = context;
+    const size_t ear = job->first_ear + index;
     const Matrix sample = sample_in_row(job->sampled, ear);
     for (size_t i = 0; i < sample.rows; i++)
-        spectra_copy_band(training_spectrum(job, ear, i * SAMPLE_STEP), matrix_rows(sample, i, 1));
+        spectra_copy_band(training_spectrum(job->ridge, ear, i * SAMPLE_STEP),
+                          matrix_rows(sample, i, 1));
     float least = INFINITY;
     for (size_t step = 0; step < job->candidates.rows; step++) {
         const float distance = squared_distance(sample.data, matrix_row(job->candidates, step),
                                                 job->candidates.stride);
         if (distance < least)
-            job->scales[ear] = (float)(ALIGNED_SHARE * SCALE_STEP * ((double)step - SCALE_STEPS));
+            job->ridge->scales.data[ear] =
+                (float)(ALIGNED_SHARE * SCALE_STEP * ((double)step - SCALE_STEPS));
         least = MIN(least, distance);
     }
 }
 
-static void align_ear(void *context, size_t ear)
+static bool fit_scales(Fitting *job, Matrix pooled_db, const Work *work, GError **error)
 {
-    const Fitting *job = context;
-    const Stretch stretch = stretch_by(-job->scales[ear], FULL_BINS);
-    const Matrix aligned = spectra_in_row(job->differences, ear);
-    for (size_t direction = 0; direction < aligned.rows; direction++)
-        stretch_spectrum(&stretch, training_spectrum(job, ear, direction).data,
-                         matrix_row(aligned, direction));
-}
-
-static void smooth_ear(void *context, size_t ear)
-{
-    const Fitting *job = context;
-    const Matrix difference = spectra_in_row(job->differences, ear);
-    row_add(difference.data, -1, job->aligned_db.data, job->differences.cols);
-    take_sample(difference, sample_in_row(job->sampled, ear));
-    smooth(job->grid, 1, difference);
-    take_sample(difference, sample_in_row(job->smooth_sampled, ear));
-}
-
-static bool fit_scales(Fitting *job, const Work *work, GError **error)
-{
-    const size_t ears = job->differences.rows;
     g_auto(Matrix) stretched = matrix_new(1, FULL_BINS);
     for (size_t step = 0; step < job->candidates.rows; step++) {
         const Stretch stretch = stretch_by(SCALE_STEP * ((double)step - SCALE_STEPS), FULL_BINS);
         const Matrix candidate = sample_in_row(job->candidates, step);
         for (size_t i = 0; i < candidate.rows; i++) {
-            stretch_spectrum(&stretch, matrix_row(job->pooled_db, i * SAMPLE_STEP), stretched.data);
+            stretch_spectrum(&stretch, matrix_row(pooled_db, i * SAMPLE_STEP), stretched.data);
             spectra_copy_band(stretched, matrix_rows(candidate, i, 1));
         }
     }
-    if (!work_for(work, ears, find_scale, job, error))
+    if (!work_for(work, job->ears, find_scale, job, error))
         return false;
-    float mean = 0;
-    for (size_t ear = 0; ear < ears; ear++)
-        mean += job->scales[ear] / (float)ears;
-    for (size_t ear = 0; ear < ears; ear++)
-        job->scales[ear] -= mean;
+    float *scales = job->ridge->scales.data + job->first_ear, mean = 0;
+    for (size_t ear = 0; ear < job->ears; ear++)
+        mean += scales[ear] / (float)job->ears;
+    for (size_t ear = 0; ear < job->ears; ear++)
+        scales[ear] -= mean;
     return true;
 }
 
-static bool fit_spectra(Fitting *job, const Work *work, GError **error)
+/* Sets the spectra of a scaled ear, from the direction `first` up to `end`. */
+static void align_ear(const Ridge *ridge, size_t ear, size_t first, size_t end, float *aligned_db)
 {
-    const size_t ears = job->differences.rows;
-    if (!work_for(work, ears, align_ear, job, error))
-        return false;
-    for (size_t ear = 0; ear < ears; ear++)
-        row_add(job->aligned_db.data, 1 / (float)ears, matrix_row(job->differences, ear),
-                job->differences.cols);
-    return work_for(work, ears, smooth_ear, job, error);
+    const Stretch stretch = stretch_by(-ridge->scales.data[ear], FULL_BINS);
+    for (size_t direction = first; direction < end; direction++)
+        stretch_spectrum(&stretch, training_spectrum(ridge, ear, direction).data,
+                         aligned_db + (direction - first) * FULL_BINS);
+}
+
+static float *own_mean_db(const Ridge *ridge, size_t ear, size_t direction)
+{
+    return matrix_row(ridge->means_db, ridge->databases[ear]) + direction * FULL_BINS;
+}
+
+/* The home's scaled ears are kept, to become their differences. */
+static void average_ears(void *context, size_t first, size_t end)
+{
+    const Fitting *job = context;
+    const Ridge *ridge = job->ridge;
+    g_auto(Matrix) room = matrix_new_unset(end - first, FULL_BINS);
+    for (size_t ear = job->first_ear; ear < job->first_ear + job->ears; ear++) {
+        float *aligned_db = ear < ridge->differences.rows
+                                ? matrix_row(ridge->differences, ear) + first * FULL_BINS
+                                : room.data;
+        align_ear(ridge, ear, first, end, aligned_db);
+        row_add(own_mean_db(ridge, ear, first), 1 / (float)job->ears, aligned_db,
+                room.rows * FULL_BINS);
+    }
+}
+
+static void smooth_ear(void *context, size_t index)
+{
+    const Fitting *job = context;
+    const Ridge *ridge = job->ridge;
+    const size_t ear = job->first_ear + index, size = grid_size(&ridge->grid);
+    g_auto(Matrix) room = {0};
+    if (ear >= ridge->differences.rows) {
+        room = matrix_new_unset(size, FULL_BINS);
+        align_ear(ridge, ear, 0, size, room.data);
+    }
+    const Matrix difference = room.data ? room : spectra_in_row(ridge->differences, ear);
+    row_add(difference.data, -1, own_mean_db(ridge, ear, 0), size * FULL_BINS);
+    take_sample(difference, sample_in_row(job->sampled, ear));
+    smooth(&ridge->grid, 1, difference);
+    take_sample(difference, sample_in_row(job->smooth_sampled, ear));
 }
 
 static Matrix pooled_mean(const Grid *grid, const Head *heads, size_t count)
@@ -185,45 +215,21 @@ static Matrix pooled_mean(const Grid *grid, const Head *heads, size_t count)
     return pooled_db;
 }
 
-/* For `count` training subjects from `first`, who are all of one database. `all` has the matrices
- * for every ear. The home database comes first, and its means are those of the ridge. */
-static bool fit_database(Ridge *ridge, const Fitting *all, size_t first, size_t count,
-                         const Work *work, GError **error)
+/* The home database comes first, and its means are those of the ridge. */
+static bool fit_database(Ridge *ridge, Fitting *job, const Work *work, GError **error)
 {
-    const size_t ear = EAR_COUNT * first, ears = EAR_COUNT * count;
-    g_auto(Matrix) pooled_db = pooled_mean(&ridge->grid, all->heads + first, count),
-                   aligned_db = matrix_new(pooled_db.rows, FULL_BINS);
-    Fitting job = {.grid = &ridge->grid,
-                   .heads = all->heads + first,
-                   .pooled_db = pooled_db,
-                   .aligned_db = aligned_db,
-                   .differences = matrix_rows(ridge->differences, ear, ears),
-                   .scales = ridge->scales.data + ear,
-                   .candidates = all->candidates,
-                   .sampled = matrix_rows(all->sampled, ear, ears),
-                   .smooth_sampled = matrix_rows(all->smooth_sampled, ear, ears)};
-    if (!fit_scales(&job, work, error) || !fit_spectra(&job, work, error))
+    g_auto(Matrix) pooled_db =
+        pooled_mean(&ridge->grid, ridge->heads + job->first_ear / EAR_COUNT, job->ears / EAR_COUNT);
+    if (!fit_scales(job, pooled_db, work, error) ||
+        !work_for_ranges(work, pooled_db.rows, DIRECTIONS_AT_ONCE, average_ears, job, error) ||
+        !work_for(work, job->ears, smooth_ear, job, error))
         return false;
-    if (first == 0) {
-        smooth(&ridge->grid, 0.5F, aligned_db);
+    if (job->first_ear == 0) {
         ridge->pooled_db = matrix_steal(&pooled_db);
-        ridge->aligned_db = matrix_steal(&aligned_db);
+        ridge->aligned_db = matrix_copy(spectra_in_row(ridge->means_db, 0));
+        smooth(&ridge->grid, 0.5F, ridge->aligned_db);
     }
     return true;
-}
-
-static Ridge *ridge_new(const Split *split)
-{
-    const Grid *grid = &split->cohort->grid;
-    const size_t ears = EAR_COUNT * split->training_count;
-    const Matrix scale_products = matrix_new(ears, ears);
-    Ridge *ridge = g_new(Ridge, 1);
-    *ridge = (Ridge){.grid = *grid,
-                     .differences = matrix_new_unset(ears, grid_size(grid) * FULL_BINS),
-                     .scales = matrix_new(1, ears),
-                     .of_spectra = {matrix_new(ears, ears), matrix_new(ears, ears)},
-                     .of_scales = {scale_products, scale_products}};
-    return ridge;
 }
 
 /* Replaces views of heads by views of smoothed copies, which it returns; NULL without smoothing. */
@@ -240,45 +246,114 @@ static Heads *smooth_in_frequency(Settings settings, Head *heads, size_t count)
     return copies;
 }
 
-/* All that does not depend on the measures. */
+static Ridge *ridge_new(Settings settings, const Split *split, const Heads *everyone)
+{
+    const Grid *grid = &split->cohort->grid;
+    const size_t ears = EAR_COUNT * split->training_count, width = grid_size(grid) * FULL_BINS;
+    const Matrix scale_products = matrix_new(ears, ears);
+    Ridge *ridge = g_new(Ridge, 1);
+    *ridge = (Ridge){.grid = *grid,
+                     .heads = g_new(Head, split->training_count),
+                     .databases = g_new(size_t, ears),
+                     .differences = matrix_new_unset(EAR_COUNT * split->home_count, width),
+                     .scales = matrix_new(1, ears),
+                     .of_spectra = {matrix_new(ears, ears), matrix_new(ears, ears)},
+                     .of_scales = {scale_products, scale_products}};
+    size_t databases = 0;
+    for (size_t first = 0, end = 0; first < split->training_count; first = end, databases++) {
+        end = split_database_end(split, first);
+        for (size_t ear = EAR_COUNT * first; ear < EAR_COUNT * end; ear++)
+            ridge->databases[ear] = databases;
+    }
+    ridge->means_db = matrix_new(databases, width);
+    for (size_t i = 0; i < split->training_count; i++)
+        ridge->heads[i] = everyone->at[split->training[i]];
+    ridge->smoothed = smooth_in_frequency(settings, ridge->heads, split->training_count);
+    return ridge;
+}
+
+/* All that does not depend on the body measurements. */
 static void *fit(const Call *call, size_t *bytes, GError **error)
 {
     const Split *split = stage_get(call, &STAGE_SPLIT, error);
     const Heads *everyone = split ? stage_get(call, &STAGE_ON_GRID, error) : NULL;
     if (!everyone)
         return NULL;
-    g_autofree Head *heads = g_new(Head, split->training_count);
-    for (size_t i = 0; i < split->training_count; i++)
-        heads[i] = everyone->at[split->training[i]];
-    G_GNUC_UNUSED g_autoptr(Heads) smoothed =
-        smooth_in_frequency(call->settings, heads, split->training_count);
-    g_autoptr(Ridge) ridge = ridge_new(split);
-    const size_t ears = ridge->differences.rows,
+    g_autoptr(Ridge) ridge = ridge_new(call->settings, split, everyone);
+    const size_t ears = ridge->scales.cols,
                  samples = round_up(grid_size(&ridge->grid), SAMPLE_STEP) / SAMPLE_STEP;
     g_auto(Matrix) candidates = matrix_new_unset(2 * SCALE_STEPS + 1, samples * PAPER_STRIDE),
                    sampled = matrix_new_unset(ears, samples * PAPER_STRIDE),
                    smooth_sampled = matrix_new_unset(ears, samples * PAPER_STRIDE);
-    const Fitting all = {.heads = heads,
-                         .candidates = candidates,
-                         .sampled = sampled,
-                         .smooth_sampled = smooth_sampled};
     for (size_t first = 0, end = 0; first < split->training_count; first = end) {
         end = split_database_end(split, first);
-        if (!fit_database(ridge, &all, first, end - first, &call->work, error))
+        Fitting job = {.ridge = ridge,
+                       .first_ear = EAR_COUNT * first,
+                       .ears = EAR_COUNT * (end - first),
+                       .candidates = candidates,
+                       .sampled = sampled,
+                       .smooth_sampled = smooth_sampled};
+        if (!fit_database(ridge, &job, &call->work, error))
             return NULL;
     }
     matrix_multiply(PRODUCT_AT_B, 1, ridge->scales, ridge->scales, 0, ridge->of_scales.own);
     matrix_multiply(PRODUCT_A_BT, 1, sampled, smooth_sampled, 0, ridge->of_spectra.cross);
     matrix_gram(PRODUCT_A_BT, 1, smooth_sampled, 0, ridge->of_spectra.own);
     matrix_mirror(ridge->of_spectra.own);
-    *bytes = matrix_bytes(ridge->differences);
+    /* It keeps the cohort's heads alive, so it must be as quick to go. */
+    *bytes = matrix_bytes(ridge->differences) +
+             split->training_count * matrix_bytes(everyone->at->spectra_db);
     return g_steal_pointer(&ridge);
 }
 
 static const Stage STAGE_RIDGE = {.phase = "ridge",
                                   .reads = SETTING_LIST(SPLIT_READS, &SETTING_SMOOTHING),
                                   .compute = fit,
-                                  .free = (GDestroyNotify)ridge_free};
+                                  .free = (GDestroyNotify)ridge_free,
+                                  .points_into_inputs = true};
+
+typedef struct Borrowing {
+    const Ridge *ridge;
+    Matrix weights; /* [listener's ear][ear of another database] */
+    Matrix sums;    /* [listener's ear][direction and bin] */
+} Borrowing;
+
+static void sum_other_ears(void *context, size_t first, size_t end)
+{
+    const Borrowing *job = context;
+    const Ridge *ridge = job->ridge;
+    g_auto(Matrix) differences = matrix_new_unset(job->weights.cols, (end - first) * FULL_BINS);
+    for (size_t i = 0; i < differences.rows; i++) {
+        const size_t ear = ridge->differences.rows + i;
+        align_ear(ridge, ear, first, end, matrix_row(differences, i));
+        row_add(matrix_row(differences, i), -1, own_mean_db(ridge, ear, first), differences.cols);
+    }
+    matrix_multiply(PRODUCT_AB, 1, job->weights, differences, 0,
+                    matrix_cols(job->sums, first * FULL_BINS, differences.cols));
+}
+
+static void smooth_sum(void *context, size_t ear)
+{
+    const Borrowing *job = context;
+    smooth(&job->ridge->grid, 1, spectra_in_row(job->sums, ear));
+}
+
+/* Sets `sums` to weighted sums of all the training ears' smoothed differences. Smoothing is linear,
+ * so those of other databases are smoothed after they are summed. */
+static bool sum_differences(const Ridge *ridge, Matrix weights, Matrix sums, const Work *work,
+                            GError **error)
+{
+    const size_t home_ears = ridge->differences.rows, other_ears = weights.cols - home_ears;
+    Borrowing job = {
+        .ridge = ridge, .weights = matrix_cols(weights, home_ears, other_ears), .sums = sums};
+    if (other_ears > 0 && (!work_for_ranges(work, grid_size(&ridge->grid), DIRECTIONS_AT_ONCE,
+                                            sum_other_ears, &job, error) ||
+                           !work_for(work, sums.rows, smooth_sum, &job, error)))
+        return false;
+    matrix_multiply(PRODUCT_AB, 1, matrix_cols(weights, 0, home_ears), ridge->differences,
+                    other_ears > 0 ? 1 : 0, sums);
+    return true;
+}
 
 typedef struct Predicting {
     const Ridge *ridge;
@@ -319,9 +394,8 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
                        ear_weights(problem, OWN_INPUTS_ALL, ears, &ridge->of_scales, has_inputs),
                    unscaled = matrix_new_unset(ears, ridge->differences.cols),
                    scales = matrix_new(ears, 1);
-    if (!work_continues(work, error))
+    if (!work_continues(work, error) || !sum_differences(ridge, of_spectra, unscaled, work, error))
         return false;
-    matrix_multiply(PRODUCT_AB, 1, of_spectra, ridge->differences, 0, unscaled);
     matrix_multiply(PRODUCT_A_BT, 1, of_scales, ridge->scales, 0, scales);
     Predicting job = {.ridge = ridge,
                       .out = out,
@@ -336,10 +410,15 @@ static bool predict(const Problem *problem, const Heads *out, GError **error)
     return true;
 }
 
-static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)
+static Footprint footprint(Settings settings, const Workload *workload)
 {
-    return (Footprint){.each_fold = workload->training_count * EAR_COUNT *
-                                    workload->direction_count * FULL_BINS * sizeof(float) * 5 / 4};
+    const size_t head_bytes = EAR_COUNT * workload->direction_count * FULL_BINS * sizeof(float),
+                 at_home = MIN(workload->training_count, workload->cohort->home_count),
+                 copied = settings_is_default(settings, &SETTING_SMOOTHING)
+                              ? 0
+                              : workload->training_count;
+    /* The two samples are a quarter of a head. */
+    return (Footprint){.each_fold = head_bytes * (at_home + copied + workload->training_count / 4)};
 }
 
 const Method METHOD_RIDGE = {
