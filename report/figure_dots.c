@@ -193,7 +193,7 @@ static double bytes_at_pitch(const Panel *panel, const GArray *dots, double pitc
  * that share the window share the bytes. */
 static double screen_pitch(const Panel *panel, const GArray *dots, double side)
 {
-    enum { LEAST_BYTES = 65000, MOST_BYTES = 125000, AREA_PER_BYTE = 8 };
+    enum { LEAST_BYTES = 65000, MOST_BYTES = 100000, AREA_PER_BYTE = 8 };
     const double pixel = panel->painter->pixel,
                  bytes = panel->box.width * panel->box.height / AREA_PER_BYTE;
     double pitch = pixel * fmax(round(fmin(side, 3) / pixel), 2);
@@ -218,6 +218,16 @@ static void draw_many(const Cloud *cloud, const GArray *dots, double side)
         draw_middles(cloud);
 }
 
+static bool has_edges(const Plot *plot)
+{
+    size_t ends = 0;
+    for (size_t i = 0; i < plot->series->len; i++) {
+        const Series *series = plot->series->pdata[i];
+        ends += series->mark == MARK_SEGMENTS ? series->points->len : 0;
+    }
+    return ends > FEW_DOTS;
+}
+
 void figure_draw_cloud(const Panel *panel, const Plot *plot, const Series *series)
 {
     const bool is_screen = panel->painter->pixel > 0;
@@ -228,7 +238,8 @@ void figure_draw_cloud(const Panel *panel, const Plot *plot, const Series *serie
     /* Together they would cover about a quarter of the box. */
     const double side = sqrt(panel->box.width * panel->box.height / 4 / MAX(dots->len, 1));
     if (dots->len > (is_screen ? FEW_DOTS : MOST_VECTOR_DOTS)) {
-        draw_many(&cloud, dots, fmin(side, 6));
+        /* Large dots would hide the edges of a graph. */
+        draw_many(&cloud, dots, fmin(side, has_edges(plot) ? 2.5 : 5));
         return;
     }
     const double size = CLAMP(side / 7, 0.3, plot->has_categories ? 0.9 : 1.2);

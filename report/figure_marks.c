@@ -32,11 +32,7 @@ bool panel_holds(const Panel *panel, double x, double y)
 
 uint32_t figure_scale_colour(const Painter *painter, const Plot *plot, double share)
 {
-    const ColourMap map = plot_colour_map(plot);
-    /* Dots of the darkest colours would be lost on a dark screen. */
-    if (map.first == INK_RAMP && painter_is_dark(painter))
-        share = 0.2 + 0.8 * share;
-    return colour_map_at(map, share);
+    return painter_map_colour(painter, plot_colour_map(plot), share);
 }
 
 void figure_mark_tile(const Painter *painter, cairo_rectangle_t tile)

@@ -21,6 +21,8 @@ static Painter screen_painter(cairo_surface_t *image, PixelSpace space)
 static Margins margins_for(const Painter *painter, const Plot *plot, cairo_rectangle_t cell)
 {
     Margins margins = {0};
+    if (plot->hides_axes)
+        return margins;
     /* The second time, labels wrap to the box that the first has left. */
     for (int round = 0; round < 2; round++)
         margins_widen(&margins, painter, plot, cell.width, cell.height);

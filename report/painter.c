@@ -47,15 +47,26 @@ void painter_clear(Painter *painter)
     g_clear_pointer(&painter->cairo, cairo_destroy);
 }
 
-bool painter_is_dark(const Painter *painter)
+static bool is_dark(const Painter *painter)
 {
     const uint32_t rgb = painter->background;
     return 0.3 * (rgb >> 16) + 0.6 * (rgb >> 8 & 0xff) + 0.1 * (rgb & 0xff) < 128;
 }
 
+uint32_t painter_map_colour(const Painter *painter, ColourMap map, double share)
+{
+    /* Dots of the darkest colours would be lost on a dark screen. */
+    if (map.first == INK_RAMP && is_dark(painter))
+        share = 0.2 + 0.8 * share;
+    return colour_map_at(map, share);
+}
+
 uint32_t painter_colour(const Painter *painter, Ink ink)
 {
-    return PALETTE[ink].of_256 < 0 && painter_is_dark(painter) ? 0xeeeeee : PALETTE[ink].rgb;
+    if (ink >= INK_RAMP && ink < INK_RAMP + RAMP_INKS)
+        return painter_map_colour(painter, (ColourMap){INK_RAMP, RAMP_INKS},
+                                  (ink - INK_RAMP + 0.5) / RAMP_INKS);
+    return PALETTE[ink].of_256 < 0 && is_dark(painter) ? 0xeeeeee : PALETTE[ink].rgb;
 }
 
 void painter_set_colour(const Painter *painter, uint32_t rgb, double opacity)

@@ -28,10 +28,9 @@ Painter painter_for_measuring(void);
 void painter_clear(Painter *painter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Painter, painter_clear)
 
-bool painter_is_dark(const Painter *painter);
-
 /* As 0xRRGGBB. The default ink is whichever of black and white shows on the background. */
 uint32_t painter_colour(const Painter *painter, Ink ink);
+uint32_t painter_map_colour(const Painter *painter, ColourMap map, double share);
 void painter_set_colour(const Painter *painter, uint32_t rgb, double opacity);
 void painter_set_ink(const Painter *painter, Ink ink);
 

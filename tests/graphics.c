@@ -270,7 +270,7 @@ static void check_all_deleted(const char *output)
     for (const char *image = output; (image = strstr(image, KITTY_START)); image++) {
         g_autofree char *deletion =
             g_strdup_printf("a=d,d=I,q=2,i=%ld\033", strtol(strstr(image, ",i=") + 3, NULL, 10));
-        check(strstr(image, deletion), "no %s", deletion);
+        check(strstr(image, deletion) || strstr(image, "a=d,d=A"), "no %s", deletion);
     }
 }
 

@@ -167,6 +167,8 @@ void canvas_bar(const Canvas *canvas, Rect *line, int width, double fraction)
  * would spoil the pixels. So they are no plain spaces, and a diagonal of them is bold. */
 void canvas_add_picture(const Canvas *canvas, Rect rect, const Plot *plot, bool is_colour_bar)
 {
+    if (rect.width <= 0 || rect.height <= 0)
+        return;
     const Picture picture = {rect, plot_ref(plot), is_colour_bar};
     g_array_append_val(canvas->pictures, picture);
     for (int y = rect.y; y < rect.y + rect.height; y++) {

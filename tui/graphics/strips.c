@@ -5,7 +5,7 @@
 #include "tui/graphics/bitmap.h"
 
 /* xterm cuts a sixel image off at 1000 pixels, and a wider strip would hold up a slow line. */
-enum { MOST_SIDE = 900, FIRST_KITTY_NUMBER = 1000, MOST_COLUMNS = 4096 };
+enum { MOST_SIDE = 900, FIRST_KITTY_NUMBER = 1000, MOST_COLUMNS = 4096, MOST_ERASING_BYTES = 1000 };
 
 typedef struct Drawing {
     Picture picture;
@@ -156,6 +156,7 @@ void strips_follow(Strips *strips, const Canvas *canvas, GString *out)
         g_ptr_array_add(strips->drawings, drawing);
         cut_strips(canvas, drawing, MAX(MOST_SIDE / strips->format.cell_width, 1), strips->strips);
     }
+    const size_t start = out->len;
     for (size_t i = 0; i < old_strips->len; i++) {
         const Strip *old = strip_at(old_strips, i);
         Strip *strip = successor_of(old, strips->strips);
@@ -167,6 +168,12 @@ void strips_follow(Strips *strips, const Canvas *canvas, GString *out)
         strip->digest = old->digest;
         strip->is_current = old->is_current && strip->drawing->digest == old->drawing->digest &&
                             rect_equals(strip->drawing->picture.rect, old->drawing->picture.rect);
+    }
+    /* These bytes go before the text that answers a key, and kitty can erase all in a few. */
+    if (strips->format.protocol == GRAPHICS_KITTY && out->len - start > MOST_ERASING_BYTES) {
+        g_string_append(g_string_truncate(out, start), "\033_Ga=d,d=A,q=2\033\\");
+        for (size_t i = 0; i < strips->strips->len; i++)
+            strip_at(strips->strips, i)->is_shown = strip_at(strips->strips, i)->is_current = false;
     }
 }
 

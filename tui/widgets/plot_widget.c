@@ -57,6 +57,24 @@ static void flow_scale(Flow *flow, const Plot *plot)
     canvas_print(flow->canvas, &entry, TONE_PLAIN, " %s", high);
 }
 
+/* Text of few colours cannot match those of the pixels, so there the key is a picture too. */
+static void draw_key(const Canvas *canvas, Rect rect, LegendEntry key)
+{
+    if (canvas->pictures && canvas->display.colours < 256 && key.ink != INK_DEFAULT) {
+        g_autoptr(Plot) sample = plot_new(g_strdup(key.name), "", "");
+        Series *series = plot_add(sample, NULL, MARK_SYMBOLS, 0);
+        series->ink = key.ink;
+        series->symbol = key.symbol == SYMBOL_NONE ? SYMBOL_DISC : key.symbol;
+        series_add(series, 0, 0, 0);
+        sample->hides_axes = true;
+        canvas_add_picture(canvas, rect, sample, false);
+        return;
+    }
+    canvas_fill(canvas, rect_cut_left(&rect, 1),
+                key.mark == MARK_DOTS ? dot_character(key.symbol) : symbol_character(key.symbol),
+                (Style){.ink = key.ink});
+}
+
 static int flow_legend(const Canvas *canvas, Rect area, const Plot *plot)
 {
     Flow flow = {.canvas = canvas, .area = area};
@@ -72,11 +90,8 @@ static int flow_legend(const Canvas *canvas, Rect area, const Plot *plot)
         Rect entry = next_entry(&flow, text_width(key.name) + 2);
         if (!canvas)
             continue;
-        canvas_fill(canvas, rect_cut_left(&entry, 1),
-                    key.mark == MARK_DOTS ? dot_character(key.symbol)
-                                          : symbol_character(key.symbol),
-                    (Style){.ink = key.ink});
-        canvas_print(canvas, &entry, TONE_PLAIN, " %s", key.name);
+        draw_key(canvas, rect_cut_left(&entry, 2), key);
+        canvas_write(canvas, &entry, style_of(TONE_PLAIN), key.name);
     }
     return flow.rows;
 }
