@@ -17,7 +17,7 @@ import numpy as np
 from scipy import stats
 
 from harness import ENVIRONMENT, last_line
-from inputs import cipic, find_database, hutubs
+from inputs import cipic, hutubs, sonicom
 from options import PROGRAM, SCRATCH
 from peers.cipic import Floats
 from table import Failure, Missing, Table, failed_rows
@@ -26,7 +26,6 @@ FOLDS, INNER_FOLDS = 5, 3
 # The scores' bands, with the lowest two joined so that each has more bins than PCA has dimensions.
 SUB_BANDS = "0.2-2+2-4+4-8+8-15"
 ISOMAP = ("--conditions", "intra-iso", "--landmarks", 64)
-SONICOM_SUBJECTS = 92
 
 
 class Candidate(NamedTuple):
@@ -40,11 +39,6 @@ class Candidate(NamedTuple):
 
 
 Scores = dict[Candidate, Floats]  # SD for each subject
-
-
-def sonicom() -> Path:
-    return find_database("sonicom", lambda folder: len(list(folder.rglob("P*.sofa"))) == SONICOM_SUBJECTS)
-
 
 # With the network's inputs. SONICOM has only the pinna's measurements.
 DATABASES: dict[str, tuple[Callable[[], Path], str]] = {

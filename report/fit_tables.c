@@ -48,14 +48,6 @@ static void add_correlation_rows(Table *table, const Report *report, const char 
         const Tone tone = fabs(r) >= 0.7 ? TONE_STRONG : TONE_PLAIN;
         table_figure(table, is_stale ? TONE_FAINT : tone, decimals, r);
     }
-    if (report->shows_changes && !is_stale &&
-        !isnan(correlation_in(report->previous, method, with, 0))) {
-        table_row(table, TONE_FAINT, " change");
-        for (size_t i = 0; i < components; i++)
-            table_change(table, TONE_FAINT, decimals,
-                         correlation_in(report->result, method, with, i) -
-                             correlation_in(report->previous, method, with, i));
-    }
     if (report->shows_paper && !isnan(paper_correlation(method, WITH_ELEVATION, 0))) {
         table_row(table, TONE_ACCENT, " paper");
         for (size_t i = 0; i < components; i++)
