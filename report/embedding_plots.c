@@ -181,32 +181,41 @@ Plot *shepard_plot(const PointSet *set, const EmbeddingResult *result, const Dis
     return plot;
 }
 
-GPtrArray *curve_plots(const GPtrArray *curves)
+/* YARDSTICK_COUNT stands for trustworthiness. */
+static Plot *curves_plot(const GPtrArray *curves, Yardstick yardstick)
 {
-    Plot *residual = plot_new(g_strdup(((const Curve *)curves->pdata[0])->is_geodesic
-                                           ? "Geodesics that are not kept"
-                                           : "Distances that are not kept"),
-                              "dimensions d", "residual variance"),
-         *trust = plot_new(g_strdup("Neighbours that are true"), "dimensions d", "trustworthiness");
-    size_t longest = 0;
+    static const char *const titles[] = {[YARDSTICK_OWN] = "Against the distances it aims at",
+                                         [YARDSTICK_GEODESIC] = "Against geodesics",
+                                         [YARDSTICK_DIRECT] = "Against direct distances",
+                                         [YARDSTICK_COUNT] = "Neighbours"};
+    const bool is_trust = yardstick == YARDSTICK_COUNT;
+    Plot *plot = plot_new(g_strdup(titles[yardstick]), "Dimensions d",
+                          is_trust ? "Trustworthiness" : "Residual variance");
     for (size_t i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
         const Choice *choice = &curve->embedder->choice;
         size_t style = choice_named(embedder_choice, choice->name);
         if (i > 0 && curve->embedder == ((const Curve *)curves->pdata[i - 1])->embedder)
             style += choice_count(embedder_choice);
-        const Series *residuals = plot_add(residual, choice->label, MARK_LINE, style),
-                     *trusts = plot_add(trust, choice->label, MARK_LINE, style);
+        const Series *line = plot_add(plot, choice->label, MARK_LINE, style);
+        const double *values =
+            is_trust ? curve->trustworthiness : curve->residual_variance[yardstick];
         for (size_t dim = 0; dim < curve->count; dim++) {
-            series_add(residuals, (double)dim, curve->residual_variance[dim], 0);
-            series_add(trusts, (double)dim, curve->trustworthiness[dim], 0);
+            g_autofree char *name = g_strdup_printf("%zu", dim + 1);
+            series_add(line, (double)dim, values[dim], 0);
+            if (dim == axis_name_count(&plot->x))
+                axis_add_name(&plot->x, name);
         }
-        longest = MAX(longest, curve->count);
     }
-    for (size_t dims = 1; dims <= longest; dims++) {
-        g_autofree char *name = g_strdup_printf("%zu", dims);
-        axis_add_name(&residual->x, name);
-        axis_add_name(&trust->x, name);
-    }
-    return plots_of(residual, trust);
+    return plot;
+}
+
+GPtrArray *curve_plots(const GPtrArray *curves)
+{
+    GPtrArray *plots = ((const Curve *)curves->pdata[0])->has_geodesics
+                           ? plots_of(curves_plot(curves, YARDSTICK_GEODESIC),
+                                      curves_plot(curves, YARDSTICK_DIRECT))
+                           : plots_of(curves_plot(curves, YARDSTICK_OWN), NULL);
+    g_ptr_array_add(plots, curves_plot(curves, YARDSTICK_COUNT));
+    return plots;
 }

@@ -38,5 +38,6 @@ void plot_single_out(Plot *plot, const Projection *projection, const GArray *poi
 
 Plot *shepard_plot(const PointSet *set, const EmbeddingResult *result, const Distances *distances);
 
-/* Residual variance and trustworthiness against d, for an array of Curve. */
+/* Residual variance and trustworthiness against d, for an array of Curve. Without geodesics there
+ * is only one. */
 GPtrArray *curve_plots(const GPtrArray *curves);

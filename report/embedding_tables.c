@@ -150,8 +150,8 @@ void scores_table_add(Table *table, const char *name, size_t dims, const Fidelit
 
 Table *curves_table(const GPtrArray *curves)
 {
-    static const char *const headings[] = {"Method", "d", "Trustworthiness", "Residual variance"};
-    Table *table = table_new("Each number of dimensions");
+    static const char *const headings[] = {"Method", "d", "Trustworthiness", "Geodesic", "Direct"};
+    Table *table = table_new("Trustworthiness and residual variances, by the number of dimensions");
     table_headings(table, headings, G_N_ELEMENTS(headings));
     for (size_t i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
@@ -159,7 +159,8 @@ Table *curves_table(const GPtrArray *curves)
             table_row(table, TONE_PLAIN, "%s", curve->embedder->choice.label);
             table_figure(table, TONE_PLAIN, 0, (double)dim + 1);
             table_figure(table, TONE_PLAIN, 4, curve->trustworthiness[dim]);
-            table_figure(table, TONE_PLAIN, 4, curve->residual_variance[dim]);
+            table_figure(table, TONE_PLAIN, 4, curve->residual_variance[YARDSTICK_GEODESIC][dim]);
+            table_figure(table, TONE_PLAIN, 4, curve->residual_variance[YARDSTICK_DIRECT][dim]);
         }
     }
     return table;

@@ -1,8 +1,10 @@
 /* What the lessons and docs/lab.md claim, computed with each step's own settings. */
+#include "datasets/locate.h"
+#include "datasets/registration.h"
 #include "points/isomap_steps.h"
 #include "points/placing.h"
 #include "points/selection.h"
-#include "tests/support/test.h"
+#include "tests/support/experiments.h"
 #include "tui/learn/learn_view.h"
 
 #include <gsl/gsl_statistics_float.h>
@@ -246,10 +248,10 @@ TEST(pictures)
 
     const Settings spot = left_of("How many dimensions?");
     check_near(*(const double *)value_of(&STAGE_DIMENSION, spot), 2, 0.2);
-    assert_int_equal(curve_elbow(value_of(&STAGE_CURVE, with(spot, "distances=geodesic"))), 2);
-    check_that(curve_elbow(value_of(&STAGE_CURVE, with(spot, "distances=geodesic method=pca"))) >
-               2);
-    check_that(curve_elbow(value_of(&STAGE_CURVE, with(spot, "method=pca"))) > 5);
+    const Curve *isomap = value_of(&STAGE_CURVE, with(spot, "distances=geodesic")),
+                *pca = value_of(&STAGE_CURVE, with(spot, "distances=geodesic method=pca"));
+    assert_int_equal(curve_elbow(isomap, curve_best_yardstick(isomap)), 2);
+    check_that(curve_elbow(pca, curve_best_yardstick(pca)) > 5);
     check_that(mean_misplacement(right_of("Where is the plot wrong?")) >
                2 * mean_misplacement(left_of("Where is the plot wrong?")));
 }
@@ -278,7 +280,71 @@ TEST(new_points)
     }
 }
 
+enum { SUBJECTS = 12, TRAINING_SUBJECTS = 6 };
+
+/* Runs a step about ears on some of CIPIC, and gives the numbers in its finding. */
+static void find_on_ears(const char *title, double *numbers, size_t count)
+{
+    const Step *step = step_called(title);
+    const Study *study = step->ears->study;
+    Settings settings = settings_with_number(settings_with((Settings){0}, &SETTING_FOLDS, "2"),
+                                             &SETTING_SUBJECTS, SUBJECTS);
+    g_autofree char *folder = real_data("cipic");
+    dataset_register(engine, locate_open(folder, NULL), &settings, &SETTING_DATA);
+    EarCases cases = {.count = 1 + (step->versus != NULL)};
+    for (size_t i = 0; i < cases.count; i++) {
+        settings = step_settings(settings, study->settings, i ? step->versus : step->settings);
+        check_that(experiment_prepare(&cases.experiments[i], engine, study, settings, NULL));
+        g_autoptr(GArray) requests = requests_new();
+        step->ears->add_requests(&cases.experiments[i], requests);
+        cases.runs[i] = run_to_end(engine, (const void *)requests->data, requests->len);
+        g_ptr_array_add(runs, cases.runs[i]);
+    }
+    g_autofree char *finding = step->ears->finding(&cases);
+    char *next = finding;
+    for (size_t i = 0; i < count; i++) {
+        next = strpbrk(next, "0123456789");
+        check(next, "%s", finding);
+        numbers[i] = g_ascii_strtod(next, &next);
+    }
+}
+
+TEST(hrtfs)
+{
+    enum { COMPONENTS, FIRST_R = 3, GRAPH_NUMBERS };
+    double nearness[GRAPH_NUMBERS], criteria[GRAPH_NUMBERS], predicted_db[3], own_place_db[2];
+    find_on_ears("HRTFs by nearness alone", nearness, GRAPH_NUMBERS);
+    find_on_ears("Criterion 3: neighbouring directions", criteria, GRAPH_NUMBERS);
+    check_near(criteria[COMPONENTS], 2 * TRAINING_SUBJECTS, 0);
+    find_on_ears("Criterion 1: other subjects", criteria, GRAPH_NUMBERS);
+    check_near(criteria[COMPONENTS], 2, 0);
+    find_on_ears("Criterion 2: the mirrored ear", criteria, GRAPH_NUMBERS);
+    check_near(criteria[COMPONENTS], 1, 0);
+    check_that(criteria[FIRST_R] > 0.85 && nearness[FIRST_R] < 0.7);
+    find_on_ears("From a picture to a prediction", predicted_db, 3);
+    find_on_ears("Where the error comes from", own_place_db, 2);
+    check_between(own_place_db[0] - own_place_db[1], 0.3, 2);
+    check_between(predicted_db[0] - own_place_db[0], 0, predicted_db[1] - own_place_db[1]);
+}
+
+TEST(how_to_fool_yourself)
+{
+    enum { BLURRED_DB, RESTORED_DB, BLURRED_PERCENT, RESTORED_PERCENT, HEARING_NUMBERS };
+    double r[3], hearing[HEARING_NUMBERS], leaked[2], honest[3];
+    find_on_ears("A picture without data", r, 3);
+    check_that(r[1] > 0.85 && r[2] > 0.85);
+    find_on_ears("The best SD is not the best ear", hearing, HEARING_NUMBERS);
+    check_that(hearing[RESTORED_DB] > hearing[BLURRED_DB] &&
+               hearing[RESTORED_PERCENT] < hearing[BLURRED_PERCENT]);
+    find_on_ears("Too good to be true", leaked, 2);
+    check_near(leaked[1], 0, 0.01);
+    find_on_ears("The same without the leak", honest, 3);
+    check_near(honest[0], SUBJECTS - 1, 2);
+    check_that(honest[1] > honest[2]);
+}
+
 #define ENGINE_CASE(name) cmocka_unit_test_setup_teardown(name, start, stop)
 
 RUN_TESTS(ENGINE_CASE(isomap), ENGINE_CASE(local_against_global),
-          ENGINE_CASE(how_tsne_and_umap_mislead), ENGINE_CASE(pictures), ENGINE_CASE(new_points))
+          ENGINE_CASE(how_tsne_and_umap_mislead), ENGINE_CASE(pictures), ENGINE_CASE(new_points),
+          ENGINE_CASE(hrtfs), ENGINE_CASE(how_to_fool_yourself))

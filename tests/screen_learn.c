@@ -41,11 +41,11 @@ static void write_line(void)
 TEST(k_changes_the_graph_and_every_method_has_a_picture)
 {
     open_learn(80, 24);
-    tmux_keys("( ( ( ( ( ( ( (");
+    tmux_keys("'(' '(' '(' '(' '(' '(' '(' '('");
     tmux_expect("\\[Graph\\]" ANY "K = 2 gives" ANY "fell\\s+into\\s+\\d+\\s+connected");
     command("page All");
     tmux_expect("No LTSA" ANY "'k' cannot be 2");
-    tmux_keys(") ) ) ) ) ) ) ) m");
+    tmux_keys("')' ')' ')' ')' ')' ')' ')' ')' m");
     tmux_expect("Isomap, K 10.*PCA" ANY
                 "= (1\\.00|0\\.99)\\s+and\\s+0\\.9\\d\\s+for\\s+Isomap,\\s+0\\.[0-5]");
     for (size_t i = 1; i <= choice_count(embedder_choice); i++) {
@@ -55,7 +55,7 @@ TEST(k_changes_the_graph_and_every_method_has_a_picture)
                         ".*\n?.*trust [01]\\.\\d{3} ", ANY, BRAILLE, NULL);
         tmux_expect(pattern);
     }
-    tmux_keys("P )");
+    tmux_keys("P ')'");
     tmux_expect("Isomap, K 11.*Isomap, K 10");
     command("swap");
     tmux_expect("Isomap, K 10.*Isomap, K 11");
@@ -73,7 +73,7 @@ TEST(tsne_pauses_and_steps_and_ends_where_embed_does)
     open_file("line.csv");
     command("method t-sne");
     command("page Embedding");
-    tmux_expect("t-SNE, perplexity 30, at \\d+");
+    tmux_expect("t-SNE, perplexity 13.33");
     tmux_keys("E");
     tmux_expect("p plays it again");
     tmux_keys(", ,");
@@ -99,7 +99,7 @@ TEST(a_file_keeps_its_size_units_and_labels)
     open_file("none.csv");
     tmux_expect("no plain file called none.csv");
     open_file("line.csv");
-    tmux_expect("Points +41" ANY " 8000 " ANY "kind +. high +. low" ANY
+    tmux_expect("Points +.?41" ANY " 8000 " ANY "kind +. high +. low" ANY
                 "41 points with 2 coordinates");
     tmux_keys("] ]");
     tmux_expect("4000 in a straight line");
@@ -107,7 +107,7 @@ TEST(a_file_keeps_its_size_units_and_labels)
     tmux_type("20");
     tmux_expect(
         "◎.*◎" ANY "-2000 .* 2000 " ANY
-        "Row 20, kind low, x 8140.5, y 1520. True neighbours: rows (19, 21|21, 19), .*; 5 of the");
+        "Row 20, kind=low, x=8140.5, y=1520. True neighbours: rows (19, 21|21, 19), .*; 5 of the");
     tmux_keys("c");
     tmux_expect("Colour +misplacement" ANY "true neighbours lost");
     command("standardize on");
@@ -120,7 +120,7 @@ TEST(a_file_keeps_its_size_units_and_labels)
 
     shell_do("echo high,9460.5,3280 >>line.csv");
     open_file("line.csv");
-    tmux_expect("Points +42");
+    tmux_expect("Points +.?42");
 }
 
 TEST(a_search_is_exported_and_isolated)
@@ -138,11 +138,11 @@ TEST(a_search_is_exported_and_isolated)
     tmux_keys("I");
     tmux_expect("41 points, K = 10\\.");
     command("find row 30");
-    tmux_expect("Row 30, kind high");
+    tmux_expect("Row 30, kind=high");
     tmux_keys("I");
     tmux_expect("21 points, K = 10, only 'kind=high'");
     command("find row 30");
-    tmux_expect("Row 30, kind high, x 8740.5");
+    tmux_expect("Row 30, kind=high, x=8740.5");
     command("find cat");
     tmux_expect("No point has the label");
 }
@@ -171,7 +171,7 @@ TEST(the_cursor_shows_a_curve_and_stays_in_view)
     tmux_expect("60 points with 20 coordinates");
     tmux_keys("Enter + + + + + + + +");
     tmux_expect("(?=" ANY "◎" ANY "◎ cursor)" ANY "this row" ANY
-                "Row 1\\. True neighbours: rows 2, 3");
+                "Row 1, column 1=0\\. True neighbours: rows 2, 3");
 }
 
 TEST(every_page_exports_what_it_shows)
@@ -279,7 +279,7 @@ TEST(a_lesson_leaves_its_picture_on_the_workbench)
     open_learn(80, 24);
     tmux_keys("T Enter ] ] ] ] ] ]");
     tmux_expect("Too few neighbours" ANY "K\\s+=\\s+2\\s+gives");
-    tmux_keys("T )");
+    tmux_keys("T ')'");
     tmux_expect("\\[Graph\\]" ANY "K = 3 gives");
     /* A step about ears leaves none. */
     tmux_keys("T Up Enter");

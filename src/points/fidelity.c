@@ -5,6 +5,7 @@
 #include "points/shading.h"
 #include "regression/statistics.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum {
@@ -330,12 +331,14 @@ static bool add_to_curve(const Call *call, const PointSet *set, const EmbeddingR
     g_auto(Shepard) shepard = {0};
     Quality quality;
     if (!measure(call, &embedded, &quality, error) ||
-        (curve->is_geodesic && !sample_pairs(call, &embedded, &shepard, error)))
+        (curve->has_geodesics && !sample_pairs(call, &embedded, &shepard, error)))
         return false;
     curve->trustworthiness[dims - 1] = quality.trustworthiness;
-    curve->residual_variance[dims - 1] = curve->is_geodesic
-                                             ? residual_of(&shepard, embedded.compared.coordinates)
-                                             : result->embedding.residual_variance[dims - 1];
+    curve->residual_variance[YARDSTICK_OWN][dims - 1] =
+        result->embedding.residual_variance[dims - 1];
+    curve->residual_variance[YARDSTICK_DIRECT][dims - 1] = quality.residual_variance[dims - 1];
+    curve->residual_variance[YARDSTICK_GEODESIC][dims - 1] =
+        curve->has_geodesics ? residual_of(&shepard, embedded.compared.coordinates) : NAN;
     return true;
 }
 
@@ -345,7 +348,7 @@ static void *trace_curve(const Call *call, size_t *bytes, GError **error)
     if (!set)
         return NULL;
     Curve curve = {.embedder = embedder_of(call->settings),
-                   .is_geodesic = asks_for_geodesics(call),
+                   .has_geodesics = asks_for_geodesics(call),
                    .count = curve_length(call, set)};
     g_autoptr(EmbeddingResult) result = NULL;
     for (size_t dims = curve.count; dims > 0; dims--) {
@@ -380,14 +383,20 @@ const Stage STAGE_DIMENSION = {.phase = "dimension",
                                .compute = estimate_dimension,
                                .free = g_free};
 
-size_t curve_elbow(const Curve *curve)
+size_t curve_elbow(const Curve *curve, Yardstick yardstick)
 {
-    double least = 1;
-    for (size_t dim = 0; dim < curve->count; dim++)
-        least = fmin(least, curve->residual_variance[dim]);
-    const double first = curve->residual_variance[0];
+    const double *variances = curve->residual_variance[yardstick];
+    const double fall = variances[0] - gsl_stats_min(variances, 1, curve->count);
     size_t dim = 0;
-    while (dim + 1 < curve->count && first - curve->residual_variance[dim] < 0.9 * (first - least))
+    while (dim + 1 < curve->count && variances[0] - variances[dim] < 0.9 * fall)
         dim++;
     return dim + 1;
+}
+
+Yardstick curve_best_yardstick(const Curve *curve)
+{
+    const size_t last = curve->count - 1;
+    const double geodesic = curve->residual_variance[YARDSTICK_GEODESIC][last],
+                 direct = curve->residual_variance[YARDSTICK_DIRECT][last];
+    return geodesic < direct ? YARDSTICK_GEODESIC : YARDSTICK_DIRECT;
 }

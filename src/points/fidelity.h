@@ -44,19 +44,24 @@ typedef struct Distances {
 
 extern const Stage STAGE_DISTANCES;
 
-/* Figures with 1, 2, ... dimensions. SETTING_PAUSE must be 0. The residual variance is against
- * geodesics if SETTING_DISTANCES asks for those, and otherwise the method's own. */
+/* What a residual variance is measured against: what the method aims at, or one of those two. */
+typedef enum { YARDSTICK_OWN, YARDSTICK_GEODESIC, YARDSTICK_DIRECT, YARDSTICK_COUNT } Yardstick;
+
+/* Figures with 1, 2, ... dimensions. SETTING_PAUSE must be 0. */
 typedef struct Curve {
     const Embedder *embedder;
-    bool is_geodesic;
+    bool has_geodesics; /* if SETTING_DISTANCES asks for them */
     size_t count;
-    double residual_variance[EMBEDDING_DIMS], trustworthiness[EMBEDDING_DIMS];
+    double residual_variance[YARDSTICK_COUNT][EMBEDDING_DIMS], trustworthiness[EMBEDDING_DIMS];
 } Curve;
 
 extern const Stage STAGE_CURVE;
 
 /* The first d that has nine tenths of the fall in residual variance. */
-size_t curve_elbow(const Curve *curve);
+size_t curve_elbow(const Curve *curve, Yardstick yardstick);
+
+/* Geodesic or direct, whichever its last d keeps better. */
+Yardstick curve_best_yardstick(const Curve *curve);
 
 /* A double: the points' intrinsic dimension, estimated from their neighbours; 0 if it cannot be. */
 extern const Stage STAGE_DIMENSION;

@@ -68,7 +68,12 @@ static char *use_remark(const PointSet *set)
 {
     const PointTable *table = set->table;
     g_autoptr(GArray) all = dims_where(table, NULL);
-    g_autofree char *names = names_of(table, all);
+    const uint32_t first = table->places[table->label_count],
+                   last = table->places[table->column_count - 1];
+    const bool is_range =
+        all->len > 2 && last - first + 1 == all->len && !*table->headings[table->label_count];
+    g_autofree char *names =
+        is_range ? g_strdup_printf("columns %u to %u", first, last) : names_of(table, all);
     return g_strdup_printf("%zu points with %zu coordinate%s: %s", set->points.rows,
                            set->points.cols, set->points.cols == 1 ? "" : "s", names);
 }

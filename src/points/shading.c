@@ -156,7 +156,8 @@ static Shading *usual_shading(const PointSet *set)
         if (!shading)
             continue;
         const size_t count = shading->categories ? shading->categories->len : 0;
-        if (count > 1 && count < set->points.rows)
+        /* A class that is isolated keeps its label. */
+        if (count > (set->table->numbers ? 0 : 1) && count < set->points.rows)
             return g_steal_pointer(&shading);
         if (!shading->categories)
             of_numbers = MIN(of_numbers, column);

@@ -140,7 +140,7 @@ static const Toy TOYS[] = {
     {{"spot", "Moving spot",
       "Pictures of one spot at random places: a surface of exactly two dimensions"},
      .picture = moving_spot,
-     .varies = {"across", "up"}},
+     .varies = {"x", "y"}},
 };
 
 const Toy *toy_at(size_t index)

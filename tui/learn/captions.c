@@ -134,10 +134,16 @@ char *curve_caption(const Workbench *bench)
     const double *dimension = feed_value(&bench->points, &STAGE_DIMENSION);
     GString *text = g_string_new(NULL);
     if (*dimension > 0)
-        g_string_printf(text, "From its neighbours, the data's dimension is estimated at %.1f. ",
+        g_string_printf(text, "From the neighbours, the dimension is estimated at %.1f. ",
                         *dimension);
-    g_string_append(text, "Nine tenths of the fall in residual variance are reached at d = ");
-    add_pair(text, bench, 0, (double)curve_elbow(left), (double)curve_elbow(right));
+    g_string_append(text, "Nine tenths of the fall are reached at");
+    for (size_t side = 0; side < 2; side++) {
+        const Curve *curve = side ? right : left;
+        const Yardstick yardstick = curve_best_yardstick(curve);
+        g_string_append_printf(
+            text, " d = %zu for %s (%s)%s", curve_elbow(curve, yardstick), side_name(bench, side),
+            yardstick == YARDSTICK_GEODESIC ? "geodesics" : "direct", side ? "." : " and");
+    }
     return g_string_free(text, false);
 }
 
@@ -171,7 +177,7 @@ static void add_cell(GString *text, const PointSet *set, size_t row, size_t colu
                         g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), LONGEST_LABEL)),
                     *short_value =
                         g_utf8_substring(value, 0, MIN(g_utf8_strlen(value, -1), LONGEST_LABEL));
-    g_string_append_printf(text, ", %s %s", short_name, short_value);
+    g_string_append_printf(text, ", %s=%s", short_name, short_value);
 }
 
 char *cursor_caption(const Workbench *bench)

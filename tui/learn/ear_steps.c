@@ -1,6 +1,7 @@
 #include "tui/learn/ear_steps.h"
 
 #include "experiment/budget.h"
+#include "report/budget_plot.h"
 #include "report/budget_table.h"
 #include "report/findings.h"
 #include "report/manifold_plots.h"
@@ -20,6 +21,11 @@ static void add_embedding(const Experiment *experiment, GArray *requests)
 static void add_study(const Experiment *experiment, GArray *requests)
 {
     experiment_add_requests(experiment, false, requests);
+}
+
+static void add_budget(const Experiment *experiment, GArray *requests)
+{
+    experiment_add_requests(experiment, true, requests);
 }
 
 static Result *result_of_case(const EarCases *cases, size_t index)
@@ -117,6 +123,12 @@ static char *error_finding(const EarCases *cases)
     if (findings)
         g_string_append_printf(text, " %s", findings);
     return g_string_free(text, false);
+}
+
+static GPtrArray *budget_plots(const EarCases *cases)
+{
+    g_autoptr(Result) result = result_of_case(cases, 0);
+    return plots_of(budget_plot(result), NULL);
 }
 
 static Table *budget_steps_table(const EarCases *cases)
@@ -240,8 +252,9 @@ static char *completion_finding(const EarCases *cases)
             shown = row;
     }
     return g_strdup_printf(
-        "With %zu measurements lmmse's error is %.2f dB%s, and the mean's %.2f dB.", shown.count,
-        result_estimate(result, shown, METRIC_SD).mean, result_is_leaked(result) ? " (leaked)" : "",
+        "With %zu measured directions lmmse's error is %.2f dB%s, and the mean's %.2f dB.",
+        shown.count, result_estimate(result, shown, METRIC_SD).mean,
+        result_is_leaked(result) ? " (leaked)" : "",
         result_estimate(result, (Row){METHOD_MEAN.choice.name, shown.count}, METRIC_SD).mean);
 }
 
@@ -253,5 +266,5 @@ const EarKind EARS_HEARING = {&STUDY_FROM_MEASURES, add_study, hearing_plots, he
                               hearing_finding};
 const EarKind EARS_COMPLETION = {&STUDY_FROM_MEASUREMENTS, add_study, completion_plots,
                                  completion_table, completion_finding};
-const EarKind EARS_BUDGET = {&STUDY_FROM_MEASURES, add_study, NULL, budget_steps_table,
+const EarKind EARS_BUDGET = {&STUDY_FROM_MEASURES, add_budget, budget_plots, budget_steps_table,
                              budget_finding};

@@ -17,7 +17,7 @@ typedef struct EarCases {
 typedef struct EarKind {
     const Study *study;
     void (*add_requests)(const Experiment *experiment, GArray *requests);
-    GPtrArray *(*plots)(const EarCases *cases); /* optional: without it, the table is shown */
+    GPtrArray *(*plots)(const EarCases *cases);
     Table *(*table)(const EarCases *cases);
     char *(*finding)(const EarCases *cases);
 } EarKind;

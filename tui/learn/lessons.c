@@ -95,7 +95,7 @@ static const Step PICTURES[] = {
      .page = PAGE_EMBEDDING, .settings = "shape=pictures", .shows_item = true},
     {"How many dimensions?",
      "Pictures of one moving spot lie on a surface of exactly 2 dimensions, and Isomap's curve "
-     "shows that. PCA needs more, because the surface is curved.",
+     "shows that. PCA needs many more, because the surface is curved.",
      .page = PAGE_CURVE, .settings = "shape=spot"},
     {"Where is the plot wrong?",
      "Now the colour is the share of a point's 10 true neighbours that the plot has taken from it. "

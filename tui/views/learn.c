@@ -108,7 +108,7 @@ static Table *menu_table(void)
 static GPtrArray *plots_so_far(const LearnView *view)
 {
     if (ear_kind(view))
-        return ear_kind(view)->plots ? ear_kind(view)->plots(&view->ears) : NULL;
+        return ear_kind(view)->plots(&view->ears);
     return view->bench.page->plots ? view->bench.page->plots(&view->bench) : NULL;
 }
 
@@ -220,15 +220,15 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     g_autoptr(GPtrArray) shown = plots_so_far(view),
                          item = ear_kind(view) ? NULL : plot_item(bench);
     if (!shown) {
-        g_autoptr(Table) figures =
-            ear_kind(view) ? ear_kind(view)->table(&view->ears) : bench->page->table(bench);
+        g_autoptr(Table) figures = bench->page->table(bench);
         canvas_caption(canvas, &body, CAPTION_ROWS, text ? text : "");
-        if (figures)
-            table_widget_draw(canvas, body, figures, &(Scroll){0}, has_focus);
+        table_widget_draw(canvas, body, figures, &(Scroll){0}, has_focus);
         return;
     }
     if (!ear_kind(view))
         plots_shorten_figures(bench, shown);
+    if (bench->page == &PAGES[PAGE_CURVE] && body.width < ROOMY_WIDTH)
+        g_ptr_array_set_size(shown, (int)MIN(shown->len, 2));
     if (shown->len > SHEET_PLOTS && (body.width < ROOMY_WIDTH || body.height < ROOMY_HEIGHT)) {
         keep_sheet(shown, view->sheet);
         g_autofree char *finding = text;
@@ -317,9 +317,6 @@ static char *setting_text(G_GNUC_UNUSED App *app, void *state, const Setting *se
         return g_path_get_basename(settings_text(bench->settings, setting));
     if (setting == &SETTING_COLOUR && shading && is_default)
         return g_strdup(shading->label);
-    if (!toy_of(bench->settings) &&
-        (setting == &SETTING_NOISE || (setting == &SETTING_POINTS && !set)))
-        return g_strdup("-");
     if (set && !toy_of(bench->settings) && setting == &SETTING_POINTS)
         return g_strdup_printf("%zu", set->points.rows);
     if (set && !toy_of(bench->settings) && setting == &SETTING_COLUMNS && is_default)
