@@ -6,7 +6,6 @@
 #include "hrtf/distortion.h"
 #include "report/annotations.h"
 #include "report/direction_plots.h"
-#include "report/score_plots.h"
 #include "report/spectrum_plots.h"
 
 #include <math.h>
@@ -138,18 +137,17 @@ void preview_add_spectrum(GPtrArray *plots, const Preview *preview, Ear ear, siz
 {
     if (plots->len == 0) {
         const Direction where = preview->cohort->directions[direction];
-        Plot *plot = spectrum_plot(g_strdup_printf(
+        Plot *first = spectrum_plot(g_strdup_printf(
             "Azimuth %.0f, elevation %.0f", remainder(direction_azimuth_deg(where), 360) + 0.0,
             direction_elevation_deg(where) + 0.0));
-        set_caption(plot, preview, ear, "");
-        spectrum_plot_add(plot, "Measured", 0,
+        set_caption(first, preview, ear, "");
+        spectrum_plot_add(first, "Measured", 0,
                           matrix_row(paper_ear(preview->truth, ear), direction));
-        g_ptr_array_add(plots, plot);
+        g_ptr_array_add(plots, first);
     }
     g_auto(Matrix) guess_db = predicted_ear(preview, ear);
-    spectrum_series_fill(
-        plot_add_method(plots->pdata[0], preview->method, MARK_LINE, preview->method),
-        matrix_row(guess_db, direction), spectrum_frequency_hz(PAPER_BINS, 0), PAPER_BINS);
+    Plot *plot = plots->pdata[0];
+    spectrum_plot_add(plot, preview->method, plot->series->len, matrix_row(guess_db, direction));
 }
 
 Table *directions_table(const Cohort *cohort, const GArray *directions, size_t count)

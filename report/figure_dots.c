@@ -169,8 +169,17 @@ static void draw_middles(const Cloud *cloud)
 {
     const Painter *painter = cloud->panel->painter;
     g_autoptr(GArray) middles = category_middles(cloud->series);
+    PlacedDot dots[SERIES_INKS];
+    for (size_t i = 0; i < middles->len; i++)
+        dots[i] = place_dot(cloud, g_array_index(middles, PlotPoint, i));
     for (size_t i = 0; i < middles->len; i++) {
-        const PlacedDot dot = place_dot(cloud, g_array_index(middles, PlotPoint, i));
+        const PlacedDot dot = dots[i];
+        /* Classes with one middle are mixed, and the symbol on top would claim it for its own. */
+        bool is_shared = false;
+        for (size_t j = 0; j < middles->len; j++)
+            is_shared |= j != i && hypotf(dots[j].x - dot.x, dots[j].y - dot.y) < LONELY_SIDE;
+        if (is_shared)
+            continue;
         draw_placed(cloud->panel, (PlacedDot){dot.x, dot.y, painter->background, SYMBOL_DISC}, 1.9);
         draw_placed(cloud->panel, dot, 1);
     }

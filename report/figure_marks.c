@@ -190,7 +190,7 @@ static bool overlaps_any(const GArray *taken, cairo_rectangle_t label)
     for (size_t i = 0; i < taken->len; i++) {
         const cairo_rectangle_t other = g_array_index(taken, cairo_rectangle_t, i);
         if (label.x < other.x + other.width && other.x < label.x + label.width &&
-            fabs(label.y - other.y) < label.height - 0.1)
+            label.y < other.y + other.height - 0.1 && other.y < label.y + label.height - 0.1)
             return true;
     }
     return false;
@@ -237,7 +237,8 @@ static void draw_label(const Panel *panel, const PlotLabel *label, GArray *taken
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
         cairo_rectangle_t place = places[i];
         place.y = fmax(fmin(place.y, box.y + box.height - height), box.y);
-        if (place.x < box.x || place.x + width > box.x + box.width || overlaps_any(taken, place))
+        place.x = fmax(fmin(place.x, box.x + box.width - width - 1), box.x + 1);
+        if (overlaps_any(taken, place))
             continue;
         g_array_append_val(taken, place);
         painter_set_ink(panel->painter, INK_DEFAULT);
@@ -252,6 +253,13 @@ static void draw_notes(const Panel *panel, const Plot *plot)
     g_autoptr(GArray) taken = g_array_new(false, false, sizeof(cairo_rectangle_t));
     for (size_t i = 0; i < clips->len; i++)
         draw_clip(panel, &g_array_index(clips, Clip, i), taken);
+    /* A name keeps off the other named points too. */
+    for (size_t i = 0; i < plot->labels->len; i++) {
+        const PlotLabel *label = &g_array_index(plot->labels, PlotLabel, i);
+        const cairo_rectangle_t point = {panel_x(panel, label->x) - 2, panel_y(panel, label->y) - 1,
+                                         4, 2};
+        g_array_append_val(taken, point);
+    }
     for (size_t i = 0; i < plot->labels->len; i++) {
         const PlotLabel *label = &g_array_index(plot->labels, PlotLabel, i);
         if (panel_holds(panel, label->x, label->y))

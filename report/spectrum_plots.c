@@ -22,7 +22,8 @@ Plot *spectrum_plot(char *title)
 static const char *row_labelled(const char *label)
 {
     for (size_t i = 0; method_at(i); i++) {
-        if (g_str_equal(method_at(i)->choice.label, label))
+        if (g_str_equal(method_at(i)->choice.label, label) ||
+            g_str_equal(method_at(i)->choice.name, label))
             return method_at(i)->choice.name;
     }
     return NULL;
@@ -57,7 +58,7 @@ void spectrum_series_fill(const Series *series, const float *levels_db, double f
 Plot *notch_plot(char *title, Matrix spectra_db, double first_elevation_deg,
                  double last_elevation_deg)
 {
-    Plot *plot = plot_new(title, FREQUENCY_LABEL, ELEVATION_LABEL);
+    Plot *plot = plot_new(title, FREQUENCY_LABEL, "Elevation (°)");
     plot->heat = matrix_copy(spectra_db);
     /* Each value is at the middle of its cell. */
     const double low_khz = spectrum_frequency_hz(PAPER_BINS, 0) / 1000,

@@ -7,7 +7,7 @@
 /* Takes the title. */
 Plot *spectrum_plot(char *title);
 
-/* A name that is a method's label gets that method's style instead. */
+/* A name that is a method's gets that method's style instead. */
 void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db);
 
 /* With the levels of some neighbouring bins. */

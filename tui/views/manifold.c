@@ -308,7 +308,7 @@ static size_t spectra_count(void)
 static void choose(App *app, void *state, int key)
 {
     ManifoldView *view = state;
-    const int letter = g_ascii_tolower((char)key);
+    const int letter = (int)g_unichar_tolower((gunichar)key);
     size_t *embedder = &view->embedders[letter == 'b' ? BESIDE : MAIN];
     if (letter == 'c')
         view->colouring = cycle(view->colouring, COLOUR_COUNT, key);
