@@ -1,4 +1,4 @@
-AC_INIT([earmap], [2.0])
+AC_INIT([earmap], [3.0])
 m4_syscmd([./list-sources])dnl
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -46,7 +46,6 @@ EARMAP_LIBRARY([Jansson], [jansson], [jansson], [jansson.h], [json_object_update
 EARMAP_LIBRARY([uchardet], [uchardet], [uchardet], [uchardet.h], [uchardet_new], [uchardet])
 EARMAP_LIBRARY([ncurses], [ncursesw], [ncursesw], [curses.h], [newterm], [ncursesw])
 EARMAP_LIBRARY([Pango], [pangocairo], [], [pango/pangocairo.h], [pango_cairo_create_layout])
-EARMAP_LIBRARY([chafa], [chafa], [], [chafa.h], [chafa_canvas_new])
 EARMAP_LIBRARY([libsndfile], [sndfile], [sndfile], [sndfile.h], [sf_open])
 EARMAP_LIBRARY([libsoxr], [soxr], [soxr], [soxr.h], [soxr_create])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([missing:${missing%,}; see docs/install.md])])

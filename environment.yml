@@ -28,7 +28,6 @@ dependencies:
   - ncurses
   - cairo
   - pango
-  - chafa
   - libsndfile
   - soxr
   - cmocka

@@ -12,6 +12,7 @@ from embeddings import embed, large
 from harness import earmap_once
 from options import IS_QUICK, SEED
 from peer import peer_process
+from pixels import pixels
 from plugins import plugins
 from release import release
 from sound import sound
@@ -20,7 +21,7 @@ from table import Failure, Missing, failed_rows
 from views import knobs, views
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in (studies, embed, large, release, knobs, commands, views, plugins, sound)}
+    section.__name__: section for section in (studies, embed, large, release, knobs, commands, views, pixels, plugins, sound)}
 
 
 def hardware() -> str:

@@ -1,6 +1,8 @@
 /* The man page against the program's own tables. */
 #include "cli/command.h"
 #include "experiment/layout.h"
+#include "manifold/embedder.h"
+#include "methods/anthropometric/spectra.h"
 #include "scores/score.h"
 #include "tests/support/shell.h"
 #include "tui/app.h"
@@ -123,9 +125,7 @@ TEST(each_command_names_its_options_and_no_others)
 TEST(every_option_in_the_manual_exists)
 {
     g_autofree char *manual = read_manual();
-    g_autoptr(GRegex) foreign = g_regex_new("^sbatch (.*\\\\e\\n)*.*", G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *own = g_regex_replace_literal(foreign, manual, -1, 0, "", 0, NULL);
-    g_auto(GStrv) named = find_all(OPTION_PATTERN, own);
+    g_auto(GStrv) named = find_all(OPTION_PATTERN, manual);
     check_that(named[0]);
     for (char **name = named; *name; name++)
         check(any_command_takes(*name), "no command takes --%s", *name);
@@ -172,9 +172,19 @@ static GStrvBuilder *choices_of(const Setting *setting)
 
 TEST(conditions_methods_layouts_and_scores_are_listed)
 {
-    GStrvBuilder *conditions = choices_of(&SETTING_CONDITIONS);
-    g_strv_builder_add(conditions, METHOD_MEAN.choice.name);
-    check_tags("CONDITIONS", conditions);
+    GStrvBuilder *spectra = g_strv_builder_new(), *others = g_strv_builder_new();
+    for (size_t i = 0; spectra_at(i); i++)
+        g_strv_builder_add(spectra, spectra_at(i)->choice.name);
+    check_tags("Spectra", spectra);
+    g_strv_builder_add(others, METHOD_MEAN.choice.name);
+    for (size_t i = 0; SETTING_CONDITIONS.choice(i); i++) {
+        if (!strchr(SETTING_CONDITIONS.choice(i)->name, '-'))
+            g_strv_builder_add(others, SETTING_CONDITIONS.choice(i)->name);
+    }
+    check_tags("Other conditions", others);
+    g_autofree char *embeddings = section("Embeddings"), *methods = entry(embeddings, "--method");
+    for (size_t i = 0; embedder_choice(i); i++)
+        check_contains(methods, embedder_choice(i)->name);
     check_tags("METHODS", choices_of(&SETTING_METHODS));
     check_tags("LAYOUTS", choices_of(&SETTING_LAYOUT));
     check_tags("SCORES", choices_of(&SETTING_METRICS));
@@ -206,6 +216,8 @@ TEST(every_json_key_is_listed)
 {
     static const char *const commands[] = {
         "run --simulated --subjects 4 --only-fold 1 --folds 2 --hidden 2",
+        "run --simulated --subjects 4 --folds 2 --conditions full-pca --regressor ridge --budget "
+        "--repeats 2",
         "sparse --simulated --subjects 3 --methods mean,knn --measurements 3",
         "sparse --simulated --subjects 3 --plan 2",
         "sweep --simulated --subjects 3 --methods mean,knn --measurements 3 --knn-subjects 1,2",
@@ -215,6 +227,7 @@ TEST(every_json_key_is_listed)
         "personalize --simulated --method mean --anthro me.csv -o me.sofa",
         "compare me.sofa me.sofa",
         "info me.sofa",
+        "listen me.sofa --simulate me.sofa --trials 12",
     };
     write_text("points.csv", "x,y,z\n0,0,1\n1,0.5,0\n2,2,1\n3,4.5,0\n4,8,1\n");
     write_text("me.csv", "measure,value\nhead width,15.2\n");
