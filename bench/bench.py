@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from commands import commands
-from embeddings import embed, large
+from embeddings import embed, fashion, large
 from harness import earmap_once
 from options import IS_QUICK, SEED
 from peer import peer_process
@@ -21,7 +21,8 @@ from table import Failure, Missing, failed_rows
 from views import knobs, views
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in (studies, embed, large, release, knobs, commands, views, pixels, plugins, sound)}
+    section.__name__: section
+    for section in (studies, embed, large, fashion, release, knobs, commands, views, pixels, plugins, sound)}
 
 
 def hardware() -> str:
