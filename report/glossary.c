@@ -36,7 +36,7 @@ static const Term TERMS[] = {
     {"Database", "database|CIPIC|HUTUBS|SONICOM",
      "The measured HRTFs of many subjects from one laboratory. CIPIC, HUTUBS and SONICOM are "
      "public ones."},
-    {"Simulated cohort", "simulated cohort",
+    {"Simulated ears", "simulated ear",
      "Subjects made by a simple model of a head. They are for trying the program, and prove "
      "nothing about real ears."},
     {"SOFA", "SOFA",
@@ -116,8 +116,7 @@ static const Term TERMS[] = {
      "The paper's three rules for edges between spectra: 1, the same direction in other subjects; "
      "2, the "
      "mirrored direction in the other ear; 3, the next directions in the same ear."},
-    {"Connected component", "connected component|piece",
-     "A part of a graph with no edge to the rest."},
+    {"Connected component", "connected component", "A part of a graph with no edge to the rest."},
     {"Geodesic", "geodesic", "The shortest path between two points along the edges of the graph."},
     {"Principal component analysis (PCA)", "PCA",
      "The embedding that projects points on the straight axes along which they vary most."},

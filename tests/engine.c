@@ -205,8 +205,7 @@ TEST(a_task_gets_a_value_or_the_error_of_a_run)
     Errand lucky = {engine, 10, 0}, unlucky = {engine, 13, 0};
     g_autoptr(Task) first = task_start(engine, fetch_sum, &lucky, NULL),
                     second = task_start(engine, fetch_sum, &unlucky, NULL);
-    task_wait(first);
-    task_wait(second);
+    check_that(engine_rests_within(engine, patience_ms()));
     assert_null(task_error(first));
     assert_int_equal(lucky.sum, 111);
     assert_string_equal(task_error(second)->message, "unlucky");
@@ -220,9 +219,8 @@ TEST(cancelling_a_task_ends_its_wait_and_its_run)
     while (computed == 0)
         g_thread_yield();
     task_cancel(task);
-    task_wait(task);
+    check_that(engine_rests_within(engine, patience_ms()));
     check_that(error_is(task_error(task), ERROR_CANCELLED));
-    check_that(engine_rests_within(engine, 60000));
     assert_int_equal(cancelled, 1);
 }
 

@@ -32,7 +32,7 @@ static void start(AblationRun *ranker, App *app)
     ranker->settings = app->settings;
     if (conditions->len == 0) {
         g_set_error(&ranker->refusal, EARMAP_ERROR, ERROR_USAGE,
-                    "The mean uses no measures. Choose a condition in the Study view.");
+                    "The mean uses no body measurements. Choose a condition in the Study view.");
         return;
     }
     if (!g_ptr_array_find(conditions, ranker->method, NULL))

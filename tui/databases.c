@@ -1,6 +1,5 @@
 #include "tui/databases.h"
 
-#include "base/files.h"
 #include "base/lists.h"
 #include "datasets/locate.h"
 #include "datasets/registration.h"
@@ -248,17 +247,6 @@ const Dataset *databases_tested(const App *app)
 {
     g_autoptr(GPtrArray) tested = datasets_in(app, &SETTING_TEST_ON);
     return tested->len > 0 ? tested->pdata[0] : app->dataset;
-}
-
-bool databases_hold_file(const App *app, const char *path)
-{
-    bool holds = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
-        g_autoptr(GPtrArray) datasets = datasets_in(app, PARTS[i]);
-        for (size_t j = 0; j < datasets->len; j++)
-            holds |= file_is_among(path, ((const Dataset *)datasets->pdata[j])->files);
-    }
-    return holds;
 }
 
 char *databases_named(const App *app, const Setting *setting)

@@ -30,7 +30,6 @@ bool database_take(App *app, const char *text, const void *setting, GError **err
 void databases_look_for_downloads(App *app);
 
 const Dataset *databases_tested(const App *app);
-bool databases_hold_file(const App *app, const char *path);
 
 /* New texts: the names in one setting, or "none"; all as "CIPIC+1→HUTUBS"; and all in words. */
 char *databases_named(const App *app, const Setting *setting);

@@ -4,7 +4,6 @@
 #include "report/by_subject.h"
 #include "report/change_table.h"
 #include "report/direction_plots.h"
-#include "report/score_plots.h"
 #include "report/spectrum_plots.h"
 #include "tui/app.h"
 
@@ -32,14 +31,6 @@ static Table *subjects_table(G_GNUC_UNUSED App *app, const StudyView *view, cons
 {
     g_autoptr(GArray) order = order_of(view);
     return by_subject_table(report, view->figure, order);
-}
-
-static GPtrArray *subjects_plots(G_GNUC_UNUSED App *app, const StudyView *view)
-{
-    const Quantity *quantity = quantity_named(view->figure.key);
-    if (!g_str_equal(view->figure.column, metric_of(quantity).column))
-        return NULL;
-    return plots_of(subject_plot(study_view_result(view), quantity, view->figure.count), NULL);
 }
 
 /* Puts the cursor on the subject's row, or on the one that the key leads to. */
@@ -87,7 +78,6 @@ static const StudyPage PAGE_SUBJECTS = {
         "prediction is than the measurement, and the last column is SD once that is taken out.",
     .variant_count = 2,
     .table = subjects_table,
-    .plots = subjects_plots,
     .settle = settle_subject,
     .move = step_subject,
     .open = open_subject};
@@ -112,7 +102,7 @@ static size_t band_of(const StudyView *view)
 
 static void add_comparisons(const StudyView *view, size_t fold, GArray *requests)
 {
-    ComparisonChoice choice = {view->method, view->subject, fold, view->count_index,
+    ComparisonChoice choice = {view->method, study_view_tested(view), fold, view->count_index,
                                is_directional(view)};
     requests_add(requests, comparison_request(study_view_experiment(view), choice));
     choice.method = &METHOD_MEAN;
@@ -181,8 +171,9 @@ static void set_caption(Plot *plot, const StudyView *view)
     g_autofree char *count = study_view_count(view)
                                  ? g_strdup_printf(" from %zu directions", study_view_count(view))
                                  : g_strdup("");
-    plot_set_subtitle(plot, "%s, %s ear, %s%s%s", study_view_subject_name(view),
+    plot_set_subtitle(plot, "%s, %s ear, %s%s%s%s", study_view_subject_name(view),
                       EAR_NAMES[view->ear], method_label(view), count,
+                      is_directional(view) ? ", levels matched" : "",
                       result_is_leaked(study_view_result(view)) ? ", LEAKED" : "");
 }
 

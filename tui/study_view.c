@@ -1,5 +1,7 @@
 #include "tui/study_view.h"
 
+#include "experiment/caveats.h"
+#include "experiment/result_trim.h"
 #include "experiment/sweep.h"
 #include "report/change_table.h"
 #include "report/hearing_plots.h"
@@ -35,6 +37,11 @@ const char *study_view_subject_name(const StudyView *view)
     return study_view_result(view)->subject_names->pdata[view->subject];
 }
 
+size_t study_view_tested(const StudyView *view)
+{
+    return result_subject_in(study_view_result(view), view->subject, study_view_experiment(view));
+}
+
 size_t study_view_count(const StudyView *view)
 {
     return study_view_result(view)->counts.values[view->count_index];
@@ -49,7 +56,8 @@ static void add_hearing(const StudyView *view, size_t fold, GArray *requests)
 static GPtrArray *heard_plots(G_GNUC_UNUSED App *app, const StudyView *view)
 {
     const Experiment *experiment = study_view_experiment(view);
-    return hearing_plots(experiment, view->run, experiment->cohort->first_tested + view->subject);
+    return hearing_plots(experiment, view->run,
+                         experiment->cohort->first_tested + study_view_tested(view));
 }
 
 static char *heard_hint(const StudyView *view)
@@ -89,8 +97,9 @@ static bool is_ready(const StudyView *view)
 /* FOLD_NONE until that is known, and for one who is not tested. */
 static uint32_t fold_of_subject(const StudyView *view)
 {
-    return is_finished(view->folds) ? ((const uint32_t *)run_value(view->folds, 0))[view->subject]
-                                    : FOLD_NONE;
+    return is_finished(view->folds)
+               ? ((const uint32_t *)run_value(view->folds, 0))[study_view_tested(view)]
+               : FOLD_NONE;
 }
 
 /* An outside method may fail, never end, or leave a subject out. Its score says that it has not. */
@@ -112,7 +121,7 @@ static void follow_sound(App *app, StudyView *view, uint32_t fold)
     }
     const Request whole = hearing_request(experiment, view->method, fold, study_view_count(view));
     audition_follow(app, &view->audition, &whole.settings,
-                    experiment->cohort->first_tested + view->subject);
+                    experiment->cohort->first_tested + study_view_tested(view));
 }
 
 void study_view_play(App *app, void *state, int key)
@@ -137,7 +146,7 @@ void study_view_update(App *app, void *state, bool is_shown)
     g_autoptr(GPtrArray) methods = methods_of(view);
     if (!g_ptr_array_find(methods, view->method, NULL))
         view->method = methods->len > 0 ? methods->pdata[0] : &METHOD_MEAN;
-    view->subject %= experiment->cohort->tested_count;
+    view->subject %= study_view_result(view)->subject_names->len;
     view->count_index = MIN(view->count_index, experiment->counts.length - 1);
 
     const StudyPage *page = page_of(view);
@@ -172,7 +181,14 @@ static Table *first_table(App *app, const StudyView *view, bool is_narrow)
     if (!page_of(view)->table || !is_ready(view))
         return NULL;
     const Report report = report_for(view, is_narrow);
-    return page_of(view)->table(app, view, &report);
+    Table *table = page_of(view)->table(app, view, &report);
+    g_auto(GStrv) caveats =
+        page_of(view)->is_summary ? experiment_caveats(study_view_experiment(view)) : NULL;
+    for (char **caveat = caveats; caveat && *caveat; caveat++) {
+        g_autofree char *text = naming_in_quotes(*caveat);
+        table_note(table, "%s.", text);
+    }
+    return table;
 }
 
 /* Its method is NULL if the cursor is on none. */
@@ -424,7 +440,7 @@ void study_view_choose(App *app, void *state, int key)
 {
     StudyView *view = state;
     const unsigned picks = view->live->session ? page_of(view)->picks : 0;
-    const int letter = g_ascii_tolower((char)key);
+    const char letter = g_ascii_tolower((char)key);
     if (letter == 'i')
         view->shows_margins = !view->shows_margins;
     else if (letter == '%')

@@ -51,7 +51,7 @@ struct StudyView {
     bool has_second; /* table, when it was last drawn */
 
     const Method *method;
-    size_t subject, count_index; /* among the tested subjects, and the result's counts */
+    size_t subject, count_index; /* among the result's subjects and counts */
     Ear ear;
     size_t direction, direction_count; /* among so many; 0 until a page has said */
     FigureLink figure;                 /* the one that was opened, if any */
@@ -66,6 +66,9 @@ extern const StudyPage PAGE_HEARD;
 const Result *study_view_result(const StudyView *view);
 const Experiment *study_view_experiment(const StudyView *view);
 const char *study_view_subject_name(const StudyView *view);
+
+/* Its subject's place among those that are tested, of whom the result may lack some. */
+size_t study_view_tested(const StudyView *view);
 
 /* Of measured directions; 0 in study 1. */
 size_t study_view_count(const StudyView *view);

@@ -77,7 +77,7 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
         g_strconcat("Download CIPIC (45 listeners, 180 MB) to ", folder, NULL);
     const char *const offers[OFFER_COUNT] = {
         "Learn how the methods work, in lessons that need no data", fetching,
-        "Use the simulated cohort: made by a model, not real ears",
+        "Use simulated ears: made by a model, and not measured",
         "Open a folder of your own, or one from earmap fetch"};
     for (size_t i = 0; i < OFFER_COUNT; i++) {
         const bool is_current = i == *(const size_t *)state;
@@ -101,8 +101,8 @@ static const Action ACTIONS[] = {
 const View VIEW_WELCOME = {
     .name = "Welcome",
     .about =
-        "Every view but Learn needs a database of measured HRTFs, such as CIPIC. The simulated "
-        "cohort can stand in for one.",
+        "Every view but Learn needs a database of measured HRTFs, such as CIPIC. Simulated ears "
+        "can stand in for one.",
     .actions = ACTIONS,
     .pane_count = 1,
     .state_size = sizeof(size_t), /* the offer under the cursor */

@@ -89,14 +89,6 @@ bool task_is_done(const Task *task)
     return task->is_done;
 }
 
-void task_wait(const Task *task)
-{
-    pthread_mutex_lock(&task->engine->lock);
-    while (!task->is_done)
-        pthread_cond_wait(&task->engine->changed, &task->engine->lock);
-    pthread_mutex_unlock(&task->engine->lock);
-}
-
 double task_fraction(const Task *task)
 {
     return task->fraction;

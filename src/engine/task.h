@@ -16,9 +16,6 @@ Task *task_start(Engine *engine, TaskFunc *func, void *data, GDestroyNotify free
 
 bool task_is_done(const Task *task);
 
-/* Blocks until it is. Not for the drawing thread. */
-void task_wait(const Task *task);
-
 /* The fraction that it last reported. */
 double task_fraction(const Task *task);
 

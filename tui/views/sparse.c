@@ -107,7 +107,7 @@ static const StudyPage PAGE_BANDS = {
 static void add_preview(const StudyView *view, G_GNUC_UNUSED size_t fold, GArray *requests)
 {
     g_array_set_size(requests, PREVIEW_REQUESTS);
-    preview_requests(study_view_experiment(view), view->method, view->subject,
+    preview_requests(study_view_experiment(view), view->method, study_view_tested(view),
                      study_view_count(view), (void *)requests->data);
 }
 

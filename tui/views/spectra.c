@@ -18,7 +18,8 @@ static void add_spectra(const StudyView *view, size_t fold, GArray *requests)
 /* The first pages are in the order of SpectraDisplay. */
 static GPtrArray *spectra_plots(G_GNUC_UNUSED App *app, const StudyView *view)
 {
-    const size_t subject = study_view_experiment(view)->cohort->first_tested + view->subject;
+    const size_t subject =
+        study_view_experiment(view)->cohort->first_tested + study_view_tested(view);
     return test_subject_plots(view->run, subject, view->ear, view->direction,
                               (SpectraDisplay)view->page);
 }

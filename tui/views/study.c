@@ -1,10 +1,8 @@
 /* The Study view: the tables of study 1, filling in as the folds finish. */
 #include "experiment/budget.h"
-#include "experiment/caveats.h"
 #include "report/budget_plot.h"
 #include "report/budget_table.h"
 #include "report/fit_tables.h"
-#include "report/naming.h"
 #include "report/overview_table.h"
 #include "report/score_plots.h"
 #include "report/test_tables.h"
@@ -14,7 +12,7 @@
 
 static const char INTRODUCTION[] = "earmap predicts head-related transfer functions (HRTFs), how "
                                    "one's head and ears filter sound, here from "
-                                   "body measurements. New to it? Press ? or, for lessons, 6.";
+                                   "body measurements. New to it? Press ?, or 6 for Learn.";
 
 static Table *summary_table(App *app, const StudyView *view, const Report *report)
 {
@@ -22,11 +20,6 @@ static Table *summary_table(App *app, const StudyView *view, const Report *repor
     if (report->is_narrow && !report->previous &&
         score_is_run(score_named("localization"), report->result->settings))
         table_note(table, "Quadrant: front-back or up-down errors, by a model.");
-    g_auto(GStrv) caveats = experiment_caveats(study_view_experiment(view));
-    for (char **caveat = caveats; *caveat; caveat++) {
-        g_autofree char *text = naming_in_quotes(*caveat);
-        table_note(table, "%s.", text);
-    }
     return table;
 }
 
@@ -155,6 +148,12 @@ static void start(App *app, void *state)
         (StudyView){.pages = pages, .live = &app->study, .introduction = INTRODUCTION};
 }
 
+static bool needs_width(const void *state)
+{
+    const StudyView *view = state;
+    return view->pages[view->page] == &PAGE_BUDGET;
+}
+
 static const Action ACTIONS[] = {
     {OPENING_KEYS},
     {MOVING_KEYS},
@@ -183,6 +182,7 @@ const View VIEW_STUDY = {
     .start = start,
     .clear = study_view_clear,
     .update = study_view_update,
+    .needs_width = needs_width,
     .draw = study_view_draw,
     STUDY_VIEW_FUNCTIONS,
     STUDY_VIEW_PAGES,

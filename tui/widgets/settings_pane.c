@@ -2,6 +2,7 @@
 
 #include "methods/anthropometric/conditions.h"
 #include "report/change_table.h"
+#include "report/text.h"
 #include "tui/app.h"
 #include "tui/databases.h"
 #include "tui/setting_edit.h"
@@ -259,7 +260,10 @@ static void draw_line(App *app, const Canvas *canvas, Rect rect, Line line, bool
     }
     g_autofree char *value = value_text(app, setting),
                     *text = g_strconcat(open, value, close, NULL);
-    canvas_write(canvas, &rect, style, setting_label(setting));
+    /* A long value is cut short, and a short one cuts the label. */
+    const int room = rect.width - 1 - MIN((int)text_width(text), rect.width / 2);
+    Rect label = rect_cut_left(&rect, MIN((int)text_width(setting_label(setting)), room));
+    canvas_write(canvas, &label, style, setting_label(setting));
     rect_cut_left(&rect, 1);
     canvas_write_right(canvas, &rect, style, text);
 }
