@@ -237,6 +237,19 @@ TEST(an_outlier_is_left_visibly_apart)
     }
 }
 
+/* They are nearer to each other than to the sheet, but too few to be a picture of their own. */
+TEST(a_thin_ring_round_the_points_is_all_outliers)
+{
+    enum { RING = 24 };
+    g_auto(Matrix) points = sheet_new(COUNT, 1);
+    for (size_t i = 0; i < RING; i++) {
+        const float turn = 2 * (float)G_PI * (float)i / RING;
+        vec_store(matrix_row(points, i), (Vec){1.5F + 7 * cosf(turn), 1 + 7 * sinf(turn), 11, -9});
+    }
+    g_autoptr(EmbeddingResult) result = fit(&EMBEDDER_UMAP, points, DISTANCE_EUCLIDEAN);
+    assert_int_equal(result->outliers->len, RING);
+}
+
 TEST(an_outlier_stays_apart_while_the_points_move)
 {
     g_auto(Matrix) points = sheet_new(COUNT, 1);
@@ -321,7 +334,8 @@ TEST(rows_that_a_metric_cannot_measure_are_refused)
     check_bad(points, DISTANCE_COSINE, "point 9 has no cosine");
 }
 
-RUN_TESTS(CASE(every_method_fits_a_ready_made_graph_and_places_by_ready_made_edges),
+RUN_TESTS(CASE(a_thin_ring_round_the_points_is_all_outliers),
+          CASE(every_method_fits_a_ready_made_graph_and_places_by_ready_made_edges),
           CASE(every_method_places_each_new_point_alone_and_a_fitted_one_where_it_was),
           CASE(a_table_of_distances_gives_what_its_points_give),
           CASE(a_table_in_two_groups_is_joined_by_its_shortest_edge),

@@ -277,6 +277,24 @@ TEST(diffusion_maps_see_through_uneven_sampling)
     check_between(distortion_of_uneven_circle("0"), 0.1, 1);
 }
 
+static void check_refused(const char *method, const char *name, const char *value)
+{
+    g_auto(Matrix) points = cloud_new(SIZES[0], 2);
+    const Settings settings =
+        settings_with(settings_with((Settings){0}, &SETTING_EMBEDDER, method),
+                      setting_named(SETTING_LIST(&SETTING_EMBEDDER), name), value);
+    const EmbeddingOptions options = embedding_options(settings, points.rows);
+    g_autoptr(GError) error = NULL;
+    check_that(!embed_points(embedder_of(settings), points, (Matrix){0}, &options, &ALONE, &error));
+    check_contains(error->message, name);
+}
+
+TEST(a_setting_that_leaves_nothing_of_the_points_is_refused)
+{
+    check_refused("kpca", "gamma", "1e6");
+    check_refused("diffusion", "steps", "65536");
+}
+
 /* With every edge, geodesics are Euclidean distances, and Isomap is PCA. */
 TEST(isomap_triangulates_new_points_exactly_in_flat_space)
 {
@@ -311,7 +329,8 @@ TEST(new_points_keep_their_digits_beside_a_far_outlier)
     }
 }
 
-RUN_TESTS(CASE(mds_and_its_new_points_match_the_formula_by_every_metric),
+RUN_TESTS(CASE(a_setting_that_leaves_nothing_of_the_points_is_refused),
+          CASE(mds_and_its_new_points_match_the_formula_by_every_metric),
           CASE(kernel_pca_and_its_new_points_match_the_formula_for_wide_and_narrow_kernels),
           CASE(gamma_is_in_the_users_units_and_auto_is_one_over_the_variance),
           CASE(kernel_pca_of_many_points_comes_from_landmarks),

@@ -16,6 +16,9 @@ static const double WIDTH_SHARE = 1 / 3.0; /* of the mean squared length */
  * whole component. The other floor holds the graph together. */
 static const double LEAST_NEAR_WEIGHT = 0.15, LEAST_WEIGHT = 1e-4;
 
+/* Of the first component. Squares of less would soon underflow. */
+static const float LEAST_LEFT = 1e-12F;
+
 static const Setting SETTING_ALPHA = {
     .name = "alpha",
     .kind = &KIND_REAL,
@@ -111,6 +114,11 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
     const int steps = settings_number(options->settings, &SETTING_STEPS);
     for (size_t dim = 0; dim < modes.cols; dim++) {
         const float left = (float)pow(persistence_of(&cost, modes, dim), steps);
+        if (dim == 0 && steps > 1 && fabsf(left) < LEAST_LEFT)
+            return fail(error, ERROR_USAGE,
+                        NAMING("steps") " cannot be %d: by then the walk has forgotten where it "
+                                        "started, and all points fall together; give fewer",
+                        steps);
         for (size_t row = 0; row < modes.rows; row++)
             matrix_row(modes, row)[dim] *= left;
     }

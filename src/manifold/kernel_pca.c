@@ -61,11 +61,26 @@ static void settle(const EmbeddingInput *input, EmbeddingOptions *options)
                                gamma_of(input, options) / pow(unit_of(input, options), 2));
 }
 
+/* Whether the kernel is so narrow that its matrix is the identity, with every eigenvalue 1. */
+static bool sees_only_strangers(const EmbeddingInput *input, double gamma, Matrix coordinates)
+{
+    double eigenvalue = 0;
+    for (size_t row = 0; row < coordinates.rows; row++)
+        eigenvalue += pow(*matrix_row(coordinates, row), 2);
+    return fabs(eigenvalue - 1) < 1e-3 && gamma * total_variance(input) > 10;
+}
+
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
-    return direct_scaling_fit(input, gamma_of(input, options), options->dims, options->seed, work,
-                              embedding, error);
+    const double gamma = gamma_of(input, options);
+    if (!direct_scaling_fit(input, gamma, options->dims, options->seed, work, embedding, error))
+        return false;
+    return !sees_only_strangers(input, gamma, embedding->coordinates) ||
+           fail(error, ERROR_USAGE,
+                NAMING("gamma") " cannot be %s: no two points are similar then, so any picture "
+                                "would do; give less, or auto",
+                settings_text(options->settings, &SETTING_GAMMA));
 }
 
 static bool place(const PlacingJob *job, const Work *work, Embedding *placed, GError **error)

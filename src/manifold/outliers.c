@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MIDDLE_CANDIDATES = 64, MOST_COMPANIONS = 2 };
+enum { MIDDLE_CANDIDATES = 64, MOST_COMPANIONS = 8 };
 
 static const double ORDINARY_SHARE = 0.9;
 

@@ -17,7 +17,7 @@ bool remoteness_is_extreme(const Remoteness *remoteness, size_t point);
 /* Whether a gap to the nearest ordinary point is wider than all those points together. */
 bool outlier_gap_is_wide(double gap, double radius);
 
-/* Whether a point is well outside the ordinary ones, with such a gap to them, and has at most two
+/* Whether a point is well outside the ordinary ones, with such a gap to them, and has at most eight
  * others on its own side. `near` lists its neighbours by rising squared distance. */
 bool remoteness_is_lone(const Remoteness *remoteness, size_t point, const Ranked *near,
                         size_t count);
