@@ -17,8 +17,8 @@ typedef struct StudyFigures {
     const Experiment *experiment;
     const Result *result;
     FigureFocus focus;
-    size_t subject; /* among the tested */
-    size_t fold;
+    size_t row;           /* the subject among the result's, which may lack some, */
+    size_t subject, fold; /* and in the cohort */
 } StudyFigures;
 
 static bool write_plots(const StudyFigures *figures, const char *name, GPtrArray *plots,
@@ -68,7 +68,7 @@ static bool choose_subject(StudyFigures *figures, const GPtrArray *methods, GErr
             g_ptr_array_add(scored, names->pdata[subject]);
         if (count > most && (!wanted || is_called(names->pdata[subject], wanted))) {
             most = count;
-            figures->subject = subject;
+            figures->row = subject;
         }
     }
     if (most > 0 || !wanted)
@@ -81,10 +81,17 @@ static bool choose_subject(StudyFigures *figures, const GPtrArray *methods, GErr
 
 static bool find_fold(StudyFigures *figures, GError **error)
 {
+    const Cohort *cohort = figures->experiment->cohort;
+    const char *name = figures->result->subject_names->pdata[figures->row];
+    size_t tested = 0;
+    while (tested + 1 < cohort->tested_count &&
+           !g_str_equal(cohort_subject(cohort, cohort->first_tested + tested)->name, name))
+        tested++;
+    figures->subject = cohort->first_tested + tested;
     const Request request = {.stage = &STAGE_FOLDS, .settings = figures->experiment->staged};
     g_autoptr(Run) run = workspace_run(figures->workspace, &request, 1, error);
     if (run)
-        figures->fold = ((const uint32_t *)run_value(run, 0))[figures->subject];
+        figures->fold = ((const uint32_t *)run_value(run, 0))[tested];
     return run != NULL;
 }
 
@@ -145,14 +152,14 @@ static bool write_spectra(const StudyFigures *figures, const Method *method, siz
                           GError **error)
 {
     static const char *const names[] = {"spectrum", "parts", "notches"};
-    const size_t subject = figures->experiment->cohort->first_tested + figures->subject;
     Request requests[TEST_SUBJECT_REQUESTS];
     test_subject_requests(figures->experiment, method, figures->fold, requests);
     g_autoptr(Run) run = workspace_run(figures->workspace, requests, G_N_ELEMENTS(requests), error);
     for (SpectraDisplay display = 0; run && display < G_N_ELEMENTS(names); display++) {
-        if (!write_of(figures, method, names[display],
-                      test_subject_plots(run, subject, figures->focus.ear, direction, display),
-                      error))
+        if (!write_of(
+                figures, method, names[display],
+                test_subject_plots(run, figures->subject, figures->focus.ear, direction, display),
+                error))
             return false;
     }
     return run != NULL;
@@ -269,7 +276,7 @@ bool study_figures_write(const Workspace *workspace, const Session *session, GEr
         !write_score_figures(&figures, error))
         return false;
     for (unsigned i = methods->len; i-- > 0;) {
-        if (!has_scored(result, methods->pdata[i], figures.subject))
+        if (!has_scored(result, methods->pdata[i], figures.row))
             g_ptr_array_remove_index(methods, i);
     }
     if (result->study->counts)

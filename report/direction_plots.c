@@ -34,4 +34,5 @@ void direction_map_mark(Plot *plot, const char *name, Symbol symbol, Direction d
         marks = plot_add(plot, name, MARK_SYMBOLS, symbol);
     marks->ink = INK_DEFAULT;
     add_direction(marks, direction, 0);
+    marks->is_strong = marks->points->len == 1;
 }

@@ -247,8 +247,11 @@ void figure_draw_cloud(const Panel *panel, const Plot *plot, const Series *serie
     /* Together they would cover about a quarter of the box. */
     const double side = sqrt(panel->box.width * panel->box.height / 4 / MAX(dots->len, 1));
     if (dots->len > (is_screen ? FEW_DOTS : MOST_VECTOR_DOTS)) {
-        /* Large dots would hide the edges of a graph. */
-        draw_many(&cloud, dots, fmin(side, has_edges(plot) ? 2.5 : 5));
+        /* Large dots would hide the edges of a graph. On a map they are read for their colour. */
+        double most = has_edges(plot) ? 2.5 : 5;
+        if (!plot->is_window && plot->scale.label)
+            most = 9;
+        draw_many(&cloud, dots, fmin(side, most));
         return;
     }
     const double size = CLAMP(side / 7, 0.3, plot->has_categories ? 0.9 : 1.2);

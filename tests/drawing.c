@@ -223,7 +223,8 @@ TEST(every_lone_point_is_drawn_and_a_ring_stays_round)
         g_autoptr(Canvas) canvas = drawn(plot, 40 + 7 * size, 18 + size * 5 % 23, DISPLAYS[0]);
         g_autoptr(GArray) dots = braille_dots(canvas);
         const PlotPoint *each = (const void *)dots->data;
-        float left = INFINITY, right = 0, top = INFINITY, bottom = 0, lone = 0;
+        float left = INFINITY, right = 0, top = INFINITY, bottom = 0;
+        int lone = 0;
         for (size_t i = 0; i < dots->len; i++) {
             left = fminf(left, each[i].x);
             right = fmaxf(right, each[i].x);

@@ -156,6 +156,17 @@ TEST(a_figure_s_subject_ear_and_direction_are_chosen_and_left_is_positive)
     check_refused(2, "--figure-ear needs", RUN "--figure-ear right");
 }
 
+TEST(predictions_that_lack_the_first_subject_are_plotted_for_the_next)
+{
+    g_autofree char *text = shell_output(
+        "earmap run --simulated --subjects 4 --folds 2 --conditions ridge --predictions files "
+        ">/dev/null; "
+        "rm files/ridge/simulated_001.sofa; earmap score files/ridge --simulated --figures some "
+        "--figure-format csv >/dev/null; grep -c 'simulated_002.*\",scored,' "
+        "some/scored-spectrum.csv");
+    assert_string_equal(text, "172\n");
+}
+
 TEST(across_laboratories_no_plot_shows_the_level_offset)
 {
     write_database("home", (Laboratory){.count = 5});
@@ -185,5 +196,6 @@ RUN_TESTS(CASE(print_has_only_the_words_that_tell_panels_apart),
           CASE(a_dense_cloud_in_pixels_keeps_a_small_class_and_a_lone_point),
           CASE(methods_in_one_plot_differ_in_style),
           CASE(a_figure_s_subject_ear_and_direction_are_chosen_and_left_is_positive),
+          CASE(predictions_that_lack_the_first_subject_are_plotted_for_the_next),
           CASE(across_laboratories_no_plot_shows_the_level_offset),
           CASE(a_sweep_s_figure_counts_the_subjects_that_were_scored))

@@ -168,7 +168,8 @@ void graphics_leave(Graphics *graphics)
     for (bool has_begun = false; pacer->count > 0;) {
         const int64_t left_us = end_us - g_get_monotonic_time();
         char byte = 0;
-        if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, (int)MAX(left_us / 1000, 0)) <= 0 ||
+        if (left_us <= 0 ||
+            poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, (int)(left_us / 1000)) <= 0 ||
             read(STDIN_FILENO, &byte, 1) != 1)
             return;
         if (has_begun && byte == 'c')
