@@ -5,7 +5,7 @@
 static bool learn(const Invocation *invocation, GError **error)
 {
     const char *path = invocation->operands[0];
-    Settings settings = settings_with((Settings){0}, &SETTING_FOR_LEARN, "on");
+    Settings settings = {0};
     if (!invocation_point_settings(invocation, &settings, error))
         return false;
     if (path && (!file_reading_check(path, error) ||
@@ -13,7 +13,12 @@ static bool learn(const Invocation *invocation, GError **error)
         return false;
     if (path)
         settings = settings_with(settings, &SETTING_SHAPE, SHAPE_FILE);
-    return explore_from(invocation, "Learn", settings, error);
+    /* The studies have settings of the same names, such as k, and must not take these. */
+    Invocation options_only = *invocation;
+    options_only.command = &(Command){.name = invocation->command->name};
+    g_autofree char *packed = g_strescape(settings.values ? settings.values : "", NULL);
+    return explore_from(&options_only, "Learn",
+                        settings_with((Settings){0}, &SETTING_FOR_LEARN, packed), error);
 }
 
 const Command COMMAND_LEARN = {

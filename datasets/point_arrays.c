@@ -203,7 +203,10 @@ PointTable *point_arrays_read(const char *path, const char *wanted, const PointO
         return NULL;
     g_autoptr(PointTable) table = labelled_table(file, &numbers, error);
     const RowSource source = {rows, numbers.coordinates->len, numbers.width, read_row, &numbers};
-    if (!table || !point_table_fill(table, &source, work, error))
+    if (!table)
+        return NULL;
+    table->is_distances = options->fitted && options->fitted->is_distances;
+    if (!point_table_fill(table, &source, work, error))
         return NULL;
     if (point_table_count(table) < (options->fitted ? 1 : POINTS_LEAST))
         return fail_null(error, ERROR_DATA,

@@ -18,8 +18,8 @@ void plot_set_shading(Plot *plot, const Shading *shading)
     plot->scale.unit = shading->high - shading->low;
 }
 
-static Plot *coloured_plot(char *title, const PointTable *table, const Projection *projection,
-                           const Camera *camera, const Shading *shading)
+Plot *coloured_plot(char *title, const PointTable *table, const Projection *projection,
+                    const Camera *camera, const Shading *shading)
 {
     Plot *plot = cloud_plot(title, projection, camera, shading->shades, false);
     plot->keeps_shape = projection->points.cols > 1;
@@ -30,12 +30,6 @@ static Plot *coloured_plot(char *title, const PointTable *table, const Projectio
         plot_add_label(plot, project(projection, point).x, project(projection, point).y, name);
     }
     return plot;
-}
-
-Plot *point_set_plot(char *title, const PointSet *set, const Projection *projection,
-                     const Camera *camera, const Shading *shading)
-{
-    return coloured_plot(title, set->table, projection, camera, shading);
 }
 
 Projection embedding_result_projection(const EmbeddingResult *result, const Shading *shading,
@@ -140,7 +134,10 @@ void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *n
 
 void plot_single_out(Plot *plot, const Projection *projection, const GArray *points)
 {
-    enum { MOST_RINGS = 30 };
+    enum { MOST_RINGS = 30, DASHES_ACROSS = 150 };
+    /* Dots always take the colours of the scale, so the others are short dashes. */
+    const double half =
+        fmax(plot->x.max - plot->x.min, plot->y.max - plot->y.min) / DASHES_ACROSS / 2;
     GArray *dots = ((Series *)plot->series->pdata[0])->points;
     const Series *rest = add_underneath(plot);
     size_t kept = 0;
@@ -149,8 +146,8 @@ void plot_single_out(Plot *plot, const Projection *projection, const GArray *poi
         if (kept < points->len && g_array_index(points, uint32_t, kept) == point) {
             g_array_index(dots, PlotPoint, kept++) = dot;
         } else {
-            series_add(rest, dot.x, dot.y, 0);
-            series_add(rest, dot.x, dot.y, 0);
+            series_add(rest, dot.x - half, dot.y, 0);
+            series_add(rest, dot.x + half, dot.y, 0);
         }
     }
     g_array_set_size(dots, (unsigned)kept);

@@ -9,8 +9,8 @@
 void plot_set_shading(Plot *plot, const Shading *shading);
 
 /* Takes the title. A few points that have names get them. */
-Plot *point_set_plot(char *title, const PointSet *set, const Projection *projection,
-                     const Camera *camera, const Shading *shading);
+Plot *coloured_plot(char *title, const PointTable *table, const Projection *projection,
+                    const Camera *camera, const Shading *shading);
 
 /* The camera is flat, or turns if there are three components. A single one is drawn against the
  * column that gives the colours. */

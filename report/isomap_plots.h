@@ -5,7 +5,7 @@
 #include "report/embedding_plots.h"
 #include "report/table.h"
 
-/* Puts the graph's edges under the dots of a point_set_plot. */
+/* Puts the graph's edges under the dots of a coloured_plot. */
 void plot_show_graph(Plot *plot, const Projection *projection, const PointSet *set,
                      const Shading *shading, const IsomapSteps *steps);
 

@@ -1,6 +1,6 @@
 /* The Learn view and its lessons on the real program, in tmux. */
-#include "manifold/embedder.h"
 #include "tests/support/tmux.h"
+#include "tui/learn/pages.h"
 
 #define BRAILLE "[\\x{2801}-\\x{28ff}]"
 #define ANY "[\\s\\S]*"
@@ -153,7 +153,7 @@ TEST(few_points_have_names_and_new_ones_are_placed)
         "km.csv",
         ",Ayr,Bath,Cork,Deal\nAyr,0,30,50,40\nBath,30,0,40,50\nCork,50,40,0,30\nDeal,40,50,30,0\n");
     write_text("new.csv", "town,Deal,Cork,Bath,Ayr\nMid,25,25,25,25\n");
-    tmux_start(80, 24, "earmap learn km.csv --method mds --metric precomputed");
+    tmux_start(80, 24, "earmap learn km.csv --method mds --metric precomputed --k 3 --simulated");
     tmux_expect("(?=" ANY "Ayr)(?=" ANY "Cork)" ANY "\\[Embedding\\]");
     command("transform new.csv");
     tmux_expect("\\[Placing\\]" ANY "Mid");
@@ -161,6 +161,9 @@ TEST(few_points_have_names_and_new_ones_are_placed)
     g_autofree char *placed =
         shell_output("awk -F, 'NR > 1 { printf \"%%s %%.2f\", $1, $2 * $2 + $3 * $3 }' placed.csv");
     assert_string_equal(placed, "Mid 0.00");
+    /* Its K is not the study's. */
+    tmux_keys("1");
+    tmux_expect("Neighbours +auto");
 }
 
 TEST(the_cursor_shows_a_curve_and_stays_in_view)
@@ -194,7 +197,8 @@ TEST(every_page_exports_what_it_shows)
     for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
         g_autofree char *table = g_strdup_printf("%zu.csv", i),
                         *plot = g_strdup_printf("%zu.svg", i);
-        tmux_expect(pages[i][0]);
+        g_autofree char *pattern = g_strconcat("\\[", PAGES[i].name, "\\]" ANY, pages[i][0], NULL);
+        tmux_expect(pattern);
         export_as(table);
         g_autofree char *header = shell_output("head -1 %s", table);
         check_contains(header, pages[i][1]);

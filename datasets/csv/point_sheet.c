@@ -105,6 +105,7 @@ PointTable *point_sheet_read(Sheet *sheet, const PointOptions *options, const Wo
         return NULL;
     g_autoptr(PointTable) table = point_table_new(sheet->path, rows, columns.labels->len, dims);
     take_labels(table, &columns);
+    table->is_distances = options->fitted && options->fitted->is_distances;
     const RowSource source = {rows, dims, dims + sheet_width(sheet), read_row, &columns};
     if (!point_table_fill(table, &source, work, error) ||
         !account_for_gaps(table, &columns, least, error))

@@ -159,8 +159,9 @@ static void remark_on_variance(GPtrArray *remarks, const PointSet *set)
 
 GPtrArray *point_table_remarks(const PointTable *table)
 {
-    GPtrArray *remarks =
-        g_ptr_array_copy(table->remarks, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+    GPtrArray *remarks = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < table->remarks->len; i++)
+        g_ptr_array_add(remarks, g_strdup(table->remarks->pdata[i]));
     g_autoptr(GArray) incomplete = point_table_incomplete_rows(table);
     g_autofree char *places = point_table_places(table, incomplete);
     if (incomplete->len > 0)

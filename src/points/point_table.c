@@ -94,10 +94,10 @@ static bool holds_distances(Matrix square)
 
 bool point_table_fill(PointTable *table, const RowSource *source, const Work *work, GError **error)
 {
-    const Scaling scaling = {.keeps_origin = has_zero_diagonal(source)};
+    const Scaling scaling = {.keeps_origin = table->is_distances || has_zero_diagonal(source)};
     if (!scaled_points_fill(&table->coordinates, source, scaling, table->rows, work, error))
         return false;
-    table->is_distances = scaling.keeps_origin && point_table_count(table) == source->cols &&
+    table->is_distances = has_zero_diagonal(source) && point_table_count(table) == source->cols &&
                           holds_distances(table->coordinates.points);
     return true;
 }

@@ -38,7 +38,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PointTable, point_table_free)
 bool point_table_check_size(const char *name, size_t rows, size_t least_rows, size_t dims,
                             GError **error);
 
-/* Sets the coordinates. Rows with a gap are left out. */
+/* Sets the coordinates. Rows with a gap are left out. Set is_distances first if they are
+ * distances to other points, which must keep their zero. */
 bool point_table_fill(PointTable *table, const RowSource *source, const Work *work, GError **error);
 
 /* A new array of uint32_t: the rows that are not points. */

@@ -68,6 +68,7 @@ PointTable *selection_table(const PointTable *table, const GArray *points, const
     const Subset subset = {scaled_points_source(&table->coordinates), points, columns};
     const size_t labels = table->label_count, dims = columns ? columns->len : subset.whole.cols;
     g_autoptr(PointTable) part = point_table_new(table->name, points->len, labels, dims);
+    part->is_distances = columns != NULL;
     part->has_header = table->has_header;
     for (size_t column = 0; column < part->column_count; column++) {
         const size_t from = columns && column >= labels

@@ -10,7 +10,7 @@ enum { ITERATIONS_A_STEP = 5 };
 const Setting *const LEARN_SETTINGS[] = {LEARN_COMMON_SETTINGS, &SETTING_FILE, &SETTING_TRANSFORM,
                                          POINT_FILE_SETTINGS, NULL};
 
-const Setting SETTING_FOR_LEARN = {.name = "for-learn", .kind = &KIND_SWITCH, .initial = "off"};
+const Setting SETTING_FOR_LEARN = {.name = "for-learn", .kind = &KIND_TEXT, .initial = ""};
 
 const Step *learn_step(const LearnView *view)
 {

@@ -26,7 +26,7 @@ typedef struct LearnView {
 extern const Setting *const LEARN_SETTINGS[];
 extern const Action LEARN_ACTIONS[];
 
-/* On if the explorer's settings were given for this view, and not for the studies. */
+/* The values of the view's first settings, escaped by g_strescape into one line. */
 extern const Setting SETTING_FOR_LEARN;
 
 /* NULL outside a lesson. */

@@ -53,7 +53,7 @@ static Plot *points_plot(const Workbench *bench, const char *title, const Projec
 {
     const PointSet *set = workbench_set(bench);
     const Camera camera = camera_of(bench, SCENE_POINTS);
-    Plot *plot = point_set_plot(g_strdup(title), set, projection, &camera, shading_of(bench));
+    Plot *plot = coloured_plot(g_strdup(title), set->table, projection, &camera, shading_of(bench));
     plot->x.unit = plot->y.unit = outline_is_whole(set) ? set->scaled->scale : set->unit;
     if (!camera.is_turnable && outline_is_whole(set)) {
         name_axis(set, 0, &plot->x);

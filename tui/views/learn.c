@@ -1,4 +1,5 @@
 /* The Learn view: a workbench for every embedding method, and lessons made of real runs. */
+#include "base/intern.h"
 #include "tui/app.h"
 #include "tui/learn/captions.h"
 #include "tui/learn/learn_view.h"
@@ -13,13 +14,11 @@ static void start(App *app, void *state)
 {
     Workbench *bench = &((LearnView *)state)->bench;
     workbench_init(bench, &PAGES[PAGE_POINTS]);
-    if (!settings_switch(app->given, &SETTING_FOR_LEARN))
-        return;
-    bench->settings = app->given;
-    if (!settings_is_default(app->given, &SETTING_TRANSFORM))
+    g_autofree char *values = g_strcompress(settings_text(app->given, &SETTING_FOR_LEARN));
+    const Settings given = bench->settings = (Settings){.values = *values ? intern(values) : NULL};
+    if (!settings_is_default(given, &SETTING_TRANSFORM))
         bench->page = &PAGES[PAGE_PLACING];
-    else if (!settings_is_default(app->given, &SETTING_EMBEDDER) ||
-             colours_by_misplacement(app->given))
+    else if (!settings_is_default(given, &SETTING_EMBEDDER) || colours_by_misplacement(given))
         bench->page = &PAGES[PAGE_EMBEDDING];
 }
 
@@ -260,8 +259,8 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
     double value = 0;
     const Setting *setting = learn_main_setting(bench, &value);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%zu points, %s = %g", workbench_set(bench)->points.rows, setting->label,
-                    value);
+    g_string_printf(text, "%zu points, %s = %g", workbench_set(bench)->points.rows,
+                    setting == &SETTING_K ? "K" : setting->name, value);
     if (toy_of(bench->settings))
         g_string_append_printf(text, ", noise %g", settings_real(bench->settings, &SETTING_NOISE));
     if (settings_switch(bench->settings, &SETTING_STANDARDIZE))
