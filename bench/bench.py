@@ -14,6 +14,7 @@ from options import IS_QUICK, SEED
 from peer import peer_process
 from pixels import pixels
 from plugins import plugins
+from reading import reading
 from release import release
 from sound import sound
 from studies import studies
@@ -22,7 +23,7 @@ from views import knobs, views
 
 SECTIONS: dict[str, Callable[[], None]] = {
     section.__name__: section
-    for section in (studies, embed, large, fashion, release, knobs, commands, views, pixels, plugins, sound)}
+    for section in (studies, embed, large, fashion, reading, release, knobs, commands, views, pixels, plugins, sound)}
 
 
 def hardware() -> str:
