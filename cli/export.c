@@ -2,6 +2,7 @@
 #include "base/lists.h"
 #include "base/memory.h"
 #include "cli/folds.h"
+#include "cli/study_command.h"
 #include "datasets/external/head_arrays.h"
 #include "experiment/subjects.h"
 #include "methods/anthropometric/inputs.h"
@@ -112,6 +113,7 @@ static bool write_cohort(const Workspace *workspace, const Experiment *experimen
         run ? heads_placed(recordings->heads, count, placing, &work, error) : NULL;
     if (!heads)
         return false;
+    remark_on_caveats(experiment);
     g_auto(Listing) listing = list_subjects(cohort, heads, run);
     return write_subjects(&listing, experiment->settings, path, error);
 }

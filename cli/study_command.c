@@ -7,9 +7,10 @@
 #include "experiment/saved_run.h"
 
 const Option OPTION_SAVE = {
-    "save", "FILE", .help = "Write the run for sweep --merge, and print only if --format is given"};
+    "save", "FILE", .help = "Save the run in FILE, for sweep --merge; print only with --format"};
 const Option OPTION_PREDICTIONS = {
-    "predictions", "DIR", .help = "Write the held-out predictions as DIR/METHOD/SUBJECT.sofa"};
+    "predictions", "DIR",
+    .help = "Write the test subjects' predictions as DIR/METHOD/SUBJECT.sofa"};
 
 void remark_on_caveats(const Experiment *experiment)
 {

@@ -1,15 +1,16 @@
 #include "datasets/externals.h"
 
-#include "base/lists.h"
+#include "base/memory.h"
 #include "datasets/arrays/array_file.h"
 #include "datasets/external/finished_files.h"
 #include "datasets/external/plugin.h"
 #include "experiment/layout.h"
 
-static bool open_one(Engine *engine, const Method *method, GError **error)
+/* Plug-ins share half of the free memory equally. */
+static bool open_one(Engine *engine, const Method *method, size_t method_count, GError **error)
 {
     if (method_is_plugin(method)) {
-        Plugin *plugin = plugin_new(method, error);
+        Plugin *plugin = plugin_new(method, memory_available() / 2 / method_count, error);
         return plugin &&
                engine_register(engine, external_key(method), plugin, (GDestroyNotify)plugin_free);
     }
@@ -26,7 +27,7 @@ bool externals_open(Engine *engine, Settings settings, GError **error)
     g_autoptr(GPtrArray) methods = external_methods(settings, USES_NOTHING);
     for (size_t i = 0; i < methods->len; i++) {
         if (!engine_data(engine, external_key(methods->pdata[i])) &&
-            !open_one(engine, methods->pdata[i], error))
+            !open_one(engine, methods->pdata[i], methods->len, error))
             return false;
     }
     return true;

@@ -123,6 +123,7 @@ Dataset *locate_open_any(const char *path, GError **error)
     Dataset *dataset = dataset_new(name, folder, g_steal_pointer(&responses->directions),
                                    responses->direction_count);
     dataset->read = read_source;
-    dataset_add(dataset, name, path, NULL)->left_out = g_strdup("a single file has no measures");
+    dataset_add(dataset, name, path, NULL)->left_out =
+        g_strdup("a single file has no body measurements");
     return dataset;
 }

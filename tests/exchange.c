@@ -86,6 +86,7 @@ TEST(completed_sets_are_scored_where_they_were_not_measured)
     write_lab();
     check_scores_as_sparse_did("--measurements 3,100 --layout random --seed 7", "random", 100);
     check_scores_as_sparse_did("--measurements 3,19 --protocol lap --subjects 3", "lap", 19);
+    shell_do("rm lap/knn-3/s1.sofa && earmap score lap/knn --figures lacking" ON_LAB);
     check_refused(1, "from other measured directions", "earmap score random/knn-3 --seed 1" ON_LAB);
     check_refused(1, "give --measurements 3", "earmap score random/knn-3 --measurements 5" ON_LAB);
     check_refused(2, "made in study 2", "earmap score random/knn-3" LAB);
@@ -140,10 +141,11 @@ TEST(exported_arrays_come_back_as_methods_beside_the_built_in_ones)
         "np.savez('three.npz', subjects=a['subjects'][1:], fold=a['fold'][1:],\n"
         "         spectra_db=a['spectra_db'][1:] + 3.0)\n"
         "np.savez('short.npz', subjects=a['subjects'], spectra_db=a['spectra_db'][:, :, 1:])\n");
-    g_autoptr(json_t) ran = shell_json("earmap run --conditions ridge --shuffle --metrics itd "
+    g_autoptr(json_t) ran = shell_json("earmap run --conditions ridge --shuffle --metrics lsd,itd "
                                        "--with same=mean.npz --with louder=three.npz" LAB);
     check_near(number_at(ran, "dataset/subjects"), 3, 0);
     check_near(sd_of(ran, "same"), sd_of(ran, "mean"), 1e-4);
+    check_near(number_at(ran, "results/same/lsd_db"), number_at(ran, "results/mean/lsd_db"), 1e-4);
     check_near(sd_of(ran, "louder"), 3, 1e-4);
     check_that(number_at(ran, "results/same/itd_error_us") < 100);
     check_that(json_at(ran, "tests/louder vs same") && json_at(ran, "tests/same vs ridge"));
@@ -154,6 +156,20 @@ TEST(exported_arrays_come_back_as_methods_beside_the_built_in_ones)
     check_refused(2, "must end in .npz", "earmap export --data lab -o all.csv");
     shell_do("earmap score mean.npz --shuffle --save saved.json --figures drawn" LAB
              " && test -s saved.json && ls drawn/scored-*");
+}
+
+TEST(a_database_too_thin_for_the_grid_is_exported_at_its_own_directions)
+{
+    for (size_t subject = 0; subject < 3; subject++) {
+        g_autoptr(Responses) ring = simulated_responses(subject, 50);
+        g_autofree char *path = g_strdup_printf("thin/s%zu.sofa", subject);
+        write_sofa(path, ring, SOFA_PLAIN);
+    }
+    g_autoptr(json_t) scored =
+        shell_json("earmap export --data thin --folds 3 -o thin.mat && "
+                   "earmap score thin.mat --data thin --measurements 3 --format json");
+    check_near(number_at(scored, "results/scored/sd_db/3"), 0, 1e-4);
+    check_near(number_at(scored, "dataset/subjects"), 3, 0);
 }
 
 /* As many measurements as training subjects, which is where lmmse has no bound. */
@@ -224,4 +240,6 @@ RUN_TESTS(CASE(predictions_on_another_grid_score_as_they_did),
           CASE(exported_arrays_come_back_as_methods_beside_the_built_in_ones),
           CASE(subjects_without_a_file_are_left_out_of_every_row),
           CASE(a_prediction_may_have_another_rate_and_other_directions),
-          CASE(a_method_that_blows_up_leaves_the_others_their_files), CASE(bad_folders_are_refused))
+          CASE(a_method_that_blows_up_leaves_the_others_their_files),
+          CASE(a_database_too_thin_for_the_grid_is_exported_at_its_own_directions),
+          CASE(bad_folders_are_refused))

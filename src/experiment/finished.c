@@ -1,10 +1,42 @@
 #include "experiment/finished.h"
 
-#include "base/lists.h"
 #include "hrtf/decomposition.h"
 #include "methods/anthropometric/conditions.h"
 
 #include <math.h>
+
+static void add_spectra(const Head *head, float scale, const Head *other)
+{
+    row_add(head->spectra_db.data, scale, other->spectra_db.data,
+            head->spectra_db.rows * head->spectra_db.stride);
+}
+
+/* Of predictions on study 1's grid, only the difference from the mean is resampled, as for the
+ * built-in methods. Otherwise they would be blamed for the grid's reach. It changes `given`. */
+static bool place(const Wanted *wanted, const Head *given, const Head *head, GError **error)
+{
+    const Call *call = wanted->call;
+    const Grid *grid = &wanted->split->cohort->grid;
+    g_autofree Direction *on_grid = grid_directions(grid);
+    const TrainingSet *there = NULL, *here = NULL;
+    if (!wanted->measured && head_is_at(given, on_grid, grid_size(grid)) &&
+        !head_is_at(head, on_grid, grid_size(grid))) {
+        there = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+        here = there ? stage_get(call, &STAGE_TRAINING_EVERYWHERE, error) : NULL;
+        if (!here)
+            return false;
+        add_spectra(given, -1, there->mean);
+    }
+    const Placing placing = {
+        .directions = head->directions, .direction_count = head->count, .bins = FULL_BINS};
+    g_autoptr(Heads) placed = heads_placed(given, 1, placing, &call->work, error);
+    if (!placed)
+        return false;
+    head_assign(head, placed->at);
+    if (here)
+        add_spectra(head, 1, here->mean);
+    return true;
+}
 
 /* The plots of a fold on the grid look their subject up. All else that is shown needs everyone. */
 static bool may_lack(const Wanted *wanted)
@@ -28,12 +60,8 @@ bool finished_place(const Wanted *wanted, const Head *head, GError **error)
                     method_of(call->settings)->choice.name,
                     cohort_subject(wanted->split->cohort, wanted->subject)->name);
     const bool has_itds = !isnan(given->itds_us[0]);
-    const Placing placing = {
-        .directions = head->directions, .direction_count = head->count, .bins = FULL_BINS};
-    g_autoptr(Heads) placed = heads_placed(given, 1, placing, &call->work, error);
-    if (!placed)
+    if (!place(wanted, given, head, error))
         return false;
-    head_assign(head, placed->at);
     if (has_itds)
         return true;
     memset(head->itds_us, 0, head->count * sizeof *head->itds_us);

@@ -13,13 +13,13 @@ typedef struct MeasuredDirections {
     Counts counts;
 } MeasuredDirections;
 
-void measured_directions_clear(MeasuredDirections *sitting);
+void measured_directions_clear(MeasuredDirections *given);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MeasuredDirections, measured_directions_clear)
 
 /* Measures the split's test subject at the first of `directions`. Clear it even if this fails. */
 bool measured_directions_of_subject(const Call *call, const GArray *directions, Counts counts,
-                                    MeasuredDirections *sitting, GError **error);
+                                    MeasuredDirections *given, GError **error);
 
 /* The same with what a listener from outside has brought. */
 bool measured_directions_of_outsider(const Call *call, const Listener *outsider,
-                                     MeasuredDirections *sitting, GError **error);
+                                     MeasuredDirections *given, GError **error);

@@ -106,22 +106,22 @@ static void case_clear(Case *listener)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
 
-static Heads *ask_method(const Case *listener, const MeasuredDirections *sitting, GError **error)
+static Heads *ask_method(const Case *listener, const MeasuredDirections *given, GError **error)
 {
     const Head *mean = listener->training->mean;
-    g_autoptr(GArray) order = arrangement_order(listener->arrangement, sitting->directions);
+    g_autoptr(GArray) order = arrangement_order(listener->arrangement, given->directions);
     g_autoptr(Head) known =
-        head_select(mean, (const void *)order->data, counts_most(&sitting->counts));
+        head_select(mean, (const void *)order->data, counts_most(&given->counts));
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        spectra_copy_band(head_ear(sitting->measured, ear), head_ear(known, ear));
+        spectra_copy_band(head_ear(given->measured, ear), head_ear(known, ear));
     g_autoptr(Heads) heads =
-        heads_new(mean->directions, mean->count, mean->spectra_db.cols, sitting->counts.length);
+        heads_new(mean->directions, mean->count, mean->spectra_db.cols, given->counts.length);
     memset(heads->spectra_db.data, 0, matrix_bytes(heads->spectra_db));
     const Problem problem = {.call = listener->call,
                              .training = listener->training,
                              .known = known,
                              .order = (const void *)order->data,
-                             .counts = sitting->counts};
+                             .counts = given->counts};
     const Method *method = method_of(listener->call->settings);
     work_begin(&listener->call->work, method->choice.name);
     return method->predict(&problem, heads, error) ? g_steal_pointer(&heads) : NULL;
@@ -156,12 +156,12 @@ static void *ask_plugin(const Call *call, size_t *bytes, GError **error)
 {
     Counts counts;
     const GArray *directions = directions_measured(call, &counts, error);
-    g_auto(MeasuredDirections) sitting = {0};
+    g_auto(MeasuredDirections) given = {0};
     g_auto(Case) listener = {0};
-    if (!directions || !measured_directions_of_subject(call, directions, counts, &sitting, error) ||
+    if (!directions || !measured_directions_of_subject(call, directions, counts, &given, error) ||
         !open_case(call, &STAGE_WHOLE_ARRANGEMENT, &listener, error))
         return NULL;
-    Heads *heads = ask_method(&listener, &sitting, error);
+    Heads *heads = ask_method(&listener, &given, error);
     *bytes = heads ? matrix_bytes(heads->spectra_db) : 0;
     return heads;
 }
@@ -173,11 +173,11 @@ static const Stage STAGE_PLUGIN_ANSWERS = {.phase = "layout",
                                            .free = (GDestroyNotify)heads_free};
 
 /* A head for each count, in the method's band at the arranged directions. */
-static Heads *guess(const Case *listener, const MeasuredDirections *sitting, GError **error)
+static Heads *guess(const Case *listener, const MeasuredDirections *given, GError **error)
 {
     const Call *call = listener->call;
     if (!method_is_plugin(method_of(call->settings)) || protocol_is_lap(call->settings))
-        return ask_method(listener, sitting, error);
+        return ask_method(listener, given, error);
     const Heads *answers = stage_get(call, &STAGE_PLUGIN_ANSWERS, error);
     if (!answers)
         return NULL;
@@ -192,15 +192,15 @@ static Heads *guess(const Case *listener, const MeasuredDirections *sitting, GEr
 }
 
 /* NULL with no error if the subject has none. */
-static Heads *read_finished(const Case *listener, const MeasuredDirections *sitting, GError **error)
+static Heads *read_finished(const Case *listener, const MeasuredDirections *given, GError **error)
 {
     const Split *split = listener->training->split;
     const Head *mean = listener->training->mean;
     g_autoptr(Heads) heads =
-        heads_new(mean->directions, mean->count, FULL_BINS, sitting->counts.length);
+        heads_new(mean->directions, mean->count, FULL_BINS, given->counts.length);
     for (size_t i = 0; i < heads->count; i++) {
-        g_autoptr(GArray) measured = g_array_set_size(g_array_copy(sitting->directions),
-                                                      (unsigned)sitting->counts.values[i]);
+        g_autoptr(GArray) measured =
+            g_array_set_size(g_array_copy(given->directions), (unsigned)given->counts.values[i]);
         const Wanted wanted = {.call = listener->call,
                                .split = split,
                                .subject = split->test[0],
@@ -220,23 +220,23 @@ static bool lacks_contrast(const Call *call)
 }
 
 /* The scored directions count, less any that were measured. */
-static Predictions *for_scoring(const Case *listener, const MeasuredDirections *sitting,
+static Predictions *for_scoring(const Case *listener, const MeasuredDirections *given,
                                 Heads *guesses, GError **error)
 {
     const Split *split = listener->training->split;
-    g_autoptr(Predictions) predictions = predictions_new(guesses, &sitting->counts, split);
+    g_autoptr(Predictions) predictions = predictions_new(guesses, &given->counts, split);
     const SharedLayout *layout = stage_get(listener->call, &STAGE_LAYOUT, error);
     if (!layout)
         return NULL;
     predictions->truth = head_copy(&listener->arrangement->heads->at[split->test[0]]);
     g_autoptr(GArray) scored = arrangement_order(listener->arrangement, layout->scored),
-                      measured = arrangement_order(listener->arrangement, sitting->directions);
+                      measured = arrangement_order(listener->arrangement, given->directions);
     predictions->is_scored = g_new0(bool, guesses->count * scored->len);
     for (size_t count = 0; count < guesses->count; count++) {
         bool *is_scored = predictions->is_scored + count * scored->len;
         for (size_t i = 0; i < layout->scored->len; i++)
             is_scored[g_array_index(scored, uint32_t, i)] = true;
-        for (size_t i = 0; i < sitting->counts.values[count]; i++)
+        for (size_t i = 0; i < given->counts.values[count]; i++)
             is_scored[g_array_index(measured, uint32_t, i)] = false;
     }
 
@@ -249,16 +249,16 @@ static Predictions *for_scoring(const Case *listener, const MeasuredDirections *
 }
 
 /* Puts what was measured in place of what was predicted for it. */
-static void keep_measurements(const MeasuredDirections *sitting, size_t count, const Head *whole)
+static void keep_measurements(const MeasuredDirections *given, size_t count, const Head *whole)
 {
     for (size_t i = 0; i < count; i++) {
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            memcpy(head_spectrum(whole, ear, g_array_index(sitting->directions, uint32_t, i)),
-                   head_spectrum(sitting->measured, ear, i), FULL_BINS * sizeof(float));
+            memcpy(head_spectrum(whole, ear, g_array_index(given->directions, uint32_t, i)),
+                   head_spectrum(given->measured, ear, i), FULL_BINS * sizeof(float));
     }
 }
 
-static Predictions *made_whole(const Case *listener, const MeasuredDirections *sitting,
+static Predictions *made_whole(const Case *listener, const MeasuredDirections *given,
                                const Heads *guesses, GError **error)
 {
     const Call *call = listener->call;
@@ -267,7 +267,7 @@ static Predictions *made_whole(const Case *listener, const MeasuredDirections *s
     if (!home)
         return NULL;
     Heads *heads = heads_new(home->mean->directions, home->mean->count, FULL_BINS, guesses->count);
-    g_autoptr(Predictions) predictions = predictions_new(heads, &sitting->counts, home->split);
+    g_autoptr(Predictions) predictions = predictions_new(heads, &given->counts, home->split);
     for (size_t i = 0; i < heads->count; i++) {
         head_assign(&heads->at[i], home->mean);
         spectra_copy_band(guesses->at[i].spectra_db, heads->at[i].spectra_db);
@@ -277,16 +277,16 @@ static Predictions *made_whole(const Case *listener, const MeasuredDirections *s
     const Anthropometry measures =
         listener->outsider ? listener->outsider->measures : anthropometry_unknown();
     for (size_t i = 0; i < heads->count; i++) {
-        const size_t count = sitting->counts.values[i];
+        const size_t count = given->counts.values[i];
         predict_itds(call, home, &measures, &heads->at[i]);
         if (method->uses != USES_MEASUREMENTS)
             continue;
-        keep_measurements(sitting, listener->outsider ? sitting->measured->count : count,
+        keep_measurements(given, listener->outsider ? given->measured->count : count,
                           &heads->at[i]);
         if (external_place_itds(method, &guesses->at[i], &heads->at[i]))
             continue;
-        const uint32_t *directions = (const void *)sitting->directions->data;
-        const float *measured_us = sitting->measured->itds_us;
+        const uint32_t *directions = (const void *)given->directions->data;
+        const float *measured_us = given->measured->itds_us;
         predictions->has_measured_itds =
             itds_are_held(directions, measured_us, count, heads->at[i].itds_us);
         if (predictions->has_measured_itds &&
@@ -298,33 +298,32 @@ static Predictions *made_whole(const Case *listener, const MeasuredDirections *s
 }
 
 /* At the level of the measurements. */
-static Predictions *predict_anew(const Case *listener, const MeasuredDirections *sitting,
+static Predictions *predict_anew(const Case *listener, const MeasuredDirections *given,
                                  GError **error)
 {
-    g_autoptr(Heads) guesses = guess(listener, sitting, error);
+    g_autoptr(Heads) guesses = guess(listener, given, error);
     if (!guesses)
         return NULL;
-    Predictions *predictions =
-        settings_switch(listener->call->settings, &SETTING_WHOLE)
-            ? made_whole(listener, sitting, guesses, error)
-            : for_scoring(listener, sitting, g_steal_pointer(&guesses), error);
+    Predictions *predictions = settings_switch(listener->call->settings, &SETTING_WHOLE)
+                                   ? made_whole(listener, given, guesses, error)
+                                   : for_scoring(listener, given, g_steal_pointer(&guesses), error);
     if (!predictions)
         return NULL;
     const Matrix spectra_db = predictions->heads->spectra_db;
-    for (size_t row = 0; sitting->level_db != 0 && row < spectra_db.rows; row++) {
+    for (size_t row = 0; given->level_db != 0 && row < spectra_db.rows; row++) {
         for (size_t bin = 0; bin < spectra_db.cols; bin++)
-            matrix_row(spectra_db, row)[bin] += sitting->level_db;
+            matrix_row(spectra_db, row)[bin] += given->level_db;
     }
     return predictions;
 }
 
 /* Finished predictions are at that level already, and are scored as they are. */
-static Predictions *take_finished(const Case *listener, const MeasuredDirections *sitting,
+static Predictions *take_finished(const Case *listener, const MeasuredDirections *given,
                                   GError **error)
 {
     const Call *call = listener->call;
     g_autoptr(GError) cause = NULL;
-    Heads *heads = read_finished(listener, sitting, &cause);
+    Heads *heads = read_finished(listener, given, &cause);
     if (cause) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
@@ -332,38 +331,38 @@ static Predictions *take_finished(const Case *listener, const MeasuredDirections
     const Head *mean = listener->training->mean;
     if (!heads)
         return predictions_new(heads_new(mean->directions, mean->count, FULL_BINS, 0),
-                               &sitting->counts, &(Split){0});
+                               &given->counts, &(Split){0});
     if (!settings_switch(call->settings, &SETTING_WHOLE))
-        return for_scoring(listener, sitting, heads, error);
+        return for_scoring(listener, given, heads, error);
     g_autoptr(Predictions) predictions =
-        predictions_new(heads, &sitting->counts, listener->training->split);
+        predictions_new(heads, &given->counts, listener->training->split);
     return !lacks_contrast(call) || predictions_restore_contrast(call, heads, error)
                ? g_steal_pointer(&predictions)
                : NULL;
 }
 
-static Predictions *predict_sitting(const Case *listener, const MeasuredDirections *sitting,
-                                    GError **error)
+static Predictions *predict_from(const Case *listener, const MeasuredDirections *given,
+                                 GError **error)
 {
     Predictions *predictions = method_is_finished(method_of(listener->call->settings))
-                                   ? take_finished(listener, sitting, error)
-                                   : predict_anew(listener, sitting, error);
+                                   ? take_finished(listener, given, error)
+                                   : predict_anew(listener, given, error);
     if (predictions)
-        predictions->measured = g_array_set_size(g_array_copy(sitting->directions),
-                                                 (unsigned)counts_most(&sitting->counts));
+        predictions->measured = g_array_set_size(g_array_copy(given->directions),
+                                                 (unsigned)counts_most(&given->counts));
     return predictions;
 }
 
 static Predictions *predict_subject(const Case *listener, const GArray *directions, Counts counts,
                                     GError **error)
 {
-    g_auto(MeasuredDirections) sitting = {0};
-    if (!measured_directions_of_subject(listener->call, directions, counts, &sitting, error))
+    g_auto(MeasuredDirections) given = {0};
+    if (!measured_directions_of_subject(listener->call, directions, counts, &given, error))
         return NULL;
-    return predict_sitting(listener, &sitting, error);
+    return predict_from(listener, &given, error);
 }
 
-/* Each count has a sitting of its own. */
+/* Each count has directions of its own. */
 static Predictions *predict_as_in_lap(Case *listener, const Counts *counts, GError **error)
 {
     const Split *split = listener->training->split;
@@ -391,10 +390,10 @@ static Predictions *predict_listener(Case *listener, GError **error)
 {
     const Call *call = listener->call;
     if (listener->outsider) {
-        g_auto(MeasuredDirections) sitting = {0};
-        if (!measured_directions_of_outsider(call, listener->outsider, &sitting, error))
+        g_auto(MeasuredDirections) given = {0};
+        if (!measured_directions_of_outsider(call, listener->outsider, &given, error))
             return NULL;
-        return predict_sitting(listener, &sitting, error);
+        return predict_from(listener, &given, error);
     }
     Counts counts;
     const GArray *directions = directions_measured(call, &counts, error);

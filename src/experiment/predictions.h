@@ -41,7 +41,7 @@ static inline bool wants_natural_contrast(Settings settings)
  * whole, or else on the grid. */
 bool predictions_restore_contrast(const Call *call, const Heads *heads, GError **error);
 
-/* Sets the time differences of a whole head from the listener's measures, if the method in hand
- * uses anything of a listener. `training` is from STAGE_TRAINING_EVERYWHERE. */
+/* Sets the time differences of a whole head from the listener's anthropometry, if the method in
+ * hand uses anything of a listener. `training` is from STAGE_TRAINING_EVERYWHERE. */
 void predict_itds(const Call *call, const TrainingSet *training, const Anthropometry *measures,
                   const Head *head);

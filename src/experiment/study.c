@@ -61,17 +61,17 @@ const Setting SETTING_TEST_ON = {.name = "test-on",
                                  .initial = "",
                                  .label = "Test on",
                                  .help = "Train on all of the data, and test on this database"};
-const Setting SETTING_ALSO_TRAIN = {
-    .name = "also-train",
-    .kind = &KIND_DATABASES,
-    .initial = "",
-    .label = "Also train",
-    .help = "A database that joins every training set; may be repeated"};
+const Setting SETTING_ALSO_TRAIN = {.name = "also-train",
+                                    .kind = &KIND_DATABASES,
+                                    .initial = "",
+                                    .label = "Also train",
+                                    .help =
+                                        "Add this database to every training set; may be repeated"};
 const Setting SETTING_SUBJECTS = {.name = "subjects",
                                   .kind = &KIND_NUMBER,
                                   .initial = "all",
                                   .label = "Subjects",
-                                  .help = "Use only the first subjects",
+                                  .help = "Use only the first N subjects",
                                   .min = 3,
                                   .max = DATASET_MAX_SUBJECTS,
                                   .zero_word = "all"};

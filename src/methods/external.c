@@ -146,8 +146,7 @@ const External *external_in_hand(const Call *call, GError **error)
     return external;
 }
 
-/* The problem's file, and the copies of it that a script is likely to hold. */
-static size_t plugin_bytes(size_t training_count, size_t direction_count)
+size_t plugin_bytes(size_t training_count, size_t direction_count)
 {
     return PLUGIN_COPIES * training_count * EAR_COUNT * direction_count * FULL_BINS * sizeof(float);
 }
@@ -155,15 +154,14 @@ static size_t plugin_bytes(size_t training_count, size_t direction_count)
 static bool call_plugin(const Problem *problem, const Heads *out, GError **error)
 {
     const External *plugin = external_in_hand(problem->call, error);
-    const size_t bytes = plugin_bytes(problem->training->count, problem->training->mean->count);
-    return plugin && stage_reserve(problem->call, bytes, error) &&
-           plugin->predict(plugin, problem, out, error);
+    return plugin && plugin->predict(plugin, problem, out, error);
 }
 
+/* One call must fit. More run at once only if there is room. */
 static Footprint plugin_footprint(G_GNUC_UNUSED Settings settings, const Workload *workload)
 {
     const size_t directions = MAX(workload->direction_count, workload->cohort->direction_count);
-    return (Footprint){.each_fold = plugin_bytes(workload->training_count, directions)};
+    return (Footprint){.kept = plugin_bytes(workload->training_count, directions)};
 }
 
 static const Method *method_for(const char *value)

@@ -73,6 +73,9 @@ struct External {
     bool has_natural_contrast;
 };
 
+/* For one call: the problem's file, and the copies of it that a script is likely to hold. */
+size_t plugin_bytes(size_t training_count, size_t direction_count);
+
 /* The name under which the engine has it. */
 const char *external_key(const Method *method);
 
