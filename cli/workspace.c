@@ -145,6 +145,10 @@ Session *workspace_session(const Workspace *workspace, const Study *study, Setti
         return NULL;
     session_update(session);
     remark_on_externals(workspace, session);
+    if (session->result->subject_names->len == 0)
+        return fail_null(
+            error, ERROR_DATA,
+            "the predictions have no tested subject in common; score them one at a time");
     while (!session_is_settled(session))
         engine_wait(workspace->engine);
     if (session_save_error(session))

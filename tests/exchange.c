@@ -199,6 +199,8 @@ TEST(subjects_without_a_file_are_left_out_of_every_row)
     check_near(number_at(scored, "results/scored/sd_by_subject_db/1"), 6, 1e-3);
     check_near(number_at(scored, "results/scored/directional_sd_db"), 0, 1e-3);
     check_near(sd_of(scored, "mean"), sd_of(ran, "mean"), 1e-6);
+    write_subject("others/s3.sofa", 2, 0);
+    check_refused(1, "in common", "earmap score theirs --with others=others" LAB);
     check_refused(1, "no subject of the fold", "earmap score theirs --only-fold 2" LAB);
 }
 
@@ -207,7 +209,7 @@ TEST(a_prediction_may_have_another_rate_and_other_directions)
     write_lab();
     g_autoptr(Responses) dense = simulated_responses(0, 1);
     g_autoptr(Head) head = head_of(dense, FULL_BINS);
-    g_autoptr(Responses) faster = synthesize(head, 48000, &ALONE, NULL);
+    g_autoptr(Responses) faster = synthesize_with_bass(head, NAN, 48000, &ALONE, NULL);
     write_sofa("faster/s1.sofa", faster, SOFA_CARTESIAN);
     g_autoptr(json_t) scored = shell_json("earmap score faster --metrics lsd" LAB);
     check_near(number_at(scored, "results/scored/lsd_db"), 0, 0.05);

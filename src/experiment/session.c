@@ -175,7 +175,8 @@ void session_update(Session *session)
     if (state != RUN_FINISHED)
         return;
     result_keep_shared_subjects(session->result);
-    start_saving(session);
+    if (session->result->subject_names->len > 0)
+        start_saving(session);
 }
 
 void session_free(Session *session)
