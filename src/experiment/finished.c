@@ -21,7 +21,7 @@ static bool place(const Wanted *wanted, const Head *given, const Head *head, GEr
     const TrainingSet *there = NULL, *here = NULL;
     if (!wanted->measured && head_is_at(given, on_grid, grid_size(grid)) &&
         !head_is_at(head, on_grid, grid_size(grid))) {
-        there = stage_get(call, &STAGE_TRAINING_ON_GRID, error);
+        there = stage_get(call, &STAGE_TRAINING_SUMMARY, error);
         here = there ? stage_get(call, &STAGE_TRAINING_EVERYWHERE, error) : NULL;
         if (!here)
             return false;
