@@ -2,9 +2,8 @@
 #include "tests/support/interpreters.h"
 #include "tests/support/tmux.h"
 
-#define START                                                                                      \
-    "earmap --simulated --subjects 4 --folds 2 --conditions ridge --metrics sd --methods mean "    \
-    "--measurements 3 --plugin 'mine=sh mine.sh'"
+#define SMALL "earmap --simulated --subjects 4 --folds 2 --conditions ridge --metrics sd"
+#define START SMALL " --methods mean --measurements 3 --plugin 'mine=sh mine.sh'"
 
 /* The training subjects' mean, so many dB louder. */
 static void write_plugin(int gain_db)
@@ -78,6 +77,30 @@ TEST(escape_ends_a_plugin_that_never_does)
     tmux_expect_exit(0);
 }
 
-RUN_TESTS(SCREEN_CASE(a_plugin_is_live_and_runs_again_after_an_edit),
+TEST(finished_predictions_may_lack_subjects)
+{
+    /* Each subject's own spectra, as many dB louder as its place. */
+    shell_do("earmap export --simulated --subjects 4 --folds 2 -o all.npz && %s -c \"\n"
+             "import numpy as np\n"
+             "d = np.load('all.npz')\n"
+             "for name, i in ('a', [1, 2, 3]), ('b', [0]):\n"
+             "    np.savez(name, subjects=d['subjects'][i],\n"
+             "             spectra_db=d['spectra_db'][i] + np.float32(i).reshape(-1, 1, 1, 1))\"",
+             python_with("numpy"));
+    tmux_start(80, 24, SMALL " --with a=a.npz");
+    tmux_expect("a +2\\.00 [\\s\\S]*finished");
+    tmux_keys("Tab j Enter");
+    tmux_expect(">simulated_004 +3\\.00 +\\S+ +\\+3\\.0 +0\\.00");
+    tmux_keys("Enter");
+    tmux_expect("simulated_004[\\s\\S]*SD 3\\.0 dB");
+    tmux_stop(NULL);
+    tmux_start(80, 24, SMALL " --with a=a.npz --with b=b.npz");
+    tmux_expect("in\\s+common");
+    tmux_keys("Tab Enter 3 Enter ? 5 1 q");
+    tmux_expect_exit(0);
+}
+
+RUN_TESTS(SCREEN_CASE(finished_predictions_may_lack_subjects),
+          SCREEN_CASE(a_plugin_is_live_and_runs_again_after_an_edit),
           SCREEN_CASE(a_failure_is_shown_and_the_screen_stays_whole),
           SCREEN_CASE(escape_ends_a_plugin_that_never_does))

@@ -310,7 +310,7 @@ static void update(App *app, void *state, bool is_shown)
     const Method *opened = view->method;
     study_view_update(app, view, is_shown);
     /* A change of settings may have taken its method away. */
-    if (!view->live->session || (opened && view->method != opened))
+    if (!study_view_has_subjects(view) || (opened && view->method != opened))
         app_show_view(app, app->view);
 }
 

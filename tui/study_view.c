@@ -89,9 +89,16 @@ void study_view_clear(void *state)
     audition_clear(&view->audition);
 }
 
+/* Finished predictions can leave a result with no subject that they all have. */
+bool study_view_has_subjects(const StudyView *view)
+{
+    return view->live->session && study_view_result(view)->subject_names->len > 0;
+}
+
 static bool is_ready(const StudyView *view)
 {
-    return view->live->session && (!page_of(view)->add_requests || is_finished(view->run));
+    return study_view_has_subjects(view) &&
+           (!page_of(view)->add_requests || is_finished(view->run));
 }
 
 /* FOLD_NONE until that is known, and for one who is not tested. */
@@ -138,7 +145,7 @@ void study_view_play(App *app, void *state, int key)
 void study_view_update(App *app, void *state, bool is_shown)
 {
     StudyView *view = state;
-    if (!is_shown || !view->live->session) {
+    if (!is_shown || !study_view_has_subjects(view)) {
         study_view_clear(view);
         return;
     }
@@ -243,7 +250,8 @@ Table *study_view_table(App *app, void *state)
 GPtrArray *study_view_plots(App *app, void *state)
 {
     const StudyView *view = state;
-    const bool can_plot = is_ready(view) || (page_of(view)->shows_progress && view->live->session);
+    const bool can_plot =
+        is_ready(view) || (page_of(view)->shows_progress && study_view_has_subjects(view));
     return can_plot && page_of(view)->plots ? page_of(view)->plots(app, view) : NULL;
 }
 
@@ -295,6 +303,12 @@ static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *a
 void study_view_draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     StudyView *view = state;
+    if (!study_view_has_subjects(view)) {
+        progress_draw_notice(canvas, body,
+                             "The predictions given with --with have no subject in common, so "
+                             "nothing can be compared.");
+        return;
+    }
     g_autoptr(Table) first = first_table(app, view, true), second = second_table(app, view, true);
     view->has_second = second;
     if (first) {
@@ -341,7 +355,7 @@ char *study_view_explain(App *app, void *state)
 {
     StudyView *view = state;
     GString *text = g_string_new(page_of(view)->about);
-    if (!view->live->session)
+    if (!study_view_has_subjects(view))
         return g_string_free(text, false);
     const Result *result = study_view_result(view);
     const FigureLink figure = view->figure.method ? view->figure : figure_at_cursor(app, view);
@@ -421,7 +435,7 @@ void study_view_open(App *app, void *state, G_GNUC_UNUSED int key)
 {
     StudyView *view = state;
     const FigureLink figure = figure_at_cursor(app, view);
-    if (page_of(view)->open && view->live->session)
+    if (page_of(view)->open && study_view_has_subjects(view))
         page_of(view)->open(app, view);
     else if (figure.method)
         drill_open_figure(app, view, figure);

@@ -63,6 +63,8 @@ struct StudyView {
 /* Where the model of hearing hears each sound, for one test subject. */
 extern const StudyPage PAGE_HEARD;
 
+/* The functions after this one need it to be true. */
+bool study_view_has_subjects(const StudyView *view);
 const Result *study_view_result(const StudyView *view);
 const Experiment *study_view_experiment(const StudyView *view);
 const char *study_view_subject_name(const StudyView *view);
