@@ -137,8 +137,9 @@ static const StudyPage PAGE_BUDGET = {
     .plots = budget_plots,
     .open = switch_budget_on,
     .has_no_change = true,
-    .lack = "The error budget takes about 40% more time, so it is computed only when asked for. "
-            "Enter computes it, for the conditions that have an embedding."};
+    .lack =
+        "The error budget doubles the time of the study, so it is computed only when asked for. "
+        "Enter computes it, for the conditions that have an embedding."};
 
 static void start(App *app, void *state)
 {
