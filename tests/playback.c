@@ -41,7 +41,7 @@ TEST(a_clip_is_safe_and_equally_loud_whatever_the_set)
     }
     /* Sound that is nearly all bass counts for little, and must not be raised without limit. */
     for (size_t i = 0; i < set->samples.rows * set->samples.stride; i++)
-        set->samples.data[i] = i % set->samples.stride < set->samples.cols;
+        set->samples.data[i] = i % set->samples.stride < set->samples.cols ? 1 : 0;
     g_autoptr(Clip) boomy = clip_from(set, 80, CLIP_ROVE_DB);
     check_between(audio_peak(frames_of(boomy)), 0.02, SAFE_PEAK);
 }
