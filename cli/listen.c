@@ -106,31 +106,30 @@ static char *set_name(char *const *paths, size_t index)
     return copy > 1 ? g_strdup_printf("%s (%zu)", shown, copy) : g_steal_pointer(&shown);
 }
 
-typedef struct Sitting {
+typedef struct TestSetup {
     const Invocation *invocation;
     GPtrArray *sets;
     Listening *listening;
     TrialLog *log;
     size_t trials;
     uint64_t seed;
-} Sitting;
+} TestSetup;
 
-static bool simulate(const Sitting *sitting, const char *ears, GError **error)
+static bool simulate(const TestSetup *setup, const char *ears, GError **error)
 {
     g_autoptr(Responses) own = read_set(ears, true, error);
-    g_autoptr(ModelListener) model =
-        own ? model_listener_new(own, ears, sitting->sets, error) : NULL;
-    g_autoptr(gsl_rng) random = random_new(sitting->seed);
+    g_autoptr(ModelListener) model = own ? model_listener_new(own, ears, setup->sets, error) : NULL;
+    g_autoptr(gsl_rng) random = random_new(setup->seed);
     g_autoptr(GArray) plan =
-        model ? listening_plan(sitting->sets, sitting->trials, CLIP_ROVE_DB, random, error) : NULL;
+        model ? listening_plan(setup->sets, setup->trials, CLIP_ROVE_DB, random, error) : NULL;
     if (!plan)
         return false;
     for (size_t i = 0; i < plan->len; i++) {
         ListeningTrial trial = g_array_index(plan, ListeningTrial, i);
         trial.answer = model_listener_answer(model, &trial, random);
-        g_array_append_val(sitting->listening->trials, trial);
+        g_array_append_val(setup->listening->trials, trial);
     }
-    return log_catch_up(sitting->log, sitting->listening, error);
+    return log_catch_up(setup->log, setup->listening, error);
 }
 
 static void draw(const ListeningTest *test, Terminal *terminal)
@@ -148,7 +147,7 @@ static void draw(const ListeningTest *test, Terminal *terminal)
     terminal_show(terminal, canvas);
 }
 
-static bool converse(const Sitting *sitting, Engine *engine, ListeningTest *test,
+static bool converse(const TestSetup *setup, Engine *engine, ListeningTest *test,
                      Terminal *terminal, GError **error)
 {
     for (;;) {
@@ -161,26 +160,26 @@ static bool converse(const Sitting *sitting, Engine *engine, ListeningTest *test
             listening_test_silence(test);
         else if (event.kind == EVENT_KEY)
             listening_test_press(test, key_without_vi(event.key));
-        if (!log_catch_up(sitting->log, sitting->listening, error))
+        if (!log_catch_up(setup->log, setup->listening, error))
             return false;
     }
 }
 
-static bool ask_listener(const Sitting *sitting, GError **error)
+static bool ask_listener(const TestSetup *setup, GError **error)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return fail(error, ERROR_USAGE,
                     "a listening test needs a terminal, so use ssh -t; keep its trials with -o, or "
                     "let a model answer with --simulate");
     g_autoptr(Engine) engine = engine_new(1, 0);
-    g_autoptr(ListeningTest) test = listening_test_new(engine, sitting->sets, sitting->listening,
-                                                       sitting->trials, sitting->seed, error);
+    g_autoptr(ListeningTest) test = listening_test_new(engine, setup->sets, setup->listening,
+                                                       setup->trials, setup->seed, error);
     const TerminalOptions options = {.is_ascii =
-                                         invocation_text(sitting->invocation, OPTION_PLAIN.name)};
+                                         invocation_text(setup->invocation, OPTION_PLAIN.name)};
     g_autoptr(Terminal) terminal = test ? terminal_open(options, error) : NULL;
-    const bool has_ended = terminal && converse(sitting, engine, test, terminal, error);
+    const bool has_ended = terminal && converse(setup, engine, test, terminal, error);
     /* Closing the terminal ends the process, if a signal asked for that. */
-    log_close(sitting->log);
+    log_close(setup->log);
     return has_ended;
 }
 
@@ -192,7 +191,7 @@ static Listening *hold_test(const Invocation *invocation, GError **error)
     g_autoptr(Listening) listening =
         listening_begin(invocation_text(invocation, OPTION_LISTENER.name));
     g_auto(TrialLog) log = {0};
-    Sitting sitting = {.invocation = invocation,
+    TestSetup setup = {.invocation = invocation,
                        .sets = sets,
                        .listening = listening,
                        .log = &log,
@@ -201,10 +200,10 @@ static Listening *hold_test(const Invocation *invocation, GError **error)
     listening->is_simulated = ears;
     if (g_strv_length(invocation->operands) > LISTENING_MOST_SETS)
         return fail_null(error, ERROR_USAGE, "one test takes at most %d sets", LISTENING_MOST_SETS);
-    if (!invocation_count(invocation, OPTION_TRIALS.name, MOST_TRIALS, &sitting.trials, error) ||
+    if (!invocation_count(invocation, OPTION_TRIALS.name, MOST_TRIALS, &setup.trials, error) ||
         !invocation_number(invocation, OPTION_SEED.name, 0, G_MAXINT, &seed, error))
         return NULL;
-    sitting.seed = (uint64_t)seed;
+    setup.seed = (uint64_t)seed;
     for (size_t i = 0; paths[i]; i++) {
         Responses *set = read_set(paths[i], ears, error);
         if (!set)
@@ -213,7 +212,7 @@ static Listening *hold_test(const Invocation *invocation, GError **error)
         g_ptr_array_add(listening->sets, set_name(paths, i));
     }
     if (!log_open(&log, invocation_text(invocation, OPTION_OUTPUT.name), error) ||
-        !(ears ? simulate(&sitting, ears, error) : ask_listener(&sitting, error)))
+        !(ears ? simulate(&setup, ears, error) : ask_listener(&setup, error)))
         return NULL;
     return g_steal_pointer(&listening);
 }

@@ -33,7 +33,7 @@ static const Option OPTION_GRID = {
     .words = WORD_LIST("data", "sphere")};
 static const Option OPTION_EQUALIZE = {"diffuse-field", .help = "Equalize for a diffuse field"};
 
-static bool read_delivery(const Invocation *invocation, ExportOptions *delivery, GError **error)
+static bool read_options(const Invocation *invocation, ExportOptions *options, GError **error)
 {
     const char *anthro = invocation_text(invocation, OPTION_ANTHRO.name),
                *measured = invocation_text(invocation, OPTION_MEASURED.name);
@@ -47,7 +47,7 @@ static bool read_delivery(const Invocation *invocation, ExportOptions *delivery,
         !invocation_word(invocation, OPTION_GRID.name, OPTION_GRID.words, &grid, error) ||
         !invocation_word(invocation, OPTION_FOR.name, PURPOSE_NAMES, &purpose, error))
         return false;
-    *delivery = (ExportOptions){
+    *options = (ExportOptions){
         .purpose = (FilePurpose)purpose,
         .rate_hz = rate == SIZE_MAX ? 0 : g_ascii_strtod(OPTION_RATE.words[rate], NULL),
         .coverage = grid == SIZE_MAX ? COVERAGE_USUAL : COVERAGE_DATA + grid,
@@ -127,87 +127,87 @@ static Measured *read_measurements(const Workspace *workspace, Settings settings
 }
 
 typedef struct Outcome {
-    const ExportOptions *delivery;
+    const ExportOptions *options;
     const Examination *examination; /* or NULL */
-    ExportReport receipt;
+    ExportReport report;
     Outlook outlook;
 } Outcome;
 
 static json_t *outcome_json(const Outcome *outcome)
 {
-    const ExportOptions *delivery = outcome->delivery;
-    const ExportReport *receipt = &outcome->receipt;
+    const ExportOptions *options = outcome->options;
+    const ExportReport *report = &outcome->report;
     const Outlook *outlook = &outcome->outlook;
     json_t *personalized =
         json_pack("{so so so sI sf}", "expected_sd_db", json_figure(outlook->sd_db), "margin95_db",
                   json_figure(outlook->margin_db), "expected_quadrant_percent",
                   json_figure(outlook->quadrant_percent), "held_out_subjects",
-                  (json_int_t)outlook->count, "written_sd_db", receipt->sd_db);
+                  (json_int_t)outlook->count, "written_sd_db", report->sd_db);
     json_t *mean =
         json_pack("{so so}", "expected_sd_db", json_figure(outlook->mean_sd_db),
                   "expected_quadrant_percent", json_figure(outlook->mean_quadrant_percent));
     return json_pack(
-        "{so ss ss ss sI sf sb so so s{so sb} so* ss s{so so}}", "file", json_text(delivery->path),
-        "for", PURPOSE_NAMES[delivery->purpose], "method", delivery->method, "contrast",
-        outlook->has_contrast ? "natural" : "none", "directions", (json_int_t)receipt->directions,
-        "rate_hz", receipt->rate_hz, "equalized", receipt->is_equalized, "extrapolated_below_deg",
-        json_figure(receipt->extrapolated_below_deg), "command", json_text(receipt->command),
-        "dataset", "name", json_text(delivery->database), "simulated", delivery->is_simulated,
+        "{so ss ss ss sI sf sb so so s{so sb} so* ss s{so so}}", "file", json_text(options->path),
+        "for", PURPOSE_NAMES[options->purpose], "method", options->method, "contrast",
+        outlook->has_contrast ? "natural" : "none", "directions", (json_int_t)report->directions,
+        "rate_hz", report->rate_hz, "equalized", report->is_equalized, "extrapolated_below_deg",
+        json_figure(report->extrapolated_below_deg), "command", json_text(report->command),
+        "dataset", "name", json_text(options->database), "simulated", options->is_simulated,
         "measurements", outcome->examination ? examination_json(outcome->examination) : NULL,
         "expected_on", outlook->is_relative ? "direction-dependent part" : "whole spectrum",
         "results", "personalized", personalized, "mean", mean);
 }
 
-static char *written_text(const ExportOptions *delivery, const ExportReport *receipt)
+static char *written_text(const ExportOptions *options, const ExportReport *report)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Wrote %s for %s: %zu directions at %g kHz%s, predicted by %s from %s%s.",
-                    delivery->path, PURPOSE_NAMES[delivery->purpose], receipt->directions,
-                    receipt->rate_hz / 1000,
-                    receipt->is_equalized ? ", equalized for a diffuse field" : "",
-                    delivery->method, delivery->database, delivery->is_simulated ? " ears" : "");
-    if (!isnan(receipt->extrapolated_below_deg))
+                    options->path, PURPOSE_NAMES[options->purpose], report->directions,
+                    report->rate_hz / 1000,
+                    report->is_equalized ? ", equalized for a diffuse field" : "", options->method,
+                    options->database, options->is_simulated ? " ears" : "");
+    if (!isnan(report->extrapolated_below_deg))
         g_string_append_printf(text,
                                " Below the database's lowest directions, which reach %.0f degrees, "
                                "it is extrapolated.",
-                               receipt->extrapolated_below_deg);
+                               report->extrapolated_below_deg);
     return g_string_free(text, false);
 }
 
-static void report(Format format, const Outcome *outcome)
+static void print_outcome(Format format, const Outcome *outcome)
 {
     if (print_as_data(format, outcome_json(outcome), NULL, "set"))
         return;
     g_autofree char *found =
         outcome->examination ? examination_summary(outcome->examination) : NULL;
-    g_autofree char *written = written_text(outcome->delivery, &outcome->receipt);
-    g_autofree char *outlook = outlook_text(&outcome->outlook, outcome->delivery->is_simulated);
+    g_autofree char *written = written_text(outcome->options, &outcome->report);
+    g_autofree char *outlook = outlook_text(&outcome->outlook, outcome->options->is_simulated);
     print_paragraph(format, found);
     print_paragraph(format, written);
     print_paragraph(format, outlook);
     print_paragraph(format, "To play song.flac through it:");
     if (format != FORMAT_TABLE) {
-        print_paragraph(format, outcome->receipt.command);
+        print_paragraph(format, outcome->report.command);
         return;
     }
     /* On one line however long, to be pasted. */
-    g_autofree char *command = text_printable(outcome->receipt.command);
+    g_autofree char *command = text_printable(outcome->report.command);
     puts(command);
 }
 
 typedef struct Writing {
     const Workspace *workspace;
     const Head *head;
-    const ExportOptions *delivery;
-    ExportReport *receipt;
+    const ExportOptions *options;
+    ExportReport *report;
     GError *error;
 } Writing;
 
 static void write_file(void *context)
 {
     Writing *job = context;
-    head_export(job->head, job->delivery, &(Work){.pool = engine_pool(job->workspace->engine)},
-                job->receipt, &job->error);
+    head_export(job->head, job->options, &(Work){.pool = engine_pool(job->workspace->engine)},
+                job->report, &job->error);
 }
 
 static bool predict_and_write(const Workspace *workspace, const Personal *personal,
@@ -227,21 +227,21 @@ static bool predict_and_write(const Workspace *workspace, const Personal *person
     g_autoptr(Head) head = personal_head(personal->listener, predictions);
     Writing job = {.workspace = workspace,
                    .head = head,
-                   .delivery = outcome->delivery,
-                   .receipt = &outcome->receipt};
+                   .options = outcome->options,
+                   .report = &outcome->report};
     pool_call(engine_pool(workspace->engine), write_file, &job);
     if (job.error) {
         g_propagate_error(error, job.error);
         return false;
     }
-    if (outcome->receipt.remark)
-        remark("%s", outcome->receipt.remark);
-    outcome->outlook = personal_outlook(personal, run, outcome->receipt.is_equalized);
+    if (outcome->report.remark)
+        remark("%s", outcome->report.remark);
+    outcome->outlook = personal_outlook(personal, run, outcome->report.is_equalized);
     return true;
 }
 
 static bool serve(const Workspace *workspace, Settings settings, const Method *method,
-                  ExportOptions delivery, GError **error)
+                  ExportOptions options, GError **error)
 {
     const Invocation *invocation = workspace->invocation;
     Anthropometry measures;
@@ -250,21 +250,20 @@ static bool serve(const Workspace *workspace, Settings settings, const Method *m
         return false;
     const char *path = invocation_text(invocation, OPTION_MEASURED.name);
     g_autoptr(Measured) measured =
-        path ? read_measurements(workspace, settings, path, delivery.path, error) : NULL;
+        path ? read_measurements(workspace, settings, path, options.path, error) : NULL;
     if (path && !measured)
         return false;
-    Outcome outcome = {.delivery = &delivery,
-                       .examination = measured ? measured->examination : NULL};
+    Outcome outcome = {.options = &options, .examination = measured ? measured->examination : NULL};
     Listener *listener = listener_new(&measures, outcome.examination, workspace->dataset);
     Personal personal;
     if (!personal_prepare(&personal, workspace->engine, settings, listener, method, error))
         return false;
     g_autofree char *databases = sources_named(personal.experiment.cohort);
-    delivery.database = databases;
+    options.database = databases;
     const bool is_written = predict_and_write(workspace, &personal, &outcome, error);
     if (is_written)
-        report(invocation->format, &outcome);
-    export_report_clear(&outcome.receipt);
+        print_outcome(invocation->format, &outcome);
+    export_report_clear(&outcome.report);
     return is_written;
 }
 
@@ -275,22 +274,22 @@ static bool personalize(const Invocation *invocation, GError **error)
         print_table(FORMAT_CSV, measure_form(&blank));
         return true;
     }
-    ExportOptions delivery = {0};
-    if (!read_delivery(invocation, &delivery, error))
+    ExportOptions options = {0};
+    if (!read_options(invocation, &options, error))
         return false;
     Settings settings = settings_with((Settings){0}, &SETTING_CONTRAST,
-                                      delivery.purpose == PURPOSE_ANALYSIS ? "none" : "natural");
+                                      options.purpose == PURPOSE_ANALYSIS ? "none" : "natural");
     const Method *method =
         invocation_settings(invocation, &settings, error) ? choose_method(invocation, error) : NULL;
     if (!method || !require_database(invocation, error))
         return false;
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, false, error);
     if (!workspace || !workspace_spares_inputs(workspace, &OPTION_OUTPUT, error) ||
-        !head_export_check(&delivery, error))
+        !head_export_check(&options, error))
         return false;
-    delivery.method = method->choice.name;
-    delivery.is_simulated = workspace->dataset->is_simulated;
-    return serve(workspace, settings, method, delivery, error);
+    options.method = method->choice.name;
+    options.is_simulated = workspace->dataset->is_simulated;
+    return serve(workspace, settings, method, options, error);
 }
 
 const Command COMMAND_PERSONALIZE = {

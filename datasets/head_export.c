@@ -17,51 +17,51 @@ static const double GAIN_LIMIT_DB = 4;
 
 const char *const PURPOSE_NAMES[] = {"headphones", "analysis", "hesuvi", NULL};
 
-void export_report_clear(ExportReport *receipt)
+void export_report_clear(ExportReport *report)
 {
-    g_clear_pointer(&receipt->command, g_free);
+    g_clear_pointer(&report->command, g_free);
 }
 
-bool head_export_check(const ExportOptions *delivery, GError **error)
+bool head_export_check(const ExportOptions *options, GError **error)
 {
-    if (delivery->purpose == PURPOSE_HESUVI)
-        return destination_check(delivery->path, (const char *[]){".wav", NULL}, audio_is_ours,
-                                 delivery->is_forced, error);
-    return destination_check(delivery->path, (const char *[]){".sofa", NULL}, sofa_is_ours,
-                             delivery->is_forced, error);
+    if (options->purpose == PURPOSE_HESUVI)
+        return destination_check(options->path, (const char *[]){".wav", NULL}, audio_is_ours,
+                                 options->is_forced, error);
+    return destination_check(options->path, (const char *[]){".sofa", NULL}, sofa_is_ours,
+                             options->is_forced, error);
 }
 
 /* With nothing left to the purpose. */
-static ExportOptions settle(ExportOptions delivery)
+static ExportOptions settle(ExportOptions options)
 {
-    const bool is_for_analysis = delivery.purpose == PURPOSE_ANALYSIS,
-               is_for_hesuvi = delivery.purpose == PURPOSE_HESUVI;
-    if (delivery.rate_hz == 0)
-        delivery.rate_hz = is_for_hesuvi ? HESUVI_RATE_HZ : SPECTRUM_RATE_HZ;
-    if (delivery.coverage == COVERAGE_USUAL || is_for_hesuvi)
-        delivery.coverage = is_for_analysis ? COVERAGE_DATA : COVERAGE_SPHERE;
-    delivery.is_equalized = delivery.is_equalized || !is_for_analysis;
-    return delivery;
+    const bool is_for_analysis = options.purpose == PURPOSE_ANALYSIS,
+               is_for_hesuvi = options.purpose == PURPOSE_HESUVI;
+    if (options.rate_hz == 0)
+        options.rate_hz = is_for_hesuvi ? HESUVI_RATE_HZ : SPECTRUM_RATE_HZ;
+    if (options.coverage == COVERAGE_USUAL || is_for_hesuvi)
+        options.coverage = is_for_analysis ? COVERAGE_DATA : COVERAGE_SPHERE;
+    options.is_equalized = options.is_equalized || !is_for_analysis;
+    return options;
 }
 
 /* The head that the file is to hold. */
-static Head *shape(const Head *head, const ExportOptions *delivery, GError **error)
+static Head *shape(const Head *head, const ExportOptions *options, GError **error)
 {
     g_autoptr(Head) sphere = NULL;
-    if (delivery->coverage == COVERAGE_SPHERE || delivery->is_equalized) {
+    if (options->coverage == COVERAGE_SPHERE || options->is_equalized) {
         sphere = head_on_sphere(head, error);
         if (!sphere)
             return NULL;
     }
-    const Head *source = delivery->coverage == COVERAGE_SPHERE ? sphere : head;
-    Head *shaped = delivery->purpose == PURPOSE_HESUVI ? hesuvi_head(sphere) : head_copy(source);
-    if (delivery->is_equalized)
+    const Head *source = options->coverage == COVERAGE_SPHERE ? sphere : head;
+    Head *shaped = options->purpose == PURPOSE_HESUVI ? hesuvi_head(sphere) : head_copy(source);
+    if (options->is_equalized)
         head_equalize(shaped, sphere);
-    if (delivery->purpose == PURPOSE_HEADPHONES)
+    if (options->purpose == PURPOSE_HEADPHONES)
         head_level_for_players(shaped);
-    if (delivery->purpose != PURPOSE_ANALYSIS)
+    if (options->purpose != PURPOSE_ANALYSIS)
         head_set_bass(shaped);
-    if (delivery->purpose == PURPOSE_HEADPHONES)
+    if (options->purpose == PURPOSE_HEADPHONES)
         head_leave_headroom(shaped);
     return shaped;
 }
@@ -87,53 +87,52 @@ static double distortion_db(const Responses *responses, const Head *head)
     return sum_db / (double)written_db.rows;
 }
 
-static char *comment_for(const ExportOptions *delivery, const ExportReport *receipt)
+static char *comment_for(const ExportOptions *options, const ExportReport *report)
 {
     GString *comment = g_string_new(NULL);
     g_string_printf(comment,
                     "Predicted by %s for %s, and not measured. Minimum phase, with the ITD in the "
                     "responses.",
-                    delivery->method, PURPOSE_NAMES[delivery->purpose]);
-    if (delivery->is_equalized)
+                    options->method, PURPOSE_NAMES[options->purpose]);
+    if (options->is_equalized)
         g_string_append(comment, " Diffuse-field equalized.");
-    if (!isnan(receipt->extrapolated_below_deg))
+    if (!isnan(report->extrapolated_below_deg))
         g_string_append_printf(comment, " Extrapolated below %.0f degrees.",
-                               receipt->extrapolated_below_deg);
-    if (delivery->purpose == PURPOSE_HEADPHONES)
+                               report->extrapolated_below_deg);
+    if (options->purpose == PURPOSE_HEADPHONES)
         g_string_append(comment, " The level of the lowest directions is set for players.");
-    if (delivery->purpose != PURPOSE_ANALYSIS)
+    if (options->purpose != PURPOSE_ANALYSIS)
         g_string_append(comment, " The bass is a sphere's.");
-    if (delivery->is_simulated)
+    if (options->is_simulated)
         g_string_append(comment, " Trained on simulated ears.");
     return g_string_free(comment, false);
 }
 
-static bool write_sofa(const Responses *responses, const ExportOptions *delivery,
-                       ExportReport *receipt, GError **error)
+static bool write_sofa(const Responses *responses, const ExportOptions *options,
+                       ExportReport *report, GError **error)
 {
-    g_autofree char *comment = comment_for(delivery, receipt);
+    g_autofree char *comment = comment_for(options, report);
     const SofaNotes notes = {
-        .database = delivery->database, .comment = comment, .record = delivery->record};
-    receipt->player_gain_db = players_gain_db(responses);
-    receipt->remark = SOFA_PROOF_SKIPPED;
-    const bool is_level = fabs(receipt->player_gain_db) <= GAIN_LIMIT_DB;
-    if (!is_level && delivery->purpose == PURPOSE_HEADPHONES)
+        .database = options->database, .comment = comment, .record = options->record};
+    report->player_gain_db = players_gain_db(responses);
+    report->remark = SOFA_PROOF_SKIPPED;
+    const bool is_level = fabs(report->player_gain_db) <= GAIN_LIMIT_DB;
+    if (!is_level && options->purpose == PURPOSE_HEADPHONES)
         return fail(error, ERROR_DATA,
                     "%s was not written, because players would change the level by %+.0f dB; the "
                     "prediction is unlike a head, so check what it was made from",
-                    delivery->path, receipt->player_gain_db);
-    receipt->command =
-        play_command_for_sofa(delivery->path, is_level ? 0 : -receipt->player_gain_db);
-    g_autoptr(Draft) draft = sofa_draft(responses, &notes, delivery->path, error);
+                    options->path, report->player_gain_db);
+    report->command = play_command_for_sofa(options->path, is_level ? 0 : -report->player_gain_db);
+    g_autoptr(Draft) draft = sofa_draft(responses, &notes, options->path, error);
     return draft && draft_commit(draft, error);
 }
 
-static bool write_hesuvi(const Responses *responses, const ExportOptions *delivery,
-                         ExportReport *receipt, GError **error)
+static bool write_hesuvi(const Responses *responses, const ExportOptions *options,
+                         ExportReport *report, GError **error)
 {
-    receipt->player_gain_db = HESUVI_GAIN_DB;
-    receipt->command = play_command_for_hesuvi(delivery->path, delivery->rate_hz);
-    return hesuvi_write(responses, delivery->path, error);
+    report->player_gain_db = HESUVI_GAIN_DB;
+    report->command = play_command_for_hesuvi(options->path, options->rate_hz);
+    return hesuvi_write(responses, options->path, error);
 }
 
 static Responses *responses_for(const Head *head, const Head *shaped, const ExportOptions *settled,
@@ -154,10 +153,10 @@ Responses *head_for_headphones(const Head *head, const Work *work, GError **erro
     return shaped ? responses_for(head, shaped, &settled, work, error) : NULL;
 }
 
-bool head_export(const Head *head, const ExportOptions *delivery, const Work *work,
-                 ExportReport *receipt, GError **error)
+bool head_export(const Head *head, const ExportOptions *options, const Work *work,
+                 ExportReport *report, GError **error)
 {
-    const ExportOptions settled = settle(*delivery);
+    const ExportOptions settled = settle(*options);
     if (!head_export_check(&settled, error))
         return false;
     g_autoptr(Head) shaped = shape(head, &settled, error);
@@ -175,10 +174,10 @@ bool head_export(const Head *head, const ExportOptions *delivery, const Work *wo
     const bool is_written = settled.purpose == PURPOSE_HESUVI
                                 ? write_hesuvi(responses, &settled, &made, error)
                                 : write_sofa(responses, &settled, &made, error);
-    if (is_written && receipt) {
-        *receipt = made;
-        receipt->command = g_steal_pointer(&made.command);
-        receipt->sd_db = distortion_db(responses, shaped);
+    if (is_written && report) {
+        *report = made;
+        report->command = g_steal_pointer(&made.command);
+        report->sd_db = distortion_db(responses, shaped);
     }
     return is_written;
 }

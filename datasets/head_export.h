@@ -43,18 +43,18 @@ typedef struct ExportReport {
     const char *remark; /* for the user, or NULL */
 } ExportReport;
 
-void export_report_clear(ExportReport *receipt);
+void export_report_clear(ExportReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ExportReport, export_report_clear)
 
 /* Fails if the path's ending does not suit the purpose, or if the file there is to be kept.
  * head_export asks this too; ask first to spare a long prediction. */
-bool head_export_check(const ExportOptions *delivery, GError **error);
+bool head_export_check(const ExportOptions *options, GError **error);
 
 /* `head` has the full band. The file is loaded as players load it before it gets its name, and one
- * for listening is refused unless it plays within 4 dB of its input. The receipt may be NULL, which
+ * for listening is refused unless it plays within 4 dB of its input. The report may be NULL, which
  * saves measuring it. */
-bool head_export(const Head *head, const ExportOptions *delivery, const Work *work,
-                 ExportReport *receipt, GError **error);
+bool head_export(const Head *head, const ExportOptions *options, const Work *work,
+                 ExportReport *report, GError **error);
 
 /* What the default file would hold. */
 Responses *head_for_headphones(const Head *head, const Work *work, GError **error);

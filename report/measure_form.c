@@ -5,7 +5,7 @@
 Table *measure_form(const Anthropometry *measures)
 {
     static const char *const headings[] = {"measure", "value", "unit", "name", "how to take it"};
-    Table *table = table_new("Body measures");
+    Table *table = table_new("Body measurements");
     table->text_columns = G_N_ELEMENTS(headings);
     table_headings(table, headings, G_N_ELEMENTS(headings));
     for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {

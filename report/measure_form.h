@@ -1,4 +1,4 @@
-/* A listener's measures as a form. */
+/* A listener's body measurements as a form. */
 #pragma once
 
 #include "hrtf/anthropometry.h"

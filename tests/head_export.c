@@ -42,13 +42,13 @@ static Head *simulated_head(void)
     return head_of(responses, FULL_BINS);
 }
 
-static ExportReport write_set(const Head *head, ExportOptions delivery)
+static ExportReport write_set(const Head *head, ExportOptions options)
 {
-    delivery.method = delivery.database = "test";
-    ExportReport receipt = {0};
+    options.method = options.database = "test";
+    ExportReport report = {0};
     g_autoptr(GError) error = NULL;
-    check(head_export(head, &delivery, &ALONE, &receipt, &error), "%s", error->message);
-    return receipt;
+    check(head_export(head, &options, &ALONE, &report, &error), "%s", error->message);
+    return report;
 }
 
 /* By the definition of the transform. */
@@ -77,10 +77,10 @@ static void check_for_analysis(const char *relative, double rate_hz)
     g_autofree char *path = real_data(relative);
     g_autoptr(Responses) measured = read_set(path);
     g_autoptr(Head) head = head_of(measured, FULL_BINS);
-    g_auto(ExportReport) receipt = write_set(
+    g_auto(ExportReport) report = write_set(
         head, (ExportOptions){.purpose = PURPOSE_ANALYSIS, .rate_hz = rate_hz, .path = "a.sofa"});
-    check_that(receipt.directions == head->count && isnan(receipt.extrapolated_below_deg));
-    check_between(receipt.sd_db, 0, 0.01);
+    check_that(report.directions == head->count && isnan(report.extrapolated_below_deg));
+    check_between(report.sd_db, 0, 0.01);
     g_autoptr(Responses) written = read_set("a.sofa");
     g_autoptr(Head) achieved = head_of(written, FULL_BINS);
     double ild_error_db = 0, itd_error_us = 0;
@@ -125,7 +125,7 @@ static double power_db(const char *path)
 static void check_loudness(const char *relative, Coverage coverage, double rate_hz)
 {
     g_autoptr(Head) head = real_head(relative);
-    g_auto(ExportReport) receipt = write_set(
+    g_auto(ExportReport) report = write_set(
         head, (ExportOptions){.coverage = coverage, .rate_hz = rate_hz, .path = "me.sofa"});
     g_autoptr(GString) command = g_string_new(FFMPEG);
     for (size_t i = 0; i < G_N_ELEMENTS(SOUNDS); i++)
@@ -139,7 +139,7 @@ static void check_loudness(const char *relative, Coverage coverage, double rate_
         const double gain_db = power_db(played) - power_db(SOUNDS[i]);
         check(fabs(gain_db) < 3.5, "%s plays %s at %+.1f dB", relative, SOUNDS[i], gain_db);
         if (i == 0)
-            check_near(receipt.player_gain_db, gain_db, 0.6);
+            check_near(report.player_gain_db, gain_db, 0.6);
     }
 }
 
@@ -232,14 +232,14 @@ static Steps largest_steps(const Head *head, double reach_deg, double below_deg)
 static void check_sphere(const char *relative, double spacing_deg, double lowest_deg)
 {
     g_autoptr(Head) head = real_head(relative);
-    g_auto(ExportReport) receipt = write_set(head, (ExportOptions){.path = "me.sofa"});
+    g_auto(ExportReport) report = write_set(head, (ExportOptions){.path = "me.sofa"});
     g_autoptr(Head) sphere = read_head("me.sofa");
     check_even_rings(sphere);
 #ifdef HAVE_LIBMYSOFA
     check_attributes_have_text("me.sofa");
-    check_that(!receipt.remark);
+    check_that(!report.remark);
 #else
-    check_contains(receipt.remark, "skipped");
+    check_contains(report.remark, "skipped");
 #endif
     check_flat_and_safe(sphere);
     const Steps own = largest_steps(head, spacing_deg, 91), made = largest_steps(sphere, 6, 91);
@@ -247,10 +247,10 @@ static void check_sphere(const char *relative, double spacing_deg, double lowest
     check_between(made.ild_db, 0, own.ild_db);
     check_between(made.itd_us, 0, own.itd_us);
     if (lowest_deg == -90) {
-        check_that(isnan(receipt.extrapolated_below_deg));
+        check_that(isnan(report.extrapolated_below_deg));
         return;
     }
-    check_near(receipt.extrapolated_below_deg, lowest_deg, 0.01);
+    check_near(report.extrapolated_below_deg, lowest_deg, 0.01);
     const Steps below = largest_steps(sphere, 6, lowest_deg - 10);
     check_between(below.spectrum_db, 0.3, own.spectrum_db / 2);
     check_between(below.ild_db, 0.3, own.ild_db / 2);
@@ -264,12 +264,12 @@ TEST(the_sphere_is_even_flat_and_smooth_to_the_pole)
     check_sphere(LISTEN, 15.1, -45);
 }
 
-/* Runs a receipt's command, with an ffplay that plays into a file. */
-static double gain_by_command_db(const ExportReport *receipt)
+/* Runs a report's command, with an ffplay that plays into a file. */
+static double gain_by_command_db(const ExportReport *report)
 {
     shell_do("ffplay() { if [ $3 = - ]; then cat; else " FFMPEG " -i $5 $3 \"$4\" -f wav -; fi "
              ">played.wav; }; " FFMPEG " -i white2.wav song.flac && %s",
-             receipt->command);
+             report->command);
     return power_db("played.wav") - power_db("white2.wav");
 }
 
@@ -323,11 +323,11 @@ TEST(each_hesuvi_channel_is_an_ear_s_response_to_a_loudspeaker)
     }
 }
 
-static void check_not_delivered(const Head *head, ExportOptions delivery, const char *part)
+static void check_not_delivered(const Head *head, ExportOptions options, const char *part)
 {
-    delivery.method = delivery.database = "test";
+    options.method = options.database = "test";
     g_autoptr(GError) error = NULL;
-    check_that(!head_export(head, &delivery, &ALONE, NULL, &error));
+    check_that(!head_export(head, &options, &ALONE, NULL, &error));
     check_contains(error->message, part);
 }
 
@@ -343,16 +343,16 @@ TEST(a_name_must_suit_the_content_and_the_files_of_others_are_kept)
     write_sofa("theirs.sofa", measured, SOFA_PLAIN);
     shell_do(FFMPEG " -f lavfi -i sine=d=0.1 theirs.wav");
     for (FilePurpose purpose = PURPOSE_ANALYSIS; purpose <= PURPOSE_HESUVI; purpose++) {
-        ExportOptions delivery = {.purpose = purpose,
-                                  .path = purpose == PURPOSE_HESUVI ? "theirs.wav" : "theirs.sofa"};
-        shell_do("cp %s copy", delivery.path);
-        check_not_delivered(head, delivery, "did not write");
-        shell_do("cmp %s copy", delivery.path);
-        delivery.is_forced = true;
-        g_auto(ExportReport) forced = write_set(head, delivery);
-        delivery.is_forced = false;
-        g_auto(ExportReport) again = write_set(head, delivery);
-        shell_do("! cmp %s copy", delivery.path);
+        ExportOptions options = {.purpose = purpose,
+                                 .path = purpose == PURPOSE_HESUVI ? "theirs.wav" : "theirs.sofa"};
+        shell_do("cp %s copy", options.path);
+        check_not_delivered(head, options, "did not write");
+        shell_do("cmp %s copy", options.path);
+        options.is_forced = true;
+        g_auto(ExportReport) forced = write_set(head, options);
+        options.is_forced = false;
+        g_auto(ExportReport) again = write_set(head, options);
+        shell_do("! cmp %s copy", options.path);
     }
 }
 
@@ -373,7 +373,7 @@ TEST(a_set_that_would_play_too_loud_gets_no_name)
 static void check_bass(const char *relative, double rate_hz)
 {
     g_autoptr(Head) head = real_head(relative);
-    g_auto(ExportReport) receipt =
+    g_auto(ExportReport) report =
         write_set(head, (ExportOptions){.rate_hz = rate_hz, .path = "me.sofa"});
     g_autoptr(Responses) set = read_set("me.sofa");
     for (size_t i = 0; i < set->direction_count; i++) {

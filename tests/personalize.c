@@ -1,4 +1,4 @@
-/* From measures or measurements to a file and a promise, through the command. */
+/* From anthropometry or measured directions to a file and a promise, through the command. */
 #include "datasets/locate.h"
 #include "datasets/sofa/sofa_read.h"
 #include "experiment/trial.h"

@@ -1,4 +1,4 @@
-/* Time differences grow in proportion to the head, so body measures give one factor, by least
+/* Time differences grow in proportion to the head, so body measurements give one factor, by least
  * squares. Measurements are kriged round the median pattern with the covariance of the training
  * heads and their mirror images, after those that the rest cannot explain are left out (Dubrule
  * 1983, Math. Geol. 15). */
@@ -40,7 +40,7 @@ static double limited_score(double value, double mean, double deviation)
 }
 
 /* Sets each training head's size, and returns the listener's. A size is the sum of
- * the standard scores of the head measures that the listener has; a gap counts as the mean. */
+ * the standard scores of the head measurements that the listener has; a gap counts as the mean. */
 static double head_sizes(const Anthropometry *const *measures, size_t count,
                          const Anthropometry *listener, double *sizes)
 {

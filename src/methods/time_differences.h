@@ -19,8 +19,8 @@ void itds_by_measures(const Head *training, const Anthropometry *const *measures
 bool itds_are_held(const uint32_t *directions, const float *measured_us, size_t count,
                    const float *expected_us);
 
-/* Moves `itds_us`, from the mean or from measures, towards at least one such measurement. One that
- * no head could give has next to no effect. */
+/* Moves `itds_us`, from the mean or from anthropometry, towards at least one such measurement. One
+ * that no head could give has next to no effect. */
 bool itds_by_measurements(const Head *training, size_t count, const uint32_t *directions,
                           const float *measured_us, size_t measured_count, float *itds_us,
                           GError **error);
