@@ -127,7 +127,7 @@ TEST(a_folder_names_what_it_leaves_out)
     g_autoptr(json_t) report = shell_json(
         "earmap sparse --data mixed --methods mean,hybrid --measurements 5 --format json");
     check_near(number_at(report, "dataset/subjects"), 4, 0);
-    check_refused(1, "needs a table of body measures", "earmap run --data mixed");
+    check_refused(1, "needs a table of body measurements", "earmap run --data mixed");
 }
 
 TEST(hutubs_works_and_its_twins_are_never_split)

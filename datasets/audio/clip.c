@@ -9,7 +9,7 @@
 
 /* The weighted level leaves room for noise's peaks in the nearer ear, so that the limit seldom
  * acts. */
-static const double LOUDNESS_DB = -43, PEAK_DB = -20.5;
+static const double LOUDNESS_DB = -45, PEAK_DB = -20.5;
 
 /* The poles of A-weighting (IEC 61672), less the two at 21 Hz. */
 static const double HIGH_PASSES_HZ[] = {107.7, 737.9}, LOW_PASS_HZ = 12194;

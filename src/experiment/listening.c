@@ -13,7 +13,7 @@ static const double MOST_LATERAL_DEG = 30, LEAST_POLAR_DEG = -30, MOST_POLAR_DEG
 /* Another set's direction may be this far from a target. */
 static const double TOLERANCE_DEG = 12, ROUNDING_DEG = 0.5;
 
-LateralPolar lateral_polar_of(Direction direction)
+static LateralPolar lateral_polar_of(Direction direction)
 {
     const double polar_deg = atan2(direction.z, direction.x) * 180 / G_PI;
     return (LateralPolar){.lateral_deg = asin(CLAMP(direction.y, -1, 1)) * 180 / G_PI,

@@ -9,8 +9,6 @@ typedef struct LateralPolar {
     double lateral_deg, polar_deg;
 } LateralPolar;
 
-LateralPolar lateral_polar_of(Direction direction);
-
 /* Answers are given in these steps, within these limits. */
 enum { ANSWER_LATERAL_STEP_DEG = 15, ANSWER_POLAR_STEP_DEG = 30 };
 enum { ANSWER_MOST_LATERAL_DEG = 90, ANSWER_LEAST_POLAR_DEG = -60, ANSWER_MOST_POLAR_DEG = 240 };
