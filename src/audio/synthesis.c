@@ -185,8 +185,3 @@ Responses *synthesize_with_bass(const Head *head, double bass_us, double rate_hz
         return g_steal_pointer(&responses);
     return at_rate(head, responses, rate_hz);
 }
-
-Responses *synthesize(const Head *head, double rate_hz, const Work *work, GError **error)
-{
-    return synthesize_with_bass(head, NAN, rate_hz, work, error);
-}
