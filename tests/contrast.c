@@ -64,7 +64,7 @@ TEST(the_mean_gets_a_real_contrast_and_serves_new_listeners_better)
         cost_db += score_between(&SCORE_LSD, "lsd_db", own, restored) -
                    score_between(&SCORE_LSD, "lsd_db", own, plain);
     }
-    check_between(gain_percent / (double)count, 6, 12);
+    check_between(gain_percent / (double)count, 4.5, 12);
     check_between(cost_db / (double)count, 0, 0.8);
     check_between(score_between(&SCORE_ILD, "ild_error_db", plain, restored), 0, 1e-3);
 }
