@@ -10,7 +10,7 @@ typedef struct Report {
     const Result *previous; /* optional: it stands in, as stale, for figures not yet ready */
     const Result *preview;  /* optional: it stands in first, and is marked */
     size_t count;           /* of measurements, for tables that show one */
-    bool shows_paper, shows_changes, shows_margins;
+    bool shows_paper, shows_margins;
     bool is_for_paper; /* so its title gives no advice */
     bool is_narrow;    /* fewer columns and decimals, and margins in rows of their own */
 } Report;
