@@ -56,18 +56,18 @@ static void add_subject(Dataset *dataset, const MeasuredSubject *row)
     g_autofree char *folder = g_build_filename(dataset->folder, CIPIC_RESPONSES, name, NULL);
     g_autofree char *path = g_build_filename(folder, "hrir_final.mat", NULL);
     if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
-        dataset_add_absent(dataset, name, "it has measures but no folder");
+        dataset_add_absent(dataset, name, "it has body measurements but no folder");
         return;
     }
     Subject *subject = dataset_add(dataset, name, path, &row->measures);
     const size_t gaps = anthropometry_gaps(&row->measures);
     subject->row = g_strdup_printf("%d", row->id);
     if (!subject->has_measures)
-        subject->left_out = g_strdup("it has no measures");
+        subject->left_out = g_strdup("it has no body measurements");
     else if (gaps > 0)
-        subject->left_out =
-            g_strdup_printf("it lacks %zu of the %d measures, so it is not one of the paper's 35",
-                            gaps, MEASURE_SLOTS);
+        subject->left_out = g_strdup_printf(
+            "it lacks %zu of the %d body measurements, so it is not one of the paper's 35", gaps,
+            MEASURE_SLOTS);
 }
 
 /* The layout has no SOFA files, so any that lie in it were put there by the user. */

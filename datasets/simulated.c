@@ -11,7 +11,7 @@ enum { RATE_HZ = 44100, LENGTH = 200, LEAD_SAMPLES = 24, COHORT_SEED = 2016, PIN
 
 static const double SAMPLES_PER_CM = RATE_HZ / 34300.0;
 
-/* A measure follows the listener's overall size, and varies by itself too. */
+/* A measurement follows the listener's overall size, and varies by itself too. */
 static double draw_measure(const Measure *measure, double size, gsl_rng *random)
 {
     const double deviations = 0.6 * size + 0.8 * gsl_ran_ugaussian(random);

@@ -1,5 +1,5 @@
-/* A cohort made by a small structural model from seeded body measures, for machines without real
- * data. Its figures show how the methods behave and say nothing about real ears. */
+/* A cohort made by a small structural model from seeded body measurements, for machines without
+ * real data. Its figures show how the methods behave and say nothing about real ears. */
 #pragma once
 
 #include "hrtf/dataset.h"

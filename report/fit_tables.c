@@ -64,14 +64,15 @@ Table *correlation_table(const Report *report, const Method *method)
                              .count;
     const bool is_stale =
         folds == 0 && !isnan(correlation_in(report->previous, name, WITH_ELEVATION, 0));
-    const double pieces = result_fit(report->result, name, "graph", "components");
+    const double connected = result_fit(report->result, name, "graph", "components");
     const double near = result_fit(report->result, name, "graph", "near_edges");
     g_autofree char *standing = report_standing(report, is_stale, folds);
     g_autoptr(GString) graph = g_string_new(NULL);
-    if (near > 0 && !(pieces > 1))
-        g_string_printf(graph, ", %.0f links from nearness", near);
-    else if (pieces > 0)
-        g_string_printf(graph, ", graph in %.0f piece%s", pieces, pieces > 1 ? "s" : "");
+    if (near > 0 && !(connected > 1))
+        g_string_printf(graph, ", %.0f nearest-neighbour edges", near);
+    else if (connected > 0)
+        g_string_printf(graph, ", graph in %.0f connected component%s", connected,
+                        connected > 1 ? "s" : "");
     Table *table = table_new("Correlation, %s%s%s%s", method->choice.label, graph->str,
                              *standing ? ", " : "", standing);
     table_row(table, TONE_PLAIN, "component");
@@ -91,7 +92,7 @@ Table *model_table(const Report *report)
         int decimals;
     } columns[] = {
         {"edges", {"graph", "edges"}, 0},           {"near", {"graph", "near_edges"}, 0},
-        {"pieces", {"graph", "components"}, 0},     {"dim.", {"dimension_estimate", ""}, 1},
+        {"conn.", {"graph", "components"}, 0},      {"dim.", {"dimension_estimate", ""}, 1},
         {"resid.", {"residual_variance", NULL}, 3}, {"kept", {"variance_kept", NULL}, 2},
         {"R2", {"network", "validation_r2"}, 2},    {"steps", {"network", "steps"}, 0},
     };
@@ -114,11 +115,13 @@ Table *model_table(const Report *report)
             table_note(table, "%s has d = %zu, the most that its method gives.", method->label,
                        own_dims);
     }
-    table_note(table,
-               "Near edges come from nearness and from no criterion. Pieces are counted before "
-               "joining. Dim. is the Levina-Bickel estimate. Resid. is the "
-               "residual variance and kept is PCA's share of variance, at d = %zu. R2 is on the "
-               "validation subjects. In the correlations, azimuth is positive to the left.",
-               dims);
+    table_note(
+        table,
+        "Near: edges to nearest neighbours, which no criterion gives. Conn.: connected "
+        "components, before they are joined. Dim.: the Levina-Bickel estimate of the dimension. "
+        "Resid.: the residual variance, and kept: PCA's share of the variance, both at d = %zu. "
+        "R2: the network's, on its validation subjects. In the correlations, azimuth is positive "
+        "to the left.",
+        dims);
     return table;
 }

@@ -24,7 +24,7 @@ static void add_gain(Table *table, int decimals, const Gain *gain)
 Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity)
 {
     const AblationEffects effects = ablation_effects(ablation, run, quantity);
-    Table *table = table_new("What each measure adds to %s: the change in %s, %s",
+    Table *table = table_new("What each body measurement adds to %s: the change in %s, %s",
                              ablation->method->choice.label, quantity->heading, quantity->unit);
     const char *const headings[] = {"measure", "name", "alone", "p alone", "last", "p last"};
     table_headings(table, headings, G_N_ELEMENTS(headings));
@@ -37,11 +37,13 @@ Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Qua
         add_gain(table, quantity->decimals, &effect->last);
     }
     if (effects.with_none.count > 0 && effects.with_all.count > 0)
-        table_note(table, "With no measure %.*f, and with all %.*f, over %zu subjects.",
+        table_note(table, "With no body measurement %.*f, and with all %.*f, over %zu subjects.",
                    quantity->decimals, effects.with_none.mean, quantity->decimals,
                    effects.with_all.mean, effects.with_all.count);
-    table_note(table, "Alone: added to none. Last: added to all the others. Negative helps.");
-    table_note(table, "Intervals are 95%%, and p has Holm's correction for %zu measures.",
+    table_note(
+        table,
+        "Alone: as the only input. Last: added to all the others. A negative change is a gain.");
+    table_note(table, "Intervals are 95%%, and p has Holm's correction for %zu body measurements.",
                effects.count);
     return table;
 }

@@ -1,4 +1,4 @@
-/* The body measures, ranked by what each adds to a condition. */
+/* The body measurements, ranked by what each adds to a condition. */
 #pragma once
 
 #include "base/json.h"
@@ -8,6 +8,6 @@
 /* From what a run of the ablation's requests has so far. It fits 80 columns. */
 Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity);
 
-/* Appends an object for each measure to a JSON array. */
+/* Appends an object for each measurement to a JSON array. */
 void measure_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
                              json_t *ranking);

@@ -25,7 +25,8 @@ TEST(info_describes_the_database)
     check_near(number_at(info, "subjects/0/directions"), 1250, 0);
     check_near(number_at(info, "dataset/people"), 45, 0);
     assert_string_equal(json_string_value(json_at(info, "subjects/1/row")), "8");
-    check_contains(json_string_value(json_at(info, "subjects/1/status")), "has no measures");
+    check_contains(json_string_value(json_at(info, "subjects/1/status")),
+                   "has no body measurements");
     check_contains(json_string_value(json_at(info, "subjects/11/status")), "lacks 2 of the 37");
 }
 

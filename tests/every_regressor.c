@@ -37,7 +37,7 @@ TEST(each_has_figures_of_its_own_in_tables_plots_and_sweeps)
     }
 }
 
-TEST(each_runs_on_the_screen_and_draws_every_page_of_the_spectra)
+TEST(each_runs_on_the_screen_with_a_training_curve_or_a_word_on_its_lack)
 {
     for (size_t i = 0; regressor_name(i); i++) {
         g_autofree char *command =
@@ -46,13 +46,14 @@ TEST(each_runs_on_the_screen_and_draws_every_page_of_the_spectra)
                                                sd_with(regressor_name(i)));
         tmux_start(120, 40, command);
         tmux_expect(row);
-        for (const char *const *view = (const char *[]){"2", "3", NULL}; *view; view++) {
-            tmux_keys(*view);
-            for (size_t page = 0; page < 6; page++) {
-                tmux_expect("finished");
-                tmux_keys("]");
-            }
-        }
+        tmux_type(":page embedding");
+        tmux_expect("elevation +-?\\d");
+        tmux_keys("2");
+        tmux_expect("Intra-ISO, 5000 points");
+        tmux_keys("3");
+        tmux_expect("Level \\(dB\\)[\\s\\S]*Intra-ISO");
+        tmux_type(":page network");
+        tmux_expect(g_str_equal(regressor_name(i), "network") ? "validation" : "trains no network");
         tmux_keys("q");
         tmux_expect_exit(0);
         tmux_stop(state);
@@ -60,4 +61,4 @@ TEST(each_runs_on_the_screen_and_draws_every_page_of_the_spectra)
 }
 
 RUN_TESTS(CASE(each_has_figures_of_its_own_in_tables_plots_and_sweeps),
-          SCREEN_CASE(each_runs_on_the_screen_and_draws_every_page_of_the_spectra))
+          SCREEN_CASE(each_runs_on_the_screen_with_a_training_curve_or_a_word_on_its_lack))

@@ -11,12 +11,13 @@ TEST(k_at_the_criteria_degree_is_auto_and_more_is_counted)
     shell_do(COORDINATES, "auto", "intra", "iso", "");
     shell_do(COORDINATES, "same", "intra", "iso", "--k 15");
     shell_do("cmp auto.csv same.csv");
-    shell_do(SMALL
-             "--conditions intra-iso --k 15 >same.txt && ! grep 'links from nearness' same.txt");
+    shell_do(
+        SMALL
+        "--conditions intra-iso --k 15 >same.txt && ! grep 'nearest-neighbour edges' same.txt");
 
     /* Each of 10,000 points picks one more, and two may pick each other. */
-    g_autofree char *count =
-        shell_output(SMALL "--conditions intra-iso --k 16 | grep -o '[0-9]* links from nearness'");
+    g_autofree char *count = shell_output(
+        SMALL "--conditions intra-iso --k 16 | grep -o '[0-9]* nearest-neighbour edges'");
     assert_in_range(g_ascii_strtoll(count, NULL, 10), 5000, 10000);
 }
 

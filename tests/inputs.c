@@ -81,7 +81,7 @@ TEST(the_measure_that_matters_ranks_first)
     }
     check_near(number_at(ranked, "ranking/0/alone/difference"), sd_db[1] - sd_db[0], 0.05);
     check_near(number_at(ranked, "ranking/0/last/difference"), sd_db[3] - sd_db[2], 1e-5);
-    check_refused(2, "no measure to rank", "earmap measures %s --inputs d5", options);
+    check_refused(2, "no body measurement to rank", "earmap measures %s --inputs d5", options);
     check_refused(2, "one of --conditions", "earmap measures --data lab --conditions all");
 }
 

@@ -153,10 +153,10 @@ TEST(slips_are_refused_with_their_cause)
         {"x5,3\n# all in mm\n", "line 1: '3' has no unit"},
         {"x14,5'13\"\n", "line 1: column 2 has '5'13\"'"},
         {"measure,value\nx3,19\nx3,20\n", "line 3: x3 is given twice"},
-        {"measure,value\nx33,19\n", "line 2: 'x33' is not a measure"},
+        {"measure,value\nx33,19\n", "line 2: 'x33' is not a body measurement"},
         {"measure,value\nx1,15\nx2,21\nx3,about 19\n", "line 4"},
         {"x1,x3\n15,20\n14,19\n", "2 rows"},
-        {"measure,value\nx3,\n", "no measure"},
+        {"measure,value\nx3,\n", "no body measurement"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;

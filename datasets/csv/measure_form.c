@@ -25,7 +25,7 @@ static bool has_quantity(const Sheet *sheet, size_t row, size_t column)
            !isnan(quantity_of(sheet_cell(sheet, row, column), sheet->decimal_mark).value);
 }
 
-/* A measure in the first row is a heading if its value is below it, and not beside it. */
+/* A measurement in the first row is a heading if its value is below it, and not beside it. */
 size_t measure_names_column(const Sheet *sheet)
 {
     for (size_t column = 0; column < sheet->columns; column++) {
@@ -84,7 +84,7 @@ static bool find_sole_values(const Sheet *sheet, MeasureForm *form, GError **err
         values = form->names + 1;
     if (values == sheet->columns)
         return sheet_fail(sheet, 0, error,
-                          "no measure has a value; put each after its name and a comma");
+                          "no body measurement has a value; put each after its name and a comma");
     form->roles[values] = ROLE_VALUES;
     const Heading *heading = &form->headings[values].heading;
     const char *text = form->header_rows ? sheet_cell(sheet, 0, values) : "";

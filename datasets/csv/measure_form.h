@@ -1,4 +1,4 @@
-/* The form of a table of body measures: what each of its columns holds. */
+/* The form of a table of body measurements: what each of its columns holds. */
 #pragma once
 
 #include "datasets/csv/measure_names.h"
@@ -14,7 +14,8 @@ typedef struct MeasureForm {
     bool has_measures;     /* any of CIPIC's */
 } MeasureForm;
 
-/* The column of the measures' names if there is a row for each measure, and otherwise SIZE_MAX. */
+/* The column of the measurements' names if there is a row for each measurement, and otherwise
+ * SIZE_MAX. */
 size_t measure_names_column(const Sheet *sheet);
 
 /* Clear the form even if this fails. */

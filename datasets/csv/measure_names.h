@@ -1,4 +1,4 @@
-/* The names of body measures in files. */
+/* The names of body measurements in files. */
 #pragma once
 
 #include "datasets/csv/heading.h"

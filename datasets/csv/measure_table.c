@@ -1,5 +1,5 @@
 /* Both forms of table are read alike: a value is what its column's heading and the words in its row
- * say between them. One of the two names the measure, and either may give a side or a unit. */
+ * say between them. One of the two names the measurement, and either may give a side or a unit. */
 #include "datasets/csv/measure_table.h"
 
 #include "base/intern.h"
@@ -111,7 +111,7 @@ static bool is_for_ear(const Heading *heading, Ear ear)
     return heading->sides != (ear == EAR_LEFT ? SIDE_RIGHT : SIDE_LEFT);
 }
 
-/* A unit beside the measure's own name must be of its kind. `shared` is also said of others. */
+/* A unit beside the measurement's own name must be of its kind. `shared` is also said of others. */
 static bool take_value(const TableReader *reading, size_t column, MeasureName name,
                        const Heading *shared, GError **error)
 {
@@ -151,10 +151,11 @@ static bool take_row(const TableReader *reading, GError **error)
         const MeasureName *own = is_named ? &said : &form->headings[column],
                           *shared = is_named ? &form->headings[column] : &said;
         if (own->measure == NAMES_NOTHING)
-            return sheet_fail(sheet, reading->row, error,
-                              "'%.40s' is not a measure; remove the line, or use a name from "
-                              "personalize --template",
-                              name);
+            return sheet_fail(
+                sheet, reading->row, error,
+                "'%.40s' is not a body measurement; remove the line, or use a name from "
+                "personalize --template",
+                name);
         if (own->measure == NAMES_SUBJECT)
             take_name(reading, column);
         else if (own->measure == NAMES_HUTUBS_EXTRA)
@@ -226,7 +227,7 @@ static GArray *read_table(Sheet *sheet, TableKind kind, GError **error)
         return NULL;
     if (!form.has_measures && kind != TABLE_OF_ANY_COLUMNS) {
         sheet_fail(sheet, 0, error,
-                   "no column or row is named for a measure, such as x1 or "
+                   "no column or row is named for a body measurement, such as x1 or "
                    "L_d5; personalize --template shows the form");
         return NULL;
     }
@@ -236,8 +237,9 @@ static GArray *read_table(Sheet *sheet, TableKind kind, GError **error)
         sheet_remark(sheet, "skipped as a summary: line %zu and any below", sheet_line(sheet, end));
     const size_t count = is_by_rows ? 1 : end - 1;
     if (is_checked && count != 1)
-        return fail_null(error, ERROR_DATA, "%s has %zu rows of measures; give one listener's",
-                         sheet->path, count);
+        return fail_null(error, ERROR_DATA,
+                         "%s has %zu rows of body measurements; give one listener's", sheet->path,
+                         count);
     g_autoptr(GArray) table = g_array_new(false, true, sizeof(MeasuredSubject));
     const MeasuredSubject blank = {.id = -1, .measures = anthropometry_unknown()};
     while (table->len < count)
@@ -295,10 +297,10 @@ bool measures_read(const char *path, bool is_for_hutubs, Anthropometry *measures
         measures, convention_of(sheet_is_from_hutubs(sheet)), convention_of(is_for_hutubs));
     const bool is_empty = anthropometry_gaps(measures) == MEASURE_SLOTS;
     if (is_empty && set_aside)
-        return fail(error, ERROR_DATA, "%s: %s; give at least one other measure", sheet->path,
-                    set_aside);
+        return fail(error, ERROR_DATA, "%s: %s; give at least one other body measurement",
+                    sheet->path, set_aside);
     if (is_empty)
-        return fail(error, ERROR_DATA, "%s gives no measure; fill in at least one value",
+        return fail(error, ERROR_DATA, "%s gives no body measurement; fill in at least one value",
                     sheet->path);
     if (set_aside)
         sheet_remark(sheet, "%s", set_aside);

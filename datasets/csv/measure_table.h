@@ -1,8 +1,8 @@
-/* Body measures from CSV, converted to centimetres and degrees.
+/* Body measurements from CSV, converted to centimetres and degrees.
  *
- * A file has either a column for each measure, named as in HUTUBS (x1, L_d5, R_theta2), and a row
- * for each listener; or, as the template does, a row for each measure with its name and its value.
- * A pinna measure with no side is for both ears. */
+ * A file has either a column for each measurement, named as in HUTUBS (x1, L_d5, R_theta2), and a
+ * row for each listener; or, as the template does, a row for each measurement with its name and its
+ * value. A pinna measurement with no side is for both ears. */
 #pragma once
 
 #include "datasets/csv/sheet.h"
@@ -24,7 +24,7 @@ GArray *other_columns_table_of(Sheet *sheet, GError **error);
 /* Only its table, and those that follow it, have a ninth and a tenth pinna length. */
 bool sheet_is_from_hutubs(const Sheet *sheet);
 
-/* The one listener of a file, checked, for a model that learnt from HUTUBS's measures or from
+/* The one listener of a file, checked, for a model that learnt from HUTUBS's measurements or from
  * CIPIC's. *remark names what was set aside or not used, or is NULL; free it with g_free. */
 bool measures_read(const char *path, bool is_for_hutubs, Anthropometry *measures, char **remark,
                    GError **error);

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A file that has been read as a table of measures. */
+/* A file that has been read as a table of measurements. */
 typedef struct Candidate {
     const char *path;
     GArray *rows;
@@ -51,7 +51,8 @@ static bool read_candidate(Candidate *candidate, GError **error)
     candidate->is_hutubs = sheet_is_from_hutubs(sheet);
     candidate->remark = sheet->remark->len ? g_strdup(sheet->remark->str) : NULL;
     return names_anyone(candidate->rows) ||
-           fail(error, ERROR_DATA, "%s does not say whose measures it has; add a column SubjectID",
+           fail(error, ERROR_DATA,
+                "%s does not say whose body measurements it has; add a column SubjectID",
                 candidate->path);
 }
 
@@ -75,7 +76,7 @@ static void take_measures(Subject *subject, const Anthropometry *measures, bool 
     subject->has_measures =
         anthropometry_gaps(&subject->measures) < MEASURE_SLOTS || is_of_other_columns;
     if (!subject->has_measures)
-        subject->left_out = g_strdup("it has no measures");
+        subject->left_out = g_strdup("it has no body measurements");
 }
 
 /* NULL if the file cannot be read, which is reported when a study comes to it. */
@@ -100,8 +101,9 @@ static bool are_one_person(const Dataset *dataset, const GPtrArray *paths, size_
  * person. Otherwise it goes to the one that is named just as it is, or to none. */
 static void settle_row(Dataset *dataset, const GPtrArray *paths, RowClaim *claims, size_t first)
 {
-    static const RowClaim lost = {.doubt = "its name points to the same row of measures as a "
-                                           "different head's does; rename one of the files"};
+    static const RowClaim lost = {.doubt =
+                                      "its name points to the same row of body measurements as a "
+                                      "different head's does; rename one of the files"};
     const MeasuredSubject *row = claims[first].row;
     size_t owner = first;
     for (size_t i = first; i < paths->len; i++) {
@@ -139,8 +141,9 @@ static void drop_takes(const Dataset *dataset, const GPtrArray *paths, RowClaim 
     }
     for (size_t i = first; has_other_number && i < paths->len; i++) {
         if (claims[i].series == series)
-            claims[i] = (RowClaim){.doubt = "its number seems to count one listener's takes; name "
-                                            "it subject_N, or as its row of measures is named"};
+            claims[i] =
+                (RowClaim){.doubt = "its number seems to count one listener's takes; name "
+                                    "it subject_N, or as its row of body measurements is named"};
     }
 }
 
@@ -166,8 +169,8 @@ static void hand_out_rows(Dataset *dataset, const Candidate *table, const GPtrAr
     }
 }
 
-/* One listener's own measures may lie beside the table, and give way to it. *table has no rows if
- * there is none, and *complaint then says why, unless there is no file at all. */
+/* One listener's own measurements may lie beside the table, and give way to it. *table has no rows
+ * if there is none, and *complaint then says why, unless there is no file at all. */
 static bool choose_table(const GPtrArray *paths, Candidate *table, char **complaint, GError **error)
 {
     const char *rival = NULL;
@@ -179,7 +182,8 @@ static bool choose_table(const GPtrArray *paths, Candidate *table, char **compla
         if (!read_candidate(&next, &cause)) {
             if (!*complaint)
                 *complaint = g_strconcat(
-                    "there is no table of measures that can be read: ", cause->message, NULL);
+                    "there is no table of body measurements that can be read: ", cause->message,
+                    NULL);
         } else if (!table->rows || (table->rows->len == 1 && next.rows->len > 1)) {
             candidate_clear(table);
             *table = next;
@@ -189,9 +193,10 @@ static bool choose_table(const GPtrArray *paths, Candidate *table, char **compla
             rival = next.path;
         }
     }
-    return !rival || fail(error, ERROR_DATA,
-                          "%s and %s are both tables of measures; move one out of the folder",
-                          table->path, rival);
+    return !rival ||
+           fail(error, ERROR_DATA,
+                "%s and %s are both tables of body measurements; move one out of the folder",
+                table->path, rival);
 }
 
 /* Any file of numbers by subject would pass for such a table, so it must be the only file. */
@@ -233,7 +238,8 @@ bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const
         dataset_add_file(dataset, candidates->pdata[i]);
     for (size_t i = 0; i < dataset->subjects->len; i++) {
         Subject *subject = dataset->subjects->pdata[i];
-        subject->left_out = g_strdup(complaint ? complaint : "the folder has no table of measures");
+        subject->left_out =
+            g_strdup(complaint ? complaint : "the folder has no table of body measurements");
     }
     return true;
 }

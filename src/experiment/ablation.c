@@ -6,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The trainings: on none and on all, and then for each measure on it alone and on all but it. */
+/* The trainings: on none and on all, and then for each measurement on it alone and on all but it.
+ */
 enum { WITH_NONE, WITH_ALL, FIRST_OF_MEASURES };
 
 static size_t training_count(const Ablation *ablation)
@@ -48,8 +49,8 @@ bool ablation_prepare(Ablation *ablation, Engine *engine, Settings settings, con
     }
     return ablation->count > 0 ||
            fail(error, ERROR_USAGE,
-                "%s has no measure to rank; give " NAMING("inputs") " some that the subjects have",
-                method->choice.name);
+                "%s has no body measurement to rank; give %s some that the subjects have",
+                method->choice.name, NAMING("inputs"));
 }
 
 /* Fold by fold, so that what a fold's trainings share is soon freed. */

@@ -1,6 +1,6 @@
-/* What each body measure adds to a condition of study 1. The condition is trained again on each
- * measure alone and on all but each, with the same subjects and folds, and paired t-tests compare
- * those with training on none and on all. */
+/* What each body measurement adds to a condition of study 1. The condition is trained again on each
+ * measurement alone and on all but each, with the same subjects and folds, and paired t-tests
+ * compare those with training on none and on all. */
 #pragma once
 
 #include "experiment/experiment.h"
@@ -22,16 +22,16 @@ bool ablation_prepare(Ablation *ablation, Engine *engine, Settings settings, con
 /* A new array of Request. */
 GArray *ablation_requests(const Ablation *ablation);
 
-/* A change in an error, so that a measure which helps is negative. */
+/* A change in an error, so that a measurement which helps is negative. */
 typedef struct Gain {
     Estimate change;
-    double p_holm; /* among the measures */
+    double p_holm; /* among the measurements */
 } Gain;
 
 typedef struct AblationEffect {
     Choice input;
     size_t place;     /* among the inputs */
-    Gain alone, last; /* on adding it to no measures, and to all the others */
+    Gain alone, last; /* on adding it to no measurements, and to all the others */
 } AblationEffect;
 
 typedef struct AblationEffects {

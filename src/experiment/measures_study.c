@@ -27,7 +27,7 @@ static GArray *listeners_of(const Call *call, const Split *split)
                             given = measures_given(call->settings, &own);
         g_array_append_val(listeners, given);
     }
-    /* Time differences go by whatever measures there are, unless the inputs were chosen. */
+    /* Time differences go by whatever measurements there are, unless the inputs were chosen. */
     for (size_t i = 0; method_of(call->settings)->uses == USES_MEASURES && i < listeners->len; i++)
         measures_keep_inputs(call->settings, &g_array_index(listeners, Anthropometry, i));
     return listeners;
@@ -217,14 +217,14 @@ static const Pair PAIRS_OF_PAPER[] = {{"intra-iso", "intra-pca"},
                                       {0}};
 
 const Study STUDY_FROM_MEASURES = {
-    .choice = {"run", "1", "Predict HRTFs from body measures, and cross-validate (study 1)"},
+    .choice = {"run", "1", "Predict HRTFs from body measurements, and cross-validate (study 1)"},
     .method_noun = "condition",
     .shows_labels = true,
     .settings = SETTING_LIST(
-        &SETTING_CRITERIA, &SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS, &SETTING_HIDDEN,
-        &SETTING_REGRESSOR, &SETTING_REBUILD_K, &SETTING_CONDITIONS, &SETTING_BAND,
-        &SETTING_SMOOTHING, &SETTING_DISTANCE_METRIC, &SETTING_SCORED_PART, &SETTING_BUDGET,
-        &SETTING_FOLDS, &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_WITHOUT, &SETTING_SUBJECTS,
+        &SETTING_CRITERIA, &SETTING_K, &SETTING_DIMS, &SETTING_LANDMARKS, &SETTING_REGRESSOR,
+        &SETTING_HIDDEN, &SETTING_REBUILD_K, &SETTING_CONDITIONS, &SETTING_BAND, &SETTING_SMOOTHING,
+        &SETTING_DISTANCE_METRIC, &SETTING_SCORED_PART, &SETTING_BUDGET, &SETTING_FOLDS,
+        &SETTING_ONLY_FOLD, &SETTING_SHUFFLE, &SETTING_WITHOUT, &SETTING_SUBJECTS,
         &SETTING_EVERYONE, &SETTING_SEED, &SETTING_REPEATS, &SETTING_INPUTS, &SETTING_LENGTHS,
         &SETTING_CONTRAST, &SETTING_METRICS, &SETTING_DATA, &SETTING_TEST_ON, &SETTING_ALSO_TRAIN,
         EXTERNAL_SETTINGS),

@@ -1,4 +1,4 @@
-/* A listener's body measures, as CIPIC defines them. */
+/* A listener's body measurements, as CIPIC defines them. */
 #pragma once
 
 #include "base/choice.h"
@@ -8,8 +8,8 @@
 
 enum { BODY_MEASURES = 17, PINNA_LENGTHS = 8, PINNA_ANGLES = 2, PINNA_MEASURES = 10 };
 
-/* The measures that bear on one ear: the body's, x1 to x17, and then its pinna's, d1 to d8, theta1
- * and theta2. */
+/* The measurements that bear on one ear: the body's, x1 to x17, and then its pinna's, d1 to d8,
+ * theta1 and theta2. */
 enum {
     HEAD_WIDTH,
     HEAD_DEPTH = 2,
@@ -29,7 +29,7 @@ enum {
     EAR_MEASURES,
 };
 
-/* A listener has a slot for each measure of the body, the left pinna and the right. */
+/* A listener has a slot for each measurement of the body, the left pinna and the right. */
 enum { MEASURE_SLOTS = EAR_MEASURES + PINNA_MEASURES };
 
 INLINE size_t measure_slot(size_t measure, Ear ear)
@@ -74,14 +74,14 @@ size_t anthropometry_gaps(const Anthropometry *measures);
 /* Whether enough is known of two listeners, and all of it equal, to take them for one. */
 bool anthropometry_is_same(const Anthropometry *a, const Anthropometry *b);
 
-/* How the measures were taken. The template follows CIPIC. HUTUBS defines x4, x12, d2, d4 and
+/* How the measurements were taken. The template follows CIPIC. HUTUBS defines x4, x12, d2, d4 and
  * theta1 otherwise, and SONICOM's table follows it. */
 typedef enum { CONVENTION_CIPIC, CONVENTION_HUTUBS } Convention;
 
-/* Makes gaps of those five if the measures were not `taken` as the model `wants`. Returns a remark
- * that names the ones that had a value, or NULL if none had. Free it with g_free. */
+/* Makes gaps of those five if the measurements were not `taken` as the model `wants`. Returns a
+ * remark that names the ones that had a value, or NULL if none had. Free it with g_free. */
 char *anthropometry_set_aside(Anthropometry *measures, Convention taken, Convention wants);
 
-/* The measures that Grijalva et al. give their network. */
+/* The measurements that Grijalva et al. give their network. */
 enum { PAPER_FEATURES = 8 };
 extern const size_t PAPER_MEASURES[PAPER_FEATURES];

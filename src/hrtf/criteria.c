@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Of the eight surrounding directions, the four that come later. The rest link to us. */
+/* Of the eight surrounding directions, the four that come later. The rest join to us. */
 enum { LATER_STEPS = 4, INNER_DEGREE = 8 };
 static const int AZIMUTH_STEPS[LATER_STEPS] = {0, 1, 1, 1},
                  ELEVATION_STEPS[LATER_STEPS] = {1, -1, 0, 1};
@@ -315,7 +315,7 @@ static Graph *keep_shortest_links(const Links *links, unsigned criteria, const P
     return g_steal_pointer(&graph);
 }
 
-/* Turns each node's `count` nearest into its `wanted` nearest that no criterion links it to. */
+/* Turns each node's `count` nearest into its `wanted` nearest that no criterion joins it to. */
 static void drop_linked(const Graph *graph, const Grid *grid, unsigned criteria, Ranked *nearest,
                         size_t count, size_t wanted)
 {

@@ -1,6 +1,6 @@
-/* The graph that links HRTFs by what is known of them (Grijalva et al. 2016, section IV-B).
+/* The graph that joins HRTFs by what is known of them (Grijalva et al. 2016, section IV-B).
  *
- * Criteria 1 and 2 link only within a site: the left ears at one direction with the right ears at
+ * Criteria 1 and 2 join only within a site: the left ears at one direction with the right ears at
  * its mirror image. */
 #pragma once
 
@@ -16,7 +16,7 @@ enum {
     CRITERIA_ALL = 7,
 };
 
-/* The length of every link that a criterion can make. A link's length depends on its two ends
+/* The length of every edge that a criterion can make. An edge's length depends on its two ends
  * alone, so all folds share these. */
 typedef struct Links {
     Grid grid;
@@ -34,29 +34,29 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Links, links_free)
 
 size_t links_bytes(const Grid *grid, size_t subject_count);
 
-/* 2P + 7: the links that all three criteria give a point inside the grid. */
+/* 2P + 7: the edges that all three criteria give a point inside the grid. */
 size_t criteria_full_degree(size_t subject_count);
 
-/* F: the links that `criteria` give a point inside the grid, and 0 with none. */
+/* F: the edges that `criteria` give a point inside the grid, and 0 with none. */
 size_t criteria_degree(unsigned criteria, size_t subject_count);
 
-/* Whether their links alone connect all points. */
+/* Whether their edges alone connect all points. */
 bool criteria_connect(unsigned criteria);
 
-/* Which criterion links two different rows of the spectra, or 0. */
+/* Which criterion joins two different rows of the spectra, or 0. */
 unsigned criterion_between(const Grid *grid, size_t row, size_t other_row);
 
 /* The functions below number nodes as `points`, which are whole subjects in rising order. */
 
-/* Every link that the criteria give. */
+/* Every edge that the criteria give. */
 Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points);
 
 /* The same for all three criteria, with each site as a clique whose edges are not listed. The
- * links and the points' rows must outlive it. */
+ * `links` and the points' rows must outlive it. */
 Graph *criteria_graph_of_cliques(const Links *links, const Points *points);
 
-/* Each point keeps its `count` shortest links. Only if `count` exceeds F does it add its nearest
- * `count` - F points among those that it has no link to, so a point at the grid's edge is never
+/* Each point keeps its `count` shortest edges. Only if `count` exceeds F does it add its nearest
+ * `count` - F points among those that it has no edge to, so a point at the grid's border is never
  * topped up, and F gives the graph above. `count` is less than the number of points. `links` is
  * read only if there are criteria, and `neighbours` only if `count` exceeds F. */
 Graph *criteria_graph_of_nearest(const Links *links, unsigned criteria,

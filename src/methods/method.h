@@ -21,12 +21,13 @@ typedef struct Problem {
     const Call *call;
     const TrainingSet *training;
 
-    /* For a method that uses measures: those of some listeners. The directions are the grid's. */
+    /* For a method that uses body measurements: those of some listeners. The directions are the
+     * grid's. */
     const Anthropometry *measures;
     const Grid *grid;
 
-    /* For one that uses measurements: one listener at as many directions as the highest count.
-     * `order` lists all of the training heads' directions, and those come first in it. */
+    /* For one that uses measured directions: one listener at as many directions as the highest
+     * count. `order` lists all of the training heads' directions, and those come first in it. */
     const Head *known;
     const uint32_t *order;
     Counts counts;
@@ -51,8 +52,8 @@ typedef struct Method {
     SettingList settings; /* its own, and those of the stages that it asks for */
 
     /* Sets the spectra of `out`: a head for each listener, or for each count from that many
-     * measurements alone. The latter start as zeros. Time differences are predicted apart from
-     * this. */
+     * measured directions alone. The latter start as zeros. Time differences are predicted apart
+     * from this. */
     bool (*predict)(const Problem *problem, const Heads *out, GError **error);
 
     /* It is given the papers' band, and the training mean stands in for it outside. */
@@ -65,7 +66,7 @@ typedef struct Method {
     /* Fails if its settings do not suit each other. They have it in hand. */
     bool (*check)(Settings settings, GError **error);
 
-    /* Whether a subject must have this measure, of both ears. */
+    /* Whether a subject must have this measurement, of both ears. */
     bool (*needs_measure)(Settings settings, size_t measure);
 
     /* If it goes through an embedding: which, and of what kind of spectra. */
@@ -110,7 +111,8 @@ size_t method_repeats(const Method *method, Settings settings);
 /* What follows from the method, so that stages can be shared between methods that agree in it. */
 extern const Setting SETTING_PAPER_BAND;
 
-/* Which to compare: the conditions of study 1, which use measures, and the methods of study 2. */
+/* Which to compare: the conditions of study 1, which use body measurements, and the methods of
+ * study 2. */
 extern const Setting SETTING_CONDITIONS, SETTING_METHODS;
 
 /* A set of flags, too many to list one by one. */

@@ -1,5 +1,5 @@
 /* The subjects that a split trains on, as a method sees them. Of another database only differences
- * travel: its heads are centred on the home mean, and its measures standardized
+ * travel: its heads are centred on the home mean, and its measurements standardized
  * among themselves. */
 #pragma once
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* The prior variance of the sum's effect, against that of one measure. */
+/* The prior variance of the sum's effect, against that of one measurement. */
 static const float SIZE_SHARE = 0.1F;
 
 /* Those that an ear has. */
@@ -18,7 +18,7 @@ typedef struct Form {
     /* The share of an effect's prior variance that is each database's own (Evgeniou and Pontil,
      * Regularized multi-task learning, 2004). */
     float own_share;
-    /* One penalty serves all measures, and may be too light for one that few ears have. */
+    /* One penalty serves all measurements, and may be too light for one that few ears have. */
     bool weighs_by_coverage;
 } Form;
 

@@ -95,7 +95,8 @@ static size_t fold_bytes(Settings settings, const Grid *grid, size_t training_su
     } else if (embedder_needs_graph(embedder)) {
         options.ready_made_edges = fold_graph_edges(settings, grid, training_subjects);
     }
-    return clique_bytes + embedder_bytes(embedder, &options, count, threads);
+    /* The cliques are rounded to 16 bits before the landmarks take their room. */
+    return MAX(clique_bytes, clique_bytes / 2 + embedder_bytes(embedder, &options, count, threads));
 }
 
 Footprint reduction_footprint(Settings settings, const Workload *workload)

@@ -1,7 +1,7 @@
-/* Our predictor from body measures. It predicts only how an ear differs from the mean of all ears,
- * right ones mirrored, by ridge regression that shrinks hard; and likewise a scaling in frequency
- * (Middlebrooks 1999). Each penalty is chosen by leaving out one training person at a time.
- * An ear of another database is scaled towards, and differs from, the mean of its own. */
+/* Our predictor from body measurements. It predicts only how an ear differs from the mean of all
+ * ears, right ones mirrored, by ridge regression that shrinks hard; and likewise a scaling in
+ * frequency (Middlebrooks 1999). Each penalty is chosen by leaving out one training person at a
+ * time. An ear of another database is scaled towards, and differs from, the mean of its own. */
 #include "hrtf/stretch.h"
 #include "methods/anthropometric/bands.h"
 #include "methods/anthropometric/ear_weights.h"
@@ -423,7 +423,7 @@ static Footprint footprint(Settings settings, const Workload *workload)
 
 const Method METHOD_RIDGE = {
     .choice = {"ridge", "Ridge",
-               "Our predictor: the difference from the mean, from all measures, shrunk hard"},
+               "earmap's own: ridge regression of an ear's difference from the mean"},
     .uses = USES_MEASURES,
     .settings = SETTING_LIST(&SETTING_INPUTS, &SETTING_ABLATED, &SETTING_BAND, &SETTING_SMOOTHING),
     .predict = predict,
