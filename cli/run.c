@@ -1,11 +1,21 @@
 #include "cli/study_command.h"
 #include "cli/study_figures.h"
 #include "cli/study_report.h"
+#include "experiment/budget.h"
+#include "report/fit_tables.h"
 
 static const Option OPTION_PAPER = {"paper", .help = "Show the paper's figures beside ours"};
 static const Option OPTION_COORDINATES = {
     "coordinates", "FILE",
     .help = "Write the first condition's embedding of the first fold as CSV"};
+
+static void remark_on_idle_budget(const Result *result)
+{
+    g_autoptr(GPtrArray) embedded = embedded_methods(result);
+    if (settings_switch(result->settings, &SETTING_BUDGET) && embedded->len == 0)
+        remark("--budget adds nothing here: only a condition with an embedding, such as intra-iso, "
+               "has one");
+}
 
 static bool run_study(const Invocation *invocation, GError **error)
 {
@@ -19,6 +29,8 @@ static bool run_study(const Invocation *invocation, GError **error)
     if (!workspace || !workspace_check_output(workspace, &OPTION_COORDINATES, error))
         return false;
     g_autoptr(Session) session = study_command_run(workspace, settings, error);
+    if (session)
+        remark_on_idle_budget(session->result);
     return session && (!coordinates || coordinates_write(workspace, session, coordinates, error)) &&
            (!figures || study_figures_write(workspace, session, error));
 }

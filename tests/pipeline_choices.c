@@ -89,6 +89,8 @@ TEST(the_budget_changes_no_prediction_and_its_last_step_is_the_direction_regress
     g_autofree char *text = shell_output(SMALL "--conditions full-pca --budget"),
                     *own = g_strdup_printf(" %.3f ", budget_of(with, "full-pca", "own_place"));
     check_contains(strstr(text, "Error budget"), own);
+    g_auto(Outcome) idle = shell(SMALL "--conditions ridge --budget");
+    check_contains(idle.errors, "--budget adds nothing");
 }
 
 TEST(own_places_are_found_on_every_kind_of_graph)
@@ -183,7 +185,7 @@ TEST(bad_values_are_refused_with_the_remedy)
         {"--band 4-4.05", "LO-HI in kHz"},
         {"--band 16-20", "LO-HI in kHz"},
         {"--band 2-8+4-15", "rising sub-bands"},
-        {"--band 4-4.3", "--dims"},
+        {"--band 4-4.3", "4-4.3 has 3 frequencies"},
         {"--smoothing third", "none, erb"},
         {"--regressor tree", "network, ridge, direction"},
         {"--rebuild-k -1", "from 1 to 500"},

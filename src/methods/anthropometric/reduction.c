@@ -115,9 +115,16 @@ bool reduction_check(Settings settings, GError **error)
     const Embedder *embedder = embedder_in_hand(settings);
     const Grid grid = grid_full();
     EmbeddingOptions options = options_for(settings, 2);
+    const size_t bins = sub_band_bins(settings).count;
     options.dims = reduction_dims(settings);
-    return !embedder->check || embedder->check(&options, 2 * points_per_subject(&grid),
-                                               sub_band_bins(settings).count, error);
+    if (embedder->invert && options.dims > bins)
+        return fail(error, ERROR_USAGE,
+                    "%s %s has %zu frequencies, so %s cannot give %zu dimensions; give a wider "
+                    "band, or %s %zu",
+                    NAMING("band"), settings_text(settings, &SETTING_SUB_BAND), bins,
+                    embedder->choice.label, options.dims, NAMING("dims"), bins);
+    return !embedder->check ||
+           embedder->check(&options, 2 * points_per_subject(&grid), bins, error);
 }
 
 typedef struct Surveying {
