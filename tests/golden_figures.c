@@ -3,11 +3,12 @@
  * scores. Every number in them is checked. */
 #include "tests/support/shell.h"
 
-/* BLAS kernels differ in their last bits, and training a network magnifies that. */
+/* BLAS kernels differ in their last bits, and that is magnified by training a network, and by
+ * the choices of lmmse-aic. */
 static double tolerance_at(const char *path)
 {
     const bool has_network = strstr(path, "-iso/sd_db") || strstr(path, "-pca/sd_db");
-    return has_network ? 1e-3 : 2e-5;
+    return has_network || strstr(path, "lmmse-aic") ? 1e-3 : 2e-5;
 }
 
 static void check_holds(json_t *actual, json_t *expected, const char *path,
