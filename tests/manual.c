@@ -216,8 +216,7 @@ TEST(every_json_key_is_listed)
 {
     static const char *const commands[] = {
         "run --simulated --subjects 4 --only-fold 1 --folds 2 --hidden 2",
-        "run --simulated --subjects 4 --folds 2 --conditions full-pca --regressor ridge --budget "
-        "--repeats 2",
+        "run --subjects 4 --folds 2 --conditions full-pca --regressor ridge --budget --repeats 2",
         "sparse --simulated --subjects 3 --methods mean,knn --measurements 3",
         "sparse --simulated --subjects 3 --plan 2",
         "sweep --simulated --subjects 3 --methods mean,knn --measurements 3 --knn-subjects 1,2",
