@@ -108,7 +108,7 @@ TEST(graphs_match_the_definition_for_every_set_of_criteria)
 static Graph *with_cliques_listed(const Graph *graph)
 {
     enum { EARS = NODES / SIZE };
-    Graph *listed = graph_new(NODES, graph->edge_count + NODES * EARS);
+    Graph *listed = graph_new(NODES, graph->edge_count + (size_t)NODES * EARS);
     for (size_t i = 0; i < graph->edge_count; i++)
         listed->edges[listed->edge_count++] = graph->edges[i];
     for (uint32_t site = 0; site < SIZE; site++) {

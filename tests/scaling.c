@@ -179,9 +179,9 @@ TEST(kernel_pca_of_many_points_comes_from_landmarks)
                                linear = fit("pca", points, DISTANCE_EUCLIDEAN, NULL, NULL);
     assert_int_equal(kernel->embedding.landmark_count, DIRECT_SCALING_LANDMARKS);
     g_auto(Matrix) actual = with_new_points(kernel, all), principal = with_new_points(linear, all);
-    g_autofree double *expected = g_new(double, all.rows);
+    g_autofree double *expected = g_new(double, actual.rows);
     for (size_t dim = 0; dim < DIMS; dim++) {
-        for (size_t i = 0; i < all.rows; i++)
+        for (size_t i = 0; i < actual.rows; i++)
             expected[i] = 1e-3 * matrix_row(principal, i)[dim];
         check_component(actual, dim, expected, 1e-3);
     }
@@ -214,12 +214,16 @@ static double *walk_of(const Graph *graph, double alpha, double *roots)
     const double powers[] = {alpha, 0.5};
     for (size_t pass = 0; pass < 2; pass++) {
         memset(roots, 0, count * sizeof *roots);
-        for (size_t i = 0; i < count * count; i++)
-            roots[i / count] += weights[i];
+        for (size_t row = 0; row < count; row++) {
+            for (size_t col = 0; col < count; col++)
+                roots[row] += weights[row * count + col];
+        }
         for (size_t i = 0; i < count; i++)
             roots[i] = pow(roots[i], powers[pass]);
-        for (size_t i = 0; i < count * count; i++)
-            weights[i] /= roots[i / count] * roots[i % count];
+        for (size_t row = 0; row < count; row++) {
+            for (size_t col = 0; col < count; col++)
+                weights[row * count + col] /= roots[row] * roots[col];
+        }
     }
     return weights;
 }

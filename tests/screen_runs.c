@@ -29,7 +29,7 @@ TEST(runs_outlive_a_lost_connection_and_are_compared_and_restored)
         "[\\s\\S]*against the baseline[\\s\\S]*Mean +\\d\\.\\d+ *\\n"
         "[\\s\\S]*earmap run --simulated .*--dims 4");
     tmux_keys("Enter");
-    tmux_expect("\\[1 Study\\][\\s\\S]*\\bd\\b.* 4");
+    tmux_expect("\\[1 Study\\][\\s\\S]*Dimensions +4");
 }
 
 TEST(a_ticked_box_adds_no_row)

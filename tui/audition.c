@@ -188,12 +188,12 @@ static char *path_text(const Path *path)
 
 void audition_press(App *app, Audition *audition, int key, Direction direction)
 {
-    if (!audition->run) {
+    const size_t count = audition->run ? run_length(audition->run) : 0;
+    if (count == 0) {
         app_tell(app, TONE_PLAIN,
                  "There is nothing to hear here: go to a page that shows one listener.");
         return;
     }
-    const size_t count = run_length(audition->run);
     Request requests[EARS_COUNT];
     for (size_t i = 0; i < count; i++)
         requests[i] = *run_request(audition->run, i);

@@ -141,8 +141,11 @@ static bool write_numpy(const NamedArray *arrays, size_t count, const char *path
     bool is_written = archive_write_open_filename(zip, path) == ARCHIVE_OK;
     for (size_t i = 0; is_written && i < count; i++)
         is_written = add_to_zip(zip, &arrays[i]);
-    is_written = is_written && archive_write_close(zip) == ARCHIVE_OK;
-    const int cause = archive_errno(zip);
+    int cause = archive_errno(zip);
+    /* Closed after a failure too, since freeing alone would then leak. */
+    is_written = archive_write_close(zip) == ARCHIVE_OK && is_written;
+    if (cause <= 0)
+        cause = archive_errno(zip);
     archive_write_free(zip);
     return is_written || fail_to_write(name, cause > 0 ? cause : EIO, error);
 }

@@ -58,10 +58,10 @@ static bool centre_targets(Direct *direct, size_t count, GError **error)
     if (!memory_require(count * fitted->matrix.stride * sizeof(float), "a copy of the points",
                         "try fewer points or columns", error))
         return false;
-    direct->centre = matrix_new(1, fitted->matrix.cols);
+    const Matrix centre = matrix_new(1, fitted->matrix.cols);
     for (size_t i = 0; i < fitted->count; i++)
-        row_add(direct->centre.data, 1 / (float)fitted->count, points_at(fitted, i),
-                fitted->matrix.stride);
+        row_add(centre.data, 1 / (float)fitted->count, points_at(fitted, i), centre.stride);
+    direct->centre = centre;
     direct->targets = matrix_new_unset(count, fitted->matrix.cols);
     direct->squared_norms = array_new(float, count);
     for (size_t i = 0; i < count; i++)

@@ -256,9 +256,11 @@ static Ranked *nearest_others(Points points, DistanceKind metric, size_t count, 
 {
     g_auto(Matrix) copy = {0};
     if (distance_is_angular(metric))
-        points.matrix = copy = distance_unit_rows(metric, points.matrix);
+        copy = distance_unit_rows(metric, points.matrix);
     else if (metric == DISTANCE_EUCLIDEAN && points.matrix.cols <= EMBEDDING_DIMS)
-        points.matrix = copy = matrix_copy(points.matrix);
+        copy = matrix_copy(points.matrix);
+    if (copy.data)
+        points.matrix = copy;
     return distance_nearest(metric, &points, NULL, count, work, error);
 }
 

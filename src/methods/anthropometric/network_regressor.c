@@ -86,7 +86,7 @@ static uint32_t *validation_first(const Split *split, uint64_t seed, size_t *hel
 {
     g_autoptr(gsl_rng) random = random_new(seed);
     g_autofree uint32_t *shuffled = random_permutation(random, split->people_count);
-    uint32_t *order = g_new(uint32_t, split->training_count);
+    uint32_t *order = g_new0(uint32_t, split->training_count);
     size_t count = 0;
     for (size_t i = 0; i < split->people_count; i++) {
         for (uint32_t place = 0; place < split->training_count; place++) {
