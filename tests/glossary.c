@@ -52,7 +52,7 @@ TEST(a_text_calls_for_the_terms_that_it_uses_in_their_order)
         glossary_terms_in("Geodesics unfold the NOTCHES of a fold; isotopes do not.");
     static const char *const wanted[] = {"Geodesic", "Notch", "Fold"};
     assert_int_equal(terms->len, G_N_ELEMENTS(wanted));
-    for (size_t i = 0; i < terms->len; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
         assert_string_equal(((const Term *)terms->pdata[i])->name, wanted[i]);
     for (size_t i = 0; glossary_term_at(i); i++) {
         g_autoptr(GPtrArray) own = glossary_terms_in(glossary_term_at(i)->name);

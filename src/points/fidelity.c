@@ -252,15 +252,18 @@ static void stretch_axes(const Shepard *shepard, Matrix coordinates)
                 products[dim][other] += squares[dim] * squares[other];
         }
     }
-    for (size_t step = 0; step < STRETCH_SWEEPS * dims; step++) {
-        const size_t dim = step % dims;
-        double rest = targets[dim];
-        for (size_t other = 0; other < dims; other++)
-            rest -= weights[other] * products[dim][other];
-        weights[dim] = fmax(weights[dim] + rest / fmax(products[dim][dim], G_MINDOUBLE), 0);
+    for (size_t sweep = 0; sweep < STRETCH_SWEEPS; sweep++) {
+        for (size_t dim = 0; dim < dims; dim++) {
+            double rest = targets[dim];
+            for (size_t other = 0; other < dims; other++)
+                rest -= weights[other] * products[dim][other];
+            weights[dim] = fmax(weights[dim] + rest / fmax(products[dim][dim], G_MINDOUBLE), 0);
+        }
     }
-    for (size_t i = 0; i < coordinates.rows * dims; i++)
-        matrix_row(coordinates, i / dims)[i % dims] *= (float)sqrt(weights[i % dims]);
+    for (size_t row = 0; row < coordinates.rows; row++) {
+        for (size_t dim = 0; dim < dims; dim++)
+            matrix_row(coordinates, row)[dim] *= (float)sqrt(weights[dim]);
+    }
 }
 
 static void distances_free(Distances *distances)

@@ -88,9 +88,11 @@ static bool judge(const Judging *judging, Matrix fitted, Matrix placed, const Wo
     if (!nearest)
         return false;
     size_t shared = 0;
-    for (size_t i = 0; i < queries.count * count; i++) {
-        for (size_t j = i - i % count; j < i - i % count + count; j++)
-            shared += ranked_index(nearest[i]) == ranked_index(judging->truth[j]);
+    for (size_t first = 0; first < queries.count * count; first += count) {
+        for (size_t i = first; i < first + count; i++) {
+            for (size_t j = first; j < first + count; j++)
+                shared += ranked_index(nearest[i]) == ranked_index(judging->truth[j]);
+        }
     }
     *fit = (Fit){(double)shared / (double)(queries.count * count), accuracy_of(judging, nearest)};
     return true;
