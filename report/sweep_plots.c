@@ -244,6 +244,9 @@ static Plot *blank_curves(const Chart *chart)
     }
     const double low = number_at(across, 0), high = number_at(across, across->values->len - 1),
                  pad = high > low ? 0.05 * (high - low) : 1;
+    plot->x.is_whole = true;
+    for (size_t i = 0; i < across->values->len; i++)
+        plot->x.is_whole &= number_at(across, i) == floor(number_at(across, i));
     plot->x.is_log = low > 0 && high >= LOG_RATIO * low;
     plot->x.min = plot->x.is_log ? 0.9 * low : low - pad;
     plot->x.max = plot->x.is_log ? 1.1 * high : high + pad;

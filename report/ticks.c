@@ -47,7 +47,8 @@ static TickStep step_at(const Axis *axis, int rung)
         return (TickStep){ceil(axis->names->len / (double)AXIS_MAX_TICKS) * (rung + 1), true};
     if (axis->is_log)
         return (TickStep){rung < 2 ? 2 << rung : pow(10, rung - 1), rung != 1};
-    const double least = span_of(axis) * fabs(unit_of(axis)) / MOST_NUMBERS;
+    const double least =
+        fmax(span_of(axis) * fabs(unit_of(axis)) / MOST_NUMBERS, axis->is_whole ? 1 : 0);
     double decade = pow(10, floor(log10(least)));
     for (int i = 0; i < MANTISSA_COUNT; i++)
         rung += MANTISSAS[i] * decade < least;
@@ -103,7 +104,7 @@ static Ticks ticks_by(const Axis *axis, const Axis *shown, double step)
         add_names(&ticks, axis, (size_t)step);
     else if (axis->is_log)
         add_ratios(&ticks, shown, step, pow(10, floor(log10(2 * axis->min) + 0.5)));
-    else
+    else if (!axis->is_whole || step == floor(step))
         add_multiples(&ticks, shown, step);
     return ticks;
 }
@@ -134,6 +135,8 @@ Ticks axis_ticks(const Axis *axis, const Ruler *ruler)
     for (int rung = 0; rung < rung_count(axis); rung++) {
         const TickStep step = step_at(axis, rung);
         const Ticks ticks = ticks_by(axis, axis, step.size);
+        if (ticks.count == 0)
+            continue;
         /* One number alone gives no scale. */
         if (ticks.count < 2 && best.count > 0)
             break;

@@ -335,6 +335,20 @@ TEST(ticks_are_in_the_axis_s_unit_and_names_are_thinned)
     assert_string_equal(ticks.at[9].text, "275");
 }
 
+TEST(an_axis_of_whole_numbers_has_no_tick_between_them)
+{
+    for (int high = 3; high < 40; high++) {
+        const Ruler ruler = {.length = 70, .spacing = 4, .gap = 1};
+        Axis axis = {.min = 1.95, .max = high + 0.05, .is_whole = true};
+        const Ticks smooth = axis_ticks(&axis, &ruler), snapped = axis_snap_ticks(&axis, &ruler, 0);
+        check_that(smooth.count >= 2 && snapped.count >= 2);
+        for (size_t i = 0; i < smooth.count; i++)
+            assert_null(strchr(smooth.at[i].text, '.'));
+        for (size_t i = 0; i < snapped.count; i++)
+            assert_null(strchr(snapped.at[i].text, '.'));
+    }
+}
+
 TEST(zooming_and_panning_keep_the_cursor_in_view)
 {
     g_auto(Matrix) points = blob_in_ring(100);
@@ -385,5 +399,6 @@ RUN_TESTS(CASE(sizes_are_read_or_refused),
           CASE(ticks_are_evenly_spaced_and_cut_off_no_point),
           CASE(zooming_and_panning_keep_the_cursor_in_view),
           CASE(points_have_names_and_a_thumbnail_is_upright),
+          CASE(an_axis_of_whole_numbers_has_no_tick_between_them),
           CASE(ticks_are_in_the_axis_s_unit_and_names_are_thinned),
           CASE(any_size_of_pane_can_be_drawn))
