@@ -45,8 +45,9 @@ def response_rows(table: Table) -> None:
         with table.row("A key to its repaint with the workers busy, worst of 20") as show:
             screen.until(r"\d Intra-ISO +(?!load)\w")
             delays = []
-            for key, line in [("j", "2 mirror"), ("k", "1 same")] * 10:
-                delays.append(screen.answer(key, rf">\[x\] {line}"))
+            moves = [("j", r">\[x\] 2 mirror"), ("k", r">\[x\] 1 same.*\n \[x\] 2")]
+            for key, lines in moves * 10:
+                delays.append(screen.answer(key, lines))
             show(duration(max(delays)))
         with table.row("Esc to a cancelled run") as show:
             screen.answer(" ", r"\[ \] 1[\s\S]*running")
