@@ -149,7 +149,22 @@ TEST(four_keys_lead_from_a_figure_to_the_worst_spectrum_in_both_studies)
                    "4", "Study 2 finished", "Sparse > hybrid: SD from 5 directions");
 }
 
-RUN_TESTS(SCREEN_CASE(four_keys_lead_from_a_figure_to_the_worst_spectrum_in_both_studies),
+TEST(the_key_bar_and_the_map_say_what_the_page_has)
+{
+    tmux_start(120, 24, "earmap --simulated --subjects 5 --folds 2 --conditions ridge");
+    tmux_expect("Folds.*finished");
+    tmux_keys("Tab");
+    tmux_expect("Enter open  y score  v variant  % paper  s sweep  (?!m method)");
+    tmux_keys("] ] ]");
+    tmux_expect("Enter open  % paper  s sweep  m method");
+    tmux_keys("] ] Right Right Right Enter");
+    tmux_expect("Ridge: Contrast[\\s\\S]*Enter open  Esc back  (?!< >)");
+    tmux_keys("Enter");
+    tmux_expect("only SD has a map[\\s\\S]*Esc back  < > subject  o ear");
+}
+
+RUN_TESTS(SCREEN_CASE(the_key_bar_and_the_map_say_what_the_page_has),
+          SCREEN_CASE(four_keys_lead_from_a_figure_to_the_worst_spectrum_in_both_studies),
           SCREEN_CASE(spectra_follow_the_keys_and_export_what_they_show),
           SCREEN_CASE(the_heard_page_agrees_with_the_score),
           SCREEN_CASE(the_sparse_view_fills_in_and_marks_a_leak),

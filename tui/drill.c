@@ -74,8 +74,7 @@ static const StudyPage PAGE_SUBJECTS = {
     .name = "by subject",
     .about =
         "One figure for each test subject, the worst first. The level offset is how much louder "
-        "the "
-        "prediction is than the measurement, and the last column is SD once that is taken out.",
+        "the prediction is than the measurement, and the last column is SD once that is taken out.",
     .variant_count = 2,
     .table = subjects_table,
     .settle = settle_subject,
@@ -314,6 +313,12 @@ static void update(App *app, void *state, bool is_shown)
         app_show_view(app, app->view);
 }
 
+static bool is_spectral_distortion(const StudyView *view)
+{
+    const char *key = view->figure.key;
+    return !key || g_str_equal(key, KEY_SD) || g_str_equal(key, KEY_DIRECTIONAL_SD);
+}
+
 /* The way that led here is above it. */
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
@@ -328,6 +333,8 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     if (view->page >= LEVEL_MAP)
         canvas_print(canvas, &line, view->page == LEVEL_MAP ? TONE_STRONG : TONE_FAINT, " > %s",
                      study_view_subject_name(view));
+    if (view->page == LEVEL_MAP && !is_spectral_distortion(view))
+        canvas_print(canvas, &line, TONE_PLAIN, " (only SD has a map)");
     if (view->page == LEVEL_SPECTRA)
         canvas_print(canvas, &line, TONE_STRONG, " > spectra");
     study_view_draw(app, state, canvas, body);

@@ -93,14 +93,27 @@ static bool is_taken(const Action *table, int key)
     return false;
 }
 
+static bool is_in_key_bar(App *app, const Action *table, const Action *action)
+{
+    const View *view = app_view(app);
+    const int key = action->keys[0];
+    if (!action->label || !key)
+        return false;
+    if (table != view->actions)
+        return true;
+    const Action *tables[APP_ACTION_TABLES];
+    app_actions(app, tables);
+    if (tables[0] != table && is_taken(tables[0], key))
+        return false;
+    return !view->uses_key || view->uses_key(app_slot(app)->state, key);
+}
+
 /* Returns the width that they take, and draws those that fit if there is a canvas. */
-static int draw_keys(const Canvas *canvas, Rect *line, const Action *table,
-                     const Action *overriding)
+static int draw_keys(App *app, const Canvas *canvas, Rect *line, const Action *table)
 {
     int total = 0;
     for (const Action *action = table; action->help; action++) {
-        if (!action->label || !action->keys[0] ||
-            (overriding != table && is_taken(overriding, action->keys[0])))
+        if (!is_in_key_bar(app, table, action))
             continue;
         /* A pair shows whole, and other keys by the first alone. */
         const bool is_pair = action->keys[1] && key_direction(action->keys[0]) < 0;
@@ -120,10 +133,10 @@ static void draw_footer(App *app, const Canvas *canvas, Rect line)
 {
     const Action *tables[APP_ACTION_TABLES];
     const size_t count = app_actions(app, tables);
-    Rect global = rect_cut_right(&line, draw_keys(NULL, NULL, GLOBAL_ACTIONS, GLOBAL_ACTIONS));
-    draw_keys(canvas, &global, GLOBAL_ACTIONS, GLOBAL_ACTIONS);
+    Rect global = rect_cut_right(&line, draw_keys(app, NULL, NULL, GLOBAL_ACTIONS));
+    draw_keys(app, canvas, &global, GLOBAL_ACTIONS);
     for (size_t i = 0; i + 1 < count; i++)
-        draw_keys(canvas, &line, tables[i], tables[0]);
+        draw_keys(app, canvas, &line, tables[i]);
 }
 
 static char *hint_text(App *app)
@@ -176,7 +189,7 @@ void frame_draw(App *app, const Canvas *canvas)
     draw_tabs(app, canvas, layout.tabs);
     if (app->help.is_open) {
         help_draw(app, canvas, (Rect){0, layout.body.y, layout.body.width, layout.body.height + 1});
-        draw_keys(canvas, &layout.keys, HELP_ACTIONS, HELP_ACTIONS);
+        draw_keys(app, canvas, &layout.keys, HELP_ACTIONS);
         return;
     }
     if (app_page_count(app) > 0) {

@@ -15,7 +15,8 @@ static bool is_database(const Setting *setting)
 
 bool setting_takes_path(const Setting *setting)
 {
-    return setting == &SETTING_LAYOUT || setting->kind == &KIND_TEXT || is_database(setting);
+    return setting == &SETTING_LAYOUT || !g_strcmp0(setting->kind->placeholder, "FILE") ||
+           is_database(setting);
 }
 
 bool setting_is_fixed(const Setting *setting)

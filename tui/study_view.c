@@ -162,7 +162,7 @@ void study_view_update(App *app, void *state, bool is_shown)
                    page->add_requests != NULL);
     g_autoptr(GArray) requests = requests_new();
     const uint32_t fold = lacks_prediction(view) ? FOLD_NONE : fold_of_subject(view);
-    if (fold != FOLD_NONE)
+    if (page->add_requests && fold != FOLD_NONE)
         page->add_requests(view, fold, requests);
     /* The later run goes first, and the picture is wanted before the sound. */
     follow_sound(app, view, page->picks & PICKS_SUBJECT ? fold : FOLD_NONE);
@@ -423,7 +423,9 @@ void study_view_move(App *app, void *state, int key)
 {
     StudyView *view = state;
     g_autoptr(Table) table = first_table(app, view, true);
-    if (page_of(view)->move && is_ready(view))
+    const bool can_move =
+        page_of(view)->moves_early ? study_view_has_subjects(view) : is_ready(view);
+    if (page_of(view)->move && can_move)
         page_of(view)->move(view, key);
     else if (is_on_second(app))
         scroll_by_key(&view->scrolls[1], key);
@@ -450,25 +452,53 @@ static const Method *next_method(const StudyView *view, int key)
     return methods->pdata[cycle(index, methods->len, key)];
 }
 
+bool study_view_uses_key(const void *state, int key)
+{
+    const StudyPage *page = page_of(state);
+    switch (key) {
+    case PRESS_ENTER:
+        return page->open || page->table;
+    case '%':
+        return page->table && !page->open;
+    case 'v':
+        return page->variant_count > 0;
+    case 'y':
+        return page->picks & PICKS_SCORE;
+    case 'o':
+        return page->picks & PICKS_EAR;
+    case 'm':
+        return page->picks & PICKS_METHOD;
+    case 'n':
+        return page->picks & PICKS_COUNT;
+    case '<':
+    case '>':
+    case 'a':
+    case 'A':
+    case '@':
+        return page->picks & PICKS_SUBJECT;
+    default:
+        return true;
+    }
+}
+
 void study_view_choose(App *app, void *state, int key)
 {
     StudyView *view = state;
-    const unsigned picks = view->live->session ? page_of(view)->picks : 0;
     const char letter = g_ascii_tolower((char)key);
     if (letter == 'i')
         view->shows_margins = !view->shows_margins;
     else if (letter == '%')
         view->shows_paper = !view->shows_paper;
-    else if (letter == 'v' && page_of(view)->variant_count > 0)
-        view->variant = cycle(view->variant, page_of(view)->variant_count, key);
-    else if (letter == 'o' && picks & PICKS_EAR)
-        view->ear = EAR_RIGHT - view->ear;
-    else if (letter == 'm' && picks & PICKS_METHOD)
-        view->method = next_method(view, key);
-    else if (letter == 'n' && picks & PICKS_COUNT)
-        view->count_index = cycle(view->count_index, study_view_result(view)->counts.length, key);
-    else if ((key == '<' || key == '>') && picks & PICKS_SUBJECT)
-        view->subject = cycle(view->subject, study_view_result(view)->subject_names->len, key);
-    else
+    else if (!view->live->session || !study_view_uses_key(view, letter))
         app_tell(app, TONE_PLAIN, "This page has no %s to pick.", key_meaning(key)->word);
+    else if (letter == 'v')
+        view->variant = cycle(view->variant, page_of(view)->variant_count, key);
+    else if (letter == 'o')
+        view->ear = EAR_RIGHT - view->ear;
+    else if (letter == 'm')
+        view->method = next_method(view, key);
+    else if (letter == 'n')
+        view->count_index = cycle(view->count_index, study_view_result(view)->counts.length, key);
+    else
+        view->subject = cycle(view->subject, study_view_result(view)->subject_names->len, key);
 }

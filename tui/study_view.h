@@ -12,7 +12,13 @@
 typedef struct StudyView StudyView;
 
 /* What a page shows one of at a time. */
-enum { PICKS_METHOD = 1 << 0, PICKS_SUBJECT = 1 << 1, PICKS_EAR = 1 << 2, PICKS_COUNT = 1 << 3 };
+enum {
+    PICKS_METHOD = 1 << 0,
+    PICKS_SUBJECT = 1 << 1,
+    PICKS_EAR = 1 << 2,
+    PICKS_COUNT = 1 << 3,
+    PICKS_SCORE = 1 << 4,
+};
 
 /* All but the name and `about` are optional. A table or plots may be NULL. */
 typedef struct StudyPage {
@@ -22,6 +28,7 @@ typedef struct StudyPage {
     bool is_summary;     /* it ends with the findings */
     bool has_no_change;  /* under its table */
     bool shows_progress; /* its plots do not wait for its requests */
+    bool moves_early;    /* nor does `move` */
 
     Table *(*table)(App *app, const StudyView *view, const Report *report);
     Table *(*second)(App *app, const StudyView *view,
@@ -87,11 +94,12 @@ const char *study_view_page_name(const void *state, size_t index);
 size_t study_view_page(const void *state);
 void study_view_show_page(App *app, void *state, size_t page);
 size_t study_view_panes(const void *state);
+bool study_view_uses_key(const void *state, int key);
 bool study_view_uses_setting(App *app, void *state, const Setting *setting);
 
 #define STUDY_VIEW_FUNCTIONS                                                                       \
     .hint = study_view_hint, .explain = study_view_explain, .table = study_view_table,             \
-    .plots = study_view_plots, .panes_now = study_view_panes
+    .plots = study_view_plots, .panes_now = study_view_panes, .uses_key = study_view_uses_key
 
 #define STUDY_VIEW_PAGES                                                                           \
     .page_name = study_view_page_name, .page = study_view_page, .show_page = study_view_show_page, \

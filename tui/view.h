@@ -58,6 +58,10 @@ typedef struct View {
     /* Optional: false for a setting that cannot affect what it shows, to dim or hide that. */
     bool (*uses_setting)(App *app, void *state, const Setting *setting);
 
+    /* Optional: false for the first key of an action that its page has no use for, to keep that
+     * out of the key bar. */
+    bool (*uses_key)(const void *state, int key);
+
     /* Optional: the page that it shows now may have fewer panes, or no room for open settings. */
     size_t (*panes_now)(const void *state);
     bool (*needs_width)(const void *state);

@@ -7,18 +7,21 @@ static const Step ISOMAP[] = {
      "sees only the distances between the points, and not the colour.",
      .page = PAGE_POINTS},
     {"Trust only short distances",
-     "Over a short distance, a straight line stays on the sheet. So Isomap joins each point to its "
+     "The Euclidean distance is along a straight line, and a short one stays on the sheet. So "
+     "Isomap joins each point to its "
      "K nearest by an edge. This sheet has few points, so that you can see the edges.",
      .page = PAGE_GRAPH, .settings = "shape=uneven points=50 k=3", .yaw_deg = 8},
     {"Measure along the sheet",
      "The shortest path along the edges is the geodesic. It goes round the roll, not through it.",
      .page = PAGE_GEODESICS, .yaw_deg = 8},
     {"From distances to a map",
-     "Multidimensional scaling (MDS) finds coordinates whose straight distances match the table of "
+     "Multidimensional scaling (MDS) finds coordinates whose Euclidean distances match the table "
+     "of "
      "geodesics. Each eigenvalue is the variance along one of them.",
      .page = PAGE_MDS},
     {"Why PCA fails",
-     "PCA is MDS of the straight distances. It can only cast a shadow: here the sheet stays wound, "
+     "PCA is MDS of the Euclidean distances. It can only cast a shadow: here the sheet stays "
+     "wound, "
      "and its width is lost.",
      .page = PAGE_EMBEDDING},
     {"Too many neighbours",

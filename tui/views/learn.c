@@ -185,7 +185,8 @@ static bool draw_wait(const LearnView *view, const Canvas *canvas, Rect body)
     if (file)
         notice = file->error ? file->error->message : "Reading the file…";
     else if (ear_kind(view) && view->ears.count == 0)
-        notice = "This lesson needs a database of ears.";
+        notice = "This lesson needs a database of ears. Press 1 to download one or to use "
+                 "simulated ears, and then 6.";
     if (!notice && !awaited_run(view))
         return false;
     canvas_caption(canvas, &body, CAPTION_ROWS, learn_step(view) ? learn_step(view)->text : "");
@@ -346,6 +347,14 @@ static bool uses_setting(G_GNUC_UNUSED App *app, void *state, const Setting *set
            embedder_reads(embedder_at(settings_choice(bench->settings, &SETTING_BESIDE)), setting);
 }
 
+static bool uses_key(const void *state, int key)
+{
+    const LearnView *view = state;
+    if (view->mode == MODE_MENU)
+        return key == 'T';
+    return !ear_kind(view) || key == 'T' || key == '[';
+}
+
 static const char *source(App *app, void *state)
 {
     const LearnView *view = state;
@@ -368,6 +377,7 @@ const View VIEW_LEARN = {
     .accept = learn_accept,
     .setting_text = setting_text,
     .uses_setting = uses_setting,
+    .uses_key = uses_key,
     .draw = draw,
     .hint = hint,
     .source = source,

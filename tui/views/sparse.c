@@ -57,6 +57,7 @@ static const StudyPage PAGE_TABLE = {
     .name = "Table",
     .about = "Each row is a method, and each column a number of measured directions. Spectral "
              "distortion counts only the directions that were not measured.",
+    .picks = PICKS_SCORE,
     .is_summary = true,
     .table = summary_table,
     .hint = summary_hint};
@@ -64,6 +65,7 @@ static const StudyPage PAGE_TABLE = {
 static const StudyPage PAGE_CURVE = {
     .name = "Curve",
     .about = "How each method's error falls as more directions are measured.",
+    .picks = PICKS_SCORE,
     .plots = curve_plots};
 
 static Table *tests_table(App *app, const StudyView *view, const Report *report)
@@ -80,7 +82,7 @@ static const StudyPage PAGE_TESTS = {
     .name = "Tests",
     .about = "Paired tests of each method against the mean. The variant has every pair of methods, "
              "at one number of measured directions.",
-    .picks = PICKS_COUNT,
+    .picks = PICKS_COUNT | PICKS_SCORE,
     .variant_count = 2,
     .table = tests_table,
     .has_no_change = true};

@@ -34,6 +34,7 @@ static void settle_direction(StudyView *view)
 
 static void step_direction(StudyView *view, int key)
 {
+    settle_direction(view);
     view->direction =
         direction_by_key(&study_view_experiment(view)->cohort->grid, view->direction, key);
 }
@@ -53,7 +54,7 @@ static char *subject_hint(const StudyView *view)
 #define SPECTRA_PAGE                                                                               \
     .picks = PICKS_SPECTRUM, .add_requests = add_spectra, .plots = spectra_plots,                  \
     .settle = settle_direction, .move = step_direction, .hint = subject_hint,                      \
-    .direction = direction_in_view
+    .direction = direction_in_view, .moves_early = true
 
 static const StudyPage PAGE_SPECTRUM = {
     .name = "Spectrum",

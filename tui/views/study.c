@@ -34,6 +34,7 @@ static const StudyPage PAGE_SCORES = {.name = "Scores",
                                                "with the p-value of a paired test. Quadrant errors "
                                                "and contrast come from a model of hearing, with "
                                                "own ears and other's ears as yardsticks.",
+                                      .picks = PICKS_SCORE,
                                       .variant_count = 2,
                                       .is_summary = true,
                                       .table = summary_table,
@@ -68,6 +69,7 @@ static Table *tests_table(App *app, G_GNUC_UNUSED const StudyView *view, const R
 static const StudyPage PAGE_TESTS = {.name = "Tests",
                                      .about = "Each row is a paired test: the first condition's "
                                               "error less the second's, with its interval.",
+                                     .picks = PICKS_SCORE,
                                      .table = tests_table,
                                      .has_no_change = true};
 

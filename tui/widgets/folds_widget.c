@@ -102,11 +102,21 @@ static char *describe_folds(const Session *session)
     return g_string_free(g_string_append(text, state), false);
 }
 
+/* Half of a finding may read as another finding. */
+static void keep_whole_sentences(char *text, Rect area)
+{
+    char *last = NULL;
+    while (paragraph_height(text, area.width) > area.height && (last = g_strrstr(text, ". ")))
+        last[1] = '\0';
+}
+
 void folds_widget_draw(const Canvas *canvas, Rect rect, const Session *session)
 {
     g_autofree char *title = describe_folds(session), *text = outcome(session);
     Rect area = canvas_pane(canvas, rect, title, false);
     rect_cut_left(&area, 1);
+    if (text && !run_error(session->run))
+        keep_whole_sentences(text, area);
     if (text)
         canvas_paragraph(canvas, &area, run_error(session->run) ? TONE_BAD : TONE_PLAIN, text);
     for (size_t i = 0; !text && i < run_length(session->run); i++) {
