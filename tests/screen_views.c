@@ -156,11 +156,11 @@ TEST(the_key_bar_and_the_map_say_what_the_page_has)
     tmux_keys("Tab");
     tmux_expect("Enter open  y score  v variant  % paper  s sweep  (?!m method)");
     tmux_keys("] ] ]");
-    tmux_expect("Enter open  % paper  s sweep  m method");
+    tmux_expect("^ % paper  s sweep  m method");
     tmux_keys("] ] Right Right Right Enter");
     tmux_expect("Ridge: Contrast[\\s\\S]*Enter open  Esc back  (?!< >)");
     tmux_keys("Enter");
-    tmux_expect("only SD has a map[\\s\\S]*Esc back  < > subject  o ear");
+    tmux_expect("only SD has a map[\\s\\S]*Esc back  < > subject  o ear  a play(?!.*Tab)");
 }
 
 RUN_TESTS(SCREEN_CASE(the_key_bar_and_the_map_say_what_the_page_has),

@@ -99,6 +99,8 @@ static bool is_in_key_bar(App *app, const Action *table, const Action *action)
     const int key = action->keys[0];
     if (!action->label || !key)
         return false;
+    if (key == PRESS_TAB)
+        return view_settings(view) || app_pane_count(app) > 1;
     if (table != view->actions)
         return true;
     const Action *tables[APP_ACTION_TABLES];

@@ -198,12 +198,17 @@ static Table *first_table(App *app, const StudyView *view, bool is_narrow)
     return table;
 }
 
+static bool is_figure(const FigureLink *link)
+{
+    return link && quantity_named(link->key);
+}
+
 /* Its method is NULL if the cursor is on none. */
 static FigureLink figure_at_cursor(App *app, StudyView *view)
 {
     g_autoptr(Table) table = page_of(view)->move ? NULL : first_table(app, view, true);
     const FigureLink *link = table ? table_cursor_move(&view->scrolls[0], table, PRESS_NONE) : NULL;
-    return link && quantity_named(link->key) ? *link : (FigureLink){0};
+    return is_figure(link) ? *link : (FigureLink){0};
 }
 
 static Table *failures_table(const Session *session)
@@ -292,7 +297,8 @@ static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *a
     layout_stack(area, demands, STUDY_PANES + 1, is_on_second(app), rects);
     for (size_t i = 0; i < STUDY_PANES && tables[i]; i++) {
         if (i == 0 && !page_of(view)->move)
-            table_cursor_move(&view->scrolls[i], tables[i], PRESS_NONE);
+            view->is_on_figure =
+                is_figure(table_cursor_move(&view->scrolls[i], tables[i], PRESS_NONE));
         table_widget_draw(canvas, rects[i], tables[i], &view->scrolls[i],
                           app_slot(app)->focus == i + 1);
     }
@@ -392,7 +398,7 @@ void study_view_show_page(App *app, void *state, size_t page)
     StudyView *view = state;
     view->page = page;
     view->variant = 0;
-    view->has_second = false;
+    view->has_second = view->is_on_figure = false;
     memset(view->scrolls, 0, sizeof view->scrolls);
     if (!page_of(view)->table || page_of(view)->open)
         app_slot(app)->focus = 1;
@@ -454,10 +460,11 @@ static const Method *next_method(const StudyView *view, int key)
 
 bool study_view_uses_key(const void *state, int key)
 {
-    const StudyPage *page = page_of(state);
+    const StudyView *view = state;
+    const StudyPage *page = page_of(view);
     switch (key) {
     case PRESS_ENTER:
-        return page->open || page->table;
+        return page->open || view->is_on_figure;
     case '%':
         return page->table && !page->open;
     case 'v':

@@ -55,7 +55,8 @@ struct StudyView {
     size_t page, variant;
     bool shows_margins, shows_paper;
     Scroll scrolls[STUDY_PANES];
-    bool has_second; /* table, when it was last drawn */
+    bool has_second;   /* table, when it was last drawn */
+    bool is_on_figure; /* the cursor, then */
 
     const Method *method;
     size_t subject, count_index; /* among the result's subjects and counts */
