@@ -18,7 +18,7 @@ TEST(values_are_completed)
     static const char *const cases[][2] = {
         {"run --format ''", "table csv json markdown latex"},
         {"run --format = m", "markdown"},
-        {"run --figure-format =", "svg pdf png"},
+        {"run --figure-format =", "svg pdf png csv"},
         {"sparse --figure-size c", "column"},
         {"run --contrast ''", "none natural"},
         {"run --landmarks ''", "all"},
@@ -58,10 +58,12 @@ static void check_offers(const Command *command, const char *option, const char 
 
 TEST(every_option_that_takes_a_name_offers_some)
 {
+    static const char *const names_of_people[] = {"figure-subject", "listener", NULL};
     for (size_t i = 1; command_at(i); i++) {
         const Command *command = command_at(i);
         for (const Option *const *option = command->options; *option; option++) {
-            if (g_strcmp0((*option)->placeholder, "NAME") == 0 && *option != &OPTION_FORMAT)
+            if (g_strcmp0((*option)->placeholder, "NAME") == 0 && *option != &OPTION_FORMAT &&
+                !g_strv_contains(names_of_people, (*option)->name))
                 check_offers(command, (*option)->name, "");
         }
         g_autoptr(GPtrArray) settings = command_settings(command);

@@ -39,7 +39,7 @@ TEST(every_format_says_when_data_is_simulated)
     g_autofree char *csv = shell_output("earmap run --format csv " SMALL " | cut -d, -f1 | uniq");
     g_autoptr(json_t) json = shell_json("earmap run --format json " SMALL);
     check_contains(table, "simulated");
-    check_contains(info, "simulated cohort");
+    check_contains(info, "simulated ears");
     assert_string_equal(csv, "dataset\nsimulated\n");
     check_that(json_is_true(json_at(json, "dataset/simulated")));
     check_near(number_at(json, "settings/hidden"), 4, 0);
