@@ -119,6 +119,8 @@ Pool *pool_new(size_t threads)
 {
     gsl_set_error_handler_off();
     processors_confine_blas();
+    /* GLib makes a lock for its first error, in a way that ThreadSanitizer takes for a race. */
+    g_error_free(g_error_new_literal(EARMAP_ERROR, ERROR_CANCELLED, "first"));
 
     Pool *pool = g_new0(Pool, 1);
     pthread_mutex_init(&pool->lock, NULL);
