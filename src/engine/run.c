@@ -309,6 +309,18 @@ Run *run_start(Engine *engine, const Request *requests, size_t count)
     return run;
 }
 
+/* The engine does not list it, so no stage goes on for its sake. */
+Run *run_hold(Engine *engine, const Request *requests, size_t count)
+{
+    return run_new(engine, requests, count);
+}
+
+void run_refuse(Run *held, const GError *error)
+{
+    held->error = g_error_copy(error);
+    run_cancel(held);
+}
+
 void run_cancel(Run *run)
 {
     pthread_mutex_lock(&run->engine->lock);

@@ -29,6 +29,10 @@ typedef struct Run Run;
 /* What is cached is ready when this returns. The rest goes ahead of earlier runs. */
 Run *run_start(Engine *engine, const Request *requests, size_t count);
 
+/* A run that computes nothing: it is busy until it is cancelled, or refused with an error. */
+Run *run_hold(Engine *engine, const Request *requests, size_t count);
+void run_refuse(Run *held, const GError *error);
+
 /* Stops the stages that no other run needs, and does not wait for them. To change settings, start
  * the new run and then free the old: what they share goes on. */
 void run_cancel(Run *run);

@@ -42,12 +42,14 @@ static void start_saving(Session *session)
 typedef struct Search {
     Experiment experiment;
     Result *found;
+    GError *shortage; /* why it cannot be computed here, or NULL */
 } Search;
 
 static void search_free(void *data)
 {
     Search *search = data;
     g_clear_pointer(&search->found, result_unref);
+    g_clear_error(&search->shortage);
     g_free(search);
 }
 
@@ -62,8 +64,11 @@ static void take_saved(Session *session)
 {
     g_autoptr(Task) finder = g_steal_pointer(&session->finder);
     Search *search = task_data(finder);
-    if (!search->found)
+    if (!search->found) {
+        if (search->shortage)
+            run_refuse(session->run, search->shortage);
         return;
+    }
     run_free(session->run);
     result_unref(session->result);
     g_clear_pointer(&session->preview, preview_free);
@@ -111,22 +116,24 @@ static Session *start(Engine *engine, const Study *study, Settings settings, boo
     Experiment experiment;
     if (!experiment_prepare(&experiment, engine, study, settings, error))
         return NULL;
-    /* A study too large to compute here may still be stored, so it is looked for at once. */
+    /* A study too large to compute here may still be stored. */
     g_autoptr(GError) shortage = NULL;
     const bool fits = experiment_check_memory(&experiment, &shortage);
-    const bool looks_later = uses_store && is_watched && fits;
+    const bool looks_later = uses_store && is_watched;
     Result *saved = uses_store && !looks_later ? store_find(&experiment) : NULL;
-    if (!saved && !fits) {
+    if (!saved && !fits && !looks_later) {
         g_propagate_error(error, g_steal_pointer(&shortage));
         return NULL;
     }
     g_autoptr(GArray) requests = requests_new();
-    StudyPreview *preview = is_watched && !saved ? preview_new(&experiment, requests) : NULL;
+    StudyPreview *preview = is_watched && fits ? preview_new(&experiment, requests) : NULL;
     if (!saved)
         experiment_add_requests(&experiment, true, requests);
+    const Request *wanted = (const void *)requests->data;
     Session *session = g_new(Session, 1);
     *session = (Session){.experiment = experiment,
-                         .run = run_start(engine, (const void *)requests->data, requests->len),
+                         .run = fits ? run_start(engine, wanted, requests->len)
+                                     : run_hold(engine, wanted, requests->len),
                          .result = saved ? saved : result_for(&experiment),
                          .is_taken = g_new0(bool, requests->len),
                          .preview = preview,
@@ -136,10 +143,11 @@ static Session *start(Engine *engine, const Study *study, Settings settings, boo
                          .started_us = g_get_monotonic_time()};
     for (size_t i = 0; preview && i < preview->request_count; i++)
         session->is_taken[i] = true;
-    if (looks_later)
+    if (looks_later) {
+        const Search search = {.experiment = experiment, .shortage = g_steal_pointer(&shortage)};
         session->finder =
-            task_start(engine, find_saved,
-                       g_memdup2(&(Search){.experiment = experiment}, sizeof(Search)), search_free);
+            task_start(engine, find_saved, g_memdup2(&search, sizeof search), search_free);
+    }
     session_update(session);
     return session;
 }

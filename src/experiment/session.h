@@ -29,7 +29,8 @@ Session *session_start(Engine *engine, const Study *study, Settings settings, bo
                        GError **error);
 
 /* The same with a preview, if its first figures would be slow to come. It does not wait for the
- * store: an update may replace the run and the result by what is found there. */
+ * store: an update may replace the run and the result by what is found there. If nothing is,
+ * and the study does not fit in memory, the run fails with that refusal. */
 Session *session_start_watched(Engine *engine, const Study *study, Settings settings,
                                bool uses_store, GError **error);
 
