@@ -98,7 +98,10 @@ static bool find_fold(StudyFigures *figures, GError **error)
 static size_t nearest_direction(const StudyFigures *figures, const Direction *directions,
                                 size_t count)
 {
-    const size_t nearest = direction_nearest(directions, count, figures->focus.direction);
+    /* All of a ring may be equally near, as for 90:0. Then the one furthest ahead is taken. */
+    Direction aim = figures->focus.direction;
+    aim.x += 1e-6;
+    const size_t nearest = direction_nearest(directions, count, aim);
     if (!direction_is_same(directions[nearest], figures->focus.direction))
         remark("the figures are at the nearest direction that has data, %.1f:%.1f",
                direction_azimuth_deg(directions[nearest]),

@@ -128,12 +128,13 @@ TEST(a_figure_s_subject_ear_and_direction_are_chosen_and_left_is_positive)
     g_autoptr(json_t) json = shell_json(
         RUN
         "--conditions dtf-pca --regressor ridge --budget --format json --coordinates points.csv "
-        "--figures left --figure-subject 3 --figure-direction 80:0");
+        "--figures left --figure-subject 3 --figure-direction 90:0");
     shell_do(RUN
              "--conditions ridge --figures right --figure-subject SIMULATED_003 --figure-ear right "
              "--figure-direction 80:0; test ! -e left/dtf-pca-network.csv");
-    const double near_db = mean_in("left/dtf-pca-spectrum.csv",
-                                   "azimuth 80, .*_003, left ear.*fold 2.*Measured", 1),
+    const double near_db =
+                     mean_in("left/dtf-pca-spectrum.csv",
+                             "azimuth 80, elevation 0; .*_003, left ear.*fold 2.*Measured", 1),
                  far_db = mean_in("right/ridge-spectrum.csv",
                                   "azimuth 80, .*_003, right ear.*Measured", 1);
     check_between(near_db - far_db, 5, 40);
