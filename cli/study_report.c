@@ -12,7 +12,10 @@
 
 const Option OPTION_TABLE = {
     "table", "NAME",
-    .help = "Print only this table, such as bands or tests; or all of them, with all"};
+    .help = "Print only this table, such as bands or tests; or all of them, with all",
+    .words = WORD_LIST("all", "overview", "counts", "budget", "bands", "scores", "localization",
+                       "tests", "p-values", "left", "right", "middlebrooks", "correlations",
+                       "models", "subjects", "paper")};
 
 #define ALL_TABLES "all"
 

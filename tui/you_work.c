@@ -165,7 +165,7 @@ void you_work_load_measured(App *app, YouWork *work, const char *path)
                                   .free = you_task_free,
                                   .activity = "Checking your measurements",
                                   .only_reads = true};
-    g_autofree char *earlier = work->path;
+    G_GNUC_UNUSED g_autofree char *earlier = work->path;
     work->path = g_strdup(path);
     work->is_prepared = false;
     g_clear_pointer(&work->measured, measured_free);

@@ -127,7 +127,7 @@ static char *describe_text(G_GNUC_UNUSED const Setting *setting)
 }
 
 const SettingKind KIND_TEXT = {
-    .parse = parse_text, .describe = describe_text, .placeholder = "FILE"};
+    .parse = parse_text, .describe = describe_text, .placeholder = "TEXT"};
 
 /* The names of the choices that `is_listed` marks, or of all if that is NULL. */
 static char *join_names(const Setting *setting, const bool *is_listed, const char *separator)

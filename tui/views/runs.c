@@ -365,8 +365,8 @@ static char *explain(G_GNUC_UNUSED App *app, void *state)
                        "Holm's p allows for "
                        "the number of rows. Pin a row to test the others against its cell.",
         [PAGE_MEASURES] =
-            "What each body measurement adds to a prediction: alone, and after all the "
-            "others. A negative difference helps.",
+            ("What each body measurement adds to a prediction: alone, and after all the "
+             "others. A negative difference helps."),
     };
     return g_strdup(texts[((const RunsView *)state)->page]);
 }
