@@ -16,7 +16,7 @@ bool workspace_register(const Workspace *workspace, Settings *settings, GError *
     for (size_t i = known; i < datasets->len; i++) {
         const Dataset *dataset = datasets->pdata[i];
         if (dataset->is_simulated)
-            remark("using the simulated cohort; earmap fetch downloads real data");
+            remark("using simulated ears; earmap fetch downloads real data");
         if (dataset->absent->len > 0)
             remark("subjects left out: %u, such as %s; earmap info%s%s says why",
                    dataset->absent->len, ((const Subject *)dataset->absent->pdata[0])->name,

@@ -317,7 +317,9 @@ TEST(what_is_forgotten_is_computed_anew_and_its_holder_keeps_it)
     assert_int_equal(*(const int *)run_value(holder, 1), 9);
 }
 
-RUN_TESTS(CASE(a_run_goes_on_without_an_optional_job_that_fails),
+/* The case that forks comes first, since a task's thread may outlive its case for a moment. */
+RUN_TESTS(CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
+          CASE(a_run_goes_on_without_an_optional_job_that_fails),
           CASE(what_is_forgotten_is_computed_anew_and_its_holder_keeps_it),
           CASE(a_run_does_not_move_on_between_two_questions_of_the_observer),
           CASE(ending_need_not_wait_for_a_stage_that_is_slow_to_stop),
@@ -325,7 +327,6 @@ RUN_TESTS(CASE(a_run_goes_on_without_an_optional_job_that_fails),
           CASE(a_task_gets_a_value_or_the_error_of_a_run),
           CASE(cancelling_a_task_ends_its_wait_and_its_run),
           CASE(the_engine_waits_for_a_detached_task),
-          CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
           CASE(a_stage_is_computed_once_for_the_settings_that_it_depends_on),
           CASE(the_cache_keeps_to_its_bound), CASE(a_costly_value_outlasts_newer_cheap_ones),
           CASE(a_change_cancels_only_what_it_makes_stale),
