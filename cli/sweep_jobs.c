@@ -113,6 +113,9 @@ static bool check_names(char *const *paths, GError **error)
     g_autoptr(GRegex) pattern =
         g_regex_new("^cell-(\\d{5})(-of-\\d+-[0-9a-f]+|)\\.json$", G_REGEX_RAW, 0, NULL);
     for (char *const *path = paths; *path; path++) {
+        if (g_file_test(*path, G_FILE_TEST_IS_DIR))
+            return fail(error, ERROR_USAGE, "%s is a folder; name its files, as in %s/*.json",
+                        *path, *path);
         if (!note_cell(folders, pattern, *path, error))
             return false;
     }

@@ -24,8 +24,8 @@ const Colour PALETTE[INK_COUNT] = {
     {0xd70000, 160, RED},
     {0x5f87ff, 69, BLUE},
     {0x5faf00, 70, GREEN},
-    {0xd700d7, 164, MAGENTA},
     {0xd78700, 172, YELLOW},
+    {0xd700d7, 164, MAGENTA}, /* a user's own method, which is most often beside ridge */
     {0x008787, 30, CYAN},
     {0x875faf, 97, MAGENTA},
     {0x878700, 100, GREEN},

@@ -29,6 +29,7 @@ TEST(wrong_usage_names_what_is_wrong)
     check_refused(2, "before its options", "earmap --simulated run");
     check_refused(2, "cannot go with", "earmap sparse --plan 3 --figures plots");
     check_refused(2, "cannot go with", "earmap sweep --merge --commands cells a.json");
+    check_refused(2, "./*.json", "earmap sweep --merge .");
     check_refused(2, "played whole", "earmap render a.sofa a.wav --seconds 1 -o b.wav");
     check_refused(2, "needs a terminal", "earmap </dev/null");
 }
