@@ -20,7 +20,7 @@ struct Sound {
     char *path;
     FILE *stream; /* NULL for bursts */
     off_t bytes;
-    bool hides_end; /* from the decoder */
+    enum { END_TRUE, END_HIDDEN, END_AT_START } end; /* what the decoder finds if it seeks there */
     SNDFILE *file;
     SF_INFO info;
     Container container;
@@ -93,7 +93,10 @@ static sf_count_t stream_tell(void *sound)
 static sf_count_t stream_seek(sf_count_t offset, int whence, void *context)
 {
     const Sound *sound = context;
-    if ((whence == SEEK_END && sound->hides_end) || fseeko(sound->stream, offset, whence) != 0)
+    if (whence == SEEK_END && sound->end == END_AT_START)
+        return fseeko(sound->stream, 0, SEEK_SET);
+    if ((whence == SEEK_END && sound->end == END_HIDDEN) ||
+        fseeko(sound->stream, offset, whence) != 0)
         return -1;
     return ftello(sound->stream);
 }
@@ -122,6 +125,18 @@ static bool start_decoding(Sound *sound, GError **error)
 /* SF_FORMAT_MPEG, which libsndfile names from version 1.1. */
 enum { FORMAT_MPEG = 0x230000 };
 
+/* Given the size of an MP3 file that states no length, the decoder guesses one from the first
+ * frame, and stops there. libsndfile 1.2.0 reads it all if it cannot find the end. 1.2.2 refuses
+ * that, but counts the frames if the size seems to be 0. */
+static bool restart_mp3(Sound *sound, GError **error)
+{
+    sound->end = END_HIDDEN;
+    if (start_decoding(sound, NULL))
+        return true;
+    sound->end = END_AT_START;
+    return start_decoding(sound, error);
+}
+
 Sound *sound_open(const char *path, GError **error)
 {
     g_autoptr(Sound) sound = g_new0(Sound, 1);
@@ -134,10 +149,7 @@ Sound *sound_open(const char *path, GError **error)
         return fail_null(error, ERROR_DATA, "%s is truncated; copy or export it again", path);
     if (!start_decoding(sound, error))
         return NULL;
-    /* Given the size of an MP3 file that states no length, the decoder guesses one from the first
-     * frame, and stops there. */
-    sound->hides_end = (sound->info.format & SF_FORMAT_TYPEMASK) == FORMAT_MPEG;
-    if (sound->hides_end && !start_decoding(sound, error))
+    if ((sound->info.format & SF_FORMAT_TYPEMASK) == FORMAT_MPEG && !restart_mp3(sound, error))
         return NULL;
     if (sound->info.frames <= 0)
         return fail_null(error, ERROR_DATA, "%s is empty or truncated", path);
@@ -209,7 +221,7 @@ static bool is_whole(const Sound *sound, size_t length)
 {
     if (sound_stated_length(sound) > 0)
         return length >= sound_stated_length(sound);
-    if (sound->hides_end)
+    if (sound->end != END_TRUE)
         return length > 0 && ftello(sound->stream) == sound->bytes;
     return length > 0 && sf_error(sound->file) == SF_ERR_NO_ERROR;
 }
