@@ -120,7 +120,8 @@ static char *setting_that_fits(const Experiment *experiment, size_t available)
     EACH_SETTING (setting, offered) {
         Settings fewer = experiment->settings;
         const int usual = settings_number((Settings){0}, setting);
-        while (setting->kind == &KIND_DOUBLING &&
+        /* 0 stands for all. A setting whose usual value is a word has no size to come down to. */
+        while (setting->kind == &KIND_DOUBLING && usual > 0 &&
                (settings_number(fewer, setting) == 0 || settings_number(fewer, setting) > usual)) {
             fewer = settings_stepped(fewer, setting, -1);
             if (would_fit(experiment, fewer, available))
