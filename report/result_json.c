@@ -44,12 +44,12 @@ static char *count_step(size_t count)
 
 /* With counts, a score's key holds its overall value for each, and its bands go under
  * another key. */
-static void put_tally(json_t *results, const Tally *tally, size_t count)
+static void put_tally(json_t *results, const Result *result, const Tally *tally, size_t count)
 {
     const char *method = tally->row.method, *key = tally->metric.key,
                *column = tally->metric.column;
     const Quantity *quantity = quantity_named(key);
-    const Estimate estimate = estimate_mean(tally->values, tally->length);
+    const Estimate estimate = result_tally_estimate(result, tally);
     const bool is_overall = quantity && g_str_equal(column, metric_of(quantity).column),
                has_intervals = quantity && !quantity->is_detail;
     g_autofree char *n = count_step(count), *margin = key_with(key, "margin95"),
@@ -84,7 +84,7 @@ static json_t *results_as_json(const Result *result)
         const Tally *tally = result->tallies->pdata[i];
         for (size_t j = 0; j < result->counts.length; j++) {
             if (tally->row.count == 0 || tally->row.count == result->counts.values[j])
-                put_tally(results, tally, result->counts.values[j]);
+                put_tally(results, result, tally, result->counts.values[j]);
         }
     }
     return results;

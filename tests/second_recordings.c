@@ -36,4 +36,21 @@ TEST(recording_everyone_twice_changes_neither_ridge_nor_the_validation)
     check_near(number_at(twice, "%s", r2), number_at(once, "%s", r2), 0.05);
 }
 
-RUN_TESTS(CASE(recording_everyone_twice_changes_neither_ridge_nor_the_validation))
+TEST(recording_everyone_twice_narrows_no_interval_even_in_a_saved_run)
+{
+    shell_do("rm -rf once twice");
+    write_once_and_twice();
+    const char *run = "earmap run --conditions ridge --format json --data";
+    g_autoptr(json_t) once = shell_json("%s once", run), twice = shell_json("%s twice", run),
+                      saved = shell_json("%s twice", run);
+    static const char *const margins[] = {"results/mean/sd_margin95_db/0.2-15",
+                                          "tests/ridge vs mean/margin95_db/0.2-15"};
+    for (size_t i = 0; i < G_N_ELEMENTS(margins); i++) {
+        const double honest = number_at(once, "%s", margins[i]);
+        check_near(number_at(twice, "%s", margins[i]), honest, 0.05 * honest);
+        check_near(number_at(saved, "%s", margins[i]), honest, 0.05 * honest);
+    }
+}
+
+RUN_TESTS(CASE(recording_everyone_twice_changes_neither_ridge_nor_the_validation),
+          CASE(recording_everyone_twice_narrows_no_interval_even_in_a_saved_run))

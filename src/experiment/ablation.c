@@ -70,8 +70,9 @@ GArray *ablation_requests(const Ablation *ablation)
 }
 
 /* A new array, [training][subject], of means over the seeds, with NAN for what is not known. Each
- * seed of each training has one job in every fold. */
-static double *gather_scores(const Ablation *ablation, const Run *run, Metric metric)
+ * seed of each training has one job in every fold. Sets who each subject is. */
+static double *gather_scores(const Ablation *ablation, const Run *run, Metric metric,
+                             uint32_t *people)
 {
     const size_t subjects = ablation->experiment.cohort->tested_count,
                  trainings = training_count(ablation),
@@ -89,6 +90,7 @@ static double *gather_scores(const Ablation *ablation, const Run *run, Metric me
             const size_t cell = (jobs - 1) / repeats % trainings * subjects + seen->subject;
             scores[cell] += seen->reading.value;
             counts[cell]++;
+            people[seen->subject] = seen->person;
         }
     }
     for (size_t i = 0; i < trainings * subjects; i++)
@@ -117,10 +119,11 @@ static int most_useful_first(const void *a, const void *b)
 AblationEffects ablation_effects(const Ablation *ablation, const Run *run, const Quantity *quantity)
 {
     const size_t subjects = ablation->experiment.cohort->tested_count, count = ablation->count;
-    g_autofree double *scores = gather_scores(ablation, run, metric_of(quantity));
+    g_autofree uint32_t *people = g_new0(uint32_t, subjects);
+    g_autofree double *scores = gather_scores(ablation, run, metric_of(quantity), people);
     const double *none = scores + WITH_NONE * subjects, *all = scores + WITH_ALL * subjects;
-    AblationEffects effects = {.with_none = estimate_mean(none, subjects),
-                               .with_all = estimate_mean(all, subjects),
+    AblationEffects effects = {.with_none = estimate_clustered(none, NULL, people, subjects),
+                               .with_all = estimate_clustered(all, NULL, people, subjects),
                                .count = count};
     double alone_p[MOST_INPUTS] = {0}, last_p[MOST_INPUTS] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -129,8 +132,8 @@ AblationEffects ablation_effects(const Ablation *ablation, const Run *run, const
         effects.ranked[i] =
             (AblationEffect){.input = input_named(ablation->inputs[i]),
                              .place = i,
-                             .alone.change = estimate_difference(alone, none, subjects),
-                             .last.change = estimate_difference(all, all_but, subjects)};
+                             .alone.change = estimate_clustered(alone, none, people, subjects),
+                             .last.change = estimate_clustered(all, all_but, people, subjects)};
         alone_p[i] = effects.ranked[i].alone.change.p;
         last_p[i] = effects.ranked[i].last.change.p;
     }

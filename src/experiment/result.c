@@ -83,6 +83,7 @@ Result *result_new(const Study *study, Settings settings)
     *result = (Result){.study = study,
                        .settings = settings,
                        .subject_names = g_ptr_array_new_with_free_func(g_free),
+                       .people = g_array_new(false, true, sizeof(uint32_t)),
                        .counts = {.length = 1},
                        .tallies = g_ptr_array_new_with_free_func(g_free),
                        .index = g_hash_table_new(tally_hash, tallies_equal),
@@ -100,6 +101,7 @@ static void result_clear(void *data)
     Result *result = data;
     g_free(result->dataset_name);
     g_ptr_array_unref(result->subject_names);
+    g_array_unref(result->people);
     g_hash_table_unref(result->index);
     g_ptr_array_unref(result->tallies);
     g_clear_pointer(&result->folds_scored, g_hash_table_unref);
@@ -124,6 +126,7 @@ Result *result_for(const Experiment *experiment)
         g_ptr_array_add(
             result->subject_names,
             g_utf8_make_valid(cohort_subject(cohort, cohort->first_tested + i)->name, -1));
+    g_array_set_size(result->people, result->subject_names->len);
     result->counts = experiment->counts;
     if (!experiment->study->uses_own_directions)
         result->grid = cohort->grid;
@@ -201,6 +204,8 @@ static void take_observations(Result *result, const GArray *const *seeds, size_t
     for (size_t i = 0; i < seeds[0]->len; i++) {
         Observation mean = g_array_index(seeds[0], Observation, i);
         const Row row = {mean.method, mean.count};
+        if (mean.person)
+            g_array_index(result->people, uint32_t, mean.subject) = mean.person;
         const Quantity *quantity = count > 1 ? quantity_named(mean.reading.key) : NULL;
         const bool is_kept = quantity && quantity->is_error &&
                              g_str_equal(mean.reading.column, metric_of(quantity).column);
@@ -286,7 +291,7 @@ void result_condense_series(Result *result)
         Tally *tally = result->tallies->pdata[i];
         if (!metric_is_place(tally->metric))
             continue;
-        const Estimate estimate = estimate_mean(tally->values, tally->length);
+        const Estimate estimate = result_tally_estimate(result, tally);
         tally->length = 1;
         tally->values[0] = rounded(estimate.mean);
         tally->margin = rounded(estimate.margin);
@@ -355,12 +360,31 @@ const DistortionKeys *result_distortion_keys(const Result *result)
     return has_them ? &DIRECTIONAL_SD_KEYS : &PLAIN_SD_KEYS;
 }
 
+/* Where it is not known, as in runs saved by 2.0, each subject is a person. */
+static uint32_t person_of(const Result *result, size_t subject)
+{
+    const uint32_t person =
+        subject < result->people->len ? g_array_index(result->people, uint32_t, subject) : 0;
+    return person ? person : UINT32_MAX - (uint32_t)subject;
+}
+
+Estimate result_tally_estimate(const Result *result, const Tally *tally)
+{
+    /* Another length is one value for each fold. */
+    if (tally->length != result->subject_names->len)
+        return estimate_mean(tally->values, tally->length);
+    g_autofree uint32_t *people = g_new(uint32_t, tally->length);
+    for (size_t i = 0; i < tally->length; i++)
+        people[i] = person_of(result, i);
+    return estimate_clustered(tally->values, NULL, people, tally->length);
+}
+
 Estimate result_estimate(const Result *result, Row row, Metric metric)
 {
     const Tally *tally = result_find(result, row, metric);
     if (!tally)
         return estimate_mean(NULL, 0);
-    Estimate estimate = estimate_mean(tally->values, tally->length);
+    Estimate estimate = result_tally_estimate(result, tally);
     if (tally->condensed_count > 0) {
         estimate.count = tally->condensed_count;
         estimate.margin = tally->margin;
@@ -440,17 +464,19 @@ Estimate results_difference(const Result *first, Row first_row, const Result *se
                            g_str_equal(first->dataset_name, second->dataset_name);
     g_autofree double *ours = g_new(double, first->subject_names->len),
                       *theirs = g_new(double, first->subject_names->len);
+    g_autofree uint32_t *people = g_new(uint32_t, first->subject_names->len);
     size_t count = 0;
     for (size_t i = 0; can_match && i < a->length; i++) {
         const size_t match = same_subject(first, i, second);
         if (match != SIZE_MAX && !isnan(b->values[match])) {
+            people[count] = person_of(first, i);
             ours[count] = a->values[i];
             theirs[count++] = b->values[match];
         }
     }
     if (shared)
         *shared = estimate_mean(ours, count).mean;
-    const Estimate test = without_rounding(estimate_difference(ours, theirs, count), metric);
+    const Estimate test = without_rounding(estimate_clustered(ours, theirs, people, count), metric);
     if (test.p == 1)
         return test;
     g_autoptr(GArray) our_seeds = figures_by_seed(first, first_row, metric),

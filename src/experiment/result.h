@@ -58,6 +58,7 @@ typedef struct Result {
     char *dataset_name; /* of the tested database */
     bool is_simulated;
     GPtrArray *subject_names;
+    GArray *people; /* of uint32_t: who each subject is, from 1, or 0 if it was not scored */
     Grid grid;
     Counts counts;
     size_t fold_count; /* that are run */
@@ -122,7 +123,9 @@ bool result_rests_on_one_seed(const Result *result, const char *method);
 /* False if the methods have changed between the saving of one and of the other. */
 bool results_are_of_one_release(const Result *a, const Result *b);
 
-/* Over the subjects or the folds that have it. */
+/* Over the subjects or the folds that have it. Recordings of one person count as one for the
+ * interval, here and in the tests below. */
+Estimate result_tally_estimate(const Result *result, const Tally *tally);
 Estimate result_estimate(const Result *result, Row row, Metric metric);
 
 /* The mean of what a method reports of its fits; NAN if there is none. */

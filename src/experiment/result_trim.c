@@ -26,6 +26,7 @@ static void drop_subject(Result *result, unsigned subject)
                 (tally->length - subject) * sizeof(double));
     }
     g_ptr_array_remove_index(result->subject_names, subject);
+    g_array_remove_index(result->people, subject);
 }
 
 void result_keep_shared_subjects(Result *result)

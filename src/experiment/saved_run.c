@@ -39,9 +39,12 @@ json_t *result_dataset_as_json(const Result *result)
     json_t *names = json_array();
     for (size_t i = 0; i < result->subject_names->len; i++)
         json_array_append_new(names, json_text(result->subject_names->pdata[i]));
-    return json_pack("{so si sb so}", "name", json_text(result->dataset_name), "subjects",
+    json_t *people = json_array();
+    for (size_t i = 0; i < result->people->len; i++)
+        json_array_append_new(people, json_integer(g_array_index(result->people, uint32_t, i)));
+    return json_pack("{so si sb so so}", "name", json_text(result->dataset_name), "subjects",
                      (int)result->subject_names->len, "simulated", result->is_simulated,
-                     "subject_names", names);
+                     "subject_names", names, "subject_people", people);
 }
 
 json_t *result_seconds_as_json(const Result *result)
@@ -139,6 +142,11 @@ static bool read_dataset(json_t *json, Result *result)
     for (size_t i = 0; json_is_string(json_array_get(names, i)); i++)
         g_ptr_array_add(result->subject_names,
                         g_strdup(json_string_value(json_array_get(names, i))));
+    const json_t *people = json_object_get(json, "subject_people");
+    g_array_set_size(result->people, result->subject_names->len);
+    for (size_t i = 0; i < result->people->len; i++)
+        g_array_index(result->people, uint32_t, i) =
+            (uint32_t)json_integer_value(json_array_get(people, i));
     return result->subject_names->len > 0 && result->subject_names->len == json_array_size(names);
 }
 

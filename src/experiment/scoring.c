@@ -28,7 +28,8 @@ static Head *intraconic_copy(const Grid *grid, const Head *head)
 static void *score_predictions(const Call *call, size_t *bytes, GError **error)
 {
     const Predictions *predictions = stage_get(call, study_of(call->settings)->predictions, error);
-    if (!predictions)
+    const Split *split = predictions ? stage_get(call, &STAGE_SPLIT, error) : NULL;
+    if (!split)
         return NULL;
     const Cohort *cohort = stage_data(call, &SETTING_COHORT);
     const bool is_on_grid = !predictions->truth && !settings_switch(call->settings, &SETTING_WHOLE);
@@ -58,7 +59,8 @@ static void *score_predictions(const Call *call, size_t *bytes, GError **error)
         observe(observations,
                 (Observation){.method = method_of(call->settings)->choice.name,
                               .count = counts->values[i % counts->length],
-                              .subject = subject - cohort->first_tested},
+                              .subject = subject - cohort->first_tested,
+                              .person = split->cohort_people[subject] + 1},
                 readings);
     }
     *bytes = observations->len * sizeof(Observation);

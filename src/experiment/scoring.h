@@ -13,7 +13,8 @@
 typedef struct Observation {
     const char *method;
     size_t count;
-    size_t subject; /* among the cohort's tested */
+    size_t subject;  /* among the cohort's tested */
+    uint32_t person; /* who that is, from 1; 0 if it is not said */
     Reading reading;
 } Observation;
 

@@ -114,6 +114,7 @@ static void split_free(Split *split)
     g_free(split->training);
     g_free(split->test);
     g_free(split->people);
+    g_free(split->cohort_people);
     g_free(split);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Split, split_free)
@@ -155,13 +156,14 @@ static void *split_cohort(const Call *call, size_t *bytes, GError **error)
         return NULL;
     const Cohort *cohort = stage_data(call, &SETTING_COHORT);
     const size_t count = cohort->subjects->len;
-    *bytes = 3 * count * sizeof(uint32_t);
+    *bytes = 4 * count * sizeof(uint32_t);
     g_autoptr(Split) split = g_new(Split, 1);
     *split = (Split){
         .cohort = cohort,
         .training = g_new(uint32_t, count),
         .test = g_new(uint32_t, count),
         .people = g_new0(uint32_t, count),
+        .cohort_people = g_memdup2(recordings->people, count * sizeof(uint32_t)),
         .seed = random_stream(settings_count(call->settings, &SETTING_SEED), (uint64_t)fold)};
     for (size_t i = 0; folds && i < cohort->tested_count; i++) {
         if (folds[i] == (uint32_t)fold)

@@ -37,6 +37,8 @@ typedef struct Split {
      * training set must hold out whole people too. */
     uint32_t *people;
     size_t people_count, home_people;
+    /* Who each subject of the cohort is, numbered from 0 among all of them. */
+    uint32_t *cohort_people;
 } Split;
 
 extern const Stage STAGE_SPLIT;

@@ -36,33 +36,70 @@ static double critical_t(double freedom)
 static Estimate tested(Estimate estimate, Spread spread)
 {
     const double standard_error = sqrt(spread.variance);
+    estimate.freedom = spread.freedom;
     estimate.margin = critical_t(spread.freedom) * standard_error;
     estimate.t = estimate.mean == 0 ? 0 : estimate.mean / standard_error;
     estimate.p = isinf(estimate.t) ? 0 : 2 * gsl_cdf_tdist_Q(fabs(estimate.t), spread.freedom);
     return estimate;
 }
 
-Estimate estimate_difference(const double *a, const double *b, size_t count)
+/* The cluster-robust variance of a mean (Liang and Zeger 1986). With a cluster for each value, it
+ * is the usual one. */
+static Spread clustered_spread(const double *values, const uint32_t *clusters, size_t count,
+                               double mean)
+{
+    double squares = 0, cluster_count = 0;
+    g_autofree bool *is_counted = g_new0(bool, count);
+    for (size_t first = 0; first < count; first++) {
+        if (is_counted[first])
+            continue;
+        double deviation = 0;
+        for (size_t i = first; i < count; i++) {
+            if (clusters[i] != clusters[first])
+                continue;
+            deviation += values[i] - mean;
+            is_counted[i] = true;
+        }
+        squares += deviation * deviation;
+        cluster_count++;
+    }
+    const double freedom = cluster_count - 1, size = (double)count;
+    return (Spread){freedom > 0 ? cluster_count / freedom * squares / (size * size) : NAN, freedom};
+}
+
+Estimate estimate_clustered(const double *a, const double *b, const uint32_t *clusters,
+                            size_t count)
 {
     g_autofree double *known = g_new(double, count);
+    g_autofree uint32_t *known_clusters = g_new(uint32_t, count);
     Estimate estimate = {.mean = NAN, .margin = NAN, .t = NAN, .p = NAN};
     for (size_t i = 0; i < count; i++) {
         known[estimate.count] = a[i] - (b ? b[i] : 0);
+        known_clusters[estimate.count] = clusters ? clusters[i] : 0;
         estimate.count += !isnan(known[estimate.count]);
     }
     if (estimate.count > 0)
         estimate.mean = gsl_stats_mean(known, 1, estimate.count);
-    return estimate.count < 2 ? estimate : tested(estimate, spread_of(known, estimate.count));
+    if (estimate.count < 2)
+        return estimate;
+    const Spread spread =
+        clusters ? clustered_spread(known, known_clusters, estimate.count, estimate.mean)
+                 : spread_of(known, estimate.count);
+    return spread.freedom > 0 ? tested(estimate, spread) : estimate;
+}
+
+Estimate estimate_difference(const double *a, const double *b, size_t count)
+{
+    return estimate_clustered(a, b, NULL, count);
 }
 
 Estimate estimate_with_seeds(Estimate test, const double *first, size_t first_count,
                              const double *second, size_t second_count)
 {
     const Spread seeds = spread_sum(spread_of(first, first_count), spread_of(second, second_count));
-    if (test.count < 2 || !(seeds.variance > 0))
+    if (!(test.freedom > 0) || !(seeds.variance > 0))
         return test;
-    const double freedom = (double)test.count - 1,
-                 standard_error = test.margin / critical_t(freedom);
+    const double freedom = test.freedom, standard_error = test.margin / critical_t(freedom);
     test = tested(test, spread_sum((Spread){standard_error * standard_error, freedom}, seeds));
     test.seed_margin = critical_t(seeds.freedom) * sqrt(seeds.variance);
     return test;

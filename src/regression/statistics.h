@@ -9,6 +9,7 @@ typedef struct Estimate {
     double margin; /* half of the 95% confidence interval; NAN with fewer than two values */
     double t, p;   /* Student's two-sided test that the true mean is zero; NAN likewise */
 
+    double freedom; /* its degrees of freedom */
     /* The margin that random seeds alone would give; 0 unless several were tried. */
     double seed_margin;
 } Estimate;
@@ -18,6 +19,11 @@ Estimate estimate_mean(const double *values, size_t count);
 
 /* The same for a - b, which is the paired t-test. */
 Estimate estimate_difference(const double *a, const double *b, size_t count);
+
+/* The same where values with one cluster number are not independent, as one person's recordings are
+ * not. `b` may be NULL for the mean of `a`, and `clusters` NULL if all are independent. */
+Estimate estimate_clustered(const double *a, const double *b, const uint32_t *clusters,
+                            size_t count);
 
 /* Widens a test by the noise of seeds. Each of two figures is a mean over so many seeds, whose own
  * figures are given; one with fewer than two adds nothing. */
