@@ -55,8 +55,12 @@ static void offer_databases(Offer *offer, const Command *command)
 /* Of the words that describe the setting's values, those that it accepts after `earlier`. */
 static void offer_described(Offer *offer, const Setting *setting, const char *earlier)
 {
-    g_autofree char *described = setting->kind->describe(setting);
-    g_auto(GStrv) words = g_strsplit_set(described, " ,;", 0);
+    g_autofree char *description = setting->kind->describe(setting);
+    g_autoptr(GString) described = g_string_new(description);
+    /* A long list of choices is described by a rule, and not named. */
+    for (size_t i = 0; setting->choice && setting->choice(i); i++)
+        g_string_append_printf(described, " %s", setting->choice(i)->name);
+    g_auto(GStrv) words = g_strsplit_set(described->str, " ,;", 0);
     for (char **word = words; *word; word++) {
         const bool is_member = setting->choice && choice_named(setting->choice, *word) != SIZE_MAX;
         g_autofree char *value =

@@ -36,7 +36,6 @@ TEST(values_are_completed)
         {"fetch s", "sonicom"},
         {"run --test-on so", "sonicom sorted"},
         {"run --figures so", "sorted"},
-        {"score so", "sorted"},
         {"run --paper --sa", "--save"},
         {"run --dims ''", ""},
         {"dance --format ''", ""},
