@@ -34,17 +34,26 @@ char *saved_run_id(const Study *study, Settings settings, const char *fingerprin
     return g_strndup(digest, 24);
 }
 
+/* NULL if it is known of nobody. */
+static json_t *people_as_json(const GArray *people)
+{
+    g_autoptr(json_t) json = json_array();
+    bool is_known = false;
+    for (size_t i = 0; people && i < people->len; i++) {
+        is_known |= g_array_index(people, uint32_t, i) > 0;
+        json_array_append_new(json, json_integer(g_array_index(people, uint32_t, i)));
+    }
+    return is_known ? g_steal_pointer(&json) : NULL;
+}
+
 json_t *result_dataset_as_json(const Result *result)
 {
     json_t *names = json_array();
     for (size_t i = 0; i < result->subject_names->len; i++)
         json_array_append_new(names, json_text(result->subject_names->pdata[i]));
-    json_t *people = json_array();
-    for (size_t i = 0; i < result->people->len; i++)
-        json_array_append_new(people, json_integer(g_array_index(result->people, uint32_t, i)));
-    return json_pack("{so si sb so so}", "name", json_text(result->dataset_name), "subjects",
+    return json_pack("{so si sb so so*}", "name", json_text(result->dataset_name), "subjects",
                      (int)result->subject_names->len, "simulated", result->is_simulated,
-                     "subject_names", names, "subject_people", people);
+                     "subject_names", names, "subject_people", people_as_json(result->people));
 }
 
 json_t *result_seconds_as_json(const Result *result)
