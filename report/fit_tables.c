@@ -1,7 +1,6 @@
 #include "report/fit_tables.h"
 
 #include "experiment/paper.h"
-
 #include "methods/anthropometric/reduction.h"
 
 #include <math.h>
@@ -80,34 +79,43 @@ Table *correlation_table(const Report *report, const Method *method)
         table_figure(table, TONE_PLAIN, 0, (double)i);
     for (Correlate with = 0; with < CORRELATE_COUNT; with++)
         add_correlation_rows(table, report, name, with, is_stale);
+    if (!report->is_narrow)
+        table_note(table, "Azimuth is positive to the left.");
     return table;
 }
+
+typedef struct FitColumn {
+    const char *heading, *meaning;
+    Metric metric; /* with no column, at d */
+    int decimals;
+} FitColumn;
+
+static const FitColumn FIT_COLUMNS[] = {
+    {"edges", "the edges of the graph", {"graph", "edges"}, 0},
+    {"near", "edges to nearest neighbours, not from the criteria", {"graph", "near_edges"}, 0},
+    {"conn.", "connected components, before they are joined", {"graph", "components"}, 0},
+    {"dim.", "the Levina-Bickel estimate of the dimension", {"dimension_estimate", ""}, 1},
+    {"resid.", "the residual variance", {"residual_variance", NULL}, 3},
+    {"kept", "the share of the variance that PCA keeps", {"variance_kept", NULL}, 2},
+    {"R2", "the regressor's R squared on the validation subjects", {"network", "validation_r2"}, 2},
+    {"steps", "training steps", {"network", "steps"}, 0},
+};
 
 Table *model_table(const Report *report)
 {
     const size_t dims = settings_count(report->result->settings, &SETTING_DIMS);
-    const struct {
-        const char *heading;
-        Metric metric; /* with no column, at d */
-        int decimals;
-    } columns[] = {
-        {"edges", {"graph", "edges"}, 0},           {"near", {"graph", "near_edges"}, 0},
-        {"conn.", {"graph", "components"}, 0},      {"dim.", {"dimension_estimate", ""}, 1},
-        {"resid.", {"residual_variance", NULL}, 3}, {"kept", {"variance_kept", NULL}, 2},
-        {"R2", {"network", "validation_r2"}, 2},    {"steps", {"network", "steps"}, 0},
-    };
-    Table *table = table_new("Graph, embedding and network");
+    Table *table = table_new("Graph, embedding and network, at d = %zu", dims);
     table_row(table, TONE_PLAIN, "%s", "");
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        table_text(table, TONE_PLAIN, "%s", columns[i].heading);
+    for (size_t i = 0; i < G_N_ELEMENTS(FIT_COLUMNS); i++)
+        table_text(table, TONE_PLAIN, "%s", FIT_COLUMNS[i].heading);
     g_autoptr(GPtrArray) methods = embedded_methods(report->result);
     for (size_t i = 0; i < methods->len; i++) {
         const Choice *method = &((const Method *)methods->pdata[i])->choice;
         const size_t own_dims = dims_of(report->result, methods->pdata[i]);
         table_row(table, TONE_PLAIN, "%s", method->label);
-        for (size_t j = 0; j < G_N_ELEMENTS(columns); j++) {
-            const Metric metric = columns[j].metric;
-            table_figure(table, TONE_PLAIN, columns[j].decimals,
+        for (size_t j = 0; j < G_N_ELEMENTS(FIT_COLUMNS); j++) {
+            const Metric metric = FIT_COLUMNS[j].metric;
+            table_figure(table, TONE_PLAIN, FIT_COLUMNS[j].decimals,
                          result_fit(report->result, method->name, metric.key,
                                     metric.column ? metric.column : reading_place(own_dims - 1)));
         }
@@ -115,13 +123,13 @@ Table *model_table(const Report *report)
             table_note(table, "%s has d = %zu, the most that its method gives.", method->label,
                        own_dims);
     }
-    table_note(
-        table,
-        "Near: edges to nearest neighbours, which no criterion gives. Conn.: connected "
-        "components, before they are joined. Dim.: the Levina-Bickel estimate of the dimension. "
-        "Resid.: the residual variance, and kept: PCA's share of the variance, both at d = %zu. "
-        "R2: the network's, on its validation subjects. In the correlations, azimuth is positive "
-        "to the left.",
-        dims);
+    g_autoptr(GString) meanings = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(FIT_COLUMNS); i++) {
+        if (!table_column_is_empty(table, i + 1))
+            g_string_append_printf(meanings, "%s%s: %s", meanings->len ? "; " : "",
+                                   FIT_COLUMNS[i].heading, FIT_COLUMNS[i].meaning);
+    }
+    if (meanings->len > 0)
+        table_note(table, "%s.", meanings->str);
     return table;
 }

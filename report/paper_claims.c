@@ -56,9 +56,7 @@ Table *paper_claims_table(const Report *report)
     const Metric metric = metric_of(quantity);
     Table *table = table_new("Romigh's findings beside ours: %s, dB%s", quantity->heading,
                              result_is_leaked(result) ? ": LEAKED" : "");
-    table_headings(
-        table, (const char *[]){"the paper says", "directions", "its better", "its worse", "holds"},
-        5);
+    TABLE_HEADINGS(table, "the paper says", "directions", "winner", "loser", "we agree");
     for (const Claim *claim = CLAIMS; claim < CLAIMS + G_N_ELEMENTS(CLAIMS); claim++) {
         const size_t count = count_near(&result->counts, claim->count);
         const Estimate better = result_estimate(result, (Row){claim->better, count}, metric),
@@ -73,10 +71,14 @@ Table *paper_claims_table(const Report *report)
         table_figure(table, TONE_PLAIN, 2, worse.mean);
         table_text(table, TONE_PLAIN, "%s", outcome_of(result, claim, count, metric));
     }
-    table_note(
-        table,
-        "The paper gives plots and no numbers. Each row has our error for the method that it "
-        "calls better, and for the one that it calls worse.");
+    if (table->rows->len == 1) {
+        g_ptr_array_set_size(table->rows, 0);
+        table_note(table, "The paper's claims are about other methods or numbers of directions. To "
+                          "test them, run all methods with 5, 30, 50 and 100 measured directions.");
+        return table;
+    }
+    table_note(table, "The paper gives plots and no numbers. Each row has our error for the "
+                      "paper's winner and for its loser.");
     if (table->rows->len <= G_N_ELEMENTS(CLAIMS))
         table_note(table,
                    "Claims about methods or numbers of directions that were not run are left out.");

@@ -3,5 +3,5 @@
 
 #include "report/score_tables.h"
 
-/* A row for each claim whose methods were run. */
+/* A row for each claim whose methods were run. With none, it has only a note, and no header. */
 Table *paper_claims_table(const Report *report);

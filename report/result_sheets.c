@@ -140,8 +140,9 @@ static void add_breakdowns(const Binder *binder, size_t count, bool is_default)
     const Result *result = binder->report->result;
     const Quantity *sd = quantity_named(KEY_SD);
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    /* Format 1 kept no bands by count. */
-    if (result_best_method(result, methods, count, (Metric){KEY_SD, BANDS[0].name}))
+    /* A run in progress will have them. Format 1 kept no bands by count. */
+    if (result->folds_scored ||
+        result_best_method(result, methods, count, (Metric){KEY_SD, BANDS[0].name}))
         add(binder, BY_BAND, detail,
             (ResultSheet){.quantity = sd, .count = count, .is_default = is_default});
     for (KindIndex kind = SCORES; kind <= LOCALIZATION; kind++) {

@@ -19,7 +19,8 @@ typedef struct ResultSheet {
     size_t count;
 } ResultSheet;
 
-/* A new array of ResultSheet, which leads with `quantity` if the result has that. */
+/* A new array of ResultSheet, which leads with `quantity` if the result has that. A result that
+ * has no figures yet lists the same sheets as it will when it is whole. */
 GArray *result_sheets(const Report *report, const Quantity *quantity);
 
 Table *sheet_table(const Report *report, const ResultSheet *sheet);

@@ -233,7 +233,7 @@ static Table *copy_frame(const Table *table)
     return copy;
 }
 
-static bool is_empty_column(const Table *table, size_t column)
+bool table_column_is_empty(const Table *table, size_t column)
 {
     for (size_t row = 1; row < table->rows->len; row++) {
         const char *text = table_cell(table, row, column)->text;
@@ -265,7 +265,7 @@ Table *table_without_empty_columns(const Table *table)
 {
     Table *copy = copy_frame(table);
     for (size_t column = 0; column < table_columns(table); column++) {
-        if (!is_empty_column(table, column))
+        if (!table_column_is_empty(table, column))
             copy_column(copy, table, column);
     }
     return copy;

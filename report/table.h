@@ -37,7 +37,7 @@ typedef struct Cell {
 typedef struct Table {
     char *title;
     const char *name; /* optional and interned: for asking for it, and for its label in LaTeX */
-    GPtrArray *rows;  /* of arrays of Cell: the header, and then rows that may be shorter */
+    GPtrArray *rows;  /* of arrays of Cell: none, or the header and rows that may be shorter */
     GPtrArray *notes;
     size_t text_columns; /* the first so many are flush left, and the rest flush right */
     bool is_ranking;     /* so a row that is too wide for a terminal takes two lines */
@@ -50,7 +50,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 void table_set_name(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void table_start_row(Table *table);
+
+/* Starts a row of plain texts. */
 void table_headings(Table *table, const char *const *headings, size_t count);
+#define TABLE_HEADINGS(table, ...)                                                                 \
+    table_headings(table, (const char *const[]){__VA_ARGS__},                                      \
+                   G_N_ELEMENTS(((const char *const[]){__VA_ARGS__})))
 
 /* Starts a row with its first cell. */
 void table_row(Table *table, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -96,6 +101,9 @@ typedef struct ColumnWidth {
 ColumnWidth table_column_width(const Table *table, size_t column);
 
 bool table_has_margins(const Table *table);
+
+/* Whether there are rows below the header, and none has anything in this column. */
+bool table_column_is_empty(const Table *table, size_t column);
 
 /* A copy in which the margins stand in a row of their own, under their figures. */
 Table *table_with_margin_rows(const Table *table);

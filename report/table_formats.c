@@ -354,11 +354,24 @@ static void append_label(GString *out, const Table *table)
     g_string_append_printf(out, "\\label{tab:%s}\n", label);
 }
 
+/* A paper has no use for a float with nothing in it. */
+static void append_comment(GString *out, const Table *table)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    table_as_text(table, text);
+    g_string_replace(g_string_truncate(text, text->len - 1), "\n", "\n% ", 0);
+    g_string_append_printf(out, "%% %s\n", text->str);
+}
+
 /* A table that is too wide for an article's page is set in blocks, and one that is too long goes
  * on in another float. */
 void table_as_latex(const Table *whole, GString *out)
 {
     g_autoptr(Table) table = table_without_empty_columns(whole);
+    if (table->rows->len == 0) {
+        append_comment(out, table);
+        return;
+    }
     const size_t columns = table_columns(table), length = latex_block_length(table);
     const size_t blocks = MAX((columns - table->text_columns + length - 1) / length, 1),
                  rows = MAX(LATEX_SMALL_ROWS / blocks, 1);

@@ -28,6 +28,27 @@ TEST(tables_of_every_score_fit_80_columns)
     check_matches(text, "^  directions .* 11$");
 }
 
+TEST(a_footnote_explains_only_the_columns_that_are_there)
+{
+    g_autofree char *text = shell_output(RUN "--table models");
+    check_matches(text, "resid\\. +kept");
+    check_matches(text, "kept:\\s+the\\s+share");
+    check(!strstr(text, "edges") && !strstr(text, "conn."), "%s", text);
+}
+
+TEST(with_no_claim_to_test_the_paper_table_says_what_to_run)
+{
+    g_autofree char *text = shell_output(SPARSE "--measurements 2 --table paper"),
+                    *latex = shell_output(SPARSE "--measurements 2 --table paper --format latex"),
+                    *json = shell_output(SPARSE "--measurements 2 --table paper --format json"),
+                    *markdown = shell_output(SPARSE "--measurements 2 --paper --format markdown");
+    check_matches(text, "run\\s+all\\s+methods");
+    check_matches(markdown, "run all methods");
+    check_that(!strstr(text, "the paper says") && !strstr(markdown, "the paper says"));
+    check(!g_regex_match_simple("^[^%\n]", latex, G_REGEX_MULTILINE, 0), "%s", latex);
+    assert_string_equal(json, "[]\n");
+}
+
 TEST(latex_has_each_figure_with_its_interval_and_the_best_in_bold)
 {
     g_autofree char *latex = shell_output(RUN "--format latex");
@@ -103,6 +124,8 @@ TEST(a_column_of_many_panels_goes_on_in_further_files)
 
 RUN_TESTS(CASE(a_column_of_many_panels_goes_on_in_further_files),
           CASE(tables_of_every_score_fit_80_columns),
+          CASE(a_footnote_explains_only_the_columns_that_are_there),
+          CASE(with_no_claim_to_test_the_paper_table_says_what_to_run),
           CASE(latex_has_each_figure_with_its_interval_and_the_best_in_bold),
           CASE(a_starred_change_is_a_number_for_programs),
           CASE(a_runaway_point_is_marked_and_spares_the_others),
