@@ -13,6 +13,8 @@ static void add_figure(Table *table, const Report *report, const char *method, M
                      result_estimate(report->previous, row, metric).mean);
     else
         table_figure(table, TONE_PLAIN, decimals, now.mean);
+    if (now.count > 0)
+        table_link_row(table, row, NULL, metric);
 }
 
 /* Of the folds, as many as have a budget for every condition. */

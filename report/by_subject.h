@@ -9,3 +9,6 @@ GArray *subjects_in_order(const Result *result, FigureLink figure, bool is_by_na
 
 /* A row for each of those, with the mean's figure, and the part of SD that is a level offset. */
 Table *by_subject_table(const Report *report, FigureLink figure, const GArray *order);
+
+/* A row for each subject, the worst first, and a column for each method. */
+Table *subject_table(const Report *report, const Quantity *quantity);

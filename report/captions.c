@@ -3,6 +3,7 @@
 #include "experiment/layout.h"
 #include "experiment/predictions.h"
 #include "experiment/protocol.h"
+#include "report/text.h"
 
 static void append_databases(GString *text, const char *lead, const char *names)
 {
@@ -16,7 +17,7 @@ static void append_databases(GString *text, const char *lead, const char *names)
 char *split_caption(const Study *study, Settings settings)
 {
     GString *text = g_string_new(NULL);
-    if (!settings_is_default(settings, &SETTING_TEST_ON))
+    if (crosses_laboratories(settings))
         append_databases(text, "trained on ", settings_text(settings, &SETTING_DATA));
     else if (study->leaves_one_out)
         g_string_append(text, "leaving one out");
@@ -49,7 +50,7 @@ char *result_caption(const Result *result, const char *ears)
 {
     const size_t subjects = result_scored_subjects(result);
     g_autofree char *design = design_caption(result);
-    return g_strdup_printf("%zu subject%s%s, %s, %s", subjects, subjects == 1 ? "" : "s",
+    return g_strdup_printf("%zu subject%s%s, %s, %s", subjects, plural(subjects),
                            result_is_whole(result) ? "" : " so far", ears, design);
 }
 
@@ -62,6 +63,11 @@ char *fold_caption(Settings settings)
 double grid_leftward_deg(const Grid *grid, size_t direction)
 {
     return 0.0 - grid_azimuth_deg(grid, direction);
+}
+
+double grid_axis_deg(const Grid *grid, bool is_azimuth, size_t index)
+{
+    return is_azimuth ? 0.0 - grid->azimuths_deg[index] : grid->elevations_deg[index];
 }
 
 char *grid_caption(const Grid *grid, size_t direction)

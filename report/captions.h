@@ -19,6 +19,9 @@ char *fold_caption(Settings settings);
 char *grid_caption(const Grid *grid, size_t direction);
 double grid_leftward_deg(const Grid *grid, size_t direction);
 
+/* The same for one of its azimuths, or one of its elevations. */
+double grid_axis_deg(const Grid *grid, bool is_azimuth, size_t index);
+
 /* For axes and scales that show those angles. */
 #define AZIMUTH_LABEL "Interaural azimuth (°, + left)"
 #define ELEVATION_LABEL "Interaural elevation (°)"

@@ -3,19 +3,19 @@
 #include "base/lists.h"
 #include "experiment/budget.h"
 #include "report/test_tables.h"
+#include "report/text.h"
 
 #include <math.h>
 
 const char *setting_label(const Setting *setting)
 {
-    if (setting == &SETTING_DATA)
-        return "Database";
+
     return setting->label ? setting->label : setting->name;
 }
 
 bool setting_has_flags(const Setting *setting)
 {
-    return setting->kind == &KIND_FLAGS || setting == &SETTING_CONDITIONS;
+    return setting->kind->is_list && setting->choice && !setting->label;
 }
 
 static char *value_briefly(Settings settings, const Setting *setting)
@@ -56,14 +56,22 @@ char *settings_change_text(SettingList list, Settings before, Settings after)
     return g_string_free(text, false);
 }
 
+const Quantity *figure_quantity(FigureLink figure)
+{
+    static const Quantity budget = SD_DETAIL(BUDGET_KEY, "Error budget", "budget", "dB", NULL);
+    return g_str_equal(figure.key, budget.key) ? &budget : quantity_named(figure.key);
+}
+
 char *figure_name(FigureLink figure)
 {
-    const Quantity *quantity = quantity_named(figure.key);
+    const Quantity *quantity = figure_quantity(figure);
     GString *name = g_string_new(quantity->is_detail ? quantity->title : quantity->heading);
+    if (g_str_equal(figure.key, BUDGET_KEY))
+        text_join(name, ", ", budget_step(choice_named(budget_step, figure.column))->label);
     if (quantity->overall && !g_str_equal(figure.column, quantity->overall))
         g_string_append_printf(name, ", %s kHz", figure.column);
     if (figure.count > 0)
-        g_string_append_printf(name, " from %zu directions", figure.count);
+        g_string_append_printf(name, " from %zu direction%s", figure.count, plural(figure.count));
     return g_string_free(name, false);
 }
 
@@ -79,13 +87,13 @@ static Settings with_same_rows(const Study *study, Settings before, Settings aft
 
 static void add_row(Table *table, const Report *report, FigureLink figure, GString *unchanged)
 {
-    const Quantity *quantity = quantity_named(figure.key);
+    const Quantity *quantity = figure_quantity(figure);
     const int decimals = report_decimals(report, quantity);
     const char *label = result_label(report->result, figure.method);
     double now = NAN;
-    const Estimate change =
-        result_change(report->result, report->previous, (Row){figure.method, figure.count},
-                      (Metric){figure.key, figure.column}, &now);
+    const Row row = {figure.method, figure.count};
+    const Metric metric = {figure.key, figure.column};
+    const Estimate change = result_change(report->result, report->previous, row, metric, &now);
     if (change.count == 0)
         return;
     if (fabs(change.mean) < 0.5 * pow(10, -decimals)) {
@@ -95,6 +103,7 @@ static void add_row(Table *table, const Report *report, FigureLink figure, GStri
     table_row(table, TONE_PLAIN, "%s", label);
     table_figure(table, TONE_FAINT, decimals, now - change.mean);
     table_figure(table, TONE_PLAIN, decimals, now);
+    table_link_row(table, row, NULL, metric);
     table_change_interval(table,
                           quantity->is_error ? difference_tone(change.mean, change.p) : TONE_PLAIN,
                           decimals, change.mean, change.margin);
@@ -118,7 +127,7 @@ Table *change_table(const Report *report, FigureLink figure)
         return NULL;
     Table *table = table_new("Change: %s", *change ? change : "the plug-ins ran again");
     g_autofree char *name = figure_name(figure);
-    table_headings(table, (const char *const[]){name, "before", "now", "change", "", ""}, 6);
+    TABLE_HEADINGS(table, name, "before", "now", "change", "", "");
     g_autoptr(GString) unchanged = g_string_new(NULL);
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     for (size_t i = 0; i < methods->len; i++) {

@@ -55,12 +55,10 @@ static PlotPoint reach_of(const Projection *projection, double pitch_deg)
 static void add_tripod(Plot *plot, const Projection *projection, const Camera *camera,
                        double length)
 {
-    Series *legs = plot_add(plot, NULL, MARK_SEGMENTS, 0);
-    legs->ink = INK_GREY;
+    const Series *legs = plot_add_inked(plot, NULL, MARK_SEGMENTS, SYMBOL_DISC, INK_GREY);
     for (size_t i = 0; i < 3; i++) {
         g_autofree char *name = g_strdup_printf("Component %zu", camera->axes[i] + 1);
-        Series *tip = plot_add(plot, name, MARK_SYMBOLS, SYMBOL_PLUS + i);
-        tip->ink = INK_GREY;
+        const Series *tip = plot_add_inked(plot, name, MARK_SYMBOLS, SYMBOL_PLUS + i, INK_GREY);
         series_add(legs, 0, 0, 0);
         series_add(legs, length * projection->across[i], length * projection->up[i], 0);
         series_add(tip, length * projection->across[i], length * projection->up[i], 0);
@@ -117,11 +115,10 @@ Plot *cloud_plot(char *title, const Projection *projection, const Camera *camera
 void cloud_add_route(Plot *plot, const Projection *projection, const GArray *route)
 {
     /* The first symbols are those of the categories. */
-    Series *straight = plot_add(plot, "straight line", MARK_LINE, 0),
-           *geodesic = plot_add(plot, "geodesic", MARK_LINE, SYMBOL_OPEN_STAR);
-    straight->symbol = SYMBOL_NONE;
-    straight->ink = INK_GREY;
-    geodesic->ink = INK_DEFAULT;
+    const Series *straight =
+                     plot_add_inked(plot, "straight line", MARK_LINE, SYMBOL_NONE, INK_GREY),
+                 *geodesic =
+                     plot_add_inked(plot, "geodesic", MARK_LINE, SYMBOL_OPEN_STAR, INK_DEFAULT);
     for (size_t i = 0; i < route->len; i++) {
         series_add_row(geodesic, projection, g_array_index(route, uint32_t, i));
         if (i == 0 || i + 1 == route->len)

@@ -152,10 +152,9 @@ void preview_add_spectrum(GPtrArray *plots, const Preview *preview, Ear ear, siz
 
 Table *directions_table(const Cohort *cohort, const GArray *directions, size_t count)
 {
-    static const char *const headings[] = {"order", "azimuth", "elevation"};
     Table *table = table_new("Where to measure, best first");
     table->text_columns = 0;
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "order", "azimuth", "elevation");
     for (size_t i = 0; i < MIN(count, directions->len); i++) {
         const Direction direction = cohort->directions[g_array_index(directions, uint32_t, i)];
         table_row(table, TONE_PLAIN, "%zu", i + 1);

@@ -31,8 +31,7 @@ void direction_map_mark(Plot *plot, const char *name, Symbol symbol, Direction d
 {
     Series *marks = plot->series->pdata[plot->series->len - 1];
     if (marks->mark != MARK_SYMBOLS || g_strcmp0(marks->name, name) != 0)
-        marks = plot_add(plot, name, MARK_SYMBOLS, symbol);
-    marks->ink = INK_DEFAULT;
+        marks = plot_add_inked(plot, name, MARK_SYMBOLS, symbol, INK_DEFAULT);
     add_direction(marks, direction, 0);
     marks->is_strong = marks->points->len == 1;
 }

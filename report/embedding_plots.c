@@ -55,8 +55,7 @@ static void put_scale_upright(Plot *plot)
 static void add_rings(Plot *plot, const char *name, const Projection *projection,
                       const GArray *points)
 {
-    Series *rings = plot_add(plot, name, MARK_SYMBOLS, SYMBOL_RING);
-    rings->ink = INK_DEFAULT;
+    const Series *rings = plot_add_inked(plot, name, MARK_SYMBOLS, SYMBOL_RING, INK_DEFAULT);
     for (size_t i = 0; i < points->len; i++)
         series_add_row(rings, projection, g_array_index(points, uint32_t, i));
 }
@@ -115,19 +114,10 @@ Plot *placing_plot(Plot *fitted, const EmbeddingResult *result, const Placement 
     return plot;
 }
 
-static Series *add_underneath(Plot *plot)
-{
-    Series *lines = plot_add(plot, NULL, MARK_SEGMENTS, 0);
-    lines->ink = INK_GREY;
-    g_ptr_array_insert(plot->series, 0,
-                       g_ptr_array_steal_index(plot->series, plot->series->len - 1));
-    return lines;
-}
-
 void plot_add_nearest(Plot *plot, const Projection *projection, const Nearest *nearest)
 {
-    Series *neighbours = plot_add(plot, "true neighbours", MARK_SYMBOLS, SYMBOL_OPEN_DIAMOND);
-    neighbours->ink = INK_DEFAULT;
+    const Series *neighbours =
+        plot_add_inked(plot, "true neighbours", MARK_SYMBOLS, SYMBOL_OPEN_DIAMOND, INK_DEFAULT);
     for (size_t i = 0; nearest && i < nearest->count; i++)
         series_add_row(neighbours, projection, nearest->rows[i]);
 }
@@ -139,7 +129,7 @@ void plot_single_out(Plot *plot, const Projection *projection, const GArray *poi
     const double half =
         fmax(plot->x.max - plot->x.min, plot->y.max - plot->y.min) / DASHES_ACROSS / 2;
     GArray *dots = ((Series *)plot->series->pdata[0])->points;
-    const Series *rest = add_underneath(plot);
+    const Series *rest = plot_add_underneath(plot, INK_GREY);
     size_t kept = 0;
     for (size_t point = 0; point < dots->len; point++) {
         const PlotPoint dot = g_array_index(dots, PlotPoint, point);
@@ -171,7 +161,7 @@ Plot *shepard_plot(const PointSet *set, const EmbeddingResult *result, const Dis
         longest = MAX(longest, shepard->pairs[i].distance);
     }
     if (result->embedder->keeps_units && !distance_is_angular(set->metric)) {
-        const Series *equal = add_underneath(plot);
+        const Series *equal = plot_add_underneath(plot, INK_GREY);
         series_add(equal, 0, 0, 0);
         series_add(equal, longest, longest, 0);
     }

@@ -2,6 +2,7 @@
 
 #include "base/lists.h"
 #include "points/point_remarks.h"
+#include "report/text.h"
 
 #include <math.h>
 
@@ -150,9 +151,8 @@ void scores_table_add(Table *table, const char *name, size_t dims, const Fidelit
 
 Table *curves_table(const GPtrArray *curves)
 {
-    static const char *const headings[] = {"Method", "d", "Trustworthiness", "Geodesic", "Direct"};
     Table *table = table_new("Trustworthiness and residual variances, by the number of dimensions");
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "Method", "d", "Trustworthiness", "Geodesic", "Direct");
     for (size_t i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
         for (size_t dim = 0; dim < curve->count; dim++) {
@@ -168,10 +168,9 @@ Table *curves_table(const GPtrArray *curves)
 
 Table *distances_table_new(void)
 {
-    static const char *const headings[] = {"method", "kind", "from", "to", "distance", "embedded"};
     Table *table = table_new("Distances before and after");
     table->text_columns = 2;
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "method", "kind", "from", "to", "distance", "embedded");
     return table;
 }
 
@@ -207,7 +206,7 @@ char *fidelity_text(const EmbeddingResult *result, const Fidelity *fidelity)
     return g_strdup_printf(
         "trustworthiness %.4f, continuity %.4f (%zu neighbour%s%s), residual variance %.4f",
         quality->trustworthiness, quality->continuity, quality->neighbours,
-        quality->neighbours == 1 ? "" : "s", quality->sampled < result->rows ? sample : "",
+        plural(quality->neighbours), quality->sampled < result->rows ? sample : "",
         result->embedding.residual_variance[result->options.dims - 1]);
 }
 
@@ -256,7 +255,7 @@ GPtrArray *embedding_result_remarks(const PointSet *set, const EmbeddingResult *
         g_ptr_array_add(
             remarks, g_strdup_printf(
                          "%zu rows hold %zu distinct point%s; equal rows share their coordinates",
-                         result->rows, result->distinct, result->distinct == 1 ? "" : "s"));
+                         result->rows, result->distinct, plural(result->distinct)));
     if (result->outliers->len > 0)
         g_ptr_array_add(remarks, outliers_remark(set, result));
     if (result->components > 1)

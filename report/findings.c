@@ -110,15 +110,13 @@ static void compare_by_count(const Result *result, Pair best, GString *text)
     const double reached_db = error_at(result, best.first, few);
     g_string_append_printf(
         text, "With %zu measured direction%s %s is best, at %.2f dB; %s is next, at %.2f dB%s.",
-        few, few == 1 ? "" : "s", best.first, reached_db, best.second,
-        error_at(result, best.second, few),
+        few, plural(few), best.first, reached_db, best.second, error_at(result, best.second, few),
         verdict(result, best.first, best.second) == BEATS ? "" : ", which is not clearly worse");
-    g_autoptr(GPtrArray) others = result_methods(result, NULL);
-    g_ptr_array_remove(others, (void *)best.first);
+
     size_t unmatched = 0;
     for (size_t i = 0; i < result->counts.length; i++) {
         const size_t count = result->counts.values[i];
-        const char *rival = result_best_method(result, others, count, metric_for(result));
+        const char *rival = result_best_method(result, best.first, count, metric_for(result));
         if (!rival || error_at(result, rival, count) <= reached_db)
             break;
         unmatched = count;
@@ -130,12 +128,11 @@ static void compare_by_count(const Result *result, Pair best, GString *text)
 /* Beating the mean says little, so an external method is set against the best of the rest. */
 static void place_external(const Result *result, const char *method, GString *text)
 {
-    g_autoptr(GPtrArray) others = result_methods(result, NULL);
-    g_ptr_array_remove(others, (void *)method);
+
     const char *rival =
-        result_best_method(result, others, result_featured_count(result), metric_for(result));
+        result_best_method(result, method, result_featured_count(result), metric_for(result));
     const Estimate test = rival ? test_of(result, method, rival) : estimate_mean(NULL, 0);
-    if (others->len < 2 || isnan(test.p))
+    if (isnan(test.p))
         return;
     static const char *const verbs[] = {
         [BEATS] = "beats", [TIES] = "cannot be told from", [LOSES] = "loses to"};
@@ -153,7 +150,7 @@ char *result_verdict(const Result *result)
     if (!result_is_whole(result) || !best.second || result_scored_subjects(result) < 2)
         return NULL;
     GString *text = g_string_new(NULL);
-    if (leading_quantity(result->settings) != leading_quantity((Settings){0}))
+    if (crosses_laboratories(result->settings))
         g_string_printf(text, "%s: ", leading_quantity(result->settings)->title);
     if (result->study->counts)
         compare_by_count(result, best, text);
@@ -162,7 +159,7 @@ char *result_verdict(const Result *result)
     compare_embeddings(result, text);
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     for (size_t i = 0; i < methods->len; i++) {
-        if (result_method(result, methods->pdata[i])->external)
+        if (methods->len > 2 && result_method(result, methods->pdata[i])->external)
             place_external(result, methods->pdata[i], text);
     }
     return g_string_free(text, false);

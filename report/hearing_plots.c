@@ -26,7 +26,7 @@ static void hearing_clear(void *data)
 
 static void *hear(const Call *call, size_t *bytes, GError **error)
 {
-    const Predictions *predictions = stage_get(call, study_of(call->settings)->predictions, error);
+    const Predictions *predictions = predictions_in_hand(call, error);
     const TrainingSet *training =
         predictions ? stage_get(call, &STAGE_TRAINING_EVERYWHERE, error) : NULL;
     const Heads *everyone = training ? stage_get(call, &STAGE_EVERYWHERE, error) : NULL;
@@ -41,7 +41,7 @@ static void *hear(const Call *call, size_t *bytes, GError **error)
         const Head *listener = &everyone->at[hearing->subject];
         const Head *heads[THROUGH_COUNT] = {listener, training->mean, &predictions->heads->at[i]};
         for (size_t through = 0; through < THROUGH_COUNT; through++) {
-            hearing->answers[through] = polar_answers_of(listener, heads[through]);
+            hearing->answers[through] = polar_answers_of(listener, heads[through], 0);
             if (!hearing->answers[through])
                 return fail_null(error, ERROR_DATA,
                                  "too few of the directions are near the median plane for the "

@@ -14,9 +14,7 @@ static Ink ink_of_row(const Shading *shading, size_t row)
 
 static Series *add_faults(Plot *plot, bool has_any, const char *name, Symbol symbol)
 {
-    Series *series = plot_add(plot, has_any ? name : NULL, MARK_LINE, symbol);
-    series->ink = INK_DEFAULT;
-    return series;
+    return plot_add_inked(plot, has_any ? name : NULL, MARK_LINE, symbol, INK_DEFAULT);
 }
 
 static void add_edge(const Series *series, const Projection *projection, Edge edge)
@@ -37,12 +35,8 @@ void plot_show_graph(Plot *plot, const Projection *projection, const PointSet *s
     Series *by_ink[INK_COUNT] = {0};
     for (size_t i = 0; i < isomap->edges; i += isomap->edges / (MAX_EDGES_DRAWN / 2) + 1) {
         const Ink ink = ink_of_row(shading, edges[i].from);
-        if (!by_ink[ink]) {
-            by_ink[ink] = plot_add(plot, NULL, MARK_SEGMENTS, 0);
-            by_ink[ink]->ink = ink;
-            g_ptr_array_insert(plot->series, 0,
-                               g_ptr_array_steal_index(plot->series, plot->series->len - 1));
-        }
+        if (!by_ink[ink])
+            by_ink[ink] = plot_add_underneath(plot, ink);
         add_edge(by_ink[ink], projection, edges[i]);
     }
     const Series *joins = add_faults(plot, isomap->components > 1, "joins", SYMBOL_FORK);
@@ -123,10 +117,9 @@ char *mds_caption(const IsomapSteps *steps)
 
 static Table *edges_table_new(const char *title)
 {
-    static const char *const headings[] = {"from", "to", "length"};
     Table *table = table_new("%s", title);
     table->text_columns = 0;
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "from", "to", "length");
     return table;
 }
 
@@ -160,9 +153,8 @@ Table *route_table(const PointSet *set, const IsomapSteps *steps)
 
 Table *shares_table(const IsomapSteps *steps)
 {
-    static const char *const headings[] = {"component", "share", "residual_variance"};
     Table *table = table_new("The components of MDS");
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "component", "share", "residual_variance");
     for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++) {
         table_row(table, TONE_PLAIN, "%zu", dim + 1);
         table_figure(table, TONE_PLAIN, 6, steps->shares[dim]);

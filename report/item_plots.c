@@ -61,10 +61,8 @@ static Plot *curves_of(const PointTable *table, const Nearest *nearest)
     g_autofree double *places = g_new(double, table->coordinates.points.cols);
     Plot *plot = plot_new(g_strdup_printf("Row %zu", point_table_number(table, nearest->row)),
                           find_places(table, places) ? "heading" : "column", "value");
-    Series *others = plot_add(plot, "nearest", MARK_LINE, 0),
-           *own = plot_add(plot, "this row", MARK_LINE, 0);
-    others->ink = INK_GREY;
-    others->symbol = own->symbol = SYMBOL_NONE;
+    Series *others = plot_add_inked(plot, "nearest", MARK_LINE, SYMBOL_NONE, INK_GREY),
+           *own = plot_add_inked(plot, "this row", MARK_LINE, SYMBOL_NONE, INK_SERIES);
     own->is_strong = true;
     for (size_t i = 0; i < MIN(nearest->count, NEIGHBOURING_CURVES); i++)
         add_curve(others, table, nearest->rows[i], places);

@@ -40,7 +40,7 @@ static void add_numbers(Table *table, const char *const *leading, const char *pa
 Table *json_as_figures(json_t *json)
 {
     Table *table = table_new("Figures");
-    table_headings(table, (const char *[]){"figure", "value"}, 2);
+    TABLE_HEADINGS(table, "figure", "value");
     add_numbers(table, (const char *[]){NULL}, "", json);
     return table;
 }
@@ -50,7 +50,7 @@ Table *json_as_tidy_table(const json_t *report, const char *heading)
     const char *dataset =
         json_string_value(json_object_get(json_object_get(report, "dataset"), "name"));
     Table *table = table_new("Figures");
-    table_headings(table, (const char *[]){"dataset", heading, "figure", "value"}, 4);
+    TABLE_HEADINGS(table, "dataset", heading, "figure", "value");
     for (const char *const *name = (const char *[]){"results", "tests", NULL}; *name; name++) {
         json_t *part = json_object_get(report, *name);
         for (void *member = json_object_iter(part); member;

@@ -1,6 +1,7 @@
 #include "report/listening_report.h"
 
 #include "experiment/listening_errors.h"
+#include "report/text.h"
 
 #include <math.h>
 
@@ -27,20 +28,10 @@ static const char *yes_if_simulated(const Listening *listening)
 
 Table *trials_table(const Listening *listening, size_t first)
 {
-    static const char *const headings[] = {"listener",
-                                           "session",
-                                           "simulated",
-                                           "set",
-                                           "trial",
-                                           "target",
-                                           "target_lateral_deg",
-                                           "target_polar_deg",
-                                           "answer_lateral_deg",
-                                           "answer_polar_deg",
-                                           "gain_db",
-                                           "seconds"};
     Table *table = table_new("Trials");
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "listener", "session", "simulated", "set", "trial", "target",
+                   "target_lateral_deg", "target_polar_deg", "answer_lateral_deg",
+                   "answer_polar_deg", "gain_db", "seconds");
     for (size_t i = first; i < listening->trials->len; i++) {
         const ListeningTrial *trial = &g_array_index(listening->trials, ListeningTrial, i);
         table_row(table, TONE_PLAIN, "%s",
@@ -70,10 +61,9 @@ static void add_bounded(Table *table, Bounded figure)
 Table *listening_table(const Listening *listening)
 {
     const unsigned listeners = listening->listeners->len;
-    Table *table =
-        table_new("Errors of %u %slistener%s, with 95%% intervals", listeners,
-                  listening->is_simulated ? "simulated " : "", listeners == 1 ? "" : "s");
-    table_headings(table, (const char *[]){"Set", "Trials"}, 2);
+    Table *table = table_new("Errors of %u %slistener%s, with 95%% intervals", listeners,
+                             listening->is_simulated ? "simulated " : "", plural(listeners));
+    TABLE_HEADINGS(table, "Set", "Trials");
     for (MissKind kind = 0; kind < MISS_KINDS; kind++)
         table_text(table, TONE_PLAIN, "%s", MISSES[kind].heading);
     for (uint32_t set = 0; set < listening->sets->len; set++) {
@@ -89,7 +79,7 @@ Table *listening_table(const Listening *listening)
 Table *listening_data_table(const Listening *listening)
 {
     Table *table = table_new("Errors");
-    table_headings(table, (const char *[]){"set", "simulated", "listeners", "trials"}, 4);
+    TABLE_HEADINGS(table, "set", "simulated", "listeners", "trials");
     for (MissKind kind = 0; kind < MISS_KINDS; kind++) {
         table_text(table, TONE_PLAIN, "%s", MISSES[kind].key);
         table_text(table, TONE_PLAIN, "%s_low", MISSES[kind].key);

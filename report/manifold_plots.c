@@ -146,10 +146,8 @@ static Plot *component_plot(const FoldEmbedding *embedding, size_t component, Co
     series->symbol = SYMBOL_NONE;
     for (size_t i = 0; i < (by_elevation ? grid->elevation_count : grid->azimuth_count); i++) {
         const double mean = sums[i] / counts[i];
-        series_add(series,
-                   by_elevation ? grid->elevations_deg[i]
-                                : grid_leftward_deg(grid, i * grid->elevation_count),
-                   mean, sqrt(MAX(squares[i] / counts[i] - mean * mean, 0)));
+        series_add(series, grid_axis_deg(grid, !by_elevation, i), mean,
+                   sqrt(MAX(squares[i] / counts[i] - mean * mean, 0)));
     }
     return plot;
 }
@@ -167,14 +165,13 @@ GPtrArray *component_plots(const FoldEmbedding *embedding, size_t first, size_t 
 
 Table *coordinates_table(const FoldEmbedding *embedding, size_t dims)
 {
-    static const char *const headings[] = {"subject", "ear", "azimuth", "elevation"};
     const Cohort *cohort = embedding->fold->split->cohort;
     dims = MIN(dims, fold_components(embedding));
     Table *table = table_new("Coordinates of the training points, %s, fold %zu",
                              embedding->method->choice.label, embedding->fold_number);
     table_note(table, "The angles are interaural, and azimuth is positive to the left.");
     table->text_columns = 2;
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "subject", "ear", "azimuth", "elevation");
     for (size_t dim = 0; dim < dims; dim++)
         table_text(table, TONE_PLAIN, "component%zu", dim + 1);
     for (size_t node = 0; node < embedding->reduction->embedding.coordinates.rows; node++) {

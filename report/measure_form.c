@@ -4,10 +4,10 @@
 
 Table *measure_form(const Anthropometry *measures)
 {
-    static const char *const headings[] = {"measure", "value", "unit", "name", "how to take it"};
+
     Table *table = table_new("Body measurements");
-    table->text_columns = G_N_ELEMENTS(headings);
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "measure", "value", "unit", "name", "how to take it");
+    table->text_columns = table_columns(table);
     for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
         g_autofree char *symbol = slot_symbol(slot), *name = slot_name(slot);
         table_row(table, TONE_PLAIN, "%s", symbol);

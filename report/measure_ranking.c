@@ -26,8 +26,7 @@ Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Qua
     const AblationEffects effects = ablation_effects(ablation, run, quantity);
     Table *table = table_new("What each body measurement adds to %s: the change in %s, %s",
                              ablation->method->choice.label, quantity->heading, quantity->unit);
-    const char *const headings[] = {"measure", "name", "alone", "p alone", "last", "p last"};
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+    TABLE_HEADINGS(table, "measure", "name", "alone", "p alone", "last", "p last");
     table->text_columns = 2;
     for (size_t i = 0; i < effects.count; i++) {
         const AblationEffect *effect = &effects.ranked[i];

@@ -59,88 +59,52 @@ static void add_headings(const Overview *overview)
     table_figure(table, TONE_PLAIN, 0, NAN);
 }
 
-static Estimate estimate_in(const Result *result, const char *method, const Quantity *quantity)
-{
-    return result_estimate(result, (Row){method, 0}, metric_of(quantity));
-}
-
-static bool is_best(const Result *result, const char *method, const Quantity *quantity)
-{
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    return quantity->is_error && result_is_whole(result) &&
-           !quantity_is_offset(quantity, result->settings) &&
-           g_strcmp0(method, result_best_method(result, methods, 0, metric_of(quantity))) == 0;
-}
-
-static void add_value(const Overview *overview, const Result *shown, const char *method,
-                      const Quantity *quantity)
-{
-    const Report *report = overview->report;
-    const Estimate estimate = estimate_in(shown, method, quantity);
-    Tone tone = is_best(shown, method, quantity) ? TONE_STRONG : TONE_PLAIN;
-    if (shown != report->result)
-        tone = TONE_FAINT;
-    table_interval(overview->table, tone, report_decimals(report, quantity), estimate.mean,
-                   report->shows_margins && quantity == overview->quantity ? estimate.margin : NAN);
-    table_link_row(overview->table, (Row){method, 0}, NULL, metric_of(quantity));
-}
-
-static void add_test(const Overview *overview, const Result *shown, const char *method)
+static void add_test(const Overview *overview, const Result *source, const char *method)
 {
     const Report *report = overview->report;
     const char *mean = METHOD_MEAN.choice.name;
     const Estimate test = g_str_equal(method, mean)
                               ? estimate_mean(NULL, 0)
-                              : result_difference(shown, (Row){method, 0}, (Row){mean, 0},
+                              : result_difference(source, (Row){method, 0}, (Row){mean, 0},
                                                   metric_of(overview->quantity));
-    const Tone tone = shown == report->result ? difference_tone(test.mean, test.p) : TONE_FAINT;
+    const Tone tone = source == report->result ? difference_tone(test.mean, test.p) : TONE_FAINT;
     table_change_interval(overview->table, tone, report_decimals(report, overview->quantity),
                           test.mean, report->shows_margins ? test.margin : NAN);
     if (test.count > 0)
         table_link_row(overview->table, (Row){method, 0}, mean, metric_of(overview->quantity));
-    if (shown == report->preview)
+    if (source == report->preview)
         table_text(overview->table, TONE_FAINT, PREVIEW_MARK);
     else
         table_p(overview->table, tone == TONE_FAINT ? tone : TONE_PLAIN, test.p);
 }
 
-/* Whether the settings before have figures for a row that has none yet. */
-static bool is_stale(const Overview *overview, const char *method)
-{
-    const Report *report = overview->report;
-    const Quantity *first = overview->model && row_is_reference(method)
-                                ? overview->model->quantities
-                                : overview->quantity;
-    return report->previous && estimate_in(report->result, method, first).count == 0 &&
-           estimate_in(report->previous, method, first).count > 0;
-}
-
 static void add_row(const Overview *overview, const char *method)
 {
     const Report *report = overview->report;
-    const Result *result = report->result,
-                 *shown = is_stale(overview, method) ? report->previous : result;
-    const Result *preview = report_preview(report, method, metric_of(overview->quantity));
-    if (preview)
-        shown = preview;
+    const Result *result = report->result;
+    const Row row = {method, 0};
+    const bool is_reference = overview->model && row_is_reference(method);
+    const Result *source = report_source(
+        report, row, metric_of(is_reference ? overview->model->quantities : overview->quantity));
     Table *table = overview->table;
-    table_row(table, shown == result ? TONE_PLAIN : TONE_FAINT, "%s", result_label(result, method));
-    add_value(overview, shown, method, overview->quantity);
+    table_row(table, source == result ? TONE_PLAIN : TONE_FAINT, "%s",
+              result_label(result, method));
+    table_estimate(table, report, source, row, metric_of(overview->quantity),
+                   report->shows_margins);
     if (overview->has_paper)
         table_figure(table, TONE_ACCENT, 1, paper_sd_db(method, BAND_ALL));
-    add_test(overview, shown, method);
+    add_test(overview, source, method);
     for (size_t i = 0; i < overview->beside->len; i++)
-        add_value(overview, shown, method, overview->beside->pdata[i]);
-    const char *counted = row_is_reference(method) ? METHOD_MEAN.choice.name : method;
-    g_autofree char *standing =
-        report_standing(report, shown != result, result_folds_scored(result, counted));
-    table_text(table, TONE_FAINT, "%s", preview ? "" : standing);
+        table_estimate(table, report, source, row, metric_of(overview->beside->pdata[i]), false);
+    const size_t folds =
+        result_folds_scored(result, is_reference ? METHOD_MEAN.choice.name : method);
+    g_autofree char *standing = report_standing(report, source != result, folds);
+    table_text(table, TONE_FAINT, "%s", source == report->preview ? "" : standing);
 }
 
-static Table *titled_table(const Overview *overview)
+static Table *titled_table(const Report *report, const Quantity *quantity)
 {
-    const Quantity *quantity = overview->quantity;
-    const char *advice = overview->report->is_for_paper ? "" : ": lower is better";
+    const char *advice = report->is_for_paper ? "" : ": lower is better";
     /* A heading in capitals is an abbreviation. */
     if (g_ascii_isupper(quantity->heading[strlen(quantity->heading) - 1]))
         return table_new("%s (%s)%s", quantity->title, quantity->heading, advice);
@@ -151,11 +115,12 @@ Table *overview_table(const Report *report, const Quantity *quantity)
 {
     g_autoptr(GPtrArray) beside = g_ptr_array_new();
     Overview overview = {.report = report,
+                         .table = titled_table(report, quantity),
                          .quantity = quantity,
                          .beside = beside,
                          .has_paper = report->shows_paper && g_str_equal(quantity->key, KEY_SD)};
     choose_beside(&overview);
-    overview.table = titled_table(&overview);
+
     add_headings(&overview);
     g_autoptr(GPtrArray) methods = result_methods(report->result, overview.model);
     for (size_t i = 0; i < methods->len; i++)

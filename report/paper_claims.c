@@ -55,7 +55,7 @@ Table *paper_claims_table(const Report *report)
     const Quantity *quantity = leading_quantity(result->settings);
     const Metric metric = metric_of(quantity);
     Table *table = table_new("Romigh's findings beside ours: %s, dB%s", quantity->heading,
-                             result_is_leaked(result) ? ": LEAKED" : "");
+                             leak_warning(result));
     TABLE_HEADINGS(table, "the paper says", "directions", "winner", "loser", "we agree");
     for (const Claim *claim = CLAIMS; claim < CLAIMS + G_N_ELEMENTS(CLAIMS); claim++) {
         const size_t count = count_near(&result->counts, claim->count);

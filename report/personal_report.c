@@ -55,7 +55,7 @@ char *examination_summary(const Examination *examination)
     const size_t count = examination->takes->count;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Used %zu of %zu measurement%s", examination->conditioned->count, count,
-                    count == 1 ? "" : "s");
+                    plural(count));
     g_autofree char *removed = removals(examination);
     if (*removed)
         g_string_append_printf(text, ", and took out %s.", removed);
@@ -124,7 +124,7 @@ Table *examination_table(const Examination *examination)
     const Takes *takes = examination->takes;
     Table *table =
         table_new("Measurements: %zu of %zu", examination->conditioned->count, takes->count);
-    table_headings(table, (const char *[]){"state", "azim", "elev", "cut ms"}, 4);
+    TABLE_HEADINGS(table, "state", "azim", "elev", "cut ms");
     for (size_t i = 0; i < takes->count; i++) {
         const Take *take = &takes->at[i];
         const Direction direction = takes->direct->directions[i];

@@ -118,6 +118,22 @@ Series *plot_add(Plot *plot, const char *name, Mark mark, size_t style)
     return series;
 }
 
+Series *plot_add_inked(Plot *plot, const char *name, Mark mark, Symbol symbol, Ink ink)
+{
+    Series *series = plot_add(plot, name, mark, symbol);
+    series->symbol = symbol;
+    series->ink = ink;
+    return series;
+}
+
+Series *plot_add_underneath(Plot *plot, Ink ink)
+{
+    Series *segments = plot_add_inked(plot, NULL, MARK_SEGMENTS, SYMBOL_DISC, ink);
+    g_ptr_array_insert(plot->series, 0,
+                       g_ptr_array_steal_index(plot->series, plot->series->len - 1));
+    return segments;
+}
+
 void plot_add_label(Plot *plot, double x, double y, const char *text)
 {
     const PlotLabel label = {(float)x, (float)y, g_strdup(text)};
@@ -197,15 +213,15 @@ GPtrArray *plot_layers(const Plot *plot)
     return layers;
 }
 
-static double scaled(const Axis *axis, double value)
+double axis_scaled(const Axis *axis, double value)
 {
     return axis->is_log ? log(value) : value;
 }
 
 double axis_share(const Axis *axis, double value)
 {
-    return (scaled(axis, value) - scaled(axis, axis->min)) /
-           (scaled(axis, axis->max) - scaled(axis, axis->min));
+    return (axis_scaled(axis, value) - axis_scaled(axis, axis->min)) /
+           (axis_scaled(axis, axis->max) - axis_scaled(axis, axis->min));
 }
 
 static void fit_axis(const Plot *plot, bool is_vertical, Axis *axis)
@@ -218,14 +234,14 @@ static void fit_axis(const Plot *plot, bool is_vertical, Axis *axis)
             const double value = is_vertical ? point.y : point.x;
             const double margin =
                 is_vertical && series->mark != MARK_DOTS && point.extra > 0 ? point.extra : 0;
-            if (isfinite(scaled(axis, value - margin))) {
+            if (isfinite(axis_scaled(axis, value - margin))) {
                 low = MIN(low, value - margin);
                 high = MAX(high, value + margin);
             }
         }
     }
-    low = scaled(axis, isfinite(low) ? low : 1);
-    high = scaled(axis, isfinite(high) ? high : 1);
+    low = axis_scaled(axis, isfinite(low) ? low : 1);
+    high = axis_scaled(axis, isfinite(high) ? high : 1);
     const double pad = high > low ? 0.03 * (high - low) : 0.5 + 1e-3 * fabs(high);
     axis->min = axis->is_log ? exp(low - pad) : low - pad;
     axis->max = axis->is_log ? exp(high + pad) : high + pad;

@@ -121,6 +121,12 @@ void plot_set_subtitle(Plot *plot, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* `style` picks the colour and the symbol. The first SERIES_INKS styles differ in both. */
 Series *plot_add(Plot *plot, const char *name, Mark mark, size_t style);
 
+/* A series in an ink that belongs to no style, such as grey. */
+Series *plot_add_inked(Plot *plot, const char *name, Mark mark, Symbol symbol, Ink ink);
+
+/* Segments that are drawn before all that the plot has. */
+Series *plot_add_underneath(Plot *plot, Ink ink);
+
 /* Copies the text. Where names would cover each other, the first is drawn. */
 void plot_add_label(Plot *plot, double x, double y, const char *text);
 
@@ -160,6 +166,9 @@ GPtrArray *plot_layers(const Plot *plot);
 /* The axes with their ranges settled, for a drawing area `aspect` times as wide as high. They share
  * the plot's labels. */
 void plot_frame(const Plot *plot, double aspect, Axis *x, Axis *y);
+
+/* The value, or on a logarithmic axis its logarithm. */
+double axis_scaled(const Axis *axis, double value);
 
 /* From 0 at the minimum to 1 at the maximum. */
 double axis_share(const Axis *axis, double value);

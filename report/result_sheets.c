@@ -1,6 +1,7 @@
 #include "report/result_sheets.h"
 
 #include "report/budget_table.h"
+#include "report/by_subject.h"
 #include "report/fit_tables.h"
 #include "report/overview_table.h"
 #include "report/paper_claims.h"
@@ -139,10 +140,10 @@ static void add_breakdowns(const Binder *binder, size_t count, bool is_default)
     g_autofree char *detail = count ? g_strdup_printf("%zu", count) : NULL;
     const Result *result = binder->report->result;
     const Quantity *sd = quantity_named(KEY_SD);
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+
     /* A run in progress will have them. Format 1 kept no bands by count. */
     if (result->folds_scored ||
-        result_best_method(result, methods, count, (Metric){KEY_SD, BANDS[0].name}))
+        result_best_method(result, NULL, count, (Metric){KEY_SD, BANDS[0].name}))
         add(binder, BY_BAND, detail,
             (ResultSheet){.quantity = sd, .count = count, .is_default = is_default});
     for (KindIndex kind = SCORES; kind <= LOCALIZATION; kind++) {

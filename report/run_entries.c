@@ -22,17 +22,10 @@ static double score_in(const Result *head, Row row, RunOrder order)
     return result_estimate(head, row, metric_of(order.quantity)).mean;
 }
 
-/* Across laboratories, SD would rank their levels. */
-static RunOrder order_for(const Result *head, RunOrder order)
-{
-    if (quantity_is_offset(order.quantity, head->settings))
-        order.quantity = leading_quantity(head->settings);
-    return order;
-}
-
 static RunEntry entry_of(const Lister *lister, const StoredRun *run)
 {
-    const RunOrder order = order_for(run->head, lister->order);
+    RunOrder order = lister->order;
+    order.quantity = quantity_to_rank_by(order.quantity, run->head->settings);
     RunEntry entry = {.id = run->id,
                       .head = run->head,
                       .name = g_hash_table_lookup(lister->list->names, run->id),
@@ -56,7 +49,7 @@ static RunEntry entry_of(const Lister *lister, const StoredRun *run)
 /* Shows the row that moved most since the run before; failing that, one that is new. */
 static void follow(RunEntry *entry, const RunEntry *before, RunOrder order)
 {
-    order = order_for(entry->head, order);
+    order.quantity = quantity_to_rank_by(order.quantity, entry->head->settings);
     entry->before_id = before->id;
     entry->before = before->head;
     /* Means over other subjects are not comparable. */

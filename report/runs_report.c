@@ -4,6 +4,7 @@
 #include "experiment/saved_run.h"
 #include "experiment/sweep.h"
 #include "report/test_tables.h"
+#include "report/text.h"
 
 #include <math.h>
 
@@ -128,15 +129,14 @@ static void add_entry(Table *table, const RunsPage *page, const RunEntry *entry)
 
 Table *runs_table(const RunsPage *page)
 {
-    const char *const headings[] = {
-        "saved",       "", "data", "study", "method", page->order.quantity->heading, "change",
-        "what differs"};
+
     g_autoptr(Table) table =
         table_new("Saved runs: %zu, %s first%s", page->entries->len + page->list->unread,
                   page->order.is_by_score ? "best" : "newest",
-                  page->list->unsettled > 0 ? ", still reading" : "");
-    table->text_columns = G_N_ELEMENTS(headings);
-    table_headings(table, headings, G_N_ELEMENTS(headings));
+                  page->list->unread > 0 ? ", still reading" : "");
+    TABLE_HEADINGS(table, "saved", "", "data", "study", "method", page->order.quantity->heading,
+                   "change", "what differs");
+    table->text_columns = table_columns(table);
     for (size_t i = page->first; i < MIN(page->end, page->entries->len); i++)
         add_entry(table, page, &g_array_index(page->entries, RunEntry, i));
     return table_without_empty_columns(table);
@@ -150,12 +150,14 @@ static void add_comparison(Table *table, const Result *result, const Result *oth
     const Estimate own = result_estimate(result, row, metric);
     if (!other || !result_find(other, row, metric) || other->study != result->study) {
         table_interval(table, TONE_PLAIN, decimals, own.mean, other ? NAN : own.margin);
+        table_link_row(table, row, NULL, metric);
         return;
     }
     /* Both means are over the subjects in common, if any, so that the change is their gap. */
     double shared = 0;
     const Estimate test = result_change(result, other, row, metric, &shared);
     table_figure(table, TONE_PLAIN, decimals, test.count ? shared : own.mean);
+    table_link_row(table, row, NULL, metric);
     if (test.p == 1)
         return;
     table_figure(table, TONE_PLAIN, decimals,
@@ -185,8 +187,7 @@ static void note_doubts(Table *table, const Result *result, const Result *other,
 Table *comparison_table_with(const Result *result, const Result *other, const char *noun,
                              const Quantity *quantity)
 {
-    if (quantity_is_offset(quantity, result->settings))
-        quantity = leading_quantity(result->settings);
+    quantity = quantity_to_rank_by(quantity, result->settings);
     const Quantity *beside = quantity_beside(quantity);
     const char *const headings[] = {"this run", "that one", "change", "subjects", "verdict"};
     g_autoptr(Table) table =
@@ -206,8 +207,8 @@ Table *comparison_table_with(const Result *result, const Result *other, const ch
     for (size_t i = 0; i < methods->len * result->counts.length; i++) {
         const Row row = {methods->pdata[i % methods->len], result->counts.values[i / methods->len]};
         if (row.count > 0)
-            table_row(table, TONE_PLAIN, "%s, %zu directions%s", row.method, row.count,
-                      result_is_leaked(result) ? ", leaked" : "");
+            table_row(table, TONE_PLAIN, "%s, %zu direction%s%s", row.method, row.count,
+                      plural(row.count), result_is_leaked(result) ? ", leaked" : "");
         else
             table_row(table, TONE_PLAIN, "%s", result_label(result, row.method));
         if (beside)
@@ -218,9 +219,4 @@ Table *comparison_table_with(const Result *result, const Result *other, const ch
     if (other)
         note_doubts(table, result, other, methods);
     return table_without_empty_columns(table);
-}
-
-Table *comparison_table(const Result *result, const Result *baseline, const Quantity *quantity)
-{
-    return comparison_table_with(result, baseline, "the baseline", quantity);
 }

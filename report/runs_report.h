@@ -24,10 +24,7 @@ typedef struct RunsPage {
 
 Table *runs_table(const RunsPage *page);
 
-/* A run's scores and, if there is a baseline, the paired t-test against it of each row that both
- * have. */
-Table *comparison_table(const Result *result, const Result *baseline, const Quantity *quantity);
-
-/* The same against another run, which the title calls by `noun`. */
+/* A run's scores and, unless `other` is NULL, the paired t-test against that run of each row that
+ * both have. The title calls it by `noun`. */
 Table *comparison_table_with(const Result *result, const Result *other, const char *noun,
                              const Quantity *quantity);

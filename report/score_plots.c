@@ -132,7 +132,7 @@ static GPtrArray *scored_methods(const Result *result, const Score *score)
 {
     GPtrArray *methods = result_methods(result, score);
     for (unsigned i = methods->len; i-- > 0;) {
-        if (study_method_named(result->study, result->settings, methods->pdata[i]) &&
+        if (!row_is_reference(methods->pdata[i]) &&
             result_folds_scored(result, methods->pdata[i]) == 0)
             g_ptr_array_remove_index(methods, i);
     }
@@ -142,6 +142,30 @@ static GPtrArray *scored_methods(const Result *result, const Score *score)
 static const Series *add_method(Plot *plot, const Result *result, const char *method, Mark mark)
 {
     return plot_add_method(plot, result_label(result, method), mark, method);
+}
+
+/* Where one figure of every method goes across a plot. */
+typedef struct Station {
+    double x;
+    size_t count;
+    Metric metric;
+} Station;
+
+/* A series with intervals for each method, and for the rows that `score` adds. Symbols stand side
+ * by side. */
+static void add_estimates(Plot *plot, const Result *result, const Score *score, Mark mark,
+                          const Station *stations, size_t length)
+{
+    g_autoptr(GPtrArray) methods = scored_methods(result, score);
+    for (size_t i = 0; i < methods->len; i++) {
+        const Series *series = add_method(plot, result, methods->pdata[i], mark);
+        const double aside = mark == MARK_SYMBOLS ? dodge(i, methods->len) : 0;
+        for (const Station *at = stations; at < stations + length; at++) {
+            const Estimate estimate =
+                result_estimate(result, (Row){methods->pdata[i], at->count}, at->metric);
+            series_add(series, at->x + aside, estimate.mean, estimate.margin);
+        }
+    }
 }
 
 static void set_caption(Plot *plot, const Result *result, const char *ears, size_t count,
@@ -160,21 +184,15 @@ double dodge(size_t index, size_t count)
 Plot *band_plot_at(const Result *result, size_t count)
 {
     const DistortionKeys *keys = result_distortion_keys(result);
-    g_autofree char *y_label = g_strconcat(keys->title, " (dB)", NULL);
-    Plot *plot = plot_new(g_strconcat(keys->title, " by band", NULL), "Band (kHz)", y_label);
+    Plot *plot = quantity_plot_new(g_strconcat(keys->title, " by band", NULL), "Band (kHz)",
+                                   quantity_named(keys->by_band));
     set_caption(plot, result, "both ears", count, true);
-    for (size_t band = 0; band < NARROW_BANDS; band++)
+    Station bands[NARROW_BANDS];
+    for (size_t band = 0; band < NARROW_BANDS; band++) {
         axis_add_name(&plot->x, BANDS[band].name);
-    g_autoptr(GPtrArray) methods = scored_methods(result, NULL);
-    for (size_t i = 0; i < methods->len; i++) {
-        const Series *series = add_method(plot, result, methods->pdata[i], MARK_SYMBOLS);
-        for (size_t band = 0; band < NARROW_BANDS; band++) {
-            const Estimate estimate = result_estimate(result, (Row){methods->pdata[i], count},
-                                                      (Metric){keys->by_band, BANDS[band].name});
-            series_add(series, (double)band + dodge(i, methods->len), estimate.mean,
-                       estimate.margin);
-        }
+        bands[band] = (Station){(double)band, count, {keys->by_band, BANDS[band].name}};
     }
+    add_estimates(plot, result, NULL, MARK_SYMBOLS, bands, NARROW_BANDS);
     return plot;
 }
 
@@ -189,15 +207,11 @@ Plot *count_plot(const Result *result, const Quantity *quantity)
                                    "Measured directions", quantity);
     set_caption(plot, result, "both ears", 0, true);
     plot->x.is_log = true;
-    g_autoptr(GPtrArray) methods = scored_methods(result, score_of(quantity));
-    for (size_t i = 0; i < methods->len; i++) {
-        const Series *series = add_method(plot, result, methods->pdata[i], MARK_LINE);
-        for (size_t j = 0; j < result->counts.length; j++) {
-            const Row row = {methods->pdata[i], result->counts.values[j]};
-            const Estimate estimate = result_estimate(result, row, metric_of(quantity));
-            series_add(series, (double)row.count, estimate.mean, estimate.margin);
-        }
-    }
+    const Counts *counts = &result->counts;
+    Station stations[MAX_COUNTS];
+    for (size_t i = 0; i < counts->length; i++)
+        stations[i] = (Station){(double)counts->values[i], counts->values[i], metric_of(quantity)};
+    add_estimates(plot, result, score_of(quantity), MARK_LINE, stations, counts->length);
     plot_spare_runaways(plot);
     return plot;
 }
@@ -207,13 +221,8 @@ Plot *method_plot(const Result *result, const Quantity *quantity)
     Plot *plot = quantity_plot_new(g_strdup(quantity->title), "", quantity);
     set_caption(plot, result, "both ears", 0, true);
     axis_add_name(&plot->x, "");
-    g_autoptr(GPtrArray) methods = scored_methods(result, score_of(quantity));
-    for (size_t i = 0; i < methods->len; i++) {
-        const Estimate estimate =
-            result_estimate(result, (Row){methods->pdata[i], 0}, metric_of(quantity));
-        series_add(add_method(plot, result, methods->pdata[i], MARK_SYMBOLS),
-                   dodge(i, methods->len), estimate.mean, estimate.margin);
-    }
+    add_estimates(plot, result, score_of(quantity), MARK_SYMBOLS,
+                  &(Station){.metric = metric_of(quantity)}, 1);
     return plot;
 }
 
@@ -248,24 +257,17 @@ static Plot *direction_plot(const Result *result, Ear ear, bool by_azimuth)
     const Grid *grid = &result->grid;
     const DistortionKeys *keys = result_distortion_keys(result);
     const char *key = by_azimuth ? keys->by_azimuth[ear] : keys->by_elevation[ear];
-    g_autofree char *ear_name = g_strconcat(EAR_NAMES[ear], " ear", NULL),
-                    *y_label = g_strconcat(keys->title, " (dB)", NULL);
-    Plot *plot =
-        plot_new(g_strdup_printf("Error by %s, %s", by_azimuth ? "azimuth" : "elevation", ear_name),
-                 by_azimuth ? AZIMUTH_LABEL : ELEVATION_LABEL, y_label);
+    g_autofree char *ear_name = g_strconcat(EAR_NAMES[ear], " ear", NULL);
+    Plot *plot = quantity_plot_new(
+        g_strdup_printf("Error by %s, %s", by_azimuth ? "azimuth" : "elevation", ear_name),
+        by_azimuth ? AZIMUTH_LABEL : ELEVATION_LABEL, quantity_named(keys->by_band));
     set_caption(plot, result, ear_name, 0, true);
-    g_autoptr(GPtrArray) methods = scored_methods(result, NULL);
-    for (size_t i = 0; i < methods->len; i++) {
-        const Series *series = add_method(plot, result, methods->pdata[i], MARK_LINE);
-        for (size_t j = 0; j < (by_azimuth ? grid->azimuth_count : grid->elevation_count); j++) {
-            const Estimate estimate = result_estimate(result, (Row){methods->pdata[i], 0},
-                                                      (Metric){key, reading_place(j)});
-            series_add(series,
-                       by_azimuth ? grid_leftward_deg(grid, j * grid->elevation_count)
-                                  : grid->elevations_deg[j],
-                       estimate.mean, estimate.margin);
-        }
-    }
+    const size_t length = by_azimuth ? grid->azimuth_count : grid->elevation_count;
+    g_autofree Station *angles = g_new(Station, length);
+    for (size_t i = 0; i < length; i++)
+        angles[i] =
+            (Station){.x = grid_axis_deg(grid, by_azimuth, i), .metric = {key, reading_place(i)}};
+    add_estimates(plot, result, NULL, MARK_LINE, angles, length);
     return plot;
 }
 
@@ -307,13 +309,14 @@ Plot *residual_plot(const Result *result)
                                     ? g_strdup(method->label)
                                     : g_strdup_printf("%s (%.1f)", method->label, dimension);
         const Series *series = NULL;
-        for (size_t dim = 0;
-             !isnan(result_fit(result, method->name, "residual_variance", reading_place(dim)));
-             dim++) {
-            series = series ? series : plot_add_method(plot, name, MARK_LINE, method->name);
-            series_add(series, (double)dim + 1,
-                       result_fit(result, method->name, "residual_variance", reading_place(dim)),
-                       0);
+        for (size_t dim = 0;; dim++) {
+            const double residual =
+                result_fit(result, method->name, "residual_variance", reading_place(dim));
+            if (isnan(residual))
+                break;
+            if (!series)
+                series = plot_add_method(plot, name, MARK_LINE, method->name);
+            series_add(series, (double)dim + 1, residual, 0);
         }
     }
     return plot;

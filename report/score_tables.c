@@ -1,8 +1,8 @@
 #include "report/score_tables.h"
 
-#include "base/rank.h"
 #include "experiment/paper.h"
 #include "methods/anthropometric/conditions.h"
+#include "report/text.h"
 #include "scores/sd.h"
 
 #include <math.h>
@@ -11,19 +11,20 @@ static const char MODEL_CAVEAT[] =
     "Quadrant and polar errors come from a model of hearing (Baumgartner et al. 2014), not from "
     "listeners. Contrast is 1 for real ears; more than that flatters the model.";
 
+/* A column of figures. */
 typedef struct Column {
-    const Quantity *quantity;
     Metric metric;
     size_t count;
-    size_t band; /* for the paper's figure; BAND_COUNT if it has none */
+    size_t band; /* if it has one */
 } Column;
 
+/* A table in the making, which has its header. */
 typedef struct Lineup {
     const Report *report;
     Table *table;
     GArray *columns;
-    const Score *with_references; /* one of its scores that has those rows, or NULL */
-    const Quantity *beside;       /* optional: for a row under each method's */
+    const Quantity *beside; /* optional: for a row under each method's */
+    bool has_paper;         /* likewise, the paper's figures by band */
 } Lineup;
 
 int report_decimals(const Report *report, const Quantity *quantity)
@@ -40,13 +41,19 @@ void table_link_row(Table *table, Row row, const char *less, Metric metric)
                                    .count = row.count});
 }
 
-const Result *report_preview(const Report *report, const char *method, Metric metric)
+const Result *report_source(const Report *report, Row row, Metric metric)
 {
-    const Row row = {method, 0};
-    const bool stands_in = report->preview &&
-                           result_estimate(report->result, row, metric).count == 0 &&
-                           result_estimate(report->preview, row, metric).count > 0;
-    return stands_in ? report->preview : NULL;
+    const Result *const sources[] = {report->result, report->preview, report->previous};
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        if (sources[i] && result_estimate(sources[i], row, metric).count > 0)
+            return sources[i];
+    }
+    return report->result;
+}
+
+const char *leak_warning(const Result *result)
+{
+    return result_is_leaked(result) ? ": LEAKED" : "";
 }
 
 char *report_standing(const Report *report, bool is_stale, size_t folds)
@@ -66,72 +73,65 @@ static Lineup lineup_for(const Report *report, Table *table, const char *corner)
         .report = report, .table = table, .columns = g_array_new(false, false, sizeof(Column))};
 }
 
+/* Only methods that are whole compete, and only once all are, unless they finish one by one. */
+static bool is_lowest(const Result *result, Row row, Metric metric)
+{
+    const double own = result_estimate(result, row, metric).mean;
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
+    for (size_t i = 0; i < methods->len; i++) {
+        const Row other = {methods->pdata[i], row.count};
+        if (!result_has_every_fold(result, other.method)) {
+            if (!result->study->leaves_one_out)
+                return false;
+        } else if (result_estimate(result, other, metric).mean < own) {
+            return false;
+        }
+    }
+    const Quantity *quantity = quantity_named(metric.key);
+    return !row_is_reference(row.method) && result_has_every_fold(result, row.method) &&
+           (quantity->is_error || quantity->is_detail) &&
+           !quantity_is_offset(quantity, result->settings);
+}
+
+void table_estimate(Table *table, const Report *report, const Result *source, Row row,
+                    Metric metric, bool has_margin)
+{
+    const Quantity *quantity = quantity_named(metric.key);
+    const Estimate estimate = result_estimate(source, row, metric);
+    /* Spectral distortion comes first, and a slower score may have fewer subjects so far. */
+    const bool lags =
+        source->folds_scored && estimate.count < result_estimate(source, row, METRIC_SD).count;
+    Tone tone = TONE_FAINT;
+    if (source == report->result && !lags)
+        tone = is_lowest(source, row, metric) ? TONE_STRONG : TONE_PLAIN;
+    int decimals = report_decimals(report, quantity);
+    /* Where lmmse runs off to tens of dB, a column by count stays as wide as it was. */
+    if (row.count > 0 && quantity->decimals > 2)
+        decimals -= (estimate.mean >= 10) + (estimate.mean >= 100);
+    table_interval(table, tone, decimals, estimate.mean, has_margin ? estimate.margin : NAN);
+    table_link_row(table, row, NULL, metric);
+}
+
 static void add_column(Lineup *lineup, Column column)
 {
     g_array_append_val(lineup->columns, column);
-    if (score_of(column.quantity)->measure_strangers)
-        lineup->with_references = score_of(column.quantity);
-}
-
-static Estimate estimate_in(const Result *result, const char *method, const Column *column)
-{
-    return result_estimate(result, (Row){method, column->count}, column->metric);
-}
-
-/* Only methods that are whole compete, and only once all are, unless they finish one by one. */
-static bool is_lowest(const Result *result, const char *method, const Column *column)
-{
-    const double own = estimate_in(result, method, column).mean;
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    for (size_t i = 0; i < methods->len; i++) {
-        const bool is_whole = result_folds_scored(result, methods->pdata[i]) == result->fold_count;
-        if (is_whole ? estimate_in(result, methods->pdata[i], column).mean < own
-                     : !result->study->leaves_one_out)
-            return false;
-    }
-    return !row_is_reference(method) && result_folds_scored(result, method) == result->fold_count &&
-           (column->quantity->is_error || column->quantity->is_detail) &&
-           !quantity_is_offset(column->quantity, result->settings);
-}
-
-/* Whether it is of fewer subjects than spectral distortion, which comes first. */
-static bool lags(const Result *result, const char *method, const Column *column)
-{
-    return result->folds_scored &&
-           estimate_in(result, method, column).count <
-               result_estimate(result, (Row){method, column->count}, METRIC_SD).count;
 }
 
 static void add_method_row(const Lineup *lineup, const char *method)
 {
     const Report *report = lineup->report;
     const Column *columns = (const void *)lineup->columns->data;
+    const Result *source = report_source(report, (Row){method, columns->count}, columns->metric);
+    table_row(lineup->table, source == report->result ? TONE_PLAIN : TONE_FAINT, "%s%s",
+              result_label(source, method), result_is_leaked(source) ? " (leaked)" : "");
+    for (size_t i = 0; i < lineup->columns->len; i++)
+        table_estimate(lineup->table, report, source, (Row){method, columns[i].count},
+                       columns[i].metric, report->shows_margins);
     const size_t folds = row_is_reference(method) ? report->result->fold_count
                                                   : result_folds_scored(report->result, method);
-    const bool is_stale =
-        folds == 0 && report->previous && estimate_in(report->previous, method, columns).count > 0;
-    const Result *preview = report_preview(report, method, columns->metric),
-                 *shown = is_stale ? report->previous : report->result;
-    if (preview)
-        shown = preview;
-    table_row(lineup->table, shown != report->result ? TONE_FAINT : TONE_PLAIN, "%s%s",
-              result_label(shown, method), result_is_leaked(shown) ? " (leaked)" : "");
-    for (size_t i = 0; i < lineup->columns->len; i++) {
-        const Estimate estimate = estimate_in(shown, method, &columns[i]);
-        const double mean = estimate.mean;
-        Tone tone = is_lowest(shown, method, &columns[i]) ? TONE_STRONG : TONE_PLAIN;
-        if (shown != report->result || lags(shown, method, &columns[i]))
-            tone = TONE_FAINT;
-        /* Where lmmse runs off to tens of dB, a column by count stays as wide as it was. */
-        const int spared = columns[i].count && columns[i].quantity->decimals > 2
-                               ? (mean >= 10) + (mean >= 100)
-                               : 0;
-        table_interval(lineup->table, tone, report_decimals(report, columns[i].quantity) - spared,
-                       mean, report->shows_margins ? estimate.margin : NAN);
-        table_link_row(lineup->table, (Row){method, columns[i].count}, NULL, columns[i].metric);
-    }
-    g_autofree char *standing = report_standing(report, is_stale, folds);
-    table_text(lineup->table, TONE_FAINT, "%s", preview ? PREVIEW_MARK : standing);
+    g_autofree char *standing = report_standing(report, source != report->result, folds);
+    table_text(lineup->table, TONE_FAINT, "%s",
+               source == report->preview ? PREVIEW_MARK : standing);
 }
 
 static void add_rows_beside(const Lineup *lineup, const char *method)
@@ -147,26 +147,33 @@ static void add_rows_beside(const Lineup *lineup, const char *method)
                          result_estimate(report->result, row, metric_of(lineup->beside)).mean);
         }
     }
-    if (report->shows_paper && columns->band < BAND_COUNT && !isnan(paper_sd_db(method, 0))) {
+    if (lineup->has_paper && !isnan(paper_sd_db(method, 0))) {
+        const int decimals = report_decimals(report, quantity_named(KEY_SD));
         table_row(lineup->table, TONE_ACCENT, " paper");
         for (size_t i = 0; i < lineup->columns->len; i++)
-            table_figure(
-                lineup->table, TONE_ACCENT,
-                columns[i].band < NARROW_BANDS ? report_decimals(report, columns[i].quantity) : 1,
-                paper_sd_db(method, columns[i].band));
+            table_figure(lineup->table, TONE_ACCENT, columns[i].band < NARROW_BANDS ? decimals : 1,
+                         paper_sd_db(method, columns[i].band));
     }
 }
 
+/* A score that has rows for own ears and a stranger adds them. */
 static Table *fill(Lineup *lineup)
 {
+    const Score *with_references = NULL;
+    for (size_t i = 0; i < lineup->columns->len; i++) {
+        const Score *score =
+            score_of(quantity_named(g_array_index(lineup->columns, Column, i).metric.key));
+        if (score->measure_strangers)
+            with_references = score;
+    }
     table_figure(lineup->table, TONE_PLAIN, 0, NAN);
-    g_autoptr(GPtrArray) methods = result_methods(lineup->report->result, lineup->with_references);
+    g_autoptr(GPtrArray) methods = result_methods(lineup->report->result, with_references);
     for (size_t i = 0; i < methods->len; i++) {
         add_method_row(lineup, methods->pdata[i]);
         add_rows_beside(lineup, methods->pdata[i]);
     }
     g_array_unref(lineup->columns);
-    if (lineup->with_references && !lineup->report->is_narrow)
+    if (with_references && !lineup->report->is_narrow)
         table_note(lineup->table, "%s", MODEL_CAVEAT);
     if (!lineup->report->is_narrow)
         return lineup->table;
@@ -174,21 +181,22 @@ static Table *fill(Lineup *lineup)
     return table_with_margin_rows(wide);
 }
 
-static Table *table_titled(const Report *report, const Quantity *quantity, const char *detail)
+/* Such as ", from 5 measured directions"; empty if the report is of no one count. */
+static char *count_detail(const Report *report)
+{
+    if (report->count == 0)
+        return g_strdup("");
+    return g_strdup_printf(", from %zu measured direction%s", report->count, plural(report->count));
+}
+
+Table *quantity_table_new(const Report *report, const Quantity *quantity, const char *detail)
 {
     const bool is_part =
         scores_intraconic_part(report->result->settings) && !score_of(quantity)->needs_whole_set;
-    return table_new("%s%s%s%s%s%s", quantity->title, *quantity->unit ? ", " : "", quantity->unit,
-                     detail, is_part ? ", intraconic part only" : "",
-                     result_is_leaked(report->result) ? ": LEAKED" : "");
-}
-
-static char *count_detail(const Report *report, const char *start)
-{
-    if (report->count == 0)
-        return g_strdup(start);
-    return g_strdup_printf("%s, from %zu measured direction%s", start, report->count,
-                           report->count == 1 ? "" : "s");
+    g_autofree char *from = count_detail(report);
+    return table_new("%s%s%s%s%s%s%s", quantity->title, *quantity->unit ? ", " : "", quantity->unit,
+                     detail, from, is_part ? ", intraconic part only" : "",
+                     leak_warning(report->result));
 }
 
 /* Across laboratories, what is free of their levels stands in for SD. */
@@ -205,20 +213,17 @@ static const Quantity *by_band_in(const Result *result, const Quantity *quantity
 Table *band_table(const Report *report, const Quantity *quantity)
 {
     quantity = by_band_in(report->result, quantity);
-    g_autofree char *detail = count_detail(report, "");
-    Lineup lineup = lineup_for(report, table_titled(report, quantity, detail), "kHz");
-    const bool is_in_paper = g_str_equal(quantity->key, KEY_SD) && report->count == 0;
+    Lineup lineup = lineup_for(report, quantity_table_new(report, quantity, ""), "kHz");
+    lineup.has_paper =
+        report->shows_paper && g_str_equal(quantity->key, KEY_SD) && report->count == 0;
     for (size_t band = 0; band < BAND_COUNT; band++) {
         if (band == BAND_BELOW_8K && report->is_narrow)
             continue;
         table_text(lineup.table, TONE_PLAIN, "%s",
                    band == BAND_ALL && report->is_narrow ? "all" : BANDS[band].name);
-        add_column(&lineup, (Column){.quantity = quantity,
-                                     .metric = {quantity->key, BANDS[band].name},
-                                     .count = report->count,
-                                     .band = is_in_paper ? band : BAND_COUNT});
+        add_column(&lineup, (Column){{quantity->key, BANDS[band].name}, report->count, band});
     }
-    if (report->shows_paper && is_in_paper)
+    if (lineup.has_paper)
         table_note(lineup.table, "%s", PAPER_CAVEAT);
     return fill(&lineup);
 }
@@ -226,15 +231,15 @@ Table *band_table(const Report *report, const Quantity *quantity)
 Table *count_table(const Report *report, const Quantity *quantity)
 {
     const Counts *counts = &report->result->counts;
-    Lineup lineup = lineup_for(report, table_titled(report, quantity, ", by measured directions"),
-                               "directions");
+    Report all_counts = *report;
+    all_counts.count = 0;
+    Lineup lineup =
+        lineup_for(report, quantity_table_new(&all_counts, quantity, ", by measured directions"),
+                   "directions");
     lineup.beside = quantity_beside(quantity);
     for (size_t i = 0; i < counts->length; i++) {
         table_figure(lineup.table, TONE_PLAIN, 0, (double)counts->values[i]);
-        add_column(&lineup, (Column){.quantity = quantity,
-                                     .metric = metric_of(quantity),
-                                     .count = counts->values[i],
-                                     .band = BAND_COUNT});
+        add_column(&lineup, (Column){.metric = metric_of(quantity), .count = counts->values[i]});
     }
     return fill(&lineup);
 }
@@ -252,18 +257,14 @@ GPtrArray *result_quantities(const Result *result)
 
 static Table *table_of(const Report *report, const char *title, const GPtrArray *quantities)
 {
-    g_autofree char *detail = count_detail(report, "");
-    Lineup lineup = lineup_for(
-        report,
-        table_new("%s%s%s", title, detail, result_is_leaked(report->result) ? ": LEAKED" : ""), "");
+    g_autofree char *detail = count_detail(report);
+    Lineup lineup =
+        lineup_for(report, table_new("%s%s%s", title, detail, leak_warning(report->result)), "");
     for (size_t i = 0; i < quantities->len; i++) {
         const Quantity *quantity = quantities->pdata[i];
         table_text(lineup.table, TONE_PLAIN, "%s%s%s", quantity->heading,
                    *quantity->unit ? " " : "", quantity->unit);
-        add_column(&lineup, (Column){.quantity = quantity,
-                                     .metric = metric_of(quantity),
-                                     .count = report->count,
-                                     .band = BAND_COUNT});
+        add_column(&lineup, (Column){.metric = metric_of(quantity), .count = report->count});
     }
     return fill(&lineup);
 }
@@ -286,47 +287,4 @@ Table *score_group_table(const Report *report, bool has_references)
     return table_of(report,
                     has_references ? score_of(quantities->pdata[1])->choice.label : "Scores",
                     quantities);
-}
-
-static double value_for(const Result *result, Row row, Metric metric, size_t subject)
-{
-    const Tally *tally = result_find(result, row, metric);
-    return tally && subject < tally->length ? tally->values[subject] : NAN;
-}
-
-Table *subject_table(const Report *report, const Quantity *quantity)
-{
-    const Result *result = report->result;
-    const Metric metric = metric_of(quantity), offset = {KEY_LEVEL_OFFSET, ""};
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    const Row best = {result_best_method(result, methods, report->count, metric), report->count};
-    g_autofree char *detail = count_detail(report, ", by subject");
-    Table *table = table_titled(report, quantity, detail);
-    table_row(table, TONE_PLAIN, "subject");
-    for (size_t i = 0; i < methods->len; i++)
-        table_text(table, TONE_PLAIN, "%s", result_label(result, methods->pdata[i]));
-    table_text(table, TONE_PLAIN, "level offset");
-    g_autofree Ranked *order = g_new(Ranked, result->subject_names->len);
-    size_t count = 0;
-    for (size_t i = 0; best.method && i < result->subject_names->len; i++) {
-        const double error = value_for(result, best, metric, i);
-        if (error >= 0)
-            order[count++] = ranked((float)error, i);
-    }
-    rank_sort(order, count);
-    while (count-- > 0) {
-        const size_t subject = ranked_index(order[count]);
-        table_row(table, TONE_PLAIN, "%s", (const char *)result->subject_names->pdata[subject]);
-        for (size_t i = 0; i < methods->len; i++)
-            table_figure(
-                table, TONE_PLAIN, report_decimals(report, quantity),
-                value_for(result, (Row){methods->pdata[i], report->count}, metric, subject));
-        table_change(table, TONE_PLAIN, 2, value_for(result, best, offset, subject));
-    }
-    if (best.method)
-        table_note(
-            table,
-            "The order and the level offset (predicted less measured, in dB) are those of %s.",
-            result_label(result, best.method));
-    return table;
 }

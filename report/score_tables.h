@@ -20,10 +20,19 @@ int report_decimals(const Report *report, const Quantity *quantity);
 /* Links the last cell to a row's figure, or to its difference from the method `less`. */
 void table_link_row(Table *table, Row row, const char *less, Metric metric);
 
-/* The preview if it has a figure for the method and the result has none yet, or else NULL. */
-const Result *report_preview(const Report *report, const char *method, Metric metric);
+/* Whose figure a row shows: the result's, or until that has one the preview's, or else the previous
+ * result's. */
+const Result *report_source(const Report *report, Row row, Metric metric);
+
+/* A cell with such a figure and its link. It is strong if no method's is lower, and faint if it is
+ * not final. */
+void table_estimate(Table *table, const Report *report, const Result *source, Row row,
+                    Metric metric, bool has_margin);
 
 #define PREVIEW_MARK "preview"
+
+/* What ends the title of a table of leaked figures; otherwise empty. */
+const char *leak_warning(const Result *result);
 
 /* Whether figures from so many folds are stale or partial; empty if they are final. */
 char *report_standing(const Report *report, bool is_stale, size_t folds);
@@ -44,5 +53,6 @@ Table *score_group_table(const Report *report, bool has_references);
 /* A new array of those Quantity, less their details. Spectral distortion is always among them. */
 GPtrArray *result_quantities(const Result *result);
 
-/* A row for each subject, the worst first, and a column for each method. */
-Table *subject_table(const Report *report, const Quantity *quantity);
+/* The title names the quantity and its unit, then `detail`, and then what else a reader must know.
+ */
+Table *quantity_table_new(const Report *report, const Quantity *quantity, const char *detail);

@@ -29,7 +29,8 @@ static const char *row_labelled(const char *label)
     return NULL;
 }
 
-void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
+void spectrum_plot_add_band(Plot *plot, const char *name, size_t style, const float *spectrum_db,
+                            size_t bins)
 {
     const bool is_measured = g_strcmp0(name, MEASURED) == 0;
     const char *row = name ? row_labelled(name) : NULL;
@@ -43,7 +44,12 @@ void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *
         series->symbol = SYMBOL_NONE;
         series->is_strong = true;
     }
-    spectrum_series_fill(series, spectrum_db, spectrum_frequency_hz(PAPER_BINS, 0), PAPER_BINS);
+    spectrum_series_fill(series, spectrum_db, spectrum_frequency_hz(bins, 0), bins);
+}
+
+void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db)
+{
+    spectrum_plot_add_band(plot, name, style, spectrum_db, PAPER_BINS);
 }
 
 void spectrum_series_fill(const Series *series, const float *levels_db, double first_hz,
@@ -140,11 +146,6 @@ void test_subject_requests(const Experiment *experiment, const Method *method, s
         .stage = &STAGE_TRAINING_ON_GRID, .settings = requests[0].settings, .follows = true};
     requests[2] =
         (Request){.stage = &STAGE_ON_GRID, .settings = requests[0].settings, .follows = true};
-}
-
-bool crosses_laboratories(Settings settings)
-{
-    return !settings_is_default(settings, &SETTING_TEST_ON);
 }
 
 Matrix spectra_at_level_of(Matrix spectra_db, Matrix reference_db)

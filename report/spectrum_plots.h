@@ -1,13 +1,16 @@
 /* Plots of spectra. */
 #pragma once
 
-#include "experiment/experiment.h"
+#include "experiment/result.h"
 #include "report/plot.h"
 
 /* Takes the title. */
 Plot *spectrum_plot(char *title);
 
-/* A name that is a method's gets that method's style instead. */
+/* A name that is a method's gets that method's style instead. `bins` is PAPER_BINS, as it is in the
+ * second function, or FULL_BINS. */
+void spectrum_plot_add_band(Plot *plot, const char *name, size_t style, const float *spectrum_db,
+                            size_t bins);
 void spectrum_plot_add(Plot *plot, const char *name, size_t style, const float *spectrum_db);
 
 /* With the levels of some neighbouring bins. */
@@ -37,7 +40,6 @@ GPtrArray *ear_plots(const Grid *grid, const EarSpectra *ears, size_t count, siz
 /* Databases differ in level by up to 30 dB, which would hide all else. So across laboratories a
  * prediction is drawn at the measured ear's mean level, and its subtitle ends with this. */
 #define LEVELLED_NOTE ", levels matched"
-bool crosses_laboratories(Settings settings);
 
 /* A new matrix in the papers' band: the spectra with the mean level of the reference. */
 Matrix spectra_at_level_of(Matrix spectra_db, Matrix reference_db);

@@ -277,10 +277,10 @@ static int compare_points(const void *a, const void *b)
 
 static void add_point(const Chart *chart, Plot *plot, size_t column, size_t line, Estimate value)
 {
-    const double dodge = 0.6 * (((double)line + 0.5) / chart->other.values->len - 0.5);
+
     series_add(line_for(chart, plot, line),
                is_numeric(&chart->across) ? number_at(&chart->across, column)
-                                          : (double)column + dodge,
+                                          : (double)column + dodge(line, chart->other.values->len),
                value.mean, value.margin);
 }
 

@@ -85,8 +85,7 @@ static void add_entry(Table *table, const Listing *listing, const Entry *entry)
     const bool is_best = table->rows->len == 1 ||
                          entry->difference.mean ==
                              g_array_index(listing->ranking, Entry, 0).difference.mean,
-               is_whole = result_folds_scored(entry->result, entry->row.method) ==
-                          entry->result->fold_count;
+               is_whole = result_has_every_fold(entry->result, entry->row.method);
     const Tone tone = is_whole ? TONE_PLAIN : TONE_FAINT;
     table_start_row(table);
     add_labels(table, listing, entry);
@@ -194,7 +193,8 @@ Table *ranking_table(const Sweep *sweep, const Quantity *quantity)
                                sweep->cells->len);
     Table *table = table_new("%s%s", title->str, sweep_is_leaked(sweep) ? ": LEAKED" : "");
     table->is_ranking = true;
-    table_set_name(table, "%s-%s", reference ? "against" : "ranking", quantity->key);
+    g_autofree char *name = g_strconcat(reference ? "against-" : "ranking-", quantity->key, NULL);
+    table->name = intern(name);
     add_headings(table, &listing);
     for (size_t i = 0; i < ranking->len; i++)
         add_entry(table, &listing, &g_array_index(ranking, Entry, i));

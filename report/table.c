@@ -1,6 +1,5 @@
 #include "report/table.h"
 
-#include "base/intern.h"
 #include "report/text.h"
 
 #include <math.h>
@@ -37,13 +36,6 @@ void table_free(Table *table)
     g_ptr_array_unref(table->rows);
     g_ptr_array_unref(table->notes);
     g_free(table);
-}
-
-void table_set_name(Table *table, const char *format, ...)
-{
-    g_autofree char *name = NULL;
-    FORMATTED(name, format);
-    table->name = intern(name);
 }
 
 static void add_cell(const Table *table, Cell cell)

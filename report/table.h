@@ -47,8 +47,6 @@ Table *table_new(const char *title_format, ...) G_GNUC_PRINTF(1, 2);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
-void table_set_name(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 void table_start_row(Table *table);
 
 /* Starts a row of plain texts. */

@@ -59,7 +59,7 @@ Table *verdict_table(const Report *report, const Quantity *quantity)
     Table *table = quantity->overall ? table_new("Paired t-tests of %s, %s kHz", quantity->heading,
                                                  quantity->overall)
                                      : table_new("Paired t-tests: %s", quantity->title);
-    table_headings(table, (const char *[]){"methods", quantity->unit, "p ", "n", "verdict"}, 5);
+    TABLE_HEADINGS(table, "methods", quantity->unit, "p ", "n", "verdict");
     if (beside)
         table_text(table, TONE_PLAIN, "%s", beside->heading);
     g_autoptr(GArray) pairs = result_pairs(report->result);

@@ -22,3 +22,9 @@ char *text_for_shell(const char *text);
 
 /* Appends an array of names as "a, b and c". */
 void text_append_listed(GString *text, const GPtrArray *names);
+
+/* The ending of an English noun for so many. */
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}

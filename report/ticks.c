@@ -20,14 +20,9 @@ static double unit_of(const Axis *axis)
     return axis->unit != 0 ? axis->unit : 1;
 }
 
-static double scaled(const Axis *axis, double value)
-{
-    return axis->is_log ? log(value) : value;
-}
-
 static double span_of(const Axis *axis)
 {
-    return scaled(axis, axis->max) - scaled(axis, axis->min);
+    return axis_scaled(axis, axis->max) - axis_scaled(axis, axis->min);
 }
 
 /* How much of that span a step is. */
@@ -153,9 +148,9 @@ Ticks axis_ticks(const Axis *axis, const Ruler *ruler)
  */
 static Axis snapped(const Axis *axis, double length, double cell, double tick)
 {
-    const double middle = scaled(axis, axis->min) + span_of(axis) / 2,
-                 before = round((scaled(axis, tick) - middle) / cell + length / 2 - 0.5) + 0.5,
-                 low = scaled(axis, tick) - before * cell, high = low + length * cell;
+    const double middle = axis_scaled(axis, axis->min) + span_of(axis) / 2,
+                 before = round((axis_scaled(axis, tick) - middle) / cell + length / 2 - 0.5) + 0.5,
+                 low = axis_scaled(axis, tick) - before * cell, high = low + length * cell;
     Axis wide = *axis;
     wide.min = axis->is_log ? exp(low) : low;
     wide.max = axis->is_log ? exp(high) : high;

@@ -1,8 +1,11 @@
 /* What is said of a result: verdicts, subjects that are left out or faulty, and tables by name. */
 #include "report/findings.h"
 
+#include "datasets/simulated.h"
+#include "experiment/comparison.h"
 #include "report/runs_report.h"
 #include "tests/support/databases.h"
+#include "tests/support/experiments.h"
 #include "tests/support/shell.h"
 
 enum { SUBJECTS = 5 };
@@ -54,6 +57,31 @@ TEST(seeds_widen_a_test)
     check_that(estimate_is_seed_noise(test));
 }
 
+/* Measured directions are not scored, so they must not count in the mean spectrum either. */
+TEST(a_map_of_directional_errors_averages_to_the_figure_in_the_table)
+{
+    g_autoptr(Engine) engine = engine_new(1, engine_spare_bytes());
+    const Study *study = &STUDY_FROM_MEASUREMENTS;
+    const Experiment experiment = experiment_on(
+        engine, simulated_open(3), study,
+        settings_from(study, "methods=naive-knn measurements=100 metrics=directional"));
+    g_autoptr(Result) result = result_of_experiment(&experiment);
+    const Request request =
+        comparison_request(&experiment, (ComparisonChoice){.method = method_named("naive-knn"),
+                                                           .is_directional = true});
+    g_autoptr(Run) run = run_to_end(engine, &request, 1);
+    const Matrix errors_db = ((const Comparison *)run_value(run, 0))->errors_db;
+    double sum_db = 0, count = 0;
+    for (size_t i = 0; i < errors_db.cols; i++) {
+        const float error_db = matrix_row(errors_db, BAND_ALL)[i];
+        sum_db += isnan(error_db) ? 0 : error_db;
+        count += !isnan(error_db);
+    }
+    check_near(sum_db / count,
+               result_value(result, (Row){"naive-knn", 100}, (Metric){KEY_DIRECTIONAL_SD, ""}, 0),
+               1e-4);
+}
+
 TEST(a_baseline_of_another_release_is_called_so)
 {
     static const double gaps[SUBJECTS] = {0};
@@ -62,7 +90,8 @@ TEST(a_baseline_of_another_release_is_called_so)
     for (int revision = 1; revision <= 2; revision++) {
         g_free(baseline->fingerprint);
         baseline->fingerprint = g_strdup_printf("%d-abc", revision);
-        g_autoptr(Table) table = comparison_table(result, baseline, quantity_at(0));
+        g_autoptr(Table) table =
+            comparison_table_with(result, baseline, "the baseline", quantity_at(0));
         check_that(!strstr(table->title, "ANOTHER RELEASE") == (revision == 2));
     }
 }
@@ -135,6 +164,7 @@ TEST(the_paper_s_claim_holds_only_with_a_leak)
 }
 
 RUN_TESTS(CASE(rounding_is_no_difference), CASE(seeds_widen_a_test),
+          CASE(a_map_of_directional_errors_averages_to_the_figure_in_the_table),
           CASE(a_baseline_of_another_release_is_called_so),
           CASE(those_left_out_and_the_faulty_are_named), CASE(text_leads_with_the_answer),
           CASE(one_table_goes_into_a_paper), CASE(subjects_are_listed_worst_first),

@@ -107,7 +107,9 @@ static bool parse_sweep(const GString *text, GError **error)
         setting = setting_named(study_at(i)->settings, name);
     Settings again = {0};
     g_autoptr(GArray) cells = g_array_append_val(g_array_new(false, false, sizeof again), again);
-    if (!setting || !sweep_expand(cells, setting, values + 1, settings_parse, error))
+    g_autoptr(GPtrArray) each = g_ptr_array_new_with_free_func(g_free);
+    if (!setting || !sweep_add_values(each, setting, values + 1, error) ||
+        !sweep_multiply(cells, setting, each, settings_parse, error))
         return !setting;
     const Settings first = g_array_index(cells, Settings, 0);
     const char *shown = settings_text(first, setting);
@@ -139,7 +141,7 @@ static bool parse_record(const GString *text, GError **error)
     G_GNUC_UNUSED g_autoptr(Result) head = saved_run_read_head("run.json", NULL);
     g_autoptr(Result) result = saved_run_read("run.json", error);
     if (result) {
-        table_free(comparison_table(result, NULL, quantity_at(0)));
+        table_free(comparison_table_with(result, NULL, NULL, quantity_at(0)));
         json_decref(result_as_json(result));
     }
     return result != NULL;

@@ -54,7 +54,7 @@ TEST(without_a_plane_there_is_no_score)
     check_that(isnan(score_between(&SCORE_LOCALIZATION, "quadrant_percent", few, few)));
     check_that(isnan(score_between(&SCORE_LOCALIZATION, "quadrant_percent", aside, aside)));
     check_between(score_between(&SCORE_LOCALIZATION, "quadrant_percent", enough, enough), 1, 99);
-    assert_null(polar_answers_of(enough, enough));
+    assert_null(polar_answers_of(enough, enough, 0));
 }
 
 TEST(swapping_front_and_back_mirrors_the_answers)
@@ -65,7 +65,7 @@ TEST(swapping_front_and_back_mirrors_the_answers)
     for (uint32_t i = 0; i < 72; i++)
         mirrors[i] = (72 + 36 - i) % 72;
     g_autoptr(Head) swapped = head_select(own, mirrors, 72);
-    g_autoptr(PolarAnswers) answers = polar_answers_of(own, swapped);
+    g_autoptr(PolarAnswers) answers = polar_answers_of(own, swapped, 0);
     assert_int_equal(answers->chances.rows, 72);
     for (size_t target = 0; target < 72; target++) {
         const float *chances = matrix_row(answers->chances, target);

@@ -31,13 +31,20 @@ static double p_of_gain(double gain)
     return 1 - fabs(gain) * sqrt(3 / (2 + 3 * gain * gain));
 }
 
+static void expand(GArray *cells, const Setting *setting, const char *text)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    check_that(sweep_add_values(values, setting, text, NULL) &&
+               sweep_multiply(cells, setting, values, settings_parse, NULL));
+}
+
 TEST(an_unfinished_sweep_is_ranked_and_mapped)
 {
     const Setting *hidden = setting_named(STUDY_FROM_MEASURES.settings, "hidden");
     const Settings pca = settings_with((Settings){0}, &SETTING_CONDITIONS, "full-pca");
     g_autoptr(GArray) cells = g_array_append_vals(g_array_new(false, false, sizeof pca), &pca, 1);
-    check_that(sweep_expand(cells, &SETTING_DIMS, "4,2,3", settings_parse, NULL) &&
-               sweep_expand(cells, hidden, "5,9", settings_parse, NULL));
+    expand(cells, &SETTING_DIMS, "4,2,3");
+    expand(cells, hidden, "5,9");
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref);
     const Sweep sweep = {.study = &STUDY_FROM_MEASURES, .cells = cells, .results = results};
     g_autoptr(GPtrArray) blank = sweep_plots(&sweep, quantity_at(0), NULL);

@@ -131,9 +131,8 @@ static bool stands_out(const Tally *tally, size_t subject, double ratio, double 
  * blame; NULL if none has figures. */
 static const Tally *best_tally(const Result *result, Metric metric)
 {
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    const Row row = {result_best_method(result, methods, result_featured_count(result), metric),
-                     result_featured_count(result)};
+    const size_t count = result_featured_count(result);
+    const Row row = {result_best_method(result, NULL, count, metric), count};
     const Tally *tally = row.method ? result_find(result, row, metric) : NULL;
     return tally && tally->length == result->subject_names->len ? tally : NULL;
 }
@@ -149,11 +148,10 @@ static char *doubt_about(const Result *result, size_t subject, const Quantity *q
     g_string_printf(text, "%s may be faulty: its %s is %.1f %s, %.1f times the median subject's",
                     (const char *)result->subject_names->pdata[subject], quantity->heading,
                     tally->values[subject], quantity->unit, tally->values[subject] / median);
-    const Tally *levelled = result_find(result, tally->row, (Metric){KEY_LEVELLED_SD, ""});
-    if (g_str_equal(quantity->key, KEY_SD) && levelled && levelled->length == tally->length &&
-        levelled->values[subject] < SPECTRAL_RATIO * median)
-        g_string_append_printf(text, " (%.1f dB without its level offset)",
-                               levelled->values[subject]);
+    const double levelled_db =
+        result_value(result, tally->row, (Metric){KEY_LEVELLED_SD, ""}, subject);
+    if (g_str_equal(quantity->key, KEY_SD) && levelled_db < SPECTRAL_RATIO * median)
+        g_string_append_printf(text, " (%.1f dB without its level offset)", levelled_db);
     return g_string_free(g_string_append(text, ". It counts in every mean"), false);
 }
 

@@ -1,6 +1,7 @@
 #include "experiment/comparison.h"
 
 #include "experiment/predictions.h"
+#include "scores/sd.h"
 
 #include <math.h>
 
@@ -30,18 +31,6 @@ static Head *in_paper_band(const Head *head)
     return copy;
 }
 
-static void match_mean_spectrum(const Comparison *comparison, Ear ear)
-{
-    float true_db[PAPER_STRIDE], guessed_db[PAPER_STRIDE];
-    head_mean_spectrum(comparison->truth, ear, true_db);
-    head_mean_spectrum(comparison->guess, ear, guessed_db);
-    for (size_t direction = 0; direction < comparison->guess->count; direction++) {
-        float *spectrum_db = head_spectrum(comparison->guess, ear, direction);
-        for (size_t bin = 0; bin < PAPER_BINS; bin++)
-            spectrum_db[bin] += true_db[bin] - guessed_db[bin];
-    }
-}
-
 static void measure_errors(const Comparison *comparison, const bool *is_scored)
 {
     for (size_t row = 0; row < comparison->errors_db.cols; row++) {
@@ -55,10 +44,8 @@ static void measure_errors(const Comparison *comparison, const bool *is_scored)
 
 static void *compare(const Call *call, size_t *bytes, GError **error)
 {
-    const Predictions *predictions = stage_get(call, study_of(call->settings)->predictions, error);
-    const Heads *truths =
-        predictions && !predictions->truth ? stage_get(call, &STAGE_ON_GRID, error) : NULL;
-    if (!predictions || (!predictions->truth && !truths))
+    const Predictions *predictions = predictions_in_hand(call, error);
+    if (!predictions)
         return NULL;
     const Cohort *cohort = stage_data(call, &SETTING_COHORT);
     const size_t subject = cohort->first_tested + settings_count(call->settings, &SETTING_SUBJECT);
@@ -69,18 +56,20 @@ static void *compare(const Call *call, size_t *bytes, GError **error)
     if (place == predictions->subjects->len)
         return fail_null(error, ERROR_DATA, "this method has no prediction for %s",
                          cohort_subject(cohort, subject)->name);
+    const Head *truth = predictions_truth(call, predictions, subject, error);
+    if (!truth)
+        return NULL;
     const size_t head =
         place * predictions->counts.length + settings_count(call->settings, &SETTING_COUNT_INDEX);
+    const bool *is_scored =
+        predictions->is_scored ? predictions->is_scored + head * truth->count : NULL;
     Comparison *comparison = g_new(Comparison, 1);
-    comparison->truth = in_paper_band(truths ? &truths->at[subject] : predictions->truth);
+    comparison->truth = in_paper_band(truth);
     comparison->guess = in_paper_band(&predictions->heads->at[head]);
-    const size_t count = comparison->truth->count;
-    comparison->errors_db = matrix_new(BAND_COUNT, EAR_COUNT * count);
-    for (Ear ear = 0; ear < EAR_COUNT && settings_switch(call->settings, &SETTING_DIRECTIONAL);
-         ear++)
-        match_mean_spectrum(comparison, ear);
-    measure_errors(comparison,
-                   predictions->is_scored ? predictions->is_scored + head * count : NULL);
+    comparison->errors_db = matrix_new(BAND_COUNT, EAR_COUNT * truth->count);
+    if (settings_switch(call->settings, &SETTING_DIRECTIONAL))
+        match_mean_spectra(comparison->truth, comparison->guess, is_scored);
+    measure_errors(comparison, is_scored);
     *bytes = 2 * matrix_bytes(comparison->truth->spectra_db);
     return comparison;
 }

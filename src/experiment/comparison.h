@@ -6,8 +6,9 @@
 
 typedef struct Comparison {
     Head *truth, *guess; /* at the directions that the study scores */
-    Matrix
-        errors_db; /* [band][ear and direction]: SD, or NAN where the method was told the answer */
+
+    /* [band][ear and direction]: SD, or NAN where the method was told the answer. */
+    Matrix errors_db;
 } Comparison;
 
 typedef struct ComparisonChoice {

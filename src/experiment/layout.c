@@ -14,24 +14,22 @@ typedef struct DirectionLayout {
     Choice choice;
     Chooser *choose;
     Direction normal; /* of its plane */
-    bool is_front_only;
+    bool is_front_only, is_planned;
 } DirectionLayout;
 
-#define NAMED(name)                                                                                \
-    {                                                                                              \
-        name, name, NULL                                                                           \
-    }
-
 static const DirectionLayout LAYOUTS[] = {
-    {NAMED("spread"), .choose = choose_spread},
-    {NAMED("random"), .choose = choose_at_random},
-    {NAMED("horizontal"), choose_in_plane, {0, 0, 1}, false},
-    {NAMED("median"), choose_in_plane, {0, 1, 0}, false},
-    {NAMED("frontal"), choose_in_plane, {1, 0, 0}, false},
-    {NAMED("front-horizontal"), choose_in_plane, {0, 0, 1}, true},
-    {NAMED("front-median"), choose_in_plane, {0, 1, 0}, true},
-    {NAMED("planned"), .choose = choose_spread},
-    {NAMED("given"), .choose = choose_given},
+    {{"spread", "spread", NULL}, .choose = choose_spread},
+    {{"random", "random", NULL}, .choose = choose_at_random},
+    {{"horizontal", "horizontal", NULL}, choose_in_plane, .normal.z = 1},
+    {{"median", "median", NULL}, choose_in_plane, .normal.y = 1},
+    {{"frontal", "frontal", NULL}, choose_in_plane, .normal.x = 1},
+    {{"front-horizontal", "front-horizontal", NULL},
+     choose_in_plane,
+     .normal.z = 1,
+     .is_front_only = true},
+    {{"front-median", "front-median", NULL}, choose_in_plane, .normal.y = 1, .is_front_only = true},
+    {{"planned", "planned", NULL}, choose_spread, .is_planned = true},
+    {{"given", "given", NULL}, .choose = choose_given},
 };
 
 static const Choice *layout_choice(size_t index)
@@ -41,7 +39,7 @@ static const Choice *layout_choice(size_t index)
 
 bool layout_is_planned(Settings settings)
 {
-    return g_str_equal(settings_text(settings, &SETTING_LAYOUT), "planned");
+    return LAYOUTS[settings_choice(settings, &SETTING_LAYOUT)].is_planned;
 }
 
 /* Rounded, so that a tie goes to the lowest index on every machine. */
@@ -177,22 +175,22 @@ static GArray *choose_given(const Cohort *cohort, Settings settings, GError **er
         const uint32_t nearest =
             (uint32_t)direction_nearest(cohort->directions, cohort->direction_count, wanted);
         const double gap_deg = direction_angle(wanted, cohort->directions[nearest]) * 180 / G_PI;
+        g_autofree char *which =
+            g_strdup_printf("the layout's direction %zu (azimuth %g, elevation %g)", i / 2 + 1,
+                            angles[i], angles[i + 1]);
         if (gap_deg > LAYOUT_TOLERANCE_DEG)
             return fail_null(error, ERROR_USAGE,
-                             "the layout's direction %zu (azimuth %g, elevation %g) is unknown to "
-                             "%s, whose nearest is %.0f degrees away; remove it",
-                             i / 2 + 1, angles[i], angles[i + 1], name, gap_deg);
+                             "%s is unknown to %s, whose nearest is %.0f degrees away; remove it",
+                             which, name, gap_deg);
         if (!is_allowed[nearest])
-            return fail_null(error, ERROR_USAGE,
-                             "the layout's direction %zu (azimuth %g, elevation %g) is not at ear "
-                             "level; remove it, or do without " NAMING("ear-level"),
-                             i / 2 + 1, angles[i], angles[i + 1]);
+            return fail_null(
+                error, ERROR_USAGE,
+                "%s is not at ear level; remove it, or do without " NAMING("ear-level"), which);
         for (size_t j = 0; j < order->len; j++) {
             if (g_array_index(order, uint32_t, j) == nearest)
                 return fail_null(error, ERROR_USAGE,
-                                 "the layout's direction %zu (azimuth %g, elevation %g) duplicates "
-                                 "direction %zu on the grid of %s; remove one",
-                                 i / 2 + 1, angles[i], angles[i + 1], j + 1, name);
+                                 "%s duplicates direction %zu on the grid of %s; remove one", which,
+                                 j + 1, name);
         }
         g_array_append_val(order, nearest);
     }

@@ -3,8 +3,7 @@
 #include "experiment/model_listener.h"
 
 #include "audio/sphere.h"
-#include "hrtf/auditory.h"
-#include "scores/cues.h"
+#include "scores/localization.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -14,17 +13,23 @@ static const double LATERAL_SCATTER_DEG = 8;
 /* A head with a smaller slope of time difference has none to go by. */
 static const double LEAST_SLOPE_US = 200;
 
+/* What it hears through one set. */
 typedef struct Heard {
-    Matrix chances[MOST_PLANES];
+    GPtrArray *planes; /* of PolarAnswers */
     float *itds_us;
 } Heard;
 
 struct ModelListener {
     Head *own;
-    SagittalPlane *planes[MOST_PLANES];
-    size_t plane_count, set_count;
-    Heard *sets;
+    GArray *sets; /* of Heard */
 };
+
+static void heard_clear(void *data)
+{
+    const Heard *heard = data;
+    g_ptr_array_unref(heard->planes);
+    g_free(heard->itds_us);
+}
 
 /* The set at the directions nearest to the model's own. */
 static Head *head_like(const Responses *set, const Head *own)
@@ -40,43 +45,31 @@ static Head *head_like(const Responses *set, const Head *own)
 ModelListener *model_listener_new(const Responses *own, const char *source, const GPtrArray *sets,
                                   GError **error)
 {
-    g_autoptr(ModelListener) model = g_new0(ModelListener, 1);
+    g_autoptr(ModelListener) model = g_new(ModelListener, 1);
     model->own = head_of(own, FULL_BINS);
-    model->plane_count =
-        sagittal_planes_among(own->directions, own->direction_count, model->planes);
-    if (model->plane_count == 0)
-        return fail_null(error, ERROR_DATA,
-                         "%s has too few directions near the median plane for the model of hearing",
-                         source);
-    g_auto(Matrix) filters = auditory_filters(FULL_BINS);
-    Cues known[MOST_PLANES], heard[MOST_PLANES];
-    cues_of(model->own, filters, model->planes, model->plane_count, known);
-    model->set_count = sets->len;
-    model->sets = g_new0(Heard, sets->len);
+    model->sets = g_array_new(false, false, sizeof(Heard));
+    g_array_set_clear_func(model->sets, heard_clear);
     for (size_t set = 0; set < sets->len; set++) {
         g_autoptr(Head) head = head_like(sets->pdata[set], model->own);
-        cues_of(head, filters, model->planes, model->plane_count, heard);
-        for (size_t i = 0; i < model->plane_count; i++) {
-            model->sets[set].chances[i] = cues_answers(model->planes[i], &known[i], &heard[i]);
-            cues_clear(&heard[i]);
+        Heard heard = {.planes = g_ptr_array_new_with_free_func((GDestroyNotify)polar_answers_free),
+                       .itds_us = g_steal_pointer(&head->itds_us)};
+        g_array_append_val(model->sets, heard);
+        for (size_t i = 0; i < MOST_PLANES; i++) {
+            PolarAnswers *answers = polar_answers_of(model->own, head, PLANE_LATERALS_DEG[i]);
+            if (answers)
+                g_ptr_array_add(heard.planes, answers);
         }
-        model->sets[set].itds_us = g_steal_pointer(&head->itds_us);
+        if (heard.planes->len == 0)
+            return fail_null(
+                error, ERROR_DATA,
+                "%s has too few directions near the median plane for the model of hearing", source);
     }
-    for (size_t i = 0; i < model->plane_count; i++)
-        cues_clear(&known[i]);
     return g_steal_pointer(&model);
 }
 
 void model_listener_free(ModelListener *model)
 {
-    for (size_t i = 0; i < model->plane_count; i++) {
-        sagittal_plane_free(model->planes[i]);
-        for (size_t set = 0; set < model->set_count; set++)
-            matrix_clear(&model->sets[set].chances[i]);
-    }
-    for (size_t set = 0; set < model->set_count; set++)
-        g_free(model->sets[set].itds_us);
-    g_free(model->sets);
+    g_array_unref(model->sets);
     head_free(model->own);
     g_free(model);
 }
@@ -86,13 +79,14 @@ static double draw_polar_deg(const ModelListener *model, const Heard *heard, Dir
 {
     const float *chances = NULL;
     double nearest = -INFINITY;
-    for (size_t i = 0; i < model->plane_count; i++) {
-        for (size_t member = 0; member < model->planes[i]->count; member++) {
+    for (size_t i = 0; i < heard->planes->len; i++) {
+        const PolarAnswers *plane = heard->planes->pdata[i];
+        for (size_t member = 0; member < plane->chances.rows; member++) {
             const double cosine =
-                direction_cosine(target, model->own->directions[model->planes[i]->members[member]]);
+                direction_cosine(target, model->own->directions[plane->directions[member]]);
             if (cosine > nearest) {
                 nearest = cosine;
-                chances = matrix_row(heard->chances[i], member);
+                chances = matrix_row(plane->chances, member);
             }
         }
     }
@@ -106,7 +100,7 @@ static double draw_polar_deg(const ModelListener *model, const Heard *heard, Dir
 LateralPolar model_listener_answer(const ModelListener *model, const ListeningTrial *trial,
                                    gsl_rng *random)
 {
-    const Heard *heard = &model->sets[trial->set];
+    const Heard *heard = &g_array_index(model->sets, Heard, trial->set);
     const Direction target =
         direction_from_interaural(-trial->target.lateral_deg, trial->target.polar_deg);
     const size_t place = direction_nearest(model->own->directions, model->own->count, target);

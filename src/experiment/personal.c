@@ -17,10 +17,9 @@ static const double SD_PER_MISFIT = 0.24, QUADRANTS_PER_MISFIT = 6;
 static Settings like_measures(Settings settings, const Listener *listener, const Method *method)
 {
     for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        const char *name = MEASURES[measure].choice.name;
-        if (isnan(listener->measures.slots[measure]) &&
-            !settings_include(settings, &SETTING_WITHOUT, name))
-            settings = settings_toggled(settings, &SETTING_WITHOUT, name);
+        if (isnan(listener->measures.slots[measure]))
+            settings =
+                settings_including(settings, &SETTING_WITHOUT, MEASURES[measure].choice.name);
     }
     return settings_with(settings, &SETTING_CONDITIONS,
                          method == &METHOD_MEAN ? "none" : method->choice.name);

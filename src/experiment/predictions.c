@@ -45,6 +45,21 @@ void predictions_unref(Predictions *predictions)
     g_atomic_rc_box_release_full(predictions, predictions_clear);
 }
 
+const Predictions *predictions_in_hand(const Call *call, GError **error)
+{
+    return stage_get(call, study_of(call->settings)->predictions, error);
+}
+
+const Head *predictions_truth(const Call *call, const Predictions *predictions, size_t subject,
+                              GError **error)
+{
+    if (predictions->truth)
+        return predictions->truth;
+    const bool is_whole = settings_switch(call->settings, &SETTING_WHOLE);
+    const Heads *everyone = stage_get(call, is_whole ? &STAGE_EVERYWHERE : &STAGE_ON_GRID, error);
+    return everyone ? &everyone->at[subject] : NULL;
+}
+
 static void *learn_contrast(const Call *call, size_t *bytes, GError **error)
 {
     const bool is_whole = settings_switch(call->settings, &SETTING_WHOLE);

@@ -13,8 +13,9 @@ extern const Setting SETTING_CONTRAST;
 typedef struct Predictions {
     Heads *heads; /* [listener][count] */
     Counts counts;
-    GArray *
-        subjects; /* of uint32_t: the listeners' places in the cohort; empty for one from outside */
+
+    /* Of uint32_t: the listeners' places in the cohort; empty for one from outside. */
+    GArray *subjects;
 
     /* From measurements: which of the cohort's directions were measured, in order, and whether they
      * gave the time differences. */
@@ -31,6 +32,14 @@ typedef struct Predictions {
 Predictions *predictions_new(Heads *heads, const Counts *counts, const Split *split);
 void predictions_unref(Predictions *predictions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Predictions, predictions_unref)
+
+/* Those of the study, method and fold in hand. */
+const Predictions *predictions_in_hand(const Call *call, GError **error);
+
+/* What was measured at their directions, for one of their subjects by its place in the cohort. Only
+ * what scores them may ask. */
+const Head *predictions_truth(const Call *call, const Predictions *predictions, size_t subject,
+                              GError **error);
 
 static inline bool wants_natural_contrast(Settings settings)
 {

@@ -9,11 +9,11 @@ static const size_t QUICK_BYTES = 240000000;
 /* The time of a larger network hardly falls with the directions. */
 enum { QUICK_HIDDEN = 60 };
 
-/* Isomap's time goes with its memory, and PCA takes next to none. The others iterate. */
+/* An embedding that keeps distances, and so their units, solves one problem for its largest
+ * eigenvalues, and its time goes with its memory. The others iterate. */
 static bool iterates(const Method *method)
 {
-    return method->embedder && method->embedder != &EMBEDDER_ISOMAP &&
-           !method->embedder->takes_moments;
+    return method->embedder && !method->embedder->keeps_units;
 }
 
 static bool is_slow(const Experiment *experiment, const Method *method)
@@ -81,16 +81,6 @@ StudyPreview *preview_new(const Experiment *experiment, GArray *requests)
 void preview_free(StudyPreview *preview)
 {
     result_unref(preview->result);
-    g_free(preview->is_taken);
-    g_free(preview);
-}
 
-void preview_update(StudyPreview *preview, const Run *run)
-{
-    if (!preview->is_taken) {
-        preview->is_taken = g_new(bool, run_length(run));
-        for (size_t i = 0; i < run_length(run); i++)
-            preview->is_taken[i] = i >= preview->request_count;
-    }
-    result_take(preview->result, &preview->experiment, run, preview->is_taken);
+    g_free(preview);
 }

@@ -9,12 +9,9 @@ typedef struct StudyPreview {
     Experiment experiment;
     Result *result; /* the figures so far */
     size_t request_count;
-    bool *is_taken;
+
 } StudyPreview;
 
 /* Adds its requests to an empty array. NULL if every method is quick enough without. */
 StudyPreview *preview_new(const Experiment *experiment, GArray *requests);
 void preview_free(StudyPreview *preview);
-
-/* Takes in what has finished since the last call. */
-void preview_update(StudyPreview *preview, const Run *run);

@@ -30,10 +30,8 @@ bool protocol_is_lap(Settings settings)
 Settings protocol_add_scores(Settings settings)
 {
     static const char *const names[] = {"lsd", "ild", "itd"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && protocol_is_lap(settings); i++) {
-        if (!settings_include(settings, &SETTING_METRICS, names[i]))
-            settings = settings_toggled(settings, &SETTING_METRICS, names[i]);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(names) && protocol_is_lap(settings); i++)
+        settings = settings_including(settings, &SETTING_METRICS, names[i]);
     return settings;
 }
 

@@ -30,9 +30,9 @@ char *sweep_sources(const Sweep *sweep)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < sweep->results->len; i++) {
-        char *name = ((const Result *)sweep->results->pdata[i])->dataset_name;
-        if (!names_include(names, name))
-            g_ptr_array_add(names, name);
+        const Result *result = sweep->results->pdata[i];
+        if (result && !names_include(names, result->dataset_name))
+            g_ptr_array_add(names, result->dataset_name);
     }
     g_ptr_array_add(names, NULL);
     return g_strjoinv(", ", (char **)names->pdata);
@@ -51,10 +51,10 @@ static void test_against_reference(Entry *entry, const Result *reference, Metric
     if (!result_find(reference, (Row){METHOD_MEAN.choice.name, against->count}, METRIC_SD))
         against->count = reference->counts.values[0];
     if (!result_find(reference, *against, metric)) {
-        g_autoptr(GPtrArray) methods = result_methods(reference, NULL);
-        if (methods->len > 1)
-            g_ptr_array_remove(methods, (void *)METHOD_MEAN.choice.name);
-        against->method = result_best_method(reference, methods, against->count, metric);
+        const Pair best = result_best_two(reference, against->count, metric);
+        const bool passes_over_mean =
+            best.second && g_str_equal(best.first, METHOD_MEAN.choice.name);
+        against->method = passes_over_mean ? best.second : best.first;
     }
     if (settings_equal(entry->result->settings, reference->settings) &&
         g_strcmp0(entry->result->fingerprint, reference->fingerprint) == 0)
@@ -187,9 +187,9 @@ static bool has_several_lists(const Sweep *sweep)
 
 const Quantity *sweep_leading_quantity(const Sweep *sweep)
 {
-    const Quantity *usual = leading_quantity((Settings){0}), *leading = usual;
-    for (size_t i = 0; leading == usual && i < sweep->cells->len; i++)
-        leading = leading_quantity(g_array_index(sweep->cells, Settings, i));
+    const Quantity *leading = quantity_named(KEY_SD);
+    for (size_t i = 0; i < sweep->cells->len; i++)
+        leading = quantity_to_rank_by(leading, g_array_index(sweep->cells, Settings, i));
     return leading;
 }
 

@@ -22,41 +22,29 @@ bool metric_is_place(Metric metric)
     return metric.column[0] == '#';
 }
 
-const Score *score_of(const Quantity *quantity)
-{
-    for (size_t i = 0; score_at(i); i++) {
-        for (const Quantity *each = score_at(i)->quantities; each->key; each++) {
-            if (each == quantity)
-                return score_at(i);
-        }
-    }
-    return NULL;
-}
-
 bool row_is_reference(const char *method)
 {
     return g_str_equal(method, ROW_OWN_EARS) || g_str_equal(method, ROW_STRANGER);
 }
 
+bool crosses_laboratories(Settings settings)
+{
+    return !settings_is_default(settings, &SETTING_TEST_ON);
+}
+
 const Quantity *leading_quantity(Settings settings)
 {
-    const bool crosses_laboratories = !settings_is_default(settings, &SETTING_TEST_ON);
-    return quantity_named(crosses_laboratories ? KEY_DIRECTIONAL_SD : KEY_SD);
+    return quantity_named(crosses_laboratories(settings) ? KEY_DIRECTIONAL_SD : KEY_SD);
 }
 
 bool quantity_is_offset(const Quantity *quantity, Settings settings)
 {
-    return score_of(quantity) == score_at(0) && score_of(leading_quantity(settings)) != score_at(0);
+    return score_of(quantity) == score_at(0) && crosses_laboratories(settings);
 }
 
-const Quantity *quantity_beside(const Quantity *quantity)
+const Quantity *quantity_to_rank_by(const Quantity *quantity, Settings settings)
 {
-    const Quantity *headline = score_of(quantity)->quantities;
-    for (const Quantity *each = headline; quantity == headline && each->key; each++) {
-        if (!each->is_error && !each->is_detail)
-            return each;
-    }
-    return NULL;
+    return quantity_is_offset(quantity, settings) ? leading_quantity(settings) : quantity;
 }
 
 static unsigned tally_hash(const void *data)
@@ -262,9 +250,10 @@ static bool is_distortion(const Request *request)
            settings_choice(request->settings, &SETTING_METRIC) == 0;
 }
 
-void result_take(Result *result, const Experiment *experiment, const Run *run, bool *is_taken)
+void result_take(Result *result, const Experiment *experiment, const Run *run, size_t first,
+                 size_t end, bool *is_taken)
 {
-    for (size_t i = 0; i < run_length(run); i++) {
+    for (size_t i = first; i < end; i++) {
         if (is_taken[i] || !run_value(run, i) || !take_request(result, experiment, run, i))
             continue;
         is_taken[i] = true;
@@ -281,7 +270,7 @@ Result *result_of_run(const Experiment *experiment, const Run *run)
 {
     g_autofree bool *is_taken = g_new0(bool, run_length(run));
     Result *result = result_for(experiment);
-    result_take(result, experiment, run, is_taken);
+    result_take(result, experiment, run, 0, run_length(run), is_taken);
     return result;
 }
 
@@ -312,11 +301,16 @@ size_t result_folds_scored(const Result *result, const char *method)
                : result->fold_count;
 }
 
+bool result_has_every_fold(const Result *result, const char *method)
+{
+    return result_folds_scored(result, method) >= result->fold_count;
+}
+
 bool result_is_whole(const Result *result)
 {
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     for (size_t i = 0; i < methods->len; i++) {
-        if (result_folds_scored(result, methods->pdata[i]) < result->fold_count)
+        if (!result_has_every_fold(result, methods->pdata[i]))
             return false;
     }
     return true;
@@ -351,7 +345,7 @@ size_t result_scored_subjects(const Result *result)
 
 const DistortionKeys *result_distortion_keys(const Result *result)
 {
-    if (g_str_equal(leading_quantity(result->settings)->key, KEY_SD))
+    if (!crosses_laboratories(result->settings))
         return &PLAIN_SD_KEYS;
     bool has_them = result->folds_scored != NULL; /* a run in progress will */
     for (size_t i = 0; !has_them && i < result->tallies->len; i++)
@@ -390,6 +384,12 @@ Estimate result_estimate(const Result *result, Row row, Metric metric)
         estimate.margin = tally->margin;
     }
     return estimate;
+}
+
+double result_value(const Result *result, Row row, Metric metric, size_t subject)
+{
+    const Tally *tally = result_find(result, row, metric);
+    return tally && subject < tally->length ? tally->values[subject] : NAN;
 }
 
 double result_fit(const Result *result, const char *method, const char *key, const char *column)
@@ -508,14 +508,15 @@ GPtrArray *result_methods(const Result *result, const Score *score)
     return names;
 }
 
-const char *result_best_method(const Result *result, const GPtrArray *methods, size_t count,
+const char *result_best_method(const Result *result, const char *except, size_t count,
                                Metric metric)
 {
+    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     const char *best = NULL;
     double least = INFINITY;
     for (size_t i = 0; i < methods->len; i++) {
         const double error = result_estimate(result, (Row){methods->pdata[i], count}, metric).mean;
-        if (error < least) {
+        if (error < least && g_strcmp0(methods->pdata[i], except) != 0) {
             least = error;
             best = methods->pdata[i];
         }
@@ -525,10 +526,8 @@ const char *result_best_method(const Result *result, const GPtrArray *methods, s
 
 Pair result_best_two(const Result *result, size_t count, Metric metric)
 {
-    g_autoptr(GPtrArray) methods = result_methods(result, NULL);
-    const char *best = result_best_method(result, methods, count, metric);
-    g_ptr_array_remove(methods, (void *)best);
-    return (Pair){best, result_best_method(result, methods, count, metric)};
+    const char *best = result_best_method(result, NULL, count, metric);
+    return (Pair){best, result_best_method(result, best, count, metric)};
 }
 
 const char *result_label(const Result *result, const char *method)

@@ -30,17 +30,18 @@ extern const Metric METRIC_SD;
 
 Metric metric_of(const Quantity *quantity);
 
-const Score *score_of(const Quantity *quantity);
-
 /* What rankings, verdicts and plots go by: SD, or on another laboratory's subjects directional SD,
  * which is free of the laboratories' levels and equalization. */
 const Quantity *leading_quantity(Settings settings);
 
+/* Whether the test subjects are from another database than the training subjects. */
+bool crosses_laboratories(Settings settings);
+
 /* Whether it is SD across laboratories, by which nothing should be ranked. */
 bool quantity_is_offset(const Quantity *quantity, Settings settings);
 
-/* What must stand beside an error, such as contrast beside quadrant errors; NULL if nothing. */
-const Quantity *quantity_beside(const Quantity *quantity);
+/* The leading quantity in that case, and otherwise the one given. */
+const Quantity *quantity_to_rank_by(const Quantity *quantity, Settings settings);
 
 typedef struct Tally {
     Row row;
@@ -82,9 +83,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Result, result_unref)
 /* With the experiment's subjects, and no figures yet. */
 Result *result_for(const Experiment *experiment);
 
-/* Takes in the figures that a run of the experiment has, less those that `is_taken` marks already.
- * It has a place for each request. Requests for anything but scores and reports are passed over. */
-void result_take(Result *result, const Experiment *experiment, const Run *run, bool *is_taken);
+/* Takes in the figures that a run of the experiment has for its requests from `first` up to `end`,
+ * and marks them in `is_taken`, which has a place for each request of the run. It passes over those
+ * that are marked already, and requests for anything but scores and reports. */
+void result_take(Result *result, const Experiment *experiment, const Run *run, size_t first,
+                 size_t end, bool *is_taken);
 
 /* Both steps, for all that the run has so far. */
 Result *result_of_run(const Experiment *experiment, const Run *run);
@@ -101,6 +104,7 @@ const Tally *result_find(const Result *result, Row row, Metric metric);
 
 /* How many of the folds a method has been scored on. */
 size_t result_folds_scored(const Result *result, const char *method);
+bool result_has_every_fold(const Result *result, const char *method);
 bool result_is_whole(const Result *result);
 
 /* A few measurements, for what shows one count; 0 in study 1. */
@@ -128,6 +132,9 @@ bool results_are_of_one_release(const Result *a, const Result *b);
 Estimate result_tally_estimate(const Result *result, const Tally *tally);
 Estimate result_estimate(const Result *result, Row row, Metric metric);
 
+/* One subject's; NAN if there is none. */
+double result_value(const Result *result, Row row, Metric metric, size_t subject);
+
 /* The mean of what a method reports of its fits; NAN if there is none. */
 double result_fit(const Result *result, const char *method, const char *key, const char *column);
 
@@ -147,8 +154,9 @@ Estimate results_difference(const Result *first, Row first_row, const Result *se
 /* A new array of the names of its methods. With a score, also those of any rows that it adds. */
 GPtrArray *result_methods(const Result *result, const Score *score);
 
-/* Of an array of such names, the one with the least error at this count; NULL if none has one. */
-const char *result_best_method(const Result *result, const GPtrArray *methods, size_t count,
+/* The method with the least error at this count, apart from `except`, which may be NULL. NULL if
+ * none has a figure. */
+const char *result_best_method(const Result *result, const char *except, size_t count,
                                Metric metric);
 
 /* The best of all and the next best. Either may be NULL. */

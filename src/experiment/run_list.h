@@ -7,8 +7,8 @@
 typedef struct StoredRun {
     const char *id; /* interned */
     int64_t modified_ns;
-    Result *head;    /* from saved_run_read_head; NULL until it is read, or if it cannot be */
-    bool is_settled; /* its head has its summary, or there is none to be had */
+    Result *head; /* from saved_run_read_head; NULL until it is read, or if it cannot be */
+    bool is_read;
 } StoredRun;
 
 /* It never changes, and is shared by counting references. */
@@ -23,7 +23,7 @@ typedef struct RunList {
 } RunList;
 
 /* The store as it is now, with all that `before` has read, if that is given, and about as much more
- * as the time allows. It is whole when no run is unsettled. */
+ * as the time allows. It is whole when no run is unread. */
 RunList *run_list_next(const RunList *before, int64_t budget_us);
 
 RunList *run_list_ref(const RunList *list);
@@ -35,6 +35,3 @@ const Result *run_list_head(const RunList *list, const char *id);
 
 /* What stands for a sweep where a run has its id. It is interned. */
 const char *sweep_id_of(const StoredSweep *sweep);
-
-/* Stores a name for the run or sweep with this id. An empty one takes it away. */
-bool store_set_name(const char *id, const char *name, GError **error);

@@ -243,7 +243,7 @@ static size_t folds_run(const Result *result)
     if (result->study->leaves_one_out)
         return result->subject_names->len;
     const bool has_one = settings_count(result->settings, &SETTING_ONLY_FOLD) ||
-                         !settings_is_default(result->settings, &SETTING_TEST_ON);
+                         crosses_laboratories(result->settings);
     return has_one ? 1 : settings_count(result->settings, &SETTING_FOLDS);
 }
 
@@ -311,22 +311,9 @@ Result *saved_run_read(const char *path, GError **error)
     return text ? parse(text, true, path, error) : NULL;
 }
 
-Result *saved_run_read_summary(const char *path, GError **error)
-{
-    g_autoptr(Result) whole = saved_run_read(path, error);
-    Result *head = whole ? saved_run_read_head(path, error) : NULL;
-    for (size_t i = 0; head && i < whole->tallies->len; i++) {
-        const Tally *tally = whole->tallies->pdata[i];
-        if (is_in_summary(whole, tally) && !result_find(head, tally->row, tally->metric))
-            result_tally(head, tally->row, tally->metric, 1)->values[0] =
-                estimate_mean(tally->values, tally->length).mean;
-    }
-    return head;
-}
-
 /* In a string its quotes would be escaped, so the marker can only be the key. A file that is not as
  * we write them is read whole, which names any fault. */
-Result *saved_run_read_head(const char *path, GError **error)
+static Result *read_start(const char *path, GError **error)
 {
     g_autoptr(FILE) file = fopen(path, "rb");
     g_autoptr(GString) text = g_string_new(NULL);
@@ -341,4 +328,21 @@ Result *saved_run_read_head(const char *path, GError **error)
         return saved_run_read(path, error);
     g_string_append_c(g_string_truncate(text, (size_t)(marker - text->str)), '}');
     return parse(text, false, path, error);
+}
+
+Result *saved_run_read_head(const char *path, GError **error)
+{
+    g_autoptr(Result) head = read_start(path, error);
+    if (!head || head->tallies->len > 0)
+        return g_steal_pointer(&head);
+    g_autoptr(Result) whole = saved_run_read(path, error);
+    if (!whole)
+        return NULL;
+    for (size_t i = 0; i < whole->tallies->len; i++) {
+        const Tally *tally = whole->tallies->pdata[i];
+        if (is_in_summary(whole, tally))
+            result_tally(head, tally->row, tally->metric, 1)->values[0] =
+                estimate_mean(tally->values, tally->length).mean;
+    }
+    return g_steal_pointer(&head);
 }

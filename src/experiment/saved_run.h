@@ -17,12 +17,9 @@ char *saved_run_id(const Study *study, Settings settings, const char *fingerprin
 bool saved_run_write(const Result *result, const char *path, GError **error);
 Result *saved_run_read(const char *path, GError **error);
 
-/* Quickly, all but the figures. Version 2 keeps a summary there too: each row's mean by each
- * error, which this gives as a tally of one value. */
+/* All but the figures, of which it has only a summary: each row's mean by each error, as a tally of
+ * one value. That is quick for version 2, which keeps the summary at the start of the file. */
 Result *saved_run_read_head(const char *path, GError **error);
-
-/* The same with the summary in any version, for which it reads all. */
-Result *saved_run_read_summary(const char *path, GError **error);
 
 /* Whether a method's figures may have changed since it was saved. */
 bool saved_run_is_outdated(const Result *result);

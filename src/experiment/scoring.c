@@ -27,25 +27,22 @@ static Head *intraconic_copy(const Grid *grid, const Head *head)
 
 static void *score_predictions(const Call *call, size_t *bytes, GError **error)
 {
-    const Predictions *predictions = stage_get(call, study_of(call->settings)->predictions, error);
+    const Predictions *predictions = predictions_in_hand(call, error);
     const Split *split = predictions ? stage_get(call, &STAGE_SPLIT, error) : NULL;
     if (!split)
         return NULL;
     const Cohort *cohort = stage_data(call, &SETTING_COHORT);
     const bool is_on_grid = !predictions->truth && !settings_switch(call->settings, &SETTING_WHOLE);
-    const Heads *truths =
-        predictions->truth
-            ? NULL
-            : stage_get(call, is_on_grid ? &STAGE_ON_GRID : &STAGE_EVERYWHERE, error);
-    if (!truths && !predictions->truth)
-        return NULL;
+
     const Counts *counts = &predictions->counts;
     g_autoptr(GArray) observations = g_array_new(false, false, sizeof(Observation)),
                       readings = readings_new();
     for (size_t i = 0; i < predictions->heads->count && !work_is_cancelled(&call->work); i++) {
         const size_t subject = g_array_index(predictions->subjects, uint32_t, i / counts->length);
         const Head *guess = &predictions->heads->at[i],
-                   *truth = truths ? &truths->at[subject] : predictions->truth;
+                   *truth = predictions_truth(call, predictions, subject, error);
+        if (!truth)
+            return NULL;
         g_autoptr(Head) part = is_on_grid && scores_intraconic_part(call->settings)
                                    ? intraconic_copy(&cohort->grid, truth)
                                    : NULL;

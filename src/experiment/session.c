@@ -5,24 +5,27 @@
 #include "experiment/sources.h"
 #include "experiment/store.h"
 
-typedef struct Saving {
-    const Cohort *cohort;
-    Result *result;
-} Saving;
+/* What a task has that looks in the store, or writes to it. */
+typedef struct StoreVisit {
+    Experiment experiment;
+    Result *result; /* to save, or what was found */
 
-static void saving_free(void *data)
+} StoreVisit;
+
+static void visit_free(void *data)
 {
-    Saving *saving = data;
-    result_unref(saving->result);
-    g_free(saving);
+    StoreVisit *visit = data;
+    g_clear_pointer(&visit->result, result_unref);
+
+    g_free(visit);
 }
 
 static bool save(void *data, G_GNUC_UNUSED const Work *work, GError **error)
 {
-    const Saving *saving = data;
-    if (!sources_are_unchanged(saving->cohort))
+    const StoreVisit *visit = data;
+    if (!sources_are_unchanged(visit->experiment.cohort))
         return fail(error, ERROR_DATA, "a data file has changed since earmap started");
-    return store_save(saving->result, error);
+    return store_save(visit->result, error);
 }
 
 static void start_saving(Session *session)
@@ -34,46 +37,32 @@ static void start_saving(Session *session)
     result->fingerprint = saved_run_fingerprint(&session->experiment);
     result->saved_at_us = g_get_real_time();
     result_condense_series(result);
-    const Saving saving = {session->experiment.cohort, result_ref(result)};
-    session->saver = task_start(session->experiment.engine, save, g_memdup2(&saving, sizeof saving),
-                                saving_free);
-}
-
-typedef struct Search {
-    Experiment experiment;
-    Result *found;
-    GError *shortage; /* why it cannot be computed here, or NULL */
-} Search;
-
-static void search_free(void *data)
-{
-    Search *search = data;
-    g_clear_pointer(&search->found, result_unref);
-    g_clear_error(&search->shortage);
-    g_free(search);
+    const StoreVisit visit = {.experiment = session->experiment, .result = result_ref(result)};
+    session->saver =
+        task_start(session->experiment.engine, save, g_memdup2(&visit, sizeof visit), visit_free);
 }
 
 static bool find_saved(void *data, G_GNUC_UNUSED const Work *work, G_GNUC_UNUSED GError **error)
 {
-    Search *search = data;
-    search->found = store_find(&search->experiment);
+    StoreVisit *visit = data;
+    visit->result = store_find(&visit->experiment);
     return true;
 }
 
 static void take_saved(Session *session)
 {
     g_autoptr(Task) finder = g_steal_pointer(&session->finder);
-    Search *search = task_data(finder);
-    if (!search->found) {
-        if (search->shortage)
-            run_refuse(session->run, search->shortage);
+    StoreVisit *visit = task_data(finder);
+    if (!visit->result) {
+        if (session->shortage)
+            run_refuse(session->run, session->shortage);
         return;
     }
     run_free(session->run);
     result_unref(session->result);
     g_clear_pointer(&session->preview, preview_free);
     session->run = run_start(session->experiment.engine, NULL, 0);
-    session->result = g_steal_pointer(&search->found);
+    session->result = g_steal_pointer(&visit->result);
     session->was_saved_before = session->is_over = true;
 }
 
@@ -137,16 +126,16 @@ static Session *start(Engine *engine, const Study *study, Settings settings, boo
                          .result = saved ? saved : result_for(&experiment),
                          .is_taken = g_new0(bool, requests->len),
                          .preview = preview,
+                         .shortage = g_steal_pointer(&shortage),
                          .failures = g_ptr_array_new_with_free_func(g_free),
                          .was_saved_before = saved,
                          .is_over = saved,
                          .started_us = g_get_monotonic_time()};
-    for (size_t i = 0; preview && i < preview->request_count; i++)
-        session->is_taken[i] = true;
+
     if (looks_later) {
-        const Search search = {.experiment = experiment, .shortage = g_steal_pointer(&shortage)};
+        const StoreVisit visit = {.experiment = experiment};
         session->finder =
-            task_start(engine, find_saved, g_memdup2(&search, sizeof search), search_free);
+            task_start(engine, find_saved, g_memdup2(&visit, sizeof visit), visit_free);
     }
     session_update(session);
     return session;
@@ -175,9 +164,13 @@ void session_update(Session *session)
     session->elapsed_us = g_get_monotonic_time() - session->started_us;
     if (session->failures->len > 0)
         pass_over_failed(session);
-    result_take(session->result, &session->experiment, session->run, session->is_taken);
-    if (session->preview)
-        preview_update(session->preview, session->run);
+    StudyPreview *preview = session->preview;
+    const size_t first = preview ? preview->request_count : 0;
+    if (preview)
+        result_take(preview->result, &preview->experiment, session->run, 0, first,
+                    session->is_taken);
+    result_take(session->result, &session->experiment, session->run, first,
+                run_length(session->run), session->is_taken);
     if (!session->finder)
         note_failures(session, state == RUN_FINISHED);
     if (state != RUN_FINISHED)
@@ -199,6 +192,7 @@ void session_free(Session *session)
     g_clear_pointer(&session->saver, task_detach);
     g_clear_pointer(&session->preview, preview_free);
     g_ptr_array_unref(session->failures);
+    g_clear_error(&session->shortage);
     g_free(session->is_taken);
     g_free(session);
 }

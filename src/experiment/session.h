@@ -11,6 +11,7 @@ typedef struct Session {
     Result *result;        /* the figures so far */
     bool *is_taken;        /* into it, for each request */
     StudyPreview *preview; /* or NULL */
+    GError *shortage;      /* why it cannot be computed here, though it may be stored; or NULL */
     bool was_saved_before;
     bool is_over;     /* the result is all that the run will give */
     bool is_reported; /* for the owner to set, once it has told the user so */

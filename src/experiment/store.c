@@ -13,6 +13,11 @@ static char *path_in_store(const char *folder, const char *name, const char *end
     return g_build_filename(g_get_user_state_dir(), "earmap", folder, file, NULL);
 }
 
+static bool write_text(const char *path, const char *text, GError **error)
+{
+    return file_make_folder_for(path, error) && file_write(path, text, strlen(text), error);
+}
+
 char *store_path(const char *id)
 {
     return path_in_store("runs", id, ".json");
@@ -64,21 +69,21 @@ bool store_save(const Result *result, GError **error)
     return saved_run_write(result, path, error);
 }
 
-static GPtrArray *ids_in(const char *folder)
+static GPtrArray *ids_in(const char *folder, const char *ending)
 {
     GPtrArray *ids = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = path_in_store(folder, "", "");
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        if (g_str_has_suffix(name, ".json"))
-            g_ptr_array_add(ids, g_strndup(name, strlen(name) - strlen(".json")));
+        if (g_str_has_suffix(name, ending))
+            g_ptr_array_add(ids, g_strndup(name, strlen(name) - strlen(ending)));
     }
     return ids;
 }
 
 GPtrArray *store_ids(void)
 {
-    return ids_in("runs");
+    return ids_in("runs", ".json");
 }
 
 static char *names_of_varied(const GPtrArray *results)
@@ -113,8 +118,7 @@ bool store_save_sweep(const GPtrArray *results, int64_t started_at_us, GError **
     g_autofree char *name = g_strndup(g_checksum_get_string(checksum), 24),
                     *path = path_in_store("sweeps", name, ".json"),
                     *text = json_dumps(json, JSON_COMPACT);
-    return g_file_test(path, G_FILE_TEST_EXISTS) ||
-           (file_make_folder_for(path, error) && file_write(path, text, strlen(text), error));
+    return g_file_test(path, G_FILE_TEST_EXISTS) || write_text(path, text, error);
 }
 
 static void stored_sweep_free(void *data)
@@ -140,7 +144,7 @@ static StoredSweep *read_sweep(const char *id)
     *sweep = (StoredSweep){.started_at_us = started_at_us,
                            .cells = g_new0(char *, json_array_size(cells) + 1),
                            .varied = g_strdup(varied)};
-    for (size_t i = 0; i < json_array_size(cells); i++)
+    for (size_t i = 0; json_is_string(json_array_get(cells, i)); i++)
         sweep->cells[i] = g_strdup(json_string_value(json_array_get(cells, i)));
     return sweep;
 }
@@ -148,7 +152,7 @@ static StoredSweep *read_sweep(const char *id)
 GPtrArray *store_sweeps(void)
 {
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(stored_sweep_free);
-    g_autoptr(GPtrArray) ids = ids_in("sweeps");
+    g_autoptr(GPtrArray) ids = ids_in("sweeps", ".json");
     for (size_t i = 0; i < ids->len; i++) {
         StoredSweep *sweep = read_sweep(ids->pdata[i]);
         if (sweep)
@@ -167,6 +171,24 @@ char *store_baseline(void)
 bool store_set_baseline(const char *id, GError **error)
 {
     g_autofree char *path = path_in_store("runs", "baseline", "");
-    return file_make_folder_for(path, error) &&
-           file_write(path, id ? id : "", id ? strlen(id) : 0, error);
+    return write_text(path, id ? id : "", error);
+}
+
+/* Each name is a file of its own, so that several programs can share the store. */
+bool store_set_name(const char *id, const char *name, GError **error)
+{
+    g_autofree char *path = path_in_store("names", id, "");
+    return write_text(path, name, error);
+}
+
+GHashTable *store_names(void)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) ids = ids_in("names", "");
+    for (size_t i = 0; i < ids->len; i++) {
+        g_autofree char *path = path_in_store("names", ids->pdata[i], ""), *name = NULL;
+        if (g_file_get_contents(path, &name, NULL, NULL) && *g_strstrip(name))
+            g_hash_table_insert(names, g_strdup(ids->pdata[i]), g_utf8_make_valid(name, -1));
+    }
+    return names;
 }

@@ -31,3 +31,9 @@ GPtrArray *store_sweeps(void);
 /* The id of the run that others are compared with, or NULL. */
 char *store_baseline(void);
 bool store_set_baseline(const char *id, GError **error);
+
+/* Stores a name for the run or sweep with this id. An empty one takes it away. */
+bool store_set_name(const char *id, const char *name, GError **error);
+
+/* A new table of those names, by id. */
+GHashTable *store_names(void);

@@ -40,22 +40,18 @@ const Setting SETTING_STUDY = {.name = "study",
                                .choice = study_choice,
                                .settings_of = read_by_predictions};
 
-static char *parse_databases(G_GNUC_UNUSED const Setting *setting, const char *text)
-{
-    return g_strdup(text);
-}
-
 static char *describe_databases(G_GNUC_UNUSED const Setting *setting)
 {
     return g_strdup("a folder, or cipic, hutubs or sonicom");
 }
 
-const SettingKind KIND_DATABASES = {.parse = parse_databases,
+const SettingKind KIND_DATABASES = {.parse = setting_parse_any,
                                     .describe = describe_databases,
                                     .placeholder = "DIR",
                                     .is_repeated = true};
 
-const Setting SETTING_DATA = {.name = "data", .kind = &KIND_DATABASES, .initial = ""};
+const Setting SETTING_DATA = {
+    .name = "data", .kind = &KIND_DATABASES, .initial = "", .label = "Database"};
 const Setting SETTING_TEST_ON = {.name = "test-on",
                                  .kind = &KIND_DATABASES,
                                  .initial = "",
@@ -96,10 +92,8 @@ static Settings with_implied_scores(Settings settings)
         settings_is_default(settings, &SETTING_WITH))
         return settings;
     for (size_t i = 0; score_at(i); i++) {
-        const char *name = score_at(i)->choice.name;
-        if (score_at(i)->suits_other_databases &&
-            !settings_include(settings, &SETTING_METRICS, name))
-            settings = settings_toggled(settings, &SETTING_METRICS, name);
+        if (score_at(i)->suits_other_databases)
+            settings = settings_including(settings, &SETTING_METRICS, score_at(i)->choice.name);
     }
     return settings;
 }
@@ -125,15 +119,19 @@ GPtrArray *study_chosen_methods(const Study *study, Settings settings)
     return methods;
 }
 
+bool study_offers_mean(const Study *study)
+{
+    return choice_named(study->methods->choice, METHOD_MEAN.choice.name) != SIZE_MAX;
+}
+
 GPtrArray *study_methods(const Study *study, Settings settings)
 {
     GPtrArray *methods = study_chosen_methods(study, settings);
     if (settings_switch(settings, &SETTING_EXTERNAL_ONLY))
         g_ptr_array_set_size(methods, 0);
     g_ptr_array_extend_and_steal(methods, external_methods(settings, study->gives));
-    const bool is_mean_a_choice =
-        choice_named(study->methods->choice, METHOD_MEAN.choice.name) != SIZE_MAX;
-    const bool needs_mean = !is_mean_a_choice || has_external_methods(settings) ||
+
+    const bool needs_mean = !study_offers_mean(study) || has_external_methods(settings) ||
                             settings_switch(settings, &SETTING_EXTERNAL_ONLY);
     if (needs_mean && !g_ptr_array_find(methods, &METHOD_MEAN, NULL))
         g_ptr_array_add(methods, (void *)&METHOD_MEAN);

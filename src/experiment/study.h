@@ -72,6 +72,9 @@ extern const Setting SETTING_SUBJECTS, SETTING_ONLY_FOLD, SETTING_FOLDS_AT_MOST;
  * that they call for. */
 Settings study_settings(const Study *study, Settings settings);
 
+/* Whether the mean is one of the methods to choose from. If not, it is always run. */
+bool study_offers_mean(const Study *study);
+
 /* A new array of the Method that are compared, in the order of tables: the chosen ones, then the
  * external ones, and then the mean if they call for it. */
 GPtrArray *study_methods(const Study *study, Settings settings);

@@ -69,14 +69,6 @@ bool sweep_multiply(GArray *cells, const Setting *setting, const GPtrArray *valu
     return true;
 }
 
-bool sweep_expand(GArray *cells, const Setting *setting, const char *text, ValueTaker *take,
-                  GError **error)
-{
-    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    return sweep_add_values(values, setting, text, error) &&
-           sweep_multiply(cells, setting, values, take, error);
-}
-
 static bool is_listed(SettingList list, const Setting *setting)
 {
     while (list && *list && *list != setting)
@@ -105,11 +97,9 @@ bool setting_concerns(const Study *study, const Setting *setting, const Method *
 
 Settings sweep_with_mean(const Study *study, Settings cell)
 {
-    const char *mean = METHOD_MEAN.choice.name;
-    if (choice_named(study->methods->choice, mean) != SIZE_MAX &&
-        !settings_include(cell, study->methods, mean))
-        cell = settings_toggled(cell, study->methods, mean);
-    return cell;
+    if (!study_offers_mean(study))
+        return cell;
+    return settings_including(cell, study->methods, METHOD_MEAN.choice.name);
 }
 
 /* With the mean, and only those other methods that the setting concerns. */

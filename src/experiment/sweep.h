@@ -17,10 +17,6 @@ bool sweep_add_values(GPtrArray *values, const Setting *setting, const char *tex
 bool sweep_multiply(GArray *cells, const Setting *setting, const GPtrArray *values,
                     ValueTaker *take, GError **error);
 
-/* Both steps. */
-bool sweep_expand(GArray *cells, const Setting *setting, const char *text, ValueTaker *take,
-                  GError **error);
-
 /* For trying settings one at a time: adds a cell for each value, which is otherwise `stem` with
  * only the methods that the setting concerns. */
 bool sweep_branch(GArray *cells, const Study *study, Settings stem, const Setting *setting,

@@ -11,7 +11,7 @@ Figures figures_between(const Head *truth, const Head *guess)
 
 static void *try_fold(const Call *call, size_t *bytes, GError **error)
 {
-    const Predictions *predictions = stage_get(call, study_of(call->settings)->predictions, error);
+    const Predictions *predictions = predictions_in_hand(call, error);
     const Heads *truths = predictions ? stage_get(call, &STAGE_EVERYWHERE, error) : NULL;
     const TrainingSet *training =
         truths ? stage_get(call, &STAGE_TRAINING_EVERYWHERE, error) : NULL;

@@ -16,12 +16,6 @@ const DistortionKeys DIRECTIONAL_SD_KEYS = {
     .by_elevation = (const char *const[]){"directional_sd_by_elevation_db/left",
                                           "directional_sd_by_elevation_db/right"}};
 
-#define BY_BAND(path, name)                                                                        \
-    {                                                                                              \
-        .key = (path), .title = (name), .heading = "dir. SD", .unit = "dB", .decimals = 3,         \
-        .is_detail = true, .overall = BAND_ALL_NAME                                                \
-    }
-
 static const Quantity QUANTITIES[] = {
     {.key = KEY_DIRECTIONAL_SD,
      .title = TITLE,
@@ -29,21 +23,21 @@ static const Quantity QUANTITIES[] = {
      .unit = "dB",
      .decimals = 3,
      .is_error = true},
-    BY_BAND(KEY_BY_BAND, TITLE),
-    BY_BAND(KEY_OF_LEFT, TITLE " of the left ear"),
-    BY_BAND(KEY_OF_RIGHT, TITLE " of the right ear"),
+    SD_DETAIL(KEY_BY_BAND, TITLE, "dir. SD", "dB", BAND_ALL_NAME),
+    SD_DETAIL(KEY_OF_LEFT, TITLE " of the left ear", "dir. SD", "dB", BAND_ALL_NAME),
+    SD_DETAIL(KEY_OF_RIGHT, TITLE " of the right ear", "dir. SD", "dB", BAND_ALL_NAME),
     {0},
 };
 
-/* Gives an ear of `guess` the truth's mean spectrum over the scored directions. */
-KERNEL static void match_mean_spectrum(const Scoring *scoring, Ear ear, const Head *guess)
+KERNEL static void shift_to_mean(const Head *truth, const Head *guess, const bool *is_scored,
+                                 Ear ear)
 {
-    const Matrix truth_db = spectra_in_band(head_ear(scoring->truth, ear), PAPER_BINS),
+    const Matrix truth_db = spectra_in_band(head_ear(truth, ear), PAPER_BINS),
                  guess_db = spectra_in_band(head_ear(guess, ear), PAPER_BINS);
     float sum_db[PAPER_BINS] = {0};
     size_t count = 0;
     for (size_t direction = 0; direction < truth_db.rows; direction++) {
-        if (scoring->is_scored && !scoring->is_scored[direction])
+        if (is_scored && !is_scored[direction])
             continue;
         for (size_t bin = 0; bin < PAPER_BINS; bin++)
             sum_db[bin] +=
@@ -56,11 +50,16 @@ KERNEL static void match_mean_spectrum(const Scoring *scoring, Ear ear, const He
     }
 }
 
+void match_mean_spectra(const Head *truth, const Head *guess, const bool *is_scored)
+{
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        shift_to_mean(truth, guess, is_scored, ear);
+}
+
 static void measure(const Scoring *scoring, GArray *readings)
 {
     g_autoptr(Head) guess = head_copy(scoring->guess);
-    for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        match_mean_spectrum(scoring, ear, guess);
+    match_mean_spectra(scoring->truth, guess, scoring->is_scored);
     Scoring matched = *scoring;
     matched.guess = guess;
     g_autofree double *sd_db = g_new0(double, EAR_COUNT * guess->count);

@@ -180,9 +180,10 @@ const Score SCORE_LOCALIZATION = {
     .measure_strangers = measure_strangers,
 };
 
-PolarAnswers *polar_answers_of(const Head *listener, const Head *heard_through)
+PolarAnswers *polar_answers_of(const Head *listener, const Head *heard_through, double lateral_deg)
 {
-    g_autoptr(SagittalPlane) plane = sagittal_plane_new(listener->directions, listener->count, 0);
+    g_autoptr(SagittalPlane) plane =
+        sagittal_plane_new(listener->directions, listener->count, lateral_deg);
     if (!plane)
         return NULL;
     g_auto(Matrix) filters = auditory_filters(FULL_BINS);
@@ -191,6 +192,7 @@ PolarAnswers *polar_answers_of(const Head *listener, const Head *heard_through)
     cues_of(heard_through, filters, &plane, 1, &heard);
     PolarAnswers *answers = g_new(PolarAnswers, 1);
     memcpy(answers->targets_deg, plane->polars_deg, sizeof answers->targets_deg);
+    memcpy(answers->directions, plane->members, sizeof answers->directions);
     answers->chances = cues_answers(plane, &known, &heard);
     return answers;
 }

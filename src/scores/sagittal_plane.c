@@ -5,6 +5,8 @@
 #include <gsl/gsl_interp.h>
 #include <math.h>
 
+const double PLANE_LATERALS_DEG[MOST_PLANES] = {-20, 0, 20};
+
 enum { FEWEST_MEMBERS = 4 };
 static const double HALF_WIDTH_DEG = 5, SCATTER_DEG = 17, RADIANS_PER_DEG = G_PI / 180;
 
@@ -105,10 +107,9 @@ void sagittal_plane_free(SagittalPlane *plane)
 
 size_t sagittal_planes_among(const Direction *directions, size_t count, SagittalPlane **planes)
 {
-    static const double laterals_deg[MOST_PLANES] = {-20, 0, 20};
     size_t found = 0;
     for (size_t i = 0; i < MOST_PLANES; i++) {
-        SagittalPlane *plane = sagittal_plane_new(directions, count, laterals_deg[i]);
+        SagittalPlane *plane = sagittal_plane_new(directions, count, PLANE_LATERALS_DEG[i]);
         if (plane)
             planes[found++] = plane;
     }

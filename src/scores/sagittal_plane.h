@@ -28,6 +28,9 @@ SagittalPlane *sagittal_plane_new(const Direction *directions, size_t count, dou
 void sagittal_plane_free(SagittalPlane *plane);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SagittalPlane, sagittal_plane_free)
 
-/* Sets those of the planes at -20, 0 and 20 degrees that the directions allow; returns how many. */
+/* The model listens in those of these planes that the directions allow. */
 enum { MOST_PLANES = 3 };
+extern const double PLANE_LATERALS_DEG[MOST_PLANES];
+
+/* Sets those, and returns how many there are. */
 size_t sagittal_planes_among(const Direction *directions, size_t count, SagittalPlane **planes);

@@ -80,3 +80,24 @@ double score_headline(const Score *score, const Head *truth, const Head *guess)
     }
     return NAN;
 }
+
+const Score *score_of(const Quantity *quantity)
+{
+    for (size_t i = 0; score_at(i); i++) {
+        for (const Quantity *each = score_at(i)->quantities; each->key; each++) {
+            if (each == quantity)
+                return score_at(i);
+        }
+    }
+    return NULL;
+}
+
+const Quantity *quantity_beside(const Quantity *quantity)
+{
+    const Quantity *headline = score_of(quantity)->quantities;
+    for (const Quantity *each = headline; quantity == headline && each->key; each++) {
+        if (!each->is_error && !each->is_detail)
+            return each;
+    }
+    return NULL;
+}

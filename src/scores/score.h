@@ -56,6 +56,11 @@ const Score *score_named(const char *name);
 const Quantity *quantity_at(size_t index);
 const Quantity *quantity_named(const char *key);
 
+const Score *score_of(const Quantity *quantity);
+
+/* What must stand beside an error, such as contrast beside quadrant errors; NULL if nothing. */
+const Quantity *quantity_beside(const Quantity *quantity);
+
 /* The scores to report; and the one in hand, for the stages. */
 extern const Setting SETTING_METRICS, SETTING_METRIC;
 

@@ -19,6 +19,12 @@ extern const char *const KEYS_SD_BY_EAR[EAR_COUNT];
 /* Only on a grid. These are arrays, over all bins. */
 extern const char *const KEYS_SD_BY_AZIMUTH[EAR_COUNT], *const KEYS_SD_BY_ELEVATION[EAR_COUNT];
 
+/* A Quantity that breaks spectral distortion down. */
+#define SD_DETAIL(KEY, TITLE, HEADING, UNIT, OVERALL)                                              \
+    {                                                                                              \
+        (KEY), (TITLE), (HEADING), (UNIT), .decimals = 3, .is_detail = true, .overall = (OVERALL)  \
+    }
+
 /* Where one kind of spectral distortion is broken down. */
 typedef struct DistortionKeys {
     const char *title;
@@ -32,3 +38,7 @@ extern const DistortionKeys PLAIN_SD_KEYS, DIRECTIONAL_SD_KEYS;
  * for each ear and direction. */
 Distortion distortion_measure(const Scoring *scoring, const DistortionKeys *keys, double *sd_db,
                               GArray *readings);
+
+/* Gives each ear of `guess` the truth's mean spectrum over the scored directions, or over all if
+ * `is_scored` is NULL. What then differs is the directional part. */
+void match_mean_spectra(const Head *truth, const Head *guess, const bool *is_scored);

@@ -116,7 +116,7 @@ static char *step_switch(G_GNUC_UNUSED const Setting *setting, const char *value
 const SettingKind KIND_SWITCH = {
     .parse = parse_switch, .describe = describe_switch, .step = step_switch};
 
-static char *parse_text(G_GNUC_UNUSED const Setting *setting, const char *text)
+char *setting_parse_any(G_GNUC_UNUSED const Setting *setting, const char *text)
 {
     return g_strdup(text);
 }
@@ -127,7 +127,7 @@ static char *describe_text(G_GNUC_UNUSED const Setting *setting)
 }
 
 const SettingKind KIND_TEXT = {
-    .parse = parse_text, .describe = describe_text, .placeholder = "TEXT"};
+    .parse = setting_parse_any, .describe = describe_text, .placeholder = "TEXT"};
 
 /* The names of the choices that `is_listed` marks, or of all if that is NULL. */
 static char *join_names(const Setting *setting, const bool *is_listed, const char *separator)
@@ -198,6 +198,4 @@ static char *describe_set(const Setting *setting)
 }
 
 const SettingKind KIND_FLAGS = {
-    .parse = parse_set, .describe = describe_set, .placeholder = "LIST", .is_list = true};
-const SettingKind KIND_LIST = {
     .parse = parse_set, .describe = describe_set, .placeholder = "LIST", .is_list = true};

@@ -21,14 +21,17 @@ typedef struct SettingKind {
     bool is_repeated; /* its option may be given again, and a value is all that it was given */
 } SettingKind;
 
-/* Between the items of such a value. */
+/* The `parse` of a kind that takes any line as it is. */
+char *setting_parse_any(const Setting *setting, const char *text);
+
+/* Between the items of a repeated setting's value. */
 #define REPEAT_SEPARATOR "\t"
 
 /* Whole numbers that step by one or by doubling; a real number from 0; on or off; any line. */
 extern const SettingKind KIND_NUMBER, KIND_DOUBLING, KIND_REAL, KIND_SWITCH, KIND_TEXT;
 
-/* One of the choices; and sets of them, which the screen shows with a line each or on one line. */
-extern const SettingKind KIND_CHOICE, KIND_FLAGS, KIND_LIST;
+/* One of the choices, and a set of them. */
+extern const SettingKind KIND_CHOICE, KIND_FLAGS;
 
 struct Setting {
     const char *name;

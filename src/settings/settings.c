@@ -158,6 +158,13 @@ Settings settings_toggled(Settings settings, const Setting *setting, const char 
     return settings;
 }
 
+Settings settings_including(Settings settings, const Setting *setting, const char *name)
+{
+    if (settings_include(settings, setting, name))
+        return settings;
+    return settings_toggled(settings, setting, name);
+}
+
 static void copy_listed(Settings settings, SettingList list, GString *values, GString *scope)
 {
     for (; list && *list; list++) {

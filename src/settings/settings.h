@@ -6,8 +6,9 @@
 /* All zeros gives the defaults. */
 typedef struct Settings {
     const char *values; /* a line of name=value for each that is not at its default, by name */
-    const char
-        *scope; /* optional: a line for each name that may be read. Reading another aborts. */
+
+    /* Optional: a line for each name that may be read. Reading another aborts. */
+    const char *scope;
 } Settings;
 
 /* The text lives for ever. */
@@ -39,6 +40,9 @@ Settings settings_stepped(Settings settings, const Setting *setting, int directi
 
 /* With a set's choice added or taken out. */
 Settings settings_toggled(Settings settings, const Setting *setting, const char *name);
+
+/* With it added, unless it is there already. */
+Settings settings_including(Settings settings, const Setting *setting, const char *name);
 
 /* Only the settings in the list and the own settings of what they choose, as the new scope. */
 Settings settings_within(Settings settings, SettingList list);
