@@ -39,9 +39,15 @@ enum { STATUS_FAILURE = 1, STATUS_USAGE = 2 };
 const Option OPTION_DATA = {"data", "DIR", .help = "The folder of the HRTF database",
                             .initial = "$EARMAP_DATA, or else the download"};
 const Option OPTION_SIMULATED = {"simulated",
-                                 .help = "Use built-in simulated ears in place of a database"};
-const Option OPTION_THREADS = {"threads", "N", .help = "Worker threads, from 1 to 64",
-                               .initial = "one for each core"};
+                                 .help = "Use built-in simulated ears in place of a database",
+                                 .excludes = {&OPTION_DATA}};
+const Option OPTION_THREADS = {"threads",
+                               "N",
+                               .help = "Worker threads, from 1 to 64",
+                               .initial = "one for each core",
+                               .min = 1,
+                               .max = POOL_MAX_THREADS,
+                               .is_whole = true};
 const Option OPTION_FORMAT = {"format", "NAME", "table, csv, json, markdown or latex",
                               .initial = "table; for embed and split, csv",
                               .words = WORD_LIST("table", "csv", "json", "markdown", "latex")};
@@ -49,6 +55,8 @@ const Option OPTION_NO_CACHE = {"no-cache", .help = "Compute again, and do not r
 const Option OPTION_OUTPUT = {"output", "FILE", "The file to write", .letter = 'o'};
 const Option OPTION_FORCE = {"force", .help = "Replace a file that earmap did not write"};
 const Option OPTION_VERSION = {"version", .help = "Show the version"};
+const Option OPTION_ASCII = {"ascii", .help = "Draw with ASCII characters only"};
+const Option OPTION_URL = {"url", "BASE", .help = "Download from this address, not the usual one"};
 
 const Command *command_at(size_t index)
 {
@@ -67,6 +75,19 @@ GPtrArray *command_settings(const Command *command)
         }
     }
     return settings;
+}
+
+GArray *command_options(const Command *command)
+{
+    GArray *options = g_array_new(false, false, sizeof(Option));
+    for (const Option *const *option = command->options; *option; option++)
+        g_array_append_vals(options, *option, 1);
+    g_autoptr(GPtrArray) settings = command_settings(command);
+    EACH_SETTING (setting, settings) {
+        const Option option = {setting->name, setting->kind->placeholder, .setting = setting};
+        g_array_append_val(options, option);
+    }
+    return options;
 }
 
 const Command *command_for_word(const char *word)
@@ -100,28 +121,20 @@ static bool flush_output(GError **error)
            fail(error, ERROR_OUTPUT, "cannot write the output: %s", g_strerror(errno));
 }
 
-static bool run_command(const Command *command, char **arguments, GError **error)
+/* The first of `words` is not read. */
+static bool run_command(const Command *command, const char *program, char **words, GError **error)
 {
-    if (print_help_if_asked(command, arguments))
-        return true;
-    g_autoptr(Invocation) invocation = invocation_parse(command, arguments, error);
+    if (print_help_if_asked(command, words))
+        return flush_output(error);
+    g_autoptr(Invocation) invocation = invocation_parse(command, program, words, error);
     if (!invocation)
         return false;
-    if (!invocation_text(invocation, OPTION_VERSION.name))
-        return command->run(invocation, error) && flush_output(error) &&
-               invocation_check_failures(invocation, error);
-    puts(PACKAGE_STRING);
-    return true;
-}
-
-/* earmap FILE is earmap learn FILE. */
-static bool learn_from_file(char **arguments, GError **error)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, arguments[0], COMMAND_LEARN.name, NULL);
-    g_strv_builder_addv(builder, (const char **)arguments + 1);
-    g_auto(GStrv) spelled_out = g_strv_builder_end(builder);
-    return run_command(&COMMAND_LEARN, spelled_out, error) && flush_output(error);
+    if (option_text(invocation, &OPTION_VERSION)) {
+        puts(PACKAGE_STRING);
+        return flush_output(error);
+    }
+    return command->run(invocation, error) && flush_output(error) &&
+           invocation_check_failures(invocation, error);
 }
 
 static bool run(char **arguments, GError **error)
@@ -133,9 +146,11 @@ static bool run(char **arguments, GError **error)
     }
     const Command *command = command_for_word(first);
     if (command)
-        return run_command(command, arguments, error) && flush_output(error);
+        return run_command(command, arguments[0], *command->name ? arguments + 1 : arguments,
+                           error);
+    /* earmap FILE is earmap learn FILE. */
     if (g_file_test(first, G_FILE_TEST_IS_REGULAR))
-        return learn_from_file(arguments, error);
+        return run_command(&COMMAND_LEARN, arguments[0], arguments, error);
     return fail(error, ERROR_USAGE,
                 "there is no command or file '%s'; earmap --help lists the commands", first);
 }

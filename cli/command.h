@@ -3,21 +3,30 @@
 
 #include "experiment/study.h"
 
-/* An option that is not a setting. */
+/* Its value, and whether it suits the other options, are checked before the command runs. */
 typedef struct Option {
     const char *name;
     const char *placeholder; /* NULL if it takes no value */
     const char *help;
     const char *initial; /* optional: its default, for the help */
     char letter;
-    const char *const *words; /* optional: values that the shell completes, ending with NULL */
-    const Setting *values_of; /* or a setting that has the same values */
+
+    const char *const *words; /* optional: its values, ending with NULL */
+    bool takes_other_words;   /* so that those are only what the shell offers */
+    const Setting *values_of; /* optional: the shell offers this setting's values */
+    double min, max;          /* if they differ, its value is a number in this range */
+    bool is_whole;
+
+    const struct Option *needs;       /* optional: one that must be given with it */
+    const struct Option *excludes[4]; /* those that must not be, ending with NULL */
+
+    const Setting *setting; /* the one that it stands for; only command_options sets this */
 } Option;
 
 #define WORD_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 extern const Option OPTION_DATA, OPTION_SIMULATED, OPTION_THREADS, OPTION_FORMAT, OPTION_NO_CACHE,
-    OPTION_OUTPUT, OPTION_FORCE, OPTION_VERSION;
+    OPTION_OUTPUT, OPTION_FORCE, OPTION_VERSION, OPTION_ASCII, OPTION_URL;
 
 /* For the help of a command in which a setting has another default than its own. */
 typedef struct OwnDefault {
@@ -52,6 +61,9 @@ const Command *command_for_word(const char *word);
 
 /* A new array of the settings that it takes. */
 GPtrArray *command_settings(const Command *command);
+
+/* A new array of Option: its own, and then one for each of those settings. */
+GArray *command_options(const Command *command);
 
 /* Runs a whole command line, and returns the exit status. */
 int command_main(char **arguments);

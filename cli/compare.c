@@ -5,26 +5,6 @@
 
 #include <math.h>
 
-/* A quantity is NAN if the directions do not allow it. */
-typedef struct Figure {
-    const Quantity *quantity;
-    double value;
-} Figure;
-
-static void add_figures(GArray *figures, const Score *score, const Head *listener,
-                        const Head *guess)
-{
-    g_autoptr(GArray) readings = readings_new();
-    compare_by_score(score, listener, guess, readings);
-    for (const Quantity *quantity = score->quantities; quantity->key; quantity++) {
-        Figure figure = {.quantity = quantity, .value = NAN};
-        for (size_t i = 0; i < readings->len; i++)
-            if (g_str_equal(g_array_index(readings, Reading, i).key, quantity->key))
-                figure.value = g_array_index(readings, Reading, i).value;
-        g_array_append_val(figures, figure);
-    }
-}
-
 static Head *read_head(const char *path, GError **error)
 {
     g_autoptr(Responses) responses = locate_read_file(path, error);
@@ -50,7 +30,7 @@ static void add_distortion(Table *table, const char *label, const Distortion *di
         table_figure(table, TONE_PLAIN, 3, distortion->sd_db[band]);
 }
 
-static Table *as_table(const Comparison *comparison, const GArray *figures)
+static Table *as_table(const Comparison *comparison)
 {
     Table *table =
         table_new("Spectral distortion, dB, on %zu common directions", comparison->directions);
@@ -60,29 +40,26 @@ static Table *as_table(const Comparison *comparison, const GArray *figures)
     add_distortion(table, "levels aligned", &comparison->levelled);
     add_distortion(table, "as given", &comparison->as_given);
     table_note(table, "Level, first less second: %.2f dB", comparison->level_db);
-    for (size_t i = 0; i < figures->len; i++) {
-        const Figure *figure = &g_array_index(figures, Figure, i);
-        const Quantity *quantity = figure->quantity;
-        if (isnan(figure->value))
-            table_note(table, "%s: these directions do not show it", quantity->title);
-        else
-            table_note(table, "%s: %.*f%s%s", quantity->title, quantity->decimals, figure->value,
-                       g_ascii_isalpha(*quantity->unit) ? " " : "", quantity->unit);
-    }
     return table;
 }
 
-static json_t *as_json(const Comparison *comparison, const GArray *figures)
+static void add_score(const Score *score, const Head *listener, const Head *guess, Table *table,
+                      json_t *json)
 {
-    json_t *json =
-        json_pack("{sI so so so}", "directions", (json_int_t)comparison->directions, "sd_db",
-                  by_band(&comparison->as_given), "aligned_sd_db", by_band(&comparison->levelled),
-                  "level_db", json_figure(comparison->level_db));
-    for (size_t i = 0; i < figures->len; i++) {
-        const Figure *figure = &g_array_index(figures, Figure, i);
-        json_object_set_new(json, figure->quantity->key, json_figure(figure->value));
+    g_autoptr(GArray) readings = readings_new();
+    compare_by_score(score, listener, guess, readings);
+    for (const Quantity *quantity = score->quantities; quantity->key; quantity++) {
+        double value = NAN;
+        for (size_t i = 0; i < readings->len; i++)
+            if (g_str_equal(g_array_index(readings, Reading, i).key, quantity->key))
+                value = g_array_index(readings, Reading, i).value;
+        json_object_set_new(json, quantity->key, json_figure(value));
+        if (isnan(value))
+            table_note(table, "%s: these directions do not show it", quantity->title);
+        else
+            table_note(table, "%s: %.*f%s%s", quantity->title, quantity->decimals, value,
+                       g_ascii_isalpha(*quantity->unit) ? " " : "", quantity->unit);
     }
-    return json;
 }
 
 static bool compare(const Invocation *invocation, GError **error)
@@ -96,18 +73,21 @@ static bool compare(const Invocation *invocation, GError **error)
     if (comparison.directions == 0)
         return fail(error, ERROR_DATA, "%s and %s have no direction in common, to within a degree",
                     paths[0], paths[1]);
-    g_autoptr(GArray) figures = g_array_new(FALSE, FALSE, sizeof(Figure));
+    g_autoptr(Table) table = as_table(&comparison);
+    g_autoptr(json_t) json =
+        json_pack("{sI so so so}", "directions", (json_int_t)comparison.directions, "sd_db",
+                  by_band(&comparison.as_given), "aligned_sd_db", by_band(&comparison.levelled),
+                  "level_db", json_figure(comparison.level_db));
     for (size_t i = 0; score_at(i); i++) {
         if (score_at(i)->needs_whole_set)
-            add_figures(figures, score_at(i), first, second);
+            add_score(score_at(i), first, second, table, json);
     }
-    g_autoptr(json_t) json = as_json(&comparison, figures);
     if (invocation->format == FORMAT_JSON)
         print_json(json);
     else if (invocation->format == FORMAT_CSV)
         print_table(FORMAT_CSV, json_as_figures(json));
     else
-        print_table(invocation->format, as_table(&comparison, figures));
+        print_table(invocation->format, g_steal_pointer(&table));
     return true;
 }
 

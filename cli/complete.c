@@ -90,17 +90,17 @@ static void offer_setting(Offer *offer, const Command *command, const Setting *s
         offer->others = "files";
 }
 
-static bool is_spelling(const char *word, const char *name, char letter)
+static bool is_spelling(const char *word, const Option *option)
 {
-    g_autofree char *in_full = g_strconcat("--", name, NULL);
-    return g_str_equal(word, in_full) ||
-           (letter && g_str_equal(word, ((char[]){'-', letter, '\0'})));
+    if (g_str_has_prefix(word, "--"))
+        return g_str_equal(word + 2, option->name);
+    return option->letter && g_str_equal(word, ((char[]){'-', option->letter, '\0'}));
 }
 
 static void offer_option_values(Offer *offer, const Command *command, const Option *option)
 {
     offer_placeholder(offer, option->placeholder);
-    if (option == &OPTION_DATA)
+    if (g_str_equal(option->name, OPTION_DATA.name))
         offer_databases(offer, command);
     for (const char *const *word = option->words; word && *word; word++)
         offer_word(offer, *word);
@@ -111,36 +111,28 @@ static void offer_option_values(Offer *offer, const Command *command, const Opti
 /* False unless `previous` is an option that takes a value. */
 static bool offer_values(Offer *offer, const Command *command, const char *previous)
 {
-    for (const Option *const *option = command->options; *option; option++) {
-        if ((*option)->placeholder && is_spelling(previous, (*option)->name, (*option)->letter)) {
-            offer_option_values(offer, command, *option);
-            return true;
-        }
-    }
-    g_autoptr(GPtrArray) settings = command_settings(command);
-    EACH_SETTING (setting, settings) {
-        if (setting->kind->placeholder && is_spelling(previous, setting->name, 0)) {
-            offer_setting(offer, command, setting);
-            return true;
-        }
+    g_autoptr(GArray) options = command_options(command);
+    for (size_t i = 0; i < options->len; i++) {
+        const Option *option = &g_array_index(options, Option, i);
+        if (!option->placeholder || !is_spelling(previous, option))
+            continue;
+        if (option->setting)
+            offer_setting(offer, command, option->setting);
+        else
+            offer_option_values(offer, command, option);
+        return true;
     }
     return false;
 }
 
-static void offer_option(Offer *offer, const char *name)
-{
-    g_autofree char *spelling = g_strconcat("--", name, NULL);
-    offer_word(offer, spelling);
-}
-
 static void offer_options(Offer *offer, const Command *command)
 {
-    offer_option(offer, "help");
-    for (const Option *const *option = command->options; *option; option++)
-        offer_option(offer, (*option)->name);
-    g_autoptr(GPtrArray) settings = command_settings(command);
-    EACH_SETTING (setting, settings)
-        offer_option(offer, setting->name);
+    offer_word(offer, "--help");
+    g_autoptr(GArray) options = command_options(command);
+    for (size_t i = 0; i < options->len; i++) {
+        g_autofree char *spelling = g_strconcat("--", g_array_index(options, Option, i).name, NULL);
+        offer_word(offer, spelling);
+    }
 }
 
 static void offer_in_command(Offer *offer, const Command *command, const char *previous)

@@ -29,7 +29,7 @@ const Option OPTION_COLOR = {"color", "COLUMN", .help = "The same as --colour"};
 
 bool invocation_point_settings(const Invocation *invocation, Settings *settings, GError **error)
 {
-    const char *colour = invocation_text(invocation, OPTION_COLOR.name);
+    const char *colour = option_text(invocation, &OPTION_COLOR);
     return invocation_settings(invocation, settings, error) &&
            (!colour || settings_parse(settings, &SETTING_COLOUR, colour, error));
 }
@@ -100,19 +100,13 @@ static GPtrArray *figure_lines(const Run *run)
     return lines;
 }
 
-static void remark_on_each(const char *name, const GPtrArray *remarks)
-{
-    for (size_t i = 0; i < remarks->len; i++)
-        remark("%s%s%s", name, *name ? ": " : "", (const char *)remarks->pdata[i]);
-}
-
 /* The quality is worked out while the table is made. CSV has no place for it, so there it is a
  * remark. */
 static bool print_embedding(const Run *run, Format format, GError **error)
 {
     const EmbeddingResult *result = run_value(run, RESULT);
     g_autoptr(GPtrArray) remarks = embedding_result_remarks(run_value(run, POINTS), result);
-    remark_on_each("", remarks);
+    remark_each("", remarks);
     if (format == FORMAT_CSV)
         print_table(format, coordinates_of(run, false));
     if (!await_value(run, ACCURACY, error))
@@ -122,7 +116,7 @@ static bool print_embedding(const Run *run, Format format, GError **error)
         print_as_json(run);
     } else if (format == FORMAT_CSV) {
         fflush(stdout);
-        remark_on_each("", lines);
+        remark_each("", lines);
     } else {
         Table *table = coordinates_of(run, true);
         for (size_t i = 0; i < lines->len; i++)
@@ -168,8 +162,7 @@ static void remark_on_unread(const Invocation *invocation, const Embedder *embed
     g_autoptr(GPtrArray) of_any = settings_offered(SETTING_LIST(&SETTING_EMBEDDER));
     EACH_SETTING (setting, of_any) {
         const bool is_common = setting == &SETTING_EMBEDDER || setting == &SETTING_SEED;
-        if (!is_common && invocation_text(invocation, setting->name) &&
-            !embedder_reads(embedder, setting))
+        if (!is_common && setting_given(invocation, setting) && !embedder_reads(embedder, setting))
             remark(NAMING("%s") " makes no difference to %s", setting->name,
                    embedder->choice.label);
     }
@@ -214,8 +207,8 @@ static bool embed(const Invocation *invocation, GError **error)
         !figures_prepare(invocation, error))
         return false;
     remark_on_unread(invocation, embedder_of(settings));
-    const bool has_figures = invocation_text(invocation, OPTION_FIGURES.name);
-    const char *new_path = invocation_text(invocation, SETTING_TRANSFORM.name);
+    const bool has_figures = option_text(invocation, &OPTION_FIGURES);
+    const char *new_path = setting_given(invocation, &SETTING_TRANSFORM);
     g_autoptr(Engine) engine = engine_new(invocation->threads, 0);
     const PointTable *table = read_points(engine, invocation->operands[0], NULL, &settings, error);
     const PointTable *fresh =
@@ -226,15 +219,14 @@ static bool embed(const Invocation *invocation, GError **error)
     const PointSet *set = await_value(run, POINTS, error);
     if (!set)
         return false;
-    remark_on_each(table->name, set->remarks);
+    remark_each(table->name, set->remarks);
     if (fresh) {
         g_autoptr(GPtrArray) remarks = point_table_remarks(fresh);
-        remark_on_each(fresh->name, remarks);
+        remark_each(fresh->name, remarks);
     }
     if (!await_value(run, PLACING, error))
         return false;
-    const Format format =
-        invocation_text(invocation, OPTION_FORMAT.name) ? invocation->format : FORMAT_CSV;
+    const Format format = (Format)option_choice(invocation, &OPTION_FORMAT, FORMAT_CSV);
     /* The figures go first, since a reader such as head ends the program when it has enough. */
     const bool has_drawn = !has_figures || write_figures(invocation, run, error);
     return print_embedding(run, format, has_drawn ? error : NULL) && has_drawn;

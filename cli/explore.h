@@ -3,7 +3,7 @@
 
 #include "cli/invocation.h"
 
-extern const Option OPTION_ASCII, OPTION_MOUSE, OPTION_GRAPHICS, OPTION_URL;
+extern const Option OPTION_MOUSE, OPTION_GRAPHICS;
 
 #define EXPLORER_OPTIONS                                                                           \
     &OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_NO_CACHE, &OPTION_ASCII,             \

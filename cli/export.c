@@ -1,5 +1,4 @@
 #include "base/draft.h"
-#include "base/lists.h"
 #include "base/memory.h"
 #include "cli/folds.h"
 #include "cli/study_command.h"
@@ -14,67 +13,45 @@ enum { GRID_INTERAURAL, GRID_MEASURED };
 
 enum { RECORDINGS, FOLDS, REQUEST_COUNT };
 
-/* The subjects that are written, in the cohort's order. */
-typedef struct Listing {
-    GArray *heads, *names, *measures, *people, *folds;
-} Listing;
-
-static void listing_clear(Listing *listing)
-{
-    GArray *const all[] = {listing->heads, listing->names, listing->measures, listing->people,
-                           listing->folds};
-    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        g_array_unref(all[i]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, listing_clear)
-
 /* Folds count from 1, as earmap split prints them, and 0 is for those who only train. One who can
  * neither train nor be tested is left out. */
-static Listing list_subjects(const Cohort *cohort, const Heads *heads, const Run *run)
+static bool write_subjects(const Experiment *experiment, const Heads *all, const Run *run,
+                           const char *path, GError **error)
 {
+    const Cohort *cohort = experiment->cohort;
     const Recordings *recordings = run_value(run, RECORDINGS);
-    const uint32_t *folds = run_value(run, FOLDS);
-    const Listing listing = {.heads = g_array_new(false, false, sizeof(Head)),
-                             .names = g_array_new(false, false, sizeof(char *)),
-                             .measures = g_array_new(false, false, sizeof(Anthropometry)),
-                             .people = indexes_new(),
-                             .folds = indexes_new()};
-    for (size_t i = 0; i < cohort->subjects->len; i++) {
+    const uint32_t *tested_folds = run_value(run, FOLDS);
+    g_autofree Head *heads = g_new(Head, all->count);
+    g_autofree const char **names = g_new(const char *, all->count);
+    g_autofree Anthropometry *measures = g_new(Anthropometry, all->count);
+    g_autofree uint32_t *people = g_new(uint32_t, all->count), *folds = g_new(uint32_t, all->count);
+    size_t count = 0;
+    for (size_t i = 0; i < all->count; i++) {
         const size_t place = i - cohort->first_tested;
         const bool is_tested = i >= cohort->first_tested && place < cohort->tested_count;
-        if (is_tested && folds[place] == FOLD_NONE)
+        if (is_tested && tested_folds[place] == FOLD_NONE)
             continue;
-        const uint32_t fold = is_tested ? folds[place] + 1 : 0;
-        const Anthropometry measures = cohort_measures(cohort, i);
-        g_array_append_val(listing.heads, heads->at[i]);
-        g_array_append_vals(listing.names, &cohort_subject(cohort, i)->name, 1);
-        g_array_append_val(listing.measures, measures);
-        g_array_append_val(listing.people, recordings->people[i]);
-        g_array_append_val(listing.folds, fold);
+        heads[count] = all->at[i];
+        names[count] = cohort_subject(cohort, i)->name;
+        measures[count] = cohort_measures(cohort, i);
+        people[count] = recordings->people[i];
+        folds[count++] = is_tested ? tested_folds[place] + 1 : 0;
     }
-    return listing;
-}
 
-static bool write_subjects(const Listing *listing, Settings settings, const char *path,
-                           GError **error)
-{
-    const Head *heads = (const void *)listing->heads->data;
-    const size_t count = listing->heads->len;
     g_autoptr(HeadArrays) list =
-        head_arrays_new(heads, other_columns_named(settings, &SETTING_INPUTS));
-    head_arrays_add_texts(list, "subjects", (const void *)listing->names->data, count);
-    head_arrays_add_indexes(list, "person", (const void *)listing->people->data, count);
-    head_arrays_add_indexes(list, "fold", (const void *)listing->folds->data, count);
-    head_arrays_add_spectra(list, "spectra_db", heads, count, heads->count);
+        head_arrays_new(all->at, other_columns_named(experiment->settings, &SETTING_INPUTS));
+    head_arrays_add_texts(list, "subjects", names, count);
+    head_arrays_add_indexes(list, "person", people, count);
+    head_arrays_add_indexes(list, "fold", folds, count);
+    head_arrays_add_spectra(list, "spectra_db", heads, count, all->at->count);
     head_arrays_add_itds(list, "itd_us", heads, count);
-    head_arrays_add_anthropometry(list, "anthropometry", (const void *)listing->measures->data,
-                                  count);
+    head_arrays_add_anthropometry(list, "anthropometry", measures, count);
     g_autoptr(Draft) draft =
         draft_new(path, arrays_bytes((const void *)list->arrays->data, list->arrays->len), error);
     if (!draft || !head_arrays_write(list, draft->path, path, error) || !draft_commit(draft, error))
         return false;
-    remark("wrote %s: %zu subjects, %zu directions and %zu frequencies", path, count, heads->count,
-           FULL_BINS);
+    remark("wrote %s: %zu subjects, %zu directions and %zu frequencies", path, count,
+           all->at->count, FULL_BINS);
     return true;
 }
 
@@ -90,8 +67,8 @@ static bool choose_subjects(Experiment *experiment, const Workspace *workspace, 
                                       workspace->invocation->command->study, settings, error);
 }
 
-static bool write_cohort(const Workspace *workspace, const Experiment *experiment, size_t grid,
-                         const char *path, GError **error)
+static bool write_cohort(const Workspace *workspace, const Experiment *experiment, const char *path,
+                         GError **error)
 {
     const Cohort *cohort = experiment->cohort;
     const Request requests[REQUEST_COUNT] = {
@@ -99,7 +76,8 @@ static bool write_cohort(const Workspace *workspace, const Experiment *experimen
         [FOLDS] = {.stage = &STAGE_FOLDS, .settings = experiment->staged, .follows = true}};
     g_autofree Direction *interaural = grid_directions(&cohort->grid);
     Placing placing = {interaural, grid_size(&cohort->grid), .bins = FULL_BINS};
-    if (grid == GRID_MEASURED || placing.direction_count == 0)
+    if (option_choice(workspace->invocation, &OPTION_GRID, GRID_INTERAURAL) == GRID_MEASURED ||
+        placing.direction_count == 0)
         placing = (Placing){cohort->directions, cohort->direction_count, .bins = FULL_BINS};
     const size_t count = cohort->subjects->len,
                  directions = placing.direction_count + workspace->dataset->direction_count;
@@ -114,24 +92,22 @@ static bool write_cohort(const Workspace *workspace, const Experiment *experimen
     if (!heads)
         return false;
     remark_on_caveats(experiment);
-    g_auto(Listing) listing = list_subjects(cohort, heads, run);
-    return write_subjects(&listing, experiment->settings, path, error);
+    return write_subjects(experiment, heads, run, path, error);
 }
 
 static bool export_database(const Invocation *invocation, GError **error)
 {
     Settings settings = {0};
-    size_t grid = GRID_INTERAURAL;
     const char *path = invocation_output(invocation, error);
     if (!path || !arrays_check_name(path, error) ||
-        !invocation_word(invocation, OPTION_GRID.name, OPTION_GRID.words, &grid, error) ||
+
         !invocation_settings(invocation, &settings, error))
         return false;
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, false, error);
     Experiment experiment;
     return workspace && workspace_check_output(workspace, &OPTION_OUTPUT, error) &&
            choose_subjects(&experiment, workspace, settings, error) &&
-           write_cohort(workspace, &experiment, grid, path, error);
+           write_cohort(workspace, &experiment, path, error);
 }
 
 const Command COMMAND_EXPORT = {

@@ -3,8 +3,6 @@
 #include "datasets/download/catalogue.h"
 #include "datasets/locate.h"
 
-static const Option OPTION_URL = {"url", "BASE", .help = "Download from this mirror"};
-
 /* $EARMAP_DATA is the default database, so it only matters where none is named. */
 static const char *named_database(const Invocation *invocation)
 {
@@ -12,7 +10,7 @@ static const char *named_database(const Invocation *invocation)
         return invocation->operands[0];
     const char *variable = locate_named_folder(NULL);
     const bool is_word = variable && locate_meant_download(variable);
-    return is_word && !invocation_text(invocation, OPTION_DATA.name) ? variable : NULL;
+    return is_word && !option_text(invocation, &OPTION_DATA) ? variable : NULL;
 }
 
 static bool fetch(const Invocation *invocation, GError **error)
@@ -22,7 +20,7 @@ static bool fetch(const Invocation *invocation, GError **error)
     if (!download)
         return fail(error, ERROR_USAGE, "'%s' cannot be fetched; give cipic, hutubs or sonicom",
                     word);
-    const char *option = invocation_text(invocation, OPTION_DATA.name);
+    const char *option = option_text(invocation, &OPTION_DATA);
     if (option && !*option)
         return fail(error, ERROR_USAGE, "--data is empty; name a folder");
     const char *named = word ? option : locate_named_folder(option);
@@ -30,8 +28,8 @@ static bool fetch(const Invocation *invocation, GError **error)
     g_auto(ProgressLine) line = {.label = download->name};
     const Work work = {.report = progress_report, .listener = &line};
     size_t downloaded = 0;
-    if (!download_fetch(download, invocation_text(invocation, OPTION_URL.name), folder, &work,
-                        &downloaded, error))
+    if (!download_fetch(download, option_text(invocation, &OPTION_URL), folder, &work, &downloaded,
+                        error))
         return false;
     progress_clear(&line);
     g_autofree char *summary =

@@ -15,15 +15,25 @@ const Option OPTION_FIGURE_FORMAT = {
     "figure-format", "NAME", "svg, pdf, png, or csv for the plots' numbers", .initial = "svg",
     .words = WORD_LIST("svg", "pdf", "png", "csv")};
 const Option OPTION_FIGURE_SIZE = {
-    "figure-size", "SIZE", "slide; or for print, without titles: column, page or such as 85x60mm",
-    .initial = "slide", .words = WORD_LIST("slide", "column", "page")};
+    "figure-size",
+    "SIZE",
+    "slide; or for print, without titles: column, page or such as 85x60mm",
+    .initial = "slide",
+    .words = WORD_LIST("slide", "column", "page"),
+    .takes_other_words = true,
+    .needs = &OPTION_FIGURES};
 const Option OPTION_FIGURE_SUBJECT = {"figure-subject", "NAME",
                                       "The subject whose spectra and fold are plotted",
-                                      .initial = "the first"};
-const Option OPTION_FIGURE_EAR = {"figure-ear", "EAR", "Its ear: left or right", .initial = "left",
-                                  .words = WORD_LIST("left", "right")};
-const Option OPTION_FIGURE_DIRECTION = {
-    "figure-direction", "AZ:EL", "Its direction in degrees; 90:0 is on the left", .initial = "0:0"};
+                                      .initial = "the first", .needs = &OPTION_FIGURES};
+const Option OPTION_FIGURE_EAR = {"figure-ear",
+                                  "EAR",
+                                  "Its ear: left or right",
+                                  .initial = "left",
+                                  .words = WORD_LIST("left", "right"),
+                                  .needs = &OPTION_FIGURES};
+const Option OPTION_FIGURE_DIRECTION = {"figure-direction", "AZ:EL",
+                                        "Its direction in degrees; 90:0 is on the left",
+                                        .initial = "0:0", .needs = &OPTION_FIGURES};
 
 static bool parse_direction(const char *text, Direction *direction, GError **error)
 {
@@ -43,36 +53,19 @@ static bool parse_direction(const char *text, Direction *direction, GError **err
 
 bool figures_read_focus(const Invocation *invocation, FigureFocus *focus, GError **error)
 {
-    const char *direction = invocation_text(invocation, OPTION_FIGURE_DIRECTION.name);
-    size_t ear = EAR_LEFT;
-    if (!invocation_word(invocation, OPTION_FIGURE_EAR.name, OPTION_FIGURE_EAR.words, &ear, error))
-        return false;
-    focus->subject = invocation_text(invocation, OPTION_FIGURE_SUBJECT.name);
-    focus->ear = (Ear)ear;
+    const char *direction = option_text(invocation, &OPTION_FIGURE_DIRECTION);
+    focus->subject = option_text(invocation, &OPTION_FIGURE_SUBJECT);
+    focus->ear = (Ear)option_choice(invocation, &OPTION_FIGURE_EAR, EAR_LEFT);
     return parse_direction(direction ? direction : OPTION_FIGURE_DIRECTION.initial,
                            &focus->direction, error);
 }
 
-static bool read_options(const Invocation *invocation, size_t *format, FigureSize *size,
-                         GError **error)
-{
-    return invocation_word(invocation, OPTION_FIGURE_FORMAT.name, OPTION_FIGURE_FORMAT.words,
-                           format, error) &&
-           figure_size_parse(invocation_text(invocation, OPTION_FIGURE_SIZE.name), size, error);
-}
-
 bool figures_prepare(const Invocation *invocation, GError **error)
 {
-    const char *folder = invocation_text(invocation, OPTION_FIGURES.name);
-    if (!read_options(invocation, &(size_t){0}, &(FigureSize){0}, error) ||
+    const char *folder = option_text(invocation, &OPTION_FIGURES);
+    if (!figure_size_parse(option_text(invocation, &OPTION_FIGURE_SIZE), &(FigureSize){0}, error) ||
         !figures_read_focus(invocation, &(FigureFocus){0}, error))
         return false;
-    const Option *const details[] = {&OPTION_FIGURE_SIZE, &OPTION_FIGURE_SUBJECT,
-                                     &OPTION_FIGURE_EAR, &OPTION_FIGURE_DIRECTION};
-    for (size_t i = 0; !folder && i < G_N_ELEMENTS(details); i++) {
-        if (invocation_text(invocation, details[i]->name))
-            return fail(error, ERROR_USAGE, "--%s needs --figures and a folder", details[i]->name);
-    }
     if (!folder)
         return true;
     if (!*folder)
@@ -81,10 +74,11 @@ bool figures_prepare(const Invocation *invocation, GError **error)
     return file_make_folder_for(path, error);
 }
 
-static char *path_for(const Invocation *invocation, const char *name, size_t format)
+static char *path_for(const Invocation *invocation, const char *name)
 {
-    return g_strdup_printf("%s/%s.%s", invocation_text(invocation, OPTION_FIGURES.name), name,
-                           OPTION_FIGURE_FORMAT.words[format]);
+    return g_strdup_printf(
+        "%s/%s.%s", option_text(invocation, &OPTION_FIGURES), name,
+        OPTION_FIGURE_FORMAT.words[option_choice(invocation, &OPTION_FIGURE_FORMAT, 0)]);
 }
 
 static bool write_page(const char *path, const char *source, const GPtrArray *plots,
@@ -122,11 +116,10 @@ bool figures_write(const Invocation *invocation, const char *source, const char 
                    GPtrArray *plots, GError **error)
 {
     g_autoptr(GPtrArray) owned = plots;
-    size_t format = 0;
     FigureSize size;
-    if (!read_options(invocation, &format, &size, error))
+    if (!figure_size_parse(option_text(invocation, &OPTION_FIGURE_SIZE), &size, error))
         return false;
-    g_autofree char *path = path_for(invocation, name, format);
+    g_autofree char *path = path_for(invocation, name);
     if (export_is_table(path) && owned->len > 0) {
         g_autoptr(Table) table = plots_as_table(owned);
         return export_table(table, source, path, error);
@@ -134,7 +127,7 @@ bool figures_write(const Invocation *invocation, const char *source, const char 
     for (size_t first = 0, number = 1; first < owned->len; number++) {
         g_autoptr(GPtrArray) page = next_page(owned, first, size);
         g_autofree char *numbered = g_strdup_printf("%s-%zu", name, number),
-                        *further = path_for(invocation, numbered, format);
+                        *further = path_for(invocation, numbered);
         if (!write_page(first ? further : path, source, page, size, error))
             return false;
         first += page->len;

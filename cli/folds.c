@@ -19,9 +19,8 @@ bool folds_prepare(Experiment *experiment, const Workspace *workspace, Settings 
                                               &SETTING_EVERYONE, "on")};
     const char *const options[] = {NULL, "--conditions ridge", "--conditions none --everyone"};
     const Invocation *invocation = workspace->invocation;
-    const size_t count =
-        invocation_text(invocation, SETTING_CONDITIONS.name) ? 1 : G_N_ELEMENTS(choices);
-    if (invocation_text(invocation, SETTING_SUBJECTS.name))
+    const size_t count = setting_given(invocation, &SETTING_CONDITIONS) ? 1 : G_N_ELEMENTS(choices);
+    if (setting_given(invocation, &SETTING_SUBJECTS))
         covered = NULL;
     size_t chosen = 0;
     while (chosen < count &&

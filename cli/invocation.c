@@ -5,46 +5,82 @@
 #include "datasets/locate.h"
 #include "datasets/setting_input.h"
 #include "datasets/simulated.h"
+#include "report/text.h"
 
 #include <string.h>
 
 void invocation_free(Invocation *invocation)
 {
     g_hash_table_unref(invocation->given);
-    g_hash_table_unref(invocation->repeats);
+
     g_strfreev(invocation->operands);
     g_free(invocation->program);
-    g_string_free(invocation->failed, true);
+    g_ptr_array_unref(invocation->failed);
     g_free(invocation);
-}
-
-const char *invocation_text(const Invocation *invocation, const char *name)
-{
-    return g_hash_table_lookup(invocation->given, name);
 }
 
 char **invocation_texts(const Invocation *invocation, const char *name)
 {
-    const GPtrArray *texts = g_hash_table_lookup(invocation->repeats, name);
+    const GPtrArray *texts = g_hash_table_lookup(invocation->given, name);
     return texts ? (char **)texts->pdata : NULL;
 }
 
-static void note_repeat(const Invocation *invocation, const char *name, const char *text)
+const char *option_text(const Invocation *invocation, const Option *option)
 {
-    GPtrArray *texts = g_hash_table_lookup(invocation->repeats, name);
-    if (!texts) {
-        texts = g_ptr_array_new_with_free_func(g_free);
-        g_ptr_array_add(texts, NULL);
-        g_hash_table_insert(invocation->repeats, g_strdup(name), texts);
-    }
-    g_ptr_array_insert(texts, (int)texts->len - 1, g_strdup(text));
+    char **texts = invocation_texts(invocation, option->name);
+    return texts ? texts[g_strv_length(texts) - 1] : NULL;
 }
 
-bool invocation_keep_apart(const Invocation *invocation, const Option *one, const Option *other,
-                           GError **error)
+const char *setting_given(const Invocation *invocation, const Setting *setting)
 {
-    return !invocation_text(invocation, one->name) || !invocation_text(invocation, other->name) ||
-           fail(error, ERROR_USAGE, "--%s cannot go with --%s", one->name, other->name);
+    return option_text(invocation, &(Option){.name = setting->name});
+}
+
+double option_number(const Invocation *invocation, const Option *option, double otherwise)
+{
+    const char *text = option_text(invocation, option);
+    return text ? g_ascii_strtod(text, NULL) : otherwise;
+}
+
+size_t option_choice(const Invocation *invocation, const Option *option, size_t otherwise)
+{
+    const char *text = option_text(invocation, option);
+    for (size_t i = 0; text && option->words[i]; i++) {
+        if (g_ascii_strcasecmp(text, option->words[i]) == 0)
+            return i;
+    }
+    return otherwise;
+}
+
+static bool is_in_range(const Option *option, const char *text)
+{
+    char *end = NULL;
+    const double number = g_ascii_strtod(text, &end);
+    return end != text && !*end && number >= option->min && number <= option->max &&
+           (!option->is_whole || strspn(text, G_CSET_DIGITS) == strlen(text));
+}
+
+bool option_check(const Invocation *invocation, const Option *option, GError **error)
+{
+    const char *text = option_text(invocation, option);
+    if (!text)
+        return true;
+    for (const Option *const *other = option->excludes; *other; other++) {
+        if (option_text(invocation, *other))
+            return fail(error, ERROR_USAGE, "--%s cannot go with --%s; give only one of them",
+                        option->name, (*other)->name);
+    }
+    if (option->needs && !option_text(invocation, option->needs))
+        return fail(error, ERROR_USAGE, "--%s needs --%s too", option->name, option->needs->name);
+    if (option->min < option->max && !is_in_range(option, text))
+        return fail(error, ERROR_USAGE, "--%s cannot be '%s'; give a %snumber from %.10g to %.10g",
+                    option->name, text, option->is_whole ? "whole " : "", option->min, option->max);
+    if (!option->words || option->takes_other_words ||
+        option_choice(invocation, option, SIZE_MAX) != SIZE_MAX)
+        return true;
+    g_autofree char *known = g_strjoinv(", ", (char **)option->words);
+    return fail(error, ERROR_USAGE, "--%s cannot be '%s'; give one of %s", option->name, text,
+                known);
 }
 
 static gboolean note_option(const char *spelling, const char *value, void *data,
@@ -54,19 +90,14 @@ static gboolean note_option(const char *spelling, const char *value, void *data,
     const char *name = spelling + 2;
     for (const Option *const *option = invocation->command->options; *option; option++)
         name = (*option)->letter == spelling[1] ? (*option)->name : name;
-    g_hash_table_insert(invocation->given, g_strdup(name), g_strdup(value ? value : "on"));
-    note_repeat(invocation, name, invocation_text(invocation, name));
+    GPtrArray *texts = g_hash_table_lookup(invocation->given, name);
+    if (!texts) {
+        texts = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(texts, NULL);
+        g_hash_table_insert(invocation->given, g_strdup(name), texts);
+    }
+    g_ptr_array_insert(texts, (int)texts->len - 1, g_strdup(value ? value : "on"));
     return true;
-}
-
-static void add_option(GOptionGroup *group, const Option *option)
-{
-    /* As a file name, a value reaches us as it was typed, whatever the locale. */
-    const int flags = option->placeholder ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG;
-    const GOptionEntry entries[] = {{option->name, option->letter, flags, G_OPTION_ARG_CALLBACK,
-                                     (void *)note_option, NULL, NULL},
-                                    G_OPTION_ENTRY_NULL};
-    g_option_group_add_entries(group, entries);
 }
 
 static GOptionContext *describe_options(Invocation *invocation)
@@ -78,12 +109,16 @@ static GOptionContext *describe_options(Invocation *invocation)
     GOptionGroup *group = g_option_group_new("earmap", "", "", invocation, NULL);
     g_option_context_set_main_group(context, group);
     g_option_context_set_help_enabled(context, false);
-    for (const Option *const *option = command->options; *option; option++)
-        add_option(group, *option);
-    g_autoptr(GPtrArray) settings = command_settings(command);
-    EACH_SETTING (setting, settings)
-        add_option(group,
-                   &(Option){.name = setting->name, .placeholder = setting->kind->placeholder});
+    g_autoptr(GArray) options = command_options(command);
+    for (size_t i = 0; i < options->len; i++) {
+        const Option *option = &g_array_index(options, Option, i);
+        /* As a file name, a value reaches us as it was typed, whatever the locale. */
+        const int flags = option->placeholder ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG;
+        const GOptionEntry entries[] = {{option->name, option->letter, flags, G_OPTION_ARG_CALLBACK,
+                                         (void *)note_option, NULL, NULL},
+                                        G_OPTION_ENTRY_NULL};
+        g_option_group_add_entries(group, entries);
+    }
     return context;
 }
 
@@ -91,7 +126,7 @@ static bool take_operands(Invocation *invocation, char **left_over, GError **err
 {
     const Command *command = invocation->command;
     g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
-    for (char **word = left_over + (*command->name ? 2 : 1); *word; word++) {
+    for (char **word = left_over + 1; *word; word++) {
         if (!g_str_equal(*word, "--"))
             g_strv_builder_add(operands, *word);
     }
@@ -110,111 +145,98 @@ static bool take_operands(Invocation *invocation, char **left_over, GError **err
                 g_get_prgname());
 }
 
-static bool read_common_options(Invocation *invocation, GError **error)
-{
-    size_t format = FORMAT_TABLE;
-    if (!invocation_count(invocation, OPTION_THREADS.name, POOL_MAX_THREADS, &invocation->threads,
-                          error))
-        return false;
-    if (invocation_text(invocation, OPTION_DATA.name) &&
-        invocation_text(invocation, OPTION_SIMULATED.name))
-        return fail(error, ERROR_USAGE, "give --data or --simulated, not both");
-
-    const bool is_known =
-        invocation_word(invocation, OPTION_FORMAT.name, OPTION_FORMAT.words, &format, error);
-    invocation->format = (Format)format;
-    return is_known;
-}
-
-Invocation *invocation_parse(const Command *command, char **arguments, GError **error)
+Invocation *invocation_parse(const Command *command, const char *program, char **words,
+                             GError **error)
 {
     g_autoptr(Invocation) invocation = g_new0(Invocation, 1);
     invocation->command = command;
-    invocation->failed = g_string_new(NULL);
-    invocation->program = strchr(arguments[0], '/') ? g_canonicalize_filename(arguments[0], NULL)
-                                                    : g_strdup(arguments[0]);
-    invocation->given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    invocation->repeats =
+    invocation->failed = g_ptr_array_new_with_free_func(g_free);
+    invocation->program =
+        strchr(program, '/') ? g_canonicalize_filename(program, NULL) : g_strdup(program);
+    invocation->given =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+
     g_autoptr(GOptionContext) context = describe_options(invocation);
-    g_auto(GStrv) words = g_strdupv(arguments);
+    g_auto(GStrv) left_over = g_strdupv(words);
     g_autoptr(GError) cause = NULL;
-    if (!g_option_context_parse_strv(context, &words, &cause))
+    if (!g_option_context_parse_strv(context, &left_over, &cause))
         return fail_null(error, ERROR_USAGE, "%s; see %s --help", cause->message, g_get_prgname());
-    if (!take_operands(invocation, words, error) || !read_common_options(invocation, error))
+    if (!take_operands(invocation, left_over, error))
         return NULL;
+    for (const Option *const *option = command->options; *option; option++) {
+        if (!option_check(invocation, *option, error))
+            return NULL;
+    }
+    invocation->threads = (size_t)option_number(invocation, &OPTION_THREADS, 0);
+    invocation->format = (Format)option_choice(invocation, &OPTION_FORMAT, FORMAT_TABLE);
     return g_steal_pointer(&invocation);
 }
 
-bool invocation_number(const Invocation *invocation, const char *name, double min, double max,
-                       double *value, GError **error)
+const Setting *invocation_stray_setting(const Invocation *invocation, const Study *study)
 {
-    const char *text = invocation_text(invocation, name);
-    if (!text)
-        return true;
-    char *end = NULL;
-    *value = g_ascii_strtod(text, &end);
-    return (end != text && !*end && *value >= min && *value <= max) ||
-           fail(error, ERROR_USAGE, "--%s cannot be '%s'; give a number from %g to %g", name, text,
-                min, max);
+    g_autoptr(GPtrArray) offered = command_settings(invocation->command);
+    EACH_SETTING (setting, offered) {
+        if (setting_given(invocation, setting) && !study_has(study, setting))
+            return setting;
+    }
+    return NULL;
 }
 
-bool invocation_count(const Invocation *invocation, const char *name, size_t max, size_t *count,
-                      GError **error)
+const Study *invocation_study(const Invocation *invocation, GError **error)
 {
-    const char *text = invocation_text(invocation, name);
-    guint64 number = *count;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 1, max, &number, NULL))
-        return fail(error, ERROR_USAGE, "--%s cannot be '%s'; give a whole number from 1 to %zu",
-                    name, text, max);
-    *count = number;
-    return true;
+    g_autoptr(GString) strays = g_string_new(NULL);
+    for (size_t i = 0; study_at(i); i++) {
+        const Setting *stray = invocation_stray_setting(invocation, study_at(i));
+        if (!stray)
+            return study_at(i);
+        g_string_append_printf(strays, "%sstudy %s has no --%s", i ? ", and " : "",
+                               study_at(i)->choice.label, stray->name);
+    }
+    return fail_null(error, ERROR_USAGE, "the options must all be for one study, but %s",
+                     strays->str);
+}
+
+/* Also as the PATH of NAME=PATH, and as standard input. */
+static bool names_file(char *const *texts, const char *path)
+{
+    for (; texts && *texts; texts++) {
+        const char *sign = strchr(*texts, '=');
+        if (file_is_same(path, g_str_equal(*texts, "-") ? "/dev/stdin" : *texts) ||
+            (sign && file_is_same(path, sign + 1)))
+            return true;
+    }
+    return false;
 }
 
 bool invocation_spares_inputs(const Invocation *invocation, const Option *output, GError **error)
 {
-    const char *path = invocation_text(invocation, output->name);
-    g_autoptr(GList) given = g_hash_table_get_values(invocation->given);
-    for (char **operand = invocation->operands; *operand; operand++)
-        given = g_list_prepend(given, g_str_equal(*operand, "-") ? (char *)"/dev/stdin" : *operand);
-    for (const GList *link = given; path && link; link = link->next) {
-        if (link->data != path && file_is_same(path, link->data) &&
-            g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return fail(error, ERROR_USAGE, "--%s %s would replace an input; give another name",
-                        output->name, path);
-    }
-    return true;
+    const char *path = option_text(invocation, output);
+    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    bool is_input = names_file(invocation->operands, path);
+    g_autoptr(GList) names = g_hash_table_get_keys(invocation->given);
+    for (const GList *name = names; name; name = name->next)
+        is_input |= !g_str_equal(name->data, output->name) &&
+                    names_file(invocation_texts(invocation, name->data), path);
+    return !is_input ||
+           fail(error, ERROR_USAGE, "--%s %s would replace an input; give another name",
+                output->name, path);
 }
 
 const char *invocation_output(const Invocation *invocation, GError **error)
 {
-    const char *path = invocation_text(invocation, OPTION_OUTPUT.name);
+    const char *path = option_text(invocation, &OPTION_OUTPUT);
     if (!path)
         return fail_null(error, ERROR_USAGE, "%s needs -o and the file to write",
                          invocation->command->name);
     return invocation_spares_inputs(invocation, &OPTION_OUTPUT, error) ? path : NULL;
 }
 
-bool invocation_word(const Invocation *invocation, const char *name, const char *const *words,
-                     size_t *index, GError **error)
-{
-    const char *text = invocation_text(invocation, name);
-    for (size_t i = 0; text && words[i]; i++) {
-        if (g_ascii_strcasecmp(text, words[i]) == 0) {
-            *index = i;
-            return true;
-        }
-    }
-    g_autofree char *known = g_strjoinv(", ", (char **)words);
-    return !text ||
-           fail(error, ERROR_USAGE, "--%s cannot be '%s'; give one of %s", name, text, known);
-}
-
 bool invocation_settings(const Invocation *invocation, Settings *settings, GError **error)
 {
     g_autoptr(GPtrArray) offered = command_settings(invocation->command);
     EACH_SETTING (setting, offered) {
-        const char *text = invocation_text(invocation, setting->name);
+        const char *text = setting_given(invocation, setting);
         g_autofree char *unused = NULL, *joined = NULL;
         if (text && setting->kind->is_repeated) {
             joined = g_strjoinv(DATABASE_SEPARATOR, invocation_texts(invocation, setting->name));
@@ -254,16 +276,17 @@ bool invocation_adopt(const Invocation *invocation, Settings *settings, const St
 
 bool invocation_check_failures(const Invocation *invocation, GError **error)
 {
-    return invocation->failed->len == 0 ||
-           fail(error, ERROR_DATA, "there are no figures for %s; the reason is above",
-                invocation->failed->str);
+    g_autoptr(GString) names = g_string_new(NULL);
+    text_append_listed(names, invocation->failed);
+    return names->len == 0 ||
+           fail(error, ERROR_DATA, "there are no figures for %s; the reason is above", names->str);
 }
 
 char *invocation_folder(const Invocation *invocation)
 {
-    if (invocation_text(invocation, OPTION_SIMULATED.name))
+    if (option_text(invocation, &OPTION_SIMULATED))
         return NULL;
-    return locate_folder(invocation_text(invocation, OPTION_DATA.name));
+    return locate_folder(option_text(invocation, &OPTION_DATA));
 }
 
 Dataset *invocation_dataset(const Invocation *invocation, Settings settings, GError **error)

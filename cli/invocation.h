@@ -6,40 +6,40 @@
 
 struct Invocation {
     const Command *command;
-    char *program;       /* how to call it again, from any folder */
-    GHashTable *given;   /* the text of each option, by name */
-    GHashTable *repeats; /* likewise, an array of every text that it was given, ending with NULL */
-    char **operands;     /* ends with NULL */
+    char *program;     /* how to call it again, from any folder */
+    GHashTable *given; /* by name, an array of the texts of each option, ending with NULL */
+    char **operands;   /* ends with NULL */
     Format format;
-    size_t threads;  /* 0 for one a core */
-    GString *failed; /* the external methods that have failed, which sets the exit status */
+    size_t threads;    /* 0 for one a core */
+    GPtrArray *failed; /* the names of external methods that failed, which sets the exit status */
 };
 
-Invocation *invocation_parse(const Command *command, char **arguments, GError **error);
+/* The first of `words` is not read. */
+Invocation *invocation_parse(const Command *command, const char *program, char **words,
+                             GError **error);
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 
-/* What was given for an option or setting: NULL if nothing, and "on" for a switch. */
-const char *invocation_text(const Invocation *invocation, const char *name);
-
-/* Each text that it was given, in order and ending with NULL; NULL if there is none. */
+/* Each text that was given for an option or setting, in order and ending with NULL; NULL if there
+ * is none. */
 char **invocation_texts(const Invocation *invocation, const char *name);
 
-/* Fails if both were given. */
-bool invocation_keep_apart(const Invocation *invocation, const Option *one, const Option *other,
-                           GError **error);
+/* The last text that was given: NULL if none was, and "on" for a switch. */
+const char *option_text(const Invocation *invocation, const Option *option);
+const char *setting_given(const Invocation *invocation, const Setting *setting);
 
-/* Overwrites *value only if the option was given. */
-bool invocation_number(const Invocation *invocation, const char *name, double min, double max,
-                       double *value, GError **error);
+/* Its number, or the index of its word; `otherwise` if it was not given. */
+double option_number(const Invocation *invocation, const Option *option, double otherwise);
+size_t option_choice(const Invocation *invocation, const Option *option, size_t otherwise);
 
-/* The same for a whole number from 1. */
-bool invocation_count(const Invocation *invocation, const char *name, size_t max, size_t *count,
-                      GError **error);
+/* What parsing checks of each of the command's options. */
+bool option_check(const Invocation *invocation, const Option *option, GError **error);
 
-/* The same with the index of one of `words`, which ends with NULL. */
-bool invocation_word(const Invocation *invocation, const char *name, const char *const *words,
-                     size_t *index, GError **error);
+/* A setting that was given, and that the study lacks; NULL if there is none. */
+const Setting *invocation_stray_setting(const Invocation *invocation, const Study *study);
+
+/* The first study that has all the settings given. */
+const Study *invocation_study(const Invocation *invocation, GError **error);
 
 /* Fails if the file that this option names is one that any other option or operand does. */
 bool invocation_spares_inputs(const Invocation *invocation, const Option *output, GError **error);

@@ -20,15 +20,23 @@
 
 enum { MOST_TRIALS = 100000, MOST_FILES = 2000, LEAST_WIDTH = 46, LEAST_HEIGHT = 18 };
 
-static const Option OPTION_TRIALS = {"trials", "N", .help = "Trials for each set",
-                                     .initial = G_STRINGIFY(LISTENING_USUAL_TRIALS)};
+static const Option OPTION_TRIALS = {"trials",
+                                     "N",
+                                     .help = "Trials for each set",
+                                     .initial = G_STRINGIFY(LISTENING_USUAL_TRIALS),
+                                     .min = 1,
+                                     .max = MOST_TRIALS,
+                                     .is_whole = true};
 static const Option OPTION_SIMULATE = {
     "simulate", "SOFA", .help = "Let a model with these ears answer, with no sound or terminal"};
 static const Option OPTION_LISTENER = {
-    "listener", "NAME", .help = "The listener's name in the CSV; by default a random code"};
-static const Option OPTION_SEED = {
-    "seed", "N", .help = "Seed of the directions and their order; by default a new one"};
-static const Option OPTION_PLAIN = {"ascii", .help = "Draw with ASCII characters only"};
+    "listener", "NAME", .help = "The listener's name in the CSV file", .initial = "a random code"};
+static const Option OPTION_SEED = {"seed",
+                                   "N",
+                                   .help = "Seed of the directions and their order",
+                                   .initial = "a new one",
+                                   .max = G_MAXINT,
+                                   .is_whole = true};
 
 /* The file that gets each trial as it is answered. */
 typedef struct TrialLog {
@@ -174,8 +182,7 @@ static bool ask_listener(const TestSetup *setup, GError **error)
     g_autoptr(Engine) engine = engine_new(1, 0);
     g_autoptr(ListeningTest) test = listening_test_new(engine, setup->sets, setup->listening,
                                                        setup->trials, setup->seed, error);
-    const TerminalOptions options = {.is_ascii =
-                                         invocation_text(setup->invocation, OPTION_PLAIN.name)};
+    const TerminalOptions options = {.is_ascii = option_text(setup->invocation, &OPTION_ASCII)};
     g_autoptr(Terminal) terminal = test ? terminal_open(options, error) : NULL;
     const bool has_ended = terminal && converse(setup, engine, test, terminal, error);
     /* Closing the terminal ends the process, if a signal asked for that. */
@@ -186,24 +193,20 @@ static bool ask_listener(const TestSetup *setup, GError **error)
 static Listening *hold_test(const Invocation *invocation, GError **error)
 {
     char *const *paths = invocation->operands;
-    const char *ears = invocation_text(invocation, OPTION_SIMULATE.name);
+    const char *ears = option_text(invocation, &OPTION_SIMULATE);
     g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func((GDestroyNotify)responses_free);
-    g_autoptr(Listening) listening =
-        listening_begin(invocation_text(invocation, OPTION_LISTENER.name));
+    g_autoptr(Listening) listening = listening_begin(option_text(invocation, &OPTION_LISTENER));
     g_auto(TrialLog) log = {0};
-    TestSetup setup = {.invocation = invocation,
-                       .sets = sets,
-                       .listening = listening,
-                       .log = &log,
-                       .trials = LISTENING_USUAL_TRIALS};
-    double seed = g_random_int_range(0, G_MAXINT);
+    const TestSetup setup = {
+        .invocation = invocation,
+        .sets = sets,
+        .listening = listening,
+        .log = &log,
+        .trials = (size_t)option_number(invocation, &OPTION_TRIALS, LISTENING_USUAL_TRIALS),
+        .seed = (uint64_t)option_number(invocation, &OPTION_SEED, g_random_int_range(0, G_MAXINT))};
     listening->is_simulated = ears;
     if (g_strv_length(invocation->operands) > LISTENING_MOST_SETS)
         return fail_null(error, ERROR_USAGE, "one test takes at most %d sets", LISTENING_MOST_SETS);
-    if (!invocation_count(invocation, OPTION_TRIALS.name, MOST_TRIALS, &setup.trials, error) ||
-        !invocation_number(invocation, OPTION_SEED.name, 0, G_MAXINT, &seed, error))
-        return NULL;
-    setup.seed = (uint64_t)seed;
     for (size_t i = 0; paths[i]; i++) {
         Responses *set = read_set(paths[i], ears, error);
         if (!set)
@@ -211,7 +214,7 @@ static Listening *hold_test(const Invocation *invocation, GError **error)
         g_ptr_array_add(sets, set);
         g_ptr_array_add(listening->sets, set_name(paths, i));
     }
-    if (!log_open(&log, invocation_text(invocation, OPTION_OUTPUT.name), error) ||
+    if (!log_open(&log, option_text(invocation, &OPTION_OUTPUT), error) ||
         !(ears ? simulate(&setup, ears, error) : ask_listener(&setup, error)))
         return NULL;
     return g_steal_pointer(&listening);
@@ -228,7 +231,7 @@ static Listening *read_trials(const Invocation *invocation, GError **error)
     static const Option *const for_tests[] = {&OPTION_OUTPUT, &OPTION_TRIALS, &OPTION_SIMULATE,
                                               &OPTION_LISTENER, &OPTION_SEED};
     for (size_t i = 0; i < G_N_ELEMENTS(for_tests); i++) {
-        if (invocation_text(invocation, for_tests[i]->name))
+        if (option_text(invocation, for_tests[i]))
             return fail_null(error, ERROR_USAGE,
                              "--%s is for a new test, and %s holds the trials of an old one",
                              for_tests[i]->name, invocation->operands[0]);
@@ -268,7 +271,7 @@ static void report(const Invocation *invocation, const Listening *listening)
     print_table(invocation->format, listening_table(listening));
     g_autoptr(GPtrArray) plots = listening_plots(listening);
     if (invocation->format == FORMAT_TABLE)
-        print_plots(plots, invocation_text(invocation, OPTION_PLAIN.name));
+        print_plots(plots, option_text(invocation, &OPTION_ASCII));
 }
 
 static bool listen_or_analyse(const Invocation *invocation, GError **error)
@@ -289,7 +292,7 @@ static bool listen_or_analyse(const Invocation *invocation, GError **error)
     if (listening->trials->len == 0)
         return fail(error, ERROR_DATA, "no trial was answered, so there is nothing to report");
     report(invocation, listening);
-    return !invocation_text(invocation, OPTION_FIGURES.name) ||
+    return !option_text(invocation, &OPTION_FIGURES) ||
            figures_write(invocation,
                          listening->is_simulated ? "Simulated listening test" : "Listening test",
                          "answers", listening_plots(listening), error);
@@ -302,6 +305,6 @@ const Command COMMAND_LISTEN = {
     .min_operands = 1,
     .max_operands = MOST_FILES,
     .options = {&OPTION_OUTPUT, &OPTION_TRIALS, &OPTION_LISTENER, &OPTION_SIMULATE, &OPTION_SEED,
-                &OPTION_PLAIN, &OPTION_FORMAT, FIGURE_OPTIONS},
+                &OPTION_ASCII, &OPTION_FORMAT, FIGURE_OPTIONS},
     .run = listen_or_analyse,
 };

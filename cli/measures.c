@@ -1,6 +1,4 @@
 #include "cli/study_command.h"
-#include "cli/study_report.h"
-#include "cli/workspace.h"
 #include "experiment/saved_run.h"
 #include "report/measure_ranking.h"
 #include "report/score_tables.h"

@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "base/intern.h"
 #include "report/naming.h"
 #include "report/table_formats.h"
 #include "report/text.h"
@@ -90,6 +91,20 @@ void remark(const char *format, ...)
     va_end(arguments);
     g_autofree char *named = naming_as_options(text), *printable = text_printable(named);
     fprintf(stderr, "earmap: %s\n", printable);
+}
+
+void remark_each(const char *source, const GPtrArray *texts)
+{
+    for (size_t i = 0; i < texts->len; i++)
+        remark("%s%s%s", source, *source ? ": " : "", (const char *)texts->pdata[i]);
+}
+
+bool is_news(const char *text)
+{
+    static GHashTable *told;
+    if (!told)
+        told = g_hash_table_new(NULL, NULL);
+    return g_hash_table_add(told, (void *)intern(text));
 }
 
 void progress_show(ProgressLine *line, double fraction)

@@ -28,6 +28,12 @@ void print_heading(Format format, const char *dataset_name, bool is_simulated, s
 /* On standard error. A setting that NAMING marks is shown as an option. */
 void remark(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* One remark for each of an array of texts, after the name of their source unless that is empty. */
+void remark_each(const char *source, const GPtrArray *texts);
+
+/* True only the first time for each text. A sweep would have the same to say of every cell. */
+bool is_news(const char *text);
+
 /* A line that is redrawn in place, if standard error is a terminal. */
 typedef struct ProgressLine {
     const char *label;

@@ -35,41 +35,34 @@ static const Option OPTION_EQUALIZE = {"diffuse-field", .help = "Equalize for a 
 
 static bool read_options(const Invocation *invocation, ExportOptions *options, GError **error)
 {
-    const char *anthro = invocation_text(invocation, OPTION_ANTHRO.name),
-               *measured = invocation_text(invocation, OPTION_MEASURED.name);
-    size_t rate = SIZE_MAX, grid = SIZE_MAX, purpose = PURPOSE_HEADPHONES;
-    if (!anthro && !measured)
+    if (!option_text(invocation, &OPTION_ANTHRO) && !option_text(invocation, &OPTION_MEASURED))
         return fail(
             error, ERROR_USAGE,
             "personalize needs --anthro or --measured; --template prints a form for the first");
-    const char *path = invocation_output(invocation, error);
-    if (!path || !invocation_word(invocation, OPTION_RATE.name, OPTION_RATE.words, &rate, error) ||
-        !invocation_word(invocation, OPTION_GRID.name, OPTION_GRID.words, &grid, error) ||
-        !invocation_word(invocation, OPTION_FOR.name, PURPOSE_NAMES, &purpose, error))
-        return false;
+    const size_t grid = option_choice(invocation, &OPTION_GRID, SIZE_MAX);
     *options = (ExportOptions){
-        .purpose = (FilePurpose)purpose,
-        .rate_hz = rate == SIZE_MAX ? 0 : g_ascii_strtod(OPTION_RATE.words[rate], NULL),
+        .purpose = (FilePurpose)option_choice(invocation, &OPTION_FOR, PURPOSE_HEADPHONES),
+        .rate_hz = option_number(invocation, &OPTION_RATE, 0),
         .coverage = grid == SIZE_MAX ? COVERAGE_USUAL : COVERAGE_DATA + grid,
-        .is_equalized = invocation_text(invocation, OPTION_EQUALIZE.name),
-        .is_forced = invocation_text(invocation, OPTION_FORCE.name),
-        .path = path};
-    return true;
+        .is_equalized = option_text(invocation, &OPTION_EQUALIZE),
+        .is_forced = option_text(invocation, &OPTION_FORCE),
+        .path = invocation_output(invocation, error)};
+    return options->path != NULL;
 }
 
 static const Method *choose_method(const Invocation *invocation, GError **error)
 {
-    const bool has_measurements = invocation_text(invocation, OPTION_MEASURED.name);
+    const bool has_measurements = option_text(invocation, &OPTION_MEASURED);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; method_at(i); i++) {
         if (method_at(i)->uses != (has_measurements ? USES_MEASURES : USES_MEASUREMENTS))
             g_ptr_array_add(names, (void *)method_at(i)->choice.name);
     }
     g_ptr_array_add(names, NULL);
-    size_t chosen = SIZE_MAX;
-    if (!invocation_word(invocation, OPTION_METHOD.name, (const void *)names->pdata, &chosen,
-                         error))
+    const Option suited = {.name = OPTION_METHOD.name, .words = (const void *)names->pdata};
+    if (!option_check(invocation, &suited, error))
         return NULL;
+    const size_t chosen = option_choice(invocation, &suited, SIZE_MAX);
     return chosen == SIZE_MAX ? personal_usual_method(has_measurements)
                               : method_named(names->pdata[chosen]);
 }
@@ -78,7 +71,7 @@ static const Method *choose_method(const Invocation *invocation, GError **error)
 static bool require_database(const Invocation *invocation, GError **error)
 {
     g_autofree char *folder = invocation_folder(invocation);
-    return folder || invocation_text(invocation, OPTION_SIMULATED.name) ||
+    return folder || option_text(invocation, &OPTION_SIMULATED) ||
            fail(error, ERROR_DATA,
                 "personalize needs a database of real ears; run earmap fetch, or name one with "
                 "--data. To try it on made-up ears, give --simulated");
@@ -101,12 +94,6 @@ static bool read_measures(const char *path, const Dataset *dataset, Anthropometr
     return true;
 }
 
-static void remark_each(const GPtrArray *remarks)
-{
-    for (size_t i = 0; i < remarks->len; i++)
-        remark("%s", (const char *)remarks->pdata[i]);
-}
-
 static Measured *read_measurements(const Workspace *workspace, Settings settings, const char *path,
                                    const char *output, GError **error)
 {
@@ -121,8 +108,8 @@ static Measured *read_measurements(const Workspace *workspace, Settings settings
         return fail_null(error, ERROR_USAGE,
                          "--output %s would replace an input; give another name", output);
     g_autoptr(GPtrArray) faults = examination_remarks(measured->examination);
-    remark_each(measured->remarks);
-    remark_each(faults);
+    remark_each("", measured->remarks);
+    remark_each("", faults);
     return g_steal_pointer(&measured);
 }
 
@@ -245,10 +232,10 @@ static bool serve(const Workspace *workspace, Settings settings, const Method *m
 {
     const Invocation *invocation = workspace->invocation;
     Anthropometry measures;
-    if (!read_measures(invocation_text(invocation, OPTION_ANTHRO.name), workspace->dataset,
-                       &measures, error))
+    if (!read_measures(option_text(invocation, &OPTION_ANTHRO), workspace->dataset, &measures,
+                       error))
         return false;
-    const char *path = invocation_text(invocation, OPTION_MEASURED.name);
+    const char *path = option_text(invocation, &OPTION_MEASURED);
     g_autoptr(Measured) measured =
         path ? read_measurements(workspace, settings, path, options.path, error) : NULL;
     if (path && !measured)
@@ -269,7 +256,7 @@ static bool serve(const Workspace *workspace, Settings settings, const Method *m
 
 static bool personalize(const Invocation *invocation, GError **error)
 {
-    if (invocation_text(invocation, OPTION_TEMPLATE.name)) {
+    if (option_text(invocation, &OPTION_TEMPLATE)) {
         const Anthropometry blank = anthropometry_unknown();
         print_table(FORMAT_CSV, measure_form(&blank));
         return true;

@@ -6,55 +6,47 @@
 #include <math.h>
 
 static const Option OPTION_AZIMUTH = {
-    "azimuth", "DEG", .help = "Where the source is or starts: 0 is ahead and 90 on the left"};
-static const Option OPTION_ELEVATION = {"elevation", "DEG",
-                                        .help = "Likewise: 0 is level and 90 above"};
-static const Option OPTION_PATH = {
-    "path", "NAME", .help = "still, around or over; mono goes around unless a direction is given",
-    .words = WORD_LIST("still", "around", "over")};
-static const Option OPTION_PERIOD = {"period", "S", .help = "Seconds that the path takes",
-                                     .initial = "8"};
-static const Option OPTION_SECONDS = {"seconds", "S",
-                                      .help = "Length of the noise bursts; one period by default"};
+    "azimuth",      "DEG",       "Where the source is or starts: 0 is ahead and 90 on the left",
+    .initial = "0", .min = -360, .max = 360};
+static const Option OPTION_ELEVATION = {
+    "elevation",    "DEG",      "How high it is or starts: 0 is level with the ears and 90 above",
+    .initial = "0", .min = -90, .max = 90};
+static const Option OPTION_PATH = {"path", "NAME",
+                                   "How the source moves: still, around or over the head",
+                                   .initial = "around, but still if a direction is given",
+                                   .words = WORD_LIST("still", "around", "over")};
+static const Option OPTION_PERIOD = {"period",       "S",        "Seconds that the path takes",
+                                     .initial = "8", .min = 0.5, .max = 3600};
+static const Option OPTION_SECONDS = {
+    "seconds",
+    "S",
+    "Seconds of noise bursts, which are played if there is no AUDIO",
+    .initial = "one period",
+    .min = 0.1,
+    .max = 3600};
 
 /* A direction further than this from the one wanted is heard as another place. The
  * thousandth keeps rounding from tipping a ring of 30-degree steps over it. */
 static const double NOTABLE_MISS_DEG = 15.001;
 
-static bool read_path(const Invocation *invocation, Path *path, GError **error)
+static bool is_placed(const Invocation *invocation)
 {
-    const bool is_placed = invocation_text(invocation, OPTION_AZIMUTH.name) ||
-                           invocation_text(invocation, OPTION_ELEVATION.name);
-    size_t kind = is_placed ? PATH_STILL : PATH_AROUND;
-    *path = (Path){.period_s = 8};
-    const bool is_read =
-        invocation_word(invocation, OPTION_PATH.name, OPTION_PATH.words, &kind, error) &&
-        invocation_number(invocation, OPTION_AZIMUTH.name, -360, 360, &path->azimuth_deg, error) &&
-        invocation_number(invocation, OPTION_ELEVATION.name, -90, 90, &path->elevation_deg,
-                          error) &&
-        invocation_number(invocation, OPTION_PERIOD.name, 0.5, 3600, &path->period_s, error);
-    path->kind = (PathKind)kind;
-    return is_read;
+    return option_text(invocation, &OPTION_AZIMUTH) || option_text(invocation, &OPTION_ELEVATION);
 }
 
-static Sound *open_sound(const Invocation *invocation, const Path *path, double set_rate_hz,
-                         GError **error)
+static Path path_of(const Invocation *invocation)
 {
-    const char *audio = invocation->operands[1];
-    if (audio)
-        return sound_open(audio, error);
-    double seconds = path->period_s;
-    if (!invocation_number(invocation, OPTION_SECONDS.name, 0.1, 3600, &seconds, error))
-        return NULL;
-    return sound_of_bursts(seconds, (int)lround(set_rate_hz));
+    const PathKind usual = is_placed(invocation) ? PATH_STILL : PATH_AROUND;
+    return (Path){.kind = (PathKind)option_choice(invocation, &OPTION_PATH, usual),
+                  .azimuth_deg = option_number(invocation, &OPTION_AZIMUTH, 0),
+                  .elevation_deg = option_number(invocation, &OPTION_ELEVATION, 0),
+                  .period_s = option_number(invocation, &OPTION_PERIOD, 8)};
 }
 
 static bool asks_for_one_source(const Invocation *invocation)
 {
-    return invocation_text(invocation, OPTION_AZIMUTH.name) ||
-           invocation_text(invocation, OPTION_ELEVATION.name) ||
-           invocation_text(invocation, OPTION_PATH.name) ||
-           invocation_text(invocation, OPTION_PERIOD.name);
+    return is_placed(invocation) || option_text(invocation, &OPTION_PATH) ||
+           option_text(invocation, &OPTION_PERIOD);
 }
 
 static Path *place_on_path(Sound *sound, const Path *path, GError **error)
@@ -115,17 +107,19 @@ static void report(const Scene *scene, const Rendering *rendering, const char *t
 static bool audition(const Invocation *invocation, GError **error)
 {
     const char *set = invocation->operands[0], *audio = invocation->operands[1];
-    if (audio && invocation_text(invocation, OPTION_SECONDS.name))
+    if (audio && option_text(invocation, &OPTION_SECONDS))
         return fail(error, ERROR_USAGE, "--seconds is for the noise bursts; %s is played whole",
                     audio);
     const char *target = invocation_output(invocation, error);
-    Path path;
-    if (!target || !read_path(invocation, &path, error) ||
-        !render_check_target(target, invocation_text(invocation, OPTION_FORCE.name), error))
+    if (!target || !render_check_target(target, option_text(invocation, &OPTION_FORCE), error))
         return false;
     g_autoptr(Responses) responses = locate_read_file(set, error);
-    g_autoptr(Sound) sound =
-        responses ? open_sound(invocation, &path, responses->rate_hz, error) : NULL;
+    if (!responses)
+        return false;
+    const Path path = path_of(invocation);
+    const double seconds = option_number(invocation, &OPTION_SECONDS, path.period_s);
+    g_autoptr(Sound) sound = audio ? sound_open(audio, error)
+                                   : sound_of_bursts(seconds, (int)lround(responses->rate_hz));
     if (!sound)
         return false;
     if (responses->remark)

@@ -1,13 +1,15 @@
 #include "cli/study_command.h"
-#include "cli/study_figures.h"
-#include "cli/study_report.h"
 #include "experiment/layout.h"
 #include "report/completion_plots.h"
 
 static const Option OPTION_PLAN = {
-    "plan", "N", .help = "Only say which N directions to measure; as CSV it is a layout"};
-
-static const Option OPTION_PAPER = {"paper", .help = "Set the paper's findings beside our figures"};
+    "plan",
+    "N",
+    "Only print the N best directions to measure; as CSV, this is a file for --layout",
+    .min = 1,
+    .max = SCORED_DIRECTIONS,
+    .is_whole = true,
+    .excludes = {&OPTION_FIGURES, &OPTION_SAVE, &OPTION_PREDICTIONS}};
 
 static bool print_plan(const Workspace *workspace, Settings settings, size_t count, GError **error)
 {
@@ -33,21 +35,14 @@ static bool print_plan(const Workspace *workspace, Settings settings, size_t cou
 
 static bool run_sparse(const Invocation *invocation, GError **error)
 {
-    const char *figures = invocation_text(invocation, OPTION_FIGURES.name);
+    const size_t planned = (size_t)option_number(invocation, &OPTION_PLAN, 0);
     Settings settings = {0};
-    size_t planned = 0;
-    if (!invocation_settings(invocation, &settings, error) ||
-        !invocation_count(invocation, OPTION_PLAN.name, SCORED_DIRECTIONS, &planned, error) ||
-        !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_FIGURES, error) ||
-        !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_SAVE, error) ||
-        !invocation_keep_apart(invocation, &OPTION_PLAN, &OPTION_PREDICTIONS, error) ||
-        !figures_prepare(invocation, error))
+    if (!invocation_settings(invocation, &settings, error))
         return false;
-    g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, figures, error);
+    g_autoptr(Workspace) workspace = study_command_open(invocation, &settings, error);
     if (workspace && planned)
         return print_plan(workspace, settings, planned, error);
-    g_autoptr(Session) session = workspace ? study_command_run(workspace, settings, error) : NULL;
-    return session && (!figures || study_figures_write(workspace, session, error));
+    return workspace && study_command_run(workspace, &STUDY_FROM_MEASUREMENTS, settings, error);
 }
 
 const Command COMMAND_SPARSE = {

@@ -23,8 +23,7 @@ static bool print_split(const Invocation *invocation, GError **error)
         table_row(table, TONE_PLAIN, "%s", cohort_subject(cohort, cohort->first_tested + i)->name);
         table_figure(table, TONE_PLAIN, 0, folds[i] + 1);
     }
-    print_table(invocation_text(invocation, OPTION_FORMAT.name) ? invocation->format : FORMAT_CSV,
-                table);
+    print_table((Format)option_choice(invocation, &OPTION_FORMAT, FORMAT_CSV), table);
     return true;
 }
 

@@ -1,15 +1,17 @@
 /* What earmap run, sparse and score share. */
 #pragma once
 
-#include "cli/workspace.h"
+#include "cli/study_figures.h"
+#include "cli/study_report.h"
 
 extern const Option OPTION_SAVE, OPTION_PREDICTIONS;
 
 void remark_on_caveats(const Experiment *experiment);
 
-/* Runs the command's study, prints the result, and saves it and its predictions as asked. */
-Session *study_command_run(const Workspace *workspace, Settings settings, GError **error);
+/* workspace_open, for a command that may write figures or predictions. */
+Workspace *study_command_open(const Invocation *invocation, Settings *settings, GError **error);
 
-/* The same for a command that has no study of its own. */
-Session *study_command_run_as(const Workspace *workspace, const Study *study, Settings settings,
-                              GError **error);
+/* Runs the study, prints the result, and writes the files that the options ask for. It first checks
+ * all that it can of those options. */
+bool study_command_run(const Workspace *workspace, const Study *study, Settings settings,
+                       GError **error);

@@ -12,6 +12,10 @@
 
 #include <math.h>
 
+const Option OPTION_COORDINATES = {
+    "coordinates", "FILE",
+    .help = "Write the first condition's embedding of the first fold as CSV"};
+
 typedef struct StudyFigures {
     const Workspace *workspace;
     const Experiment *experiment;
@@ -53,6 +57,15 @@ static bool is_called(const char *name, const char *wanted)
     return g_ascii_strcasecmp(name, wanted) == 0;
 }
 
+static bool refuse_subject(const char *wanted, const GPtrArray *tested, GError **error)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    text_append_listed(list, tested);
+    return fail(error, ERROR_USAGE,
+                "--figure-subject cannot be '%s'; give one of the test subjects: %s", wanted,
+                list->str);
+}
+
 /* The one that was asked for, or else the first of those that most methods have scored. */
 static bool choose_subject(StudyFigures *figures, const GPtrArray *methods, GError **error)
 {
@@ -71,12 +84,7 @@ static bool choose_subject(StudyFigures *figures, const GPtrArray *methods, GErr
             figures->row = subject;
         }
     }
-    if (most > 0 || !wanted)
-        return true;
-    g_autoptr(GString) list = g_string_new(NULL);
-    text_append_listed(list, scored);
-    return fail(error, ERROR_USAGE, "--figure-subject cannot be '%s'; this run tested %s", wanted,
-                list->str);
+    return most > 0 || !wanted || refuse_subject(wanted, scored, error);
 }
 
 static bool find_fold(StudyFigures *figures, GError **error)
@@ -268,7 +276,7 @@ static bool write_score_figures(const StudyFigures *figures, GError **error)
     return true;
 }
 
-bool study_figures_write(const Workspace *workspace, const Session *session, GError **error)
+static bool write_figures(const Workspace *workspace, const Session *session, GError **error)
 {
     const Result *result = session->result;
     StudyFigures figures = {
@@ -287,12 +295,11 @@ bool study_figures_write(const Workspace *workspace, const Session *session, GEr
     return write_fold_figures(&figures, methods, error);
 }
 
-bool coordinates_write(const Workspace *workspace, const Session *session, const char *path,
-                       GError **error)
+/* Of the first condition that has an embedding, in the first fold. */
+static bool write_coordinates(const Workspace *workspace, const Session *session, const char *path,
+                              GError **error)
 {
     g_autoptr(GPtrArray) methods = embedded_methods(session->result);
-    if (methods->len == 0)
-        return fail(error, ERROR_USAGE, "--coordinates needs a condition that has an embedding");
     g_autoptr(GArray) folds = experiment_folds(&session->experiment);
     Request requests[EMBEDDING_REQUESTS];
     embedding_requests(&session->experiment, methods->pdata[0], g_array_index(folds, uint32_t, 0),
@@ -303,4 +310,29 @@ bool coordinates_write(const Workspace *workspace, const Session *session, const
     const FoldEmbedding embedding = fold_embedding(run, 0);
     g_autoptr(Table) table = coordinates_table(&embedding, embedding.dims);
     return export_table(table, workspace->dataset->name, path, error);
+}
+
+bool study_figures_check(const Workspace *workspace, const Result *planned, GError **error)
+{
+    const char *path = option_text(workspace->invocation, &OPTION_COORDINATES),
+               *wanted = option_text(workspace->invocation, &OPTION_FIGURE_SUBJECT);
+    g_autoptr(GPtrArray) embedded = embedded_methods(planned);
+    if (path && embedded->len == 0)
+        return fail(error, ERROR_USAGE,
+                    "--coordinates needs a condition that has an embedding, such as intra-iso");
+    if (path && !export_is_table(path))
+        return fail(error, ERROR_USAGE, "%s: a table's name ends in " EXPORT_TABLE_ENDINGS, path);
+    bool is_known = !wanted;
+    for (size_t i = 0; !is_known && i < planned->subject_names->len; i++)
+        is_known = is_called(planned->subject_names->pdata[i], wanted);
+    return is_known ? workspace_check_output(workspace, &OPTION_COORDINATES, error)
+                    : refuse_subject(wanted, planned->subject_names, error);
+}
+
+bool study_figures_write(const Workspace *workspace, const Session *session, GError **error)
+{
+    const char *path = option_text(workspace->invocation, &OPTION_COORDINATES);
+    return (!path || write_coordinates(workspace, session, path, error)) &&
+           (!option_text(workspace->invocation, &OPTION_FIGURES) ||
+            write_figures(workspace, session, error));
 }

@@ -15,7 +15,10 @@ const Option OPTION_TABLE = {
     .help = "Print only this table, such as bands or tests; or all of them, with all",
     .words = WORD_LIST("all", "overview", "counts", "budget", "bands", "scores", "localization",
                        "tests", "p-values", "left", "right", "middlebrooks", "correlations",
-                       "models", "subjects", "paper")};
+                       "models", "subjects", "paper"),
+    .takes_other_words = true};
+const Option OPTION_PAPER = {"paper",
+                             .help = "Show the results of the study's paper beside earmap's"};
 
 #define ALL_TABLES "all"
 
@@ -32,22 +35,38 @@ static bool is_data(Format format)
     return format == FORMAT_JSON || format == FORMAT_CSV;
 }
 
-bool check_table_option(const Invocation *invocation, GError **error)
+static Report report_on(const Invocation *invocation, const Result *result)
+{
+    return (Report){.result = result,
+                    .shows_paper = option_text(invocation, &OPTION_PAPER),
+                    .shows_margins = true,
+                    .is_for_paper = invocation->format != FORMAT_TABLE};
+}
+
+static const ResultSheet *sheet_named(const GArray *sheets, const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(ALL_TABLES);
+    for (size_t i = 0; i < sheets->len; i++) {
+        const ResultSheet *sheet = &g_array_index(sheets, ResultSheet, i);
+        if (g_str_equal(name, sheet->name) || g_str_equal(name, sheet->full_name))
+            return sheet;
+        text_join(names, ", ", sheet->name);
+    }
+    return fail_null(error, ERROR_USAGE, "this run has no table '%s'; give --table one of %s", name,
+                     names->str);
+}
+
+bool check_table_option(const Invocation *invocation, const Result *planned, GError **error)
 {
     g_auto(GStrv) names = tables_asked_for(invocation);
     if (names[0] && is_data(invocation->format) && (names[1] || g_str_equal(*names, ALL_TABLES)))
         return fail(error, ERROR_USAGE,
                     "CSV and JSON take one --table; without it they hold every figure");
+    const Report report = report_on(invocation, planned);
+    g_autoptr(GArray) sheets = result_sheets(&report, NULL);
     for (char **name = names; *name; name++) {
-        g_autoptr(GString) kinds = g_string_new(ALL_TABLES);
-        bool is_known = g_str_equal(*name, ALL_TABLES);
-        for (size_t i = 0; sheet_kind_name(i); i++) {
-            text_join(kinds, ", ", sheet_kind_name(i));
-            is_known |= g_str_has_prefix(*name, sheet_kind_name(i));
-        }
-        if (!is_known)
-            return fail(error, ERROR_USAGE, "--table cannot be '%s'; give one of %s", *name,
-                        kinds->str);
+        if (!g_str_equal(*name, ALL_TABLES) && !sheet_named(sheets, *name, error))
+            return false;
     }
     return true;
 }
@@ -63,22 +82,6 @@ static void print_sheet(Format format, const Report *report, const ResultSheet *
                    table_has_margins(table) ? " Intervals are at 95%." : "");
     }
     print_folded_table(format, table_without_empty_columns(table));
-}
-
-static bool print_named(Format format, const Report *report, const GArray *sheets, const char *name,
-                        GError **error)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < sheets->len; i++) {
-        const ResultSheet *sheet = &g_array_index(sheets, ResultSheet, i);
-        if (g_str_equal(name, sheet->name) || g_str_equal(name, sheet->full_name)) {
-            print_sheet(format, report, sheet);
-            return true;
-        }
-        text_join(names, ", ", sheet->name);
-    }
-    return fail(error, ERROR_USAGE, "this run has no table '%s'; give --table one of %s", name,
-                names->str);
 }
 
 void print_study_heading(Format format, const Result *result)
@@ -115,10 +118,7 @@ static void print_whole(Format format, const Report *report, const GArray *sheet
 bool print_result(const Invocation *invocation, const Result *result, GError **error)
 {
     const Format format = invocation->format;
-    const Report report = {.result = result,
-                           .shows_paper = invocation_text(invocation, "paper"),
-                           .shows_margins = true,
-                           .is_for_paper = format != FORMAT_TABLE};
+    const Report report = report_on(invocation, result);
     g_auto(GStrv) names = tables_asked_for(invocation), doubts = result_doubts(result);
     const bool has_all = g_strv_contains((const char *const *)names, ALL_TABLES);
     g_autoptr(GArray) sheets = result_sheets(&report, NULL);
@@ -129,8 +129,10 @@ bool print_result(const Invocation *invocation, const Result *result, GError **e
         print_whole(format, &report, sheets, has_all);
     }
     for (char **name = names; !has_all && *name; name++) {
-        if (!print_named(format, &report, sheets, *name, error))
+        const ResultSheet *sheet = sheet_named(sheets, *name, error);
+        if (!sheet)
             return false;
+        print_sheet(format, &report, sheet);
     }
     fflush(stdout);
     for (char **doubt = doubts; *doubt; doubt++)

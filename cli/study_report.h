@@ -4,10 +4,10 @@
 #include "cli/invocation.h"
 #include "experiment/result.h"
 
-extern const Option OPTION_TABLE;
+extern const Option OPTION_TABLE, OPTION_PAPER;
 
-/* Fails early if --table names what no result has. */
-bool check_table_option(const Invocation *invocation, GError **error);
+/* Fails if --table names one that `planned`, the result with no figures yet, will not have. */
+bool check_table_option(const Invocation *invocation, const Result *planned, GError **error);
 
 /* The line that says which data and which split the figures are of. */
 void print_study_heading(Format format, const Result *result);

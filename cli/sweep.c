@@ -12,11 +12,13 @@
 static const Option OPTION_COMMANDS = {
     "commands", "DIR", .help = "Only print a command for each cell, which saves it in DIR"};
 static const Option OPTION_MERGE = {
-    "merge", .help = "Make the table from the files that such commands saved"};
+    "merge", .help = "Make the table from the files that such commands saved",
+    .excludes = {&OPTION_COMMANDS}};
 
 static const Option OPTION_AGAINST = {
     "against", "CELL",
-    .help = "Test against this cell, not the mean: best, its number, or as in dims=2"};
+    .help = "Test against this cell, not the mean: best, its number, or as in dims=2",
+    .excludes = {&OPTION_COMMANDS}};
 
 /* A database may be named by the last step of its path. Every cell has the mean among its methods.
  */
@@ -87,7 +89,7 @@ static bool set_reference(const Invocation *invocation, Sweep *sweep, GError **e
     size_t cell = 0;
     if (!find_reference(invocation, sweep, &cell, error))
         return false;
-    if (cell == SIZE_MAX && invocation_text(invocation, OPTION_AGAINST.name)) {
+    if (cell == SIZE_MAX && option_text(invocation, &OPTION_AGAINST)) {
         g_autoptr(GPtrArray) quantities = sweep_quantities(sweep);
         g_autoptr(GArray) ranking = sweep_ranking(sweep, quantities->pdata[0]);
         cell = ranking->len > 0 ? g_array_index(ranking, Entry, 0).cell : 0;
@@ -97,11 +99,12 @@ static bool set_reference(const Invocation *invocation, Sweep *sweep, GError **e
 }
 
 /* Takes the sentences, and says those that are new up to their first colon. */
-static void remark_once(GHashTable *told, char **sentences)
+static void remark_once(char **sentences)
 {
     g_auto(GStrv) owned = sentences;
     for (char **text = owned; *text; text++) {
-        if (g_hash_table_add(told, g_strndup(*text, strcspn(*text, ":"))))
+        g_autofree char *topic = g_strndup(*text, strcspn(*text, ":"));
+        if (is_news(topic))
             remark("%s", *text);
     }
 }
@@ -135,11 +138,9 @@ static bool report(const Invocation *invocation, const Sweep *sweep, GError **er
     if (!set_reference(invocation, &tested, error))
         return false;
     print_sweep(invocation->format, &tested, quantities);
-    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < sweep->results->len; i++)
-        remark_once(told, result_doubts(sweep->results->pdata[i]));
-    for (size_t i = 0; invocation_text(invocation, OPTION_FIGURES.name) && i < quantities->len;
-         i++) {
+        remark_once(result_doubts(sweep->results->pdata[i]));
+    for (size_t i = 0; option_text(invocation, &OPTION_FIGURES) && i < quantities->len; i++) {
         g_autofree char *name = NULL;
         GPtrArray *plots = sweep_plots(sweep, quantities->pdata[i], &name);
         if (!figures_write(invocation, source, name, plots, error))
@@ -188,7 +189,6 @@ static Workspace *open_cells(const Invocation *invocation, const Study *study, G
             largest = each[i];
     }
     g_autoptr(Workspace) workspace = workspace_open(invocation, &largest, true, error);
-    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; workspace && i < cells->len; i++) {
         Experiment experiment;
         if (settings_is_default(each[i], &SETTING_DATA))
@@ -196,7 +196,7 @@ static Workspace *open_cells(const Invocation *invocation, const Study *study, G
         if (!workspace_register(workspace, &each[i], error) ||
             !experiment_prepare(&experiment, workspace->engine, study, each[i], error))
             return NULL;
-        remark_once(told, experiment_caveats(&experiment));
+        remark_once(experiment_caveats(&experiment));
     }
     return g_steal_pointer(&workspace);
 }
@@ -225,17 +225,15 @@ static bool run_cells(const Workspace *workspace, const Study *study, const GArr
 static bool sweep(const Invocation *invocation, GError **error)
 {
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref);
-    if (!invocation_keep_apart(invocation, &OPTION_MERGE, &OPTION_COMMANDS, error) ||
-        !invocation_keep_apart(invocation, &OPTION_AGAINST, &OPTION_COMMANDS, error) ||
-        !figures_prepare(invocation, error))
+    if (!figures_prepare(invocation, error))
         return false;
-    if (invocation_text(invocation, OPTION_MERGE.name))
+    if (option_text(invocation, &OPTION_MERGE))
         return merge(invocation, results, error);
     if (invocation->operands[0])
         return fail(error, ERROR_USAGE,
                     "'%s' is taken only with --merge; write a list without spaces, as in --k 8,16",
                     invocation->operands[0]);
-    const Study *study = sweep_study(invocation, error);
+    const Study *study = invocation_study(invocation, error);
     g_autoptr(GArray) cells = study ? sweep_cells(invocation, study, error) : NULL;
     g_autoptr(Workspace) workspace = cells ? open_cells(invocation, study, cells, error) : NULL;
     if (!workspace)
@@ -243,7 +241,7 @@ static bool sweep(const Invocation *invocation, GError **error)
     sweep_drop_repeats(cells);
     if (!find_reference(invocation, &(Sweep){.study = study, .cells = cells}, &(size_t){0}, error))
         return false;
-    const char *folder = invocation_text(invocation, OPTION_COMMANDS.name);
+    const char *folder = option_text(invocation, &OPTION_COMMANDS);
     return folder ? sweep_print_commands(workspace, study, cells, folder, error)
                   : run_cells(workspace, study, cells, results, error);
 }

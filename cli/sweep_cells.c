@@ -6,25 +6,6 @@
 const Option OPTION_SEPARATELY = {
     "separately", .help = "Vary one setting at a time, with the others at their defaults"};
 
-const Study *sweep_study(const Invocation *invocation, GError **error)
-{
-    g_autoptr(GPtrArray) all = command_settings(invocation->command);
-    g_autoptr(GString) strays = g_string_new(NULL);
-    for (size_t i = 0; study_at(i); i++) {
-        const Setting *stray = NULL;
-        EACH_SETTING (setting, all) {
-            if (invocation_text(invocation, setting->name) &&
-                !setting_named(study_at(i)->settings, setting->name))
-                stray = setting;
-        }
-        if (!stray)
-            return study_at(i);
-        g_string_append_printf(strays, "%sstudy %s has no --%s", i ? ", and " : "",
-                               study_at(i)->choice.label, stray->name);
-    }
-    return fail_null(error, ERROR_USAGE, "a sweep is of one study, but %s", strays->str);
-}
-
 /* Whether its slashes are those of files, and do not part values. */
 static bool lists_files(const char *text)
 {
@@ -94,8 +75,8 @@ static bool take_settings(const Invocation *invocation, const Study *study, GArr
         g_autoptr(GPtrArray) values = values_of(setting, texts, error);
         if (!values)
             return false;
-        const bool is_apart = invocation_text(invocation, OPTION_SEPARATELY.name) &&
-                              values->len > 1 && setting->kind != &KIND_DATABASES;
+        const bool is_apart = option_text(invocation, &OPTION_SEPARATELY) && values->len > 1 &&
+                              setting->kind != &KIND_DATABASES;
         if (!branches && !is_apart && !sweep_multiply(stems, setting, values, setting_take, error))
             return false;
         if (branches && is_apart && !branch(branches, stems, study, setting, values, error))

@@ -5,8 +5,5 @@
 
 extern const Option OPTION_SEPARATELY;
 
-/* The first study that has all the settings given. */
-const Study *sweep_study(const Invocation *invocation, GError **error);
-
 /* A new array of Settings. Databases are named as they were typed. */
 GArray *sweep_cells(const Invocation *invocation, const Study *study, GError **error);

@@ -40,7 +40,7 @@ bool sweep_print_commands(const Workspace *workspace, const Study *study, const 
         g_autofree char *run =
             command_for(invocation->program, study, g_array_index(cells, Settings, i));
         g_autofree char *line = g_strconcat(
-            run, threads, invocation_text(invocation, OPTION_NO_CACHE.name) ? " --no-cache" : "",
+            run, threads, option_text(invocation, &OPTION_NO_CACHE) ? " --no-cache" : "",
             " --save ", word, NULL);
         g_autofree char *printable = text_printable(line);
         if (!g_str_equal(line, printable))

@@ -28,13 +28,12 @@ bool workspace_register(const Workspace *workspace, Settings *settings, GError *
 Workspace *workspace_open(const Invocation *invocation, Settings *settings, bool keeps_stages,
                           GError **error)
 {
-    keeps_stages |= invocation_text(invocation, "predictions") != NULL;
+
     g_autoptr(Workspace) workspace = g_new(Workspace, 1);
     *workspace = (Workspace){
         .invocation = invocation,
         .engine = engine_new(invocation->threads, keeps_stages ? engine_spare_bytes() : 0),
-        .datasets = g_ptr_array_new(),
-        .remarked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+        .datasets = g_ptr_array_new()};
     if (settings_is_default(*settings, &SETTING_DATA)) {
         Dataset *dataset = invocation_dataset(invocation, *settings, error);
         if (!dataset)
@@ -55,7 +54,6 @@ void workspace_close(Workspace *workspace)
             remark("%s", remarks);
     }
     g_ptr_array_unref(workspace->datasets);
-    g_hash_table_unref(workspace->remarked);
     engine_free(workspace->engine);
     g_free(workspace);
     interruption_obey();
@@ -63,7 +61,7 @@ void workspace_close(Workspace *workspace)
 
 bool workspace_spares_inputs(const Workspace *workspace, const Option *output, GError **error)
 {
-    const char *path = invocation_text(workspace->invocation, output->name);
+    const char *path = option_text(workspace->invocation, output);
     for (size_t i = 0; path && i < workspace->datasets->len; i++) {
         if (file_is_among(path, ((const Dataset *)workspace->datasets->pdata[i])->files))
             return fail(error, ERROR_USAGE,
@@ -75,7 +73,7 @@ bool workspace_spares_inputs(const Workspace *workspace, const Option *output, G
 
 bool workspace_check_output(const Workspace *workspace, const Option *output, GError **error)
 {
-    const char *path = invocation_text(workspace->invocation, output->name);
+    const char *path = option_text(workspace->invocation, output);
     return !path || (workspace_spares_inputs(workspace, output, error) &&
                      file_make_folder_for(path, error) && file_check_writable(path, error));
 }
@@ -109,10 +107,9 @@ static bool await_session(const Session *session, const char *label, GError **er
     return await_run(session->run, label, error);
 }
 
-/* A sweep has the same to say of each cell. */
-static void remark_once(const Workspace *workspace, const char *text)
+static void remark_once(const char *text)
 {
-    if (!g_hash_table_add(workspace->remarked, g_strdup(text)))
+    if (!is_news(text))
         return;
     g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
     for (char **line = lines; *line; line++)
@@ -123,13 +120,13 @@ static void remark_on_externals(const Workspace *workspace, const Session *sessi
 {
     g_auto(GStrv) remarks = externals_remarks(&session->experiment);
     for (char **each = remarks; *each && has_external_methods(session->result->settings); each++)
-        remark_once(workspace, *each);
+        remark_once(*each);
     for (size_t i = 0; i < session->failures->len; i++) {
         const char *failure = session->failures->pdata[i];
-        remark_once(workspace, failure);
+        remark_once(failure);
         g_autofree char *name = g_strndup(failure, strcspn(failure, " "));
-        if (g_hash_table_add(workspace->remarked, g_strdup(name)))
-            text_join(workspace->invocation->failed, ", ", name);
+        if (!names_include(workspace->invocation->failed, name))
+            g_ptr_array_add(workspace->invocation->failed, g_steal_pointer(&name));
     }
 }
 
@@ -137,7 +134,7 @@ Session *workspace_session(const Workspace *workspace, const Study *study, Setti
                            const char *label, GError **error)
 {
     interruption_obey();
-    const bool uses_store = !invocation_text(workspace->invocation, OPTION_NO_CACHE.name);
+    const bool uses_store = !option_text(workspace->invocation, &OPTION_NO_CACHE);
     g_autoptr(Session) session =
         session_start(workspace->engine, study, settings, uses_store, error);
     if (!session || !externals_check_subjects(&session->experiment, error) ||

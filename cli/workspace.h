@@ -9,7 +9,6 @@ typedef struct Workspace {
     Engine *engine;
     const Dataset *dataset; /* the home database */
     GPtrArray *datasets;    /* all that are open, that one first */
-    GHashTable *remarked;   /* what has been said of external methods */
 } Workspace;
 
 /* Opens the databases that the settings name, with that of the options as the home unless they name
