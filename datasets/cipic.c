@@ -1,48 +1,42 @@
 #include "datasets/cipic.h"
 
+#include "datasets/arrays/array_file.h"
 #include "datasets/mat/anthro_mat.h"
-#include "datasets/mat/matfile.h"
 
 enum { RATE_HZ = 44100, LENGTH = 200, LAYOUT_DEPTH = 2 };
 
-static bool check_shape(const MatArray *array, const char *path, GError **error)
+static void put_samples(void *ear, size_t direction, size_t first, const double *values,
+                        size_t count)
 {
-    return (array->dims[0] == GRID_MAX_AZIMUTHS && array->dims[1] == GRID_MAX_ELEVATIONS &&
-            array->dims[2] == LENGTH) ||
-           fail(error, ERROR_DATA, "%s: '%s' is %zux%zux%zu, but CIPIC's responses are %dx%dx%d",
-                path, array->name, array->dims[0], array->dims[1], array->dims[2],
-                GRID_MAX_AZIMUTHS, GRID_MAX_ELEVATIONS, LENGTH);
+    float *samples = matrix_row(*(const Matrix *)ear, direction) + first;
+    for (size_t i = 0; i < count; i++)
+        samples[i] = (float)values[i];
 }
 
-/* Eight times at once, so that each cache line on either side is used whole. */
-static void transpose_ear(const double *values, Ear ear, const Responses *responses)
+static bool read_ear(const ArrayFile *file, const char *name, Matrix ear, GError **error)
 {
-    const size_t directions = responses->direction_count;
-    for (size_t first = 0; first < LENGTH; first += VEC_LANES) {
-        for (size_t stored = 0; stored < directions; stored++) {
-            const size_t azimuth = stored % GRID_MAX_AZIMUTHS,
-                         elevation = stored / GRID_MAX_AZIMUTHS;
-            float *samples =
-                responses_at(responses, ear, azimuth * GRID_MAX_ELEVATIONS + elevation);
-            for (size_t time = first; time < first + VEC_LANES; time++)
-                samples[time] = (float)values[time * directions + stored];
-        }
-    }
+    static const size_t shape[] = {GRID_MAX_AZIMUTHS, GRID_MAX_ELEVATIONS, LENGTH};
+    const ArrayInfo *array = array_file_require(file, name, error);
+    if (!array)
+        return false;
+    g_autofree char *found = array_shape_text(array->shape, array->rank),
+                    *wanted = array_shape_text(shape, G_N_ELEMENTS(shape));
+    if (!g_str_equal(found, wanted))
+        return fail(error, ERROR_DATA, "%s in %s has the shape %s, but CIPIC's responses have %s",
+                    name, file->path, found, wanted);
+    return array_scan(file, array, put_samples, &ear, error);
 }
 
 Responses *cipic_read_responses(const char *path, GError **error)
 {
-    MatArray ears[EAR_COUNT] = {{.name = "hrir_l"}, {.name = "hrir_r"}};
-    Responses *responses = NULL;
-    if (matfile_read(path, ears, EAR_COUNT, error) && check_shape(&ears[EAR_LEFT], path, error) &&
-        check_shape(&ears[EAR_RIGHT], path, error)) {
-        const Grid grid = grid_full();
-        responses = responses_new(grid_directions(&grid), grid_size(&grid), LENGTH, RATE_HZ);
-        for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            transpose_ear(ears[ear].values, ear, responses);
-    }
-    matfile_clear(ears, EAR_COUNT);
-    return responses;
+    const Grid grid = grid_full();
+    const size_t count = grid_size(&grid);
+    g_autoptr(Responses) responses = responses_new(grid_directions(&grid), count, LENGTH, RATE_HZ);
+    g_autoptr(ArrayFile) file = array_file_open(path, error);
+    if (!file || !read_ear(file, "hrir_l", matrix_rows(responses->samples, 0, count), error) ||
+        !read_ear(file, "hrir_r", matrix_rows(responses->samples, count, count), error))
+        return NULL;
+    return g_steal_pointer(&responses);
 }
 
 static Responses *read_subject(const Subject *subject, GError **error)

@@ -11,8 +11,8 @@
 #include "experiment/sources.h"
 #include "hrtf/interpolation.h"
 
-#include <gio/gio.h>
 #include <stdlib.h>
+#include <sys/statvfs.h>
 
 #define ENDING ".sofa"
 
@@ -52,17 +52,12 @@ static bool check_outside(const Cohort *cohort, const char *path, GError **error
 static bool check_room(const Experiment *experiment, const char *folder, size_t files,
                        GError **error)
 {
-    g_autoptr(GFile) place = g_vfs_get_file_for_path(g_vfs_get_local(), folder);
-    g_autoptr(GFileInfo) info =
-        g_file_query_filesystem_info(place, G_FILE_ATTRIBUTE_FILESYSTEM_FREE, NULL, NULL);
-    if (!info || !g_file_info_has_attribute(info, G_FILE_ATTRIBUTE_FILESYSTEM_FREE))
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0)
         return true;
-    const double free_gb = (double)g_file_info_get_attribute_uint64(
-                               info, G_FILE_ATTRIBUTE_FILESYSTEM_FREE) /
-                           1e9,
-                 needed_gb = (double)(files * experiment->cohort->direction_count * EAR_COUNT *
-                                      SYNTHESIS_LENGTH * sizeof(double)) /
-                             1e9;
+    const size_t samples = experiment->cohort->direction_count * EAR_COUNT * SYNTHESIS_LENGTH;
+    const double free_gb = 1e-9 * (double)disk.f_bavail * (double)disk.f_frsize,
+                 needed_gb = 1e-9 * (double)(files * samples * sizeof(double));
     return needed_gb <= free_gb ||
            fail(
                error, ERROR_OUTPUT,

@@ -93,37 +93,26 @@ static bool has(const int *map, size_t count, int channel)
 /* A lone pair behind the front is the surround pair, whether it is called side or back. */
 static double azimuth_deg(int channel, bool has_two_pairs)
 {
-    const double side_deg = has_two_pairs ? LOUDSPEAKER_SIDE_DEG : LOUDSPEAKER_SURROUND_DEG,
-                 back_deg = has_two_pairs ? LOUDSPEAKER_BACK_DEG : LOUDSPEAKER_SURROUND_DEG;
-    switch (channel) {
-    case FC:
-    case LFE:
-    case SF_CHANNEL_MAP_MONO:
-    case SF_CHANNEL_MAP_FRONT_CENTER:
-        return 0;
-    case FL:
-    case SF_CHANNEL_MAP_FRONT_LEFT:
-        return LOUDSPEAKER_FRONT_DEG;
-    case FR:
-    case SF_CHANNEL_MAP_FRONT_RIGHT:
-        return -LOUDSPEAKER_FRONT_DEG;
-    case FLC:
-        return LOUDSPEAKER_FRONT_DEG / 2.0;
-    case FRC:
-        return -LOUDSPEAKER_FRONT_DEG / 2.0;
-    case SL:
-        return side_deg;
-    case SR:
-        return -side_deg;
-    case BL:
-        return back_deg;
-    case BR:
-        return -back_deg;
-    case BC:
-        return 180;
-    default:
-        return NAN;
+    const struct {
+        int left, right;
+        double azimuth_deg;
+    } pairs[] = {
+        {FC, LFE, 0},
+        {SF_CHANNEL_MAP_MONO, SF_CHANNEL_MAP_FRONT_CENTER, 0},
+        {FL, FR, LOUDSPEAKER_FRONT_DEG},
+        {SF_CHANNEL_MAP_FRONT_LEFT, SF_CHANNEL_MAP_FRONT_RIGHT, LOUDSPEAKER_FRONT_DEG},
+        {FLC, FRC, LOUDSPEAKER_FRONT_DEG / 2.0},
+        {SL, SR, has_two_pairs ? LOUDSPEAKER_SIDE_DEG : LOUDSPEAKER_SURROUND_DEG},
+        {BL, BR, has_two_pairs ? LOUDSPEAKER_BACK_DEG : LOUDSPEAKER_SURROUND_DEG},
+        {BC, BC, 180},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        if (channel == pairs[i].left)
+            return pairs[i].azimuth_deg;
+        if (channel == pairs[i].right)
+            return -pairs[i].azimuth_deg;
     }
+    return NAN;
 }
 
 /* Each of these leaves a channel that it cannot place as it was, SF_CHANNEL_MAP_INVALID. */

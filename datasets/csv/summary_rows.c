@@ -16,28 +16,12 @@ static const char *const NAMES[NO_STATISTIC] = {
     [MOST] = "max maximum",
     [OTHER] = "count variance sem 25 50 75"};
 
-/* Each of these may as well be the name of a person. */
-static const char PERSONAL_NAMES[] = "all suma sd min max sem count 25 50 75";
-
-/* The rows from `first`, with the name of each at the ends that may be a summary. */
-typedef struct Ends {
+/* The rows from `first`. */
+typedef struct Rows {
     const Sheet *sheet;
     size_t first;
-    const char *names[2 * END_ROWS];
-} Ends;
-
-/* SIZE_MAX for a row in the middle. */
-static size_t end_index(const Ends *ends, size_t row)
-{
-    if (row - ends->first < END_ROWS)
-        return row - ends->first;
-    return ends->sheet->rows - row <= END_ROWS ? END_ROWS + ends->sheet->rows - row - 1 : SIZE_MAX;
-}
-
-static const char *name_of(const Ends *ends, size_t row)
-{
-    return end_index(ends, row) == SIZE_MAX ? NULL : ends->names[end_index(ends, row)];
-}
+    const char **names; /* [row]: the cell that calls it a statistic, or NULL */
+} Rows;
 
 static bool is_called(const char *text, const char *names)
 {
@@ -61,14 +45,14 @@ static const char *find_name(const Sheet *sheet, size_t row)
     return NULL;
 }
 
-static Ends ends_of(const Sheet *sheet, size_t first)
+static const char **names_at_ends(const Sheet *sheet, size_t first)
 {
-    Ends ends = {.sheet = sheet, .first = first};
+    const char **names = g_new0(const char *, sheet->rows);
     for (size_t row = first; row < sheet->rows; row++) {
-        if (end_index(&ends, row) != SIZE_MAX)
-            ends.names[end_index(&ends, row)] = find_name(sheet, row);
+        if (row - first < END_ROWS || sheet->rows - row <= END_ROWS)
+            names[row] = find_name(sheet, row);
     }
-    return ends;
+    return names;
 }
 
 static double statistic_of(Statistic statistic, double *values, size_t count)
@@ -97,24 +81,24 @@ static double rounding_of(const Sheet *sheet, size_t row, size_t column)
 }
 
 /* How many numbers the row has, if each is that statistic of the ordinary rows; otherwise 0. */
-static size_t count_matches(const Ends *ends, size_t row, Statistic statistic)
+static size_t count_matches(const Rows *rows, size_t row, Statistic statistic)
 {
-    const Sheet *sheet = ends->sheet;
+    const Sheet *sheet = rows->sheet;
     g_autofree double *values = g_new(double, sheet->rows);
     size_t matches = 0;
     for (size_t column = 0; column < sheet->columns; column++) {
         size_t count = 0;
-        for (size_t other = ends->first;
+        for (size_t other = rows->first;
              other < sheet->rows && sheet_has_number(sheet, row, column); other++) {
             values[count] = sheet_number(sheet, other, column);
-            count += other != row && !name_of(ends, other) && !isnan(values[count]);
+            count += other != row && !rows->names[other] && !isnan(values[count]);
         }
         if (count < 2)
             continue;
         const double expected = statistic_of(statistic, values, count),
                      span = statistic_of(MOST, values, count) - statistic_of(LEAST, values, count);
         double slack = 1e-3 * fmin(fabs(expected), span);
-        if (name_of(ends, row))
+        if (rows->names[row])
             slack = fmax(slack, fmin(rounding_of(sheet, row, column), span / 20));
         if (!(fabs(sheet_number(sheet, row, column) - expected) <= slack))
             return 0;
@@ -124,11 +108,11 @@ static size_t count_matches(const Ends *ends, size_t row, Statistic statistic)
     return matches;
 }
 
-static bool is_named_summary(const Ends *ends, size_t row)
+static bool is_named_summary(const Rows *rows, size_t row)
 {
-    for (Statistic statistic = SUM; name_of(ends, row) && statistic < OTHER; statistic++) {
-        if (is_called(name_of(ends, row), NAMES[statistic]) &&
-            count_matches(ends, row, statistic) > (statistic >= LEAST))
+    for (Statistic statistic = SUM; rows->names[row] && statistic < OTHER; statistic++) {
+        if (is_called(rows->names[row], NAMES[statistic]) &&
+            count_matches(rows, row, statistic) > (statistic >= LEAST))
             return true;
     }
     return false;
@@ -136,36 +120,34 @@ static bool is_named_summary(const Ends *ends, size_t row)
 
 size_t sheet_summaries_start(const Sheet *sheet, size_t first)
 {
-    const Ends ends = ends_of(sheet, first);
+    g_autofree const char **names = names_at_ends(sheet, first);
+    const Rows rows = {sheet, first, names};
     size_t start = MAX(first + 1 + END_ROWS, sheet->rows) - END_ROWS;
-    for (; start < sheet->rows; start++) {
-        const char *name = name_of(&ends, start);
-        if (name && (!is_called(name, PERSONAL_NAMES) || is_named_summary(&ends, start)))
-            break;
-    }
-    if (start < sheet->rows && name_of(&ends, start - 1) &&
-        is_called(name_of(&ends, start - 1), "count"))
+    while (start < sheet->rows && !is_named_summary(&rows, start))
+        start++;
+    if (start < sheet->rows && names[start - 1] && is_called(names[start - 1], "count"))
         start--;
     return MIN(start, sheet->rows);
 }
 
 bool sheet_refuse_summaries(const Sheet *sheet, size_t first, bool by_sums, GError **error)
 {
-    const Ends ends = ends_of(sheet, first);
+    g_autofree const char **names = names_at_ends(sheet, first);
+    const Rows rows = {sheet, first, names};
     for (size_t row = first; row < sheet->rows; row++) {
-        if (is_named_summary(&ends, row))
+        if (is_named_summary(&rows, row))
             return sheet_fail(
                 sheet, row, error,
                 "'%.40s' sums up other rows, as its numbers show; remove every such row",
-                name_of(&ends, row));
+                names[row]);
     }
     const size_t last = sheet->rows - 1;
-    if (!by_sums || last < first + UNNAMED_MIN_ROWS || name_of(&ends, last))
+    if (!by_sums || last < first + UNNAMED_MIN_ROWS || names[last])
         return true;
     const bool is_set_off = !sheet_has_number(sheet, last, 0) ||
                             sheet_line(sheet, last) - sheet_line(sheet, last - 1) >
                                 sheet_line(sheet, last - 1) - sheet_line(sheet, last - 2);
-    if (count_matches(&ends, last, SUM) > 1 || (is_set_off && count_matches(&ends, last, MEAN) > 1))
+    if (count_matches(&rows, last, SUM) > 1 || (is_set_off && count_matches(&rows, last, MEAN) > 1))
         return sheet_fail(sheet, last, error,
                           "this is a row of totals or means of the rows above; remove it");
     return true;

@@ -1,10 +1,8 @@
 #include "datasets/download/catalogue.h"
 
 #include "datasets/cipic.h"
-#include "datasets/sofa/sofa_read.h"
-
-/* As deep as a folder of SOFA files is searched. */
-enum { MAX_DEPTH = 5 };
+#include "datasets/sofa/sofa_folder.h"
+#include "datasets/sofa/sofa_write.h"
 
 static const Download *const DOWNLOADS[] = {&DOWNLOAD_CIPIC, &DOWNLOAD_HUTUBS, &DOWNLOAD_SONICOM};
 
@@ -52,39 +50,17 @@ static bool is_listed(const Manifest *manifest, const char *relative)
     return false;
 }
 
-static bool is_subject_file(const char *path)
-{
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    if (!g_str_has_suffix(lower, ".sofa"))
-        return false;
-    /* One that cannot be read is still somebody's. */
-    SofaHeader header = {0};
-    if (sofa_read_header(path, &header, NULL))
-        responses_free(header.responses);
-    return !header.is_ours;
-}
-
-static char *find_stranger(const Manifest *manifest, const char *top, const char *inner, int depth)
-{
-    g_autofree char *folder = g_build_filename(top, inner, NULL);
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    char *found = NULL;
-    for (const char *name = NULL; entries && !found && (name = g_dir_read_name(entries));) {
-        if (*name == '.')
-            continue;
-        g_autofree char *relative = g_build_filename(inner, name, NULL);
-        g_autofree char *path = g_build_filename(top, relative, NULL);
-        if (depth < MAX_DEPTH && g_file_test(path, G_FILE_TEST_IS_DIR))
-            found = find_stranger(manifest, top, relative, depth + 1);
-        else if (!is_listed(manifest, relative) && is_subject_file(path))
-            found = g_steal_pointer(&relative);
-    }
-    return found;
-}
-
 char *download_find_stranger(const Download *download, const char *folder)
 {
-    return find_stranger(&download->manifest, folder, "", 1);
+    /* With one slash at its end, it is the start of every path. */
+    g_autofree char *top = g_build_filename(folder, "/", NULL);
+    g_autoptr(GPtrArray) paths = sofa_folder_files(top);
+    for (size_t i = 0; i < paths->len; i++) {
+        const char *relative = (const char *)paths->pdata[i] + strlen(top);
+        if (!is_listed(&download->manifest, relative) && !sofa_is_ours(paths->pdata[i]))
+            return g_strdup(relative);
+    }
+    return NULL;
 }
 
 bool download_fetch(const Download *download, const char *mirror, const char *folder,

@@ -1,6 +1,7 @@
 #include "datasets/sofa/folder_measures.h"
 
 #include "base/files.h"
+#include "datasets/destination.h"
 #include "datasets/mat/anthro_mat.h"
 #include "datasets/sofa/row_claims.h"
 #include "hrtf/people.h"
@@ -36,8 +37,7 @@ static bool names_anyone(const GArray *rows)
 
 static bool read_candidate(Candidate *candidate, GError **error)
 {
-    g_autofree char *lower = g_ascii_strdown(candidate->path, -1);
-    if (g_str_has_suffix(lower, ".mat")) {
+    if (destination_ends_with(candidate->path, ".mat")) {
         candidate->rows = anthro_mat_read(candidate->path, error);
         return candidate->rows != NULL;
     }

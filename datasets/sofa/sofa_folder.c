@@ -1,5 +1,6 @@
 #include "datasets/sofa/sofa_folder.h"
 
+#include "datasets/destination.h"
 #include "datasets/sofa/folder_measures.h"
 #include "datasets/sofa/row_claims.h"
 #include "datasets/sofa/sofa_read.h"
@@ -8,27 +9,22 @@
 
 #include <string.h>
 
-enum { MAX_DEPTH = 5, MAX_LENGTH = 16384 };
+enum { SOFA_LEVELS = 5, TABLE_LEVELS = 2, MAX_LENGTH = 16384 };
 
-typedef struct Listing {
-    GPtrArray *sofas, *tables;
-} Listing;
-
-static void list_files(const char *folder, int depth, const Listing *listing)
+/* Adds the paths of those that have this ending, down to so many levels. It stops at more than a
+ * database may have. */
+static void list_files(const char *folder, const char *ending, int levels, GPtrArray *paths)
 {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && listing->sofas->len <= DATASET_MAX_SUBJECTS &&
-                                  (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL),
-                        *lower = g_ascii_strdown(name, -1);
+    for (const char *name = NULL;
+         entries && paths->len <= DATASET_MAX_SUBJECTS && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
         if (*name == '.')
             continue;
-        if (g_file_test(path, G_FILE_TEST_IS_DIR) && depth < MAX_DEPTH)
-            list_files(path, depth + 1, listing);
-        else if (g_str_has_suffix(lower, ".sofa"))
-            g_ptr_array_add(listing->sofas, g_steal_pointer(&path));
-        else if (depth <= 2 && (g_str_has_suffix(lower, ".csv") || g_str_has_suffix(lower, ".mat")))
-            g_ptr_array_add(listing->tables, g_steal_pointer(&path));
+        if (levels > 1 && g_file_test(path, G_FILE_TEST_IS_DIR))
+            list_files(path, ending, levels - 1, paths);
+        else if (destination_ends_with(name, ending))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
     }
 }
 
@@ -39,6 +35,14 @@ static int in_natural_order(const void *a, const void *b)
     g_autofree char *first_key = g_utf8_collate_key_for_filename(first, -1),
                     *second_key = g_utf8_collate_key_for_filename(second, -1);
     return strcmp(first_key, second_key);
+}
+
+GPtrArray *sofa_folder_files(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    list_files(folder, ".sofa", SOFA_LEVELS, paths);
+    g_ptr_array_sort(paths, in_natural_order);
+    return paths;
 }
 
 /* From the folder, and with no ending. */
@@ -230,9 +234,8 @@ static void join_measured_and_simulated(Dataset *dataset, const GPtrArray *paths
 
 Dataset *sofa_folder_open(const char *folder, GError **error)
 {
-    g_autoptr(GPtrArray) sofas = g_ptr_array_new_with_free_func(g_free),
+    g_autoptr(GPtrArray) sofas = sofa_folder_files(folder),
                          tables = g_ptr_array_new_with_free_func(g_free);
-    list_files(folder, 1, &(Listing){sofas, tables});
     if (sofas->len == 0)
         return fail_null(
             error, ERROR_DATA,
@@ -240,7 +243,8 @@ Dataset *sofa_folder_open(const char *folder, GError **error)
     if (sofas->len > DATASET_MAX_SUBJECTS)
         return fail_null(error, ERROR_DATA, "%s holds more than %d SOFA files, which is the limit",
                          folder, DATASET_MAX_SUBJECTS);
-    g_ptr_array_sort(sofas, in_natural_order);
+    list_files(folder, ".csv", TABLE_LEVELS, tables);
+    list_files(folder, ".mat", TABLE_LEVELS, tables);
     g_ptr_array_sort(tables, in_natural_order);
     g_autoptr(Dataset) dataset = gather_subjects(folder, sofas, error);
     if (!dataset)

@@ -1,5 +1,6 @@
 #include "datasets/sofa/sofa_mend.h"
 
+#include "audio/direct_sound.h"
 #include "base/lists.h"
 #include "hrtf/itd.h"
 
@@ -167,13 +168,8 @@ void sofa_mend_wrapping(Responses *responses)
     const size_t start = quietest_before(envelope, length, arrival, lead);
     if (start == 0 || (start <= arrival && arrival < lead))
         return; /* nothing comes before the start, so the responses were only cut short */
-    g_autofree float *copy = g_new(float, length);
-    for (size_t row = 0; row < responses->samples.rows; row++) {
-        float *samples = matrix_row(responses->samples, row);
-        memcpy(copy, samples, length * sizeof *copy);
-        memcpy(samples, copy + start, (length - start) * sizeof *copy);
-        memcpy(samples + length - start, copy, start * sizeof *copy);
-    }
+    for (Ear ear = 0; ear < EAR_COUNT; ear++)
+        responses_rotate(responses, ear, start);
     responses_add_remark(responses,
                          "its responses wrapped round, so their last %zu samples were put first",
                          length - start);

@@ -211,18 +211,24 @@ static float fade(double ms_from_edge)
     return (float)(sine * sine);
 }
 
+void responses_rotate(const Responses *responses, Ear ear, size_t start)
+{
+    const size_t length = responses->samples.cols;
+    g_autofree float *copy = g_new(float, length);
+    for (size_t i = 0; i < responses->direction_count; i++) {
+        float *samples = responses_at(responses, ear, i);
+        memcpy(copy, samples, length * sizeof *copy);
+        memcpy(samples, copy + start, (length - start) * sizeof *copy);
+        memcpy(samples + length - start, copy, start * sizeof *copy);
+    }
+}
+
 void responses_unwrap(const Responses *responses)
 {
     const size_t length = responses->samples.cols,
                  moved = (size_t)(WRAPPED_MS * responses->rate_hz / 1000);
-    if (length < 20 * moved)
-        return;
-    for (size_t row = 0; row < responses->samples.rows; row++) {
-        float *samples = matrix_row(responses->samples, row);
-        g_autofree float *end = g_memdup2(samples + length - moved, moved * sizeof(float));
-        memmove(samples + moved, samples, (length - moved) * sizeof(float));
-        memcpy(samples, end, moved * sizeof(float));
-    }
+    for (Ear ear = 0; length >= 20 * moved && ear < EAR_COUNT; ear++)
+        responses_rotate(responses, ear, length - moved);
 }
 
 Responses *responses_window(const Responses *responses, const Arrival *arrivals)

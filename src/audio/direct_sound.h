@@ -3,6 +3,9 @@
 
 #include "hrtf/responses.h"
 
+/* Moves the samples before `start` to the end of each of an ear's responses. */
+void responses_rotate(const Responses *responses, Ear ear, size_t start);
+
 /* A deconvolution is circular, so a response that begins at its peak has its start at its end. This
  * moves the last moment of long responses to their front. In others that moment is near silence. */
 void responses_unwrap(const Responses *responses);

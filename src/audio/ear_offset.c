@@ -50,18 +50,6 @@ static bool is_on_wrong_side(Direction direction, double left_excess)
     return fabs(direction.y) > LATERAL && direction.y * left_excess < 0;
 }
 
-static void advance(const Responses *responses, Ear ear, size_t samples)
-{
-    const size_t length = responses->samples.cols, moved = MIN(samples, length);
-    for (size_t i = 0; i < responses->direction_count; i++) {
-        float *response = responses_at(responses, ear, i);
-        g_autofree float *start = g_memdup2(response, moved * sizeof *start);
-        memmove(response, response + moved, (length - moved) * sizeof *response);
-        if (moved > 0)
-            memcpy(response + length - moved, start, moved * sizeof *start);
-    }
-}
-
 double ear_offset_remove_coarse(const RawTakes *raw)
 {
     g_autoptr(GArray) gaps_us = doubles_new();
@@ -86,8 +74,9 @@ double ear_offset_remove_coarse(const RawTakes *raw)
         return 0;
     for (size_t set = 0; set < raw->sets->len; set++) {
         const Responses *responses = raw->sets->pdata[set];
-        advance(responses, offset_us > 0 ? EAR_LEFT : EAR_RIGHT,
-                (size_t)lround(fabs(offset_us) * responses->rate_hz / 1e6));
+        const size_t late = (size_t)lround(fabs(offset_us) * responses->rate_hz / 1e6);
+        responses_rotate(responses, offset_us > 0 ? EAR_LEFT : EAR_RIGHT,
+                         MIN(late, responses->samples.cols));
     }
     return offset_us;
 }

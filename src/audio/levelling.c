@@ -2,6 +2,7 @@
  * mysofa_loudness, by which ffmpeg and mpv give one pair of responses unit energy. */
 #include "audio/levelling.h"
 
+#include "audio/equipment.h"
 #include "audio/loudspeakers.h"
 #include "audio/sphere.h"
 #include "hrtf/decibels.h"
@@ -133,8 +134,5 @@ void head_leave_headroom(const Head *head)
         for (size_t bin = 0; bin < spectra_db.cols; bin++)
             loudest_db = MAX(loudest_db, matrix_row(spectra_db, row)[bin]);
     }
-    for (size_t row = 0; row < spectra_db.rows; row++) {
-        for (size_t bin = 0; bin < spectra_db.cols; bin++)
-            matrix_row(spectra_db, row)[bin] -= loudest_db + HEADROOM_DB;
-    }
+    head_colour(head, -(loudest_db + HEADROOM_DB), NULL);
 }
