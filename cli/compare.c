@@ -39,7 +39,7 @@ static Table *as_table(const Comparison *comparison)
         table_text(table, TONE_PLAIN, "%s", BANDS[band].name);
     add_distortion(table, "levels aligned", &comparison->levelled);
     add_distortion(table, "as given", &comparison->as_given);
-    table_note(table, "Level, first less second: %.2f dB", comparison->level_db);
+    table_note(table, "Level, first minus second: %.2f dB", comparison->level_db);
     return table;
 }
 
@@ -93,7 +93,7 @@ static bool compare(const Invocation *invocation, GError **error)
 
 const Command COMMAND_COMPARE = {
     .name = "compare",
-    .summary = "Score set B against listener A's own: SOFA or a CIPIC .mat",
+    .summary = "Score HRTF set B against a listener's own set A (SOFA or .mat)",
     .operands = "A B",
     .min_operands = 2,
     .max_operands = 2,

@@ -234,7 +234,7 @@ static bool embed(const Invocation *invocation, GError **error)
 
 const Command COMMAND_EMBED = {
     "embed",
-    "Embed a table of points, and say how faithfully",
+    "Embed a table of points in few dimensions, and score the result",
     "FILE",
     1,
     1,

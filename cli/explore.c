@@ -3,7 +3,7 @@
 #include "scores/score.h"
 #include "tui/explorer.h"
 
-const Option OPTION_MOUSE = {"mouse", .help = "Take clicks and the wheel"};
+const Option OPTION_MOUSE = {"mouse", .help = "Use the mouse: clicks and the wheel"};
 const Option OPTION_GRAPHICS = {"graphics", "NAME",
                                 "Draw plots in pixels or text: auto, sixel, kitty or text",
                                 .initial = "auto", .words = WORD_LIST(GRAPHICS_WORDS)};

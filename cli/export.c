@@ -7,7 +7,9 @@
 #include "methods/anthropometric/inputs.h"
 
 static const Option OPTION_GRID = {
-    "grid", "NAME", .help = "The directions: interaural, as in study 1, or measured, as in study 2",
+    "grid", "NAME",
+    .help = "Which directions: interaural (CIPIC's grid, as in study 1) or measured (the "
+            "database's own, as in study 2)",
     .initial = "interaural", .words = WORD_LIST("interaural", "measured")};
 enum { GRID_INTERAURAL, GRID_MEASURED };
 

@@ -14,26 +14,27 @@ const Option OPTION_FIGURES = {"figures", "DIR", .help = "Write the plots into t
 const Option OPTION_FIGURE_FORMAT = {
     "figure-format", "NAME", "svg, pdf, png, or csv for the plots' numbers", .initial = "svg",
     .words = WORD_LIST("svg", "pdf", "png", "csv")};
-const Option OPTION_FIGURE_SIZE = {
-    "figure-size",
-    "SIZE",
-    "slide; or for print, without titles: column, page or such as 85x60mm",
-    .initial = "slide",
-    .words = WORD_LIST("slide", "column", "page"),
-    .takes_other_words = true,
-    .needs = &OPTION_FIGURES};
+const Option OPTION_FIGURE_SIZE = {"figure-size",
+                                   "SIZE",
+                                   "slide, or a size for print, which has no titles: column, page, "
+                                   "or width and height as in 85x60mm",
+                                   .initial = "slide",
+                                   .words = WORD_LIST("slide", "column", "page"),
+                                   .takes_other_words = true,
+                                   .needs = &OPTION_FIGURES};
 const Option OPTION_FIGURE_SUBJECT = {"figure-subject", "NAME",
                                       "The subject whose spectra and fold are plotted",
                                       .initial = "the first", .needs = &OPTION_FIGURES};
 const Option OPTION_FIGURE_EAR = {"figure-ear",
                                   "EAR",
-                                  "Its ear: left or right",
+                                  "The ear that is plotted: left or right",
                                   .initial = "left",
                                   .words = WORD_LIST("left", "right"),
                                   .needs = &OPTION_FIGURES};
-const Option OPTION_FIGURE_DIRECTION = {"figure-direction", "AZ:EL",
-                                        "Its direction in degrees; 90:0 is on the left",
-                                        .initial = "0:0", .needs = &OPTION_FIGURES};
+const Option OPTION_FIGURE_DIRECTION = {
+    "figure-direction", "AZ:EL",
+    "The direction that is plotted, as azimuth:elevation in degrees; 90:0 is on the left",
+    .initial = "0:0", .needs = &OPTION_FIGURES};
 
 static bool parse_direction(const char *text, Direction *direction, GError **error)
 {

@@ -133,8 +133,7 @@ static bool take_operands(Invocation *invocation, char **left_over, GError **err
     invocation->operands = g_strv_builder_end(operands);
     const size_t count = g_strv_length(invocation->operands);
     if (count > 0 && !*command->name)
-        return fail(error, ERROR_USAGE,
-                    "a command comes before its options, as in earmap %s --help",
+        return fail(error, ERROR_USAGE, "'%s' must come first: a command comes before its options",
                     invocation->operands[0]);
     if (count > command->max_operands)
 
@@ -270,7 +269,7 @@ bool invocation_adopt(const Invocation *invocation, Settings *settings, const St
     }
     const Study *own = invocation->command->study;
     if (changed->len > 0 && (!own || own == *study))
-        remark("using%s, as the predictions were made", options->str);
+        remark("using%s, because the predictions were made with these settings", options->str);
     return true;
 }
 

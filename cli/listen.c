@@ -22,13 +22,15 @@ enum { MOST_TRIALS = 100000, MOST_FILES = 2000, LEAST_WIDTH = 46, LEAST_HEIGHT =
 
 static const Option OPTION_TRIALS = {"trials",
                                      "N",
-                                     .help = "Trials for each set",
+                                     .help = "How many sounds to play through each HRTF set",
                                      .initial = G_STRINGIFY(LISTENING_USUAL_TRIALS),
                                      .min = 1,
                                      .max = MOST_TRIALS,
                                      .is_whole = true};
-static const Option OPTION_SIMULATE = {
-    "simulate", "SOFA", .help = "Let a model with these ears answer, with no sound or terminal"};
+static const Option OPTION_SIMULATE = {"simulate", "SOFA",
+                                       .help =
+                                           "A model of hearing, whose own HRTFs are in this file, "
+                                           "answers in your place; it needs no sound or terminal"};
 static const Option OPTION_LISTENER = {
     "listener", "NAME", .help = "The listener's name in the CSV file", .initial = "a random code"};
 static const Option OPTION_SEED = {"seed",

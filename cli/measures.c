@@ -59,7 +59,8 @@ static bool rank_measures(const Invocation *invocation, GError **error)
     const Method *method = method_named(settings_text(settings, &SETTING_CONDITIONS));
     if (!method)
         return fail(error, ERROR_USAGE,
-                    "the body measurements are ranked for one of --conditions, such as ridge");
+                    "the body measurements are ranked for one condition at a time; give just one "
+                    "of --conditions, such as ridge");
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, false, error);
     Ablation ablation;
     if (!workspace || !ablation_prepare(&ablation, workspace->engine, settings, method, error))

@@ -20,25 +20,30 @@ static const Option OPTION_TEMPLATE = {"template",
                                        .help = "Only print a CSV of body measurements to fill in"};
 static const Option OPTION_METHOD = {
     "method", "NAME",
-    .help = "A condition, or with --measured a method; ridge or hybrid by default",
-    .values_of = &SETTING_METHOD};
-static const Option OPTION_FOR = {"for", "NAME",
-                                  .help = "What the file is for: headphones, analysis or hesuvi",
-                                  .initial = "headphones", .words = PURPOSE_NAMES};
-static const Option OPTION_RATE = {"rate", "HZ",
-                                   .help = "44100 or 48000; by default 44100, and for hesuvi 48000",
+    .help = "How to predict: a condition of study 1, or with --measured a method of study 2",
+    .initial = "ridge, but hybrid with --measured", .values_of = &SETTING_METHOD};
+static const Option OPTION_FOR = {
+    "for", "NAME",
+    .help =
+        "What the file is for: headphones, analysis, or hesuvi (a WAV file for HeSuVi or PipeWire)",
+    .initial = "headphones", .words = PURPOSE_NAMES};
+static const Option OPTION_RATE = {"rate", "HZ", .help = "The sampling rate: 44100 or 48000",
+                                   .initial = "44100, but 48000 for hesuvi",
                                    .words = WORD_LIST("44100", "48000")};
 static const Option OPTION_GRID = {
-    "grid", "NAME", .help = "data: the database's directions, or sphere: rings over all of it",
-    .words = WORD_LIST("data", "sphere")};
-static const Option OPTION_EQUALIZE = {"diffuse-field", .help = "Equalize for a diffuse field"};
+    "grid", "NAME",
+    .help = "The file's directions: data (the database's) or sphere (rings over the whole sphere)",
+    .initial = "sphere, but data for analysis", .words = WORD_LIST("data", "sphere")};
+static const Option OPTION_EQUALIZE = {
+    "diffuse-field", .help = "Divide each ear's spectra by their average over all directions; "
+                             "always done for headphones and hesuvi"};
 
 static bool read_options(const Invocation *invocation, ExportOptions *options, GError **error)
 {
     if (!option_text(invocation, &OPTION_ANTHRO) && !option_text(invocation, &OPTION_MEASURED))
-        return fail(
-            error, ERROR_USAGE,
-            "personalize needs --anthro or --measured; --template prints a form for the first");
+        return fail(error, ERROR_USAGE,
+                    "personalize needs --anthro or --measured; --template prints a form to fill in "
+                    "for --anthro");
     const size_t grid = option_choice(invocation, &OPTION_GRID, SIZE_MAX);
     *options = (ExportOptions){
         .purpose = (FilePurpose)option_choice(invocation, &OPTION_FOR, PURPOSE_HEADPHONES),
@@ -90,7 +95,7 @@ static bool read_measures(const char *path, const Dataset *dataset, Anthropometr
         remark("%s", mended);
     g_autofree char *missing = missing_measures(measures);
     if (*missing)
-        remark("not given, so the prediction does without: %s", missing);
+        remark("not given, so the prediction does not use them: %s", missing);
     return true;
 }
 

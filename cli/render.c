@@ -89,7 +89,8 @@ static void report(const Scene *scene, const Rendering *rendering, const char *t
     const Miss miss =
         paths_worst_miss(scene->paths, channels, rendering->seconds, scene->responses);
     if (miss.angle_deg > NOTABLE_MISS_DEG)
-        remark("the sound leaves the set's directions: at azimuth %.0f, elevation %.0f, the "
+        remark("the sound leaves the directions that the SOFA file has: at azimuth %.0f, elevation "
+               "%.0f, the "
                "nearest direction in the file is azimuth %.0f, elevation %.0f",
                direction_azimuth_deg(miss.wanted), direction_elevation_deg(miss.wanted),
                direction_azimuth_deg(miss.nearest), direction_elevation_deg(miss.nearest));

@@ -7,8 +7,9 @@
 #include "experiment/saved_run.h"
 #include "report/fit_tables.h"
 
-const Option OPTION_SAVE = {
-    "save", "FILE", .help = "Save the run in FILE, for sweep --merge; print only with --format"};
+const Option OPTION_SAVE = {"save", "FILE",
+                            .help = "Save the run in FILE, for sweep --merge; the results are then "
+                                    "printed only if you give --format"};
 const Option OPTION_PREDICTIONS = {
     "predictions", "DIR",
     .help = "Write the test subjects' predictions as DIR/METHOD/SUBJECT.sofa"};

@@ -14,7 +14,8 @@
 
 const Option OPTION_COORDINATES = {
     "coordinates", "FILE",
-    .help = "Write the first condition's embedding of the first fold as CSV"};
+    .help =
+        "Write the coordinates of the first condition's embedding, in the first fold, as a table"};
 
 typedef struct StudyFigures {
     const Workspace *workspace;

@@ -12,7 +12,7 @@
 
 const Option OPTION_TABLE = {
     "table", "NAME",
-    .help = "Print only this table, such as bands or tests; or all of them, with all",
+    .help = "Print only this table, such as bands or tests; all prints every table",
     .words = WORD_LIST("all", "overview", "counts", "budget", "bands", "scores", "localization",
                        "tests", "p-values", "left", "right", "middlebrooks", "correlations",
                        "models", "subjects", "paper"),

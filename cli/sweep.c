@@ -9,15 +9,17 @@
 #include "report/sweep_plots.h"
 #include "report/sweep_report.h"
 
-static const Option OPTION_COMMANDS = {
-    "commands", "DIR", .help = "Only print a command for each cell, which saves it in DIR"};
+static const Option OPTION_COMMANDS = {"commands", "DIR",
+                                       .help =
+                                           "Do not run; print a command for each cell (combination "
+                                           "of values), which saves its result in DIR"};
 static const Option OPTION_MERGE = {
-    "merge", .help = "Make the table from the files that such commands saved",
+    "merge", .help = "Make the table from the FILEs that the commands of --commands saved",
     .excludes = {&OPTION_COMMANDS}};
 
 static const Option OPTION_AGAINST = {
     "against", "CELL",
-    .help = "Test against this cell, not the mean: best, its number, or as in dims=2",
+    .help = "Test against this cell, not the mean: best, a cell's number, or a value as in dims=2",
     .excludes = {&OPTION_COMMANDS}};
 
 /* A database may be named by the last step of its path. Every cell has the mean among its methods.
@@ -231,7 +233,8 @@ static bool sweep(const Invocation *invocation, GError **error)
         return merge(invocation, results, error);
     if (invocation->operands[0])
         return fail(error, ERROR_USAGE,
-                    "'%s' is taken only with --merge; write a list without spaces, as in --k 8,16",
+                    "'%s' was not expected: write a list without spaces, as in --k 8,16, and give "
+                    "files only with --merge",
                     invocation->operands[0]);
     const Study *study = invocation_study(invocation, error);
     g_autoptr(GArray) cells = study ? sweep_cells(invocation, study, error) : NULL;

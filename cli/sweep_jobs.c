@@ -85,7 +85,7 @@ static bool note_cell(GHashTable *folders, const GRegex *pattern, const char *pa
     if (!g_str_equal(sweep, folder->sweep))
         return fail(error, ERROR_DATA,
                     "%s and %s are of different sweeps, or the data changed between them; remove "
-                    "the stale cells, or merge one sweep alone, such as %s/*%s.json",
+                    "the old cells, or merge only one sweep, such as %s/*%s.json",
                     folder->first_path, path, where, *sweep ? sweep : folder->sweep);
     folder->is_there[MIN(g_ascii_strtoull(number, NULL, 10), SWEEP_MAX_CELLS)] = true;
     return true;
@@ -136,11 +136,12 @@ bool sweep_read_cells(char *const *paths, GPtrArray *results, GError **error)
         const Result *first = results->pdata[0];
         if (first->study != result->study)
             return fail(error, ERROR_DATA,
-                        "%s is a run of study %s, but %s is of study %s; merge them apart", *path,
-                        result->study->choice.label, *paths, first->study->choice.label);
+                        "%s is a run of study %s, but %s is of study %s; merge each study's files "
+                        "separately",
+                        *path, result->study->choice.label, *paths, first->study->choice.label);
         if (!has_remarked && !results_are_of_one_release(first, result)) {
             remark("%s and %s are from releases whose methods differ; run the older cells again "
-                   "to compare like with like",
+                   "for a fair comparison",
                    *paths, *path);
             has_remarked = true;
         }

@@ -170,7 +170,7 @@ static void remark_on(const Experiment *experiment, const FinishedFiles *files,
     const size_t unused = set->subjects->len - strays->len - (tested - missing->len);
     if (!set->record)
         add_remark(remarks,
-                   "%s does not record how it was made; its scores hold only if it kept to %s",
+                   "%s does not record how it was made; its scores are valid only if it used %s",
                    set->path,
                    experiment->study->counts
                        ? "these measured directions, and left the listener out of training"

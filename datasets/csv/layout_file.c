@@ -84,7 +84,7 @@ static bool append_direction(const Sheet *sheet, size_t row, const Columns *colu
                                         : direction_from_spherical(at[0], CLAMP(at[1], -90, 90));
     if (!isnormal(direction_cosine(towards, towards)))
         return sheet_fail(sheet, row, error,
-                          "%g, %g, %g is not a direction; mend or remove the line", at[0], at[1],
+                          "%g, %g, %g is not a direction; correct or remove the line", at[0], at[1],
                           at[2]);
     const double length = sqrt(direction_cosine(towards, towards));
     const Direction unit = {towards.x / length, towards.y / length, towards.z / length};

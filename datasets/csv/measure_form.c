@@ -75,7 +75,7 @@ static bool find_sole_values(const Sheet *sheet, MeasureForm *form, GError **err
             if (values != SIZE_MAX)
                 return sheet_fail(sheet, row, error,
                                   "'%.40s' is a second value; give one, with a decimal point, or "
-                                  "head the columns measure, left and right",
+                                  "name the columns measure, left and right",
                                   sheet_cell(sheet, row, column));
             values = column;
         }

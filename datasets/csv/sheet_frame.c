@@ -186,7 +186,7 @@ static bool check_widths(const Sheet *sheet, GError **error)
     const size_t width = sheet->records[0].count;
     if (width > (4 * sheet->split->field_count + 4096) / sheet->rows)
         return sheet_fail(sheet, 0, error,
-                          "it has %zu cells, far more than the lines below; mend or remove it",
+                          "it has %zu cells, far more than the lines below; correct or remove it",
                           width);
     for (size_t row = 1; row < sheet->rows; row++) {
         if (!check_width(sheet, row, error))

@@ -136,10 +136,10 @@ bool sheet_refuse_summaries(const Sheet *sheet, size_t first, bool by_sums, GErr
     const Rows rows = {sheet, first, names};
     for (size_t row = first; row < sheet->rows; row++) {
         if (is_named_summary(&rows, row))
-            return sheet_fail(
-                sheet, row, error,
-                "'%.40s' sums up other rows, as its numbers show; remove every such row",
-                names[row]);
+            return sheet_fail(sheet, row, error,
+                              "'%.40s' sums up other rows, as its numbers show; remove all rows of "
+                              "totals and other statistics",
+                              names[row]);
     }
     const size_t last = sheet->rows - 1;
     if (!by_sums || last < first + UNNAMED_MIN_ROWS || names[last])

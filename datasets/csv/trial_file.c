@@ -79,7 +79,7 @@ static bool read_angles(const TrialReader *reader, size_t row, ListeningTrial *t
         angles_deg[i] = sheet_number(reader->sheet, row, reader->columns[i]);
         if (!(fabs(angles_deg[i]) <= most))
             return sheet_fail(reader->sheet, row, error,
-                              "%s must be a number from %d to %d; mend the line, or remove it",
+                              "%s must be a number from %d to %d; correct the line, or remove it",
                               HEADINGS[i], -most, most);
     }
     trial->target = (LateralPolar){angles_deg[TARGET_LATERAL], angles_deg[TARGET_POLAR]};

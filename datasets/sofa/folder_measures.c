@@ -141,9 +141,9 @@ static void drop_takes(const Dataset *dataset, const GPtrArray *paths, RowClaim 
     }
     for (size_t i = first; has_other_number && i < paths->len; i++) {
         if (claims[i].series == series)
-            claims[i] =
-                (RowClaim){.doubt = "its number seems to count one listener's takes; name "
-                                    "it subject_N, or as its row of body measurements is named"};
+            claims[i] = (RowClaim){
+                .doubt = "the number in its name seems to count recordings of one person; name it "
+                         "subject_N, or give it the name of its row of body measurements"};
     }
 }
 

@@ -39,7 +39,7 @@ enum { MOST_TAKES = 3 };
 static const char NO_ROW[] = "the table of body measurements has no row for it";
 static const char TWO_ROWS[] = "the table of body measurements has two rows for it";
 static const char UNCLEAR[] = "its name does not show which row of the table is its own; name it "
-                              "subject_N, or as its row is named";
+                              "subject_N, or give it the name of its row";
 
 static char *folded(const char *text)
 {

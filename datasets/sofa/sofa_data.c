@@ -168,7 +168,8 @@ static bool read_spectra(const SofaFile *file, const SofaData *data, const float
             continue;
         if (gaps > 0 || count_equal(imaginary, data->stored, imaginary_fill) > 0)
             return fail(file->error, ERROR_DATA,
-                        "%s: transfer function %zu has a fill value in place of a number; export "
+                        "%s: transfer function %zu has a fill value (a mark for missing data) in "
+                        "place of a number; export "
                         "the file again",
                         file->path, row / EAR_COUNT + 1);
         invert(data, real, imaginary, fourier,

@@ -177,14 +177,14 @@ bool takes_screen(Takes *takes, const Population *population, size_t end_bin, co
     if (strange > count_with(takes, VERDICT_SOUND))
         return refuse(takes, source, "is not from a head", error);
     if (2 * count_with(takes, VERDICT_OUT_OF_STEP) > count_with(takes, VERDICT_SOUND) + 1)
-        return refuse(takes, source, "has its ears out of step", error);
+        return refuse(takes, source, "has a delay between the recordings of the two ears", error);
     if (count_with(takes, VERDICT_SILENT) + count_with(takes, VERDICT_SWEEP) >
         count_with(takes, VERDICT_SOUND))
-        return refuse(takes, source, "has too little to go by", error);
+        return refuse(takes, source, "has too few usable measurements", error);
     if (!has_ilds(takes, population->mean))
         return fail(
             error, ERROR_DATA,
-            "%s is not from a head as it stands: the nearer ear is no louder than the other; "
+            "%s is not from a head, it seems: the nearer ear is no louder than the other; "
             "record a microphone in each ear, export both with one gain, and check the angles",
             source);
     *misfit = NAN;
