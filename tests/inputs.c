@@ -104,6 +104,28 @@ TEST(a_measure_that_says_nothing_adds_nothing)
     check_near(number_at(ranked, "ranking/0/alone/difference"), 0, 0.03);
 }
 
-RUN_TESTS(CASE(a_measure_that_says_nothing_adds_nothing),
+/* By plain SD, whatever input raised the predicted level would rank first at the louder
+ * laboratory. */
+TEST(the_ranking_is_free_of_another_laboratory_s_level)
+{
+    write_database("home", (Laboratory){.count = 6});
+    write_database("same", (Laboratory){.first = 6, .count = 4});
+    write_database("louder", (Laboratory){.first = 6, .count = 4, .level_db = 20});
+    const char *measures = "earmap measures --data home --inputs x1,x3,d5 --format json";
+    g_autoptr(json_t) same = shell_json("%s --test-on same", measures),
+                      louder = shell_json("%s --test-on louder", measures);
+    assert_int_equal(json_array_size(json_at(louder, "ranking")), 3);
+    for (size_t i = 0; i < 3; i++) {
+        assert_string_equal(json_string_value(json_at(louder, "ranking/%zu/metric", i)),
+                            "directional_sd_db");
+        check_that(json_equal(json_at(louder, "ranking/%zu/measure", i),
+                              json_at(same, "ranking/%zu/measure", i)));
+        check_near(number_at(louder, "ranking/%zu/alone/difference", i),
+                   number_at(same, "ranking/%zu/alone/difference", i), 1e-4);
+    }
+}
+
+RUN_TESTS(CASE(the_ranking_is_free_of_another_laboratory_s_level),
+          CASE(a_measure_that_says_nothing_adds_nothing),
           CASE(every_condition_trains_on_the_inputs_and_no_other), CASE(the_words_stand_for_lists),
           CASE(the_measure_that_matters_ranks_first))

@@ -184,6 +184,14 @@ TEST(a_summary_below_a_table_is_no_subject)
     check_contains(sheet->remark->str, "skipped as a summary: line 4");
 }
 
+TEST(a_word_alone_makes_no_row_a_summary)
+{
+    const char *text = "id,x1,ears\n1,14,small\n2,16,small\n3,13.5,average\n4,15,large\n";
+    g_autoptr(Sheet) sheet = sheet_parse(text, strlen(text), "table.csv", NULL);
+    g_autoptr(GArray) table = measure_table_of(sheet, NULL);
+    assert_int_equal(table->len, 4);
+}
+
 static void put_columns(mat_t *file, const char *name, size_t columns, double *values)
 {
     matvar_t *variable =
@@ -229,5 +237,5 @@ RUN_TESTS(CASE(each_way_of_typing_gives_the_same_measures),
           CASE(five_measures_are_set_aside_whenever_the_conventions_differ),
           CASE(a_database_s_table_keeps_its_names_and_converts_its_units),
           CASE(slips_are_refused_with_their_cause), CASE(the_template_is_read_back),
-          CASE(a_summary_below_a_table_is_no_subject),
+          CASE(a_summary_below_a_table_is_no_subject), CASE(a_word_alone_makes_no_row_a_summary),
           CASE(a_table_in_the_style_of_ari_is_matched_to_its_files))

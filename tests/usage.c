@@ -34,6 +34,35 @@ TEST(wrong_usage_names_what_is_wrong)
     check_refused(2, "needs a terminal", "earmap </dev/null");
 }
 
+/* The plug-in would leave a file, if the study were started. */
+TEST(a_slip_in_what_is_to_be_written_is_refused_before_the_study)
+{
+    static const char *const cases[][2] = {
+        {"run --table bandz", "no table 'bandz'"},
+        {"run --table tests-lsd", "no table 'tests-lsd'"},
+        {"run --table counts", "no table 'counts'"},
+        {"run --table budget", "no table 'budget'"},
+        {"run --conditions ridge --table models", "no table 'models'"},
+        {"sparse --measurements 3,5 --table bands-4", "bands-3"},
+        {"run --conditions ridge --coordinates points.csv", "has an embedding"},
+        {"run --coordinates points.txt", "ends in .csv"},
+        {"run --figures plots --figure-subject 99", "simulated_001"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        check_refused(2, cases[i][1], "earmap %s --plugin \"mine=touch '$PWD/started'\"",
+                      cases[i][0]);
+        check(!g_file_test("started", G_FILE_TEST_EXISTS), "%s was started", cases[i][0]);
+    }
+}
+
+TEST(finished_predictions_are_not_replaced)
+{
+    shell_do("earmap export --subjects 4 --folds 2 -o mine.npz && cp mine.npz copy.npz");
+    check_refused(2, "replace an input",
+                  "earmap run " SMALL " --with mine=mine.npz --with copy=copy.npz --save mine.npz");
+    shell_do("cmp mine.npz copy.npz");
+}
+
 TEST(every_format_says_when_data_is_simulated)
 {
     g_autofree char *table = shell_output("earmap run " SMALL), *info = shell_output("earmap info");
@@ -90,7 +119,10 @@ TEST(a_failed_write_is_a_failure)
     check_refused(1, "cannot write", "earmap --version >/dev/full");
 }
 
-RUN_TESTS(CASE(wrong_usage_names_what_is_wrong), CASE(every_format_says_when_data_is_simulated),
+RUN_TESTS(CASE(wrong_usage_names_what_is_wrong),
+          CASE(a_slip_in_what_is_to_be_written_is_refused_before_the_study),
+          CASE(finished_predictions_are_not_replaced),
+          CASE(every_format_says_when_data_is_simulated),
           CASE(a_named_folder_that_cannot_be_read_is_never_replaced),
           CASE(the_help_fits_one_screen_and_starts_with_the_commands),
           CASE(the_help_of_a_command_gives_the_defaults),
