@@ -1,4 +1,3 @@
-#include "base/files.h"
 #include "base/stream.h"
 #include "cli/figures.h"
 #include "datasets/audio/clip.h"

@@ -2,7 +2,6 @@
 
 #include "audio/loudspeakers.h"
 #include "datasets/audio/audio_write.h"
-#include "hrtf/interpolation.h"
 
 #include <math.h>
 
@@ -22,16 +21,11 @@ static const struct {
 
 Head *hesuvi_head(const Head *sphere)
 {
-    Direction directions[LOUDSPEAKERS];
+    uint32_t places[LOUDSPEAKERS];
     for (size_t i = 0; i < LOUDSPEAKERS; i++)
-        directions[i] = direction_from_spherical(PLACES[i].azimuth_deg, 0);
-    Head *head = head_new(directions, LOUDSPEAKERS, sphere->spectra_db.cols);
-    g_autoptr(Interpolation) nearest = interpolation_new(
-        sphere->directions, sphere->count, directions, LOUDSPEAKERS, RESAMPLING_NEIGHBOURS);
-    for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        interpolation_apply(nearest, head_ear(sphere, ear), head_ear(head, ear));
-    interpolation_apply_values(nearest, sphere->itds_us, head->itds_us);
-    return head;
+        places[i] = (uint32_t)direction_nearest(sphere->directions, sphere->count,
+                                                direction_from_spherical(PLACES[i].azimuth_deg, 0));
+    return head_select(sphere, places, LOUDSPEAKERS);
 }
 
 bool hesuvi_write(const Responses *responses, const char *path, GError **error)

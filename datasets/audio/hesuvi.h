@@ -7,7 +7,7 @@
 /* What such a file does to the level of stereo noise. Its players scale nothing. */
 #define HESUVI_GAIN_DB (-1.0)
 
-/* The head at the seven loudspeakers. */
+/* The head at the seven loudspeakers. One from head_on_sphere has exactly their directions. */
 Head *hesuvi_head(const Head *sphere);
 
 /* `responses` are those of a head from hesuvi_head, at any level. */

@@ -64,16 +64,9 @@ static char *subject_name(const char *folder, const GPtrArray *paths, size_t ind
     return inner_path("", name);
 }
 
-/* What opening a file showed. */
-typedef struct Header {
-    Responses *responses; /* NULL if it is of no use */
-    GError *fault;
-    bool is_ours;
-} Header;
-
 static void header_clear(void *data)
 {
-    Header *header = data;
+    SofaHeader *header = data;
     g_clear_pointer(&header->responses, responses_free);
     g_clear_error(&header->fault);
 }
@@ -122,30 +115,19 @@ static void correct_directions(Responses *header, const char *path)
         header->directions[i].y *= -1;
 }
 
-/* `symmetric` is a grid that is known to be so, or NULL. */
-static Header read_header(const char *path, const Responses **symmetric)
+/* It has responses only if the file can be used. */
+static SofaHeader read_header(const char *path)
 {
-    SofaHeader read;
-    Header header = {0};
-    if (sofa_read_header(path, &read, &header.fault))
-        check_header(&read, path, &header.fault);
-    g_autoptr(Responses) responses = read.responses;
-    header.is_ours = read.is_ours;
+    SofaHeader header = sofa_read_header(path);
     if (header.is_ours) {
         g_clear_error(&header.fault);
         g_set_error(&header.fault, EARMAP_ERROR, ERROR_DATA,
                     "earmap wrote %s, so it is not a measured listener", path);
     }
-    if (header.fault)
-        return header;
-    const size_t count = responses->direction_count;
-    if ((*symmetric && (*symmetric)->direction_count == count &&
-         count_lacking(*symmetric, responses->directions, count) == 0) ||
-        is_symmetric(responses))
-        *symmetric = responses;
-    else
-        correct_directions(responses, path);
-    header.responses = g_steal_pointer(&responses);
+    if (header.fault || !check_header(&header, path, &header.fault))
+        g_clear_pointer(&header.responses, responses_free);
+    else if (!is_symmetric(header.responses))
+        correct_directions(header.responses, path);
     return header;
 }
 
@@ -155,10 +137,10 @@ static const Responses *usual_grid(const GArray *headers)
     const Responses *usual = NULL;
     size_t most = 0;
     for (size_t i = 0; i < headers->len; i++) {
-        const Responses *own = g_array_index(headers, Header, i).responses;
+        const Responses *own = g_array_index(headers, SofaHeader, i).responses;
         size_t alike = 0;
         for (size_t j = 0; own && j < headers->len; j++) {
-            const Responses *other = g_array_index(headers, Header, j).responses;
+            const Responses *other = g_array_index(headers, SofaHeader, j).responses;
             alike += other && other->direction_count == own->direction_count;
         }
         usual = alike > most ? own : usual;
@@ -172,7 +154,7 @@ static Responses *read_subject(const Subject *subject, GError **error)
     return sofa_read(subject->source, error);
 }
 
-static void add_file(Dataset *dataset, const char *name, const char *path, const Header *header)
+static void add_file(Dataset *dataset, const char *name, const char *path, const SofaHeader *header)
 {
     if (header->fault) {
         dataset_add_absent(dataset, name, header->fault->message);
@@ -194,17 +176,17 @@ static void add_file(Dataset *dataset, const char *name, const char *path, const
 
 static Dataset *gather_subjects(const char *folder, const GPtrArray *paths, GError **error)
 {
-    g_autoptr(GArray) headers = g_array_new(false, false, sizeof(Header));
+    g_autoptr(GArray) headers = g_array_new(false, false, sizeof(SofaHeader));
     g_array_set_clear_func(headers, header_clear);
-    const Responses *symmetric = NULL;
+
     for (size_t i = 0; i < paths->len; i++) {
-        const Header header = read_header(paths->pdata[i], &symmetric);
+        const SofaHeader header = read_header(paths->pdata[i]);
         g_array_append_val(headers, header);
     }
     const Responses *usual = usual_grid(headers);
     if (!usual)
         return fail_null(error, ERROR_DATA, "no SOFA file in %s can be used. %s", folder,
-                         g_array_index(headers, Header, 0).fault->message);
+                         g_array_index(headers, SofaHeader, 0).fault->message);
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL),
                     *name = g_path_get_basename(absolute);
     Dataset *dataset = dataset_new(
@@ -213,7 +195,7 @@ static Dataset *gather_subjects(const char *folder, const GPtrArray *paths, GErr
     dataset->read = read_subject;
     for (size_t i = 0; i < paths->len; i++) {
         g_autofree char *subject = subject_name(folder, paths, i);
-        add_file(dataset, subject, paths->pdata[i], &g_array_index(headers, Header, i));
+        add_file(dataset, subject, paths->pdata[i], &g_array_index(headers, SofaHeader, i));
     }
     return dataset;
 }

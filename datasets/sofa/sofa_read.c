@@ -105,15 +105,15 @@ Responses *sofa_read(const char *path, GError **error)
     return g_steal_pointer(&contents.responses);
 }
 
-bool sofa_read_header(const char *path, SofaHeader *header, GError **error)
+SofaHeader sofa_read_header(const char *path)
 {
     g_auto(Contents) contents = {0};
-    const bool is_read = read_contents(path, false, &contents, error);
-    *header = (SofaHeader){.length = contents.data.length, .is_ours = contents.is_ours};
-    if (!is_read)
-        return false;
+    GError *fault = NULL;
+    if (!read_contents(path, false, &contents, &fault))
+        return (SofaHeader){.is_ours = contents.is_ours, .fault = fault};
     sofa_keep_farthest(&contents.responses, contents.distances_m);
     sofa_drop_repeats(&contents.responses);
-    header->responses = g_steal_pointer(&contents.responses);
-    return true;
+    return (SofaHeader){.responses = g_steal_pointer(&contents.responses),
+                        .length = contents.data.length,
+                        .is_ours = contents.is_ours};
 }

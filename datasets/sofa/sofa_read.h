@@ -23,7 +23,8 @@ typedef struct SofaHeader {
     Responses *responses; /* with no samples, so with silent directions, and perhaps mirrored */
     size_t length;        /* of the responses in the file */
     bool is_ours;         /* whether earmap wrote it; set even if the rest cannot be read */
+    GError *fault;        /* why it is of no use, or NULL */
 } SofaHeader;
 
-/* The caller frees the responses. */
-bool sofa_read_header(const char *path, SofaHeader *header, GError **error);
+/* The caller frees the responses and the fault. */
+SofaHeader sofa_read_header(const char *path);

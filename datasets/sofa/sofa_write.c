@@ -7,7 +7,6 @@
 #include "datasets/sofa/sofa_file.h"
 
 #include <hdf5.h>
-#include <math.h>
 #include <netcdf.h>
 #include <stdlib.h>
 #include <string.h>
