@@ -3,19 +3,17 @@
 #include "base/lists.h"
 #include "datasets/arrays/array_file.h"
 
-/* An array in memory, with all axes after the first as one row. */
+/* An array, with all axes after the first as one row. */
 typedef struct Numbers {
     const ArrayInfo *array;
     size_t rows, width;
-    Matrix floats; /* one of these two */
-    double *doubles;
+    ArrayNumbers *stored;
     GArray *coordinates, *labels; /* of uint32_t: places in a row */
 } Numbers;
 
 static void numbers_clear(Numbers *numbers)
 {
-    matrix_clear(&numbers->floats);
-    g_free(numbers->doubles);
+    g_clear_pointer(&numbers->stored, array_numbers_free);
     g_array_unref(numbers->coordinates);
     g_array_unref(numbers->labels);
 }
@@ -97,26 +95,10 @@ static bool choose_columns(Numbers *numbers, const char *path, const PointOption
                                   numbers->coordinates->len, error);
 }
 
-static void read_whole_row(const Numbers *numbers, size_t row, double *values)
-{
-    if (numbers->doubles) {
-        memcpy(values, numbers->doubles + row * numbers->width, numbers->width * sizeof(double));
-        return;
-    }
-    const size_t cols = numbers->floats.cols;
-    for (size_t done = 0; done < numbers->width;) {
-        const size_t at = row * numbers->width + done, count = MIN(cols, numbers->width);
-        const float *floats = matrix_row(numbers->floats, at / cols) + at % cols;
-        for (size_t i = 0; i < count; i++)
-            values[done + i] = floats[i];
-        done += count;
-    }
-}
-
 static void read_row(const void *context, size_t row, double *values)
 {
     const Numbers *numbers = context;
-    read_whole_row(numbers, row, values);
+    array_numbers_get(numbers->stored, row * numbers->width, numbers->width, values);
     for (size_t dim = 0; numbers->labels->len > 0 && dim < numbers->coordinates->len; dim++)
         values[dim] = values[g_array_index(numbers->coordinates, uint32_t, dim)];
 }
@@ -126,7 +108,7 @@ static void take_label_columns(PointTable *table, const Numbers *numbers)
     const size_t count = numbers->labels->len;
     g_autofree double *values = g_new(double, numbers->width);
     for (size_t row = 0; count > 0 && row < numbers->rows; row++) {
-        read_whole_row(numbers, row, values);
+        array_numbers_get(numbers->stored, row * numbers->width, numbers->width, values);
         for (size_t i = 0; i < count; i++)
             table->labels[row * table->label_count + i].value =
                 values[g_array_index(numbers->labels, uint32_t, i)];
@@ -198,15 +180,16 @@ PointTable *point_arrays_read(const char *path, const char *wanted, const PointO
                                .labels = indexes_new()};
     if (!choose_columns(&numbers, path, options, error))
         return NULL;
-    if (array->fits_floats ? !array_read_matrix(file, array, &numbers.floats, error)
-                           : !(numbers.doubles = array_read_numbers(file, array, error)))
+    numbers.stored = array_numbers_open(file, array, error);
+    if (!numbers.stored)
         return NULL;
     g_autoptr(PointTable) table = labelled_table(file, &numbers, error);
     const RowSource source = {rows, numbers.coordinates->len, numbers.width, read_row, &numbers};
     if (!table)
         return NULL;
     table->is_distances = options->fitted && options->fitted->is_distances;
-    if (!point_table_fill(table, &source, work, error))
+    if (!point_table_fill(table, &source, work, error) ||
+        !array_numbers_check(numbers.stored, error))
         return NULL;
     if (point_table_count(table) < (options->fitted ? 1 : POINTS_LEAST))
         return fail_null(error, ERROR_DATA,

@@ -3,6 +3,8 @@
 #include "tests/support/interpreters.h"
 #include "tests/support/shell.h"
 
+#include <unistd.h>
+
 static ArrayFile *open_file(const char *path)
 {
     g_autoptr(GError) error = NULL;
@@ -14,15 +16,16 @@ static ArrayFile *open_file(const char *path)
 /* Each number is its place in C's order, modulo 101. */
 static void check_counts_up(const ArrayFile *file, const ArrayInfo *array)
 {
-    g_auto(Matrix) matrix = {0};
+    enum { FIRST = 5000, PART = 100 };
     g_autofree double *numbers = array_read_numbers(file, array, NULL);
-    check(numbers && array_read_matrix(file, array, &matrix, NULL), "cannot read %s", array->name);
+    g_autoptr(ArrayNumbers) stored = array_numbers_open(file, array, NULL);
+    check(numbers && stored, "cannot read %s", array->name);
     for (size_t i = 0; i < array->count; i++)
-        check(numbers[i] == (double)(i % 101) &&
-                  matrix_row(matrix, i / array->cols)[i % array->cols] == numbers[i],
-              "%s in %s is %g at %zu", array->name, file->path, numbers[i], i);
-    for (size_t i = matrix.cols; i < matrix.stride; i++)
-        check_that(matrix_row(matrix, matrix.rows - 1)[i] == 0);
+        check(numbers[i] == (double)(i % 101), "%s in %s is %g at %zu", array->name, file->path,
+              numbers[i], i);
+    double part[PART];
+    array_numbers_get(stored, FIRST, PART, part);
+    assert_memory_equal(part, numbers + FIRST, sizeof part);
 }
 
 TEST(every_type_order_and_endianness_gives_the_same_numbers)
@@ -35,10 +38,13 @@ TEST(every_type_order_and_endianness_gives_the_same_numbers)
                                "np.savez('plain.npz', **all)\n"
                                "np.savez_compressed('small.npz', **all)\n"
                                "np.save('one.npy', np.asfortranarray(a.reshape(-1, 37)))\n"
+                               "np.save('long.npy', a.astype('f4'))\n"
+                               "np.save('swapped.npy', a.astype('>f4'))\n"
                                "scipy.io.savemat('all.mat', {t: a.astype(t) for t in types[1:]},\n"
                                "                 do_compression=True)\n");
-    const char *const paths[] = {"plain.npz", "small.npz", "one.npy", "all.mat"};
-    const unsigned counts[] = {44, 44, 1, 10};
+    const char *const paths[] = {"plain.npz", "small.npz",   "one.npy",
+                                 "long.npy",  "swapped.npy", "all.mat"};
+    const unsigned counts[] = {44, 44, 1, 1, 1, 10};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
         g_autoptr(ArrayFile) file = open_file(paths[i]);
         assert_int_equal(file->arrays->len, counts[i]);
@@ -116,6 +122,18 @@ TEST(pickles_damage_and_huge_claims_are_refused)
     check_unreadable("pipe.npz", "not a regular file");
 }
 
+TEST(a_file_that_is_cut_while_it_is_read_is_refused)
+{
+    run_python("numpy", "np.save('long.npy', np.ones((50, 200)))\n");
+    g_autoptr(ArrayFile) file = open_file("long.npy");
+    g_autoptr(ArrayNumbers) numbers = array_numbers_open(file, file->arrays->pdata[0], NULL);
+    check_that(truncate("long.npy", 9000) == 0);
+    double value = 0;
+    array_numbers_get(numbers, 5000, 1, &value);
+    check_that(isnan(value) && !array_numbers_check(numbers, NULL));
+    check_unreadable("long.npy", "damaged");
+}
+
 TEST(what_is_written_is_what_numpy_and_scipy_read)
 {
     g_auto(Matrix) floats = matrix_new(12, 5);
@@ -146,4 +164,5 @@ TEST(what_is_written_is_what_numpy_and_scipy_read)
 RUN_TESTS(CASE(every_type_order_and_endianness_gives_the_same_numbers),
           CASE(texts_are_read_as_each_program_stores_them),
           CASE(pickles_damage_and_huge_claims_are_refused),
+          CASE(a_file_that_is_cut_while_it_is_read_is_refused),
           CASE(what_is_written_is_what_numpy_and_scipy_read))

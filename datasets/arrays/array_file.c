@@ -89,72 +89,45 @@ static char *title_of(const ArrayFile *file, const ArrayInfo *array)
                         : g_strdup(file->path);
 }
 
-static bool check_numbers(const ArrayFile *file, const ArrayInfo *array, GError **error)
-{
-    if (array->content == ARRAY_NUMBERS)
-        return true;
-    g_autofree char *title = title_of(file, array);
-    return fail(error, ERROR_DATA, "%s holds %s; save it as a plain array of real numbers", title,
-                array->content == ARRAY_TEXTS ? "text" : array->description);
-}
-
 static bool check_room(const ArrayFile *file, const ArrayInfo *array, size_t bytes, GError **error)
 {
     g_autofree char *title = title_of(file, array);
     return memory_require(bytes, title, "save a smaller array", error);
 }
 
+ArrayNumbers *array_numbers_open(const ArrayFile *file, const ArrayInfo *array, GError **error)
+{
+    g_autofree char *title = title_of(file, array);
+    if (array->content != ARRAY_NUMBERS)
+        return fail_null(error, ERROR_DATA, "%s holds %s; save it as a plain array of real numbers",
+                         title, array->content == ARRAY_TEXTS ? "text" : array->description);
+    g_autoptr(ArrayNumbers) numbers = g_new(ArrayNumbers, 1);
+    *numbers = (ArrayNumbers){.path = file->path, .array = array, .descriptor = -1};
+    return reader_for(file->path)->load(numbers, error) ? g_steal_pointer(&numbers) : NULL;
+}
+
 bool array_scan(const ArrayFile *file, const ArrayInfo *array, ArraySink *sink, void *context,
                 GError **error)
 {
-    return check_numbers(file, array, error) &&
-           reader_for(file->path)->scan(file, array, sink, context, error);
-}
-
-static void put_floats(void *context, size_t row, size_t first, const double *values, size_t count)
-{
-    const Matrix *matrix = context;
-    float *floats = matrix_row(*matrix, row) + first;
-    for (size_t i = 0; i < count; i++)
-        floats[i] = (float)values[i];
-    if (first + count == matrix->cols)
-        memset(floats + count, 0, (matrix->stride - matrix->cols) * sizeof(float));
-}
-
-bool array_read_matrix(const ArrayFile *file, const ArrayInfo *array, Matrix *matrix,
-                       GError **error)
-{
-    if (!check_numbers(file, array, error) ||
-        !check_room(file, array, array->rows * (array->cols + VEC_LANES) * sizeof(float), error))
-        return false;
-    g_auto(Matrix) read = array->count > 0 ? matrix_new_unset(array->rows, array->cols)
-                                           : matrix_new(array->rows, array->cols);
-    if (!array_scan(file, array, put_floats, &read, error))
-        return false;
-    *matrix = matrix_steal(&read);
-    return true;
-}
-
-typedef struct Numbers {
-    double *values;
-    size_t cols;
-} Numbers;
-
-static void put_doubles(void *context, size_t row, size_t first, const double *values, size_t count)
-{
-    const Numbers *numbers = context;
-    memcpy(numbers->values + row * numbers->cols + first, values, count * sizeof *values);
+    g_autoptr(ArrayNumbers) numbers = array_numbers_open(file, array, error);
+    if (!numbers || array->count == 0)
+        return numbers != NULL;
+    g_autofree double *values = g_new(double, array->cols);
+    for (size_t row = 0; row < array->rows; row++) {
+        array_numbers_get(numbers, row * array->cols, array->cols, values);
+        sink(context, row, 0, values, array->cols);
+    }
+    return array_numbers_check(numbers, error);
 }
 
 double *array_read_numbers(const ArrayFile *file, const ArrayInfo *array, GError **error)
 {
-    if (!check_numbers(file, array, error) ||
-        !check_room(file, array, array->count * sizeof(double), error))
+    g_autoptr(ArrayNumbers) numbers = array_numbers_open(file, array, error);
+    if (!numbers || !check_room(file, array, array->count * sizeof(double), error))
         return NULL;
     g_autofree double *values = g_new(double, array->count + 1);
-    return array_scan(file, array, put_doubles, &(Numbers){values, array->cols}, error)
-               ? g_steal_pointer(&values)
-               : NULL;
+    array_numbers_get(numbers, 0, array->count, values);
+    return array_numbers_check(numbers, error) ? g_steal_pointer(&values) : NULL;
 }
 
 GStrv array_read_texts(const ArrayFile *file, const ArrayInfo *array, GError **error)

@@ -47,19 +47,28 @@ const ArrayInfo *array_file_require(const ArrayFile *file, const char *name, GEr
 /* Such as "[35, 2, 1250]". Free with g_free. */
 char *array_shape_text(const size_t *shape, size_t rank);
 
+/* An array's numbers, as the file stores them. Opening fails at once if they would not fit in the
+ * memory. The long rows of a .npy file take none: they are read when they are asked for. */
+typedef struct ArrayNumbers ArrayNumbers;
+
+ArrayNumbers *array_numbers_open(const ArrayFile *file, const ArrayInfo *array, GError **error);
+void array_numbers_free(ArrayNumbers *numbers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArrayNumbers, array_numbers_free)
+
+/* Sets `count` values, from the element `first` on in C's order. Threads may ask at once. */
+void array_numbers_get(ArrayNumbers *numbers, size_t first, size_t count, double *values);
+
+/* Fails if any values so far could not be read, and so were NAN. */
+bool array_numbers_check(const ArrayNumbers *numbers, GError **error);
+
 /* Takes `count` numbers of one row, from the column `first` on. */
 typedef void ArraySink(void *context, size_t row, size_t first, const double *values, size_t count);
 
-/* Gives every number to the sink once, in no fixed order. Of a NumPy file it holds only a small
- * part at a time. */
+/* Gives each row to the sink. */
 bool array_scan(const ArrayFile *file, const ArrayInfo *array, ArraySink *sink, void *context,
                 GError **error);
 
 /* These read a whole array, and fail at once if it would not fit in the memory. */
-
-/* Sets a new matrix of its rows and columns. */
-bool array_read_matrix(const ArrayFile *file, const ArrayInfo *array, Matrix *matrix,
-                       GError **error);
 
 /* In C's order. Free with g_free. */
 double *array_read_numbers(const ArrayFile *file, const ArrayInfo *array, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/stream.h"
+#include "datasets/arrays/elements.h"
 #include "datasets/destination.h"
 #include "datasets/mat/matio_file.h"
 
@@ -150,17 +151,6 @@ static bool write_numpy(const NamedArray *arrays, size_t count, const char *path
     return is_written || fail_to_write(name, cause > 0 ? cause : EIO, error);
 }
 
-/* Where a row's first element goes when the first axis changes fastest. */
-static size_t column_major_place(const NamedArray *array, size_t row)
-{
-    size_t place = 0;
-    for (size_t axis = array->rank - 1; axis-- > 0;) {
-        place = place * array->shape[axis] + row % array->shape[axis];
-        row /= array->shape[axis];
-    }
-    return place;
-}
-
 /* A new array. Whole numbers become doubles, which is what MATLAB calculates with. */
 static void *column_major_numbers(const NamedArray *array)
 {
@@ -170,7 +160,7 @@ static void *column_major_numbers(const NamedArray *array)
     for (size_t row = 0, first_row = 0; row < rows; row++) {
         if (matrix && row - first_row == matrix->rows)
             first_row += matrix++->rows;
-        const size_t place = column_major_place(array, row);
+        const size_t place = column_major_place(array->shape, array->rank, row);
         for (size_t col = 0; matrix && col < cols; col++)
             ((float *)numbers)[place + col * rows] = matrix_row(*matrix, row - first_row)[col];
         for (size_t col = 0, i = row * cols; !matrix && col < cols; col++, i++)

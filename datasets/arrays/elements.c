@@ -2,10 +2,7 @@
 
 #include <math.h>
 #include <string.h>
-
-/* A piece stays in the cache. Of a column-major array, so many columns make a row's part fill whole
- * cache lines. */
-enum { PIECE_ELEMENTS = 1 << 15, PIECE_COLUMNS = 32 };
+#include <unistd.h>
 
 typedef void Converter(const char *bytes, size_t step, size_t count, double *values);
 
@@ -66,11 +63,6 @@ static Converter *converter_for(Storage storage)
     return NULL;
 }
 
-bool storage_is_numeric(Storage storage)
-{
-    return converter_for(storage) != NULL;
-}
-
 ArrayInfo *array_info_new(char *name, const size_t *shape, size_t rank, Storage storage)
 {
     /* An empty axis must not hide an overflow in the others. */
@@ -87,74 +79,68 @@ ArrayInfo *array_info_new(char *name, const size_t *shape, size_t rank, Storage 
         g_free(name);
         return NULL;
     }
-    array.content = storage_is_numeric(storage) ? ARRAY_NUMBERS : ARRAY_OTHER;
+    array.content = converter_for(storage) ? ARRAY_NUMBERS : ARRAY_OTHER;
     array.fits_floats = storage.size <= (storage.kind == 'f' ? 4 : 2);
     return g_memdup2(&array, sizeof array);
 }
 
-static char *next_elements(Storage storage, ByteSource *source, void *bytes, size_t count,
-                           GError **error)
+size_t column_major_place(const size_t *shape, size_t rank, size_t row)
 {
-    char *piece = source(bytes, count * storage.size, error);
-    for (size_t i = 0; piece && storage.is_swapped && i < count; i++) {
-        for (char *low = piece + i * storage.size, *high = low + storage.size - 1; low < high;) {
-            const char byte = *low;
-            *low++ = *high;
-            *high-- = byte;
-        }
+    size_t place = 0;
+    for (size_t axis = MAX(rank, 1) - 1; axis-- > 0;) {
+        place = place * shape[axis] + row % shape[axis];
+        row /= shape[axis];
     }
-    return piece;
+    return place;
 }
 
-/* The row in C's order of the one that comes at `place` when the first axis changes fastest. */
-static size_t row_at(const ArrayInfo *array, size_t place)
+void array_numbers_free(ArrayNumbers *numbers)
 {
-    if (array->rank == 2)
-        return place;
-    size_t row = 0;
-    for (size_t axis = 0; axis + 1 < array->rank; axis++) {
-        row = row * array->shape[axis] + place % array->shape[axis];
-        place /= array->shape[axis];
-    }
-    return row;
+    g_bytes_unref(numbers->bytes);
+    if (numbers->descriptor >= 0)
+        close(numbers->descriptor);
+    g_free(numbers);
 }
 
-static bool scan_columns(const ArrayInfo *array, Storage storage, ByteSource *source, void *bytes,
-                         ArraySink *sink, void *context, GError **error)
+static void get_from_file(ArrayNumbers *numbers, size_t first, size_t count, double *values)
 {
-    Converter *convert = converter_for(storage);
-    double values[PIECE_COLUMNS];
-    for (size_t first = 0; first < array->cols; first += PIECE_COLUMNS) {
-        const size_t count = MIN(PIECE_COLUMNS, array->cols - first);
-        const char *piece = next_elements(storage, source, bytes, count * array->rows, error);
-        if (!piece)
-            return false;
-        for (size_t place = 0; place < array->rows; place++) {
-            convert(piece + place * storage.size, array->rows * storage.size, count, values);
-            sink(context, row_at(array, place), first, values, count);
-        }
+    const size_t size = numbers->storage.size;
+    g_autofree char *bytes = g_malloc(count * size);
+    if (pread(numbers->descriptor, bytes, count * size, (off_t)(numbers->start + first * size)) ==
+        (ssize_t)(count * size)) {
+        converter_for(numbers->storage)(bytes, size, count, values);
+        return;
     }
-    return true;
+    numbers->has_failed = true;
+    for (size_t i = 0; i < count; i++)
+        values[i] = NAN;
 }
 
-bool elements_scan(const ArrayInfo *array, Storage storage, ByteSource *source, void *bytes,
-                   ArraySink *sink, void *context, GError **error)
+void array_numbers_get(ArrayNumbers *numbers, size_t first, size_t count, double *values)
 {
-    if (storage.is_column_major && array->rows > 1 && array->count > 0)
-        return scan_columns(array, storage, source, bytes, sink, context, error);
-    Converter *convert = converter_for(storage);
-    g_autofree double *values = g_new(double, PIECE_ELEMENTS);
-    for (size_t start = 0; start < array->count; start += PIECE_ELEMENTS) {
-        const size_t length = MIN(PIECE_ELEMENTS, array->count - start);
-        const char *piece = next_elements(storage, source, bytes, length, error);
-        if (!piece)
-            return false;
-        convert(piece, storage.size, length, values);
-        for (size_t done = 0, count = 0; done < length; done += count) {
-            const size_t first = (start + done) % array->cols;
-            count = MIN(array->cols - first, length - done);
-            sink(context, (start + done) / array->cols, first, values + done, count);
-        }
+    if (!numbers->bytes) {
+        get_from_file(numbers, first, count, values);
+        return;
     }
-    return true;
+    const ArrayInfo *array = numbers->array;
+    const size_t size = numbers->storage.size;
+    const char *bytes = g_bytes_get_data(numbers->bytes, NULL);
+    Converter *convert = converter_for(numbers->storage);
+    if (!numbers->storage.is_column_major) {
+        convert(bytes + first * size, size, count, values);
+        return;
+    }
+    for (size_t done = 0, run = 0; done < count; done += run) {
+        const size_t row = (first + done) / array->cols, col = (first + done) % array->cols;
+        const size_t place = column_major_place(array->shape, array->rank, row) + col * array->rows;
+        run = MIN(array->cols - col, count - done);
+        convert(bytes + place * size, array->rows * size, run, values + done);
+    }
+}
+
+bool array_numbers_check(const ArrayNumbers *numbers, GError **error)
+{
+    return !numbers->has_failed ||
+           fail(error, ERROR_DATA, "%s could not be read to its end; was it changed meanwhile?",
+                numbers->path);
 }

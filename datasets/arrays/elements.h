@@ -3,6 +3,8 @@
 
 #include "datasets/arrays/array_file.h"
 
+#include <stdatomic.h>
+
 /* Texts are names and labels, so these are ample. */
 enum { MOST_ARRAYS = 1000, MOST_TEXT_BYTES = 1 << 28 };
 
@@ -12,23 +14,26 @@ typedef struct Storage {
     bool is_swapped, is_column_major;
 } Storage;
 
-/* Gives the next so many bytes, which are valid until the next call and may be changed. */
-typedef char *ByteSource(void *context, size_t size, GError **error);
+struct ArrayNumbers {
+    const char *path;
+    const ArrayInfo *array;
+    Storage storage;
+    GBytes *bytes;  /* of all the elements, or NULL if they are still in this file: */
+    int descriptor; /* or -1 */
+    size_t start;   /* of the elements there */
+    atomic_bool has_failed;
+};
 
-/* Whether elements_scan can read it. */
-bool storage_is_numeric(Storage storage);
+/* Where a row's first element is when the first axis changes fastest. */
+size_t column_major_place(const size_t *shape, size_t rank, size_t row);
 
 /* Takes the name, and sets all that follows from the shape. NULL if that is too large to count. */
 ArrayInfo *array_info_new(char *name, const size_t *shape, size_t rank, Storage storage);
 
-bool elements_scan(const ArrayInfo *array, Storage storage, ByteSource *source, void *bytes,
-                   ArraySink *sink, void *context, GError **error);
-
 /* One of the kinds of file. Each function names the file in its errors. */
 typedef struct ArrayReader {
     bool (*list)(ArrayFile *file, GError **error);
-    bool (*scan)(const ArrayFile *file, const ArrayInfo *array, ArraySink *sink, void *context,
-                 GError **error);
+    bool (*load)(ArrayNumbers *numbers, GError **error); /* from its path and array */
     GStrv (*read_texts)(const ArrayFile *file, const ArrayInfo *array, GError **error);
 } ArrayReader;
 

@@ -66,7 +66,7 @@ static bool list(ArrayFile *file, GError **error)
 }
 
 /* A compressed variable can only be read from its start, so it is read whole. */
-static matvar_t *read_whole(MatioFile *opened, const ArrayFile *file, const ArrayInfo *array,
+static matvar_t *read_whole(MatioFile *opened, const char *path, const ArrayInfo *array,
                             GError **error)
 {
     g_autoptr(matvar_t) variable = Mat_VarReadInfo(opened, array->name);
@@ -74,38 +74,31 @@ static matvar_t *read_whole(MatioFile *opened, const ArrayFile *file, const Arra
     if (found)
         g_free(found->name);
     if (!found || found->content != array->content || found->count != array->count) {
-        fail_damaged(file->path, error);
+        fail_damaged(path, error);
         return NULL;
     }
-    if (!memory_require(Mat_VarGetSize(variable), file->path, "save a smaller array", error))
+    if (!memory_require(Mat_VarGetSize(variable), path, "save a smaller array", error))
         return NULL;
     g_clear_pointer(&variable, Mat_VarFree);
     variable = Mat_VarRead(opened, array->name);
     if (variable && (variable->data || array->count == 0 || array->content == ARRAY_TEXTS))
         return g_steal_pointer(&variable);
-    fail_damaged(file->path, error);
+    fail_damaged(path, error);
     return NULL;
 }
 
-static char *take_from_memory(void *context, size_t size, G_GNUC_UNUSED GError **error)
+static bool load(ArrayNumbers *numbers, GError **error)
 {
-    char **next = context;
-    *next += size;
-    return *next - size;
-}
-
-static bool scan(const ArrayFile *file, const ArrayInfo *array, ArraySink *sink, void *context,
-                 GError **error)
-{
-    g_autoptr(MatioFile) opened = matio_open(file->path, error);
-    g_autoptr(matvar_t) variable = opened ? read_whole(opened, file, array, error) : NULL;
+    g_autoptr(MatioFile) opened = matio_open(numbers->path, error);
+    g_autoptr(matvar_t) variable =
+        opened ? read_whole(opened, numbers->path, numbers->array, error) : NULL;
     if (!variable)
         return false;
-    const Storage storage = storage_of(variable);
-    char *next = variable->data;
-    return variable->nbytes == array->count * storage.size
-               ? elements_scan(array, storage, take_from_memory, &next, sink, context, error)
-               : fail_damaged(file->path, error);
+    numbers->storage = storage_of(variable);
+    /* The variable cannot outlive its file, but its numbers can. */
+    numbers->bytes = g_bytes_new_take(g_steal_pointer(&variable->data), variable->nbytes);
+    return variable->nbytes == numbers->array->count * numbers->storage.size ||
+           fail_damaged(numbers->path, error);
 }
 
 /* A new array of the characters in the file's order. It has none if they cannot be decoded. */
@@ -137,7 +130,7 @@ static void add_rows(GStrvBuilder *texts, const matvar_t *variable, size_t rows)
 static GStrv read_texts(const ArrayFile *file, const ArrayInfo *array, GError **error)
 {
     g_autoptr(MatioFile) opened = matio_open(file->path, error);
-    g_autoptr(matvar_t) variable = opened ? read_whole(opened, file, array, error) : NULL;
+    g_autoptr(matvar_t) variable = opened ? read_whole(opened, file->path, array, error) : NULL;
     if (!variable)
         return NULL;
     g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
@@ -153,4 +146,4 @@ static GStrv read_texts(const ArrayFile *file, const ArrayInfo *array, GError **
     return g_strv_builder_end(texts);
 }
 
-const ArrayReader MATLAB_READER = {list, scan, read_texts};
+const ArrayReader MATLAB_READER = {list, load, read_texts};

@@ -7,16 +7,21 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 enum { BLOCK_BYTES = 1 << 18, MOST_HEADER_BYTES = 1 << 16, PREAMBLE_BYTES = 8 };
+
+/* A row this long is worth a call to the system of its own. */
+enum { LONG_ROW_BYTES = 1024 };
+
 static const char MAGIC[] = "\x93NUMPY", ENDING[] = ".npy";
 
 typedef struct Stream {
     const char *path;
     struct archive *archive;
-    char *buffer;
-    size_t room;
+    char *buffer; /* of the last bytes taken */
+    size_t taken;
 } Stream;
 
 static void stream_clear(Stream *stream)
@@ -47,17 +52,14 @@ static bool stream_open(Stream *stream, const char *path, GError **error)
     return fail_damaged(stream, error);
 }
 
-static char *stream_take(void *context, size_t size, GError **error)
+/* The bytes end in a NUL, and are valid until the next call. */
+static char *stream_take(Stream *stream, size_t size, GError **error)
 {
-    Stream *stream = context;
-    if (size >= stream->room) {
-        if (size > BLOCK_BYTES &&
-            !memory_require(size, stream->path, "save a smaller array", error))
-            return NULL;
-        g_free(stream->buffer);
-        stream->room = size + 1;
-        stream->buffer = g_malloc(stream->room);
-    }
+    if (size > BLOCK_BYTES && !memory_require(size, stream->path, "save a smaller array", error))
+        return NULL;
+    g_free(stream->buffer);
+    stream->buffer = array_new(char, size + 1);
+    stream->taken += size;
     for (size_t done = 0; done < size;) {
         const la_ssize_t length = archive_read_data(stream->archive, stream->buffer + done,
                                                     MIN(size - done, (size_t)1 << 30));
@@ -69,12 +71,6 @@ static char *stream_take(void *context, size_t size, GError **error)
     }
     stream->buffer[size] = '\0';
     return stream->buffer;
-}
-
-/* An archive's checksum is tested at the end of each of its files. */
-static bool stream_finish(Stream *stream, GError **error)
-{
-    return archive_read_data(stream->archive, &(char){0}, 1) >= 0 || fail_damaged(stream, error);
 }
 
 /* Goes to the next array, and gives its name. NULL with no error at the end. */
@@ -188,10 +184,10 @@ static bool list(ArrayFile *file, GError **error)
 }
 
 /* Goes to the array's first element. The file may have changed since it was listed. */
-static bool stream_seek(Stream *stream, const ArrayFile *file, const ArrayInfo *array,
-                        Storage *storage, GError **error)
+static bool stream_seek(Stream *stream, const char *path, const ArrayInfo *array, Storage *storage,
+                        GError **error)
 {
-    if (!stream_open(stream, file->path, error))
+    if (!stream_open(stream, path, error))
         return false;
     char *name = stream_next(stream, NULL);
     for (; name && !g_str_equal(name, array->name); name = stream_next(stream, NULL))
@@ -203,14 +199,45 @@ static bool stream_seek(Stream *stream, const ArrayFile *file, const ArrayInfo *
            fail_damaged(stream, error);
 }
 
-static bool scan(const ArrayFile *file, const ArrayInfo *array, ArraySink *sink, void *context,
-                 GError **error)
+static void swap_bytes(char *bytes, size_t size, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (char *low = bytes + i * size, *high = low + size - 1; low < high;) {
+            const char byte = *low;
+            *low++ = *high;
+            *high-- = byte;
+        }
+    }
+}
+
+/* False unless the file is whole, and has each long row in one piece that needs no swapping. */
+static bool leave_in_file(ArrayNumbers *numbers, size_t start, size_t size)
+{
+    const ArrayInfo *array = numbers->array;
+    if (!destination_ends_with(numbers->path, ENDING) || array->rank < 2 ||
+        size / MAX(array->shape[0], 1) < LONG_ROW_BYTES || numbers->storage.is_column_major ||
+        numbers->storage.is_swapped)
+        return false;
+    numbers->start = start;
+    numbers->descriptor = open(numbers->path, O_RDONLY | O_CLOEXEC);
+    return lseek(numbers->descriptor, 0, SEEK_END) >= (off_t)(start + size);
+}
+
+static bool load(ArrayNumbers *numbers, GError **error)
 {
     g_auto(Stream) stream = {0};
-    Storage storage = {0};
-    return stream_seek(&stream, file, array, &storage, error) &&
-           elements_scan(array, storage, stream_take, &stream, sink, context, error) &&
-           stream_finish(&stream, error);
+    if (!stream_seek(&stream, numbers->path, numbers->array, &numbers->storage, error))
+        return false;
+    const size_t count = numbers->array->count, size = count * numbers->storage.size;
+    if (leave_in_file(numbers, stream.taken, size))
+        return true;
+    if (!stream_take(&stream, size, error))
+        return false;
+    if (numbers->storage.is_swapped)
+        swap_bytes(stream.buffer, numbers->storage.size, count);
+    numbers->bytes = g_bytes_new_take(g_steal_pointer(&stream.buffer), size);
+    /* An archive's checksum is tested at the end of each of its files. */
+    return archive_read_data(stream.archive, &(char){0}, 1) >= 0 || fail_damaged(&stream, error);
 }
 
 /* Zeros fill up a short one. */
@@ -234,7 +261,7 @@ static GStrv read_texts(const ArrayFile *file, const ArrayInfo *array, GError **
 {
     g_auto(Stream) stream = {0};
     Storage storage = {0};
-    if (!stream_seek(&stream, file, array, &storage, error))
+    if (!stream_seek(&stream, file->path, array, &storage, error))
         return NULL;
     if (array->count * storage.size > MOST_TEXT_BYTES)
         return fail_null(error, ERROR_DATA, "%s has over %d MB of text in one array; save less",
@@ -246,4 +273,4 @@ static GStrv read_texts(const ArrayFile *file, const ArrayInfo *array, GError **
     return texts;
 }
 
-const ArrayReader NUMPY_READER = {list, scan, read_texts};
+const ArrayReader NUMPY_READER = {list, load, read_texts};

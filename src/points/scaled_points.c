@@ -189,7 +189,7 @@ typedef struct Filling {
 } Filling;
 
 /* Turns the values into their weighted offsets. */
-static double largest_offset(const ScaledPoints *scaled, double *values, size_t cols)
+INLINE double largest_offset(const ScaledPoints *scaled, double *values, size_t cols)
 {
     double largest = 0;
     int faults = 0;
@@ -202,7 +202,7 @@ static double largest_offset(const ScaledPoints *scaled, double *values, size_t 
     return faults ? NAN : largest;
 }
 
-static void fill_rows(void *context, size_t first, size_t end)
+KERNEL static void fill_rows(void *context, size_t first, size_t end)
 {
     const Filling *job = context;
     const Matrix points = job->scaled->points, remainders = job->scaled->remainders;
