@@ -13,7 +13,7 @@
 
 #define GREATEST_WIDTH (EMBEDDING_DIMS + EMBEDDING_DIMS % 2)
 
-enum { DEFAULT_NEIGHBOURS = 15, TEAMS_A_TURN = 6, PLACING_EPOCHS = 60 };
+enum { DEFAULT_NEIGHBOURS = 15, POINTS_A_TURN = 8 * TEAM, PLACING_EPOCHS = 60 };
 enum { FEW_POINTS = 10000, EPOCHS_FOR_FEW = 500, EPOCHS_FOR_MANY = 200 };
 enum { STREAM_SPECTRAL, STREAM_NOISE, STREAM_STRANGERS, STREAM_EPOCHS };
 
@@ -91,39 +91,34 @@ static void scratch_free(void *context)
 
 /* Points that move at once, one to a lane. */
 typedef struct Team {
-    uint32_t members[TEAM];   /* the last point again, if there are too few */
-    const uint32_t *partners; /* [turn][member]: the other end of each edge that is due */
-    int32_t turns[TEAM];      /* how many each member has */
-    float a, b, rate;
-    Vec at[TEAM_VECTORS][GREATEST_WIDTH];
+    _Alignas(CACHE_LINE_BYTES) Vec at[TEAM_VECTORS][GREATEST_WIDTH];
+    uint32_t members[TEAM]; /* the last point again, if there are too few */
+    int32_t turns[TEAM];    /* how many edges of each member are due */
 
     /* Of the move in hand. */
     Vec gaps[TEAM_VECTORS][GREATEST_WIDTH], squared[TEAM_VECTORS], factors[TEAM_VECTORS];
     VecMask moving[TEAM_VECTORS];
+
+    const uint32_t *partners; /* [turn][member]: the other end of each of those edges */
+    float a, b, rate;
 } Team;
 
-/* An edge is due in the epochs that take its weight's multiple past a whole number. Returns the
- * most turns of any member. */
-INLINE size_t list_partners(const Affinities *ties, size_t epoch, Team *team, uint32_t *partners)
+/* An edge is due in the epochs that take its weight's multiple past a whole number. Lists the other
+ * ends of a point's edges that are, and perhaps one more. Returns how many. */
+INLINE size_t list_partners(const Affinities *ties, size_t point, size_t epoch, uint32_t *partners)
 {
-    size_t most = 0;
-    for (size_t member = 0; member < TEAM; member++) {
-        const uint32_t i = team->members[member];
-        size_t turns = 0;
-        for (size_t at = ties->starts[i]; at < ties->starts[i + 1]; at += VEC_LANES) {
-            const Vec weights = vec_load(ties->weights + at);
-            const VecMask is_due = __builtin_convertvector(weights * (float)(epoch + 1), VecMask) >
-                                   __builtin_convertvector(weights * (float)epoch, VecMask);
-            UNROLL
-            for (size_t lane = 0; lane < VEC_LANES; lane++) {
-                partners[turns * TEAM + member] = ties->others[at + lane];
-                turns -= (size_t)is_due[lane];
-            }
+    size_t count = 0;
+    for (size_t at = ties->starts[point]; at < ties->starts[point + 1]; at += VEC_LANES) {
+        const Vec weights = vec_load(ties->weights + at);
+        const VecMask is_due = __builtin_convertvector(weights * (float)(epoch + 1), VecMask) >
+                               __builtin_convertvector(weights * (float)epoch, VecMask);
+        UNROLL
+        for (size_t lane = 0; lane < VEC_LANES; lane++) {
+            partners[count] = ties->others[at + lane];
+            count -= (size_t)is_due[lane];
         }
-        team->turns[member] = (int32_t)turns;
-        most = MAX(most, turns);
     }
-    return most;
+    return count;
 }
 
 INLINE VecMask is_active(const Team *team, size_t v, size_t turn)
@@ -187,13 +182,26 @@ INLINE float rate_at(const Layout *layout)
     return left * left;
 }
 
-INLINE void move_team(const Scratch *scratch, size_t width, size_t index, uint32_t *partners)
+/* A point and its edges that are due. */
+typedef struct Mover {
+    uint32_t point, count;
+    const uint32_t *partners;
+} Mover;
+
+/* The movers come by falling count. `partners` has room for a team's. */
+INLINE void move_team(const Scratch *scratch, size_t width, const Mover *movers, size_t size,
+                      uint32_t *partners)
 {
     const Layout *layout = scratch->layout;
     const Plan *plan = layout->plan;
     Team team;
-    for (size_t member = 0; member < TEAM; member++)
-        team.members[member] = (uint32_t)MIN(index * TEAM + member, layout->count - 1);
+    for (size_t member = 0; member < TEAM; member++) {
+        const Mover mover = movers[MIN(member, size - 1)];
+        team.members[member] = mover.point;
+        team.turns[member] = (int32_t)mover.count;
+        for (size_t turn = 0; turn < mover.count; turn++)
+            partners[turn * TEAM + member] = mover.partners[turn];
+    }
     team.partners = partners;
     team.a = plan->a;
     team.b = plan->b;
@@ -203,10 +211,9 @@ INLINE void move_team(const Scratch *scratch, size_t width, size_t index, uint32
             lanes_gather_pairs(scratch->before + axis, width, team.members + v * VEC_LANES,
                                &team.at[v][axis]);
     }
-    const size_t turns = list_partners(&plan->ties, layout->iteration, &team, partners);
-    uint64_t random = random_stream(random_stream(plan->seed, layout->iteration), index);
+    uint64_t random = random_stream(random_stream(plan->seed, layout->iteration), movers->point);
     for (size_t i = 0; i < G_N_ELEMENTS(MOVES); i++) {
-        for (size_t turn = 0; turn < turns; turn++) {
+        for (size_t turn = 0; turn < movers->count; turn++) {
             const size_t place = next_random(&random, layout->count);
             if (MOVES[i] == PULL)
                 attract(scratch, width, turn, &team);
@@ -214,27 +221,48 @@ INLINE void move_team(const Scratch *scratch, size_t width, size_t index, uint32
                 repel(scratch, width, turn, place, &team);
         }
     }
-    for (size_t member = 0; member < MIN(TEAM, layout->count - index * TEAM); member++) {
+    for (size_t member = 0; member < size; member++) {
         for (size_t axis = 0; axis < width; axis++)
             layout->positions[team.members[member] * width + axis] =
                 team.at[member / VEC_LANES][axis][member % VEC_LANES];
     }
 }
 
-KERNEL static void move_teams(void *context, size_t first, size_t end)
+/* By falling count, so that few of a team's lanes are idle. It is a counting sort. */
+static void sort_movers(const Mover *movers, size_t count, size_t most, Mover *sorted)
+{
+    g_autofree uint32_t *places = g_new0(uint32_t, most + 2);
+    for (size_t i = 0; i < count; i++)
+        places[most - movers[i].count + 1]++;
+    for (size_t i = 0; i < most; i++)
+        places[i + 1] += places[i];
+    for (size_t i = 0; i < count; i++)
+        sorted[places[most - movers[i].count]++] = movers[i];
+}
+
+KERNEL static void move_points(void *context, size_t first, size_t end)
 {
     const Scratch *scratch = context;
-    const Plan *plan = scratch->layout->plan;
-    size_t longest = 0;
-    for (size_t i = first * TEAM; i < MIN(end * TEAM, plan->ties.count); i++)
-        longest = MAX(longest, plan->ties.starts[i + 1] - plan->ties.starts[i]);
+    const Layout *layout = scratch->layout;
+    const Affinities ties = ((const Plan *)layout->plan)->ties;
+    g_autofree uint32_t *due = g_new(uint32_t, ties.starts[end] - ties.starts[first] + 1);
+    Mover movers[POINTS_A_TURN] = {0}, sorted[POINTS_A_TURN] = {0};
+    size_t most = 0;
+    for (size_t point = first, used = 0; point < end; point++) {
+        const size_t count = list_partners(&ties, point, layout->iteration, due + used);
+        movers[point - first] = (Mover){(uint32_t)point, (uint32_t)count, due + used};
+        most = MAX(most, count);
+        used += count;
+    }
+    sort_movers(movers, end - first, most, sorted);
     /* Zeroed, since idle lanes still read a partner. */
-    g_autofree uint32_t *partners = g_new0(uint32_t, (longest + 1) * TEAM);
-    for (size_t index = first; index < end; index++) {
-        if (scratch->layout->width == 2)
-            move_team(scratch, 2, index, partners);
+    g_autofree uint32_t *partners = array_new0(uint32_t, (most * TEAM));
+    for (size_t i = 0; i < end - first; i += TEAM) {
+        const size_t size = MIN(TEAM, end - first - i);
+        if (layout->width == 2)
+            move_team(scratch, 2, sorted + i, size, partners);
         else
-            move_team(scratch, scratch->layout->width, index, partners);
+            move_team(scratch, layout->width, sorted + i, size, partners);
     }
 }
 
@@ -249,8 +277,7 @@ static void step(Layout *layout, void *context, const Work *work)
         for (size_t place = 0; place < layout->count + TEAM; place++)
             row[place] = layout->positions[plan->strangers[place] * layout->width + axis];
     }
-    const size_t teams = round_up(layout->count, TEAM) / TEAM;
-    work_for_ranges(work, teams, TEAMS_A_TURN, move_teams, scratch, NULL);
+    work_for_ranges(work, layout->count, POINTS_A_TURN, move_points, scratch, NULL);
 }
 
 static const Optimizer OPTIMIZER = {.phase = "UMAP",

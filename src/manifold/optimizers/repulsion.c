@@ -158,7 +158,7 @@ KERNEL static void weigh_cells(Repulsion *repulsion, Matrix positions)
 }
 
 typedef struct Group {
-    Vec at[GROUP_VECTORS][AXES], forces[GROUP_VECTORS][AXES];
+    _Alignas(CACHE_LINE_BYTES) Vec at[GROUP_VECTORS][AXES], forces[GROUP_VECTORS][AXES];
     Vec sums[GROUP_VECTORS];
 } Group;
 
@@ -205,7 +205,7 @@ INLINE void walk_tree(const Repulsion *repulsion, const Group *group, size_t axe
     walk->near_count = near_count;
 }
 
-INLINE void feel(const Body *body, const Vec *at, size_t axes, Vec *forces, Vec *sum)
+INLINE void feel(const Body *body, float mass, const Vec *at, size_t axes, Vec *forces, Vec *sum)
 {
     Vec gaps[AXES], spacing = vec_all(1);
     UNROLL
@@ -213,36 +213,32 @@ INLINE void feel(const Body *body, const Vec *at, size_t axes, Vec *forces, Vec 
         gaps[axis] = at[axis] - body->at[axis];
         spacing += gaps[axis] * gaps[axis];
     }
-    const Vec kernel = 1 / spacing, weight = body->mass * kernel;
+    const Vec kernel = 1 / spacing, weight = mass * kernel;
     *sum += weight;
     UNROLL
     for (size_t axis = 0; axis < axes; axis++)
         forces[axis] += weight * kernel * gaps[axis];
 }
 
-/* Two vectors at a time: enough to hide the latency of the sums, and they fit in the registers. */
 INLINE void feel_cells(const Repulsion *repulsion, const Walk *walk, size_t axes, Group *group)
 {
-    for (size_t v = 0; v < GROUP_VECTORS; v += 2) {
-        Vec forces[2][AXES] = {0}, sums[2] = {0};
-        for (size_t i = 0; i < walk->far_count; i++) {
-            const Body *body = &repulsion->cells[walk->far[i]].body;
-            feel(body, group->at[v], axes, forces[0], &sums[0]);
-            feel(body, group->at[v + 1], axes, forces[1], &sums[1]);
-        }
-        for (size_t i = 0; i < walk->near_count; i++) {
-            const TreeCell *leaf = &repulsion->cells[walk->near[i]];
-            for (size_t j = leaf->first; j < leaf->end; j++) {
-                feel(&repulsion->bodies[j], group->at[v], axes, forces[0], &sums[0]);
-                feel(&repulsion->bodies[j], group->at[v + 1], axes, forces[1], &sums[1]);
-            }
-        }
-        for (size_t side = 0; side < 2; side++) {
-            group->sums[v + side] = sums[side];
-            for (size_t axis = 0; axis < AXES; axis++)
-                group->forces[v + side][axis] = forces[side][axis];
+    Vec forces[GROUP_VECTORS][AXES] = {0}, sums[GROUP_VECTORS] = {0};
+    for (size_t i = 0; i < walk->far_count; i++) {
+        const Body *body = &repulsion->cells[walk->far[i]].body;
+        UNROLL
+        for (size_t v = 0; v < GROUP_VECTORS; v++)
+            feel(body, body->mass, group->at[v], axes, forces[v], &sums[v]);
+    }
+    for (size_t i = 0; i < walk->near_count; i++) {
+        const TreeCell *leaf = &repulsion->cells[walk->near[i]];
+        for (size_t j = leaf->first; j < leaf->end; j++) {
+            UNROLL
+            for (size_t v = 0; v < GROUP_VECTORS; v++)
+                feel(&repulsion->bodies[j], 1, group->at[v], axes, forces[v], &sums[v]);
         }
     }
+    memcpy(group->forces, forces, sizeof forces);
+    memcpy(group->sums, sums, sizeof sums);
 }
 
 INLINE void sum_group(const Repulsion *repulsion, size_t index, size_t axes, Walk *walk)
