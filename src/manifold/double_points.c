@@ -98,11 +98,17 @@ static double *middle_of(const DoublePoints *points)
 KERNEL void double_distances_from_middle(const DoublePoints *points, double *distances)
 {
     g_autofree double *middle = middle_of(points);
+    const size_t columns = points->rounded.matrix.cols;
+    g_auto(Matrix) zeros = matrix_new(1, columns);
     for (size_t i = 0; i < points->rounded.count; i++) {
+        const size_t row = points_row(&points->rounded, i);
+        const float *rounded = matrix_row(points->rounded.matrix, row),
+                    *rest =
+                        points->remainders.data ? matrix_row(points->remainders, row) : zeros.data;
         double squared = 0;
 #pragma omp simd reduction(+ : squared)
-        for (size_t column = 0; column < points->rounded.matrix.cols; column++) {
-            const double gap = double_value(points, i, column) - middle[column];
+        for (size_t column = 0; column < columns; column++) {
+            const double gap = (double)rounded[column] + rest[column] - middle[column];
             squared += gap * gap;
         }
         distances[i] = sqrt(squared);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { CHUNK_ROWS = 512, MAX_PARTS = 8 };
+enum { CHUNK_ROWS = 512, CHUNK_COLUMNS = 256, MAX_PARTS = 8, SAMPLE_POINTS = 8192 };
 
 Moments *moments_new(size_t dims)
 {
@@ -78,8 +78,10 @@ KERNEL static void add_chunk(Moments *moments, const Points *points, size_t firs
 
 void moments_add_points(Moments *moments, const Points *points, size_t first, size_t end)
 {
-    for (; first < end; first += CHUNK_ROWS)
-        add_chunk(moments, points, first, MIN(CHUNK_ROWS, end - first));
+    /* Each chunk costs a few passes over the scatter, so wide points come in longer ones. */
+    const size_t rows = CHUNK_ROWS * MIN(1 + moments->dims / CHUNK_COLUMNS, 4);
+    for (; first < end; first += rows)
+        add_chunk(moments, points, first, MIN(rows, end - first));
 }
 
 void pca_free(Pca *pca)
@@ -136,6 +138,15 @@ Pca *pca_fit(const Points *points, size_t count, const Work *work, GError **erro
             moments_add(moments, part);
     }
     return finished ? pca_from_moments(moments, count, work, error) : NULL;
+}
+
+Pca *pca_fit_to_sample(const Points *points, size_t count, const Work *work, GError **error)
+{
+    const size_t size = MIN(points->count, SAMPLE_POINTS);
+    g_autofree uint32_t *rows = g_new(uint32_t, size);
+    for (size_t i = 0; i < size; i++)
+        rows[i] = (uint32_t)points_row(points, i * points->count / size);
+    return pca_fit(&(Points){points->matrix, rows, size}, count, work, error);
 }
 
 typedef struct Projecting {

@@ -27,6 +27,10 @@ typedef struct Pca {
 /* Keeps `count` axes, or as many as the points have dimensions if that is fewer. */
 Pca *pca_from_moments(const Moments *moments, size_t count, const Work *work, GError **error);
 Pca *pca_fit(const Points *points, size_t count, const Work *work, GError **error);
+
+/* To a few thousand of them at even steps, where axes that are about right will do. */
+Pca *pca_fit_to_sample(const Points *points, size_t count, const Work *work, GError **error);
+
 void pca_free(Pca *pca);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pca, pca_free)
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEAST_SKETCH_DIMS = 64, MOST_SKETCH_DIMS = 256, SKETCHER_SAMPLES = 8192 };
+enum { LEAST_SKETCH_DIMS = 64, MOST_SKETCH_DIMS = 256 };
 
 /* The share of the variance that a sketch should hold. */
 static const double SKETCH_SHARE = 0.995;
@@ -59,11 +59,7 @@ bool kd_tree_sketch(const KdTree *tree, const Points *points, const Work *work, 
 /* Any orthonormal axes give exact searches, so a sample of the points will do. */
 static Pca *fit_sketcher(const Points *points, const Work *work, GError **error)
 {
-    const size_t count = MIN(points->count, SKETCHER_SAMPLES);
-    g_autofree uint32_t *rows = g_new(uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = (uint32_t)points_row(points, i * points->count / count);
-    Pca *pca = pca_fit(&(Points){points->matrix, rows, count}, MOST_SKETCH_DIMS, work, error);
+    Pca *pca = pca_fit_to_sample(points, MOST_SKETCH_DIMS, work, error);
     if (!pca)
         return NULL;
     size_t dims = 0;

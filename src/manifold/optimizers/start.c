@@ -8,6 +8,7 @@
 #include "manifold/pca.h"
 
 #include <gsl/gsl_randist.h>
+#include <gsl/gsl_statistics_float.h>
 #include <lapacke.h>
 #include <math.h>
 
@@ -30,10 +31,12 @@ bool start_principal(const Points *points, size_t dims, const Work *work, Matrix
                      GError **error)
 {
     g_auto(Matrix) components = {0};
-    g_autoptr(Pca) pca = pca_fit(points, dims, work, error);
+    g_autoptr(Pca) pca = pca_fit_to_sample(points, dims, work, error);
     if (!pca || !pca_project(pca, points, work, &components, error))
         return false;
-    const double deviation = sqrt(pca->axes.values[0]);
+    /* The sample may have missed the few points that hold most of the variance. */
+    const double deviation =
+        gsl_stats_float_sd(components.data, components.stride, components.rows);
     *start = matrix_new(points->count, dims);
     for (size_t i = 0; i < points->count; i++) {
         for (size_t dim = 0; dim < MIN(dims, components.cols); dim++) {
