@@ -224,7 +224,7 @@ TEST(every_method_keeps_neighbours_on_any_threads_and_cancels)
                                    shared = by_defaults(i, points, &(Work){.pool = pool}, NULL);
         check_that(matrices_are_equal(alone->embedding.coordinates, shared->embedding.coordinates));
         Quality quality;
-        quality_measure(&(Compared){points, DISTANCE_EUCLIDEAN,
+        quality_measure(&(Compared){points_of(points), DISTANCE_EUCLIDEAN,
                                     matrix_cols(alone->embedding.coordinates, 0, 2)},
                         5, 0, &ALONE, &quality, NULL);
         check_between(quality.trustworthiness, 0.9, 1);

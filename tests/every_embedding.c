@@ -66,7 +66,9 @@ static void check_trust(const Embedder *embedder, Matrix points, DistanceKind me
                         Matrix coordinates)
 {
     Quality quality;
-    const Compared compared = {points, metric, matrix_cols(coordinates, 0, 2)};
+    g_auto(Matrix) unit_rows = {0};
+    const Compared compared = {distance_prepare(metric, points, (Matrix){0}, &unit_rows).rounded,
+                               metric, matrix_cols(coordinates, 0, 2)};
     check_that(quality_measure(&compared, 5, 0, &ALONE, &quality, NULL));
     check(quality.trustworthiness > 0.93, "%s by metric %d: %g", embedder->choice.name, metric,
           quality.trustworthiness);

@@ -175,8 +175,8 @@ TEST(a_swiss_roll_keeps_its_neighbours)
     for (size_t i = 0; i < G_N_ELEMENTS(METHODS); i++) {
         g_auto(Matrix) coordinates = embed(points, (Trial){.method = METHODS[i], .dims = 2});
         Quality quality;
-        check_that(quality_measure(&(Compared){points, DISTANCE_EUCLIDEAN, coordinates}, 5, 0,
-                                   &ALONE, &quality, NULL));
+        check_that(quality_measure(&(Compared){points_of(points), DISTANCE_EUCLIDEAN, coordinates},
+                                   5, 0, &ALONE, &quality, NULL));
         check_between(quality.trustworthiness, 0.995, 1);
         check_between(quality.continuity, 0.99, 1);
     }

@@ -5,8 +5,8 @@ static Quality quality_of(Matrix points, Matrix coordinates, size_t k, uint64_t 
                           const Work *work)
 {
     Quality quality;
-    check_that(quality_measure(&(Compared){points, DISTANCE_EUCLIDEAN, coordinates}, k, seed, work,
-                               &quality, NULL));
+    check_that(quality_measure(&(Compared){points_of(points), DISTANCE_EUCLIDEAN, coordinates}, k,
+                               seed, work, &quality, NULL));
     return quality;
 }
 
@@ -65,6 +65,33 @@ TEST(both_figures_equal_a_count_of_ranks)
     }
 }
 
+/* Beside these offsets, 16 bits cannot tell the points of a cluster apart. The last scale is so
+ * small that the rounding's own error underflows. */
+TEST(ranks_stay_exact_in_far_clusters_and_at_any_scale)
+{
+    const float offsets[] = {300, 4e6F, 0, 0}, scales[] = {1, 1, 0x1p40F, 0x1p-60F};
+    for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++) {
+        g_auto(Matrix) points = grid_points(290, 37, 40);
+        for (size_t at = 0; at < points.rows * points.cols; at++) {
+            float *value = matrix_row(points, at / points.cols) + at % points.cols;
+            *value = scales[i] * (*value + (at / points.cols % 2 ? offsets[i] : 0));
+        }
+        const Matrix shadow = matrix_cols(points, 0, 3);
+        const Quality quality = quality_of(points, shadow, 5, 1, &ALONE);
+        check_near(quality.trustworthiness, counted_trustworthiness(points, shadow, 5), 1e-12);
+        check_near(quality.continuity, counted_trustworthiness(shadow, points, 5), 1e-12);
+    }
+}
+
+TEST(a_point_with_no_class_has_no_vote)
+{
+    const uint32_t classes[] = {QUALITY_NO_CLASS, QUALITY_NO_CLASS, 7, 4};
+    const Ranked near[] = {ranked(0, 0), ranked(1, 1), ranked(2, 2), ranked(3, 3)};
+    assert_int_equal(quality_vote(classes, near, 2), QUALITY_NO_CLASS);
+    assert_int_equal(quality_vote(classes, near, 3), 7);
+    assert_int_equal(quality_vote(classes, near, 4), 4);
+}
+
 TEST(few_points_have_fewer_neighbours)
 {
     for (size_t count = 1; count <= 10; count++) {
@@ -94,7 +121,7 @@ TEST(a_sample_is_unbiased_seeded_and_cancellable)
 
     const atomic_bool cancel = true;
     g_autoptr(GError) error = NULL;
-    check_that(!quality_measure(&(Compared){points, DISTANCE_EUCLIDEAN, unrelated}, 5, 1,
+    check_that(!quality_measure(&(Compared){points_of(points), DISTANCE_EUCLIDEAN, unrelated}, 5, 1,
                                 &(Work){.cancel = &cancel}, &(Quality){0}, &error));
     check_that(error_is(error, ERROR_CANCELLED));
 }
@@ -107,7 +134,7 @@ TEST(a_shepard_sample_has_true_distances_and_shows_the_dimension)
         row_add(matrix_row(doubled, i), 1, matrix_row(points, i), points.stride);
     for (size_t most = 500; most <= 1000; most += 500) {
         g_auto(Shepard) shepard =
-            shepard_of(&(Compared){points, DISTANCE_EUCLIDEAN, doubled}, most, 1);
+            shepard_of(&(Compared){points_of(points), DISTANCE_EUCLIDEAN, doubled}, most, 1);
         check_that(shepard.count == MIN(most, 780));
         for (size_t i = 0; i < shepard.count; i++) {
             const PairDistance pair = shepard.pairs[i];
@@ -118,7 +145,7 @@ TEST(a_shepard_sample_has_true_distances_and_shows_the_dimension)
             check_near(shepard.placed[i], 2 * distance, 1e-3);
         }
         double variances[EMBEDDING_DIMS];
-        shepard_residual_variances(&shepard, doubled, variances);
+        residual_variances(doubled, shepard.pairs, shepard.count, variances);
         check_between(variances[1], 0.1, variances[0]);
         check_between(variances[2], 0, 1e-6);
     }
@@ -139,8 +166,8 @@ TEST(misplacement_is_the_share_of_neighbours_lost)
                    shown = line_of((float[]){20, 1, 3, 7, 12}, 5);
     const float expected[] = {1, 0.5F, 0.5F, 0, 0.5F};
     float shares[5];
-    check_that(
-        quality_misplacement(&(Compared){points, DISTANCE_EUCLIDEAN, shown}, &ALONE, shares, NULL));
+    check_that(quality_misplacement(&(Compared){points_of(points), DISTANCE_EUCLIDEAN, shown},
+                                    &ALONE, shares, NULL));
     assert_memory_equal(shares, expected, sizeof expected);
 }
 
@@ -178,8 +205,8 @@ TEST(a_table_of_distances_is_judged_as_its_points_are)
     const Matrix shown = matrix_cols(points, 0, 2);
     const Quality expected = quality_of(points, shown, 5, 0, &ALONE);
     Quality actual;
-    check_that(quality_measure(&(Compared){table, DISTANCE_PRECOMPUTED, shown}, 5, 0, &ALONE,
-                               &actual, NULL));
+    check_that(quality_measure(&(Compared){points_of(table), DISTANCE_PRECOMPUTED, shown}, 5, 0,
+                               &ALONE, &actual, NULL));
     check_near(actual.trustworthiness, expected.trustworthiness, 1e-4);
     check_near(actual.continuity, expected.continuity, 1e-4);
     check_near(actual.residual_variance[1], expected.residual_variance[1], 1e-6);
@@ -190,5 +217,7 @@ RUN_TESTS(CASE(misplacement_is_the_share_of_neighbours_lost),
           CASE(accuracy_equals_a_vote_of_ranked_neighbours),
           CASE(a_table_of_distances_is_judged_as_its_points_are),
           CASE(both_figures_equal_a_count_of_ranks), CASE(few_points_have_fewer_neighbours),
+          CASE(ranks_stay_exact_in_far_clusters_and_at_any_scale),
+          CASE(a_point_with_no_class_has_no_vote),
           CASE(a_sample_is_unbiased_seeded_and_cancellable),
           CASE(a_shepard_sample_has_true_distances_and_shows_the_dimension))

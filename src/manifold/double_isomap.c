@@ -284,6 +284,6 @@ bool double_isomap(const EmbeddingInput *input, const EmbeddingOptions *options,
     if (!double_components(survey.placed, count, EMBEDDING_DIMS, EMBEDDING_DIMS, work, embedding,
                            error))
         return false;
-    embedding_assess(embedding, pairs, EMBEDDING_SAMPLE_PAIRS);
+    embedding_assess(embedding, pairs);
     return true;
 }

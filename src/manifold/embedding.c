@@ -49,9 +49,9 @@ static double squared_correlation(const PairDistance *pairs, const float *square
     return covariance * covariance / ((n * xx - x * x) * (n * yy - y * y));
 }
 
-void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t count)
+void residual_variances(Matrix coordinates, const PairDistance *pairs, size_t count,
+                        double *variances)
 {
-    const Matrix coordinates = embedding->coordinates;
     g_auto(Matrix) squared = matrix_new_unset(EMBEDDING_DIMS, count + VEC_LANES);
     for (size_t i = 0; i < count; i++) {
         const float *from = matrix_row(coordinates, pairs[i].from);
@@ -64,8 +64,14 @@ void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t co
     }
     for (size_t dim = 0; dim < EMBEDDING_DIMS; dim++) {
         const double explained = squared_correlation(pairs, matrix_row(squared, dim), count);
-        embedding->residual_variance[dim] = isfinite(explained) ? MAX(1 - explained, 0) : 0;
+        variances[dim] = isfinite(explained) ? MAX(1 - explained, 0) : 0;
     }
+}
+
+void embedding_assess(Embedding *embedding, const PairDistance *pairs)
+{
+    residual_variances(embedding->coordinates, pairs, EMBEDDING_SAMPLE_PAIRS,
+                       embedding->residual_variance);
 }
 
 PairDistance *embedding_sample_pairs(DistanceKind metric, const Points *points)
@@ -91,5 +97,5 @@ PairDistance *embedding_sample_pairs(DistanceKind metric, const Points *points)
 void embedding_assess_directly(Embedding *embedding, DistanceKind metric, const Points *points)
 {
     g_autofree PairDistance *pairs = embedding_sample_pairs(metric, points);
-    embedding_assess(embedding, pairs, EMBEDDING_SAMPLE_PAIRS);
+    embedding_assess(embedding, pairs);
 }

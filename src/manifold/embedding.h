@@ -41,8 +41,12 @@ typedef struct PairDistance {
 
 enum { EMBEDDING_SAMPLE_PAIRS = 16384 };
 
-/* Sets the residual variance from a sample of the distances that the embedding stands for. */
-void embedding_assess(Embedding *embedding, const PairDistance *pairs, size_t count);
+/* Sets EMBEDDING_DIMS of them against these distances, with the first 1, 2, ... columns. */
+void residual_variances(Matrix coordinates, const PairDistance *pairs, size_t count,
+                        double *variances);
+
+/* Sets its own, from EMBEDDING_SAMPLE_PAIRS of the distances that it stands for. */
+void embedding_assess(Embedding *embedding, const PairDistance *pairs);
 
 /* A new array of EMBEDDING_SAMPLE_PAIRS with their distances, always the same pairs. */
 PairDistance *embedding_sample_pairs(DistanceKind metric, const Points *points);

@@ -10,9 +10,9 @@ enum { QUALITY_NEIGHBOURS = 5, QUALITY_EXACT_UP_TO = 2000, QUALITY_SAMPLES = 100
 /* The neighbours by which a point's own placing and its class are judged. */
 enum { QUALITY_LOCAL_NEIGHBOURS = 10 };
 
-/* Some points as they were given, and their embedding. */
+/* Some points as distance_prepare gives them, and their embedding. */
 typedef struct Compared {
-    Matrix points;
+    Points points;
     DistanceKind metric;
     Matrix coordinates; /* a row for each point; it may be a view of the first few columns */
 } Compared;
@@ -41,10 +41,16 @@ bool quality_measure(const Compared *compared, size_t neighbours, uint64_t seed,
 bool quality_misplacement(const Compared *compared, const Work *work, float *shares,
                           GError **error);
 
+/* How many points are in both of two lists. */
+size_t quality_shared(const Ranked *some, const Ranked *others, size_t count);
+
 #define QUALITY_NO_CLASS UINT32_MAX
 
-/* The share of the rows with a class whose nearest others with a class mostly have the same. A tie
- * goes to the lowest class, as in scikit-learn. It is NAN if there are not two such rows. */
+/* The commonest class of the listed points. A tie goes to the lowest, as in scikit-learn. */
+uint32_t quality_vote(const uint32_t *classes, const Ranked *near, size_t count);
+
+/* The share of the rows with a class whose nearest others with a class vote for the same. It is
+ * NAN if there are not two such rows. */
 bool quality_accuracy(Matrix points, DistanceKind metric, const uint32_t *classes, const Work *work,
                       double *accuracy, GError **error);
 
@@ -55,7 +61,8 @@ typedef struct Shepard {
     float *placed;       /* the distance in the embedding */
 } Shepard;
 
-/* Every pair if there are at most `most`, and otherwise a seeded sample of that many. */
+/* Every pair if there are at most `most`, and otherwise a seeded sample of that many. The
+ * coordinates are no view, here and below. */
 Shepard shepard_of(const Compared *compared, size_t most, uint64_t seed);
 
 /* The same for pairs that have their distances already, of any kind. */
@@ -63,7 +70,3 @@ Shepard shepard_of_pairs(const PairDistance *pairs, size_t count, Matrix coordin
 
 void shepard_clear(Shepard *shepard);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shepard, shepard_clear)
-
-/* Sets EMBEDDING_DIMS residual variances of the sample's pairs, with the first 1, 2, ... columns.
- */
-void shepard_residual_variances(const Shepard *shepard, Matrix coordinates, double *variances);

@@ -112,7 +112,7 @@ bool scaling_fit(const DistanceSource *source, size_t landmarks, size_t dims, ui
         if (!exact_mds(source, dims, work, &embedding->coordinates, error))
             return false;
     }
-    embedding_assess(embedding, pairs, EMBEDDING_SAMPLE_PAIRS);
+    embedding_assess(embedding, pairs);
     return true;
 }
 

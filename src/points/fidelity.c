@@ -69,7 +69,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Embedded, embedded_clear)
 
 static Embedded embedded_of(const PointSet *set, const EmbeddingResult *result, size_t dims)
 {
-    return (Embedded){set, {set->points, set->metric, near_coordinates(result, dims)}};
+    return (Embedded){set, {set->measured, set->metric, near_coordinates(result, dims)}};
 }
 
 static bool get_embedded(const Call *call, Embedded *embedded, GError **error)
@@ -158,12 +158,7 @@ static bool vote(const Call *call, Matrix points, DistanceKind metric, double *a
     *accuracy = NAN;
     if (!classes || !classes->categories)
         return classes != NULL;
-    g_autofree uint32_t *numbers = g_new(uint32_t, points.rows);
-    for (size_t row = 0; row < points.rows; row++) {
-        numbers[row] = (uint32_t)classes->shades[row];
-        if (g_str_equal(classes->categories->pdata[numbers[row]], BLANK_CATEGORY))
-            numbers[row] = QUALITY_NO_CLASS;
-    }
+    g_autofree uint32_t *numbers = shading_class_numbers(classes, points.rows);
     return quality_accuracy(points, metric, numbers, &call->work, accuracy, error);
 }
 
@@ -175,7 +170,7 @@ static void *vote_among_points(const Call *call, size_t *bytes, GError **error)
         return NULL;
     const double rows = (double)set->points.rows;
     if (rows * rows * (double)set->points.cols <= QUICK_SEARCH &&
-        !vote(call, set->points, set->metric, &accuracy, error))
+        !vote(call, set->measured.matrix, set->metric, &accuracy, error))
         return NULL;
     *bytes = sizeof accuracy;
     return g_memdup2(&accuracy, sizeof accuracy);
@@ -228,7 +223,7 @@ const Stage STAGE_MISPLACEMENT = {.phase = "quality",
 static double residual_of(const Shepard *shepard, Matrix coordinates)
 {
     double variances[EMBEDDING_DIMS];
-    shepard_residual_variances(shepard, coordinates, variances);
+    residual_variances(coordinates, shepard->pairs, shepard->count, variances);
     return variances[coordinates.cols - 1];
 }
 

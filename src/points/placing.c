@@ -13,10 +13,9 @@ typedef struct Judging {
     const PointSet *set;
     const Shading *classes;
     const PointTable *table;
-    size_t count;   /* neighbours */
-    Points sample;  /* of the new points */
-    uint32_t *rows; /* that the sample has */
-    Ranked *truth;  /* [sample][count] */
+    size_t count, size; /* of the neighbours, and of a sample of the new points */
+    uint32_t *rows;     /* that the sample has */
+    Ranked *truth;      /* [sample][count] */
 } Judging;
 
 static void judging_clear(Judging *judging)
@@ -30,12 +29,11 @@ static bool find_truth(Judging *judging, Matrix fresh, const Work *work, GError 
 {
     const PointSet *set = judging->set;
     g_auto(Matrix) unit_rows = {0};
-    const size_t size = MIN(fresh.rows, QUALITY_SAMPLES);
+    const size_t size = judging->size = MIN(fresh.rows, QUALITY_SAMPLES);
     judging->count = MIN(QUALITY_LOCAL_NEIGHBOURS, set->points.rows / 2);
     judging->rows = g_new(uint32_t, size);
     for (size_t i = 0; i < size; i++)
         judging->rows[i] = (uint32_t)(i * fresh.rows / size);
-    judging->sample = (Points){.rows = judging->rows, .count = size};
     const Points queries = {
         distance_prepare(set->metric, fresh, (Matrix){0}, &unit_rows).rounded.matrix, judging->rows,
         size};
@@ -44,34 +42,20 @@ static bool find_truth(Judging *judging, Matrix fresh, const Work *work, GError 
     return judging->truth != NULL;
 }
 
-/* The lowest of the classes with most votes. */
-static const char *vote(const Shading *classes, const Ranked *neighbours, size_t count)
-{
-    size_t most = 0;
-    float winner = 0;
-    for (size_t i = 0; i < count; i++) {
-        const float own = classes->shades[ranked_index(neighbours[i])];
-        size_t votes = 0;
-        for (size_t j = 0; j < count; j++)
-            votes += classes->shades[ranked_index(neighbours[j])] == own;
-        if (votes > most || (votes == most && own < winner)) {
-            most = votes;
-            winner = own;
-        }
-    }
-    return classes->categories->pdata[(size_t)winner];
-}
-
 static double accuracy_of(const Judging *judging, const Ranked *nearest)
 {
     const Shading *classes = judging->classes;
     const size_t column =
         classes->categories ? point_table_find_column(judging->table, classes->label) : SIZE_MAX;
+    if (column >= judging->table->label_count)
+        return NAN;
+    g_autofree uint32_t *numbers = shading_class_numbers(classes, judging->set->points.rows);
     double right = 0, voted = 0;
-    for (size_t i = 0; column < judging->table->label_count && i < judging->sample.count; i++) {
+    for (size_t i = 0; i < judging->size; i++) {
         g_autofree char *own = point_table_text(judging->table, judging->rows[i], column);
+        const uint32_t winner = quality_vote(numbers, nearest + i * judging->count, judging->count);
         voted += *own != '\0';
-        right += g_str_equal(own, vote(classes, nearest + i * judging->count, judging->count));
+        right += winner != QUALITY_NO_CLASS && g_str_equal(own, classes->categories->pdata[winner]);
     }
     return voted > 0 ? right / voted : NAN;
 }
@@ -81,19 +65,14 @@ static bool judge(const Judging *judging, Matrix fitted, Matrix placed, const Wo
                   GError **error)
 {
     const size_t count = judging->count;
-    const Points points = points_of(fitted),
-                 queries = {placed, judging->rows, judging->sample.count};
+    const Points points = points_of(fitted), queries = {placed, judging->rows, judging->size};
     g_autofree Ranked *nearest =
         distance_nearest(DISTANCE_EUCLIDEAN, &points, &queries, count, work, error);
     if (!nearest)
         return false;
     size_t shared = 0;
-    for (size_t first = 0; first < queries.count * count; first += count) {
-        for (size_t i = first; i < first + count; i++) {
-            for (size_t j = first; j < first + count; j++)
-                shared += ranked_index(nearest[i]) == ranked_index(judging->truth[j]);
-        }
-    }
+    for (size_t first = 0; first < queries.count * count; first += count)
+        shared += quality_shared(nearest + first, judging->truth + first, count);
     *fit = (Fit){(double)shared / (double)(queries.count * count), accuracy_of(judging, nearest)};
     return true;
 }

@@ -1,5 +1,7 @@
 #include "points/shading.h"
 
+#include "manifold/quality.h"
+
 #include <math.h>
 
 static char *parse_column(G_GNUC_UNUSED const Setting *setting, const char *text)
@@ -221,6 +223,17 @@ const Stage STAGE_CLASSES = {.phase = "colours",
                              .reads = SETTING_LIST(POINT_SET_SETTINGS, &SETTING_COLOUR),
                              .compute = find_classes,
                              .free = (GDestroyNotify)shading_free};
+
+uint32_t *shading_class_numbers(const Shading *classes, size_t rows)
+{
+    uint32_t *numbers = g_new(uint32_t, rows);
+    for (size_t row = 0; row < rows; row++) {
+        numbers[row] = (uint32_t)classes->shades[row];
+        if (g_str_equal(classes->categories->pdata[numbers[row]], BLANK_CATEGORY))
+            numbers[row] = QUALITY_NO_CLASS;
+    }
+    return numbers;
+}
 
 float *shading_extend(const Shading *shading, const PointTable *other)
 {

@@ -33,5 +33,8 @@ extern const Stage STAGE_SHADING;
  * that does. If there is none, it has no categories and no shades. */
 extern const Stage STAGE_CLASSES;
 
+/* A new array of each row's category, as quality.h takes them: a blank is no class. */
+uint32_t *shading_class_numbers(const Shading *classes, size_t rows);
+
 /* A new array: the shades that the points of another table have by the column of the same name. */
 float *shading_extend(const Shading *shading, const PointTable *other);

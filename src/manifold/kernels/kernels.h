@@ -6,6 +6,9 @@
 #include "manifold/kernels/leaf_scan.h"
 #include "manifold/kernels/path_search.h"
 
+#define PANEL_QUERIES ((size_t)16)
+#define PANEL_ROWS ((size_t)8)
+
 typedef struct GraphKernels {
     /* The queries whose squared distance to a box of VEC_LANES columns is at most `share` of their
      * reach. */
@@ -18,6 +21,11 @@ typedef struct GraphKernels {
     /* The same in whole numbers, which sets only `within`. */
     QuerySet (*screen_leaf)(const CoarseScan *scan, QuerySet queries, const CoarseLeaf *leaf,
                             uint64_t *within);
+
+    /* Sets `products`, [row][PANEL_QUERIES], of a panel, [pair of columns][PANEL_QUERIES][2], with
+     * `count` padded rows. That is a multiple of PANEL_ROWS. */
+    void (*panel_products)(const int16_t *panel, const int16_t *rows, size_t count, size_t cols,
+                           size_t stride, int32_t *products);
 
     /* Squared distances from a padded row to others. They are the same either way round. */
     void (*distances)(const float *row, const float *const *others, size_t count, size_t stride,

@@ -1,5 +1,5 @@
-/* The kernel that screens a leaf in whole numbers, as |p|^2 - 2 q.p + |q|^2, which is
- * exact there. */
+/* The kernels that screen points in whole numbers, as |p|^2 - 2 q.p + |q|^2, which is exact
+ * there. */
 #pragma once
 
 #include "manifold/kernels/nearest.h"
@@ -60,4 +60,25 @@ WIDE_KERNEL QuerySet screen_leaf(const CoarseScan *scan, QuerySet queries, const
                                  uint64_t *within)
 {
     return screen_stage(scan, screen_stage(scan, queries, leaf, 0, within), leaf, 1, within);
+}
+
+WIDE_KERNEL void panel_products(const int16_t *panel, const int16_t *rows, size_t count,
+                                size_t cols, size_t stride, int32_t *products)
+{
+    const size_t vectors = PANEL_QUERIES / WIDE_LANES, height = PANEL_ROWS / vectors;
+    for (size_t row = 0; row < count; row += height) {
+        WideInts sums[PANEL_ROWS] = {{0}};
+        for (size_t col = 0; col < cols; col += 2) {
+            const WideInts *queries = (const WideInts *)(panel + col * PANEL_QUERIES);
+            EACH (i, height) {
+                int32_t both;
+                memcpy(&both, rows + (row + i) * stride + col, sizeof both);
+                EACH (v, vectors)
+                    sums[i * vectors + v] =
+                        pairs_multiply_add(sums[i * vectors + v], (WideInts){0} + both, queries[v]);
+            }
+        }
+        EACH (i, PANEL_ROWS)
+            ((WideInts *)(products + row * PANEL_QUERIES))[i] = sums[i];
+    }
 }

@@ -9,6 +9,7 @@
 const GraphKernels WIDE_NAME(GRAPH_KERNELS) = {.near_box = near_box,
                                                .scan_leaf = scan_leaf,
                                                .screen_leaf = screen_leaf,
+                                               .panel_products = panel_products,
                                                .distances = distances,
                                                .keep_lowest = keep_lowest,
                                                .settle = settle,

@@ -97,7 +97,7 @@ Matrix layout_coordinates(const Layout *layout)
 void layout_embedding(const Layout *layout, Embedding *embedding)
 {
     embedding->coordinates = layout_coordinates(layout);
-    embedding_assess(embedding, g_bytes_get_data(layout->pairs, NULL), EMBEDDING_SAMPLE_PAIRS);
+    embedding_assess(embedding, g_bytes_get_data(layout->pairs, NULL));
 }
 
 bool layout_finish(Layout *layout, DistanceKind metric, const Points *points, Layout **paused,
