@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Round the outermost dots, so that they are drawn whole. */
+enum { MARGIN_DEG = 5 };
+
 static void add_direction(const Series *series, Direction direction, double value)
 {
     series_add(series, -remainder(direction_azimuth_deg(direction), 360),
@@ -12,11 +15,17 @@ Plot *direction_map_plot(char *title, const Direction *directions, const float *
                          size_t count, const char *scale_label)
 {
     Plot *plot = plot_new(title, "Azimuth (°, + left)", "Elevation (°)");
-    plot->x = (Axis){.label = plot->x.label, .min = -186, .max = 186, .unit = -1};
-    plot->y = (Axis){.label = plot->y.label, .min = -95, .max = 95};
+    plot->x = (Axis){.label = plot->x.label,
+                     .min = -180 - MARGIN_DEG,
+                     .max = 180 + MARGIN_DEG,
+                     .unit = -1,
+                     .is_angle = true};
+    plot->y = (Axis){
+        .label = plot->y.label, .min = -MARGIN_DEG, .max = 90 + MARGIN_DEG, .is_angle = true};
     const Series *dots = plot_add(plot, NULL, MARK_DOTS, 0);
     float low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < count; i++) {
+        plot->y.min = fmin(plot->y.min, direction_elevation_deg(directions[i]) - MARGIN_DEG);
         if (!isfinite(values[i]))
             continue;
         add_direction(dots, directions[i], values[i]);

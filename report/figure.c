@@ -62,8 +62,9 @@ static double pleasing_height(const GPtrArray *plots, double width)
     return height;
 }
 
-static FigurePage lay_out(const Painter *painter, const GPtrArray *plots, const char *stamp,
-                          FigureSize size, double font_pt, size_t columns)
+static FigurePage page_with_columns(const Painter *painter, const GPtrArray *plots,
+                                    const char *stamp, FigureSize size, double font_pt,
+                                    size_t columns)
 {
     const double scale = font_pt / FIGURE_FONT, rows = ceil(plots->len / (double)columns);
     FigurePage page = {.scale = scale,
@@ -97,17 +98,17 @@ static FigurePage best_grid(const Painter *painter, const GPtrArray *plots, cons
                             FigureSize size, double font_pt)
 {
     const size_t wanted = ((const Plot *)plots->pdata[0])->row_length;
-    FigurePage best = lay_out(painter, plots, stamp, size, font_pt, MAX(wanted, 1));
+    FigurePage best = page_with_columns(painter, plots, stamp, size, font_pt, MAX(wanted, 1));
     if (wanted && roominess(&best, LEAST_WIDTH, LEAST_HEIGHT) >= 1)
         return best;
     if (wanted)
-        best = lay_out(painter, plots, stamp, size, font_pt, 1);
+        best = page_with_columns(painter, plots, stamp, size, font_pt, 1);
     for (size_t columns = 2; columns <= plots->len; columns++) {
         if (wanted && columns % wanted)
             continue;
         if (!wanted && (plots->len - 1) / columns == (plots->len - 1) / (columns - 1))
             continue; /* it would save no row */
-        const FigurePage page = lay_out(painter, plots, stamp, size, font_pt, columns);
+        const FigurePage page = page_with_columns(painter, plots, stamp, size, font_pt, columns);
         /* A page that grows is kept short, as long as the panels stay wide enough. */
         const double wide_enough = plots->len > 3 ? GOOD_SIDE : WIDE_PANEL;
         const bool is_better = size.height_pt == 0

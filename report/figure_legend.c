@@ -9,21 +9,21 @@
 enum { KEY_WIDTH = 26, ENTRY_GAP = 14 };
 enum { BAR_WIDTH = 280, LEAST_BAR_WIDTH = 180, BAR_HEIGHT = 12, BAR_TIP = 9, BAR_SHADES = 128 };
 
-typedef struct Flow {
+typedef struct LegendFlow {
     const Painter *painter;
     cairo_rectangle_t room;
     bool draws;              /* or only measures */
     cairo_rectangle_t entry; /* the latest */
-} Flow;
+} LegendFlow;
 
-static double room_on_line(const Flow *flow)
+static double room_on_line(const LegendFlow *flow)
 {
     if (flow->entry.height != FIGURE_LINE)
         return 0;
     return flow->room.x + flow->room.width - (flow->entry.x + flow->entry.width + ENTRY_GAP);
 }
 
-static void next_entry(Flow *flow, double width, double height)
+static void next_entry(LegendFlow *flow, double width, double height)
 {
     const cairo_rectangle_t last = flow->entry;
     if (width <= room_on_line(flow))
@@ -33,7 +33,7 @@ static void next_entry(Flow *flow, double width, double height)
 }
 
 /* Leaves `indent` free before the text, for its key. */
-static void flow_text(Flow *flow, double indent, const char *text)
+static void flow_text(LegendFlow *flow, double indent, const char *text)
 {
     const double width =
         fmin(painter_text_width((void *)flow->painter, text) + 1, flow->room.width - indent);
@@ -69,7 +69,7 @@ static void draw_tips(const Painter *painter, const Plot *plot, cairo_rectangle_
     }
 }
 
-static void flow_colour_bar(Flow *flow, const Plot *plot)
+static void flow_colour_bar(LegendFlow *flow, const Plot *plot)
 {
     const Painter *painter = flow->painter;
     const double room =
@@ -97,7 +97,7 @@ static void flow_colour_bar(Flow *flow, const Plot *plot)
     }
 }
 
-static void draw_key(const Flow *flow, LegendEntry entry)
+static void draw_key(const LegendFlow *flow, LegendEntry entry)
 {
     cairo_t *cairo = flow->painter->cairo;
     const double x = flow->entry.x + KEY_WIDTH / 2.0 - 2, y = flow->entry.y + FIGURE_LINE / 2.0;
@@ -117,7 +117,7 @@ static void draw_key(const Flow *flow, LegendEntry entry)
 static double flow_legend(const Painter *painter, const Plot *plot, cairo_rectangle_t room,
                           bool draws)
 {
-    Flow flow = {.painter = painter, .room = room, .draws = draws, .entry = {.y = room.y}};
+    LegendFlow flow = {.painter = painter, .room = room, .draws = draws, .entry = {.y = room.y}};
     if (plot->scale.label)
         flow_text(&flow, 0, plot->scale.label);
     if (plot_has_ramp(plot))

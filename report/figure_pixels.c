@@ -95,7 +95,7 @@ static uint64_t add_axis(uint64_t digest, const Axis *axis)
     for (size_t i = 0; i < axis_name_count(axis); i++)
         digest = add_text(digest, axis_name(axis, i));
     return ADD_NUMBERS(add_text(digest, axis->label), axis->min, axis->max, axis->is_log,
-                       axis->unit, axis->origin);
+                       axis->is_whole, axis->is_angle, axis->unit, axis->origin);
 }
 
 uint64_t plot_digest(const Plot *plot)

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-typedef enum { BEATS, TIES, LOSES } Verdict;
+typedef enum { BEATS, TIES, LOSES } TestOutcome;
 
 static Metric metric_for(const Result *result)
 {
@@ -21,7 +21,7 @@ static Estimate test_of(const Result *result, const char *first, const char *sec
     return result_difference(result, (Row){first, count}, (Row){second, count}, metric_for(result));
 }
 
-static Verdict verdict(const Result *result, const char *first, const char *second)
+static TestOutcome outcome_of(const Result *result, const char *first, const char *second)
 {
     const Estimate test = test_of(result, first, second);
     if (!(test.p < SIGNIFICANT_P))
@@ -48,7 +48,7 @@ static void compare_embeddings(const Result *result, GString *text)
         winner = first->choice.label;
         loser = second->choice.label;
         compared++;
-        won += verdict(result, pair->first, pair->second) == BEATS;
+        won += outcome_of(result, pair->first, pair->second) == BEATS;
     }
     if (compared == 0)
         return;
@@ -71,19 +71,19 @@ static const char *name_in_verdict(const Result *result, const GPtrArray *method
     const Embedder *embedder = result_method(result, method)->embedder;
     for (size_t i = 0; embedder && i < methods->len; i++) {
         if (result_method(result, methods->pdata[i])->embedder == embedder &&
-            verdict(result, methods->pdata[i], mean) != verdict(result, method, mean))
+            outcome_of(result, methods->pdata[i], mean) != outcome_of(result, method, mean))
             embedder = NULL;
     }
     return embedder ? embedder->choice.label : result_label(result, method);
 }
 
 /* Lists the methods with this verdict against the mean, and returns how many names that takes. */
-static size_t list_against_mean(const Result *result, Verdict wanted, GString *text)
+static size_t list_against_mean(const Result *result, TestOutcome wanted, GString *text)
 {
     g_autoptr(GPtrArray) methods = result_methods(result, NULL), names = g_ptr_array_new();
     for (size_t i = 0; i < methods->len; i++) {
         const char *name = name_in_verdict(result, methods, methods->pdata[i]);
-        if (verdict(result, methods->pdata[i], METHOD_MEAN.choice.name) == wanted &&
+        if (outcome_of(result, methods->pdata[i], METHOD_MEAN.choice.name) == wanted &&
             !names_include(names, name))
             g_ptr_array_add(names, (void *)name);
     }
@@ -111,7 +111,7 @@ static void compare_by_count(const Result *result, Pair best, GString *text)
     g_string_append_printf(
         text, "With %zu measured direction%s %s is best, at %.2f dB; %s is next, at %.2f dB%s.",
         few, plural(few), best.first, reached_db, best.second, error_at(result, best.second, few),
-        verdict(result, best.first, best.second) == BEATS ? "" : ", which is not clearly worse");
+        outcome_of(result, best.first, best.second) == BEATS ? "" : ", which is not clearly worse");
 
     size_t unmatched = 0;
     for (size_t i = 0; i < result->counts.length; i++) {
@@ -137,7 +137,7 @@ static void place_external(const Result *result, const char *method, GString *te
     static const char *const verbs[] = {
         [BEATS] = "beats", [TIES] = "cannot be told from", [LOSES] = "loses to"};
     g_string_append_printf(text, " %s %s the best of the others, %s (%+.3f dB, p %s %.3f).", method,
-                           verbs[verdict(result, method, rival)], result_label(result, rival),
+                           verbs[outcome_of(result, method, rival)], result_label(result, rival),
                            test.mean, test.p < 0.001 ? "<" : "=", MAX(test.p, 0.001));
 }
 

@@ -1,72 +1,11 @@
 #include "report/hearing_plots.h"
 
 #include "experiment/layout.h"
-#include "experiment/predictions.h"
-#include "scores/localization.h"
-#include "scores/score.h"
 
 #include <math.h>
 
-enum { THROUGH_OWN_EARS, THROUGH_MEAN, THROUGH_METHOD, THROUGH_COUNT };
-
 /* An answer's chance at the top of the scale. Own ears reach about this. */
 static const double HIGHEST_PERCENT = 8;
-
-typedef struct Hearing {
-    size_t subject;
-    PolarAnswers *answers[THROUGH_COUNT];
-    double quadrant_percent[THROUGH_COUNT];
-} Hearing;
-
-static void hearing_clear(void *data)
-{
-    for (size_t i = 0; i < THROUGH_COUNT; i++)
-        g_clear_pointer(&((Hearing *)data)->answers[i], polar_answers_free);
-}
-
-static void *hear(const Call *call, size_t *bytes, GError **error)
-{
-    const Predictions *predictions = predictions_in_hand(call, error);
-    const TrainingSet *training =
-        predictions ? stage_get(call, &STAGE_TRAINING_EVERYWHERE, error) : NULL;
-    const Heads *everyone = training ? stage_get(call, &STAGE_EVERYWHERE, error) : NULL;
-    if (!everyone)
-        return NULL;
-    g_autoptr(GArray) hearings = g_array_new(false, true, sizeof(Hearing));
-    g_array_set_clear_func(hearings, hearing_clear);
-    g_array_set_size(hearings, predictions->subjects->len);
-    for (size_t i = 0; i < hearings->len; i++) {
-        Hearing *hearing = &g_array_index(hearings, Hearing, i);
-        hearing->subject = g_array_index(predictions->subjects, uint32_t, i);
-        const Head *listener = &everyone->at[hearing->subject];
-        const Head *heads[THROUGH_COUNT] = {listener, training->mean, &predictions->heads->at[i]};
-        for (size_t through = 0; through < THROUGH_COUNT; through++) {
-            hearing->answers[through] = polar_answers_of(listener, heads[through], 0);
-            if (!hearing->answers[through])
-                return fail_null(error, ERROR_DATA,
-                                 "too few of the directions are near the median plane for the "
-                                 "localization model");
-            hearing->quadrant_percent[through] =
-                score_headline(score_named("localization"), listener, heads[through]);
-            *bytes += matrix_bytes(hearing->answers[through]->chances);
-        }
-    }
-    return g_steal_pointer(&hearings);
-}
-
-static const Stage STAGE_HEARING = {.phase = "score",
-                                    .reads = SETTING_LIST(&SETTING_STUDY),
-                                    .compute = hear,
-                                    .free = (GDestroyNotify)g_array_unref};
-
-Request hearing_request(const Experiment *experiment, const Method *method, size_t fold,
-                        size_t count)
-{
-    Settings settings = experiment_predictions(experiment, method, (int)fold, true).settings;
-    if (count > 0)
-        settings = settings_with_number(settings, &SETTING_MEASUREMENTS, (long long)count);
-    return (Request){.stage = &STAGE_HEARING, .settings = settings};
-}
 
 static size_t nearest_target(const PolarAnswers *answers, double polar_deg)
 {
@@ -83,6 +22,7 @@ static size_t nearest_target(const PolarAnswers *answers, double polar_deg)
 static Plot *answers_plot(char *title, const PolarAnswers *answers)
 {
     Plot *plot = plot_new(title, "Target polar angle (°)", "Heard (°)");
+    plot->x.is_angle = plot->y.is_angle = true;
     plot->x.min = answers->targets_deg[0] - POLAR_STEP_DEG / 2.0;
     plot->x.max = answers->targets_deg[answers->chances.rows - 1] + POLAR_STEP_DEG / 2.0;
     plot->y.min = polar_answer_deg(0) - POLAR_STEP_DEG / 2.0;
@@ -104,7 +44,7 @@ static Plot *answers_plot(char *title, const PolarAnswers *answers)
 
 GPtrArray *hearing_plots(const Experiment *experiment, const Run *run, size_t subject)
 {
-    const Hearing *hearing = (const void *)((const GArray *)run_value(run, 0))->data;
+    const SubjectHearing *hearing = (const void *)((const GArray *)run_value(run, 0))->data;
     while (hearing->subject != subject)
         hearing++;
     const Settings settings = run_request(run, 0)->settings;

@@ -197,6 +197,7 @@ GPtrArray *listening_plots(const Listening *listening)
         Plot *plot = plot_new(g_strdup(set_name(listening, set)), "Target polar angle (°)",
                               listening->is_simulated ? "Simulated answer (°)" : "Answer (°)");
         plot_set_subtitle(plot, "0 is ahead, 90 above and 180 behind");
+        plot->x.is_angle = plot->y.is_angle = true;
         plot->x.min = plot->y.min = -90;
         plot->x.max = plot->y.max = 270;
         const Series *right = plot_add(plot, "Right answer", MARK_LINE, 1),

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <pango/pangocairo.h>
 
-static PangoLayout *layout_new(void)
+static PangoLayout *text_setter_new(void)
 {
     PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
     /* Without hinting, text measures the same at every scale and in every format. */
@@ -24,7 +24,7 @@ static PangoLayout *layout_new(void)
 Painter painter_new(cairo_surface_t *surface, double scale, uint32_t background)
 {
     const Painter painter = {
-        .cairo = cairo_create(surface), .background = background, .layout = layout_new()};
+        .cairo = cairo_create(surface), .background = background, .text_setter = text_setter_new()};
     painter_set_colour(&painter, background, 1);
     cairo_paint(painter.cairo);
     cairo_scale(painter.cairo, scale, scale);
@@ -43,7 +43,7 @@ Painter painter_for_measuring(void)
 
 void painter_clear(Painter *painter)
 {
-    g_clear_object(&painter->layout);
+    g_clear_object(&painter->text_setter);
     g_clear_pointer(&painter->cairo, cairo_destroy);
 }
 
@@ -85,7 +85,7 @@ void painter_set_bold(const Painter *painter, bool is_bold)
     PangoFontDescription *font =
         pango_font_description_from_string(is_bold ? "sans-serif bold" : "sans-serif");
     pango_font_description_set_absolute_size(font, FIGURE_FONT * PANGO_SCALE);
-    pango_layout_set_font_description(painter->layout, font);
+    pango_layout_set_font_description(painter->text_setter, font);
     pango_font_description_free(font);
 }
 
@@ -93,15 +93,15 @@ void painter_set_bold(const Painter *painter, bool is_bold)
 static int set_text(const Painter *painter, double width, const char *text)
 {
     g_autofree char *printable = text_printable(text ? text : "");
-    pango_layout_set_width(painter->layout, width < 0 ? -1 : pango_units_from_double(width));
-    pango_layout_set_text(painter->layout, printable, -1);
-    return *printable ? pango_layout_get_line_count(painter->layout) : 0;
+    pango_layout_set_width(painter->text_setter, width < 0 ? -1 : pango_units_from_double(width));
+    pango_layout_set_text(painter->text_setter, printable, -1);
+    return *printable ? pango_layout_get_line_count(painter->text_setter) : 0;
 }
 
 static double line_width(const Painter *painter, int line)
 {
     PangoRectangle extents;
-    pango_layout_line_get_extents(pango_layout_get_line_readonly(painter->layout, line), NULL,
+    pango_layout_line_get_extents(pango_layout_get_line_readonly(painter->text_setter, line), NULL,
                                   &extents);
     return pango_units_to_double(extents.width);
 }
@@ -110,7 +110,7 @@ static void show_line(const Painter *painter, int line, double x, double y)
 {
     cairo_move_to(painter->cairo, x, y + 0.35 * FIGURE_FONT);
     pango_cairo_show_layout_line(painter->cairo,
-                                 pango_layout_get_line_readonly(painter->layout, line));
+                                 pango_layout_get_line_readonly(painter->text_setter, line));
     cairo_new_path(painter->cairo);
 }
 

@@ -15,8 +15,8 @@ enum { FIGURE_FONT = 13, FIGURE_LINE = 18, FIGURE_PAD = 6 };
 typedef struct Painter {
     cairo_t *cairo;
     uint32_t background;
-    double pixel; /* on a screen, the size of one; 0 in a file */
-    void *layout; /* Pango's */
+    double pixel;      /* on a screen, the size of one; 0 in a file */
+    void *text_setter; /* a PangoLayout */
 } Painter;
 
 /* For a surface with `scale` of its own units to one of ours. It paints the background. */

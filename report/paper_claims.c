@@ -3,13 +3,13 @@
 #include <math.h>
 
 /* That one method has less error than another, or with no other that it has next to none. */
-typedef struct Claim {
+typedef struct PaperClaim {
     const char *text;
     const char *better, *worse;
     size_t count; /* of measured directions; the nearest that was run is used */
-} Claim;
+} PaperClaim;
 
-static const Claim CLAIMS[] = {
+static const PaperClaim CLAIMS[] = {
     {"lmmse nears 0 dB at about 50", "lmmse", NULL, 50},
     {"lmmse beats naive-knn", "lmmse", "naive-knn", 50},
     {"lmmse beats knn", "lmmse", "knn", 50},
@@ -38,7 +38,8 @@ static size_t count_near(const Counts *counts, size_t wanted)
     return nearest;
 }
 
-static const char *outcome_of(const Result *result, const Claim *claim, size_t count, Metric metric)
+static const char *outcome_of(const Result *result, const PaperClaim *claim, size_t count,
+                              Metric metric)
 {
     const Row better = {claim->better, count};
     if (!claim->worse)
@@ -57,7 +58,7 @@ Table *paper_claims_table(const Report *report)
     Table *table = table_new("Romigh's findings beside ours: %s, dB%s", quantity->heading,
                              leak_warning(result));
     TABLE_HEADINGS(table, "the paper says", "directions", "winner", "loser", "we agree");
-    for (const Claim *claim = CLAIMS; claim < CLAIMS + G_N_ELEMENTS(CLAIMS); claim++) {
+    for (const PaperClaim *claim = CLAIMS; claim < CLAIMS + G_N_ELEMENTS(CLAIMS); claim++) {
         const size_t count = count_near(&result->counts, claim->count);
         const Estimate better = result_estimate(result, (Row){claim->better, count}, metric),
                        worse = claim->worse

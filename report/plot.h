@@ -63,6 +63,7 @@ typedef struct Axis {
     double min, max; /* equal, to fit the data */
     bool is_log;
     bool is_whole;       /* it has ticks only at whole numbers */
+    bool is_angle;       /* in degrees, with ticks at parts of a right angle */
     GPtrArray *names;    /* optional: for ticks at 0, 1, 2..., from axis_add_name */
     bool is_exceeded[2]; /* of a scale: whether values lie below it, and above it */
 

@@ -63,46 +63,23 @@ static GPtrArray *plot_residuals(const Result *result, G_GNUC_UNUSED const Resul
     return plots_of(residual_plot(result), NULL);
 }
 
-typedef enum {
-    OVERVIEW,
-    COUNTS,
-    BY_BAND,
-    SCORES,
-    LOCALIZATION,
-    TESTS,
-    P_VALUES,
-    SUBJECTS,
-    LEFT,
-    RIGHT,
-    MIDDLEBROOKS,
-    CORRELATIONS,
-    MODELS,
-    BUDGET,
-    PAPER,
-} KindIndex;
-
-static const SheetKind KINDS[] = {
-    [OVERVIEW] = {"overview", .of_quantity = overview_table, .plots = plot_subjects},
-    [COUNTS] = {"counts", .of_quantity = count_table, .plots = plot_scores},
-    [BY_BAND] = {"bands", .of_quantity = band_table, .plots = plot_bands},
-    [SCORES] = {"scores", .table = other_scores_table},
-    [LOCALIZATION] = {"localization", .table = hearing_table},
-    [TESTS] = {"tests", .of_quantity = tests_table},
-    [P_VALUES] = {"p-values", .table = p_value_table},
-    [SUBJECTS] = {"subjects", .of_quantity = subject_table, .plots = plot_subjects},
-    [LEFT] = {"left", .of_quantity = band_table, .plots = plot_azimuths},
-    [RIGHT] = {"right", .of_quantity = band_table, .plots = plot_elevations},
-    [MIDDLEBROOKS] = {"middlebrooks", .of_quantity = band_table},
-    [CORRELATIONS] = {"correlations", .of_method = correlation_table},
-    [MODELS] = {"models", .table = model_table, .plots = plot_residuals},
-    [BUDGET] = {"budget", .table = budget_table},
-    [PAPER] = {"paper", .table = paper_claims_table},
-};
-
-const char *sheet_kind_name(size_t index)
-{
-    return index < G_N_ELEMENTS(KINDS) ? KINDS[index].name : NULL;
-}
+static const SheetKind OVERVIEW = {"overview", .of_quantity = overview_table,
+                                   .plots = plot_subjects};
+static const SheetKind COUNTS = {"counts", .of_quantity = count_table, .plots = plot_scores};
+static const SheetKind BY_BAND = {"bands", .of_quantity = band_table, .plots = plot_bands};
+static const SheetKind SCORES = {"scores", .table = other_scores_table};
+static const SheetKind LOCALIZATION = {"localization", .table = hearing_table};
+static const SheetKind TESTS = {"tests", .of_quantity = tests_table};
+static const SheetKind P_VALUES = {"p-values", .table = p_value_table};
+static const SheetKind SUBJECTS = {"subjects", .of_quantity = subject_table,
+                                   .plots = plot_subjects};
+static const SheetKind LEFT = {"left", .of_quantity = band_table, .plots = plot_azimuths};
+static const SheetKind RIGHT = {"right", .of_quantity = band_table, .plots = plot_elevations};
+static const SheetKind MIDDLEBROOKS = {"middlebrooks", .of_quantity = band_table};
+static const SheetKind CORRELATIONS = {"correlations", .of_method = correlation_table};
+static const SheetKind MODELS = {"models", .table = model_table, .plots = plot_residuals};
+static const SheetKind BUDGET = {"budget", .table = budget_table};
+static const SheetKind PAPER = {"paper", .table = paper_claims_table};
 
 typedef struct Binder {
     GArray *sheets;
@@ -112,9 +89,9 @@ typedef struct Binder {
 } Binder;
 
 /* `detail` tells it from others of its kind, or is NULL. */
-static void add(const Binder *binder, KindIndex kind, const char *detail, ResultSheet sheet)
+static void add(const Binder *binder, const SheetKind *kind, const char *detail, ResultSheet sheet)
 {
-    sheet.kind = &KINDS[kind];
+    sheet.kind = kind;
     g_autofree char *full_name = g_strjoin("-", sheet.kind->name, detail, NULL);
     sheet.full_name = intern(full_name);
     sheet.name = sheet.kind->name;
@@ -125,7 +102,7 @@ static void add(const Binder *binder, KindIndex kind, const char *detail, Result
     g_array_append_val(binder->sheets, sheet);
 }
 
-static void add_of_error(const Binder *binder, KindIndex kind, size_t index, bool is_default)
+static void add_of_error(const Binder *binder, const SheetKind *kind, size_t index, bool is_default)
 {
     const Quantity *quantity = binder->errors->pdata[index];
     const Result *result = binder->report->result;
@@ -144,55 +121,57 @@ static void add_breakdowns(const Binder *binder, size_t count, bool is_default)
     /* A run in progress will have them. Format 1 kept no bands by count. */
     if (result->folds_scored ||
         result_best_method(result, NULL, count, (Metric){KEY_SD, BANDS[0].name}))
-        add(binder, BY_BAND, detail,
+        add(binder, &BY_BAND, detail,
             (ResultSheet){.quantity = sd, .count = count, .is_default = is_default});
-    for (KindIndex kind = SCORES; kind <= LOCALIZATION; kind++) {
-        g_autoptr(Table) table = KINDS[kind].table(binder->report);
-        if (table)
-            add(binder, kind, detail, (ResultSheet){.count = count, .is_default = count == 0});
-    }
+    const ResultSheet sheet = {.count = count, .is_default = count == 0};
+    g_autoptr(Table) scores = other_scores_table(binder->report),
+                     hearing = hearing_table(binder->report);
+    if (scores)
+        add(binder, &SCORES, detail, sheet);
+    if (hearing)
+        add(binder, &LOCALIZATION, detail, sheet);
 }
 
 static void add_by_count(const Binder *binder)
 {
     const Result *result = binder->report->result;
     for (size_t i = 0; i < binder->errors->len; i++) {
-        add_of_error(binder, COUNTS, i, true);
+        add_of_error(binder, &COUNTS, i, true);
         if (binder->has_tests)
-            add_of_error(binder, TESTS, i, true);
+            add_of_error(binder, &TESTS, i, true);
     }
     add_breakdowns(binder, result_featured_count(result), true);
     for (size_t i = 0; i < result->counts.length; i++) {
         if (result->counts.values[i] != result_featured_count(result))
             add_breakdowns(binder, result->counts.values[i], false);
     }
-    add(binder, PAPER, NULL, (ResultSheet){.is_default = binder->report->shows_paper});
+    add(binder, &PAPER, NULL, (ResultSheet){.is_default = binder->report->shows_paper});
 }
 
 static void add_by_band(const Binder *binder)
 {
     const Report *report = binder->report;
     for (size_t i = 0; i < binder->errors->len; i++)
-        add_of_error(binder, OVERVIEW, i, i == 0);
+        add_of_error(binder, &OVERVIEW, i, i == 0);
     g_autoptr(Table) budget = budget_table(report);
     if (budget)
-        add(binder, BUDGET, NULL, (ResultSheet){.is_default = true});
+        add(binder, &BUDGET, NULL, (ResultSheet){.is_default = true});
     add_breakdowns(binder, 0, true);
     for (size_t i = 0; binder->has_tests && i < binder->errors->len; i++)
-        add_of_error(binder, TESTS, i, true);
+        add_of_error(binder, &TESTS, i, true);
     if (binder->has_tests && !report->is_narrow)
-        add(binder, P_VALUES, NULL, (ResultSheet){.is_default = report->shows_paper});
-    add(binder, LEFT, NULL, (ResultSheet){.quantity = quantity_named(KEYS_SD_BY_EAR[EAR_LEFT])});
-    add(binder, RIGHT, NULL, (ResultSheet){.quantity = quantity_named(KEYS_SD_BY_EAR[EAR_RIGHT])});
-    add(binder, MIDDLEBROOKS, NULL, (ResultSheet){.quantity = quantity_named(KEY_MIDDLEBROOKS)});
+        add(binder, &P_VALUES, NULL, (ResultSheet){.is_default = report->shows_paper});
+    add(binder, &LEFT, NULL, (ResultSheet){.quantity = quantity_named(KEYS_SD_BY_EAR[EAR_LEFT])});
+    add(binder, &RIGHT, NULL, (ResultSheet){.quantity = quantity_named(KEYS_SD_BY_EAR[EAR_RIGHT])});
+    add(binder, &MIDDLEBROOKS, NULL, (ResultSheet){.quantity = quantity_named(KEY_MIDDLEBROOKS)});
     g_autoptr(GPtrArray) embedded = embedded_methods(report->result);
     for (size_t i = 0; i < embedded->len; i++) {
         const Method *method = embedded->pdata[i];
-        add(binder, CORRELATIONS, method->choice.name,
+        add(binder, &CORRELATIONS, method->choice.name,
             (ResultSheet){.method = method, .is_default = i == 0});
     }
     if (embedded->len > 0)
-        add(binder, MODELS, NULL, (ResultSheet){.is_default = true});
+        add(binder, &MODELS, NULL, (ResultSheet){.is_default = true});
 }
 
 GArray *result_sheets(const Report *report, const Quantity *quantity)
@@ -217,7 +196,7 @@ GArray *result_sheets(const Report *report, const Quantity *quantity)
     else
         add_by_band(&binder);
     for (size_t i = 0; i < errors->len; i++)
-        add_of_error(&binder, SUBJECTS, i, false);
+        add_of_error(&binder, &SUBJECTS, i, false);
     return binder.sheets;
 }
 
@@ -244,7 +223,7 @@ GPtrArray *sheet_plots(const Result *result, const ResultSheet *sheet)
 
 const char *sheet_ears(const ResultSheet *sheet)
 {
-    if (sheet->kind == &KINDS[LEFT])
+    if (sheet->kind == &LEFT)
         return "left ear";
-    return sheet->kind == &KINDS[RIGHT] ? "right ear" : "both ears";
+    return sheet->kind == &RIGHT ? "right ear" : "both ears";
 }

@@ -30,6 +30,3 @@ GPtrArray *sheet_plots(const Result *result, const ResultSheet *sheet);
 
 /* Which ears its figures are of, for a caption. */
 const char *sheet_ears(const ResultSheet *sheet);
-
-/* The names of the kinds; NULL past the last. */
-const char *sheet_kind_name(size_t index);

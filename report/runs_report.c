@@ -158,13 +158,14 @@ static void add_comparison(Table *table, const Result *result, const Result *oth
     const Estimate test = result_change(result, other, row, metric, &shared);
     table_figure(table, TONE_PLAIN, decimals, test.count ? shared : own.mean);
     table_link_row(table, row, NULL, metric);
-    if (test.p == 1)
-        return;
-    table_figure(table, TONE_PLAIN, decimals,
-                 test.count ? shared - test.mean : result_estimate(other, row, metric).mean);
-    table_change_interval(table, difference_tone(test.mean, test.p), decimals, test.mean,
-                          test.margin);
-    table_figure(table, TONE_FAINT, 0, (double)test.count);
+    /* A row with no change has only its verdict. */
+    const bool is_same = test.p == 1;
+    const double theirs =
+        test.count ? shared - test.mean : result_estimate(other, row, metric).mean;
+    table_figure(table, TONE_PLAIN, decimals, is_same ? NAN : theirs);
+    table_change_interval(table, difference_tone(test.mean, test.p), decimals,
+                          is_same ? NAN : test.mean, test.margin);
+    table_figure(table, TONE_FAINT, 0, is_same ? NAN : (double)test.count);
     table_verdict(table, test);
 }
 

@@ -13,17 +13,17 @@
 /* Numbers that span this ratio get a logarithmic axis. */
 enum { LOG_RATIO = 12 };
 
-typedef struct Factor {
+typedef struct ChartFactor {
     const Setting *setting;
     GPtrArray *values;
-} Factor;
+} ChartFactor;
 
 typedef struct Chart {
     const Sweep *sweep;
     const Quantity *quantity;
     GArray *entries;
-    Factor across, other; /* the second is that of the rows or of the lines */
-    GArray *rest;         /* of Factor: those that tell panels apart */
+    ChartFactor across, other; /* the second is that of the rows or of the lines */
+    GArray *rest;              /* of ChartFactor: those that tell panels apart */
     char *caption;
     GPtrArray *plots;
     GHashTable *panels; /* the plots, by their subtitles */
@@ -31,12 +31,12 @@ typedef struct Chart {
 
 static void factor_clear(void *factor)
 {
-    g_ptr_array_unref(((Factor *)factor)->values);
+    g_ptr_array_unref(((ChartFactor *)factor)->values);
 }
 
-static Factor factor_in(const Chart *chart, const Setting *setting)
+static ChartFactor factor_in(const Chart *chart, const Setting *setting)
 {
-    return (Factor){setting, factor_values(chart->sweep, setting, chart->entries)};
+    return (ChartFactor){setting, factor_values(chart->sweep, setting, chart->entries)};
 }
 
 static char *shared_split(const Sweep *sweep)
@@ -73,7 +73,7 @@ static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *ent
     Chart chart = {.sweep = sweep,
                    .quantity = quantity,
                    .entries = entries,
-                   .rest = g_array_new(false, false, sizeof(Factor)),
+                   .rest = g_array_new(false, false, sizeof(ChartFactor)),
                    .caption = shared_caption(sweep, entries),
                    .plots = plots_new(),
                    .panels = g_hash_table_new(g_str_hash, g_str_equal)};
@@ -86,7 +86,7 @@ static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *ent
         g_ptr_array_add(rest, (void *)sweep->study->counts);
     EACH_SETTING (setting, rest) {
         if (setting != across && setting != other)
-            g_array_append_vals(chart.rest, (Factor[]){factor_in(&chart, setting)}, 1);
+            g_array_append_vals(chart.rest, (ChartFactor[]){factor_in(&chart, setting)}, 1);
     }
     return chart;
 }
@@ -101,14 +101,15 @@ static GPtrArray *chart_finish(Chart *chart)
     return chart->plots;
 }
 
-static char *label_at(const Chart *chart, const Factor *factor, size_t index)
+static char *label_at(const Chart *chart, const ChartFactor *factor, size_t index)
 {
     return factor_label(chart->sweep, factor->setting, factor->values,
                         factor->values->pdata[index]);
 }
 
 /* False if the factor does not concern the entry. */
-static bool place_of(const Chart *chart, const Factor *factor, const Entry *entry, unsigned *place)
+static bool place_of(const Chart *chart, const ChartFactor *factor, const Entry *entry,
+                     unsigned *place)
 {
     return g_ptr_array_find(factor->values, factor_value(chart->sweep, factor->setting, entry),
                             place);
@@ -118,7 +119,7 @@ static char *subtitle_for(const Chart *chart, const Entry *entry)
 {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; entry && i < chart->rest->len; i++) {
-        const Factor *factor = &g_array_index(chart->rest, Factor, i);
+        const ChartFactor *factor = &g_array_index(chart->rest, ChartFactor, i);
         unsigned place = 0;
         if (!place_of(chart, factor, entry, &place))
             continue;
@@ -145,7 +146,7 @@ static Plot *panel_for(const Chart *chart, const Entry *entry, Plot *(*make)(con
     return plot;
 }
 
-static void name_ticks(const Chart *chart, const Factor *factor, Axis *axis)
+static void name_ticks(const Chart *chart, const ChartFactor *factor, Axis *axis)
 {
     for (size_t i = 0; i < factor->values->len; i++) {
         g_autofree char *label = label_at(chart, factor, i);
@@ -222,19 +223,19 @@ static GPtrArray *sweep_heat_maps(const Sweep *sweep, const Quantity *quantity,
     return chart_finish(&chart);
 }
 
-static double number_at(const Factor *factor, size_t index)
+static double number_at(const ChartFactor *factor, size_t index)
 {
     return factor_number(factor->setting, factor->values->pdata[index]);
 }
 
-static bool is_numeric(const Factor *factor)
+static bool is_numeric(const ChartFactor *factor)
 {
     return factor->values->len > 0 && !isnan(number_at(factor, factor->values->len - 1));
 }
 
 static Plot *blank_curves(const Chart *chart)
 {
-    const Factor *across = &chart->across;
+    const ChartFactor *across = &chart->across;
     const char *name =
         across->setting == &SETTING_MEASUREMENTS ? "measured directions" : across->setting->name;
     Plot *plot = quantity_plot_new(title_against(chart->quantity, name), name, chart->quantity);
@@ -255,7 +256,7 @@ static Plot *blank_curves(const Chart *chart)
 
 static const Series *line_for(const Chart *chart, Plot *plot, size_t place)
 {
-    const Factor *lines = &chart->other;
+    const ChartFactor *lines = &chart->other;
     g_autofree char *label = label_at(chart, lines, place),
                     *name = g_strconcat(lines->setting == &SETTING_MEASUREMENTS ? "n = " : "",
                                         label, NULL);
@@ -318,7 +319,7 @@ static GPtrArray *sweep_curves(const Sweep *sweep, const Quantity *quantity, con
                          values = factor_values(sweep, setting, entries);
     if (counts->len < 2)
         return curves(sweep, quantity, setting, &SETTING_METHOD);
-    if (is_numeric(&(Factor){setting, values}))
+    if (is_numeric(&(ChartFactor){setting, values}))
         return curves(sweep, quantity, setting, &SETTING_MEASUREMENTS);
     return curves(sweep, quantity, &SETTING_MEASUREMENTS, setting);
 }

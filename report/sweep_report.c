@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-typedef struct Listing {
+typedef struct RankingTable {
     const Sweep *sweep;
     const Quantity *quantity;
     GArray *ranking;
@@ -15,80 +15,79 @@ typedef struct Listing {
     GPtrArray *values;  /* an array for each factor */
     size_t joined;      /* so many of the first factors share one column */
     GString *title;
-} Listing;
+} RankingTable;
 
 /* What all entries share is said once, in the title. */
-static void add_factor(Listing *listing, const Setting *factor)
+static void add_factor(RankingTable *ranked, const Setting *factor)
 {
-    GPtrArray *values = factor_values(listing->sweep, factor, listing->ranking);
+    GPtrArray *values = factor_values(ranked->sweep, factor, ranked->ranking);
     if (values->len > 1) {
-        g_ptr_array_add(listing->factors, (void *)factor);
-        g_ptr_array_add(listing->values, values);
+        g_ptr_array_add(ranked->factors, (void *)factor);
+        g_ptr_array_add(ranked->values, values);
         return;
     }
     if (values->len == 1) {
-        g_autofree char *label = factor_label(listing->sweep, factor, values, values->pdata[0]);
-        g_string_append_printf(listing->title, ", %s%s",
+        g_autofree char *label = factor_label(ranked->sweep, factor, values, values->pdata[0]);
+        g_string_append_printf(ranked->title, ", %s%s",
                                factor == &SETTING_MEASUREMENTS ? "n = " : "", label);
     }
     g_ptr_array_unref(values);
 }
 
-static char *label_in(const Listing *listing, size_t index, const Entry *entry)
+static char *label_in(const RankingTable *ranked, size_t index, const Entry *entry)
 {
-    const Setting *factor = listing->factors->pdata[index];
+    const Setting *factor = ranked->factors->pdata[index];
     const bool is_of_rows = factor == &SETTING_METHOD || factor == &SETTING_MEASUREMENTS;
     if (!is_of_rows && !entry_depends_on(entry, factor))
-        return g_strdup(index < listing->joined ? "" : "any");
-    return factor_label(listing->sweep, factor, listing->values->pdata[index],
-                        factor_value(listing->sweep, factor, entry));
+        return g_strdup(index < ranked->joined ? "" : "any");
+    return factor_label(ranked->sweep, factor, ranked->values->pdata[index],
+                        factor_value(ranked->sweep, factor, entry));
 }
 
-static void add_headings(Table *table, const Listing *listing)
+static void add_headings(Table *table, const RankingTable *ranked)
 {
     table_start_row(table);
-    if (listing->joined)
+    if (ranked->joined)
         table_text(table, TONE_PLAIN, "settings");
-    for (size_t i = listing->joined; i < listing->factors->len; i++)
-        table_text(table, TONE_PLAIN, "%s",
-                   factor_name(listing->sweep, listing->factors->pdata[i]));
+    for (size_t i = ranked->joined; i < ranked->factors->len; i++)
+        table_text(table, TONE_PLAIN, "%s", factor_name(ranked->sweep, ranked->factors->pdata[i]));
     table->text_columns = table_columns(table);
-    table_text(table, TONE_PLAIN, "%s", listing->quantity->heading);
-    if (quantity_beside(listing->quantity))
-        table_text(table, TONE_PLAIN, "%s", quantity_beside(listing->quantity)->heading);
+    table_text(table, TONE_PLAIN, "%s", ranked->quantity->heading);
+    if (quantity_beside(ranked->quantity))
+        table_text(table, TONE_PLAIN, "%s", quantity_beside(ranked->quantity)->heading);
     table_text(table, TONE_PLAIN, "difference");
-    if (!listing->sweep->reference)
+    if (!ranked->sweep->reference)
         table_text(table, TONE_PLAIN, "p ");
     table_text(table, TONE_PLAIN, "Holm's p ");
-    if (listing->sweep->reference)
+    if (ranked->sweep->reference)
         table_text(table, TONE_PLAIN, "verdict");
 }
 
-static void add_labels(Table *table, const Listing *listing, const Entry *entry)
+static void add_labels(Table *table, const RankingTable *ranked, const Entry *entry)
 {
     g_autoptr(GString) joined = g_string_new(NULL);
-    for (size_t i = 0; i < listing->factors->len; i++) {
-        g_autofree char *label = label_in(listing, i, entry);
-        if (i >= listing->joined)
+    for (size_t i = 0; i < ranked->factors->len; i++) {
+        g_autofree char *label = label_in(ranked, i, entry);
+        if (i >= ranked->joined)
             table_text(table, TONE_PLAIN, "%s", label);
         else if (*label)
             g_string_append_printf(joined, "%s%s %s", joined->len ? ", " : "",
-                                   factor_name(listing->sweep, listing->factors->pdata[i]), label);
-        if (i + 1 == listing->joined)
+                                   factor_name(ranked->sweep, ranked->factors->pdata[i]), label);
+        if (i + 1 == ranked->joined)
             table_text(table, TONE_PLAIN, "%s", joined->str);
     }
 }
 
-static void add_entry(Table *table, const Listing *listing, const Entry *entry)
+static void add_entry(Table *table, const RankingTable *ranked, const Entry *entry)
 {
-    const Quantity *quantity = listing->quantity, *beside = quantity_beside(quantity);
+    const Quantity *quantity = ranked->quantity, *beside = quantity_beside(quantity);
     const bool is_best = table->rows->len == 1 ||
                          entry->difference.mean ==
-                             g_array_index(listing->ranking, Entry, 0).difference.mean,
+                             g_array_index(ranked->ranking, Entry, 0).difference.mean,
                is_whole = result_has_every_fold(entry->result, entry->row.method);
     const Tone tone = is_whole ? TONE_PLAIN : TONE_FAINT;
     table_start_row(table);
-    add_labels(table, listing, entry);
+    add_labels(table, ranked, entry);
     table_figure(table, is_best && is_whole ? TONE_STRONG : tone, quantity->decimals,
                  entry->value.mean);
     if (beside)
@@ -97,44 +96,44 @@ static void add_entry(Table *table, const Listing *listing, const Entry *entry)
     table_change_interval(table,
                           is_whole ? difference_tone(entry->difference.mean, entry->p_holm) : tone,
                           quantity->decimals, entry->difference.mean, entry->difference.margin);
-    if (!listing->sweep->reference)
+    if (!ranked->sweep->reference)
         table_p(table, tone, entry->difference.p);
     table_p(table, tone, entry->p_holm);
     Estimate corrected = entry->difference;
     corrected.p = entry->p_holm;
-    if (listing->sweep->reference && corrected.count == 0 && corrected.mean == 0)
+    if (ranked->sweep->reference && corrected.count == 0 && corrected.mean == 0)
         table_text(table, TONE_ACCENT, "reference");
-    else if (listing->sweep->reference)
+    else if (ranked->sweep->reference)
         table_verdict(table, corrected);
 }
 
-static void add_legend(Table *table, const Listing *listing)
+static void add_legend(Table *table, const RankingTable *ranked)
 {
-    const Result *reference = listing->sweep->reference;
+    const Result *reference = ranked->sweep->reference;
     size_t tests = 0;
-    for (size_t i = 0; i < listing->ranking->len; i++)
-        tests += !isnan(g_array_index(listing->ranking, Entry, i).difference.margin);
+    for (size_t i = 0; i < ranked->ranking->len; i++)
+        tests += !isnan(g_array_index(ranked->ranking, Entry, i).difference.margin);
     if (tests > 0)
         table_note(table, "Paired differences from %s, with 95%% intervals; a star marks p < 0.05.",
                    reference ? "the same method in the reference, or else from its best"
                              : "the mean");
     if (reference && tests == 0)
         table_note(table, "A test needs two subjects in common with the reference.");
-    else if (!reference && tests < listing->ranking->len)
+    else if (!reference && tests < ranked->ranking->len)
         table_note(table, "A test needs two subjects, and both a method and the mean.");
-    const GPtrArray *results = listing->sweep->results;
+    const GPtrArray *results = ranked->sweep->results;
     if (reference && results->len > 0 && results->pdata[0] &&
         !results_are_of_one_release(reference, results->pdata[0]))
         table_note(table, "%s", OTHER_RELEASE_CAVEAT);
 }
 
-static void add_references(Table *table, const Listing *listing)
+static void add_references(Table *table, const RankingTable *ranked)
 {
-    if (listing->ranking->len == 0 || !score_of(listing->quantity)->measure_strangers)
+    if (ranked->ranking->len == 0 || !score_of(ranked->quantity)->measure_strangers)
         return;
-    const Entry *best = &g_array_index(listing->ranking, Entry, 0);
-    const Metric metric = metric_of(listing->quantity);
-    const int decimals = listing->quantity->decimals;
+    const Entry *best = &g_array_index(ranked->ranking, Entry, 0);
+    const Metric metric = metric_of(ranked->quantity);
+    const int decimals = ranked->quantity->decimals;
     const double own = result_estimate(best->result, (Row){ROW_OWN_EARS, 0}, metric).mean,
                  stranger = result_estimate(best->result, (Row){ROW_STRANGER, 0}, metric).mean;
     if (!isnan(own + stranger))
@@ -177,13 +176,13 @@ Table *ranking_table(const Sweep *sweep, const Quantity *quantity)
                          values = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GString) title = g_string_new(quantity->title);
     g_string_append_printf(title, ", %s", quantity->unit);
-    Listing listing = {sweep, quantity, ranking, factors, values, .title = title};
+    RankingTable ranked = {sweep, quantity, ranking, factors, values, .title = title};
     EACH_SETTING (setting, varied)
-        add_factor(&listing, setting);
-    listing.joined = has_joined_column(sweep, varied, ranking) ? factors->len : 0;
-    add_factor(&listing, &SETTING_METHOD);
+        add_factor(&ranked, setting);
+    ranked.joined = has_joined_column(sweep, varied, ranking) ? factors->len : 0;
+    add_factor(&ranked, &SETTING_METHOD);
     if (sweep->study->counts)
-        add_factor(&listing, &SETTING_MEASUREMENTS);
+        add_factor(&ranked, &SETTING_MEASUREMENTS);
     g_autofree char *reference = sweep->reference ? name_of_reference(sweep, varied) : NULL;
     if (reference)
         g_string_append_printf(title, ", against %s", reference);
@@ -195,11 +194,11 @@ Table *ranking_table(const Sweep *sweep, const Quantity *quantity)
     table->is_ranking = true;
     g_autofree char *name = g_strconcat(reference ? "against-" : "ranking-", quantity->key, NULL);
     table->name = intern(name);
-    add_headings(table, &listing);
+    add_headings(table, &ranked);
     for (size_t i = 0; i < ranking->len; i++)
-        add_entry(table, &listing, &g_array_index(ranking, Entry, i));
-    add_legend(table, &listing);
-    add_references(table, &listing);
+        add_entry(table, &ranked, &g_array_index(ranking, Entry, i));
+    add_legend(table, &ranked);
+    add_references(table, &ranked);
     return table;
 }
 

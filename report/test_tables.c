@@ -79,23 +79,21 @@ Table *verdict_table(const Report *report, const Quantity *quantity)
     return table;
 }
 
-static void add_paper_rows(Table *table, Pair pair)
+static void add_paper_rows(Table *table, const PaperTest *test)
 {
-    if (isnan(paper_p_value(pair, 0)))
-        return;
-    const bool has_ears = !isnan(paper_p_by_ear(pair, EAR_LEFT, false));
+    const bool has_ears = !isnan(test->over_azimuths[EAR_LEFT]);
     table_row(table, TONE_ACCENT, " paper, I%s", has_ears ? " and III" : "");
     for (size_t band = 0; band < NARROW_BANDS; band++)
-        table_p(table, TONE_ACCENT, paper_p_value(pair, band));
+        table_p(table, TONE_ACCENT, test->by_band[band]);
     if (!has_ears)
         return;
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        table_p(table, TONE_ACCENT, paper_p_by_ear(pair, ear, false));
+        table_p(table, TONE_ACCENT, test->over_azimuths[ear]);
     table_row(table, TONE_ACCENT, " paper, IV");
     for (size_t band = 0; band < NARROW_BANDS; band++)
         table_p(table, TONE_ACCENT, NAN);
     for (Ear ear = 0; ear < EAR_COUNT; ear++)
-        table_p(table, TONE_ACCENT, paper_p_by_ear(pair, ear, true));
+        table_p(table, TONE_ACCENT, test->over_elevations[ear]);
 }
 
 Table *p_value_table(const Report *report)
@@ -120,8 +118,8 @@ Table *p_value_table(const Report *report)
             table_p(
                 table, TONE_PLAIN,
                 test_of(result, pair, report->count, (Metric){keys->by_ear[ear], BAND_ALL_NAME}).p);
-        if (report->shows_paper)
-            add_paper_rows(table, pair);
+        if (report->shows_paper && paper_test(pair))
+            add_paper_rows(table, paper_test(pair));
     }
     if (report->shows_paper && !report->is_narrow)
         table_note(

@@ -10,6 +10,8 @@ enum { MOST_NUMBERS = 16, NUMBER_RUNGS = 14 };
 static const double MANTISSAS[] = {1, 2, 2.5, 3, 4, 5};
 enum { MANTISSA_COUNT = G_N_ELEMENTS(MANTISSAS) };
 
+static const double ANGLE_STEPS_DEG[] = {15, 30, 45, 90, 180};
+
 typedef struct TickStep {
     double size;
     bool is_usual;
@@ -33,6 +35,8 @@ static double step_span(const Axis *axis, double step)
 
 static int rung_count(const Axis *axis)
 {
+    if (axis->is_angle)
+        return G_N_ELEMENTS(ANGLE_STEPS_DEG);
     return axis->names ? AXIS_MAX_TICKS : NUMBER_RUNGS;
 }
 
@@ -42,6 +46,8 @@ static TickStep step_at(const Axis *axis, int rung)
         return (TickStep){ceil(axis->names->len / (double)AXIS_MAX_TICKS) * (rung + 1), true};
     if (axis->is_log)
         return (TickStep){rung < 2 ? 2 << rung : pow(10, rung - 1), rung != 1};
+    if (axis->is_angle)
+        return (TickStep){ANGLE_STEPS_DEG[rung], true};
     const double least =
         fmax(span_of(axis) * fabs(unit_of(axis)) / MOST_NUMBERS, axis->is_whole ? 1 : 0);
     double decade = pow(10, floor(log10(least)));

@@ -74,13 +74,13 @@ static bool from_mean_places(const Call *call, G_GNUC_UNUSED const void *context
     return reconstruct_heads(call, coordinates, out, error);
 }
 
-typedef struct Step {
+typedef struct BudgetStep {
     Choice choice;
     SubBandFunc *set;
     bool is_same_for_all; /* so that one head serves every test subject */
-} Step;
+} BudgetStep;
 
-static const Step STEPS[] = {
+static const BudgetStep STEPS[] = {
     {.choice = {"representation", "representation", "the embedded part is perfect"},
      .set = from_own_points},
     {.choice = {"own_place", "own place", "the regressor is perfect"}, .set = from_own_places},
@@ -94,8 +94,8 @@ const Choice *budget_step(size_t index)
     return index < G_N_ELEMENTS(STEPS) ? &STEPS[index].choice : NULL;
 }
 
-static bool score_step(const Call *call, const Step *step, const Split *split, const Heads *truths,
-                       GArray *observations, GError **error)
+static bool score_step(const Call *call, const BudgetStep *step, const Split *split,
+                       const Heads *truths, GArray *observations, GError **error)
 {
     const Grid *grid = &split->cohort->grid;
     g_autoptr(Heads) heads = heads_new(truths->directions, truths->at->count, FULL_BINS,

@@ -32,38 +32,20 @@ double paper_correlation(const char *condition, Correlate with, size_t component
     return g_str_equal(condition, "intra-iso") && component == reported ? r[with] : NAN;
 }
 
-/* Table I, which rounds to three places. */
-double paper_p_value(Pair pair, size_t band)
-{
-    static const struct {
-        const char *first, *second;
-        double p[NARROW_BANDS];
-    } rows[] = {
-        {"intra-iso", "full-iso", {0.001, 0.007, 0.008, 0.046, 0.003}},
-        {"intra-iso", "intra-pca", {0.001, 0, 0.004, 0.002, 0}},
-        {"full-iso", "full-pca", {0, 0, 0, 0.002, 0.003}},
-        {"intra-pca", "full-pca", {0, 0.001, 0.029, 0.175, 0.365}},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(rows) && band < NARROW_BANDS; i++) {
-        if (g_str_equal(rows[i].first, pair.first) && g_str_equal(rows[i].second, pair.second))
-            return rows[i].p[band];
-    }
-    return NAN;
-}
+/* The paper rounds to three places. */
+static const PaperTest TESTS[] = {
+    {{"intra-iso", "full-iso"}, {0.001, 0.007, 0.008, 0.046, 0.003}, {0, 0}, {0, 0}},
+    {{"intra-iso", "intra-pca"}, {0.001, 0, 0.004, 0.002, 0}, {NAN, NAN}, {NAN, NAN}},
+    {{"full-iso", "full-pca"}, {0, 0, 0, 0.002, 0.003}, {NAN, NAN}, {NAN, NAN}},
+    {{"intra-pca", "full-pca"}, {0, 0.001, 0.029, 0.175, 0.365}, {0.351, 0.279}, {0.368, 0.271}},
+};
 
-/* Tables III and IV. */
-double paper_p_by_ear(Pair pair, Ear ear, bool is_over_elevations)
+const PaperTest *paper_test(Pair pair)
 {
-    static const struct {
-        const char *first, *second;
-        double p[2][EAR_COUNT];
-    } rows[] = {
-        {"intra-iso", "full-iso", {{0, 0}, {0, 0}}},
-        {"intra-pca", "full-pca", {{0.351, 0.279}, {0.368, 0.271}}},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        if (g_str_equal(rows[i].first, pair.first) && g_str_equal(rows[i].second, pair.second))
-            return rows[i].p[is_over_elevations][ear];
+    for (size_t i = 0; i < G_N_ELEMENTS(TESTS); i++) {
+        if (g_str_equal(TESTS[i].pair.first, pair.first) &&
+            g_str_equal(TESTS[i].pair.second, pair.second))
+            return &TESTS[i];
     }
-    return NAN;
+    return NULL;
 }

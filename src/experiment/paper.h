@@ -8,8 +8,16 @@
 
 double paper_sd_db(const char *condition, size_t band);
 double paper_correlation(const char *condition, Correlate with, size_t component);
-double paper_p_value(Pair pair, size_t band);
-double paper_p_by_ear(Pair pair, Ear ear, bool is_over_elevations);
+
+/* The p-values of one comparison. */
+typedef struct PaperTest {
+    Pair pair;
+    double by_band[NARROW_BANDS];                                /* table I */
+    double over_azimuths[EAR_COUNT], over_elevations[EAR_COUNT]; /* tables III and IV */
+} PaperTest;
+
+/* NULL if the paper does not compare them. */
+const PaperTest *paper_test(Pair pair);
 
 /* To be shown wherever its distortions stand beside ours. */
 extern const char PAPER_CAVEAT[];

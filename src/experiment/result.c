@@ -2,15 +2,11 @@
 
 #include "base/intern.h"
 #include "base/lists.h"
-#include "experiment/budget.h"
 #include "experiment/saved_run.h"
 
 #include <math.h>
 
 const Metric METRIC_SD = {KEY_SD, BAND_ALL_NAME};
-
-/* Finer than any figure means, and short in a saved run. */
-static const double STEPS_PER_UNIT = 1e7;
 
 Metric metric_of(const Quantity *quantity)
 {
@@ -20,6 +16,12 @@ Metric metric_of(const Quantity *quantity)
 bool metric_is_place(Metric metric)
 {
     return metric.column[0] == '#';
+}
+
+bool metric_is_error(Metric metric)
+{
+    const Quantity *quantity = quantity_named(metric.key);
+    return quantity && quantity->is_error && g_str_equal(metric.column, metric_of(quantity).column);
 }
 
 bool row_is_reference(const char *method)
@@ -102,27 +104,6 @@ void result_unref(Result *result)
     g_atomic_rc_box_release_full(result, result_clear);
 }
 
-Result *result_for(const Experiment *experiment)
-{
-    const Cohort *cohort = experiment->cohort;
-    g_autoptr(GArray) folds = experiment_folds(experiment);
-    Result *result = result_new(experiment->study, experiment->settings);
-    result->dataset_name = g_utf8_make_valid(experiment_tested_dataset(experiment)->name, -1);
-    for (size_t i = 0; i < cohort->subjects->len; i++)
-        result->is_simulated |= cohort_subject(cohort, i)->dataset->is_simulated;
-    for (size_t i = 0; i < cohort->tested_count; i++)
-        g_ptr_array_add(
-            result->subject_names,
-            g_utf8_make_valid(cohort_subject(cohort, cohort->first_tested + i)->name, -1));
-    g_array_set_size(result->people, result->subject_names->len);
-    result->counts = experiment->counts;
-    if (!experiment->study->uses_own_directions)
-        result->grid = cohort->grid;
-    result->fold_count = folds->len;
-    result->folds_scored = g_hash_table_new(g_str_hash, g_str_equal);
-    return result;
-}
-
 Tally *result_tally(Result *result, Row row, Metric metric, size_t length)
 {
     Tally *tally = g_hash_table_lookup(result->index, &(Tally){.row = row, .metric = metric});
@@ -139,153 +120,11 @@ Tally *result_tally(Result *result, Row row, Metric metric, size_t length)
     return tally;
 }
 
-static double rounded(double value)
-{
-    return round(value * STEPS_PER_UNIT) / STEPS_PER_UNIT;
-}
-
-static void put(Result *result, Row row, const Reading *reading, size_t index, size_t length)
-{
-    Tally *tally = result_tally(result, row, (Metric){reading->key, reading->column}, length);
-    tally->values[index] = rounded(reading->value);
-}
-
-/* The key and column under which an error is kept for one of several seeds, counted from 0. */
-static Reading reading_of_seed(const char *key, size_t repeat)
+Metric metric_of_seed(const char *key, size_t repeat)
 {
     g_autofree char *path = g_strconcat("by_seed/", key, NULL),
                     *column = g_strdup_printf("%zu", repeat + 1);
-    return (Reading){.key = intern(path), .column = intern(column)};
-}
-
-static bool is_among(const Stage *stage, const Stage *const *stages)
-{
-    while (stages && *stages && *stages != stage)
-        stages++;
-    return stages && *stages;
-}
-
-/* A new array of the values of a request for scores, and of those for its other seeds. NULL until
- * all are there. */
-static GPtrArray *values_of_seeds(const Run *run, size_t first)
-{
-    const Request *request = run_request(run, first);
-    const size_t repeats = method_repeats(method_of(request->settings), request->settings);
-    g_autoptr(GPtrArray) seeds = g_ptr_array_new();
-    g_ptr_array_add(seeds, (void *)run_value(run, first));
-    for (size_t i = first + 1; seeds->len < repeats && i < run_length(run); i++) {
-        const Request *other = run_request(run, i);
-        if (other->stage != request->stage ||
-            !settings_equal(other->settings,
-                            settings_with_number(request->settings, &SETTING_REPEAT, seeds->len)))
-            continue;
-        if (!run_value(run, i))
-            return NULL;
-        g_ptr_array_add(seeds, (void *)run_value(run, i));
-    }
-    return g_steal_pointer(&seeds);
-}
-
-/* Takes the mean over arrays of Observation, one for each seed, and each seed's errors too. */
-static void take_observations(Result *result, const GArray *const *seeds, size_t count)
-{
-    for (size_t i = 0; i < seeds[0]->len; i++) {
-        Observation mean = g_array_index(seeds[0], Observation, i);
-        const Row row = {mean.method, mean.count};
-        if (mean.person)
-            g_array_index(result->people, uint32_t, mean.subject) = mean.person;
-        const Quantity *quantity = count > 1 ? quantity_named(mean.reading.key) : NULL;
-        const bool is_kept = quantity && quantity->is_error &&
-                             g_str_equal(mean.reading.column, metric_of(quantity).column);
-        mean.reading.value = 0;
-        for (size_t seed = 0; seed < count; seed++) {
-            const double value = g_array_index(seeds[seed], Observation, i).reading.value;
-            mean.reading.value += value / (double)count;
-            if (!is_kept)
-                continue;
-            Reading own = reading_of_seed(mean.reading.key, seed);
-            own.value = value;
-            put(result, row, &own, mean.subject, result->subject_names->len);
-        }
-        put(result, row, &mean.reading, mean.subject, result->subject_names->len);
-    }
-}
-
-static void take_report(Result *result, const Experiment *experiment, const Request *request,
-                        const GArray *readings)
-{
-    const Row row = {method_of(request->settings)->choice.name, 0};
-    const size_t fold = settings_count(request->settings, &SETTING_FOLD),
-                 folds = fold_count(experiment->cohort, experiment->staged);
-    for (size_t i = 0; i < readings->len; i++)
-        put(result, row, &g_array_index(readings, Reading, i), fold, folds);
-}
-
-/* False if it must wait for other seeds, or the first seed's request takes it in. */
-static bool take_request(Result *result, const Experiment *experiment, const Run *run, size_t index)
-{
-    const Request *request = run_request(run, index);
-    const GArray *values = run_value(run, index);
-    const Method *method = method_of(request->settings);
-    if (request->stage == &STAGE_SCORES) {
-        g_autoptr(GPtrArray) seeds = settings_is_default(request->settings, &SETTING_REPEAT)
-                                         ? values_of_seeds(run, index)
-                                         : NULL;
-        if (seeds)
-            take_observations(result, (const void *)seeds->pdata, seeds->len);
-        return seeds != NULL;
-    }
-    if (request->stage == &STAGE_REFERENCE_SCORES || request->stage == &STAGE_BUDGET)
-        take_observations(result, &values, 1);
-    else if (is_among(request->stage, method->reports) ||
-             is_among(request->stage, method->late_reports))
-        take_report(result, experiment, request, values);
-    return true;
-}
-
-/* A fold counts once it has its spectral distortion, which need not wait for slower scores. */
-static bool is_distortion(const Request *request)
-{
-    return request->stage == &STAGE_SCORES &&
-           settings_choice(request->settings, &SETTING_METRIC) == 0;
-}
-
-void result_take(Result *result, const Experiment *experiment, const Run *run, size_t first,
-                 size_t end, bool *is_taken)
-{
-    for (size_t i = first; i < end; i++) {
-        if (is_taken[i] || !run_value(run, i) || !take_request(result, experiment, run, i))
-            continue;
-        is_taken[i] = true;
-        if (is_distortion(run_request(run, i))) {
-            const char *method = method_of(run_request(run, i)->settings)->choice.name;
-            /* NOLINTNEXTLINE(performance-no-int-to-ptr): GLib's way to keep a number */
-            g_hash_table_insert(result->folds_scored, (void *)method,
-                                GSIZE_TO_POINTER(result_folds_scored(result, method) + 1));
-        }
-    }
-}
-
-Result *result_of_run(const Experiment *experiment, const Run *run)
-{
-    g_autofree bool *is_taken = g_new0(bool, run_length(run));
-    Result *result = result_for(experiment);
-    result_take(result, experiment, run, 0, run_length(run), is_taken);
-    return result;
-}
-
-void result_condense_series(Result *result)
-{
-    for (size_t i = 0; i < result->tallies->len; i++) {
-        Tally *tally = result->tallies->pdata[i];
-        if (!metric_is_place(tally->metric))
-            continue;
-        const Estimate estimate = result_tally_estimate(result, tally);
-        tally->length = 1;
-        tally->values[0] = rounded(estimate.mean);
-        tally->margin = rounded(estimate.margin);
-        tally->condensed_count = estimate.count;
-    }
+    return (Metric){intern(path), intern(column)};
 }
 
 const Tally *result_find(const Result *result, Row row, Metric metric)
@@ -401,12 +240,11 @@ double result_fit(const Result *result, const char *method, const char *key, con
 static GArray *figures_by_seed(const Result *result, Row row, Metric metric)
 {
     GArray *figures = g_array_new(false, false, sizeof(double));
-    const Quantity *quantity = quantity_named(metric.key);
-    if (!quantity || !g_str_equal(metric.column, metric_of(quantity).column))
+    if (!metric_is_error(metric))
         return figures;
     for (;;) {
-        const Reading name = reading_of_seed(metric.key, figures->len);
-        const Estimate figure = result_estimate(result, row, (Metric){name.key, name.column});
+        const Estimate figure =
+            result_estimate(result, row, metric_of_seed(metric.key, figures->len));
         if (figure.count == 0)
             return figures;
         g_array_append_val(figures, figure.mean);

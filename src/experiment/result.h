@@ -25,10 +25,16 @@ typedef struct Metric {
 /* Whether its column is a reading_place, in a series. */
 bool metric_is_place(Metric metric);
 
+/* Whether it is the overall figure of a quantity that is an error. */
+bool metric_is_error(Metric metric);
+
 /* Spectral distortion over all bands. */
 extern const Metric METRIC_SD;
 
 Metric metric_of(const Quantity *quantity);
+
+/* Where an error is kept for one of several seeds, counted from 0. */
+Metric metric_of_seed(const char *key, size_t repeat);
 
 /* What rankings, verdicts and plots go by: SD, or on another laboratory's subjects directional SD,
  * which is free of the laboratories' levels and equalization. */

@@ -92,10 +92,7 @@ static json_t *series_as_json(const Result *result, const Tally *first)
 
 static bool is_in_summary(const Result *result, const Tally *tally)
 {
-    const Quantity *quantity = quantity_named(tally->metric.key);
-    return quantity && quantity->is_error && !quantity->is_detail &&
-           study_method_named(result->study, result->settings, tally->row.method) &&
-           g_str_equal(tally->metric.column, metric_of(quantity).column);
+    return metric_is_error(tally->metric) && result_method(result, tally->row.method);
 }
 
 /* The figures come last, so that the rest can be read without them. */

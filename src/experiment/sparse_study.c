@@ -91,22 +91,23 @@ static const Stage STAGE_WHOLE_ARRANGEMENT = {
     .points_into_inputs = true};
 
 /* What one listener is predicted from, beside the measurements. */
-typedef struct Case {
+typedef struct ListenerCase {
     const Call *call;
     const Listener *outsider; /* or NULL for the split's test subject */
     const Arrangement *arrangement;
     TrainingSet *training; /* at the arranged directions */
     bool has_several_counts;
     size_t lap_count; /* the one in hand, which may be more than the directions that it has */
-} Case;
+} ListenerCase;
 
-static void case_clear(Case *listener)
+static void case_clear(ListenerCase *listener)
 {
     g_clear_pointer(&listener->training, training_set_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ListenerCase, case_clear)
 
-static Heads *ask_method(const Case *listener, const MeasuredDirections *given, GError **error)
+static Heads *ask_method(const ListenerCase *listener, const MeasuredDirections *given,
+                         GError **error)
 {
     const Head *mean = listener->training->mean;
     g_autoptr(GArray) order = arrangement_order(listener->arrangement, given->directions);
@@ -127,13 +128,15 @@ static Heads *ask_method(const Case *listener, const MeasuredDirections *given, 
     return method->predict(&problem, heads, error) ? g_steal_pointer(&heads) : NULL;
 }
 
-static bool open_case(const Call *call, const Stage *arranging, Case *listener, GError **error)
+static bool open_case(const Call *call, const Stage *arranging, ListenerCase *listener,
+                      GError **error)
 {
     const Split *split = stage_get(call, &STAGE_SPLIT, error);
     const Arrangement *arrangement = split ? stage_get(call, arranging, error) : NULL;
     if (!arrangement)
         return false;
-    *listener = (Case){.call = call,
+    *listener =
+        (ListenerCase){.call = call,
                        .outsider = stage_data(call, &SETTING_LISTENER),
                        .arrangement = arrangement,
                        .training = training_set_new(split, split->training_count,
@@ -157,7 +160,7 @@ static void *ask_plugin(const Call *call, size_t *bytes, GError **error)
     Counts counts;
     const GArray *directions = directions_measured(call, &counts, error);
     g_auto(MeasuredDirections) given = {0};
-    g_auto(Case) listener = {0};
+    g_auto(ListenerCase) listener = {0};
     if (!directions || !measured_directions_of_subject(call, directions, counts, &given, error) ||
         !open_case(call, &STAGE_WHOLE_ARRANGEMENT, &listener, error))
         return NULL;
@@ -173,7 +176,7 @@ static const Stage STAGE_PLUGIN_ANSWERS = {.phase = "layout",
                                            .free = (GDestroyNotify)heads_free};
 
 /* A head for each count, in the method's band at the arranged directions. */
-static Heads *guess(const Case *listener, const MeasuredDirections *given, GError **error)
+static Heads *guess(const ListenerCase *listener, const MeasuredDirections *given, GError **error)
 {
     const Call *call = listener->call;
     if (!method_is_plugin(method_of(call->settings)) || protocol_is_lap(call->settings))
@@ -192,7 +195,8 @@ static Heads *guess(const Case *listener, const MeasuredDirections *given, GErro
 }
 
 /* NULL with no error if the subject has none. */
-static Heads *read_finished(const Case *listener, const MeasuredDirections *given, GError **error)
+static Heads *read_finished(const ListenerCase *listener, const MeasuredDirections *given,
+                            GError **error)
 {
     const Split *split = listener->training->split;
     const Head *mean = listener->training->mean;
@@ -220,7 +224,7 @@ static bool lacks_contrast(const Call *call)
 }
 
 /* The scored directions count, less any that were measured. */
-static Predictions *for_scoring(const Case *listener, const MeasuredDirections *given,
+static Predictions *for_scoring(const ListenerCase *listener, const MeasuredDirections *given,
                                 Heads *guesses, GError **error)
 {
     const Split *split = listener->training->split;
@@ -258,7 +262,7 @@ static void keep_measurements(const MeasuredDirections *given, size_t count, con
     }
 }
 
-static Predictions *made_whole(const Case *listener, const MeasuredDirections *given,
+static Predictions *made_whole(const ListenerCase *listener, const MeasuredDirections *given,
                                const Heads *guesses, GError **error)
 {
     const Call *call = listener->call;
@@ -298,7 +302,7 @@ static Predictions *made_whole(const Case *listener, const MeasuredDirections *g
 }
 
 /* At the level of the measurements. */
-static Predictions *predict_anew(const Case *listener, const MeasuredDirections *given,
+static Predictions *predict_anew(const ListenerCase *listener, const MeasuredDirections *given,
                                  GError **error)
 {
     g_autoptr(Heads) guesses = guess(listener, given, error);
@@ -318,7 +322,7 @@ static Predictions *predict_anew(const Case *listener, const MeasuredDirections 
 }
 
 /* Finished predictions are at that level already, and are scored as they are. */
-static Predictions *take_finished(const Case *listener, const MeasuredDirections *given,
+static Predictions *take_finished(const ListenerCase *listener, const MeasuredDirections *given,
                                   GError **error)
 {
     const Call *call = listener->call;
@@ -341,7 +345,7 @@ static Predictions *take_finished(const Case *listener, const MeasuredDirections
                : NULL;
 }
 
-static Predictions *predict_from(const Case *listener, const MeasuredDirections *given,
+static Predictions *predict_from(const ListenerCase *listener, const MeasuredDirections *given,
                                  GError **error)
 {
     Predictions *predictions = method_is_finished(method_of(listener->call->settings))
@@ -353,8 +357,8 @@ static Predictions *predict_from(const Case *listener, const MeasuredDirections 
     return predictions;
 }
 
-static Predictions *predict_subject(const Case *listener, const GArray *directions, Counts counts,
-                                    GError **error)
+static Predictions *predict_subject(const ListenerCase *listener, const GArray *directions,
+                                    Counts counts, GError **error)
 {
     g_auto(MeasuredDirections) given = {0};
     if (!measured_directions_of_subject(listener->call, directions, counts, &given, error))
@@ -363,7 +367,7 @@ static Predictions *predict_subject(const Case *listener, const GArray *directio
 }
 
 /* Each count has directions of its own. */
-static Predictions *predict_as_in_lap(Case *listener, const Counts *counts, GError **error)
+static Predictions *predict_as_in_lap(ListenerCase *listener, const Counts *counts, GError **error)
 {
     const Split *split = listener->training->split;
     const Heads *everyone = stage_get(listener->call, &STAGE_EVERYWHERE, error);
@@ -386,7 +390,7 @@ static Predictions *predict_as_in_lap(Case *listener, const Counts *counts, GErr
     return g_steal_pointer(&all);
 }
 
-static Predictions *predict_listener(Case *listener, GError **error)
+static Predictions *predict_listener(ListenerCase *listener, GError **error)
 {
     const Call *call = listener->call;
     if (listener->outsider) {
@@ -409,7 +413,7 @@ static void *predict(const Call *call, size_t *bytes, GError **error)
     const Stage *arranging = settings_switch(call->settings, &SETTING_WHOLE)
                                  ? &STAGE_WHOLE_ARRANGEMENT
                                  : &STAGE_SCORED_ARRANGEMENT;
-    g_auto(Case) listener = {0};
+    g_auto(ListenerCase) listener = {0};
     Predictions *predictions =
         open_case(call, arranging, &listener, error) ? predict_listener(&listener, error) : NULL;
     *bytes = predictions ? matrix_bytes(predictions->heads->spectra_db) : 0;

@@ -2,11 +2,12 @@
 
 #include "scores/score.h"
 
-Figures figures_between(const Head *truth, const Head *guess)
+TrialErrors figures_between(const Head *truth, const Head *guess)
 {
-    return (Figures){.sd_db = score_headline(score_named("sd"), truth, guess),
-                     .relative_sd_db = score_headline(score_named("directional"), truth, guess),
-                     .quadrant_percent = score_headline(score_named("localization"), truth, guess)};
+    return (TrialErrors){.sd_db = score_headline(score_named("sd"), truth, guess),
+                         .relative_sd_db = score_headline(score_named("directional"), truth, guess),
+                         .quadrant_percent =
+                             score_headline(score_named("localization"), truth, guess)};
 }
 
 static void *try_fold(const Call *call, size_t *bytes, GError **error)

@@ -3,18 +3,18 @@
 
 #include "experiment/predictions.h"
 
-typedef struct Figures {
+typedef struct TrialErrors {
     double sd_db;            /* over all directions */
     double relative_sd_db;   /* the same, less each ear's mean spectrum */
     double quadrant_percent; /* NAN if the directions do not allow the model */
-} Figures;
+} TrialErrors;
 
 typedef struct Trial {
-    Figures method, mean;
+    TrialErrors method, mean;
 } Trial;
 
 /* An array of Trial, one for each of a fold's test subjects. It takes the settings of their whole
  * Predictions. */
 extern const Stage STAGE_TRIALS;
 
-Figures figures_between(const Head *truth, const Head *guess);
+TrialErrors figures_between(const Head *truth, const Head *guess);

@@ -44,20 +44,20 @@ static const double QUADRANT_DEG = 90;
 static const double LEAST_SPREAD_DB2 = 1e-8;
 
 /* What depends on the directions alone. The matrices are [target][answer]. */
-typedef struct Model {
+typedef struct HearingModel {
     Matrix filters;
     size_t plane_count;
     SagittalPlane *planes[MOST_PLANES];
     Matrix is_local[MOST_PLANES];          /* one where the answer is no quadrant error */
     Matrix local_misses_deg2[MOST_PLANES]; /* the squared error there */
-} Model;
+} HearingModel;
 
 typedef struct HeadCues {
     Cues planes[MOST_PLANES];
     double colouration_db;
 } HeadCues;
 
-static void find_misses(Model *model, size_t index)
+static void find_misses(HearingModel *model, size_t index)
 {
     const SagittalPlane *plane = model->planes[index];
     model->is_local[index] = matrix_new(plane->count, POLAR_ANSWERS);
@@ -75,16 +75,16 @@ static void find_misses(Model *model, size_t index)
     }
 }
 
-static Model model_for(const Head *head)
+static HearingModel model_for(const Head *head)
 {
-    Model model = {.filters = auditory_filters(FULL_BINS)};
+    HearingModel model = {.filters = auditory_filters(FULL_BINS)};
     model.plane_count = sagittal_planes_among(head->directions, head->count, model.planes);
     for (size_t i = 0; i < model.plane_count; i++)
         find_misses(&model, i);
     return model;
 }
 
-static void model_clear(Model *model)
+static void model_clear(HearingModel *model)
 {
     matrix_clear(&model->filters);
     for (size_t i = 0; i < model->plane_count; i++) {
@@ -93,9 +93,9 @@ static void model_clear(Model *model)
         matrix_clear(&model->local_misses_deg2[i]);
     }
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HearingModel, model_clear)
 
-static HeadCues head_cues_of(const Model *model, const Head *head)
+static HeadCues head_cues_of(const HearingModel *model, const Head *head)
 {
     HeadCues cues = {.colouration_db = NAN};
     cues_of(head, model->filters, model->planes, model->plane_count, cues.planes);
@@ -118,7 +118,7 @@ KERNEL static float expected_value(Matrix values, Matrix chances, size_t target)
 }
 
 /* Adds a share of each quantity to `totals`. */
-static void add_hearing(const Model *model, const HeadCues *known, const HeadCues *heard,
+static void add_hearing(const HearingModel *model, const HeadCues *known, const HeadCues *heard,
                         double share, double *totals)
 {
     double known_db2 = 0, heard_db2 = 0;
@@ -145,7 +145,7 @@ static void measure_strangers(const Head *listeners, size_t count, const Head *s
 {
     if (count == 0 || stranger_count == 0)
         return;
-    g_auto(Model) model = model_for(listeners);
+    g_auto(HearingModel) model = model_for(listeners);
     if (model.plane_count == 0)
         return;
     g_autofree HeadCues *heard = g_new(HeadCues, stranger_count);
