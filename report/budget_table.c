@@ -57,7 +57,7 @@ Table *budget_table(const Report *report)
     table_note(table, "The error if %s (%s), if %s (%s), and if %s (%s).", budget_step(0)->help,
                budget_step(0)->label, budget_step(1)->help, budget_step(1)->label,
                budget_step(2)->help, budget_step(2)->label);
-    table_note(table, "The first two use the test subjects' own spectra. They are limits, and not "
-                      "predictions.");
+    table_note(table, "The first two use the test subjects' own spectra, so they show the best "
+                      "possible. They are not predictions.");
     return table;
 }

@@ -116,7 +116,8 @@ Table *subject_table(const Report *report, const Quantity *quantity)
         table_change(table, TONE_PLAIN, 2, result_value(result, best, LEVEL_OFFSET, subject));
     }
     table_note(table,
-               "The order and the level offset (predicted less measured, in dB) are those of %s.",
+               "The subjects are sorted by the error of %s. The level offset (predicted minus "
+               "measured, in dB) is also from that method.",
                result_label(result, best.method));
     return table;
 }

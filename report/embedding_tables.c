@@ -129,10 +129,11 @@ Table *scores_table_new(bool has_classes)
                                            "Geodesic", "Rescaled", "Accuracy"};
     Table *table = table_new("How faithful each embedding is");
     table_headings(table, headings, G_N_ELEMENTS(headings) - !has_classes);
-    table_note(table, "Trustworthiness and continuity are 1 if neighbours are kept. The next three "
-                      "are residual variances, "
-                      "which are 0 if distances are kept: the direct ones, the geodesics, and the "
-                      "geodesics once the axes are rescaled.");
+    table_note(
+        table,
+        "Trust (trustworthiness) and continuity are 1 if neighbours are kept. Direct, geodesic and "
+        "rescaled are residual variances, which are 0 if distances are kept: the straight "
+        "distances, the geodesics, and the geodesics once the axes are rescaled.");
     return table;
 }
 

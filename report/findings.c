@@ -122,7 +122,8 @@ static void compare_by_count(const Result *result, Pair best, GString *text)
         unmatched = count;
     }
     if (unmatched > few)
-        g_string_append_printf(text, " No other method gets that far with %zu.", unmatched);
+        g_string_append_printf(
+            text, " No other method reaches that error, even with %zu directions.", unmatched);
 }
 
 /* Beating the mean says little, so an external method is set against the best of the rest. */
@@ -135,7 +136,7 @@ static void place_external(const Result *result, const char *method, GString *te
     if (isnan(test.p))
         return;
     static const char *const verbs[] = {
-        [BEATS] = "beats", [TIES] = "cannot be told from", [LOSES] = "loses to"};
+        [BEATS] = "beats", [TIES] = "is not clearly different from", [LOSES] = "loses to"};
     g_string_append_printf(text, " %s %s the best of the others, %s (%+.3f dB, p %s %.3f).", method,
                            verbs[outcome_of(result, method, rival)], result_label(result, rival),
                            test.mean, test.p < 0.001 ? "<" : "=", MAX(test.p, 0.001));

@@ -102,17 +102,17 @@ char *graph_caption(const IsomapSteps *steps)
 char *route_caption(const IsomapSteps *steps)
 {
     const int digits = steps->geodesic < 999 ? 3 : 6; /* or 4000 would read 4e+03 */
-    return g_strdup_printf("From end to end is %.*g in a straight line, and %.*g along %u edges.",
-                           digits, steps->straight, digits, steps->geodesic, steps->route->len - 1);
+    return g_strdup_printf(
+        "The distance between the two ends is %.*g in a straight line, and %.*g along %u edges.",
+        digits, steps->straight, digits, steps->geodesic, steps->route->len - 1);
 }
 
 char *mds_caption(const IsomapSteps *steps)
 {
-    return g_strdup_printf(
-        "Components 1, 2 and 3 have %.1f%%, %.1f%% and %.1f%% of the variance. Two "
-        "leave a residual variance of %.4f.",
-        100 * steps->shares[0], 100 * steps->shares[1], 100 * steps->shares[2],
-        steps->isomap->embedding.residual_variance[1]);
+    return g_strdup_printf("Components 1, 2 and 3 have %.1f%%, %.1f%% and %.1f%% of the variance. "
+                           "With two, the residual variance is %.4f.",
+                           100 * steps->shares[0], 100 * steps->shares[1], 100 * steps->shares[2],
+                           steps->isomap->embedding.residual_variance[1]);
 }
 
 static Table *edges_table_new(const char *title)

@@ -136,12 +136,14 @@ char *listening_verdict(const Listening *listening)
     for (size_t i = 0; i < MIN(tests->len, MOST_PAIRS_TOLD); i++)
         append_test(text, listening, &g_array_index(tests, SetTest, i));
     if (tests->len > MOST_PAIRS_TOLD)
-        g_string_append_printf(text, "Those are the clearest of %u pairs; JSON has them all. ",
-                               tests->len);
+        g_string_append_printf(
+            text, "Those are the clearest of %u pairs. The JSON output has them all. ", tests->len);
     if (tests->len > 1)
-        g_string_append(text, "Each p allows for testing every pair. ");
+        g_string_append(text, "Each p has Holm's correction for the number of pairs. ");
     if (tests->len == 0)
-        g_string_append(text, "No two sets were heard alike, so there is nothing to compare. ");
+        g_string_append(
+            text,
+            "No two sets have a target or a listener in common, so there is nothing to compare. ");
     else if (listening->listeners->len == 1 && !listening->is_simulated)
         g_string_append(text, "That holds for this listener alone. ");
     return g_strchomp(g_string_free(text, false));

@@ -39,9 +39,8 @@ Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Qua
         table_note(table, "With no body measurement %.*f, and with all %.*f, over %zu subjects.",
                    quantity->decimals, effects.with_none.mean, quantity->decimals,
                    effects.with_all.mean, effects.with_all.count);
-    table_note(
-        table,
-        "Alone: as the only input. Last: added to all the others. A negative change is a gain.");
+    table_note(table, "Alone: it is the only input. Last: it is added to all the others. A "
+                      "negative change means less error.");
     table_note(table, "Intervals are 95%%, and p has Holm's correction for %zu body measurements.",
                effects.count);
     return table;

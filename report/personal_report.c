@@ -60,13 +60,13 @@ char *examination_summary(const Examination *examination)
     if (*removed)
         g_string_append_printf(text, ", and took out %s.", removed);
     else
-        g_string_append(text, ", which needed no conditioning.");
+        g_string_append(text, ", which needed no correction.");
     if (examination->conditioned->count < MISPLACEMENT_LEAST_TAKES)
-        g_string_append(text, " So few cannot be checked against each other.");
+        g_string_append(text, " There are too few to check them against each other.");
     if (examination->treatment.end_bin < FULL_BINS)
-        g_string_append_printf(text,
-                               " They reach only %.1f kHz; above that the mean stands in for them.",
-                               top_hz(examination) / 1000);
+        g_string_append_printf(
+            text, " They reach only %.1f kHz; above that, the population mean is used.",
+            top_hz(examination) / 1000);
     return g_string_free(text, false);
 }
 
@@ -94,8 +94,8 @@ GPtrArray *examination_remarks(const Examination *examination)
     if (faulty > MOST_NAMED)
         g_ptr_array_add(remarks, g_strdup_printf("set aside: %zu more", faulty - MOST_NAMED));
     if (!names_unmatched)
-        g_ptr_array_add(remarks, g_strdup_printf("%u of the %zu measured directions have none of "
-                                                 "their own in the database, and are not used",
+        g_ptr_array_add(remarks, g_strdup_printf("%u of the %zu measured directions match no "
+                                                 "direction of the database, and are not used",
                                                  unmatched->len, takes->count));
     return remarks;
 }
@@ -187,29 +187,29 @@ char *outlook_text(const Outlook *outlook, bool is_simulated)
     if (outlook->count == 0)
         return no_outlook(is_simulated);
     GString *text = g_string_new(NULL);
-    g_string_printf(text,
-                    "With as much input, %zu held-out subjects of this database got a spectral "
-                    "distortion of %.2f dB%s, against %.2f dB for the population mean",
-                    outlook->count, outlook->sd_db,
-                    outlook->is_relative ? " on the direction-dependent part" : "",
-                    outlook->mean_sd_db);
+    g_string_printf(
+        text,
+        "With the same kind of input as yours, %zu held-out subjects of this database got a "
+        "spectral distortion of %.2f dB%s, against %.2f dB for the population mean",
+        outlook->count, outlook->sd_db,
+        outlook->is_relative ? " on the direction-dependent part" : "", outlook->mean_sd_db);
     if (outlook->allowance_db >= 0.05)
         g_string_append_printf(text,
-                               ", with %.2f dB added because your measurements fit real ears less "
-                               "well than theirs; noise or a very near wall does that",
+                               ", with %.2f dB added because your measurements fit this database "
+                               "less well than theirs do; noise or a very near wall can cause that",
                                outlook->allowance_db);
     g_string_append_c(text, '.');
     if (!isnan(outlook->quadrant_percent))
         g_string_append_printf(
             text,
-            " One model of hearing gave those subjects %.0f%% quadrant errors, such as front "
-            "for back, against %.0f%%. That holds only for this laboratory's subjects and "
-            "this model, and is no forecast for you: ears from another laboratory do worse, "
-            "and no listener was tested. earmap listen measures your own.",
+            " One model of hearing gave those subjects %.0f%% quadrant errors, such as front for "
+            "back, against %.0f%%. That holds only for this laboratory's subjects and this model, "
+            "and does not predict your result: ears from another laboratory do worse, and no "
+            "listener was tested. earmap listen measures your own.",
             outlook->quadrant_percent, outlook->mean_quadrant_percent);
     if (outlook->has_contrast)
-        g_string_append(
-            text, " Natural contrast adds some distortion for the sake of fewer quadrant errors.");
+        g_string_append(text,
+                        " Natural contrast adds some distortion, but gives fewer quadrant errors.");
     return g_string_free(text, false);
 }
 

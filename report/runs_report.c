@@ -87,7 +87,7 @@ static char *describe_settings(const RunEntry *entry, const GPtrArray *varied)
     if (rest->len > 0)
         text_join(text, "; ", rest->str);
     if (text->len == 0 && varied->len > 0)
-        g_string_assign(text, "as by default");
+        g_string_assign(text, "default settings");
     return g_string_free(text, false);
 }
 
@@ -190,7 +190,7 @@ Table *comparison_table_with(const Result *result, const Result *other, const ch
 {
     quantity = quantity_to_rank_by(quantity, result->settings);
     const Quantity *beside = quantity_beside(quantity);
-    const char *const headings[] = {"this run", "that one", "change", "subjects", "verdict"};
+    const char *const headings[] = {"this run", "other run", "change", "subjects", "verdict"};
     g_autoptr(Table) table =
         table_new("%s, %s%s%s%s", quantity->title, quantity->unit, other ? ", against " : "",
                   other ? noun : "",

@@ -9,7 +9,7 @@
 
 static const char MODEL_CAVEAT[] =
     "Quadrant and polar errors come from a model of hearing (Baumgartner et al. 2014), not from "
-    "listeners. Contrast is 1 for real ears; more than that flatters the model.";
+    "listeners. Contrast is 1 for real ears; above 1, the model gives errors that are too low.";
 
 /* A column of figures. */
 typedef struct Column {

@@ -156,13 +156,13 @@ static void name_ticks(const Chart *chart, const ChartFactor *factor, Axis *axis
 
 static Plot *blank_heat_map(const Chart *chart)
 {
-    Plot *plot = plot_new(g_strconcat(chart->quantity->title, ", less the mean's", NULL),
+    Plot *plot = plot_new(g_strconcat(chart->quantity->title, ", minus the mean's", NULL),
                           factor_name(chart->sweep, chart->across.setting),
                           factor_name(chart->sweep, chart->other.setting));
     name_ticks(chart, &chart->across, &plot->x);
     name_ticks(chart, &chart->other, &plot->y);
     g_autofree char *quantity = quantity_axis_label(chart->quantity),
-                    *label = g_strconcat(quantity, " less the mean's", NULL);
+                    *label = g_strconcat(quantity, " minus the mean's", NULL);
     plot_set_tiles(plot, label, "Holm's p < 0.05");
     return plot;
 }

@@ -114,9 +114,11 @@ static void add_legend(Table *table, const RankingTable *ranked)
     for (size_t i = 0; i < ranked->ranking->len; i++)
         tests += !isnan(g_array_index(ranked->ranking, Entry, i).difference.margin);
     if (tests > 0)
-        table_note(table, "Paired differences from %s, with 95%% intervals; a star marks p < 0.05.",
-                   reference ? "the same method in the reference, or else from its best"
-                             : "the mean");
+        table_note(
+            table, "Paired differences from %s, with 95%% intervals; a star marks p < 0.05.",
+            reference
+                ? "the same method in the reference (if that lacks it, from the reference's best)"
+                : "the mean");
     if (reference && tests == 0)
         table_note(table, "A test needs two subjects in common with the reference.");
     else if (!reference && tests < ranked->ranking->len)
@@ -137,7 +139,9 @@ static void add_references(Table *table, const RankingTable *ranked)
     const double own = result_estimate(best->result, (Row){ROW_OWN_EARS, 0}, metric).mean,
                  stranger = result_estimate(best->result, (Row){ROW_STRANGER, 0}, metric).mean;
     if (!isnan(own + stranger))
-        table_note(table, "For the first row's subjects, own ears give %.*f and a stranger's %.*f.",
+        table_note(table,
+                   "For the first row's subjects, their own ears give %.*f, and another person's "
+                   "ears %.*f.",
                    decimals, own, decimals, stranger);
 }
 
@@ -228,7 +232,7 @@ static void note_lead(Table *table, const GArray *ranking, const Quantity *quant
     const char *verdict = test.p < SIGNIFICANT_P ? "clear" : "unclear";
     if (estimate_is_seed_noise(test))
         verdict = "within the noise of seeds";
-    table_note(table, "The first row less the second is %.*f +/-%.*f %s, which is %s.",
+    table_note(table, "The first row minus the second is %.*f +/-%.*f %s, which is %s.",
                quantity->decimals, test.mean, quantity->decimals, test.margin, quantity->unit,
                verdict);
 }

@@ -8,8 +8,9 @@
 const char OTHER_RELEASE_CAVEAT[] =
     "One of the two was saved by an older release, whose methods differ. A change may come from "
     "that, and not from the settings; run the older one again.";
-const char ONE_SEED_CAVEAT[] = "Some figures rest on one random seed, which these tests do not "
-                               "allow for. With repeats above 1 they do.";
+const char ONE_SEED_CAVEAT[] =
+    "Some figures come from one random seed, and another seed would change them. The tests include "
+    "that noise only if repeats is above 1.";
 
 Tone difference_tone(double difference, double p)
 {
@@ -124,8 +125,8 @@ Table *p_value_table(const Report *report)
     if (report->shows_paper && !report->is_narrow)
         table_note(
             table,
-            "The paper's bands are its table I. By ear it has two tests, over azimuths (III) "
-            "and over elevations (IV); with one value a subject they are the same.");
+            "I, III and IV are tables of the paper. It tests each ear twice: over azimuths (III) "
+            "and over elevations (IV). We use one value for each subject, so we have one test.");
     return table;
 }
 

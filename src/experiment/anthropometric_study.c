@@ -175,7 +175,7 @@ static bool check(const Cohort *cohort, Settings settings, Counts *counts, GErro
                     cohort_subject(cohort, 0)->dataset->folder);
     if (scores_intraconic_part(settings) && wants_natural_contrast(settings))
         return fail(error, ERROR_USAGE,
-                    "%s is that of whole HRTFs, so it cannot go with %s intraconic",
+                    "%s applies to whole HRTFs, so it cannot be used with %s intraconic",
                     NAMING("contrast"), NAMING("score"));
     return inputs_check(cohort, settings, error) &&
            check_something_to_learn(cohort, settings, error) &&

@@ -152,7 +152,7 @@ static char *doubt_about(const Result *result, size_t subject, const Quantity *q
         result_value(result, tally->row, (Metric){KEY_LEVELLED_SD, ""}, subject);
     if (g_str_equal(quantity->key, KEY_SD) && levelled_db < SPECTRAL_RATIO * median)
         g_string_append_printf(text, " (%.1f dB without its level offset)", levelled_db);
-    return g_string_free(g_string_append(text, ". It counts in every mean"), false);
+    return g_string_free(g_string_append(text, ". It is still included in every average"), false);
 }
 
 char **result_doubts(const Result *result)

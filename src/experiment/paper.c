@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-const char PAPER_CAVEAT[] = "The paper says that its Intra rows score the intraconic part alone, "
-                            "yet they match our full-HRTF scores and not our intraconic ones.";
+const char PAPER_CAVEAT[] = "The paper says that its Intra rows score only the intraconic part. "
+                            "But they match our scores of the full HRTF, not of that part.";
 
 /* Table II, and the totals in section VI-B. */
 double paper_sd_db(const char *condition, size_t band)

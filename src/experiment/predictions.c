@@ -17,7 +17,7 @@ const Setting SETTING_CONTRAST = {
     .kind = &KIND_CHOICE,
     .initial = "none",
     .label = "Contrast",
-    .help = "natural makes predictions vary with direction as much as real ears; not the mean",
+    .help = "natural makes predictions, except the mean, vary with direction as real ears do",
     .choice = contrast_choice};
 
 Predictions *predictions_new(Heads *heads, const Counts *counts, const Split *split)

@@ -139,7 +139,7 @@ static bool choose_others(Engine *engine, const char *names, Needs needs, GPtrAr
         if (!dataset)
             return fail(error, ERROR_DATA, "the database %s is not open", *name);
         if (g_ptr_array_find_with_equal_func(seen, dataset, is_same_database, NULL))
-            return fail(error, ERROR_USAGE, "%s is named twice; a database can play only one part",
+            return fail(error, ERROR_USAGE, "%s is named twice; give each database only once",
                         dataset->name);
         g_ptr_array_add(seen, (void *)dataset);
         if (needs.needs_grid && grid_size(&dataset->grid) == 0)

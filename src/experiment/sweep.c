@@ -146,9 +146,10 @@ bool sweep_branch(GArray *cells, const Study *study, Settings stem, const Settin
     stem = with_methods_for(study, stem, setting);
     g_autoptr(GPtrArray) methods = study_methods(study, stem);
     if (methods->len < 2 && !is_listed(study->settings, setting))
-        return fail(error, ERROR_USAGE,
-                    NAMING("%s") " concerns none of the " NAMING("%s") "; add its own",
-                    setting->name, study->methods->name);
+        return fail(
+            error, ERROR_USAGE,
+            NAMING("%s") " concerns none of the " NAMING("%s") "; add the one that it belongs to",
+            setting->name, study->methods->name);
     if (!sweep_multiply(g_array_append_val(branch, stem), setting, values, take, error))
         return false;
     g_array_append_vals(cells, branch->data, branch->len);
