@@ -177,9 +177,10 @@ static bool converse(const TestSetup *setup, Engine *engine, ListeningTest *test
 static bool ask_listener(const TestSetup *setup, GError **error)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-        return fail(error, ERROR_USAGE,
-                    "a listening test needs a terminal, so use ssh -t; keep its trials with -o, or "
-                    "let a model answer with --simulate");
+        return fail(
+            error, ERROR_USAGE,
+            "a listening test needs a terminal: do not redirect its input or output, and over SSH "
+            "use ssh -t. With --simulate, a model answers and no terminal is needed");
     g_autoptr(Engine) engine = engine_new(1, 0);
     g_autoptr(ListeningTest) test = listening_test_new(engine, setup->sets, setup->listening,
                                                        setup->trials, setup->seed, error);

@@ -61,6 +61,8 @@ static bool rank_measures(const Invocation *invocation, GError **error)
         return fail(error, ERROR_USAGE,
                     "the body measurements are ranked for one condition at a time; give just one "
                     "of --conditions, such as ridge");
+    if (has_external_methods(settings))
+        remark("--with and --plugin are not used here; the ranking is for %s", method->choice.name);
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, false, error);
     Ablation ablation;
     if (!workspace || !ablation_prepare(&ablation, workspace->engine, settings, method, error))

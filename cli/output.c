@@ -78,7 +78,7 @@ void print_heading(Format format, const char *dataset_name, bool is_simulated, s
 {
     g_autofree char *line = g_strdup_printf("%s%s, %zu subject%s, %s", dataset_name,
                                             is_simulated ? " ears (not real ones)" : "", subjects,
-                                            subjects == 1 ? "" : "s", detail);
+                                            plural(subjects), detail);
     print_paragraph(format, line);
     putchar('\n');
 }

@@ -16,8 +16,9 @@ static const Option OPTION_MEASURED = {"measured", "FILE",
                                        .help =
                                            "Measured directions: a CSV of file,azimuth,elevation "
                                            "that lists stereo WAVs, or a SOFA file"};
-static const Option OPTION_TEMPLATE = {"template",
-                                       .help = "Only print a CSV of body measurements to fill in"};
+static const Option OPTION_TEMPLATE = {
+    "template", .help = "Only print a CSV of body measurements to fill in; keep it with >FILE",
+    .excludes = {&OPTION_OUTPUT}};
 static const Option OPTION_METHOD = {
     "method", "NAME",
     .help = "How to predict: a condition of study 1, or with --measured a method of study 2",
@@ -65,8 +66,10 @@ static const Method *choose_method(const Invocation *invocation, GError **error)
     }
     g_ptr_array_add(names, NULL);
     const Option suited = {.name = OPTION_METHOD.name, .words = (const void *)names->pdata};
-    if (!option_check(invocation, &suited, error))
+    if (!option_check(invocation, &suited, error)) {
+        g_prefix_error(error, "%s --measured, ", has_measurements ? "with" : "without");
         return NULL;
+    }
     const size_t chosen = option_choice(invocation, &suited, SIZE_MAX);
     return chosen == SIZE_MAX ? personal_usual_method(has_measurements)
                               : method_named(names->pdata[chosen]);
@@ -277,7 +280,7 @@ static bool personalize(const Invocation *invocation, GError **error)
         return false;
     g_autoptr(Workspace) workspace = workspace_open(invocation, &settings, false, error);
     if (!workspace || !workspace_spares_inputs(workspace, &OPTION_OUTPUT, error) ||
-        !head_export_check(&options, error))
+        !head_export_check(&options, error) || !draft_check(options.path, error))
         return false;
     options.method = method->choice.name;
     options.is_simulated = workspace->dataset->is_simulated;

@@ -16,7 +16,7 @@ static bool print_split(const Invocation *invocation, GError **error)
     const uint32_t *folds = run_value(run, 0);
     const Cohort *cohort = experiment.cohort;
     Table *table = table_new("The fold in which each subject is held out");
-    table_headings(table, (const char *[]){"subject", "fold"}, 2);
+    TABLE_HEADINGS(table, "subject", "fold");
     for (size_t i = 0; i < cohort->tested_count; i++) {
         if (folds[i] == FOLD_NONE)
             continue;

@@ -17,8 +17,9 @@ bool destination_ends_with(const char *path, const char *ending)
 
 static bool fail_for_ending(const char *path, const char *known, GError **error)
 {
-    return fail(error, ERROR_USAGE, "%s would not be a %s file; give a name that ends in %s", path,
-                ending_of(path), known);
+    return fail(error, ERROR_USAGE,
+                "%s has the wrong ending for this kind of file; give a name that ends in %s", path,
+                known);
 }
 
 bool destination_check_json(const char *path, GError **error)

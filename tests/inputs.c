@@ -82,6 +82,8 @@ TEST(the_measure_that_matters_ranks_first)
     check_near(number_at(ranked, "ranking/0/alone/difference"), sd_db[1] - sd_db[0], 0.05);
     check_near(number_at(ranked, "ranking/0/last/difference"), sd_db[3] - sd_db[2], 1e-5);
     check_refused(2, "no body measurement to rank", "earmap measures %s --inputs d5", options);
+    g_auto(Outcome) outcome = shell("earmap measures %s --inputs x1 --plugin mine=false", options);
+    check_contains(outcome.errors, "the ranking is for ridge");
     check_refused(2, "one of --conditions", "earmap measures --data lab --conditions all");
 }
 

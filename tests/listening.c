@@ -173,7 +173,7 @@ TEST(what_cannot_be_tested_or_read_is_named)
     write_text("bad.csv", HEADER "a,1,0,0,0,0\na,2,0,0,0,up\n");
     check_refused(1, "answer_polar_deg must be a number", "earmap listen bad.csv");
     write_text("other.csv", "x,y\n1,2\n");
-    check_refused(1, "no column set", "earmap listen other.csv");
+    check_refused(1, "no column named 'set'", "earmap listen other.csv");
 }
 
 RUN_TESTS(CASE(two_copies_of_a_set_are_called_different_one_time_in_twenty),

@@ -29,6 +29,10 @@ TEST(wrong_usage_names_what_is_wrong)
     check_refused(2, "before its options", "earmap --simulated run");
     check_refused(2, "cannot go with", "earmap sparse --plan 3 --figures plots");
     check_refused(2, "cannot go with", "earmap sweep --merge --commands cells a.json");
+    check_refused(2, "cannot go with", "earmap personalize --template -o form.csv");
+    check_refused(2, "without --measured",
+                  "earmap personalize --anthro a.csv -o a.sofa --method knn");
+    check_refused(1, "cannot write", "earmap personalize --simulated --anthro a.csv -o no/a.sofa");
     check_refused(2, "./*.json", "earmap sweep --merge .");
     check_refused(2, "played whole", "earmap render a.sofa a.wav --seconds 1 -o b.wav");
     check_refused(2, "needs a terminal", "earmap </dev/null");

@@ -43,9 +43,10 @@ static bool find_columns(TrialReader *reader, GError **error)
             column++;
         reader->columns[i] = column;
         if (column == reader->sheet->columns && i < NEEDED_COLUMNS)
-            return sheet_fail(reader->sheet, 0, error,
-                              "there is no column %s; give a file that earmap listen -o wrote",
-                              HEADINGS[i]);
+            return sheet_fail(
+                reader->sheet, 0, error,
+                "there is no column named '%s'; give a file that earmap listen -o wrote",
+                HEADINGS[i]);
     }
     return true;
 }
