@@ -106,7 +106,7 @@ static size_t tile_by_growth(const Graph *graph, size_t size, const Work *work, 
     return count;
 }
 
-/* Once for each pair of tiles that an edge edges. */
+/* Once for each pair of tiles that an edge joins. */
 static GArray *find_borders(const Graph *graph, const uint32_t *tiles, size_t tile_count)
 {
     g_autofree Edge *crossing = array_new(Edge, graph->edge_count);

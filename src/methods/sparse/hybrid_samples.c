@@ -156,10 +156,11 @@ KERNEL static Matrix smoothed(const float *const *spectra_db, size_t count, BinR
 {
     const size_t bins = range.end - range.first;
     const Matrix values_db = matrix_new(bins + 2, count);
-    for (size_t row = 0; row < values_db.rows; row++) {
-        const size_t bin = CLAMP(range.first + row, 1, FULL_BINS) - 1;
-        for (size_t i = 0; i < count; i++)
-            matrix_row(values_db, row)[i] = spectra_db[i][bin];
+    /* Spectrum by spectrum, since one bin of all the heads falls in one set of the cache. */
+    for (size_t i = 0; i < count; i++) {
+        for (size_t row = 0; row < values_db.rows; row++)
+            matrix_row(values_db, row)[i] =
+                spectra_db[i][CLAMP(range.first + row, 1, FULL_BINS) - 1];
     }
     for (size_t i = 0; i < bins * values_db.stride; i += VEC_LANES) {
         const float *below = values_db.data + i, *own = below + values_db.stride;

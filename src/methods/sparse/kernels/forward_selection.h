@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-#define SELECTION_VECTORS ((size_t)7)
+/* The widest strip of candidates whose sums stay in registers. */
+#define SELECTION_VECTORS ((size_t)13)
 
 /* A candidate or target that the chosen ones explain this well is done: the rest is rounding. */
 #define LEAST_FRESH_SHARE 1e-4F
@@ -25,7 +26,7 @@ G_STATIC_ASSERT(sizeof(Candidates) == SELECTION_ROWS * sizeof(Wide));
 
 /* What all targets have in common. */
 typedef struct Offer {
-    size_t vectors;
+    size_t vectors, strips, strip_vectors;
     Wide *fresh, *least_fresh;
 } Offer;
 
@@ -128,7 +129,6 @@ WIDE_INLINE Wide extend_strip(const Offer *offer, const Selector *selector, cons
 
 WIDE_INLINE void take_pick(Matrix covariance, const Offer *offer, size_t step, Selector *selector)
 {
-    const size_t vectors = offer->vectors;
     const Candidates *picked = &selector->candidates[selector->pick / WIDE_LANES];
     const size_t lane = selector->pick % WIDE_LANES;
     const float scale = 1 / sqrtf(picked->fresh[lane]);
@@ -139,29 +139,36 @@ WIDE_INLINE void take_pick(Matrix covariance, const Offer *offer, size_t step, S
                          .surprise = scale * picked->observed[lane]};
     selector->estimate += pivot.explained * pivot.surprise;
     selector->error -= pivot.explained * pivot.explained;
-    if (vectors <= SELECTION_VECTORS) {
-        selector->best_gains = extend_strip(offer, selector, &pivot, 0, vectors);
-        return;
-    }
+
+    /* Strips are taken forth and back, so that a step starts on those still in the first cache. */
     Wide best = {0};
-    size_t first = 0;
-    for (; first + 6 <= vectors; first += 6)
-        best = wide_max(best, extend_strip(offer, selector, &pivot, first, 6));
-    for (; first < vectors; first++)
-        best = wide_max(best, extend_strip(offer, selector, &pivot, first, 1));
+    for (size_t i = 0; i < offer->strips; i++) {
+        const size_t first = offer->strip_vectors * (step % 2 ? offer->strips - 1 - i : i);
+        const size_t width = MIN(offer->strip_vectors, offer->vectors - first);
+        EACH (v, SELECTION_VECTORS) {
+            if (width == v + 1)
+                best = wide_max(best, extend_strip(offer, selector, &pivot, first, v + 1));
+        }
+    }
     selector->best_gains = best;
 }
 
-WIDE_INLINE void select_all(const Selection *job, size_t count, size_t vectors, float *estimates)
+WIDE_KERNEL void select_forward(const Selection *job, size_t count, float *estimates)
 {
+    const size_t vectors = (count + WIDE_LANES - 1) / WIDE_LANES,
+                 strips = (vectors + SELECTION_VECTORS - 1) / SELECTION_VECTORS;
     const Matrix covariance = job->covariance;
     Wide fresh[SELECTION_MOST_CANDIDATES / WIDE_LANES], least_fresh[G_N_ELEMENTS(fresh)];
     for (size_t v = 0; v < vectors; v++) {
         fresh[v] = (Wide)(((const WideInts *)job->variances)[v] & (places_in(v) < (int32_t)count));
         least_fresh[v] = LEAST_FRESH_SHARE * fresh[v] + 1e-6F;
     }
-    const Offer offer = {.vectors = vectors, .fresh = fresh, .least_fresh = least_fresh};
-    const size_t batch = CLAMP(SELECTION_BATCH / vectors, 2, SELECTION_BATCH),
+    const Offer offer = {.vectors = vectors,
+                         .strips = strips,
+                         .strip_vectors = (vectors + strips - 1) / strips,
+                         .fresh = fresh,
+                         .least_fresh = least_fresh};
+    const size_t batch = MAX(SELECTION_BATCH / vectors, 1),
                  room_each = (SELECTION_ROWS + job->step_limit) * vectors;
     for (size_t first = 0; first < covariance.rows; first += batch) {
         Selector selectors[SELECTION_BATCH], *going[SELECTION_BATCH];
@@ -184,16 +191,4 @@ WIDE_INLINE void select_all(const Selection *job, size_t count, size_t vectors, 
         for (size_t i = 0; i < size; i++)
             estimates[first + i] = selectors[i].estimate;
     }
-}
-
-/* With a fixed number of vectors, a step stays in registers. */
-WIDE_KERNEL void select_forward(const Selection *job, size_t count, float *estimates)
-{
-    const size_t vectors = (count + WIDE_LANES - 1) / WIDE_LANES;
-    EACH (v, SELECTION_VECTORS) {
-        if (vectors == v + 1)
-            select_all(job, count, v + 1, estimates);
-    }
-    if (vectors > SELECTION_VECTORS)
-        select_all(job, count, vectors, estimates);
 }

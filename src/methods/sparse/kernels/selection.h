@@ -24,9 +24,9 @@ typedef struct Selection {
     Matrix room; /* SELECTION_ROWS + step_limit rows of selection_room_cols */
 } Selection;
 
-/* For a whole batch, which is at least two targets. */
+/* For a whole batch, which is at least one target. */
 INLINE size_t selection_room_cols(size_t candidates)
 {
     const size_t line = CACHE_LINE_BYTES / sizeof(float);
-    return MAX(SELECTION_BATCH * line, 2 * round_up(candidates, line));
+    return MAX(SELECTION_BATCH * line, round_up(candidates, line));
 }
