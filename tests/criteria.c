@@ -26,7 +26,7 @@ static unsigned criterion_by_definition(int a, int b)
     return rise == 0 && azimuth_a + azimuth_b == AZIMUTHS - 1 ? CRITERION_MIRROR : 0;
 }
 
-static bool is_linked(const Points *points, unsigned criteria, size_t a, size_t b)
+static bool is_joined(const Points *points, unsigned criteria, size_t a, size_t b)
 {
     return criteria & criterion_by_definition((int)points->rows[a], (int)points->rows[b]);
 }
@@ -36,18 +36,18 @@ static size_t inner_degree(const Points *points, unsigned criteria)
 {
     size_t degree = 0;
     for (size_t i = 0; i < NODES; i++)
-        degree += is_linked(points, criteria, ELEVATIONS + 1, i);
+        degree += is_joined(points, criteria, ELEVATIONS + 1, i);
     return degree;
 }
 
-/* Whether `b` is among the k shortest links of `a`, or its k - F nearest points without a link. */
+/* Whether `b` is among the k shortest edges of `a`, or its k - F nearest points without an edge. */
 static bool picks(const Points *points, unsigned criteria, size_t k, size_t a, size_t b)
 {
-    const bool linked = is_linked(points, criteria, a, b);
+    const bool joined = is_joined(points, criteria, a, b);
     const double length = distance_between(points_at(points, a), points_at(points, b), DIMS);
-    size_t ahead = linked ? 0 : inner_degree(points, criteria);
+    size_t ahead = joined ? 0 : inner_degree(points, criteria);
     for (size_t i = 0; i < NODES && ahead < k; i++)
-        ahead += i != a && is_linked(points, criteria, a, i) == linked &&
+        ahead += i != a && is_joined(points, criteria, a, i) == joined &&
                  distance_between(points_at(points, a), points_at(points, i), DIMS) < length;
     return ahead < k;
 }
@@ -67,12 +67,12 @@ static void check_edges(const Graph *graph, const Points *points, unsigned crite
         for (size_t b = 0; b < a; b++) {
             const bool wanted =
                 k ? picks(points, criteria, k, a, b) || picks(points, criteria, k, b, a)
-                  : is_linked(points, criteria, a, b);
+                  : is_joined(points, criteria, a, b);
             check(counts[a * NODES + b] == wanted, "criteria %u, K %zu: %zu-%zu", criteria, k, a,
                   b);
             assert_int_equal(criterion_between(&GRID, a, b),
                              criterion_by_definition((int)a, (int)b));
-            near_edges += wanted && !is_linked(points, criteria, a, b);
+            near_edges += wanted && !is_joined(points, criteria, a, b);
         }
     }
     assert_int_equal(graph->near_edge_count, near_edges);
@@ -86,17 +86,17 @@ TEST(graphs_match_the_definition_for_every_set_of_criteria)
     for (uint32_t i = 0; i < NODES; i++)
         rows[i] = i < 2 * SIZE ? i : i + 2 * SIZE; /* the second subject is left out */
     const Points points = {spectra, rows, NODES};
-    g_autoptr(Links) links = links_measure(&GRID, spectra, &ALONE, NULL);
+    g_autoptr(EdgeLengths) lengths = edge_lengths_measure(&GRID, spectra, &ALONE, NULL);
     g_autoptr(Neighbours) neighbours = neighbours_new(spectra, 12, &ALONE, NULL);
     for (unsigned criteria = 0; criteria <= CRITERIA_ALL; criteria++) {
-        g_autoptr(Graph) whole = criteria_graph(links, criteria, &points);
+        g_autoptr(Graph) whole = criteria_graph(lengths, criteria, &points);
         check_edges(whole, &points, criteria, 0);
         const size_t degree = criteria_degree(criteria, 3);
         assert_int_equal(degree, inner_degree(&points, criteria));
         const size_t counts[] = {1, MAX(degree, 2) - 1, MAX(degree, 3), degree + 1, degree + 9};
         for (const size_t *k = counts; k < counts + G_N_ELEMENTS(counts); k++) {
             g_autoptr(Graph) graph = criteria_graph_of_nearest(
-                links, criteria, *k > degree ? neighbours : NULL, &points, *k, &ALONE, NULL);
+                lengths, criteria, *k > degree ? neighbours : NULL, &points, *k, &ALONE, NULL);
             check_edges(graph, &points, criteria, *k);
             if (*k == degree)
                 check_edges(graph, &points, criteria, 0);
@@ -137,14 +137,14 @@ TEST(cliques_give_the_same_graph_whether_or_not_their_lengths_were_kept)
     for (uint32_t i = 0; i < NODES; i++)
         rows[i] = i + 2 * SIZE;
     const Points points = {spectra, rows, NODES};
-    g_autoptr(Links) links = links_measure(&GRID, spectra, &ALONE, NULL);
+    g_autoptr(EdgeLengths) lengths = edge_lengths_measure(&GRID, spectra, &ALONE, NULL);
     for (int turn = 0; turn < 2; turn++) {
-        g_autoptr(Graph) cliques = criteria_graph_of_cliques(links, &points),
+        g_autoptr(Graph) cliques = criteria_graph_of_cliques(lengths, &points),
                          listed = with_cliques_listed(cliques),
-                         plain = criteria_graph(links, CRITERIA_ALL, &points);
+                         plain = criteria_graph(lengths, CRITERIA_ALL, &points);
         check_edges(listed, &points, CRITERIA_ALL, 0);
         check_edges(plain, &points, CRITERIA_ALL, 0);
-        g_clear_pointer(&links->within_sites, g_free);
+        g_clear_pointer(&lengths->within_sites, g_free);
     }
 }
 

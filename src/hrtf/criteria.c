@@ -70,33 +70,33 @@ unsigned criterion_between(const Grid *grid, size_t row, size_t other_row)
 static size_t pairs_kept(const Grid *grid, size_t subject_count)
 {
     const size_t pairs = grid_size(grid) * pairs_before(EAR_COUNT * subject_count);
-    return pairs <= LINKS_MOST_PAIRS ? pairs : 0;
+    return pairs <= EDGE_LENGTHS_MOST_PAIRS ? pairs : 0;
 }
 
-size_t links_bytes(const Grid *grid, size_t subject_count)
+size_t edge_lengths_bytes(const Grid *grid, size_t subject_count)
 {
     const size_t nodes = grid_size(grid) * EAR_COUNT * subject_count;
     return (pairs_kept(grid, subject_count) + nodes * LATER_STEPS) * sizeof(float);
 }
 
-void links_free(Links *links)
+void edge_lengths_free(EdgeLengths *lengths)
 {
-    g_free(links->within_sites);
-    g_free(links->spatial);
-    g_free(links);
+    g_free(lengths->within_sites);
+    g_free(lengths->spatial);
+    g_free(lengths);
 }
 
 typedef struct Measuring {
-    const Links *links;
+    const EdgeLengths *lengths;
     Matrix spectra_db;
 } Measuring;
 
 static void measure_sites(void *context, size_t first, size_t end)
 {
     const Measuring *job = context;
-    const Grid *grid = &job->links->grid;
+    const Grid *grid = &job->lengths->grid;
     const GraphKernels *fastest = graph_kernels();
-    const size_t ears = EAR_COUNT * job->links->subject_count, stride = job->spectra_db.stride;
+    const size_t ears = EAR_COUNT * job->lengths->subject_count, stride = job->spectra_db.stride;
     /* Copied, since rows a whole ear apart fall in few sets of the cache. */
     g_auto(Matrix) members = matrix_new_unset(ears, job->spectra_db.cols);
     g_autofree const float **rows = g_new(const float *, ears);
@@ -113,39 +113,40 @@ static void measure_sites(void *context, size_t first, size_t end)
                 later[step] = next == SIZE_MAX ? rows[ear] : matrix_row(own, next);
             }
             fastest->distances(rows[ear], later, LATER_STEPS, stride,
-                               job->links->spatial +
+                               job->lengths->spatial +
                                    (ear * grid_size(grid) + direction) * LATER_STEPS);
-            if (job->links->within_sites)
+            if (job->lengths->within_sites)
                 fastest->distances(rows[ear], rows, ear, stride,
-                                   job->links->within_sites + site * pairs_before(ears) +
+                                   job->lengths->within_sites + site * pairs_before(ears) +
                                        pairs_before(ear));
         }
     }
 }
 
-Links *links_measure(const Grid *grid, Matrix spectra_db, const Work *work, GError **error)
+EdgeLengths *edge_lengths_measure(const Grid *grid, Matrix spectra_db, const Work *work,
+                                  GError **error)
 {
     const size_t ears = spectra_db.rows / grid_size(grid),
                  pairs = pairs_kept(grid, ears / EAR_COUNT);
-    g_autoptr(Links) links = g_new(Links, 1);
-    *links = (Links){*grid, ears / EAR_COUNT, pairs > 0 ? array_new(float, pairs) : NULL,
-                     array_new(float, (spectra_db.rows * LATER_STEPS))};
-    Measuring job = {links, spectra_db};
+    g_autoptr(EdgeLengths) lengths = g_new(EdgeLengths, 1);
+    *lengths = (EdgeLengths){*grid, ears / EAR_COUNT, pairs > 0 ? array_new(float, pairs) : NULL,
+                             array_new(float, (spectra_db.rows * LATER_STEPS))};
+    Measuring job = {lengths, spectra_db};
     if (!work_for_ranges(work, grid_size(grid), 25, measure_sites, &job, error))
         return NULL;
-    return g_steal_pointer(&links);
+    return g_steal_pointer(&lengths);
 }
 
-static void add_spatial_edges(Graph *graph, const Links *links, const Points *points)
+static void add_spatial_edges(Graph *graph, const EdgeLengths *lengths, const Points *points)
 {
-    const size_t size = grid_size(&links->grid);
+    const size_t size = grid_size(&lengths->grid);
     for (size_t direction = 0; direction < size; direction++) {
         for (size_t step = 0; step < LATER_STEPS; step++) {
-            const size_t next = step_from(&links->grid, direction, step);
+            const size_t next = step_from(&lengths->grid, direction, step);
             for (size_t first = 0; first < points->count && next != SIZE_MAX; first += size) {
                 const size_t row = points_row(points, first) + direction;
                 graph_add(graph, first + direction, first + next,
-                          sqrtf(links->spatial[row * LATER_STEPS + step]));
+                          sqrtf(lengths->spatial[row * LATER_STEPS + step]));
             }
         }
     }
@@ -166,35 +167,36 @@ static void measure_site(const Points *points, const Grid *grid, size_t site, fl
     }
 }
 
-/* The same from the links, if they have it. */
-static void site_squares(const Links *links, const Points *points, size_t site, float *squared)
+/* The same from the measured lengths, if they have it. */
+static void site_squares(const EdgeLengths *lengths, const Points *points, size_t site,
+                         float *squared)
 {
-    if (!links->within_sites) {
-        measure_site(points, &links->grid, site, squared);
+    if (!lengths->within_sites) {
+        measure_site(points, &lengths->grid, site, squared);
         return;
     }
-    const size_t size = grid_size(&links->grid), ears = points->count / size;
+    const size_t size = grid_size(&lengths->grid), ears = points->count / size;
     const float *pairs =
-        links->within_sites + site * pairs_before(EAR_COUNT * links->subject_count);
-    g_autofree size_t *linked_ears = g_new(size_t, ears);
+        lengths->within_sites + site * pairs_before(EAR_COUNT * lengths->subject_count);
+    g_autofree size_t *cohort_ears = g_new(size_t, ears);
     for (size_t ear = 0; ear < ears; ear++) {
-        linked_ears[ear] = points_row(points, ear * size) / size;
+        cohort_ears[ear] = points_row(points, ear * size) / size;
         for (size_t other = 0; other < ear; other++)
             squared[ear * ears + other] =
-                pairs[pairs_before(linked_ears[ear]) + linked_ears[other]];
+                pairs[pairs_before(cohort_ears[ear]) + cohort_ears[other]];
     }
 }
 
-static void add_site_edges(Graph *graph, const Links *links, unsigned criteria,
+static void add_site_edges(Graph *graph, const EdgeLengths *lengths, unsigned criteria,
                            const Points *points)
 {
-    const Grid *grid = &links->grid;
+    const Grid *grid = &lengths->grid;
     const size_t size = grid_size(grid), ears = points->count / size;
     g_autofree uint32_t *nodes = g_new(uint32_t, ears);
     g_autofree float *squared = g_new(float, (ears * ears));
     Edge *edge = graph->edges + graph->edge_count;
     for (size_t site = 0; site < size; site++) {
-        site_squares(links, points, site, squared);
+        site_squares(lengths, points, site, squared);
         for (size_t ear = 0; ear < ears; ear++) {
             const uint32_t node = nodes[ear] =
                 (uint32_t)(ear * size + seen_by_ear(grid, ear, site));
@@ -220,75 +222,73 @@ static void mark_sites(Graph *graph, const Grid *grid, unsigned criteria)
     }
 }
 
-static size_t degree_among(const Links *links, unsigned criteria, const Points *points)
+static size_t degree_among(const EdgeLengths *lengths, unsigned criteria, const Points *points)
 {
-    return criteria_degree(criteria, points->count / grid_size(&links->grid) / EAR_COUNT);
+    return criteria_degree(criteria, points->count / grid_size(&lengths->grid) / EAR_COUNT);
 }
 
 /* With room for `spare` more edges. */
-static Graph *linked_graph(const Links *links, unsigned criteria, const Points *points,
-                           size_t spare)
+static Graph *graph_with_room(const EdgeLengths *lengths, unsigned criteria, const Points *points,
+                              size_t spare)
 {
-    Graph *graph =
-        graph_new(points->count, points->count * degree_among(links, criteria, points) / 2 + spare);
+    Graph *graph = graph_new(points->count,
+                             points->count * degree_among(lengths, criteria, points) / 2 + spare);
     graph->is_metric = true;
     if (criteria & CRITERION_SPATIAL)
-        add_spatial_edges(graph, links, points);
+        add_spatial_edges(graph, lengths, points);
     if (criteria & (CRITERION_SUBJECTS | CRITERION_MIRROR))
-        add_site_edges(graph, links, criteria, points);
-    mark_sites(graph, &links->grid, criteria);
+        add_site_edges(graph, lengths, criteria, points);
+    mark_sites(graph, &lengths->grid, criteria);
     return graph;
 }
 
-Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points)
+Graph *criteria_graph(const EdgeLengths *lengths, unsigned criteria, const Points *points)
 {
-    return linked_graph(links, criteria, points, 0);
+    return graph_with_room(lengths, criteria, points, 0);
 }
 
 typedef struct Sites {
-    const Links *links;
+    const EdgeLengths *lengths;
     Points points;
 } Sites;
 
 /* The first node is of a left ear, so its direction is the site. */
-KERNEL static void site_lengths(const void *context, const uint32_t *nodes, size_t ears,
-                                float *lengths)
+KERNEL static void site_lengths(const void *context, const uint32_t *nodes, size_t ears, float *out)
 {
     const Sites *sites = context;
-    site_squares(sites->links, &sites->points, nodes[0], lengths);
+    site_squares(sites->lengths, &sites->points, nodes[0], out);
     for (size_t ear = 0; ear < ears; ear++) {
         for (size_t other = 0; other < ear; other++)
-            lengths[other * ears + ear] = lengths[ear * ears + other] =
-                sqrtf(lengths[ear * ears + other]);
-        lengths[ear * ears + ear] = INFINITY;
+            out[other * ears + ear] = out[ear * ears + other] = sqrtf(out[ear * ears + other]);
+        out[ear * ears + ear] = INFINITY;
     }
 }
 
-Graph *criteria_graph_of_cliques(const Links *links, const Points *points)
+Graph *criteria_graph_of_cliques(const EdgeLengths *lengths, const Points *points)
 {
     Graph *graph = graph_new(points->count, points->count * LATER_STEPS);
     graph->is_metric = true;
-    add_spatial_edges(graph, links, points);
-    mark_sites(graph, &links->grid, CRITERIA_ALL);
+    add_spatial_edges(graph, lengths, points);
+    mark_sites(graph, &lengths->grid, CRITERIA_ALL);
     graph->clique_lengths = site_lengths;
-    graph->clique_context = g_memdup2(&(Sites){links, *points}, sizeof(Sites));
+    graph->clique_context = g_memdup2(&(Sites){lengths, *points}, sizeof(Sites));
     return graph;
 }
 
 typedef struct Picking {
-    Adjacency links;
+    Adjacency adjacency;
     size_t node_count, count;
     Ranked *picks;
 } Picking;
 
-static void pick_links(void *context, size_t first, size_t end)
+static void pick_edges(void *context, size_t first, size_t end)
 {
     const Picking *job = context;
     g_autofree Ranked *chosen = array_new(Ranked, job->node_count);
     for (size_t node = first; node < end; node++) {
         size_t count = 0;
-        for (size_t i = job->links.starts[node]; i < job->links.starts[node + 1]; i++) {
-            const Arc arc = job->links.arcs[i];
+        for (size_t i = job->adjacency.starts[node]; i < job->adjacency.starts[node + 1]; i++) {
+            const Arc arc = job->adjacency.arcs[i];
             chosen[count++] = ranked(arc.length * arc.length, arc.to);
         }
         if (count > job->count)
@@ -299,24 +299,26 @@ static void pick_links(void *context, size_t first, size_t end)
     }
 }
 
-static Graph *keep_shortest_links(const Links *links, unsigned criteria, const Points *points,
-                                  size_t count, const Work *work, GError **error)
+static Graph *keep_shortest_edges(const EdgeLengths *lengths, unsigned criteria,
+                                  const Points *points, size_t count, const Work *work,
+                                  GError **error)
 {
-    g_autoptr(Graph) graph = criteria_graph(links, criteria, points);
+    g_autoptr(Graph) graph = criteria_graph(lengths, criteria, points);
     if (!work_continues(work, error))
         return NULL;
     g_auto(Adjacency) adjacency = adjacency_of(graph->edges, graph->edge_count, points->count);
     g_autofree Ranked *picks = array_new(Ranked, points->count * count);
-    Picking job = {.links = adjacency, .node_count = points->count, .count = count, .picks = picks};
+    Picking job = {
+        .adjacency = adjacency, .node_count = points->count, .count = count, .picks = picks};
     graph->edge_count = 0;
-    if (!work_for_ranges(work, points->count, 4096, pick_links, &job, error) ||
+    if (!work_for_ranges(work, points->count, 4096, pick_edges, &job, error) ||
         !graph_add_picks(graph, picks, count, work, error))
         return NULL;
     return g_steal_pointer(&graph);
 }
 
 /* Turns each node's `count` nearest into its `wanted` nearest that no criterion joins it to. */
-static void drop_linked(const Graph *graph, const Grid *grid, unsigned criteria, Ranked *nearest,
+static void drop_joined(const Graph *graph, const Grid *grid, unsigned criteria, Ranked *nearest,
                         size_t count, size_t wanted)
 {
     const size_t size = grid_size(grid);
@@ -326,42 +328,43 @@ static void drop_linked(const Graph *graph, const Grid *grid, unsigned criteria,
         for (const Ranked *next = nearest + node * count; kept < nearest + (node + 1) * wanted;
              next++) {
             const size_t other = ranked_index(*next);
-            const bool may_be_linked =
+            const bool may_be_joined =
                 other - ear_start < size || graph->clusters[other] == graph->clusters[node];
             *kept = *next;
-            kept += !may_be_linked || !(criteria & criterion_between(grid, node, other));
+            kept += !may_be_joined || !(criteria & criterion_between(grid, node, other));
         }
     }
 }
 
-static Graph *add_nearest(const Links *links, unsigned criteria, const Neighbours *neighbours,
-                          const Points *points, size_t count, const Work *work, GError **error)
+static Graph *add_nearest(const EdgeLengths *lengths, unsigned criteria,
+                          const Neighbours *neighbours, const Points *points, size_t count,
+                          const Work *work, GError **error)
 {
     g_autofree Ranked *nearest = neighbours_within(neighbours, points, count, work, error);
     if (!nearest)
         return NULL;
-    const size_t wanted = criteria ? count - degree_among(links, criteria, points) : count;
-    g_autoptr(Graph) graph = criteria
-                                 ? linked_graph(links, criteria, points, points->count * wanted)
-                                 : graph_new(points->count, points->count * wanted);
+    const size_t wanted = criteria ? count - degree_among(lengths, criteria, points) : count;
+    g_autoptr(Graph) graph =
+        criteria ? graph_with_room(lengths, criteria, points, points->count * wanted)
+                 : graph_new(points->count, points->count * wanted);
     graph->is_metric = true;
     if (criteria)
-        drop_linked(graph, &links->grid, criteria, nearest, count, wanted);
-    const size_t linked = graph->edge_count;
+        drop_joined(graph, &lengths->grid, criteria, nearest, count, wanted);
+    const size_t joined = graph->edge_count;
     if (!graph_add_picks(graph, nearest, wanted, work, error))
         return NULL;
-    graph->near_edge_count = graph->edge_count - linked;
+    graph->near_edge_count = graph->edge_count - joined;
     return g_steal_pointer(&graph);
 }
 
-Graph *criteria_graph_of_nearest(const Links *links, unsigned criteria,
+Graph *criteria_graph_of_nearest(const EdgeLengths *lengths, unsigned criteria,
                                  const Neighbours *neighbours, const Points *points, size_t count,
                                  const Work *work, GError **error)
 {
-    const size_t degree = criteria ? degree_among(links, criteria, points) : 0;
+    const size_t degree = criteria ? degree_among(lengths, criteria, points) : 0;
     if (count > degree)
-        return add_nearest(links, criteria, neighbours, points, count, work, error);
+        return add_nearest(lengths, criteria, neighbours, points, count, work, error);
     if (count < degree)
-        return keep_shortest_links(links, criteria, points, count, work, error);
-    return criteria_graph(links, criteria, points);
+        return keep_shortest_edges(lengths, criteria, points, count, work, error);
+    return criteria_graph(lengths, criteria, points);
 }

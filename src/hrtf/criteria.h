@@ -18,21 +18,22 @@ enum {
 
 /* The length of every edge that a criterion can make. An edge's length depends on its two ends
  * alone, so all folds share these. */
-typedef struct Links {
+typedef struct EdgeLengths {
     Grid grid;
     size_t subject_count;
     float *within_sites; /* squared: [site][pair of its ears]; NULL if there are too many */
     float *spatial;      /* squared: [row][later surrounding direction] */
-} Links;
+} EdgeLengths;
 
-enum { LINKS_MOST_PAIRS = 1 << 25 };
+enum { EDGE_LENGTHS_MOST_PAIRS = 1 << 25 };
 
 /* `spectra_db` is [subject, ear and direction][bin]. */
-Links *links_measure(const Grid *grid, Matrix spectra_db, const Work *work, GError **error);
-void links_free(Links *links);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Links, links_free)
+EdgeLengths *edge_lengths_measure(const Grid *grid, Matrix spectra_db, const Work *work,
+                                  GError **error);
+void edge_lengths_free(EdgeLengths *lengths);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EdgeLengths, edge_lengths_free)
 
-size_t links_bytes(const Grid *grid, size_t subject_count);
+size_t edge_lengths_bytes(const Grid *grid, size_t subject_count);
 
 /* 2P + 7: the edges that all three criteria give a point inside the grid. */
 size_t criteria_full_degree(size_t subject_count);
@@ -49,16 +50,16 @@ unsigned criterion_between(const Grid *grid, size_t row, size_t other_row);
 /* The functions below number nodes as `points`, which are whole subjects in rising order. */
 
 /* Every edge that the criteria give. */
-Graph *criteria_graph(const Links *links, unsigned criteria, const Points *points);
+Graph *criteria_graph(const EdgeLengths *lengths, unsigned criteria, const Points *points);
 
 /* The same for all three criteria, with each site as a clique whose edges are not listed. The
- * `links` and the points' rows must outlive it. */
-Graph *criteria_graph_of_cliques(const Links *links, const Points *points);
+ * `lengths` and the points' rows must outlive it. */
+Graph *criteria_graph_of_cliques(const EdgeLengths *lengths, const Points *points);
 
 /* Each point keeps its `count` shortest edges. Only if `count` exceeds F does it add its nearest
  * `count` - F points among those that it has no edge to, so a point at the grid's border is never
- * topped up, and F gives the graph above. `count` is less than the number of points. `links` is
+ * topped up, and F gives the graph above. `count` is less than the number of points. `lengths` is
  * read only if there are criteria, and `neighbours` only if `count` exceeds F. */
-Graph *criteria_graph_of_nearest(const Links *links, unsigned criteria,
+Graph *criteria_graph_of_nearest(const EdgeLengths *lengths, unsigned criteria,
                                  const Neighbours *neighbours, const Points *points, size_t count,
                                  const Work *work, GError **error);

@@ -86,21 +86,22 @@ Points metric_points(const Call *call, const FoldPoints *fold, GError **error)
     return rows ? (Points){*rows, fold->points.rows, fold->points.count} : (Points){0};
 }
 
-static void *measure_links(const Call *call, size_t *bytes, GError **error)
+static void *measure_edges(const Call *call, size_t *bytes, GError **error)
 {
     const Matrix *spectra_db = metric_spectra(call, error);
     if (!spectra_db)
         return NULL;
     const Grid *grid = &cohort_of(call->engine, call->settings)->grid;
-    *bytes = links_bytes(grid, spectra_db->rows / points_per_subject(grid));
-    return links_measure(grid, *spectra_db, &call->work, error);
+    *bytes = edge_lengths_bytes(grid, spectra_db->rows / points_per_subject(grid));
+    return edge_lengths_measure(grid, *spectra_db, &call->work, error);
 }
 
-static const Stage STAGE_LINKS = {.phase = "graph",
-                                  .reads = SETTING_LIST(POINTS_READ, &SETTING_DISTANCE_METRIC),
-                                  .compute = measure_links,
-                                  .free = (GDestroyNotify)links_free,
-                                  .coarsen = shared_between_folds};
+static const Stage STAGE_EDGE_LENGTHS = {.phase = "graph",
+                                         .reads =
+                                             SETTING_LIST(POINTS_READ, &SETTING_DISTANCE_METRIC),
+                                         .compute = measure_edges,
+                                         .free = (GDestroyNotify)edge_lengths_free,
+                                         .coarsen = shared_between_folds};
 
 /* One search serves a whole range of K, and the first range includes auto. */
 static Settings with_k_rounded_up(Settings settings)
@@ -164,25 +165,25 @@ size_t fold_graph_shared_bytes(Settings settings, const Grid *grid, size_t subje
 {
     const size_t listed =
         subjects * points_per_subject(grid) * listed_neighbours(settings, subjects);
-    return (criteria_of(settings) ? links_bytes(grid, subjects) : 0) +
+    return (criteria_of(settings) ? edge_lengths_bytes(grid, subjects) : 0) +
            (may_need_neighbours(settings) ? listed * sizeof(Ranked) : 0);
 }
 
-static Graph *link_points(const Call *call, const Points *points, size_t subjects, GError **error)
+static Graph *join_points(const Call *call, const Points *points, size_t subjects, GError **error)
 {
     const unsigned criteria = criteria_of(call->settings);
-    const Links *links = criteria ? stage_get(call, &STAGE_LINKS, error) : NULL;
-    if (criteria && !links)
+    const EdgeLengths *lengths = criteria ? stage_get(call, &STAGE_EDGE_LENGTHS, error) : NULL;
+    if (criteria && !lengths)
         return NULL;
     if (criteria && settings_is_default(call->settings, &SETTING_K))
-        return criteria_graph(links, criteria, points);
+        return criteria_graph(lengths, criteria, points);
 
     const size_t count = MIN(neighbour_count(call->settings, subjects), points->count - 1);
     const bool tops_up = count > criteria_degree(criteria, subjects);
     const Neighbours *neighbours = tops_up ? stage_get(call, &STAGE_NEIGHBOURS, error) : NULL;
     if (tops_up && !neighbours)
         return NULL;
-    return criteria_graph_of_nearest(links, criteria, neighbours, points, count, &call->work,
+    return criteria_graph_of_nearest(lengths, criteria, neighbours, points, count, &call->work,
                                      error);
 }
 
@@ -190,7 +191,7 @@ Graph *fold_graph(const Call *call, const FoldPoints *fold, GraphSize *size, GEr
 {
     const Points points = metric_points(call, fold, error);
     g_autoptr(Graph) graph =
-        points.count ? link_points(call, &points, fold->split->training_count, error) : NULL;
+        points.count ? join_points(call, &points, fold->split->training_count, error) : NULL;
     if (!graph)
         return NULL;
     g_auto(Components) components = components_of(graph);
@@ -223,10 +224,10 @@ bool fold_graph_has_cliques(Settings settings, size_t training_subjects)
 Graph *fold_graph_of_cliques(const Call *call, const FoldPoints *fold, GraphSize *size,
                              GError **error)
 {
-    const Links *links = stage_get(call, &STAGE_LINKS, error);
-    if (!links)
+    const EdgeLengths *lengths = stage_get(call, &STAGE_EDGE_LENGTHS, error);
+    if (!lengths)
         return NULL;
-    Graph *graph = criteria_graph_of_cliques(links, &fold->points);
+    Graph *graph = criteria_graph_of_cliques(lengths, &fold->points);
     const size_t others = EAR_COUNT * fold->split->training_count - 1;
     *size =
         (GraphSize){.edges = graph->edge_count + graph->node_count * others / 2, .components = 1};
