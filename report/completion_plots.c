@@ -91,8 +91,10 @@ Plot *preview_map_plot(const Preview *preview, Ear ear)
     return plot;
 }
 
-static Plot *median_plot(const Cohort *cohort, char *title, Matrix spectra_db)
+static void add_median_plot(GPtrArray *plots, const Preview *preview, Ear ear, char *title,
+                            Matrix spectra_db)
 {
+    const Cohort *cohort = preview->cohort;
     const Grid grid = grid_size(&cohort->grid) ? cohort->grid : grid_full();
     g_auto(Matrix) plane = matrix_new(grid.elevation_count, PAPER_BINS);
     for (size_t i = 0; i < plane.rows; i++) {
@@ -101,28 +103,21 @@ static Plot *median_plot(const Cohort *cohort, char *title, Matrix spectra_db)
                               direction_from_interaural(0, grid.elevations_deg[i]));
         spectra_copy_band(matrix_rows(spectra_db, nearest, 1), matrix_rows(plane, i, 1));
     }
-    return notch_plot(title, plane, grid.elevations_deg[0], grid.elevations_deg[plane.rows - 1]);
-}
-
-static Plot *measured_median_plot(const Preview *preview, Ear ear)
-{
-    Plot *plot = median_plot(preview->cohort, g_strdup_printf("Measured, %s ear", EAR_NAMES[ear]),
-                             paper_ear(preview->truth, ear));
+    Plot *plot =
+        notch_plot(title, plane, grid.elevations_deg[0], grid.elevations_deg[plane.rows - 1]);
     set_caption(plot, preview, ear, "median plane, ");
-    return plot;
+    g_ptr_array_add(plots, plot);
 }
 
 void preview_add_median_plot(GPtrArray *plots, const Preview *preview, Ear ear)
 {
     if (plots->len == 0)
-        g_ptr_array_add(plots, measured_median_plot(preview, ear));
+        add_median_plot(plots, preview, ear, g_strdup_printf("Measured, %s ear", EAR_NAMES[ear]),
+                        paper_ear(preview->truth, ear));
     g_auto(Matrix) guess_db = predicted_ear(preview, ear);
-    Plot *plot = median_plot(preview->cohort,
-                             g_strdup_printf("From %u by %s%s", preview->measured->len,
-                                             preview->method, leak_mark(preview->is_leaked)),
-                             guess_db);
-    set_caption(plot, preview, ear, "median plane, ");
-    g_ptr_array_add(plots, plot);
+    char *title = g_strdup_printf("From %u by %s%s", preview->measured->len, preview->method,
+                                  leak_mark(preview->is_leaked));
+    add_median_plot(plots, preview, ear, title, guess_db);
     notch_plots_share_scale(plots);
 }
 

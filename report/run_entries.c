@@ -1,5 +1,7 @@
 #include "report/run_entries.h"
 
+#include "experiment/budget.h"
+
 #include <math.h>
 
 typedef struct Lister {
@@ -118,11 +120,12 @@ static void add_sweep(GArray *entries, const Lister *lister, const StoredSweep *
         g_array_append_val(entries, best);
 }
 
-/* What runs share that differ only in which methods and scores were ticked. */
+/* What runs share that differ only in which methods and scores were ticked, or the budget. */
 static char *family_of(const Result *head)
 {
     Settings rest = head->settings;
-    for (SettingList each = SETTING_LIST(head->study->methods, &SETTING_METRICS); *each; each++)
+    for (SettingList each = SETTING_LIST(head->study->methods, &SETTING_METRICS, &SETTING_BUDGET);
+         *each; each++)
         rest = settings_with(rest, *each, (*each)->initial);
     return g_strdup_printf("%s\n%s\n%u\n%s", head->study->choice.name, head->fingerprint,
                            head->subject_names->len, rest.values ? rest.values : "");
@@ -135,7 +138,11 @@ static bool has_all_of(const Result *head, const Result *other)
         if (!result_find(head, tally->row, tally->metric))
             return false;
     }
-    return other->tallies->len > 0 && other->tallies->len < head->tallies->len;
+    /* A head's summary does not have the budget. */
+    const int more_budgets = settings_switch(head->settings, &SETTING_BUDGET) -
+                             settings_switch(other->settings, &SETTING_BUDGET);
+    return other->tallies->len > 0 && more_budgets >= 0 &&
+           (more_budgets > 0 || other->tallies->len < head->tallies->len);
 }
 
 static void hide_parts(const Lister *lister)

@@ -8,40 +8,50 @@
 
 enum { LONGEST_LABEL = 24 };
 
-const char *factor_name(const Sweep *sweep, const Setting *factor)
+bool factor_is_of_rows(const SweepFactor *factor)
 {
-    if (factor == &SETTING_METHOD)
-        return sweep->study->method_noun;
-    return factor == &SETTING_MEASUREMENTS ? "n" : factor->name;
+    return factor->setting == &SETTING_METHOD || factor->setting == &SETTING_MEASUREMENTS;
 }
 
-const char *factor_value(const Sweep *sweep, const Setting *factor, const Entry *entry)
+const char *factor_name(const SweepFactor *factor)
 {
-    if (factor == &SETTING_METHOD)
+    if (factor->setting == &SETTING_METHOD)
+        return factor->sweep->study->method_noun;
+    return factor->setting == &SETTING_MEASUREMENTS ? "n" : factor->setting->name;
+}
+
+const char *factor_value(const SweepFactor *factor, const Entry *entry)
+{
+    if (factor->setting == &SETTING_METHOD)
         return intern(entry->row.method);
-    if (factor == &SETTING_MEASUREMENTS) {
+    if (factor->setting == &SETTING_MEASUREMENTS) {
         g_autofree char *count = g_strdup_printf("%zu", entry->row.count);
         return intern(count);
     }
     const Method *method = result_method(entry->result, entry->row.method);
-    if (method && !setting_concerns(sweep->study, factor, method))
+    if (method && !setting_concerns(factor->sweep->study, factor->setting, method))
         return "";
-    return intern(settings_text(entry->settings, factor));
+    return intern(settings_text(entry->settings, factor->setting));
 }
 
-double factor_number(const Setting *factor, const char *value)
+static double number_in(const Setting *setting, const char *value)
 {
-    const bool is_list = factor->kind->is_list && factor != &SETTING_MEASUREMENTS;
+    const bool is_list = setting->kind->is_list && setting != &SETTING_MEASUREMENTS;
     char *end = NULL;
     const double number = g_ascii_strtod(value, &end);
     return !is_list && g_ascii_isdigit(*value) && !*end ? number : NAN;
 }
 
-/* Words keep their order, after the numbers. */
-static int compare_values(const void *a, const void *b, void *factor)
+double factor_number(const SweepFactor *factor, size_t index)
 {
-    const double first = fmin(factor_number(factor, *(const char *const *)a), INFINITY),
-                 second = fmin(factor_number(factor, *(const char *const *)b), INFINITY);
+    return number_in(factor->setting, factor->values->pdata[index]);
+}
+
+/* Words keep their order, after the numbers. */
+static int compare_values(const void *a, const void *b, void *setting)
+{
+    const double first = fmin(number_in(setting, *(const char *const *)a), INFINITY),
+                 second = fmin(number_in(setting, *(const char *const *)b), INFINITY);
     return (first > second) - (first < second);
 }
 
@@ -56,22 +66,34 @@ static bool concerns_cell(const Sweep *sweep, const Setting *setting, size_t cel
     return false;
 }
 
-GPtrArray *factor_values(const Sweep *sweep, const Setting *factor, const GArray *entries)
+SweepFactor factor_new(const Sweep *sweep, const Setting *setting, const GArray *entries)
 {
-    const bool is_of_rows = factor == &SETTING_METHOD || factor == &SETTING_MEASUREMENTS;
-    GPtrArray *values = g_ptr_array_new();
+    const SweepFactor factor = {sweep, setting, g_ptr_array_new()};
+    const bool is_of_rows = factor_is_of_rows(&factor);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < (is_of_rows ? entries : sweep->cells)->len; i++) {
-        if (!is_of_rows && !concerns_cell(sweep, factor, i))
+        if (!is_of_rows && !concerns_cell(sweep, setting, i))
             continue;
         const char *value =
-            is_of_rows ? factor_value(sweep, factor, &g_array_index(entries, Entry, i))
-                       : intern(settings_text(g_array_index(sweep->cells, Settings, i), factor));
+            is_of_rows ? factor_value(&factor, &g_array_index(entries, Entry, i))
+                       : intern(settings_text(g_array_index(sweep->cells, Settings, i), setting));
         if (g_hash_table_add(seen, (void *)value))
-            g_ptr_array_add(values, (void *)value);
+            g_ptr_array_add(factor.values, (void *)value);
     }
-    g_ptr_array_sort_with_data(values, compare_values, (void *)factor);
-    return values;
+    g_ptr_array_sort_with_data(factor.values, compare_values, (void *)setting);
+    return factor;
+}
+
+void factor_clear(SweepFactor *factor)
+{
+    g_ptr_array_unref(factor->values);
+}
+
+GArray *factors_new(void)
+{
+    GArray *factors = g_array_new(false, false, sizeof(SweepFactor));
+    g_array_set_clear_func(factors, (GDestroyNotify)factor_clear);
+    return factors;
 }
 
 static const char *last_step(const char *path)
@@ -79,22 +101,23 @@ static const char *last_step(const char *path)
     return *path == '/' && path[1] ? strrchr(path, '/') + 1 : path;
 }
 
-static bool lists_all(const Setting *factor, const char *value)
+static bool lists_all(const Setting *setting, const char *value)
 {
-    if (!factor->kind->is_list || !factor->choice || strlen(value) <= LONGEST_LABEL)
+    if (!setting->kind->is_list || !setting->choice || strlen(value) <= LONGEST_LABEL)
         return false;
-    g_autofree char *all = factor->kind->parse(factor, "all");
+    g_autofree char *all = setting->kind->parse(setting, "all");
     return g_strcmp0(all, value) == 0;
 }
 
-char *factor_label(const Sweep *sweep, const Setting *factor, const GPtrArray *values,
-                   const char *value)
+char *factor_label(const SweepFactor *factor, const char *value)
 {
-    if (factor == &SETTING_METHOD && sweep->study->shows_labels && method_named(value))
+    const GPtrArray *values = factor->values;
+    if (factor->setting == &SETTING_METHOD && factor->sweep->study->shows_labels &&
+        method_named(value))
         return g_strdup(method_named(value)->choice.label);
-    if (factor->kind == &KIND_DATABASES && !*value)
+    if (factor->setting->kind == &KIND_DATABASES && !*value)
         return g_strdup("none");
-    if (lists_all(factor, value))
+    if (lists_all(factor->setting, value))
         return g_strdup("all");
     const char *shown = last_step(value);
     for (size_t i = 0; shown != value && i < values->len; i++) {

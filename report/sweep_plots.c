@@ -1,11 +1,12 @@
 #include "report/sweep_plots.h"
 
+#include "base/lists.h"
 #include "experiment/layout.h"
 #include "experiment/sweep.h"
 #include "report/captions.h"
 #include "report/score_plots.h"
 #include "report/sweep_factors.h"
-#include "report/test_tables.h"
+#include "report/table.h"
 #include "report/tiles.h"
 
 #include <math.h>
@@ -13,31 +14,14 @@
 /* Numbers that span this ratio get a logarithmic axis. */
 enum { LOG_RATIO = 12 };
 
-typedef struct ChartFactor {
-    const Setting *setting;
-    GPtrArray *values;
-} ChartFactor;
-
 typedef struct Chart {
-    const Sweep *sweep;
     const Quantity *quantity;
-    GArray *entries;
-    ChartFactor across, other; /* the second is that of the rows or of the lines */
-    GArray *rest;              /* of ChartFactor: those that tell panels apart */
+    SweepFactor across, other; /* the second is that of the rows or of the lines */
+    GArray *rest;              /* of SweepFactor: those that tell panels apart */
     char *caption;
     GPtrArray *plots;
     GHashTable *panels; /* the plots, by their subtitles */
 } Chart;
-
-static void factor_clear(void *factor)
-{
-    g_ptr_array_unref(((ChartFactor *)factor)->values);
-}
-
-static ChartFactor factor_in(const Chart *chart, const Setting *setting)
-{
-    return (ChartFactor){setting, factor_values(chart->sweep, setting, chart->entries)};
-}
 
 static char *shared_split(const Sweep *sweep)
 {
@@ -70,23 +54,21 @@ static char *shared_caption(const Sweep *sweep, const GArray *entries)
 static Chart chart_new(const Sweep *sweep, const Quantity *quantity, GArray *entries,
                        const Setting *across, const Setting *other)
 {
-    Chart chart = {.sweep = sweep,
-                   .quantity = quantity,
-                   .entries = entries,
-                   .rest = g_array_new(false, false, sizeof(ChartFactor)),
+    Chart chart = {.quantity = quantity,
+                   .across = factor_new(sweep, across, entries),
+                   .other = factor_new(sweep, other, entries),
+                   .rest = factors_new(),
                    .caption = shared_caption(sweep, entries),
                    .plots = plots_new(),
                    .panels = g_hash_table_new(g_str_hash, g_str_equal)};
-    chart.across = factor_in(&chart, across);
-    chart.other = factor_in(&chart, other);
-    g_array_set_clear_func(chart.rest, factor_clear);
     g_autoptr(GPtrArray) rest = sweep_varied(sweep);
     g_ptr_array_insert(rest, 0, (void *)&SETTING_METHOD);
     if (sweep->study->counts)
         g_ptr_array_add(rest, (void *)sweep->study->counts);
     EACH_SETTING (setting, rest) {
         if (setting != across && setting != other)
-            g_array_append_vals(chart.rest, (ChartFactor[]){factor_in(&chart, setting)}, 1);
+            g_array_append_vals(chart.rest, (SweepFactor[]){factor_new(sweep, setting, entries)},
+                                1);
     }
     return chart;
 }
@@ -101,31 +83,23 @@ static GPtrArray *chart_finish(Chart *chart)
     return chart->plots;
 }
 
-static char *label_at(const Chart *chart, const ChartFactor *factor, size_t index)
-{
-    return factor_label(chart->sweep, factor->setting, factor->values,
-                        factor->values->pdata[index]);
-}
-
 /* False if the factor does not concern the entry. */
-static bool place_of(const Chart *chart, const ChartFactor *factor, const Entry *entry,
-                     unsigned *place)
+static bool place_of(const SweepFactor *factor, const Entry *entry, unsigned *place)
 {
-    return g_ptr_array_find(factor->values, factor_value(chart->sweep, factor->setting, entry),
-                            place);
+    return g_ptr_array_find(factor->values, factor_value(factor, entry), place);
 }
 
 static char *subtitle_for(const Chart *chart, const Entry *entry)
 {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; entry && i < chart->rest->len; i++) {
-        const ChartFactor *factor = &g_array_index(chart->rest, ChartFactor, i);
+        const SweepFactor *factor = &g_array_index(chart->rest, SweepFactor, i);
         unsigned place = 0;
-        if (!place_of(chart, factor, entry, &place))
+        if (!place_of(factor, entry, &place))
             continue;
-        g_autofree char *label = label_at(chart, factor, place);
+        g_autofree char *label = factor_label(factor, factor->values->pdata[place]);
         if (factor->setting != &SETTING_METHOD)
-            g_string_append_printf(text, "%s = ", factor_name(chart->sweep, factor->setting));
+            g_string_append_printf(text, "%s = ", factor_name(factor));
         g_string_append_printf(text, "%s, ", label);
     }
     g_string_append(text, chart->caption);
@@ -146,10 +120,10 @@ static Plot *panel_for(const Chart *chart, const Entry *entry, Plot *(*make)(con
     return plot;
 }
 
-static void name_ticks(const Chart *chart, const ChartFactor *factor, Axis *axis)
+static void name_ticks(const SweepFactor *factor, Axis *axis)
 {
     for (size_t i = 0; i < factor->values->len; i++) {
-        g_autofree char *label = label_at(chart, factor, i);
+        g_autofree char *label = factor_label(factor, factor->values->pdata[i]);
         axis_add_name(axis, label);
     }
 }
@@ -157,10 +131,9 @@ static void name_ticks(const Chart *chart, const ChartFactor *factor, Axis *axis
 static Plot *blank_heat_map(const Chart *chart)
 {
     Plot *plot = plot_new(g_strconcat(chart->quantity->title, ", minus the mean's", NULL),
-                          factor_name(chart->sweep, chart->across.setting),
-                          factor_name(chart->sweep, chart->other.setting));
-    name_ticks(chart, &chart->across, &plot->x);
-    name_ticks(chart, &chart->other, &plot->y);
+                          factor_name(&chart->across), factor_name(&chart->other));
+    name_ticks(&chart->across, &plot->x);
+    name_ticks(&chart->other, &plot->y);
     g_autofree char *quantity = quantity_axis_label(chart->quantity),
                     *label = g_strconcat(quantity, " minus the mean's", NULL);
     plot_set_tiles(plot, label, "Holm's p < 0.05");
@@ -212,8 +185,7 @@ static GPtrArray *sweep_heat_maps(const Sweep *sweep, const Quantity *quantity,
     for (size_t i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
         unsigned column = 0, row = 0;
-        if (place_of(&chart, &chart.across, entry, &column) &&
-            place_of(&chart, &chart.other, entry, &row))
+        if (place_of(&chart.across, entry, &column) && place_of(&chart.other, entry, &row))
             plot_set_tile(panel_for(&chart, entry, blank_heat_map), column, row,
                           entry->difference.mean, entry->p_holm < SIGNIFICANT_P);
     }
@@ -223,31 +195,27 @@ static GPtrArray *sweep_heat_maps(const Sweep *sweep, const Quantity *quantity,
     return chart_finish(&chart);
 }
 
-static double number_at(const ChartFactor *factor, size_t index)
+static bool is_numeric(const SweepFactor *factor)
 {
-    return factor_number(factor->setting, factor->values->pdata[index]);
-}
-
-static bool is_numeric(const ChartFactor *factor)
-{
-    return factor->values->len > 0 && !isnan(number_at(factor, factor->values->len - 1));
+    return factor->values->len > 0 && !isnan(factor_number(factor, factor->values->len - 1));
 }
 
 static Plot *blank_curves(const Chart *chart)
 {
-    const ChartFactor *across = &chart->across;
+    const SweepFactor *across = &chart->across;
     const char *name =
         across->setting == &SETTING_MEASUREMENTS ? "measured directions" : across->setting->name;
     Plot *plot = quantity_plot_new(title_against(chart->quantity, name), name, chart->quantity);
     if (!is_numeric(across)) {
-        name_ticks(chart, across, &plot->x);
+        name_ticks(across, &plot->x);
         return plot;
     }
-    const double low = number_at(across, 0), high = number_at(across, across->values->len - 1),
+    const double low = factor_number(across, 0),
+                 high = factor_number(across, across->values->len - 1),
                  pad = high > low ? 0.05 * (high - low) : 1;
     plot->x.is_whole = true;
     for (size_t i = 0; i < across->values->len; i++)
-        plot->x.is_whole &= number_at(across, i) == floor(number_at(across, i));
+        plot->x.is_whole &= factor_number(across, i) == floor(factor_number(across, i));
     plot->x.is_log = low > 0 && high >= LOG_RATIO * low;
     plot->x.min = plot->x.is_log ? 0.9 * low : low - pad;
     plot->x.max = plot->x.is_log ? 1.1 * high : high + pad;
@@ -256,8 +224,8 @@ static Plot *blank_curves(const Chart *chart)
 
 static const Series *line_for(const Chart *chart, Plot *plot, size_t place)
 {
-    const ChartFactor *lines = &chart->other;
-    g_autofree char *label = label_at(chart, lines, place),
+    const SweepFactor *lines = &chart->other;
+    g_autofree char *label = factor_label(lines, lines->values->pdata[place]),
                     *name = g_strconcat(lines->setting == &SETTING_MEASUREMENTS ? "n = " : "",
                                         label, NULL);
     for (size_t i = 0; i < plot->series->len; i++) {
@@ -280,7 +248,7 @@ static void add_point(const Chart *chart, Plot *plot, size_t column, size_t line
 {
 
     series_add(line_for(chart, plot, line),
-               is_numeric(&chart->across) ? number_at(&chart->across, column)
+               is_numeric(&chart->across) ? factor_number(&chart->across, column)
                                           : (double)column + dodge(line, chart->other.values->len),
                value.mean, value.margin);
 }
@@ -293,8 +261,8 @@ static GPtrArray *curves(const Sweep *sweep, const Quantity *quantity, const Set
     for (size_t i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
         unsigned column = 0, line = 0;
-        if (entry->value.count > 0 && place_of(&chart, &chart.across, entry, &column) &&
-            place_of(&chart, &chart.other, entry, &line))
+        if (entry->value.count > 0 && place_of(&chart.across, entry, &column) &&
+            place_of(&chart.other, entry, &line))
             add_point(&chart, panel_for(&chart, entry, blank_curves), column, line, entry->value);
     }
     if (chart.plots->len == 0)
@@ -315,19 +283,13 @@ static GPtrArray *curves(const Sweep *sweep, const Quantity *quantity, const Set
 static GPtrArray *sweep_curves(const Sweep *sweep, const Quantity *quantity, const Setting *setting)
 {
     g_autoptr(GArray) entries = sweep_entries(sweep, quantity);
-    g_autoptr(GPtrArray) counts = factor_values(sweep, &SETTING_MEASUREMENTS, entries),
-                         values = factor_values(sweep, setting, entries);
-    if (counts->len < 2)
+    g_auto(SweepFactor) counts = factor_new(sweep, &SETTING_MEASUREMENTS, entries),
+                        swept = factor_new(sweep, setting, entries);
+    if (counts.values->len < 2)
         return curves(sweep, quantity, setting, &SETTING_METHOD);
-    if (is_numeric(&(ChartFactor){setting, values}))
+    if (is_numeric(&swept))
         return curves(sweep, quantity, setting, &SETTING_MEASUREMENTS);
     return curves(sweep, quantity, &SETTING_MEASUREMENTS, setting);
-}
-
-static size_t value_count(const Sweep *sweep, const Setting *setting)
-{
-    g_autoptr(GPtrArray) values = factor_values(sweep, setting, NULL);
-    return values->len;
 }
 
 /* Settings that were tried one at a time never leave their defaults together. */
@@ -344,10 +306,11 @@ static bool form_grid(const Sweep *sweep, const Setting *one, const Setting *oth
     return do_meet && share_method;
 }
 
-static int compare_by_value_count(const void *a, const void *b, void *sweep)
+static int most_values_first(const void *a, const void *b, void *sweep)
 {
-    return (int)value_count(sweep, *(const Setting *const *)b) -
-           (int)value_count(sweep, *(const Setting *const *)a);
+    g_auto(SweepFactor) first = factor_new(sweep, *(const Setting *const *)a, NULL),
+                        second = factor_new(sweep, *(const Setting *const *)b, NULL);
+    return (int)second.values->len - (int)first.values->len;
 }
 
 static GPtrArray *plots_for(const Sweep *sweep, const Quantity *quantity, GPtrArray *varied)
@@ -359,7 +322,7 @@ static GPtrArray *plots_for(const Sweep *sweep, const Quantity *quantity, GPtrAr
                       &SETTING_METHOD);
     }
     g_autoptr(GPtrArray) longest = g_ptr_array_copy(varied, NULL, NULL);
-    g_ptr_array_sort_with_data(longest, compare_by_value_count, (void *)sweep);
+    g_ptr_array_sort_with_data(longest, most_values_first, (void *)sweep);
     if (varied->len > 1 && form_grid(sweep, longest->pdata[0], longest->pdata[1])) {
         /* Long names read better beside the rows than under the columns. */
         const bool is_turned = ((const Setting *)longest->pdata[0])->choice != NULL;
@@ -382,7 +345,7 @@ GPtrArray *sweep_plots(const Sweep *sweep, const Quantity *quantity, char **name
     GPtrArray *plots = plots_for(sweep, quantity, varied);
     g_autoptr(GString) names = g_string_new(NULL);
     EACH_SETTING (setting, varied)
-        g_string_append_printf(names, "%s%s", names->len ? "-" : "", setting->name);
+        text_join(names, "-", setting->name);
     if (name)
         *name = quantity_file_name(names->str, quantity);
     return plots;

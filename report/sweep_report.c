@@ -11,37 +11,25 @@ typedef struct RankingTable {
     const Sweep *sweep;
     const Quantity *quantity;
     GArray *ranking;
-    GPtrArray *factors; /* those that differ among the entries */
-    GPtrArray *values;  /* an array for each factor */
-    size_t joined;      /* so many of the first factors share one column */
+    GArray *factors; /* of SweepFactor: those that differ among the entries */
+    size_t joined;   /* so many of the first factors share one column */
     GString *title;
 } RankingTable;
 
 /* What all entries share is said once, in the title. */
-static void add_factor(RankingTable *ranked, const Setting *factor)
+static void add_factor(RankingTable *ranked, const Setting *setting)
 {
-    GPtrArray *values = factor_values(ranked->sweep, factor, ranked->ranking);
-    if (values->len > 1) {
-        g_ptr_array_add(ranked->factors, (void *)factor);
-        g_ptr_array_add(ranked->values, values);
+    SweepFactor factor = factor_new(ranked->sweep, setting, ranked->ranking);
+    if (factor.values->len > 1) {
+        g_array_append_val(ranked->factors, factor);
         return;
     }
-    if (values->len == 1) {
-        g_autofree char *label = factor_label(ranked->sweep, factor, values, values->pdata[0]);
+    if (factor.values->len == 1) {
+        g_autofree char *label = factor_label(&factor, factor.values->pdata[0]);
         g_string_append_printf(ranked->title, ", %s%s",
-                               factor == &SETTING_MEASUREMENTS ? "n = " : "", label);
+                               setting == &SETTING_MEASUREMENTS ? "n = " : "", label);
     }
-    g_ptr_array_unref(values);
-}
-
-static char *label_in(const RankingTable *ranked, size_t index, const Entry *entry)
-{
-    const Setting *factor = ranked->factors->pdata[index];
-    const bool is_of_rows = factor == &SETTING_METHOD || factor == &SETTING_MEASUREMENTS;
-    if (!is_of_rows && !entry_depends_on(entry, factor))
-        return g_strdup(index < ranked->joined ? "" : "any");
-    return factor_label(ranked->sweep, factor, ranked->values->pdata[index],
-                        factor_value(ranked->sweep, factor, entry));
+    factor_clear(&factor);
 }
 
 static void add_headings(Table *table, const RankingTable *ranked)
@@ -50,7 +38,8 @@ static void add_headings(Table *table, const RankingTable *ranked)
     if (ranked->joined)
         table_text(table, TONE_PLAIN, "settings");
     for (size_t i = ranked->joined; i < ranked->factors->len; i++)
-        table_text(table, TONE_PLAIN, "%s", factor_name(ranked->sweep, ranked->factors->pdata[i]));
+        table_text(table, TONE_PLAIN, "%s",
+                   factor_name(&g_array_index(ranked->factors, SweepFactor, i)));
     table->text_columns = table_columns(table);
     table_text(table, TONE_PLAIN, "%s", ranked->quantity->heading);
     if (quantity_beside(ranked->quantity))
@@ -67,12 +56,14 @@ static void add_labels(Table *table, const RankingTable *ranked, const Entry *en
 {
     g_autoptr(GString) joined = g_string_new(NULL);
     for (size_t i = 0; i < ranked->factors->len; i++) {
-        g_autofree char *label = label_in(ranked, i, entry);
+        const SweepFactor *factor = &g_array_index(ranked->factors, SweepFactor, i);
+        const bool matters = factor_is_of_rows(factor) || entry_depends_on(entry, factor->setting);
+        g_autofree char *label = factor_label(factor, factor_value(factor, entry));
         if (i >= ranked->joined)
-            table_text(table, TONE_PLAIN, "%s", label);
-        else if (*label)
-            g_string_append_printf(joined, "%s%s %s", joined->len ? ", " : "",
-                                   factor_name(ranked->sweep, ranked->factors->pdata[i]), label);
+            table_text(table, TONE_PLAIN, "%s", matters ? label : "any");
+        else if (matters && *label)
+            g_string_append_printf(joined, "%s%s %s", joined->len ? ", " : "", factor_name(factor),
+                                   label);
         if (i + 1 == ranked->joined)
             table_text(table, TONE_PLAIN, "%s", joined->str);
     }
@@ -163,9 +154,8 @@ static char *name_of_reference(const Sweep *sweep, const GPtrArray *varied)
     const Settings settings = sweep->reference->settings;
     GString *name = g_string_new(NULL);
     EACH_SETTING (setting, varied) {
-        g_autoptr(GPtrArray) values = factor_values(sweep, setting, NULL);
-        g_autofree char *value =
-            factor_label(sweep, setting, values, settings_text(settings, setting));
+        g_auto(SweepFactor) factor = factor_new(sweep, setting, NULL);
+        g_autofree char *value = factor_label(&factor, settings_text(settings, setting));
         g_string_append_printf(name, "%s%s %s", name->len ? " and " : "", setting->name, value);
     }
     if (name->len == 0)
@@ -175,12 +165,11 @@ static char *name_of_reference(const Sweep *sweep, const GPtrArray *varied)
 
 Table *ranking_table(const Sweep *sweep, const Quantity *quantity)
 {
-    g_autoptr(GArray) ranking = sweep_ranking(sweep, quantity);
-    g_autoptr(GPtrArray) varied = sweep_varied(sweep), factors = g_ptr_array_new(),
-                         values = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GArray) ranking = sweep_ranking(sweep, quantity), factors = factors_new();
+    g_autoptr(GPtrArray) varied = sweep_varied(sweep);
     g_autoptr(GString) title = g_string_new(quantity->title);
     g_string_append_printf(title, ", %s", quantity->unit);
-    RankingTable ranked = {sweep, quantity, ranking, factors, values, .title = title};
+    RankingTable ranked = {sweep, quantity, ranking, factors, .title = title};
     EACH_SETTING (setting, varied)
         add_factor(&ranked, setting);
     ranked.joined = has_joined_column(sweep, varied, ranking) ? factors->len : 0;

@@ -1,7 +1,9 @@
 /* Saved runs and sweeps, through the command line. */
+#include "experiment/budget.h"
 #include "experiment/run_list.h"
 #include "experiment/saved_run.h"
 #include "report/naming.h"
+#include "report/run_entries.h"
 #include "scores/sd.h"
 #include "tests/support/shell.h"
 
@@ -50,6 +52,17 @@ TEST(a_series_is_saved_as_its_estimates)
     }
     const Metric left = {KEYS_SD_BY_EAR[EAR_LEFT], BAND_ALL_NAME};
     check_near(sd_db, result_estimate(result, mean, left).mean, 1e-5);
+}
+
+TEST(a_run_with_the_budget_stands_for_the_same_run_without)
+{
+    shell_do("rm -rf " STORE "; for more in '' --budget '--metrics sd,lsd'; do "
+             "earmap run --conditions intra-pca $more" SMALL "; done");
+    g_autoptr(RunList) list = run_list_next(NULL, G_MAXINT);
+    g_autoptr(GArray) entries = run_entries(list, (RunOrder){.quantity = quantity_at(0)}, NULL);
+    check_that(list->runs->len == 3 && entries->len == 2);
+    check_that(
+        settings_switch(g_array_index(entries, RunEntry, 1).head->settings, &SETTING_BUDGET));
 }
 
 TEST(the_command_that_a_run_shows_repeats_it)
@@ -154,7 +167,9 @@ TEST(the_first_format_still_opens)
 }
 
 RUN_TESTS(CASE(a_saved_run_gives_the_same_report_unless_told_to_recompute),
-          CASE(a_series_is_saved_as_its_estimates), CASE(the_command_that_a_run_shows_repeats_it),
+          CASE(a_series_is_saved_as_its_estimates),
+          CASE(a_run_with_the_budget_stands_for_the_same_run_without),
+          CASE(the_command_that_a_run_shows_repeats_it),
           CASE(changed_data_never_gets_a_saved_result),
           CASE(a_damaged_run_is_recomputed_and_an_unwritable_store_stops_nothing),
           CASE(a_killed_sweep_resumes_and_copies_can_share_the_store),
