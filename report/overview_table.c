@@ -52,7 +52,7 @@ static void add_headings(const Overview *overview)
     add_heading(overview, overview->quantity);
     if (overview->has_paper)
         table_text(table, TONE_PLAIN, "paper");
-    table_text(table, TONE_PLAIN, "%s", overview->report->is_narrow ? "vs mean" : "minus the mean");
+    table_text(table, TONE_PLAIN, "%s", overview->report->is_narrow ? "vs mean" : "minus mean");
     table_text(table, TONE_PLAIN, "p%s", overview->report->is_narrow ? " " : "");
     for (size_t i = 0; i < overview->beside->len; i++)
         add_heading(overview, overview->beside->pdata[i]);

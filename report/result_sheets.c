@@ -145,7 +145,10 @@ static void add_by_count(const Binder *binder)
         if (result->counts.values[i] != result_featured_count(result))
             add_breakdowns(binder, result->counts.values[i], false);
     }
-    add(binder, &PAPER, NULL, (ResultSheet){.is_default = binder->report->shows_paper});
+    /* A command says why there is nothing to show. The screen leaves the page out. */
+    g_autoptr(Table) claims = paper_claims_table(binder->report);
+    if (claims->rows->len > 0 || !binder->report->is_narrow)
+        add(binder, &PAPER, NULL, (ResultSheet){.is_default = binder->report->shows_paper});
 }
 
 static void add_by_band(const Binder *binder)

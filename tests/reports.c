@@ -1,6 +1,7 @@
 /* What the studies print for people, and the figures that they write. */
 #include "experiment/saved_run.h"
 #include "report/annotations.h"
+#include "report/result_sheets.h"
 #include "report/score_plots.h"
 #include "report/table_formats.h"
 #include "tests/support/shell.h"
@@ -47,6 +48,19 @@ TEST(with_no_claim_to_test_the_paper_table_says_what_to_run)
     check_that(!strstr(text, "the paper says") && !strstr(markdown, "the paper says"));
     check(!g_regex_match_simple("^[^%\n]", latex, G_REGEX_MULTILINE, 0), "%s", latex);
     assert_string_equal(json, "[]\n");
+}
+
+TEST(every_sheet_for_the_screen_has_a_header)
+{
+    shell_do(SPARSE "--measurements 2 --save few.json");
+    g_autoptr(Result) result = saved_run_read("few.json", NULL);
+    const Report report = {.result = result, .is_narrow = true};
+    g_autoptr(GArray) sheets = result_sheets(&report, NULL);
+    check_that(sheets->len > 2);
+    for (size_t i = 0; i < sheets->len; i++) {
+        g_autoptr(Table) table = sheet_table(&report, &g_array_index(sheets, ResultSheet, i));
+        check(table_columns(table) > 0, "%s", table->title);
+    }
 }
 
 TEST(latex_has_each_figure_with_its_interval_and_the_best_in_bold)
@@ -126,6 +140,7 @@ RUN_TESTS(CASE(a_column_of_many_panels_goes_on_in_further_files),
           CASE(tables_of_every_score_fit_80_columns),
           CASE(a_footnote_explains_only_the_columns_that_are_there),
           CASE(with_no_claim_to_test_the_paper_table_says_what_to_run),
+          CASE(every_sheet_for_the_screen_has_a_header),
           CASE(latex_has_each_figure_with_its_interval_and_the_best_in_bold),
           CASE(a_starred_change_is_a_number_for_programs),
           CASE(a_runaway_point_is_marked_and_spares_the_others),
