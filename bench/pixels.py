@@ -8,6 +8,7 @@ import subprocess
 import termios
 import time
 from statistics import median
+from typing import Callable
 
 from harness import ENVIRONMENT
 from inputs import on_cipic
@@ -17,17 +18,19 @@ from table import Failure, Table, duration
 COLUMNS, ROWS, CELL_WIDTH, CELL_HEIGHT = 160, 50, 10, 20
 QUESTION = re.compile(rb"\x1b(\[c|\]11;\?|_Gi=31)")
 SLOW_BYTES_A_SECOND = 125_000
+LONG_ROUND_TRIP = 0.1  # seconds
 LEGENDS = [b"azimuth", b"Ear", b"Subject", b"elevation"]  # as the key c brings them
 
 
 class Terminal:
     """Like sshd, it reads all output at once, and that then waits its turn on the line."""
 
-    def __init__(self, protocol: str) -> None:
+    def __init__(self, protocol: str, bytes_a_second: float = float("inf"), round_trip: float = 0) -> None:
         self.answers = {b"[c": b"\x1b[?62;4c" if protocol == "sixel" else b"\x1b[?62c",
                         b"]11;?": b"\x1b]11;rgb:0000/0000/0000\x1b\\",
                         b"_Gi=31": b"\x1b_Gi=31;OK\x1b\\" if protocol == "kitty" else b""}
-        self.bytes_a_second = float("inf")
+        self.bytes_a_second, self.round_trip = bytes_a_second, round_trip
+        self.answers_due: list[tuple[float, bytes]] = []
         self.queued = self.tail = b""
         self.seen = bytearray()
         self.pressed = self.arrived = self.line_free = time.perf_counter()
@@ -49,6 +52,8 @@ class Terminal:
         os.close(self.master)
 
     def step(self) -> None:
+        while self.answers_due and self.answers_due[0][0] <= time.perf_counter():
+            os.write(self.master, self.answers_due.pop(0)[1])
         if not self.queued:
             self.line_free = time.perf_counter()
         if select.select([self.master], [], [], 0.0005)[0]:
@@ -61,7 +66,7 @@ class Terminal:
         text, self.queued = self.tail + self.queued[:count], self.queued[count:]
         for question in QUESTION.finditer(text):
             if question.end() > len(self.tail):
-                os.write(self.master, self.answers[question[1]])
+                self.answers_due.append((self.arrived + self.round_trip, self.answers[question[1]]))
         self.seen += text[len(self.tail):]
         self.tail = text[-8:]
 
@@ -102,10 +107,10 @@ def redraw(terminal: Terminal) -> str:
 
 
 def slowest_key(terminal: Terminal) -> float:
-    """Each key comes while the picture for the one before is on its way."""
+    """The line turns slow, if it was not, and each key comes while the picture for the one before is on its way."""
     terminal.bytes_a_second = SLOW_BYTES_A_SECOND
     terminal.press(b"l")
-    terminal.settle()
+    terminal.pass_time(0.05)
     waits = []
     for legend in LEGENDS * 2:
         terminal.press(b"c")
@@ -114,25 +119,44 @@ def slowest_key(terminal: Terminal) -> float:
     return max(waits)
 
 
+def show_pair(terminal: Terminal) -> None:
+    terminal.until(b"finished")
+    terminal.press(b"2t")
+    terminal.until(b"Intra-ISO,")
+    terminal.until(b"Intra-PCA,")
+    terminal.settle()
+
+
+def hide_second(terminal: Terminal) -> None:
+    terminal.press(b"|")
+    terminal.settle()
+
+
+def on_line(protocol: str, measure: Callable[[Terminal], str], **line: float) -> str:
+    with Terminal(protocol, **line) as terminal:
+        show_pair(terminal)
+        hide_second(terminal)
+        return measure(terminal)
+
+
 def pixels() -> None:
     table = Table("Pictures in the terminal",
                   f"The Manifold view of CIPIC at {COLUMNS}x{ROWS} characters of {CELL_WIDTH}x{CELL_HEIGHT} pixels. A "
                   "redraw turns the 3-D view by one step, and lasts from the key to the last byte: the median time "
                   "and the most bytes of five. The slow line carries 1 Mbit/s, and is busy with a picture.",
-                  "Protocol", "Two plots", "One plot of 70,000 points", "Slowest of 8 keys on a slow line",
-                  "Bytes in 2 idle seconds")
+                  "Protocol", "Two plots", "One plot of 70,000 points",
+                  f"The same, with a round trip of {duration(LONG_ROUND_TRIP)}", "Slowest of 8 keys on a slow line",
+                  "On a line that turns slow", "Bytes in 2 idle seconds")
     for protocol in "sixel", "kitty":
-        with table.row(protocol) as show, Terminal(protocol) as terminal:
-            terminal.until(b"finished")
-            terminal.press(b"2t")
-            terminal.until(b"Intra-ISO,")
-            terminal.until(b"Intra-PCA,")
-            terminal.settle()
-            pair = redraw(terminal)
-            terminal.press(b"|")
-            terminal.settle()
-            single, slowest = redraw(terminal), slowest_key(terminal)
-            terminal.settle()
-            terminal.press(b"")
-            terminal.pass_time(2)
-            show(pair, single, duration(slowest), len(terminal.seen))
+        with table.row(protocol) as show:
+            far = on_line(protocol, redraw, round_trip=LONG_ROUND_TRIP)
+            slow = on_line(protocol, lambda line: duration(slowest_key(line)), bytes_a_second=SLOW_BYTES_A_SECOND)
+            with Terminal(protocol) as terminal:
+                show_pair(terminal)
+                pair = redraw(terminal)
+                hide_second(terminal)
+                single, slowed = redraw(terminal), slowest_key(terminal)
+                terminal.settle()
+                terminal.press(b"")
+                terminal.pass_time(2)
+                show(pair, single, far, slow, duration(slowed), len(terminal.seen))

@@ -110,6 +110,13 @@ TEST(kitty_s_chunks_give_the_image_back)
     cairo_surface_destroy(image);
 }
 
+static size_t append_piece(Strips *strips, GString *out)
+{
+    strips_append(strips, PACER_PIECE_BYTES, g_string_truncate(out, 0));
+    check_between(out->len, 0, 1.5 * PACER_PIECE_BYTES);
+    return out->len;
+}
+
 /* The worst case: it fills a large window, and neighbours differ in colour. */
 TEST(a_cloud_of_70000_points_takes_under_150_kb)
 {
@@ -125,10 +132,11 @@ TEST(a_cloud_of_70000_points_takes_under_150_kb)
     for (GraphicsMode protocol = GRAPHICS_SIXEL; protocol <= GRAPHICS_KITTY; protocol++) {
         Strips *strips = strips_new((PixelFormat){protocol, 10, 20, 256, BACKGROUND, false});
         g_autoptr(GString) out = g_string_new(NULL);
+        size_t total = 0;
         strips_follow(strips, canvas, out);
         while (strips_draw_next(strips) || !strips_are_sent(strips))
-            strips_append(strips, SIZE_MAX / 2, out);
-        check_between(out->len, 20000, 150000);
+            total += append_piece(strips, out);
+        check_between(total, 20000, 150000);
         strips_free(strips, out);
     }
 }
@@ -139,36 +147,56 @@ typedef struct Line {
 } Line;
 
 /* Sends 150 kB. Returns how long that takes, and sets the longest that a key would have waited. */
-static int64_t send_picture(Line line, int64_t *longest_us)
+static int64_t send_picture(Pacer *pacer, int64_t start_us, Line line, int64_t *longest_us)
 {
-    Pacer pacer = pacer_new();
-    int64_t answers_us[1000], free_us = 0, now_us = 0;
+    int64_t answers_us[1000], free_us = 0, now_us = start_us;
     size_t asked = 0, answered = 0;
+    *longest_us = 0;
     for (size_t sent = 0; sent < 150000 || answered < asked; now_us += 100) {
         for (; answered < asked && answers_us[answered] <= now_us; answered++)
-            pacer_take_answer(&pacer, now_us);
-        if (sent >= 150000 || pacer_wait_us(&pacer, now_us) > 0)
+            pacer_take_answer(pacer, now_us);
+        if (sent >= 150000 || pacer_wait_us(pacer, now_us) > 0)
             continue;
-        const size_t bytes = pacer_wants_probe(&pacer) ? 0 : pacer_piece_bytes(&pacer);
-        check_that(pacer_send(&pacer, bytes, now_us));
+        const size_t bytes = pacer_wants_probe(pacer) ? 0 : PACER_PIECE_BYTES;
+        check_that(pacer_send(pacer, bytes, now_us));
         sent += bytes;
         free_us = MAX(free_us, now_us) + (int64_t)((double)bytes / line.bytes_per_us);
         *longest_us = MAX(*longest_us, free_us - now_us);
         answers_us[asked++] = (free_us / line.frame_us + 1) * line.frame_us + line.round_trip_us;
     }
-    return now_us;
+    return now_us - start_us;
+}
+
+static int64_t send_first_picture(Line line, int64_t *longest_us)
+{
+    Pacer pacer = pacer_new();
+    return send_picture(&pacer, 0, line, longest_us);
 }
 
 TEST(a_slow_line_is_kept_busy_but_never_holds_up_a_key)
 {
+    int64_t longest_us = 0;
     for (int64_t round_trip_us = 0; round_trip_us <= 120000; round_trip_us += 30000) {
-        int64_t longest_us = 0;
         /* 150 kB take 1.2 s at 1 Mbit/s. */
-        check_between(send_picture((Line){0.125, round_trip_us, 1}, &longest_us), 1.2e6, 2.2e6);
+        check_between(send_first_picture((Line){0.125, round_trip_us, 1}, &longest_us), 1.2e6,
+                      2.2e6);
         check_between(longest_us, 10000, 30000);
+        check_between(send_first_picture((Line){12.5, round_trip_us, 1}, &longest_us), 0,
+                      150000 + 4 * round_trip_us);
     }
-    check_between(send_picture((Line){12.5, 1000, 1}, &(int64_t){0}), 0, 50000);
-    check_between(send_picture((Line){100, 100, 40000}, &(int64_t){0}), 0, 400000);
+    check_between(send_first_picture((Line){12.5, 1000, 1}, &longest_us), 0, 100000);
+    check_between(send_first_picture((Line){100, 100, 40000}, &longest_us), 0, 400000);
+}
+
+TEST(a_fast_line_that_turns_slow_holds_up_no_key)
+{
+    for (int64_t round_trip_us = 0; round_trip_us <= 2000; round_trip_us += 500) {
+        Pacer pacer = pacer_new();
+        int64_t longest_us = 0;
+        send_picture(&pacer, 0, (Line){100, round_trip_us, 1}, &longest_us);
+        send_picture(&pacer, G_USEC_PER_SEC, (Line){0.125, round_trip_us, 1}, &longest_us);
+        check_between(longest_us, 10000, 40000);
+    }
 }
 
 TEST(answers_are_understood)
@@ -312,6 +340,22 @@ TEST(a_silent_terminal_gets_text_and_its_late_answer_is_no_keys)
     check_that(!strstr(pty->output->str, "This view") && !strstr(pty->output->str, "[5 Runs]"));
 }
 
+TEST(an_answer_that_is_split_after_its_escape_is_no_keys)
+{
+    g_autoptr(Pty) pty = pty_start("earmap learn", true);
+    Played xterm = {pty, "\033[>41;379;0c", "\033[?63;4;5c", false, 0};
+    play_until(&xterm, 0, SIXEL_START);
+    const size_t start = pty->output->len;
+    pty_send(pty, "\f");
+    while (!strstr(pty->output->str + start, QUESTION_LAST))
+        check_that(pty_read(pty, patience_ms()) > 0);
+    pty_send(pty, "\033");
+    g_usleep(100000);
+    pty_send(pty, "[6;16;8t]");
+    /* As keys, the [ would turn the page back, and the ] only return to the first. */
+    play_until(&xterm, start, "K = 10 gives");
+}
+
 TEST(a_multiplexer_gets_text_and_text_asks_nothing)
 {
     g_autoptr(Pty) pty = pty_start(SMALL " --graphics sixel", true);
@@ -328,8 +372,10 @@ TEST(a_multiplexer_gets_text_and_text_asks_nothing)
 RUN_TESTS(CASE(sixels_give_the_image_back_and_keep_to_the_terminal_s_colours),
           CASE(kitty_s_chunks_give_the_image_back),
           CASE(a_cloud_of_70000_points_takes_under_150_kb),
-          CASE(a_slow_line_is_kept_busy_but_never_holds_up_a_key), CASE(answers_are_understood),
+          CASE(a_slow_line_is_kept_busy_but_never_holds_up_a_key),
+          CASE(a_fast_line_that_turns_slow_holds_up_no_key), CASE(answers_are_understood),
           CASE(only_what_changed_is_sent_and_text_erases_what_it_covers),
           CASE(kitty_s_pictures_are_gone_after_a_dialog_a_resize_and_the_end),
           CASE(a_silent_terminal_gets_text_and_its_late_answer_is_no_keys),
+          CASE(an_answer_that_is_split_after_its_escape_is_no_keys),
           CASE(a_multiplexer_gets_text_and_text_asks_nothing))

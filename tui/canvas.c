@@ -55,8 +55,8 @@ static gunichar ascii_for_dots(unsigned dots)
 
 static gunichar ascii_for(gunichar character)
 {
-    static const gunichar fancy[] = U"─━│┤┬└┌┐┘█░▁▂▃▄▅▆▇●■▲◆×○▼↑↓←→…·✓□★△◇▽◄►☆◁▷◎┃╻╹°";
-    static const char plain[] = "-=|++++++#.__.--~^o#A%x0V^v<>~.+H*M&W<>$()@|||o";
+    static const gunichar fancy[] = U"─━│┤┬└┌┐┘█░▁▂▃▄▅▆▇●■▲◆×○▼↑↓←→…·✓□★△◇▽◄►☆◁▷◎┃╻╹";
+    static const char plain[] = "-=|++++++#.__.--~^o#A%x0V^v<>~.+H*M&W<>$()@|||";
     G_STATIC_ASSERT(G_N_ELEMENTS(fancy) == G_N_ELEMENTS(plain));
     if (character == NO_BREAK_SPACE)
         return ' ';
@@ -86,9 +86,19 @@ void canvas_fill(const Canvas *canvas, Rect rect, gunichar character, Style styl
     }
 }
 
-void canvas_write(const Canvas *canvas, Rect *line, Style style, const char *text)
+/* No one ASCII character stands for the degree sign. */
+static char *spelt_for(Display display, const char *text)
 {
     g_autofree char *printable = text_printable(text);
+    GString *spelt = g_string_new(printable);
+    if (display.is_ascii)
+        g_string_replace(spelt, "°", "deg", 0);
+    return g_string_free(spelt, false);
+}
+
+void canvas_write(const Canvas *canvas, Rect *line, Style style, const char *text)
+{
+    g_autofree char *printable = spelt_for(canvas->display, text);
     const bool fits = (int)text_width(printable) <= line->width;
     for (const char *next = printable; *next && line->height > 0; next = g_utf8_next_char(next)) {
         const gunichar character = g_utf8_get_char(next);

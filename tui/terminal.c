@@ -141,7 +141,7 @@ void terminal_close(Terminal *terminal)
 {
     if (terminal->graphics)
         graphics_leave(terminal->graphics);
-    g_clear_pointer(&terminal->graphics, graphics_free);
+    g_free(terminal->graphics);
     if (terminal->screen) {
         set_mouse(terminal, false);
         endwin();
@@ -255,9 +255,13 @@ static int key_for_code(const Terminal *terminal, wint_t code)
     return code == KEY_MOUSE ? key_for_mouse(terminal) : PRESS_NONE;
 }
 
+/* An answer may be split just after its Esc, so while one is owed, the next character decides. If
+ * the Esc was a key, that is the Esc of the answer. */
 static bool starts_sequence(Terminal *terminal)
 {
+    timeout(graphics_patience_ms(terminal->graphics));
     const int introducer = getch();
+    nodelay(stdscr, true);
     if (sequence_start(&terminal->sequence, introducer,
                        graphics_awaits_strings(terminal->graphics)))
         return true;
@@ -278,7 +282,7 @@ static bool read_event(Terminal *terminal, Event *event)
 {
     wint_t code = 0;
     for (int kind = get_wch(&code); kind != ERR; kind = get_wch(&code)) {
-        if (kind != KEY_CODE_YES && sequence_is_open(&terminal->sequence)) {
+        if (kind != KEY_CODE_YES && sequence_takes(&terminal->sequence, (int)code)) {
             const char *answer = sequence_add(&terminal->sequence, (int)code);
             if (!answer || !graphics_take_answer(terminal->graphics, answer))
                 continue;

@@ -8,7 +8,9 @@
 #include <zlib.h>
 
 /* Colours are first told apart by five bits of each of red, green and blue. */
-enum { SHADES = 1 << 15, LEAST_DISTANCE = 9, BAND_ROWS = 6, KITTY_CHUNK = 4096, DEFLATE_LEVEL = 6 };
+enum { SHADES = 1 << 15, LEAST_DISTANCE = 9, NO_COLOUR = 0xff };
+
+enum { BAND_ROWS = 6, KITTY_CHUNK = 4096, DEFLATE_LEVEL = 6 };
 
 struct Bitmap {
     cairo_surface_t *image;
@@ -122,61 +124,104 @@ uint64_t bitmap_digest(const Bitmap *bitmap, Rect part)
     return digest;
 }
 
-/* A sixel is a column of six pixels, and a run of equal ones is counted. */
-static void append_sixels(GString *out, const uint8_t *sixels, int length)
-{
-    for (int x = 0, run = 1; x < length; x += run) {
-        for (run = 1; x + run < length && sixels[x + run] == sixels[x];)
-            run++;
-        if (run > 3) {
-            char count[16];
-            g_string_append_len(out, count, g_snprintf(count, sizeof count, "!%d", run));
-        }
-        for (int i = run > 3 ? 1 : run; i > 0; i--)
-            g_string_append_c(out, (char)('?' + sixels[x]));
-    }
-}
+/* A sixel is a column of six pixels, of which some are set to one colour. */
+typedef struct Sixel {
+    uint8_t colour, bits;
+} Sixel;
+
+typedef struct SixelWriter {
+    const Bitmap *bitmap;
+    bool is_defined[BITMAP_MOST_COLOURS];
+    int colour; /* that is selected, or -1 */
+    GString *out;
+} SixelWriter;
 
 static unsigned percent_of(uint32_t channel)
 {
     return ((channel & 0xff) * 100 + 127) / 255;
 }
 
-/* One pass over the band for each colour in it. */
-static void append_band(const Bitmap *bitmap, Rect band, bool *is_defined, GString *out)
+static void select_colour(SixelWriter *writer, int colour)
 {
-    const size_t width = (size_t)band.width;
-    g_autofree uint8_t *sixels = g_new0(uint8_t, (size_t)bitmap->colour_count * width);
-    int lengths[BITMAP_MOST_COLOURS] = {0};
+    const uint32_t rgb = writer->bitmap->colours[colour];
+    if (!writer->is_defined[colour])
+        g_string_append_printf(writer->out, "#%d;2;%u;%u;%u", colour, percent_of(rgb >> 16),
+                               percent_of(rgb >> 8), percent_of(rgb));
+    if (colour != writer->colour)
+        g_string_append_printf(writer->out, "#%d", colour);
+    writer->is_defined[colour] = true;
+    writer->colour = colour;
+}
+
+/* A run of equal ones is counted. */
+static void append_sixels(SixelWriter *writer, const Sixel *sixels, int length)
+{
+    for (int x = 0, run = 1; x < length; x += run) {
+        for (run = 1; x + run < length && !memcmp(&sixels[x + run], &sixels[x], sizeof *sixels);)
+            run++;
+        if (sixels[x].bits)
+            select_colour(writer, sixels[x].colour);
+        if (run > 3)
+            g_string_append_printf(writer->out, "!%d", run);
+        for (int i = run > 3 ? 1 : run; i > 0; i--)
+            g_string_append_c(writer->out, (char)('?' + sixels[x].bits));
+    }
+}
+
+/* Takes the pixels of one colour out of a column: of the wanted one if it has that. */
+static Sixel take_sixel(uint8_t *column, uint8_t wanted)
+{
+    Sixel sixel = {memchr(column, wanted, BAND_ROWS) ? wanted : NO_COLOUR, 0};
+    for (int row = 0; row < BAND_ROWS && sixel.colour == NO_COLOUR; row++)
+        sixel.colour = column[row];
+    for (int row = 0; row < BAND_ROWS && sixel.colour != NO_COLOUR; row++) {
+        if (column[row] == sixel.colour) {
+            sixel.bits |= (uint8_t)(1 << row);
+            column[row] = NO_COLOUR;
+        }
+    }
+    return sixel;
+}
+
+/* Each pass draws one more colour in every column. A pass for each colour would spend most of its
+ * bytes on skipping the others. */
+static void append_band(SixelWriter *writer, Rect band)
+{
+    const Bitmap *bitmap = writer->bitmap;
+    const size_t size = (size_t)band.width * BAND_ROWS;
+    g_autofree uint8_t *columns = memset(g_malloc(size), NO_COLOUR, size);
+    g_autofree Sixel *sixels = g_new(Sixel, band.width);
     for (int row = 0; row < band.height; row++) {
         const uint32_t *pixels = pixels_at(bitmap, band.x, band.y + row);
         for (int x = 0; x < band.width; x++) {
-            const size_t colour = bitmap->colour_of[SHADE_OF(pixels[x])];
-            sixels[colour * width + (size_t)x] |= (uint8_t)(1 << row);
-            lengths[colour] = MAX(lengths[colour], x + 1);
+            const uint8_t colour = bitmap->colour_of[SHADE_OF(pixels[x])];
+            if (colour > 0 || bitmap->is_opaque)
+                columns[x * BAND_ROWS + row] = colour;
         }
     }
-    for (int i = bitmap->is_opaque ? 0 : 1; i < bitmap->colour_count; i++) {
-        if (lengths[i] == 0)
-            continue;
-        const uint32_t rgb = bitmap->colours[i];
-        if (!is_defined[i])
-            g_string_append_printf(out, "#%d;2;%u;%u;%u", i, percent_of(rgb >> 16),
-                                   percent_of(rgb >> 8), percent_of(rgb));
-        is_defined[i] = true;
-        g_string_append_printf(out, "#%d", i);
-        append_sixels(out, sixels + (size_t)i * width, lengths[i]);
-        g_string_append_c(out, '$');
+    for (int length = band.width, end = 0; length > 0; length = end, end = 0) {
+        uint8_t colour = NO_COLOUR;
+        for (int x = 0; x < length; x++) {
+            sixels[x] = take_sixel(columns + (ptrdiff_t)x * BAND_ROWS, colour);
+            if (sixels[x].bits) {
+                colour = sixels[x].colour;
+                end = x + 1;
+            }
+        }
+        if (end > 0) {
+            append_sixels(writer, sixels, end);
+            g_string_append_c(writer->out, '$');
+        }
     }
 }
 
 void bitmap_append_sixel(const Bitmap *bitmap, Rect part, GString *out)
 {
-    bool is_defined[BITMAP_MOST_COLOURS] = {false};
+    SixelWriter writer = {.bitmap = bitmap, .colour = -1, .out = out};
     /* The 1 leaves unset pixels as they are, and the pixels are square. */
     g_string_append_printf(out, "\033P0;1q\"1;1;%d;%d", part.width, part.height);
     while (part.height > 0) {
-        append_band(bitmap, rect_cut_top(&part, BAND_ROWS), is_defined, out);
+        append_band(&writer, rect_cut_top(&part, BAND_ROWS));
         if (part.height > 0)
             g_string_append_c(out, '-');
     }

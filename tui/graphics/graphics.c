@@ -142,12 +142,6 @@ Graphics *graphics_new(GraphicsMode mode, Display display)
     return graphics;
 }
 
-void graphics_free(Graphics *graphics)
-{
-    erase_all(graphics);
-    g_free(graphics);
-}
-
 void graphics_restart(Graphics *graphics)
 {
     start_afresh(graphics);
@@ -181,6 +175,11 @@ void graphics_leave(Graphics *graphics)
 bool graphics_awaits_strings(const Graphics *graphics)
 {
     return graphics->awaits_strings;
+}
+
+int graphics_patience_ms(const Graphics *graphics)
+{
+    return (int)(pacer_patience_us(&graphics->pacer, g_get_monotonic_time()) / 1000);
 }
 
 bool graphics_take_answer(Graphics *graphics, const char *answer)
@@ -231,7 +230,7 @@ int graphics_advance(Graphics *graphics)
         return 0;
     }
     g_autoptr(GString) out = g_string_new(NULL);
-    strips_append(graphics->strips, pacer_piece_bytes(&graphics->pacer), out);
+    strips_append(graphics->strips, PACER_PIECE_BYTES, out);
     if (out->len > 0)
         ask_after(graphics, enclosed(out));
     return 0;

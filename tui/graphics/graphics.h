@@ -9,9 +9,9 @@
 
 typedef struct Graphics Graphics;
 
-/* Asks the terminal what it can do, and does not wait for the answers. */
+/* Asks the terminal what it can do, and does not wait for the answers. Free it with g_free, after
+ * graphics_leave. */
 Graphics *graphics_new(GraphicsMode mode, Display display);
-void graphics_free(Graphics *graphics);
 
 /* Before the screen is cleared: erases the pictures, and asks for the size of a character again. */
 void graphics_restart(Graphics *graphics);
@@ -22,6 +22,9 @@ void graphics_leave(Graphics *graphics);
 
 /* Whether an answer may come that is a string, which starts with Esc _ or Esc ]. */
 bool graphics_awaits_strings(const Graphics *graphics);
+
+/* How much longer an answer is waited for; 0 if none is. */
+int graphics_patience_ms(const Graphics *graphics);
 
 /* Takes a whole escape sequence without its Esc. True if the screen must be cleared and drawn
  * again. */

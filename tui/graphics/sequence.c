@@ -18,9 +18,10 @@ bool sequence_start(Sequence *sequence, int introducer, bool takes_strings)
     return true;
 }
 
-bool sequence_is_open(Sequence *sequence)
+bool sequence_takes(Sequence *sequence, int character)
 {
-    if (g_get_monotonic_time() - sequence->started_us > PATIENCE_US)
+    if (g_get_monotonic_time() - sequence->started_us > PATIENCE_US ||
+        (character == '\033' && !is_string(sequence->text[0])))
         sequence->length = 0;
     return sequence->length > 0;
 }

@@ -16,8 +16,9 @@ typedef struct Sequence {
  * and start one only if `takes_strings`. */
 bool sequence_start(Sequence *sequence, int introducer, bool takes_strings);
 
-/* Whether the next character belongs to one. One that was cut off is given up after a while. */
-bool sequence_is_open(Sequence *sequence);
+/* Whether the character belongs to one. One that was cut off is given up after a while, or when the
+ * next one starts. */
+bool sequence_takes(Sequence *sequence, int character);
 
 /* Returns its text once that is whole, and NULL before. */
 const char *sequence_add(Sequence *sequence, int character);
