@@ -317,10 +317,34 @@ TEST(what_is_forgotten_is_computed_anew_and_its_holder_keeps_it)
     assert_int_equal(*(const int *)run_value(holder, 1), 9);
 }
 
+static void note_freed(void *is_freed)
+{
+    *(bool *)is_freed = true;
+}
+
+TEST(data_and_its_values_go_once_no_run_asks_about_it)
+{
+    g_autoptr(Engine) engine = start_engine(1 << 20, true);
+    bool is_freed = false;
+    engine_register(engine, "7", &is_freed, note_freed);
+    finish(start(engine, 2, 1));
+    finish(start(engine, 7, 1));
+    Run *holder = start(engine, 7, 1);
+    check_that(engine_rests_within(engine, patience_ms()));
+    check_that(!engine_unregister(engine, "7") && !is_freed);
+    run_free(holder);
+    check_that(engine_unregister(engine, "7") && is_freed && !engine_data(engine, "7"));
+    finish(start(engine, 2, 1));
+    assert_int_equal(computed, 2);
+    finish(start(engine, 7, 1));
+    assert_int_equal(computed, 3);
+}
+
 /* The case that forks comes first, since a task's thread may outlive its case for a moment. */
 RUN_TESTS(CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
           CASE(a_run_goes_on_without_an_optional_job_that_fails),
           CASE(what_is_forgotten_is_computed_anew_and_its_holder_keeps_it),
+          CASE(data_and_its_values_go_once_no_run_asks_about_it),
           CASE(a_run_does_not_move_on_between_two_questions_of_the_observer),
           CASE(ending_need_not_wait_for_a_stage_that_is_slow_to_stop),
           CASE(a_stage_that_fails_with_no_reason_is_not_tried_again),

@@ -91,14 +91,14 @@ void cache_abandon(Cache *cache, CacheEntry *entry)
     entry->is_abandoned = true;
 }
 
-void cache_forget(Cache *cache, const Setting *setting)
+void cache_forget(Cache *cache, KeyTest *is_forgotten, void *context)
 {
     g_autoptr(GList) entries = g_hash_table_get_values(cache->entries);
     /* All are held to the end, since freeing one may free its inputs. */
     for (const GList *link = entries; link; link = link->next) {
         CacheEntry *entry = link->data;
         entry->holders++;
-        if (!settings_is_default((Settings){.values = entry->key.settings.values}, setting)) {
+        if (is_forgotten(&entry->key, context)) {
             entry->cancel = true;
             cache_abandon(cache, entry);
         }

@@ -50,13 +50,13 @@ CacheEntry *cache_add(Cache *cache, const Key *key);
 /* Takes an entry out of the cache. It is freed with its last holder. */
 void cache_abandon(Cache *cache, CacheEntry *entry);
 
-/* The same for all whose key has the setting away from its default. */
-void cache_forget(Cache *cache, const Setting *setting);
+typedef bool KeyTest(const Key *key, void *context);
+
+/* The same for all whose key passes the test. */
+void cache_forget(Cache *cache, KeyTest *is_forgotten, void *context);
 
 void entry_release(CacheEntry *entry);
 void entry_release_inputs(CacheEntry *entry);
-
-typedef bool KeyTest(const Key *key, void *context);
 
 /* Cancels the entries in the making that are not wanted. */
 void cache_cancel_unwanted(const Cache *cache, KeyTest *is_wanted, void *context);

@@ -1,6 +1,7 @@
 #include "engine/engine_private.h"
 
 #include "base/memory.h"
+#include "engine/run.h"
 
 #include <fcntl.h>
 #include <glib-unix.h>
@@ -84,12 +85,61 @@ const void *engine_data(Engine *engine, const char *name)
     return data;
 }
 
-void engine_forget(Engine *engine, const Setting *setting)
+static bool mentions(const Key *key, void *name)
+{
+    return key->settings.values && strstr(key->settings.values, name);
+}
+
+static bool is_asked_about(const Engine *engine, const char *name)
+{
+    for (size_t i = 0; i < engine->runs->len; i++) {
+        const Run *run = engine->runs->pdata[i];
+        for (size_t j = 0; j < run_length(run); j++) {
+            if (mentions(&(Key){.settings = run_request(run, j)->settings}, (void *)name))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool engine_unregister(Engine *engine, const char *name)
 {
     pthread_mutex_lock(&engine->lock);
-    cache_forget(&engine->cache, setting);
+    const bool is_unused = engine->job_count == 0 && !is_asked_about(engine, name);
+    if (is_unused) {
+        cache_forget(&engine->cache, mentions, (void *)name);
+        g_datalist_remove_data(&engine->data, name);
+    }
+    pthread_mutex_unlock(&engine->lock);
+    return is_unused;
+}
+
+static void forget(Engine *engine, KeyTest *is_forgotten, const void *context)
+{
+    pthread_mutex_lock(&engine->lock);
+    cache_forget(&engine->cache, is_forgotten, (void *)context);
     pthread_mutex_unlock(&engine->lock);
     pool_wake(engine->pool);
+}
+
+static bool has_changed(const Key *key, void *setting)
+{
+    return !settings_is_default((Settings){.values = key->settings.values}, setting);
+}
+
+void engine_forget(Engine *engine, const Setting *setting)
+{
+    forget(engine, has_changed, setting);
+}
+
+static bool is_of_stage(const Key *key, void *stage)
+{
+    return key->stage == stage;
+}
+
+void engine_forget_stage(Engine *engine, const Stage *stage)
+{
+    forget(engine, is_of_stage, stage);
 }
 
 Pool *engine_pool(const Engine *engine)

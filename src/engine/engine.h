@@ -16,7 +16,7 @@ bool engine_rests_within(Engine *engine, int patience_ms);
 void engine_free(Engine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 
-/* Takes data that never changes, and keeps it as long as the engine lives, so that a setting can
+/* Takes data that never changes, and keeps it until it is unregistered, so that a setting can
  * name it. If the name is taken, that is the same data, and the newcomer is freed. Returns what it
  * keeps. */
 const void *engine_register(Engine *engine, const char *name, void *data, GDestroyNotify free_data);
@@ -24,9 +24,16 @@ const void *engine_register(Engine *engine, const char *name, void *data, GDestr
 /* NULL if it has none of that name. */
 const void *engine_data(Engine *engine, const char *name);
 
+/* Frees the data, and every value whose settings have its name anywhere in them. False if that must
+ * wait, because a run still asks about it, or any work is under way. */
+bool engine_unregister(Engine *engine, const char *name);
+
 /* Drops every value whose key has this setting away from its default, so that later runs compute
  * them anew. Runs that hold one keep it. */
 void engine_forget(Engine *engine, const Setting *setting);
+
+/* The same for every value of one stage. */
+void engine_forget_stage(Engine *engine, const Stage *stage);
 
 Pool *engine_pool(const Engine *engine);
 

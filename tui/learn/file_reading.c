@@ -4,9 +4,19 @@
 #include "base/stream.h"
 
 typedef struct ReadingJob {
-    Engine *engine;
-    FileReading asked;
+    const char *path;
+    Settings options;
+    const PointTable *fitted;
+    PointTable *table;
+    const char *name;
 } ReadingJob;
+
+static void job_free(void *data)
+{
+    ReadingJob *job = data;
+    g_clear_pointer(&job->table, point_table_free);
+    g_free(job);
+}
 
 bool file_reading_check(const char *path, GError **error)
 {
@@ -19,16 +29,13 @@ bool file_reading_check(const char *path, GError **error)
 static bool read_file(void *data, const Work *work, GError **error)
 {
     ReadingJob *job = data;
-    FileReading *asked = &job->asked;
-    if (!file_reading_check(asked->path, error))
+    if (!file_reading_check(job->path, error))
         return false;
-    const PointTable *fitted = asked->fitted ? engine_data(job->engine, asked->fitted) : NULL;
-    PointTable *table = point_file_read(asked->path, asked->options, fitted, work, error);
-    if (!table)
+    job->table = point_file_read(job->path, job->options, job->fitted, work, error);
+    if (!job->table)
         return false;
-    g_autofree char *checksum = point_table_checksum(table);
-    asked->name = intern(checksum);
-    engine_register(job->engine, checksum, table, (GDestroyNotify)point_table_free);
+    g_autofree char *checksum = point_table_checksum(job->table);
+    job->name = intern(checksum);
     return true;
 }
 
@@ -55,13 +62,18 @@ void file_reading_follow(FileReading *reading, Engine *engine, const char *path,
         fitted != reading->fitted) {
         file_reading_clear(reading);
         *reading = (FileReading){.path = path, .options = options, .fitted = fitted};
-        const ReadingJob job = {engine, *reading};
-        reading->task = task_start(engine, read_file, g_memdup2(&job, sizeof job), g_free);
+        const ReadingJob job = {path, options,
+                                .fitted = fitted ? engine_data(engine, fitted) : NULL};
+        reading->task = task_start(engine, read_file, g_memdup2(&job, sizeof job), job_free);
     }
     if (!reading->task || !task_is_done(reading->task))
         return;
-    reading->name = ((const ReadingJob *)task_data(reading->task))->asked.name;
-    if (task_error(reading->task))
+    ReadingJob *job = task_data(reading->task);
+    reading->name = job->name;
+    if (job->name)
+        engine_register(engine, job->name, g_steal_pointer(&job->table),
+                        (GDestroyNotify)point_table_free);
+    else
         reading->error = g_error_copy(task_error(reading->task));
     g_clear_pointer(&reading->task, task_free);
 }

@@ -1,4 +1,4 @@
-/* A file of points that a task reads and registers with the engine, following the settings. */
+/* A file of points that a task reads for the engine, following the settings. */
 #pragma once
 
 #include "datasets/point_file.h"

@@ -5,7 +5,7 @@
 #include "tui/request.h"
 
 /* Keys bring drawings of their own, which must not hurry the motion. */
-enum { PAIR = 2, LEAST_FRAME_US = 80000 };
+enum { LEAST_FRAME_US = 80000 };
 
 const Setting SETTING_BESIDE = {.name = "beside",
                                 .kind = &KIND_CHOICE,
@@ -16,7 +16,7 @@ const Setting SETTING_BESIDE = {.name = "beside",
 
 static size_t feed_count(void)
 {
-    return PAIR + choice_count(embedder_choice);
+    return choice_count(embedder_choice);
 }
 
 void workbench_reset_view(Workbench *bench)
@@ -55,6 +55,7 @@ void workbench_clear(Workbench *bench)
     file_reading_clear(&bench->file);
     file_reading_clear(&bench->new_file);
     g_free(bench->panels);
+    g_list_free(bench->tables);
 }
 
 Workbench *workbench_copy(const Workbench *bench, Engine *engine)
@@ -62,6 +63,7 @@ Workbench *workbench_copy(const Workbench *bench, Engine *engine)
     Workbench *copy = g_memdup2(bench, sizeof *bench);
     copy->points = feed_copy(&bench->points, engine);
     copy->nearest = (Feed){0};
+    copy->tables = NULL;
     copy->found = feed_copy(&bench->found, engine);
     copy->new_file = (FileReading){.name = bench->new_file.name};
     copy->file = (FileReading){.name = bench->file.name};
@@ -100,23 +102,14 @@ static Settings workbench_settings(const Workbench *bench)
     return settings_with(bench->settings, &SETTING_POINT_TABLE, has_table ? bench->file.name : "");
 }
 
-static size_t first_panel(const Workbench *bench)
-{
-    return bench->page->panels == PANELS_ALL ? PAIR : 0;
-}
-
 size_t workbench_panel_count(const Workbench *bench)
 {
-    if (bench->page->panels == PANELS_ALL)
-        return choice_count(embedder_choice);
-    if (bench->page->panels == PANELS_PAIR)
-        return PAIR;
-    return bench->page->panels == PANELS_ONE;
+    return bench->page->panels == PANELS_ALL ? feed_count() : bench->page->panels;
 }
 
 const Feed *workbench_panel(const Workbench *bench, size_t index)
 {
-    return &bench->panels[first_panel(bench) + index];
+    return &bench->panels[index];
 }
 
 const void *workbench_value(const Workbench *bench, size_t panel, const Stage *stage)
@@ -348,8 +341,7 @@ static void request_panel(Workbench *bench, App *app, size_t index)
         add_request(requests, page->panel_stages[i], settings);
     if (page->scene == SCENE_EMBEDDING && !waits && colours_by_misplacement(settings))
         add_request(requests, &STAGE_MISPLACEMENT, settings);
-    feed_request(&bench->panels[first_panel(bench) + index], app, panel_basis(bench, index),
-                 requests);
+    feed_request(&bench->panels[index], app, panel_basis(bench, index), requests);
 }
 
 /* Nothing is drawn without the points, which long panels would keep from the workers. */
@@ -360,15 +352,30 @@ static bool panels_must_wait(const Workbench *bench)
     return !are_quick && !is_finished(feed_shown(&bench->points));
 }
 
-static void follow_file(const Workbench *bench, App *app, FileReading *reading, const char *path,
+static void follow_file(Workbench *bench, App *app, FileReading *reading, const char *path,
                         const char *fitted)
 {
     if (app->order == ORDER_RESUME && reading->error)
         file_reading_clear(reading);
     if (path)
         file_reading_follow(reading, app->engine, path, bench->settings, fitted);
+    else if (fitted != reading->fitted)
+        file_reading_clear(reading);
     if (app->order == ORDER_CANCEL)
         file_reading_cancel(reading);
+    if (reading->name && !g_list_find(bench->tables, reading->name))
+        bench->tables = g_list_prepend(bench->tables, (void *)reading->name);
+}
+
+static void free_closed_tables(Workbench *bench, Engine *engine)
+{
+    for (GList *link = bench->tables, *next = NULL; link; link = next) {
+        const char *name = link->data;
+        next = link->next;
+        if (name != bench->file.name && name != bench->new_file.name &&
+            engine_unregister(engine, name))
+            bench->tables = g_list_delete_link(bench->tables, link);
+    }
 }
 
 void workbench_update(Workbench *bench, App *app, bool is_shown)
@@ -378,6 +385,7 @@ void workbench_update(Workbench *bench, App *app, bool is_shown)
     if (is_shown && bench->file.name)
         follow_file(bench, app, &bench->new_file, path_of(bench, &SETTING_TRANSFORM),
                     bench->file.name);
+    free_closed_tables(bench, app->engine);
     if (!is_shown || workbench_awaited_file(bench)) {
         stop_all(bench);
         return;

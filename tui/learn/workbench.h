@@ -10,7 +10,7 @@
 typedef struct Workbench Workbench;
 
 /* A panel is what one method makes of the points. */
-typedef enum { PANELS_NONE, PANELS_ONE, PANELS_PAIR, PANELS_ALL } Panels;
+typedef enum { PANELS_NONE = 0, PANELS_ONE = 1, PANELS_PAIR = 2, PANELS_ALL } Panels;
 
 /* The points themselves and their embeddings have a camera each. */
 typedef enum { SCENE_POINTS, SCENE_EMBEDDING, SCENE_NONE } Scene;
@@ -54,8 +54,9 @@ struct Workbench {
     bool seeks_found; /* the cursor is still to go to what that finds */
 
     FileReading file, new_file;
+    GList *tables; /* the names of all that these have registered */
     Feed points, nearest, found;
-    Feed *panels; /* left, right, and then one for each method */
+    Feed *panels; /* left and right, or one for each method */
     const Page *fed_page;
 };
 
