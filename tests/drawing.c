@@ -376,6 +376,18 @@ TEST(points_have_names_and_a_thumbnail_is_upright)
     check_drawn(picture, "\n @@@@    \n @@@@    \n {9}\n {9}\n");
 }
 
+TEST(ascii_spells_out_degrees)
+{
+    g_autoptr(Plot) plot = plot_new(g_strdup("Dot"), "Azimuth (°)", "y");
+    plot_set_scale(plot, "Elevation (°)", 0, 1);
+    series_add(plot_add(plot, NULL, MARK_DOTS, 0), 0, 0, 0);
+    Canvas *canvas = canvas_new(40, 20, DISPLAYS[2]);
+    plot_widget_draw(canvas, canvas->area, plot, false);
+    g_autofree char *text = text_of_canvas(canvas);
+    check_contains(text, "Azimuth (deg) >");
+    check_contains(text, "Elevation (deg)");
+}
+
 TEST(any_size_of_pane_can_be_drawn)
 {
     g_autoptr(GPtrArray) plots = plots_of(line_plot(3, 30), tile_plot(14));
@@ -400,5 +412,5 @@ RUN_TESTS(CASE(sizes_are_read_or_refused),
           CASE(zooming_and_panning_keep_the_cursor_in_view),
           CASE(points_have_names_and_a_thumbnail_is_upright),
           CASE(an_axis_of_whole_numbers_has_no_tick_between_them),
-          CASE(ticks_are_in_the_axis_s_unit_and_names_are_thinned),
+          CASE(ticks_are_in_the_axis_s_unit_and_names_are_thinned), CASE(ascii_spells_out_degrees),
           CASE(any_size_of_pane_can_be_drawn))

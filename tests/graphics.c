@@ -356,6 +356,22 @@ TEST(an_answer_that_is_split_after_its_escape_is_no_keys)
     play_until(&xterm, start, "K = 10 gives");
 }
 
+/* A caption that grows pushes the legend up, and curses would scroll the picture along with it. */
+TEST(no_picture_is_scrolled)
+{
+    g_autoptr(Pty) pty = pty_start("earmap learn --shape clusters --method mds", true);
+    Played xterm = {pty, "\033[>41;379;0c", "\033[?63;4;5c", false, 0};
+    play_until(&xterm, 0, "narrowest");
+    pty_send(pty, ":shape swiss-roll\r");
+    play_until(&xterm, 0, "true length");
+    for (int i = 0; i < 3; i++) {
+        pty_send(pty, i == 0 ? "T\r" : "]");
+        play_until(&xterm, pty->output->len, SIXEL_START);
+    }
+    check_that(
+        !g_regex_match_simple("\033\\[(?!1;24)\\d+;\\d+r", pty->output->str, G_REGEX_RAW, 0));
+}
+
 TEST(a_multiplexer_gets_text_and_text_asks_nothing)
 {
     g_autoptr(Pty) pty = pty_start(SMALL " --graphics sixel", true);
@@ -377,5 +393,5 @@ RUN_TESTS(CASE(sixels_give_the_image_back_and_keep_to_the_terminal_s_colours),
           CASE(only_what_changed_is_sent_and_text_erases_what_it_covers),
           CASE(kitty_s_pictures_are_gone_after_a_dialog_a_resize_and_the_end),
           CASE(a_silent_terminal_gets_text_and_its_late_answer_is_no_keys),
-          CASE(an_answer_that_is_split_after_its_escape_is_no_keys),
+          CASE(an_answer_that_is_split_after_its_escape_is_no_keys), CASE(no_picture_is_scrolled),
           CASE(a_multiplexer_gets_text_and_text_asks_nothing))

@@ -96,6 +96,12 @@ static char *spelt_for(Display display, const char *text)
     return g_string_free(spelt, false);
 }
 
+int canvas_text_width(const Canvas *canvas, const char *text)
+{
+    g_autofree char *spelt = spelt_for(canvas->display, text);
+    return (int)text_width(spelt);
+}
+
 void canvas_write(const Canvas *canvas, Rect *line, Style style, const char *text)
 {
     g_autofree char *printable = spelt_for(canvas->display, text);
@@ -126,7 +132,7 @@ void canvas_print(const Canvas *canvas, Rect *line, Tone tone, const char *forma
 
 void canvas_write_right(const Canvas *canvas, Rect *line, Style style, const char *text)
 {
-    Rect end = rect_cut_right(line, (int)text_width(text));
+    Rect end = rect_cut_right(line, canvas_text_width(canvas, text));
     canvas_write(canvas, &end, style, text);
 }
 
@@ -173,19 +179,14 @@ void canvas_bar(const Canvas *canvas, Rect *line, int width, double fraction)
     canvas_fill(canvas, bar, U'░', style_of(TONE_FAINT));
 }
 
-/* Curses must neither clear these characters as blanks nor scroll them as repeated lines, which
- * would spoil the pixels. So they are no plain spaces, and a diagonal of them is bold. */
+/* These characters are no plain spaces, since curses may clear those again, pixels and all. */
 void canvas_add_picture(const Canvas *canvas, Rect rect, const Plot *plot, bool is_colour_bar)
 {
     if (rect.width <= 0 || rect.height <= 0)
         return;
     const Picture picture = {rect, plot_ref(plot), is_colour_bar};
     g_array_append_val(canvas->pictures, picture);
-    for (int y = rect.y; y < rect.y + rect.height; y++) {
-        for (int x = rect.x; x < rect.x + rect.width; x++)
-            canvas_put(canvas, x, y, NO_BREAK_SPACE,
-                       (Style){.flags = STYLE_PICTURE | ((x + y) % 32 == 0 ? STYLE_BOLD : 0)});
-    }
+    canvas_fill(canvas, rect, NO_BREAK_SPACE, (Style){.flags = STYLE_PICTURE});
 }
 
 void canvas_add_button(const Canvas *canvas, Rect rect, int key)

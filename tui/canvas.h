@@ -48,6 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
 void canvas_put(const Canvas *canvas, int x, int y, gunichar character, Style style);
 void canvas_fill(const Canvas *canvas, Rect rect, gunichar character, Style style);
 
+/* The columns that it takes on this display, where ASCII spells out degrees. */
+int canvas_text_width(const Canvas *canvas, const char *text);
+
 /* Writes at the left of `line` and cuts what it used off it. Text that does not fit ends
  * in dots. */
 void canvas_write(const Canvas *canvas, Rect *line, Style style, const char *text);

@@ -128,6 +128,7 @@ Terminal *terminal_open(TerminalOptions options, GError **error)
     mouseinterval(0);
     curs_set(0);
     leaveok(stdscr, true);
+    idcok(stdscr, false); /* shifting a line's text would shift its pixels */
     terminal->display = (Display){options.is_ascii || !g_get_charset(NULL), start_colours()};
     terminal->has_mouse = options.has_mouse;
     arm_rescue(terminal);
@@ -180,14 +181,18 @@ static void draw_glyph(const Terminal *terminal, int x, int y, Glyph glyph)
 void terminal_show(Terminal *terminal, Canvas *canvas)
 {
     const Glyph *glyph = canvas->glyphs;
-    erase();
+    graphics_show(terminal->graphics, canvas);
     for (int y = 0; y < canvas->area.height; y++) {
+        move(y, 0);
+        clrtoeol();
         for (int x = 0; x < canvas->area.width; x++, glyph++) {
             if (glyph->character && (glyph->character != ' ' || glyph->style.flags & STYLE_REVERSE))
                 draw_glyph(terminal, x, y, *glyph);
         }
+        /* Given several lines at once, curses may scroll them, and pictures would go along. */
+        if (canvas->pictures && canvas->pictures->len > 0)
+            refresh();
     }
-    graphics_show(terminal->graphics, canvas);
     refresh();
     g_clear_pointer(&terminal->shown, canvas_free);
     terminal->shown = canvas;
@@ -203,7 +208,7 @@ static Event start_afresh(const Terminal *terminal)
     keypad(stdscr, true);
     set_mouse(terminal, true);
     graphics_restart(terminal->graphics);
-    clearok(curscr, true);
+    clear();
     return (Event){EVENT_REDRAW, PRESS_NONE};
 }
 
@@ -286,7 +291,7 @@ static bool read_event(Terminal *terminal, Event *event)
             const char *answer = sequence_add(&terminal->sequence, (int)code);
             if (!answer || !graphics_take_answer(terminal->graphics, answer))
                 continue;
-            clearok(curscr, true);
+            clear();
             *event = (Event){EVENT_REDRAW, PRESS_NONE};
             return true;
         }

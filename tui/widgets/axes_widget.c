@@ -99,7 +99,7 @@ static void draw_x_axis(const Canvas *canvas, Rect area, const TextAxes *axes)
             canvas_write(canvas, &numbers, faint, tick->text);
         rect_cut_left(&numbers, 1);
     }
-    const int width = (int)text_width(axes->x.label) + 2;
+    const int width = canvas_text_width(canvas, axes->x.label) + 2;
     rect_cut_left(&name, MIN(data.x + (data.width - width) / 2 - name.x, name.width - width));
     if (*axes->x.label)
         canvas_print(canvas, &name, TONE_FAINT, "%s →", axes->x.label);

@@ -7,21 +7,23 @@
 
 enum { LEAST_ROWS = 3, LEAST_COLUMNS = 6 };
 
-/* Legend entries flow from left to right and on to the next line. Without a canvas this only
- * measures. */
+/* Legend entries flow from left to right and on to the next line. In an area of no height they are
+ * only counted. */
 typedef struct Flow {
     const Canvas *canvas;
     Rect area, line;
     int rows;
 } Flow;
 
-static Rect next_entry(Flow *flow, size_t width)
+/* With room for a text and so many more characters. */
+static Rect next_entry(Flow *flow, const char *text, int more)
 {
-    if (flow->rows == 0 || (int)width > flow->line.width) {
+    const int width = canvas_text_width(flow->canvas, text) + more;
+    if (flow->rows == 0 || width > flow->line.width) {
         flow->line = rect_cut_top(&flow->area, 1);
         flow->rows++;
     }
-    const Rect entry = rect_cut_left(&flow->line, (int)width);
+    const Rect entry = rect_cut_left(&flow->line, width);
     rect_cut_left(&flow->line, 2);
     return entry;
 }
@@ -35,18 +37,15 @@ static Glyph ramp_glyph(Display display, const Plot *plot, double share)
 
 static void flow_text(Flow *flow, const char *key, const char *text)
 {
-    Rect entry = next_entry(flow, strlen(key) + text_width(text));
-    if (flow->canvas)
-        canvas_print(flow->canvas, &entry, TONE_PLAIN, "%s%s", key, text);
+    Rect entry = next_entry(flow, text, (int)strlen(key));
+    canvas_print(flow->canvas, &entry, TONE_PLAIN, "%s%s", key, text);
 }
 
 static void flow_scale(Flow *flow, const Plot *plot)
 {
     const Axis *scale = &plot->scale;
     g_autofree char *low = scale_end_text(scale, false), *high = scale_end_text(scale, true);
-    Rect entry = next_entry(flow, text_width(low) + text_width(high) + RAMP_INKS + 2);
-    if (!flow->canvas)
-        return;
+    Rect entry = next_entry(flow, low, (int)text_width(high) + RAMP_INKS + 2);
     canvas_print(flow->canvas, &entry, TONE_PLAIN, "%s ", low);
     if (flow->canvas->pictures)
         canvas_add_picture(flow->canvas, rect_cut_left(&entry, RAMP_INKS), plot, true);
@@ -87,9 +86,7 @@ static int flow_legend(const Canvas *canvas, Rect area, const Plot *plot)
     g_autoptr(GArray) entries = plot_legend(plot);
     for (size_t i = 0; i < entries->len; i++) {
         const LegendEntry key = g_array_index(entries, LegendEntry, i);
-        Rect entry = next_entry(&flow, text_width(key.name) + 2);
-        if (!canvas)
-            continue;
+        Rect entry = next_entry(&flow, key.name, 2);
         draw_key(canvas, rect_cut_left(&entry, 2), key);
         canvas_write(canvas, &entry, style_of(TONE_PLAIN), key.name);
     }
@@ -99,7 +96,7 @@ static int flow_legend(const Canvas *canvas, Rect area, const Plot *plot)
 /* Cuts it off the bottom of `area`. If it would take more than a third, it ends in dots. */
 static void draw_legend(const Canvas *canvas, Rect *area, const Plot *plot)
 {
-    const int needed = flow_legend(NULL, *area, plot);
+    const int needed = flow_legend(canvas, (Rect){.width = area->width}, plot);
     Rect room = rect_cut_bottom(area, MIN(needed, area->height / 3));
     if (room.height < needed) {
         Rect corner = rect_cut_right(&room, 1);
@@ -158,6 +155,18 @@ static void draw_data(const Canvas *canvas, Rect area, const Plot *plot)
         axes_draw(canvas, area, &axes);
 }
 
+/* Plots in one row start level, whatever their titles take, so that their scales can be compared.
+ */
+static void level_tops(const Rect *cells, Rect *areas, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < count; j++) {
+            if (cells[j].y == cells[i].y)
+                rect_cut_top(&areas[i], areas[j].y - areas[i].y);
+        }
+    }
+}
+
 void plot_widget_draw(const Canvas *canvas, Rect rect, const Plot *plot, bool has_focus)
 {
     Rect area = draw_titles(canvas, rect, plot, plot->subtitle, has_focus);
@@ -169,24 +178,26 @@ void plot_widget_draw_all(const Canvas *canvas, Rect rect, const GPtrArray *plot
 {
     const bool shares_legend = plots_share_legend(plots);
     const char *subtitle = plots_shared_subtitle(plots);
-    Rect above = rect;
-    rect_cut_left(&above, 1);
     /* Two plots have room for it under their titles. More would wrap it, so it is said once. */
     const bool says_once = subtitle && plots->len > 2;
     if (says_once)
         canvas_caption(canvas, &rect, 1, subtitle);
-    above.height = rect.height;
+    Rect above = rect;
+    rect_cut_left(&above, 1);
     if (shares_legend)
         draw_legend(canvas, &above, plots->pdata[0]);
     rect.height = above.height;
-    g_autofree Rect *cells = g_new(Rect, plots->len);
+    g_autofree Rect *cells = g_new(Rect, plots->len), *areas = g_new(Rect, plots->len);
     layout_grid(rect, plots->len, cells);
     for (size_t i = 0; i < plots->len; i++) {
         const Plot *plot = plots->pdata[i];
-        Rect area =
+        areas[i] =
             draw_titles(canvas, cells[i], plot, says_once ? NULL : plot->subtitle, has_focus);
+    }
+    level_tops(cells, areas, plots->len);
+    for (size_t i = 0; i < plots->len; i++) {
         if (!shares_legend)
-            draw_legend(canvas, &area, plot);
-        draw_data(canvas, area, plot);
+            draw_legend(canvas, &areas[i], plots->pdata[i]);
+        draw_data(canvas, areas[i], plots->pdata[i]);
     }
 }
