@@ -282,13 +282,11 @@ TEST(new_points)
 
 enum { SUBJECTS = 12, TRAINING_SUBJECTS = 6 };
 
-/* Runs a step about ears on some of CIPIC, and gives the numbers in its finding. */
-static void find_on_ears(const char *title, double *numbers, size_t count)
+/* Runs a step about ears on CIPIC, and gives the numbers in its finding. */
+static void find_on_cipic(Settings settings, const char *title, double *numbers, size_t count)
 {
     const Step *step = step_called(title);
     const Study *study = step->ears->study;
-    Settings settings = settings_with_number(settings_with((Settings){0}, &SETTING_FOLDS, "2"),
-                                             &SETTING_SUBJECTS, SUBJECTS);
     g_autofree char *folder = real_data("cipic");
     dataset_register(engine, locate_open(folder, NULL), &settings, &SETTING_DATA);
     EarCases cases = {.count = 1 + (step->versus != NULL)};
@@ -307,6 +305,14 @@ static void find_on_ears(const char *title, double *numbers, size_t count)
         check(next, "%s", finding);
         numbers[i] = g_ascii_strtod(next, &next);
     }
+}
+
+/* The same on a few of its subjects. */
+static void find_on_ears(const char *title, double *numbers, size_t count)
+{
+    const Settings two_folds = settings_with((Settings){0}, &SETTING_FOLDS, "2");
+    find_on_cipic(settings_with_number(two_folds, &SETTING_SUBJECTS, SUBJECTS), title, numbers,
+                  count);
 }
 
 TEST(hrtfs)
@@ -343,8 +349,19 @@ TEST(how_to_fool_yourself)
     check_that(honest[1] > honest[2]);
 }
 
+/* Isomap beats its rival and still loses to the mean, which only ridge regression beats. */
+TEST(always_show_the_mean)
+{
+    enum { ISOMAP, PCA, RIDGE, MEAN, PREDICTORS };
+    double sd_db[PREDICTORS];
+    find_on_cipic((Settings){0}, "Always show the mean", sd_db, PREDICTORS);
+    check_near(sd_db[PCA] - sd_db[ISOMAP], 0.3, 0.15);
+    check_that(sd_db[ISOMAP] > sd_db[MEAN]);
+    check_near(sd_db[MEAN] - sd_db[RIDGE], 0.1, 0.05);
+}
+
 #define ENGINE_CASE(name) cmocka_unit_test_setup_teardown(name, start, stop)
 
 RUN_TESTS(ENGINE_CASE(isomap), ENGINE_CASE(local_against_global),
           ENGINE_CASE(how_tsne_and_umap_mislead), ENGINE_CASE(pictures), ENGINE_CASE(new_points),
-          ENGINE_CASE(hrtfs), ENGINE_CASE(how_to_fool_yourself))
+          ENGINE_CASE(hrtfs), ENGINE_CASE(how_to_fool_yourself), ENGINE_CASE(always_show_the_mean))

@@ -244,10 +244,10 @@ static const char *const FINDINGS[] = {
     "Placed afterwards",
     "Placed afterwards",
     NULL,
-    "in \\d+ connected",
-    "in 4 connected",
-    "in 2 connected",
-    "in 1 connected",
+    "has \\d+ connected",
+    "has 4 connected",
+    "has 2 connected",
+    "has 1 connected",
     "SD: Intra-ISO \\d",
     "Isomap has an SD of \\d",
     NULL,
@@ -278,6 +278,14 @@ TEST(each_lesson_runs_to_its_end)
     }
 }
 
+TEST(the_key_bar_has_only_the_keys_of_the_page)
+{
+    open_learn(200, 24);
+    tmux_expect("T lessons  d shape  O open  Enter cursor  t 3-D .* c colour  / find  +Tab");
+    command("page Shepard");
+    tmux_expect("m method  v variant  d shape  O open  b beside  P pin  +Tab");
+}
+
 TEST(a_lesson_leaves_its_picture_on_the_workbench)
 {
     open_learn(80, 24);
@@ -301,4 +309,5 @@ RUN_TESTS(SCREEN_CASE(k_changes_the_graph_and_every_method_has_a_picture),
           SCREEN_CASE(few_points_have_names_and_new_ones_are_placed),
           SCREEN_CASE(the_cursor_shows_a_curve_and_stays_in_view),
           SCREEN_CASE(every_page_exports_what_it_shows), SCREEN_CASE(each_lesson_runs_to_its_end),
+          SCREEN_CASE(the_key_bar_has_only_the_keys_of_the_page),
           SCREEN_CASE(a_lesson_leaves_its_picture_on_the_workbench))

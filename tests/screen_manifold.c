@@ -48,7 +48,7 @@ TEST(any_method_can_be_picked_and_each_page_exports_what_it_shows)
     tmux_expect("Component 2, r = [\\s\\S]*Full-Lapl, fold 1");
     export_table("components.csv");
     tmux_keys("]");
-    tmux_expect("Residual variance against d");
+    tmux_expect("Residual variance against d[\\s\\S]*\\n +Tab pane");
     export_table("residual.csv");
     tmux_keys("]");
     tmux_expect("Full-Lapl, left ear.*Full-Lapl, right ear[\\s\\S]*\\+ left");

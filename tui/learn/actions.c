@@ -82,6 +82,7 @@ static void enter_step(LearnView *view)
                                   bench->settings);
     bench->page = &PAGES[step->page];
     bench->is_paused = bench->has_kept = false;
+    view->sheet = 0;
     workbench_reset_view(bench);
     if (step->ears)
         return;
@@ -401,6 +402,10 @@ const Action LEARN_ACTIONS[] = {
     {{'[', ']'}, "page", "Go back or on by a page, or by a step of a lesson", turn_page},
     {{'T'}, "lessons", "Choose a lesson; or leave it, and keep its picture", toggle_lessons},
     {{'m', 'M'}, "method", "Show the next method on the left, or the one before", pick_method},
+    {{'v', 'V'},
+     "variant",
+     "Show the next few of all methods, or other distances in Shepard",
+     vary},
     {{'d'}, "shape", "Show the next toy shape", pick_shape},
     {{'O'}, "open", "Open your own table of points", ask_for_file},
     CLOUD_ACTIONS(steer),
@@ -408,10 +413,6 @@ const Action LEARN_ACTIONS[] = {
     {{'P'}, "pin", "Keep the left picture on the right, to compare settings", move_sides},
     {{0}, "swap", "Swap the two sides", move_sides},
     {{'(', ')'}, NULL, "Lower or raise K, or t-SNE's perplexity", adjust_main},
-    {{'v', 'V'},
-     "variant",
-     "Show the next few of all methods, or other distances in Shepard",
-     vary},
     {{'c', 'C'}, "colour", "Colour by the next label, by misplacement or by a column", pick_colour},
     {{'/'}, "find", "Find points by label or row. An export then has only those.", ask_for_search},
     {{'I'}, "isolate", "Embed only what is found, or the cursor's class; or all again", isolate},

@@ -19,8 +19,8 @@ char *points_caption(const Workbench *bench)
     const PointSet *set = workbench_set(bench);
     GString *text = g_string_new(NULL);
     if (set->remarks->len == 0)
-        g_string_append_printf(text, "%s%zu points in %zu dimensions.", text->len ? " " : "",
-                               set->points.rows, set->points.cols);
+        g_string_append_printf(text, "%zu points in %zu dimensions.", set->points.rows,
+                               set->points.cols);
     for (size_t i = 0; i < set->remarks->len; i++)
         add_sentence(text, set->remarks->pdata[i]);
     if (!outline_is_whole(set))

@@ -2,11 +2,9 @@
 
 #include "experiment/budget.h"
 #include "report/budget_plot.h"
-#include "report/budget_table.h"
 #include "report/findings.h"
 #include "report/manifold_plots.h"
 #include "report/score_plots.h"
-#include "report/score_tables.h"
 #include "scores/sd.h"
 
 #include <math.h>
@@ -54,12 +52,6 @@ static GPtrArray *graph_plots(const EarCases *cases)
     return plots;
 }
 
-static Table *graph_table(const EarCases *cases)
-{
-    const FoldEmbedding embedding = fold_embedding(cases->runs[cases->count - 1], 0);
-    return coordinates_table(&embedding, 2);
-}
-
 static double elevation_r(const EarCases *cases, size_t index, size_t component)
 {
     return fabs(
@@ -75,7 +67,7 @@ static char *graph_finding(const EarCases *cases)
             lengths_of(cases, 1));
     const size_t components = fold_embedding(cases->runs[0], 0).reduction->graph.components;
     return g_strdup_printf(
-        "The graph is in %zu connected component%s. Axes 1 and 2 follow elevation with "
+        "The graph has %zu connected component%s. Axes 1 and 2 follow elevation with "
         "|r| = %.2f and %.2f.",
         components, components > 1 ? "s" : "", elevation_r(cases, 0, 0), elevation_r(cases, 0, 1));
 }
@@ -104,12 +96,6 @@ static GPtrArray *error_plots(const EarCases *cases)
     return plots_of(plot, NULL);
 }
 
-static Table *error_table(const EarCases *cases)
-{
-    g_autoptr(Result) result = result_of_case(cases, 0);
-    return band_table(&(Report){.result = result, .shows_margins = true}, quantity_named(KEY_SD));
-}
-
 static char *error_finding(const EarCases *cases)
 {
     g_autoptr(Result) result = result_of_case(cases, 0);
@@ -129,12 +115,6 @@ static GPtrArray *budget_plots(const EarCases *cases)
 {
     g_autoptr(Result) result = result_of_case(cases, 0);
     return plots_of(budget_plot(result), NULL);
-}
-
-static Table *budget_steps_table(const EarCases *cases)
-{
-    g_autoptr(Result) result = result_of_case(cases, 0);
-    return budget_table(&(Report){.result = result});
 }
 
 static char *budget_finding(const EarCases *cases)
@@ -199,21 +179,6 @@ static GPtrArray *hearing_plots(const EarCases *cases)
     return plots_of(plot, NULL);
 }
 
-static Table *hearing_table(const EarCases *cases)
-{
-    static const char *const headings[] = {"Condition", "SD, dB", "Quadrant errors, %"};
-    Hearing hearings[HEARING_COUNT + 1] = {[HEARING_COUNT] = {.name = "Own ears"}};
-    hearings[HEARING_COUNT].quadrant_percent = hearings_of(cases, hearings);
-    Table *table = table_new("Spectral distortion, and quadrant errors by a model");
-    table_headings(table, headings, G_N_ELEMENTS(headings));
-    for (size_t i = 0; i < G_N_ELEMENTS(hearings); i++) {
-        table_row(table, TONE_PLAIN, "%s", hearings[i].name);
-        table_figure(table, TONE_PLAIN, 2, hearings[i].sd_db);
-        table_figure(table, TONE_PLAIN, 1, hearings[i].quadrant_percent);
-    }
-    return table;
-}
-
 static char *hearing_finding(const EarCases *cases)
 {
     Hearing hearings[HEARING_COUNT];
@@ -234,12 +199,6 @@ static GPtrArray *completion_plots(const EarCases *cases)
     return plots_of(count_plot(result, quantity_named(KEY_SD)), NULL);
 }
 
-static Table *completion_table(const EarCases *cases)
-{
-    g_autoptr(Result) result = result_of_case(cases, 0);
-    return count_table(&(Report){.result = result, .shows_margins = true}, quantity_named(KEY_SD));
-}
-
 /* At the most measurements if they are leaked, and otherwise at the worst number. */
 static char *completion_finding(const EarCases *cases)
 {
@@ -258,13 +217,9 @@ static char *completion_finding(const EarCases *cases)
         result_estimate(result, (Row){METHOD_MEAN.choice.name, shown.count}, METRIC_SD).mean);
 }
 
-const EarKind EARS_GRAPH = {&STUDY_FROM_MEASURES, add_embedding, graph_plots, graph_table,
-                            graph_finding};
-const EarKind EARS_ERRORS = {&STUDY_FROM_MEASURES, add_study, error_plots, error_table,
-                             error_finding};
-const EarKind EARS_HEARING = {&STUDY_FROM_MEASURES, add_study, hearing_plots, hearing_table,
-                              hearing_finding};
+const EarKind EARS_GRAPH = {&STUDY_FROM_MEASURES, add_embedding, graph_plots, graph_finding};
+const EarKind EARS_ERRORS = {&STUDY_FROM_MEASURES, add_study, error_plots, error_finding};
+const EarKind EARS_HEARING = {&STUDY_FROM_MEASURES, add_study, hearing_plots, hearing_finding};
 const EarKind EARS_COMPLETION = {&STUDY_FROM_MEASUREMENTS, add_study, completion_plots,
-                                 completion_table, completion_finding};
-const EarKind EARS_BUDGET = {&STUDY_FROM_MEASURES, add_budget, budget_plots, budget_steps_table,
-                             budget_finding};
+                                 completion_finding};
+const EarKind EARS_BUDGET = {&STUDY_FROM_MEASURES, add_budget, budget_plots, budget_finding};

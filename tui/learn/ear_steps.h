@@ -3,7 +3,6 @@
 
 #include "experiment/experiment.h"
 #include "report/plot.h"
-#include "report/table.h"
 
 enum { EAR_MOST_CASES = 2 };
 
@@ -18,7 +17,6 @@ typedef struct EarKind {
     const Study *study;
     void (*add_requests)(const Experiment *experiment, GArray *requests);
     GPtrArray *(*plots)(const EarCases *cases);
-    Table *(*table)(const EarCases *cases);
     char *(*finding)(const EarCases *cases);
 } EarKind;
 

@@ -8,21 +8,19 @@ static const Step ISOMAP[] = {
      .page = PAGE_POINTS},
     {"Trust only short distances",
      "The Euclidean distance is along a straight line, and a short one stays on the sheet. So "
-     "Isomap joins each point to its "
-     "K nearest by an edge. This sheet has few points, so that you can see the edges.",
+     "Isomap joins each point to its K nearest by an edge. This sheet has few points, so that you "
+     "can see the edges.",
      .page = PAGE_GRAPH, .settings = "shape=uneven points=50 k=3", .yaw_deg = 8},
     {"Measure along the sheet",
      "The shortest path along the edges is the geodesic. It goes round the roll, not through it.",
      .page = PAGE_GEODESICS, .yaw_deg = 8},
     {"From distances to a map",
      "Multidimensional scaling (MDS) finds coordinates whose Euclidean distances match the table "
-     "of "
-     "geodesics. Each eigenvalue is the variance along one of them.",
+     "of geodesics. Each eigenvalue is the variance along one of them.",
      .page = PAGE_MDS},
     {"Why PCA fails",
      "PCA is MDS of the Euclidean distances. It can only cast a shadow: here the sheet stays "
-     "wound, "
-     "and its width is lost.",
+     "wound, and its width is lost.",
      .page = PAGE_EMBEDDING},
     {"Too many neighbours",
      "With a high K, some edges jump between the layers, and the roll stays folded. "
@@ -90,7 +88,7 @@ static const Step MISLEADING[] = {
 static const Step PICTURES[] = {
     {"A picture is a point",
      "Each point is a picture, with a coordinate for each of its 256 pixels. Move the cursor with "
-     "the arrows: near points are like pictures.",
+     "the arrows: points that are near are similar pictures.",
      .page = PAGE_POINTS, .settings = "shape=pictures", .shows_item = true},
     {"A manifold of pictures",
      "The figure only turns and shifts, so the pictures lie on a surface. Isomap finds both from "
@@ -123,7 +121,8 @@ static const Step NEW_POINTS[] = {
 
 static const Step HRTFS[] = {
     {"HRTFs by nearness alone",
-     "Now each point is one ear's spectrum from one direction. Unlike directions can sound alike, "
+     "Now each point is one ear's spectrum from one direction. Different directions can sound "
+     "alike, "
      "so the nearest neighbours are full of short circuits.",
      &EARS_GRAPH, .settings = "conditions=intra-iso criteria=none"},
     {"Criterion 3: neighbouring directions",

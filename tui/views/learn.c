@@ -116,14 +116,6 @@ static GPtrArray *plots(G_GNUC_UNUSED App *app, void *state)
     return is_whole(state) ? plots_so_far(state) : NULL;
 }
 
-static Table *table(G_GNUC_UNUSED App *app, void *state)
-{
-    const LearnView *view = state;
-    if (view->mode == MODE_MENU)
-        return menu_table();
-    return ear_kind(view) && is_whole(view) ? ear_kind(view)->table(&view->ears) : NULL;
-}
-
 static Table *page_table(const void *bench)
 {
     return ((const Workbench *)bench)->page->table(bench);
@@ -250,6 +242,8 @@ static char *hint(G_GNUC_UNUSED App *app, void *state)
                                bench->is_paused ? ", paused: p goes on" : ": p pauses");
     if (learn_step(view))
         return g_strdup("] goes to the next step, [ goes back, and T leaves the lesson.");
+    if (!workbench_set(bench) && toy_of(bench->settings))
+        return NULL;
     if (!workbench_set(bench))
         return g_strdup(
             "Tab leads to the settings, where you can choose the header and the columns.");
@@ -350,9 +344,35 @@ static bool uses_setting(G_GNUC_UNUSED App *app, void *state, const Setting *set
 static bool uses_key(const void *state, int key)
 {
     const LearnView *view = state;
-    if (view->mode == MODE_MENU)
-        return key == 'T';
-    return !ear_kind(view) || key == 'T' || key == '[';
+    const Workbench *bench = &view->bench;
+    const Page *shown = bench->page;
+    if (view->mode == MODE_MENU || ear_kind(view))
+        return key == 'T' || (key == '[' && ear_kind(view));
+    switch (key) {
+    case PRESS_ENTER:
+    case 't':
+    case '+':
+    case '/':
+        return shown->scene != SCENE_NONE;
+    case 'c':
+        return shown->scene != SCENE_NONE || shown->places_points;
+    case 'm':
+        return shown->panels == PANELS_PAIR || shown->panels == PANELS_ONE;
+    case 'b':
+    case 'P':
+        return shown->panels == PANELS_PAIR;
+    case 'v':
+        return shown == &PAGES[PAGE_ALL] || shown == &PAGES[PAGE_SHEPARD];
+    case 'I':
+        return bench->find || bench->cloud.has_cursor ||
+               !settings_is_default(bench->settings, &SETTING_ONLY);
+    case 'p':
+    case ',':
+    case 'E':
+        return workbench_layout(bench) != NULL;
+    default:
+        return true;
+    }
 }
 
 static const char *source(App *app, void *state)
@@ -381,7 +401,6 @@ const View VIEW_LEARN = {
     .draw = draw,
     .hint = hint,
     .source = source,
-    .table = table,
     .late_table = late_table,
     .plots = plots,
     .about = "Learn teaches manifold learning: how to draw points that have many coordinates with "

@@ -80,7 +80,7 @@ static FoldEmbedding embedding_on(const ManifoldView *view, size_t side)
 static void update(App *app, void *state, bool is_shown)
 {
     ManifoldView *view = state;
-    if (!is_shown || !app->study.session) {
+    if (!is_shown || !app->study.session || app->study.session->shortage) {
         clear(view);
         return;
     }
@@ -168,7 +168,9 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     const bool has_focus = app_slot(app)->focus != FOCUS_SETTINGS;
     const FoldEmbedding embedding = embedding_on(view, MAIN);
     g_autoptr(GPtrArray) shown = plots_so_far(app, view);
-    if (!shown) {
+    if (!shown && app->study.session->shortage) {
+        progress_draw_notice(canvas, body, app->study.session->shortage->message);
+    } else if (!shown) {
         progress_draw_waiting(canvas, body, view->run);
     } else if (view->page == PAGE_POINTS && view->clouds.has_cursor && embedding.reduction) {
         const size_t node = view->clouds.row;
@@ -388,6 +390,14 @@ static void show_page(G_GNUC_UNUSED App *app, void *state, size_t index)
     ((ManifoldView *)state)->page = index;
 }
 
+static bool uses_key(const void *state, int key)
+{
+    const size_t shown = page(state);
+    if (key == 'm')
+        return shown != PAGE_RESIDUAL;
+    return shown == PAGE_POINTS || (shown == PAGE_EARS && (key == 't' || key == '+'));
+}
+
 static bool back(G_GNUC_UNUSED App *app, void *state)
 {
     ManifoldView *view = state;
@@ -409,6 +419,7 @@ const View VIEW_MANIFOLD = {
     .start = start,
     .clear = clear,
     .update = update,
+    .uses_key = uses_key,
     .draw = draw,
     .hint = hint,
     .explain = explain,
