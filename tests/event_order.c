@@ -92,7 +92,9 @@ static void walk(const char *keys, uint64_t seed)
 TEST(every_view_draws_whenever_its_results_come)
 {
     for (uint64_t seed = 1; seed <= 3; seed++) {
-        walk("\t\n\n\n\033\033\033]]]]\n})u\033r2]\n]]3]]]]]]]4\t\n\n\033\033]]]]]]]5]]7", seed);
+        walk("\t\n\n\n\033\033\033]]]]\n})u\033r2]\n]]3]]]]]]]4\t\n\n\033\033]]]]]]]"
+             "5\n\n\n\033\033\033]]7",
+             seed);
         walk("6T\n]]]]][[", seed);
     }
 }

@@ -1,4 +1,6 @@
 /* The Runs view of the real program, in tmux. */
+#include "experiment/saved_run.h"
+#include "tests/support/databases.h"
 #include "tests/support/tmux.h"
 
 #define SETTINGS                                                                                   \
@@ -28,7 +30,7 @@ TEST(runs_outlive_a_lost_connection_and_are_compared_and_restored)
         "Saved runs: 2.*\\n.*\\n.* Intra-PCA +\\S+ +[-+]\\S+ +dims 4 *\\n.*first try, baseline "
         "[\\s\\S]*against the baseline[\\s\\S]*Mean +\\d\\.\\d+ *\\n"
         "[\\s\\S]*earmap run --simulated .*--dims 4");
-    tmux_keys("Enter");
+    tmux_keys("G");
     tmux_expect("\\[1 Study\\][\\s\\S]*Dimensions +4");
 }
 
@@ -76,6 +78,8 @@ TEST(a_sweep_is_ranked_mapped_and_listed_as_one_entry)
     tmux_keys("j Enter");
     tmux_expect(first);
     tmux_keys("Enter");
+    tmux_expect("Runs > simulated > Intra-PCA: SD[\\s\\S]*^>simulated_");
+    tmux_keys("Escape G");
     g_autofree char *restored = g_strdup_printf("\\[1 Study\\][\\s\\S]*Intra-PCA +\\S+ .*\\%+.2f ",
                                                 number_at(best, "difference"));
     tmux_expect(restored);
@@ -107,15 +111,102 @@ TEST(a_run_of_other_data_switches_to_it_or_says_that_it_cannot)
     tmux_expect("finished");
     tmux_keys("5");
     g_autofree char *score = tmux_await_group("Saved runs: 2[\\s\\S]*CIPIC +Mean +(\\d\\.\\d)");
-    tmux_keys("j Enter");
+    tmux_keys("j G");
     g_autofree char *row = g_strdup_printf("Mean +%s", score);
-    tmux_expect("\\[Figures\\][\\s\\S]*figures as saved[\\s\\S]*lab");
+    tmux_expect("cannot be repeated here[\\s\\S]*lab");
+    tmux_keys("v");
+    tmux_expect("As saved, on CIPIC");
     tmux_expect(row);
-    shell_do("mv moved lab");
     tmux_keys("Enter");
+    tmux_expect("Runs > CIPIC > Mean: SD[\\s\\S]*^>subject_");
+    tmux_keys("Enter");
+    tmux_expect("This run has no map[\\s\\S]*lab");
+    shell_do("mv moved lab");
+    tmux_keys("Escape G");
     tmux_expect("\\[1 Study\\].*CIPIC, 3[\\s\\S]*finished");
     tmux_expect(row);
 }
+
+TEST(a_saved_figure_opens_down_to_its_spectra_and_changes_no_setting)
+{
+    write_database("lab", (Laboratory){.count = 4});
+    g_autoptr(json_t) report = shell_json(
+        "rm -rf kept; " KEPT "earmap run --data lab --folds 2 --conditions ridge --format json");
+    tmux_start(80, 24, QUICK);
+    tmux_expect("finished");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 2[\\s\\S]*^ Enter open  G restore");
+    tmux_keys("j Tab Enter");
+    tmux_expect("Runs > .* > Ridge: SD");
+    tmux_type(":export subjects.csv");
+    tmux_expect("Wrote subjects.csv");
+    g_autofree char *mean_db =
+        shell_output("awk -F, 'NR > 1 { sum += $2 } END { print sum / (NR - 1) }' subjects.csv");
+    check_near(g_ascii_strtod(mean_db, NULL), number_at(report, "results/ridge/sd_db/0.2-15"),
+               0.001);
+    tmux_keys("Enter");
+    tmux_expect("SD \\S+ dB, this subject's worst");
+    tmux_keys("Enter");
+    tmux_expect("> spectra[\\s\\S]*Ridge.*Measured");
+    tmux_keys("1");
+    tmux_expect("\\[1 Study\\].*simulated, 3");
+}
+
+TEST(a_saved_run_of_data_that_has_changed_has_no_map)
+{
+    write_database("altered", (Laboratory){.count = 3});
+    shell_do("rm -rf kept; " KEPT "earmap run --data altered --folds 3 --conditions none");
+    write_subject("altered/s1.sofa", 0, 6);
+    tmux_start(80, 24, QUICK);
+    tmux_expect("finished");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 2");
+    tmux_keys("j Enter");
+    tmux_expect("by subject");
+    tmux_keys("Enter");
+    tmux_expect("no map: its data or earmap's methods have changed");
+}
+
+/* The sanitizers reserve terabytes of address space. */
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+#define UNSANITIZED_CASES
+#else
+#define UNSANITIZED_CASES SCREEN_CASE(a_stored_study_opens_though_it_would_not_fit_in_memory),
+
+#define LARGE                                                                                      \
+    " --simulated --only-fold 1 --conditions intra-iso --hidden 2 --metrics sd --threads 2"
+
+/* A quick run stands in for the one that a larger machine would have stored. */
+TEST(a_stored_study_opens_though_it_would_not_fit_in_memory)
+{
+    g_autofree char *path =
+        shell_output("rm -rf kept; " KEPT "earmap run" LARGE
+                     " --landmarks 16 >/dev/null && printf %%s kept/earmap/runs/*.json");
+    g_autoptr(Result) result = saved_run_read(path, NULL);
+    result->settings =
+        settings_with(result->settings, setting_named(result->study->settings, "landmarks"), "all");
+    g_autofree char *id = saved_run_id(result->study, result->settings, result->fingerprint),
+                    *stored = g_strdup_printf("kept/earmap/runs/%s.json", id),
+                    *row = g_strdup_printf(
+                        "Intra-ISO +%.2f [\\s\\S]*finished earlier",
+                        result_estimate(result, (Row){"intra-iso", 0}, METRIC_SD).mean);
+    check_that(saved_run_write(result, stored, NULL));
+    tmux_start(80, 24,
+               "ulimit -v 2500000; OPENBLAS_NUM_THREADS=1 " KEPT "earmap" LARGE " --landmarks all");
+    tmux_expect(row);
+    tmux_keys("Tab Enter");
+    tmux_expect("by subject[\\s\\S]*^>simulated_");
+    tmux_keys("Enter");
+    tmux_expect("> simulated_[\\s\\S]*would\\s+fit");
+    tmux_keys("1");
+    tmux_type(":dims 3");
+    tmux_expect("failed[\\s\\S]*would\\s+fit");
+    tmux_keys("u");
+    tmux_expect(row);
+    tmux_keys("q");
+    tmux_expect_exit(0);
+}
+#endif
 
 /* Goes through the selected run's sheets, and returns them all. */
 static char *all_sheets(void)
@@ -175,12 +266,16 @@ TEST(the_measures_are_ranked)
         "earmap --simulated --subjects 6 --folds 2 --conditions ridge --inputs x1,d5 --metrics sd");
     tmux_expect("finished");
     tmux_keys("5 [");
-    tmux_expect("(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*Finished");
+    tmux_expect("(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*(x1|d5) .*[-+]\\d\\.\\d+[\\s\\S]*Finished.*\\n y "
+                "score  m method  ");
 }
 
-RUN_TESTS(SCREEN_CASE(a_ticked_box_adds_no_row),
-          SCREEN_CASE(runs_outlive_a_lost_connection_and_are_compared_and_restored),
-          SCREEN_CASE(a_sweep_is_ranked_mapped_and_listed_as_one_entry),
-          SCREEN_CASE(the_list_sorts_by_score),
-          SCREEN_CASE(a_run_of_other_data_switches_to_it_or_says_that_it_cannot),
-          SCREEN_CASE(runs_of_format_1_open_whole), SCREEN_CASE(the_measures_are_ranked))
+RUN_TESTS(
+    UNSANITIZED_CASES SCREEN_CASE(a_saved_figure_opens_down_to_its_spectra_and_changes_no_setting),
+    SCREEN_CASE(a_saved_run_of_data_that_has_changed_has_no_map),
+    SCREEN_CASE(a_ticked_box_adds_no_row),
+    SCREEN_CASE(runs_outlive_a_lost_connection_and_are_compared_and_restored),
+    SCREEN_CASE(a_sweep_is_ranked_mapped_and_listed_as_one_entry),
+    SCREEN_CASE(the_list_sorts_by_score),
+    SCREEN_CASE(a_run_of_other_data_switches_to_it_or_says_that_it_cannot),
+    SCREEN_CASE(runs_of_format_1_open_whole), SCREEN_CASE(the_measures_are_ranked))

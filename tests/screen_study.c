@@ -131,7 +131,9 @@ TEST(a_typed_setting_shows_its_change_and_is_undone_and_redone)
                         before);
     tmux_expect(changed);
     tmux_expect("finished");
-    tmux_keys("u");
+    tmux_keys("Tab Tab Enter");
+    tmux_expect("Study > Ridge: SD");
+    tmux_keys("Escape u");
     tmux_expect(undone);
     tmux_keys("U");
     tmux_expect(changed);
@@ -151,7 +153,9 @@ TEST(conditions_are_picked_as_spectra_by_embedding)
     tmux_type(":regressor ridge");
     tmux_expect("Hidden units +\\(4\\)");
     tmux_keys("g 5 Enter");
-    tmux_expect("\\[Budget\\][\\s\\S]*DTF-PCA( +\\d+\\.\\d\\d){3}");
+    tmux_expect("\\[Budget\\][\\s\\S]*DTF-PCA( +\\d+\\.\\d\\d){4}");
+    tmux_keys("h h h Enter");
+    tmux_expect("Study > Intra-PCA: Error budget, representation[\\s\\S]*^>simulated_");
 }
 
 TEST(help_explains_the_view_and_the_cursor_before_the_keys)

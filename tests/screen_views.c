@@ -10,8 +10,7 @@ TEST(spectra_follow_the_keys_and_export_what_they_show)
     tmux_start(80, 24, SMALL);
     tmux_expect("finished");
     tmux_keys("3 '>' o Up Left m");
-    tmux_expect("Interaural azimuth 5, elevation 5\\.625[\\s\\S]*Full-ISO[\\s\\S]*"
-                "simulated_002, held out, right ear");
+    tmux_expect("Interaural azimuth 5, elevation 5\\.625.*\\s+simulated_002, right ear, Full-ISO");
     tmux_keys("e");
     tmux_type("plot.svg 7x");
     tmux_expect("'7x'");
@@ -119,7 +118,7 @@ static void check_way_down(const char *database, const char *keys, const char *f
     g_autofree char *shown = tmux_await_group("^>(\\w+)");
     assert_string_equal(shown, worst);
     tmux_keys("Enter");
-    g_autofree char *error_db = tmux_await_group("ear: SD (\\S+) dB, this subject's worst");
+    g_autofree char *error_db = tmux_await_group(": SD (\\S+) dB, this subject's worst");
     tmux_keys("Enter");
     tmux_expect("> spectra[\\s\\S]*Measured");
     tmux_keys("e");
@@ -133,7 +132,7 @@ static void check_way_down(const char *database, const char *keys, const char *f
     tmux_keys("Escape");
     tmux_expect("■ cursor");
     tmux_keys("Left");
-    tmux_expect("ear: SD \\S+ dB\\.$");
+    tmux_expect(": SD \\S+ dB\\.$");
     tmux_keys("Escape");
     tmux_expect("level offset");
     tmux_keys("Escape");
@@ -155,15 +154,92 @@ TEST(the_key_bar_and_the_map_say_what_the_page_has)
     tmux_expect("Folds.*finished");
     tmux_keys("Tab");
     tmux_expect("Enter open  y score  v variant  % paper  s sweep  (?!m method)");
-    tmux_keys("] ] ]");
+    tmux_keys("] ]");
+    tmux_expect("^ Enter open  y score  s sweep");
+    tmux_keys("]");
     tmux_expect("^ % paper  s sweep  m method");
     tmux_keys("] ] Right Right Right Enter");
     tmux_expect("Ridge: Contrast[\\s\\S]*Enter open  Esc back  (?!< >)");
     tmux_keys("Enter");
-    tmux_expect("only SD has a map[\\s\\S]*Esc back  < > subject  o ear  a play(?!.*Tab)");
+    tmux_expect("so the map shows SD[\\s\\S]*Esc back  < > subject  o ear  a play(?!.*Tab)");
+    tmux_resize(80, 24);
+    tmux_type(":methods mean");
+    tmux_keys("g 5");
+    tmux_expect("^ Enter open  m method  n count  < > subject  o ear  a play +\\? help  q quit");
+    tmux_keys("7 ]");
+    tmux_expect("^ a play  ! listen  w write  O open");
 }
 
-RUN_TESTS(SCREEN_CASE(the_key_bar_and_the_map_say_what_the_page_has),
+static double mean_of_map(void)
+{
+    tmux_type(":export map.csv");
+    tmux_expect("Wrote map.csv");
+    g_autofree char *mean =
+        shell_output("awk -F, 'NR > 1 && !/,(cursor|measured),/ { sum += $(NF-1); n++ } END { "
+                     "print sum / n }' map.csv; rm map.csv");
+    return g_ascii_strtod(mean, NULL);
+}
+
+/* The keys lead from a table to a figure. A subject's is the mean of that subject's map. */
+static void check_map(const char *keys, const char *title, size_t ear_count)
+{
+    tmux_keys(keys);
+    tmux_keys("Enter");
+    tmux_type(":export subjects.csv");
+    tmux_expect("Wrote subjects.csv");
+    g_autofree char *figure = shell_output("sed -n 2p subjects.csv | cut -d, -f2; rm subjects.csv"),
+                    *shown = g_strconcat(title, "[\\s\\S]*this subject's worst", NULL);
+    tmux_keys("Enter");
+    tmux_expect(shown);
+    double mean = 0;
+    for (size_t i = 0; i < ear_count; i++) {
+        mean += mean_of_map() / (double)ear_count;
+        tmux_keys("o");
+    }
+    check_near(mean, g_ascii_strtod(figure, NULL), strlen(strchr(figure, '.')) > 3 ? 0.006 : 0.06);
+    tmux_keys("Escape Escape");
+}
+
+TEST(the_map_is_of_the_score_that_was_opened)
+{
+    tmux_start(100, 30,
+               "earmap --simulated --subjects 3 --folds 3 --conditions ridge --metrics "
+               "sd,directional,lsd,ild,itd --methods knn --measurements 5");
+    tmux_expect("finished");
+    check_map("Tab v l", "Directional SD, 0.2-15 kHz", 2);
+    check_map("l", "Log-spectral distance", 2);
+    check_map("l", "Level difference error", 1);
+    check_map("l", "Time difference error", 1);
+    check_map("] v v l", "SD, 1-2 kHz.*right ear", 1);
+    check_map("v", "variance, 1-2 kHz", 2);
+    tmux_type(":score intraconic");
+    tmux_keys("g 1");
+    tmux_expect("Change: Part[\\s\\S]*finished");
+    check_map("h", "SD, 0.2-15 kHz.*intraconic part", 2);
+    tmux_keys("4");
+    tmux_expect("Study 2 finished");
+    check_map("Tab", "SD, 0.2-15 kHz.*from 5", 2);
+    check_map("y y y y", "Log-spectral distance.*from 5", 2);
+}
+
+TEST(boxes_stand_beside_their_rows_or_are_out_of_sight)
+{
+    tmux_start(80, 24,
+               "earmap --simulated --subjects 3 --folds 3 --conditions none --measurements 5 "
+               "--methods mean,naive-knn,sh,knn,best-fit,hybrid");
+    tmux_expect("finished");
+    tmux_keys("4 y i");
+    tmux_expect("\\[x\\] naive-knn +naive-knn +\\d.*\\n +95%.*\\n +contrast.*\\n \\[x\\] sh +sh "
+                "+\\d[\\s\\S]*Study 2 finished");
+    tmux_keys("j j j j j j");
+    tmux_expect("\\[ \\] lmmse +lmmse *\\n>\\[x\\] hybrid +hybrid +\\d");
+    tmux_keys("NPage NPage NPage");
+    tmux_expect("\\A(?![\\s\\S]*\\] (hybrid|lvm) )[\\s\\S]*^>Database");
+}
+
+RUN_TESTS(SCREEN_CASE(the_map_is_of_the_score_that_was_opened),
+          SCREEN_CASE(boxes_stand_beside_their_rows_or_are_out_of_sight),
+          SCREEN_CASE(the_key_bar_and_the_map_say_what_the_page_has),
           SCREEN_CASE(four_keys_lead_from_a_figure_to_the_worst_spectrum_in_both_studies),
           SCREEN_CASE(spectra_follow_the_keys_and_export_what_they_show),
           SCREEN_CASE(the_heard_page_agrees_with_the_score),

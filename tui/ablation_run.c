@@ -59,10 +59,8 @@ void ablation_run_update(AblationRun *ranker, App *app, bool is_shown)
 void ablation_run_next_method(AblationRun *ranker, const App *app, int key)
 {
     g_autoptr(GPtrArray) conditions = conditions_of(app);
-    unsigned index = 0;
-    if (!g_ptr_array_find(conditions, ranker->method, &index))
-        return;
-    ranker->method = conditions->pdata[cycle(index, conditions->len, key)];
+    if (conditions->len > 0)
+        ranker->method = cycle_among(conditions, ranker->method, key);
     ablation_run_clear(ranker);
 }
 

@@ -63,9 +63,8 @@ Engine *app_close(App *app)
     app_tasks_clear(app);
     g_free(app->slots);
     live_study_clear(&app->study);
-    g_clear_error(&app->refusal);
-    g_free(app->path_to_replace);
-    g_clear_pointer(&app->prompt, prompt_free);
+    g_clear_pointer(&app->unplayed, clip_free);
+    prompt_close(app);
     g_free(app->message);
     Engine *engine = app->engine;
     g_free(app);
@@ -157,6 +156,11 @@ void app_tell(App *app, Tone tone, const char *format, ...)
     app->message_tone = tone;
 }
 
+void app_note_save(App *app, G_GNUC_UNUSED void *data)
+{
+    app->saves++;
+}
+
 void app_follow(App *app, Session *session)
 {
     session_update(session);
@@ -175,20 +179,6 @@ void app_follow(App *app, Session *session)
         app_tell(app, TONE_BAD, "The run was not saved: %s", session_save_error(session)->message);
 }
 
-static void follow_study(App *app)
-{
-    g_autoptr(GError) error = NULL;
-    const Session *session = app->study.session;
-    if (app->order == ORDER_CANCEL)
-        run_cancel(session->run);
-    const bool is_stopped =
-        run_state(session->run) == RUN_CANCELLED || run_state(session->run) == RUN_FAILED;
-    if (((app->order == ORDER_RESUME && is_stopped) || app->order == ORDER_RERUN) &&
-        !live_study_start(&app->study, app->engine, app->settings, &error))
-        app_tell(app, TONE_BAD, "%s", error->message);
-    app_follow(app, app->study.session);
-}
-
 size_t app_pane_count(App *app)
 {
     const View *view = app_view(app);
@@ -199,8 +189,8 @@ static void update_views(App *app)
 {
     if (awaits_data(app, app->view))
         app_want_data(app);
-    if (app->study.session)
-        follow_study(app);
+    if (app->dataset)
+        live_study_follow(&app->study, app, app->settings, true);
     for (size_t i = 0; view_at(i); i++) {
         if (!app->slots[i].state && !awaits_data(app, i))
             slot_start(app, &app->slots[i], view_at(i));
@@ -223,9 +213,7 @@ void app_update(App *app)
     if (app->held_keys->len > 0 && !prompt_is_waiting(app)) {
         const int key = g_array_index(app->held_keys, int, 0);
         g_array_remove_index(app->held_keys, 0);
-        g_clear_pointer(&app->message, g_free);
-        dispatch_key(app, key);
-        app_update(app);
+        app_press(app, key);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The explorer's state. It takes keys and draws on a canvas, and knows nothing of the terminal. */
 #pragma once
 
+#include "datasets/audio/clip.h"
 #include "tui/app_tasks.h"
 #include "tui/explorer.h"
 #include "tui/help.h"
@@ -36,7 +37,6 @@ struct App {
     Settings settings;             /* of study 1. Their databases are those of every view. */
     const char *wanted_conditions; /* that the data does not allow, or NULL */
     LiveStudy study;
-    GError *refusal; /* why study 1 cannot run on this data; it then has no session */
     Order order;
     size_t saves; /* runs that have been stored */
     bool has_told_remarks;
@@ -45,10 +45,10 @@ struct App {
     ViewSlot *slots;         /* for each view */
     ViewSlot welcome, drill; /* these stand in front of it: without data, and on a figure */
     History history;
-    GArray *held_keys; /* of int: pressed while a prompt waits for a task */
     Prompt *prompt;
-    FileWriter *writer; /* of the prompt that asks for a file */
-    char *path_to_replace;
+    const TaskKind *awaited; /* the kind of task that a prompt waited for last */
+    GArray *held_keys;       /* of int: pressed meanwhile */
+    Clip *unplayed;          /* the last sound that found no sound server, or NULL */
     Help help;
     char *message; /* until the next key */
     Tone message_tone;
@@ -71,6 +71,9 @@ void app_update(App *app);
 /* Updates a session, and reports on its saving when it ends. */
 void app_follow(App *app, Session *session);
 
+/* To finish a task that has changed the store. */
+void app_note_save(App *app, void *data);
+
 /* The figures of study 1 so far. */
 const Result *app_study(const App *app);
 const Experiment *app_experiment(const App *app);
@@ -92,7 +95,7 @@ size_t app_pane_count(App *app);
 void slot_start(App *app, ViewSlot *slot, const View *view);
 void slot_clear(ViewSlot *slot, const View *view);
 
-/* Brings a numbered view to the front. */
+/* Brings a numbered view to the front, and closes any figure that was opened. */
 void app_show_view(App *app, size_t index);
 
 /* Those that the current numbered view's pane shows, or another's. */
@@ -116,6 +119,9 @@ bool app_move_to_data(App *app, Settings settings, GError **error);
 
 /* Changes nothing if they are refused. */
 bool app_change_settings(App *app, Settings settings, GError **error);
+
+/* The same, but the user is told why they are refused. Returns whether they now hold. */
+bool app_try_settings(App *app, Settings settings);
 
 void app_tell(App *app, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

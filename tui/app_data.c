@@ -36,8 +36,7 @@ static bool start_or_refuse(App *app, Settings settings, GError **error)
     }
     if (refusal)
         live_study_clear(&app->study);
-    g_clear_error(&app->refusal);
-    app->refusal = g_steal_pointer(&refusal);
+    app->study.refusal = g_steal_pointer(&refusal);
     app->settings = settings;
     return true;
 }
@@ -127,4 +126,13 @@ bool app_change_settings(App *app, Settings settings, GError **error)
     *app_settings(app) = changed;
     history_note(&app->history, app->view, before, changed);
     return true;
+}
+
+bool app_try_settings(App *app, Settings settings)
+{
+    g_autoptr(GError) error = NULL;
+    if (!settings_equal(settings, *app_settings(app)) &&
+        !app_change_settings(app, settings, &error))
+        app_tell(app, TONE_BAD, "%s", error->message);
+    return !error;
 }

@@ -46,6 +46,16 @@ void app_drop_tasks(App *app, const TaskKind *kind)
     }
 }
 
+static void conclude(App *app, const TaskKind *kind, void *data, const GError *error)
+{
+    if (!error && kind->finish)
+        kind->finish(app, data);
+    else if (error && kind->failed)
+        kind->failed(app, data, error);
+    else if (error)
+        app_tell(app, TONE_BAD, "%s%s", kind->failure ? kind->failure : "", error->message);
+}
+
 /* Finishing one may start or drop others, so the search starts over after each. */
 void app_tasks_update(App *app)
 {
@@ -58,7 +68,7 @@ void app_tasks_update(App *app)
             continue;
         }
         app->tasks = g_list_delete_link(app->tasks, link);
-        own->kind->finish(app, task_data(own->task), task_error(own->task));
+        conclude(app, own->kind, task_data(own->task), task_error(own->task));
         app_task_free(own);
         link = app->tasks;
     }

@@ -7,8 +7,11 @@
 typedef struct TaskKind {
     TaskFunc *work; /* it is cancelled when the program ends */
 
-    /* Afterwards on the drawing thread, with any error, unless the program is ending. */
-    void (*finish)(App *app, void *data, const GError *error);
+    /* One of these follows on the drawing thread, unless the program is ending. Both are optional.
+     * Without `failed`, the user is told the error, after `failure` if there is one. */
+    void (*finish)(App *app, void *data);
+    void (*failed)(App *app, void *data, const GError *error);
+    const char *failure;
 
     GDestroyNotify free; /* optional */
 

@@ -18,17 +18,18 @@ static const char *const EARS_NAMES[EARS_COUNT] = {"the predicted ears", "the me
 static const double STILL_S = 1.1, ORBIT_S = 4.7;
 
 typedef struct Playing {
-    Audition *audition; /* for the drawing thread alone */
     Run *run;
     size_t subject, ears;
     Path path;
     Clip *clip;
+    char *file; /* that it goes to, if it cannot be played */
 } Playing;
 
 static void playing_free(void *data)
 {
     Playing *playing = data;
-    run_free(playing->run);
+    g_free(playing->file);
+    g_clear_pointer(&playing->run, run_free);
     g_clear_pointer(&playing->clip, clip_free);
     g_free(playing);
 }
@@ -81,63 +82,43 @@ static bool play(void *data, const Work *work, GError **error)
     return playback_play(playing->clip, work, error);
 }
 
-typedef struct Saving {
-    Clip *clip;
-    char *path;
-} Saving;
-
-static void saving_free(void *data)
-{
-    Saving *saving = data;
-    clip_free(saving->clip);
-    g_free(saving->path);
-    g_free(saving);
-}
-
 static bool save(void *data, G_GNUC_UNUSED const Work *work, GError **error)
 {
-    const Saving *saving = data;
-    return clip_write(saving->clip, saving->path, error);
+    const Playing *playing = data;
+    return clip_write(playing->clip, playing->file, error);
 }
 
-static void finish_saving(App *app, void *data, const GError *error)
+static void tell_of_file(App *app, void *data)
 {
-    if (error)
-        app_tell(app, TONE_BAD, "%s", error->message);
-    else
-        app_tell(app, TONE_GOOD, "Wrote %s. Play it on headphones.", ((const Saving *)data)->path);
+    app_tell(app, TONE_GOOD, "Wrote %s. Play it on headphones.", ((const Playing *)data)->file);
 }
 
-static const TaskKind SAVING = {.work = save, .finish = finish_saving, .free = saving_free};
-
-static bool take_path(App *app, const char *text, const void *subject, GError **error)
+static bool write_unplayed(App *app, const char *path, G_GNUC_UNUSED GError **error)
 {
-    Audition *audition = (Audition *)subject;
-    if (!*text || !audition->unplayed)
-        return fail(error, ERROR_USAGE, "give the name of a WAV file, or press Esc");
-    const Saving saving = {.clip = g_steal_pointer(&audition->unplayed), .path = g_strdup(text)};
-    app_start_task(app, &SAVING, g_memdup2(&saving, sizeof saving));
+    static const TaskKind saving = {.work = save, .finish = tell_of_file, .free = playing_free};
+    const Playing playing = {.clip = g_steal_pointer(&app->unplayed), .file = g_strdup(path)};
+    app_start_task(app, &saving, g_memdup2(&playing, sizeof playing));
     return true;
 }
 
-static void finish_playing(App *app, void *data, const GError *error)
+static void offer_file(App *app, void *data, const GError *error)
 {
     Playing *playing = data;
-    if (!error || error_is(error, ERROR_CANCELLED))
+    if (error_is(error, ERROR_CANCELLED))
         return;
     if (!playing->clip || app->prompt) {
         app_tell(app, TONE_BAD, "%s", error->message);
         return;
     }
-    g_clear_pointer(&playing->audition->unplayed, clip_free);
-    playing->audition->unplayed = g_steal_pointer(&playing->clip);
+    g_clear_pointer(&app->unplayed, clip_free);
+    app->unplayed = g_steal_pointer(&playing->clip);
     g_clear_pointer(&app->message, g_free);
-    prompt_open_file(app, "No sound. Write it as a WAV file to", error->message, "sound.wav",
-                     take_path, playing->audition);
+    ask_where_to_write(app, "No sound. Write it as a WAV file to", error->message, "sound.wav",
+                       write_unplayed);
 }
 
 static const TaskKind PLAYING = {.work = play,
-                                 .finish = finish_playing,
+                                 .failed = offer_file,
                                  .free = playing_free,
                                  .activity = "Playing",
                                  .only_reads = true};
@@ -162,7 +143,6 @@ void audition_follow(App *app, Audition *audition, const Settings *whole, size_t
 void audition_clear(Audition *audition)
 {
     g_clear_pointer(&audition->run, run_free);
-    g_clear_pointer(&audition->unplayed, clip_free);
 }
 
 static Path path_for(Audition *audition, int key, Direction direction)
@@ -198,8 +178,7 @@ void audition_press(App *app, Audition *audition, int key, Direction direction)
     for (size_t i = 0; i < count; i++)
         requests[i] = *run_request(audition->run, i);
     audition->ears = (audition->ears + (key == 'A' ? count - 1 : 0)) % count;
-    const Playing playing = {.audition = audition,
-                             .run = run_start(app->engine, requests, count),
+    const Playing playing = {.run = run_start(app->engine, requests, count),
                              .subject = audition->subject,
                              .ears = audition->ears,
                              .path = path_for(audition, key, direction)};

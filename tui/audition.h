@@ -1,8 +1,8 @@
 /* The explorer's sound keys: noise bursts through a prediction, the measured ears or the mean. */
 #pragma once
 
-#include "datasets/audio/clip.h"
 #include "engine/run.h"
+#include "hrtf/direction.h"
 #include "tui/view.h"
 
 /* It starts as zeros, in a view's state. */
@@ -11,7 +11,6 @@ typedef struct Audition {
     size_t subject; /* in the cohort */
     size_t ears;
     bool goes_over; /* next, and not round */
-    Clip *unplayed; /* for want of a sound server */
 } Audition;
 
 #define AUDITION_OUTSIDER SIZE_MAX

@@ -1,5 +1,6 @@
 #include "tui/databases.h"
 
+#include "base/intern.h"
 #include "base/lists.h"
 #include "datasets/locate.h"
 #include "datasets/registration.h"
@@ -19,10 +20,10 @@ typedef struct Opening {
     Engine *engine;
     Settings settings;
     const Setting *setting; /* optional: one that is first set to what the user typed */
-    char *typed;
+    const char *typed;      /* interned */
     DatabasesOpened *opened;
-    void *data;
-    GDestroyNotify free_data;
+    const void *subject;
+    const char *failure;
 } Opening;
 
 static bool list_downloads(void *found, G_GNUC_UNUSED const Work *work,
@@ -32,7 +33,7 @@ static bool list_downloads(void *found, G_GNUC_UNUSED const Work *work,
     return true;
 }
 
-static void take_downloads(App *app, void *found, G_GNUC_UNUSED const GError *error)
+static void take_downloads(App *app, void *found)
 {
     g_ptr_array_unref(app->downloads);
     app->downloads = g_ptr_array_ref(found);
@@ -74,24 +75,24 @@ static bool open_all(void *data, const Work *work, GError **error)
            work_continues(work, error);
 }
 
-static void hand_over(App *app, void *data, const GError *error)
+static void tell_failure(App *app, void *data, const GError *error)
 {
     const Opening *opening = data;
-    opening->opened(app, opening->settings, error, opening->data);
+    app_tell(app, TONE_BAD, "%s%s", opening->failure ? opening->failure : "", error->message);
 }
 
-static void opening_free(void *data)
+static void hand_over(App *app, void *data)
 {
-    Opening *opening = data;
-    if (opening->data)
-        opening->free_data(opening->data);
-    g_free(opening->typed);
-    g_free(opening);
+    const Opening *opening = data;
+    g_autoptr(GError) error = NULL;
+    if (!opening->opened(app, opening->settings, opening->subject, &error))
+        tell_failure(app, data, error);
 }
 
 static const TaskKind OPENING = {.work = open_all,
                                  .finish = hand_over,
-                                 .free = opening_free,
+                                 .failed = tell_failure,
+                                 .free = g_free,
                                  .activity = "Opening the database",
                                  .only_reads = true};
 
@@ -100,24 +101,21 @@ bool databases_are_opening(const App *app)
     return app_has_task(app, &OPENING);
 }
 
-static void start_opening(App *app, Opening wanted)
+static void start_opening(App *app, Opening opening)
 {
-    Opening *opening = g_memdup2(&wanted, sizeof wanted);
-    opening->engine = app->engine;
-    if (databases_are_opening(app)) {
+    opening.engine = app->engine;
+    if (databases_are_opening(app))
         app_tell(app, TONE_BAD, "A database is still being opened; try again when it is.");
-        opening_free(opening);
-    } else {
-        app_start_task(app, &OPENING, opening);
-    }
+    else
+        app_start_task(app, &OPENING, g_memdup2(&opening, sizeof opening));
 }
 
-void open_databases(App *app, Settings settings, DatabasesOpened *opened, void *data,
-                    GDestroyNotify free_data)
+void open_databases(App *app, Settings settings, DatabasesOpened *opened, const void *subject,
+                    const char *failure)
 {
     start_opening(
         app,
-        (Opening){.settings = settings, .opened = opened, .data = data, .free_data = free_data});
+        (Opening){.settings = settings, .opened = opened, .subject = subject, .failure = failure});
 }
 
 static GStrv names_in(Settings settings, const Setting *setting)
@@ -125,26 +123,19 @@ static GStrv names_in(Settings settings, const Setting *setting)
     return g_strsplit(settings_text(settings, setting), DATABASE_SEPARATOR, 0);
 }
 
-static Settings with_names(Settings settings, const Setting *setting, GStrvBuilder *builder)
-{
-    g_auto(GStrv) names = g_strv_builder_end(builder);
-    g_autofree char *joined = g_strjoinv(DATABASE_SEPARATOR, names);
-    return settings_with(settings, setting, joined);
-}
-
 /* A database that becomes the home one gives up any other part. */
 static Settings without_home_in(Settings settings, const Setting *setting)
 {
     g_auto(GStrv) names = names_in(settings, setting);
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    g_autoptr(GString) kept = g_string_new(NULL);
     for (char **name = names; *name; name++) {
         if (!g_str_equal(*name, settings_text(settings, &SETTING_DATA)))
-            g_strv_builder_add(kept, *name);
+            text_join(kept, DATABASE_SEPARATOR, *name);
     }
-    return with_names(settings, setting, kept);
+    return settings_with(settings, setting, kept->str);
 }
 
-static void use_opened(App *app, Settings opened, const GError *error, G_GNUC_UNUSED void *data)
+static bool use_opened(App *app, Settings opened, G_GNUC_UNUSED const void *subject, GError **error)
 {
     Settings settings = with_databases_of(app->settings, opened);
     if (!g_str_equal(settings_text(opened, &SETTING_DATA),
@@ -153,9 +144,7 @@ static void use_opened(App *app, Settings opened, const GError *error, G_GNUC_UN
             without_home_in(without_home_in(settings, &SETTING_TEST_ON), &SETTING_ALSO_TRAIN);
     if (app->wanted_conditions)
         settings = settings_with(settings, &SETTING_CONDITIONS, app->wanted_conditions);
-    g_autoptr(GError) refusal = NULL;
-    if (error || !(app->dataset ? app_move_to_data : app_begin_with_data)(app, settings, &refusal))
-        app_tell(app, TONE_BAD, "%s", (error ? error : refusal)->message);
+    return (app->dataset ? app_move_to_data : app_begin_with_data)(app, settings, error);
 }
 
 void change_database(App *app, const Setting *setting, const char *names)
@@ -163,10 +152,11 @@ void change_database(App *app, const Setting *setting, const char *names)
     open_databases(app, settings_with(app->settings, setting, names), use_opened, NULL, NULL);
 }
 
+/* The names are interned. */
 static void add_once(GPtrArray *names, const char *name)
 {
     if (!names_include(names, name))
-        g_ptr_array_add(names, g_strdup(name));
+        g_ptr_array_add(names, (void *)intern(name));
 }
 
 static bool plays_other_part(const App *app, const Setting *setting, const char *name)
@@ -181,7 +171,7 @@ static bool plays_other_part(const App *app, const Setting *setting, const char 
 
 void step_database(App *app, const Setting *setting, int key)
 {
-    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
     const GPtrArray *downloads = app->downloads;
     add_once(known, setting == &SETTING_DATA ? settings_text(app->given, setting) : "");
     for (size_t i = 0; i < downloads->len; i++) {
@@ -191,10 +181,8 @@ void step_database(App *app, const Setting *setting, int key)
     }
     const char *current = settings_text(app->settings, setting);
     add_once(known, current);
-    unsigned index = 0;
-    g_ptr_array_find_with_equal_func(known, current, g_str_equal, &index);
     if (known->len > 1)
-        change_database(app, setting, known->pdata[cycle(index, known->len, key)]);
+        change_database(app, setting, cycle_among(known, intern(current), key));
     else
         ask_for_database(app, setting);
 }
@@ -206,7 +194,7 @@ bool database_take(App *app, const char *text, const void *setting, GError **err
         return fail(error, ERROR_USAGE, "give a database");
     start_opening(app, (Opening){.settings = app->settings,
                                  .setting = setting,
-                                 .typed = g_strdup(is_none ? "" : text),
+                                 .typed = intern(is_none ? "" : text),
                                  .opened = use_opened});
     return true;
 }
@@ -240,6 +228,14 @@ static GPtrArray *datasets_in(const App *app, const Setting *setting)
     g_auto(GStrv) names = names_in(app->settings, setting);
     for (char **name = names; app->dataset && *name; name++)
         g_ptr_array_add(datasets, (void *)engine_data(app->engine, *name));
+    return datasets;
+}
+
+GPtrArray *databases_all(const App *app)
+{
+    GPtrArray *datasets = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
+        g_ptr_array_extend_and_steal(datasets, datasets_in(app, PARTS[i]));
     return datasets;
 }
 

@@ -8,12 +8,13 @@
 /* `settings` with the databases of `other`. */
 Settings with_databases_of(Settings settings, Settings other);
 
-/* Called with the databases named as the engine has them, or with why one cannot be opened. */
-typedef void DatabasesOpened(App *app, Settings settings, const GError *error, void *data);
+/* Called with the databases named as the engine has them. */
+typedef bool DatabasesOpened(App *app, Settings settings, const void *subject, GError **error);
 
-/* Opens those that the settings name. It takes `data`, which may be NULL. */
-void open_databases(App *app, Settings settings, DatabasesOpened *opened, void *data,
-                    GDestroyNotify free_data);
+/* Opens those that the settings name. If that fails, or `opened` does, the user is told why after
+ * `failure`. */
+void open_databases(App *app, Settings settings, DatabasesOpened *opened, const void *subject,
+                    const char *failure);
 bool databases_are_opening(const App *app);
 
 /* These change one of the three settings: to some names, to the next that is known, or to what the
@@ -30,6 +31,9 @@ bool database_take(App *app, const char *text, const void *setting, GError **err
 void databases_look_for_downloads(App *app);
 
 const Dataset *databases_tested(const App *app);
+
+/* A new array of the Dataset in all three settings. */
+GPtrArray *databases_all(const App *app);
 
 /* New texts: the names in one setting, or "none"; all as "CIPIC+1→HUTUBS"; and all in words. */
 char *databases_named(const App *app, const Setting *setting);

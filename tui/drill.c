@@ -1,11 +1,13 @@
 #include "tui/drill.h"
 
-#include "experiment/comparison.h"
+#include "experiment/saved_run.h"
+#include "experiment/subject_errors.h"
 #include "report/by_subject.h"
 #include "report/change_table.h"
 #include "report/direction_plots.h"
 #include "report/spectrum_plots.h"
 #include "tui/app.h"
+#include "tui/databases.h"
 
 #include <math.h>
 
@@ -19,6 +21,7 @@ typedef struct Drill {
     StudyView view;
     size_t first_level; /* above which Esc closes it */
     bool has_moved;     /* until then the cursor stays on the worst subject */
+    LiveStudy saved;    /* if the figure is a saved run's */
 } Drill;
 
 /* The variant of the first level is its order. */
@@ -57,17 +60,50 @@ static void settle_subject(StudyView *view)
     step_subject(view, PRESS_NONE);
 }
 
+static void show_map(Drill *drill)
+{
+    drill->has_moved = true;
+    drill->view.direction_count = 0;
+    drill->view.page = LEVEL_MAP;
+}
+
+/* A saved run has no spectra. They are computed again, if that is sure to give the same. */
+static bool prepare_saved(App *app, Settings settings, const void *result, GError **error)
+{
+    Drill *drill = app->drill.state;
+    Session *session = drill ? drill->saved.session : NULL;
+    if (!session || session->result != result)
+        return true;
+    Experiment experiment;
+    if (!experiment_prepare(&experiment, app->engine, drill->saved.study, settings, error) ||
+        !experiment_check_memory(&experiment, error))
+        return false;
+    g_autofree char *fingerprint = saved_run_fingerprint(&experiment);
+    if (session->result->fingerprint && !g_str_equal(fingerprint, session->result->fingerprint))
+        return fail(
+            error, ERROR_DATA,
+            "its data or earmap's methods have changed since. In the list, G computes it afresh.");
+    session->experiment = experiment;
+    show_map(drill);
+    return true;
+}
+
 static void open_subject(App *app, StudyView *view)
 {
     const Result *result = study_view_result(view);
-    if (!study_method_named(result->study, result->settings, view->figure.method)) {
+    const Method *method = study_method_named(result->study, result->settings, view->figure.method);
+    Drill *drill = (Drill *)view;
+    if (!method)
         app_tell(app, TONE_PLAIN, "\"%s\" is a yardstick, with no prediction to show.",
                  result_label(result, view->figure.method));
-        return;
-    }
-    ((Drill *)view)->has_moved = true;
-    view->direction_count = 0;
-    view->page = LEVEL_MAP;
+    else if (drill->saved.session && method->external)
+        app_tell(app, TONE_PLAIN,
+                 "A saved run keeps only the scores of your own method. Its maps are in the "
+                 "study's own view.");
+    else if (!study_view_experiment(view)->cohort)
+        open_databases(app, result->settings, prepare_saved, result, "This run has no map: ");
+    else
+        show_map(drill);
 }
 
 static const StudyPage PAGE_SUBJECTS = {
@@ -81,13 +117,17 @@ static const StudyPage PAGE_SUBJECTS = {
     .move = step_subject,
     .open = open_subject};
 
-/* Another laboratory's level and equipment would hide all else. */
-static bool is_directional(const StudyView *view)
+/* Whether the figure is a mean over directions. */
+static bool has_own_map(const StudyView *view)
 {
-    const Quantity *quantity = view->figure.key ? quantity_named(view->figure.key) : NULL;
-    const Score *directional = score_of(quantity_named(KEY_DIRECTIONAL_SD));
-    return (quantity && score_of(quantity) == directional) ||
-           score_of(leading_quantity(study_view_result(view)->settings)) == directional;
+    return view->figure.key && figure_quantity(view->figure)->at;
+}
+
+/* The figure's own, or else the kind of SD that the study goes by. */
+static const Quantity *quantity_of(const StudyView *view)
+{
+    return has_own_map(view) ? figure_quantity(view->figure)
+                             : leading_quantity(study_view_result(view)->settings);
 }
 
 static size_t band_of(const StudyView *view)
@@ -99,47 +139,62 @@ static size_t band_of(const StudyView *view)
     return BAND_ALL;
 }
 
-static void add_comparisons(const StudyView *view, size_t fold, GArray *requests)
+static void add_errors(const StudyView *view, size_t fold, GArray *requests)
 {
-    ComparisonChoice choice = {view->method, study_view_tested(view), fold, view->count_index,
-                               is_directional(view)};
-    requests_add(requests, comparison_request(study_view_experiment(view), choice));
+    SubjectChoice choice = {view->method,      study_view_tested(view), fold,
+                            view->count_index, quantity_of(view),       band_of(view)};
+    requests_add(requests, subject_errors_request(study_view_experiment(view), choice));
     choice.method = &METHOD_MEAN;
-    requests_add(requests, comparison_request(study_view_experiment(view), choice));
+    requests_add(requests, subject_errors_request(study_view_experiment(view), choice));
 }
 
-static const Comparison *comparison_of(const StudyView *view)
+static const SubjectErrors *errors_of(const StudyView *view)
 {
     return run_value(view->run, AT_METHOD);
 }
 
-static const float *errors_of(const StudyView *view)
+static const float *ear_errors(const StudyView *view)
 {
-    return matrix_row(comparison_of(view)->errors_db, band_of(view)) +
-           view->ear * view->direction_count;
+    return matrix_row(errors_of(view)->values, view->ear);
 }
 
 static Direction direction_of(const StudyView *view)
 {
-    return comparison_of(view)->truth->directions[view->direction];
+    return errors_of(view)->truth->directions[view->direction];
+}
+
+static float worst_error(const SubjectErrors *errors, Ear ear)
+{
+    return matrix_row(errors->values, ear)[subject_errors_worst(errors, ear)];
+}
+
+/* The one that the figure is of, or else that with the worst direction. */
+static Ear worst_ear(const StudyView *view)
+{
+    for (Ear ear = 0; ear < EAR_COUNT; ear++) {
+        if (g_str_has_suffix(quantity_of(view)->key, EAR_NAMES[ear]))
+            return ear;
+    }
+    return worst_error(errors_of(view), EAR_RIGHT) > worst_error(errors_of(view), EAR_LEFT)
+               ? EAR_RIGHT
+               : EAR_LEFT;
 }
 
 /* The cursor starts on the worst ear and direction. */
 static void settle_direction(StudyView *view)
 {
-    const Comparison *comparison = comparison_of(view);
-    if (view->direction_count == comparison->truth->count)
+    const SubjectErrors *errors = errors_of(view);
+    if (view->direction_count == errors->truth->count)
         return;
-    const size_t worst = comparison_worst(comparison, band_of(view));
-    view->direction_count = comparison->truth->count;
-    view->direction = worst % view->direction_count;
-    view->ear = (Ear)(worst / view->direction_count);
+    view->direction_count = errors->truth->count;
+    view->ear = worst_ear(view);
+    view->direction = subject_errors_worst(errors, view->ear);
 }
 
 /* The left of the map is the listener's left, where azimuths are positive. */
 static void step_direction(StudyView *view, int key)
 {
-    const Head *head = comparison_of(view)->truth;
+    const Head *head = errors_of(view)->truth;
     const Direction from = direction_of(view);
     const bool is_sideways = key == PRESS_LEFT || key == PRESS_RIGHT;
     const double least_deg =
@@ -160,32 +215,41 @@ static void step_direction(StudyView *view, int key)
     }
 }
 
-static const char *method_label(const StudyView *view)
+static void set_caption(Plot *plot, const StudyView *view, bool is_of_one_ear)
 {
-    return result_label(study_view_result(view), view->method->choice.name);
+    const Result *result = study_view_result(view);
+    g_autoptr(GString) text = g_string_new(study_view_subject_name(view));
+    if (is_of_one_ear)
+        g_string_append_printf(text, ", %s ear", EAR_NAMES[view->ear]);
+    g_string_append_printf(text, ", %s", result_label(result, view->method->choice.name));
+    if (study_view_count(view) > 0)
+        g_string_append_printf(text, " from %zu directions", study_view_count(view));
+    plot_set_subtitle(
+        plot, "%s%s%s%s", text->str,
+        quantity_is_intraconic(quantity_of(view), result->settings) ? ", intraconic part" : "",
+        quantity_is_directional(quantity_of(view)) ? ", levels matched" : "",
+        result_is_leaked(result) ? ", LEAKED" : "");
 }
 
-static void set_caption(Plot *plot, const StudyView *view)
+/* Such as SD or ILD. That of one ear goes by its score's name, since the ear may change. */
+static const char *score_name(const StudyView *view)
 {
-    g_autofree char *count = study_view_count(view)
-                                 ? g_strdup_printf(" from %zu directions", study_view_count(view))
-                                 : g_strdup("");
-    plot_set_subtitle(plot, "%s, %s ear, %s%s%s%s", study_view_subject_name(view),
-                      EAR_NAMES[view->ear], method_label(view), count,
-                      is_directional(view) ? ", levels matched" : "",
-                      result_is_leaked(study_view_result(view)) ? ", LEAKED" : "");
+    const Quantity *quantity = quantity_of(view);
+    return quantity->at == distortion_at ? score_of(quantity)->choice.label : quantity->heading;
 }
 
 static GPtrArray *map_plots(G_GNUC_UNUSED App *app, const StudyView *view)
 {
-    const Head *head = comparison_of(view)->truth;
-    Plot *plot = direction_map_plot(g_strdup_printf("%s, %s kHz",
-                                                    is_directional(view) ? "Directional SD" : "SD",
-                                                    BANDS[band_of(view)].name),
-                                    head->directions, errors_of(view), head->count, "dB");
-    set_caption(plot, view);
+    const Head *head = errors_of(view)->truth;
+    const Quantity *quantity = quantity_of(view);
+    char *title = score_of(quantity)->needs_whole_set
+                      ? g_strdup(quantity->title)
+                      : g_strdup_printf("%s, %s kHz", score_name(view), BANDS[band_of(view)].name);
+    Plot *plot =
+        direction_map_plot(title, head->directions, ear_errors(view), head->count, quantity->unit);
+    set_caption(plot, view, !quantity->is_interaural);
     for (size_t i = 0; i < head->count; i++) {
-        if (isnan(errors_of(view)[i]))
+        if (isnan(ear_errors(view)[i]))
             direction_map_mark(plot, "measured", SYMBOL_RING, head->directions[i]);
     }
     direction_map_mark(plot, "cursor", SYMBOL_SQUARE, direction_of(view));
@@ -199,29 +263,41 @@ static char *direction_name(const StudyView *view)
                            lround(direction_elevation_deg(direction_of(view))));
 }
 
-static char *direction_hint(const StudyView *view)
+/* The title has the ear, and on the spectra the direction too. */
+static char *error_hint(const StudyView *view)
 {
-    g_autofree char *name = direction_name(view);
-    const float error_db = errors_of(view)[view->direction];
-    const bool is_worst = comparison_worst(comparison_of(view), band_of(view)) ==
-                          view->ear * view->direction_count + view->direction;
-    if (isnan(error_db))
-        return g_strdup_printf("%s was measured, so it is not scored.", name);
-    return g_strdup_printf("%s, %s ear: SD %.1f dB%s.", name, EAR_NAMES[view->ear], error_db,
+    const float error = ear_errors(view)[view->direction];
+    const bool is_worst = error == worst_error(errors_of(view), worst_ear(view));
+    if (isnan(error))
+        return g_strdup("It was measured, so it is not scored.");
+    return g_strdup_printf("%s %.1f %s%s.", score_name(view), error, quantity_of(view)->unit,
                            is_worst ? ", this subject's worst" : "");
+}
+
+static char *map_hint(const StudyView *view)
+{
+    g_autofree char *name = direction_name(view), *error = error_hint(view);
+    return g_strconcat(name, ": ", error, NULL);
+}
+
+/* In the band that the score looks at. */
+static void add_spectrum(Plot *plot, const char *name, size_t style, const Head *head,
+                         const StudyView *view)
+{
+    const size_t bins = score_of(quantity_of(view))->needs_whole_set ? FULL_BINS : PAPER_BINS;
+    const Matrix spectra_db = spectra_in_band(head_ear(head, view->ear), bins);
+    spectrum_plot_add_band(plot, name, style, matrix_row(spectra_db, view->direction), bins);
 }
 
 static GPtrArray *spectra_plots(G_GNUC_UNUSED App *app, const StudyView *view)
 {
-    const Comparison *own = comparison_of(view), *mean = run_value(view->run, AT_MEAN);
+    const SubjectErrors *own = errors_of(view), *mean = run_value(view->run, AT_MEAN);
     Plot *plot = spectrum_plot(direction_name(view));
-    set_caption(plot, view);
+    set_caption(plot, view, true);
     if (view->method != &METHOD_MEAN)
-        spectrum_plot_add(plot, METHOD_MEAN.choice.label, 2,
-                          head_spectrum(mean->guess, view->ear, view->direction));
-    spectrum_plot_add(plot, view->method->choice.label, 1,
-                      head_spectrum(own->guess, view->ear, view->direction));
-    spectrum_plot_add(plot, "Measured", 0, head_spectrum(own->truth, view->ear, view->direction));
+        add_spectrum(plot, METHOD_MEAN.choice.label, 2, mean->guess, view);
+    add_spectrum(plot, view->method->choice.label, 1, own->guess, view);
+    add_spectrum(plot, "Measured", 0, own->truth, view);
     return plots_of(plot, NULL);
 }
 
@@ -232,11 +308,11 @@ static const StudyPage PAGE_SPECTRA = {
         "gap of one "
         "size all along is a level offset. A notch in the wrong place misleads a listener more.",
     .picks = PICKS_SUBJECT | PICKS_EAR,
-    .add_requests = add_comparisons,
+    .add_requests = add_errors,
     .plots = spectra_plots,
     .settle = settle_direction,
     .move = step_direction,
-    .hint = direction_hint,
+    .hint = error_hint,
     .direction = direction_of};
 
 static const StudyPage *const LEVELS[] = {&PAGE_SUBJECTS, &PAGE_ERROR_MAP, &PAGE_SPECTRA, NULL};
@@ -269,16 +345,15 @@ static void open_direction(App *app, StudyView *view)
 
 const StudyPage PAGE_ERROR_MAP = {
     .name = "Map",
-    .about = "One test subject's spectral distortion at each direction, "
-             "for one ear. The middle of the map is "
-             "straight ahead. The line below says when the cursor is on the worst direction.",
+    .about = "One test subject's error at each direction. The middle of the map is straight ahead. "
+             "The line below says when the cursor is on the worst direction.",
     .picks = PICKS_METHOD | PICKS_SUBJECT | PICKS_EAR | PICKS_COUNT,
-    .add_requests = add_comparisons,
+    .add_requests = add_errors,
     .plots = map_plots,
     .settle = settle_direction,
     .move = step_direction,
     .open = open_direction,
-    .hint = direction_hint,
+    .hint = map_hint,
     .direction = direction_of};
 
 void drill_open_figure(App *app, const StudyView *from, FigureLink figure)
@@ -293,14 +368,34 @@ void drill_open_figure(App *app, const StudyView *from, FigureLink figure)
     }
 }
 
-static bool back(App *app, void *state)
+void drill_open_saved(App *app, const Result *result, FigureLink figure)
+{
+    LiveStudy saved;
+    live_study_of_saved(&saved, app->engine, result);
+    drill_open_figure(app, &(StudyView){.live = &saved}, figure);
+    Drill *drill = app->drill.state;
+    drill->saved = saved;
+    drill->view.live = &drill->saved;
+}
+
+static void clear(void *state)
+{
+    study_view_clear(state);
+    live_study_clear(&((Drill *)state)->saved);
+}
+
+static const char *source(G_GNUC_UNUSED App *app, void *state)
+{
+    return ((const Drill *)state)->saved.session ? study_view_result(state)->dataset_name : NULL;
+}
+
+static void go_up(App *app, void *state, G_GNUC_UNUSED int key)
 {
     Drill *drill = state;
     if (drill->view.page > drill->first_level)
         drill->view.page--;
     else
         app_show_view(app, app->view);
-    return true;
 }
 
 static void update(App *app, void *state, bool is_shown)
@@ -313,18 +408,14 @@ static void update(App *app, void *state, bool is_shown)
         app_show_view(app, app->view);
 }
 
-static bool is_spectral_distortion(const StudyView *view)
-{
-    const char *key = view->figure.key;
-    return !key || g_str_equal(key, KEY_SD) || g_str_equal(key, KEY_DIRECTIONAL_SD);
-}
-
 /* The way that led here is above it. */
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     const StudyView *view = state;
     Rect line = rect_cut_top(&body, 1);
     canvas_print(canvas, &line, TONE_FAINT, " %s", view_at(app->view)->name);
+    if (source(app, state))
+        canvas_print(canvas, &line, TONE_FAINT, " > %s", source(app, state));
     if (view->figure.method) {
         g_autofree char *name = figure_name(view->figure);
         canvas_print(canvas, &line, view->page == LEVEL_SUBJECTS ? TONE_STRONG : TONE_FAINT,
@@ -333,10 +424,14 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     if (view->page >= LEVEL_MAP)
         canvas_print(canvas, &line, view->page == LEVEL_MAP ? TONE_STRONG : TONE_FAINT, " > %s",
                      study_view_subject_name(view));
-    if (view->page == LEVEL_MAP && !is_spectral_distortion(view))
-        canvas_print(canvas, &line, TONE_PLAIN, " (only SD has a map)");
     if (view->page == LEVEL_SPECTRA)
         canvas_print(canvas, &line, TONE_STRONG, " > spectra");
+    if (view->page == LEVEL_MAP && !has_own_map(view)) {
+        line = rect_cut_top(&body, 1);
+        canvas_print(canvas, &line, TONE_PLAIN,
+                     " That figure has no value at one direction, so the map shows %s.",
+                     score_name(view));
+    }
     study_view_draw(app, state, canvas, body);
 }
 
@@ -357,11 +452,6 @@ static void next_subject(G_GNUC_UNUSED App *app, void *state, int key)
     view->direction_count = 0;
 }
 
-static void go_up(App *app, void *state, G_GNUC_UNUSED int key)
-{
-    back(app, state);
-}
-
 static const Action ACTIONS[] = {
     {{PRESS_ENTER},
      "open",
@@ -372,7 +462,7 @@ static const Action ACTIONS[] = {
     {{'<', '>'}, "subject", "Go to the subject before, or the next", next_subject},
     {EAR_KEYS},
     AUDITION_ACTIONS(study_view_play),
-    {{'S'}, NULL, "Sort the subjects by name, or by the figure", sort},
+    {{'S'}, "sort", "Sort the subjects by name, or by the figure", sort},
     {{0}, NULL, NULL, NULL},
 };
 
@@ -383,7 +473,8 @@ const View VIEW_DRILL = {
              "subject, and last to the spectra at one direction.",
     .actions = ACTIONS,
     .state_size = sizeof(Drill),
-    .clear = study_view_clear,
+    .clear = clear,
+    .source = source,
     .update = update,
     .draw = draw,
     STUDY_VIEW_FUNCTIONS,

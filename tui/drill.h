@@ -10,3 +10,6 @@ extern const View VIEW_DRILL;
 extern const StudyPage PAGE_ERROR_MAP;
 
 void drill_open_figure(App *app, const StudyView *from, FigureLink figure);
+
+/* The same for a figure of a saved run. Its databases are opened when a map is asked for. */
+void drill_open_saved(App *app, const Result *result, FigureLink figure);

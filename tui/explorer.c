@@ -86,7 +86,7 @@ bool explorer_run(Dataset *dataset, const ExplorerOptions *options, GError **err
     int pause_ms = PROGRESS_INTERVAL_MS;
     do
         redraw(app, terminal);
-    while (await_change(app, terminal, &pause_ms));
+    while (!app->wants_to_quit && await_change(app, terminal, &pause_ms));
     g_clear_pointer(&terminal, terminal_close);
     app_update(app);
     leave(app_close(g_steal_pointer(&app)));

@@ -131,12 +131,21 @@ static int draw_keys(App *app, const Canvas *canvas, Rect *line, const Action *t
     return total;
 }
 
-static void draw_footer(App *app, const Canvas *canvas, Rect line)
+/* A page that has the whole window has no use for Tab, so all but help and quit give way if that
+ * makes room for all of its own keys. */
+static void draw_footer(App *app, const Canvas *canvas, Rect line, bool shows_settings)
 {
-    const Action *tables[APP_ACTION_TABLES];
+    const Action *tables[APP_ACTION_TABLES], *last = GLOBAL_ACTIONS;
     const size_t count = app_actions(app, tables);
-    Rect global = rect_cut_right(&line, draw_keys(app, NULL, NULL, GLOBAL_ACTIONS));
-    draw_keys(app, canvas, &global, GLOBAL_ACTIONS);
+    while (last->keys[0] != '?')
+        last++;
+    const int room = line.width - draw_keys(app, NULL, NULL, tables[0]);
+    const bool gives_way = !shows_settings && count > 1 && app_pane_count(app) == 1 &&
+                           room < draw_keys(app, NULL, NULL, GLOBAL_ACTIONS) &&
+                           room >= draw_keys(app, NULL, NULL, last);
+    const Action *globals = gives_way ? last : GLOBAL_ACTIONS;
+    Rect right = rect_cut_right(&line, draw_keys(app, NULL, NULL, globals));
+    draw_keys(app, canvas, &right, globals);
     for (size_t i = 0; i + 1 < count; i++)
         draw_keys(app, canvas, &line, tables[i]);
 }
@@ -145,13 +154,13 @@ static char *hint_text(App *app)
 {
     if (app->message)
         return g_strdup(app->message);
+    char *progress = app->prompt && !prompt_is_waiting(app) ? NULL : app_tasks_progress(app);
+    if (progress)
+        return progress;
     if (app->prompt && app->prompt->advise)
         return app->prompt->advise(app, app->prompt->text->str);
     if (app->prompt)
         return g_strdup(app->prompt->advice);
-    char *progress = app_tasks_progress(app);
-    if (progress)
-        return progress;
     if (app_has_settings(app) && app_slot(app)->focus == FOCUS_SETTINGS)
         return settings_pane_hint(app);
     if (!app_view_can_work(app))
@@ -198,15 +207,16 @@ void frame_draw(App *app, const Canvas *canvas)
         rect_cut_top(&layout.settings, 1);
         draw_pages(app, canvas, (Rect){0, rect_cut_top(&layout.body, 1).y, canvas->area.width, 1});
     }
-    if (shows_settings)
-        settings_pane_draw(app, canvas, layout.settings);
+    app_slot(app)->settings_pane.beside = (TableBeside){0};
     if (app_view_can_work(app))
         view->draw(app, app_slot(app)->state, canvas, layout.body);
     else
-        progress_draw_notice(canvas, layout.body, app->refusal->message);
+        progress_draw_notice(canvas, layout.body, app->study.refusal->message);
+    if (shows_settings)
+        settings_pane_draw(app, canvas, layout.settings);
     const bool has_room_for_keys = draw_hint(app, canvas, layout.hint);
     if (app->prompt)
         prompt_draw(app->prompt, canvas, layout.keys);
     else if (has_room_for_keys)
-        draw_footer(app, canvas, layout.keys);
+        draw_footer(app, canvas, layout.keys, shows_settings);
 }

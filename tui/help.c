@@ -69,7 +69,7 @@ static char *cursor_text(App *app)
     if (app_has_settings(app) && app_slot(app)->focus == FOCUS_SETTINGS)
         return settings_pane_explain(app);
     if (!app_view_can_work(app))
-        return naming_in_quotes(app->refusal->message);
+        return naming_in_quotes(app->study.refusal->message);
     return view->explain ? view->explain(app, app_slot(app)->state) : NULL;
 }
 

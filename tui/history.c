@@ -38,7 +38,7 @@ static bool go_to(App *app, Stop stop, GError **error)
                                error);
 }
 
-static void travel(App *app, GSList **from, GSList **to, const char *verb)
+static void travel(App *app, GSList **from, GSList **to, const char *verb, const char *done)
 {
     if (!*from) {
         app_tell(app, TONE_PLAIN, "There is nothing to %s.", verb);
@@ -58,16 +58,15 @@ static void travel(App *app, GSList **from, GSList **to, const char *verb)
     *to = g_slist_prepend(*to, g_memdup2(&left, sizeof left));
     g_autofree char *change = settings_change_text(view_settings(view_at(left.view)), left.settings,
                                                    *app_view_settings(app, left.view));
-    app_tell(app, TONE_PLAIN, "%c%sne%s%s", g_ascii_toupper(*verb), verb + 1, *change ? ": " : ".",
-             change);
+    app_tell(app, TONE_PLAIN, "%s%s%s", done, *change ? ": " : ".", change);
 }
 
 void history_undo(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
-    travel(app, &app->history.undoable, &app->history.redoable, "undo");
+    travel(app, &app->history.undoable, &app->history.redoable, "undo", "Undone");
 }
 
 void history_redo(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
 {
-    travel(app, &app->history.redoable, &app->history.undoable, "redo");
+    travel(app, &app->history.redoable, &app->history.undoable, "redo", "Redone");
 }

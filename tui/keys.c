@@ -44,6 +44,7 @@ static const KeyMeaning MEANINGS[] = {
     {{'%'}, "paper", .meaning = "Show or hide the paper's figures"},
     {{'s'}, "sweep", "Sweep one or two settings", true},
     {{'S'}, "sort", .meaning = "Sort the rows another way"},
+    {{'G'}, "restore", .meaning = "Go back to a saved run's data and settings"},
     {{'P'}, "pin", .meaning = "Pin this, to compare others with it"},
     {{'*'}, "mark", .meaning = "Mark the point under the cursor"},
     {{'/'}, "find", "Find a label or a row", true},
@@ -105,16 +106,7 @@ char *key_label(int key)
 
 int key_without_vi(int key)
 {
-    switch (key) {
-    case 'h':
-        return PRESS_LEFT;
-    case 'j':
-        return PRESS_DOWN;
-    case 'k':
-        return PRESS_UP;
-    case 'l':
-        return PRESS_RIGHT;
-    default:
-        return key;
-    }
+    static const int arrows[] = {
+        ['h'] = PRESS_LEFT, ['j'] = PRESS_DOWN, ['k'] = PRESS_UP, ['l'] = PRESS_RIGHT};
+    return key >= 'h' && key <= 'l' && arrows[key] ? arrows[key] : key;
 }

@@ -2,7 +2,6 @@
 
 #include "datasets/prediction_files.h"
 #include "tui/app.h"
-#include "tui/app_tasks.h"
 
 typedef struct Writing {
     Experiment experiment;
@@ -18,16 +17,11 @@ static bool write_files(void *data, const Work *work, GError **error)
     return written != NULL;
 }
 
-static void tell_outcome(App *app, void *data, const GError *error)
+static void tell_outcome(App *app, void *data)
 {
     const Writing *writing = data;
-    if (error_is(error, ERROR_CANCELLED))
-        app_tell(app, TONE_BAD, "Stopped: %s has only some of the predictions.", writing->folder);
-    else if (error)
-        app_tell(app, TONE_BAD, "%s", error->message);
-    else
-        app_tell(app, TONE_GOOD, "Wrote the predictions to %s%s%s", writing->folder,
-                 writing->remark ? "; " : "", writing->remark ? writing->remark : "");
+    app_tell(app, TONE_GOOD, "Wrote the predictions to %s%s%s", writing->folder,
+             writing->remark ? "; " : "", writing->remark ? writing->remark : "");
 }
 
 static void writing_free(void *data)
@@ -40,6 +34,7 @@ static void writing_free(void *data)
 
 static const TaskKind WRITING = {.work = write_files,
                                  .finish = tell_outcome,
+                                 .failure = "Not all of the predictions were written: ",
                                  .free = writing_free,
                                  .activity = "Writing the predictions"};
 
@@ -49,7 +44,8 @@ static bool take_folder(App *app, const char *folder, const void *study, GError 
     if (!*folder)
         return fail(error, ERROR_USAGE, "give the name of a folder");
     if (!experiment_prepare(&writing.experiment, app->engine, study, app_study_settings(app, study),
-                            error))
+                            error) ||
+        !experiment_check_memory(&writing.experiment, error))
         return false;
     writing.folder = g_strdup(folder);
     app_start_task(app, &WRITING, g_memdup2(&writing, sizeof writing));

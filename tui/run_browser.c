@@ -16,7 +16,7 @@ const RunEntry *browser_entry(const RunBrowser *browser)
 const Result *browser_result(const RunBrowser *browser)
 {
     const RunEntry *entry = browser_entry(browser);
-    return entry && entry->id == browser->shown_id ? browser->shown : NULL;
+    return entry && entry->id == browser->shown.id ? browser->shown.result : NULL;
 }
 
 static bool has_baseline(const RunBrowser *browser)
@@ -37,9 +37,9 @@ Table *browser_comparison(const RunBrowser *browser)
 {
     const Result *result = browser_result(browser);
     const bool has_other =
-        result && wanted_other(browser) && wanted_other(browser) == browser->other_id;
+        result && wanted_other(browser) && wanted_other(browser) == browser->other.id;
     return comparison_table_with(
-        result ? result : browser_entry(browser)->head, has_other ? browser->other : NULL,
+        result ? result : browser_entry(browser)->head, has_other ? browser->other.result : NULL,
         has_baseline(browser) ? "the baseline" : "the run before", browser->order.quantity);
 }
 
@@ -76,9 +76,7 @@ void browser_next_method(RunBrowser *browser, int key)
     g_autoptr(GPtrArray) methods = run_entries_methods(browser->entries);
     g_ptr_array_insert(methods, 0, NULL);
     RunOrder order = browser->order;
-    unsigned index = 0;
-    g_ptr_array_find(methods, order.method, &index);
-    order.method = methods->pdata[cycle(index, methods->len, key)];
+    order.method = cycle_among(methods, order.method, key);
     browser_set_order(browser, order);
 }
 
@@ -107,7 +105,7 @@ static bool list_further(void *data, G_GNUC_UNUSED const Work *work, G_GNUC_UNUS
     return true;
 }
 
-static void take_list(App *app, void *data, G_GNUC_UNUSED const GError *error)
+static void take_list(App *app, void *data)
 {
     Listing *listing = data;
     RunBrowser *browser = listing->browser;
@@ -134,8 +132,9 @@ static const TaskKind LISTING = {
     .work = list_further, .finish = take_list, .free = listing_free, .only_reads = true};
 
 typedef struct Fetching {
-    const char *id, **id_place;
-    Result *result, **place;
+    const char *id;
+    Result *result;
+    WholeRun *place;
 } Fetching;
 
 static bool read_whole(void *data, G_GNUC_UNUSED const Work *work, GError **error)
@@ -145,14 +144,18 @@ static bool read_whole(void *data, G_GNUC_UNUSED const Work *work, GError **erro
     return fetching->result != NULL;
 }
 
-static void take_whole(App *app, void *data, const GError *error)
+static void take_whole(G_GNUC_UNUSED App *app, void *data)
 {
     Fetching *fetching = data;
-    if (error)
-        app_tell(app, TONE_BAD, "%s", error->message);
-    g_clear_pointer(fetching->place, result_unref);
-    *fetching->place = g_steal_pointer(&fetching->result);
-    *fetching->id_place = fetching->id;
+    g_clear_pointer(&fetching->place->result, result_unref);
+    *fetching->place = (WholeRun){fetching->id, g_steal_pointer(&fetching->result)};
+}
+
+/* It counts as read, so that it is not tried again and again. */
+static void take_nothing(App *app, void *data, const GError *error)
+{
+    take_whole(app, data);
+    app_tell(app, TONE_BAD, "%s", error->message);
 }
 
 static void fetching_free(void *data)
@@ -162,16 +165,16 @@ static void fetching_free(void *data)
     g_free(fetching);
 }
 
-static const TaskKind FETCHING = {
-    .work = read_whole, .finish = take_whole, .free = fetching_free, .only_reads = true};
+static const TaskKind FETCHING = {.work = read_whole,
+                                  .finish = take_whole,
+                                  .failed = take_nothing,
+                                  .free = fetching_free,
+                                  .only_reads = true};
 
-static void keep_read(App *app, const char *id, const char **id_place, Result **place)
+static void keep_read(App *app, const char *id, WholeRun *place)
 {
-    if (id == *id_place || app_has_task(app, &FETCHING))
-        return;
-    Fetching *fetching = g_new(Fetching, 1);
-    *fetching = (Fetching){.id = id, .id_place = id_place, .place = place};
-    app_start_task(app, &FETCHING, fetching);
+    if (id != place->id && !app_has_task(app, &FETCHING))
+        app_start_task(app, &FETCHING, g_memdup2(&(Fetching){id, NULL, place}, sizeof(Fetching)));
 }
 
 static bool write_pin(void *id, G_GNUC_UNUSED const Work *work, GError **error)
@@ -179,13 +182,8 @@ static bool write_pin(void *id, G_GNUC_UNUSED const Work *work, GError **error)
     return store_set_baseline(id, error);
 }
 
-static void tell_of_pin(App *app, G_GNUC_UNUSED void *id, const GError *error)
-{
-    if (error)
-        app_tell(app, TONE_BAD, "The baseline will not be remembered: %s", error->message);
-}
-
-static const TaskKind PINNING = {.work = write_pin, .finish = tell_of_pin};
+static const TaskKind PINNING = {.work = write_pin,
+                                 .failure = "The baseline will not be remembered: "};
 
 void browser_pin(RunBrowser *browser, const char *id)
 {
@@ -200,15 +198,10 @@ static bool write_name(void *data, G_GNUC_UNUSED const Work *work, GError **erro
     return store_set_name(texts[0], texts[1], error);
 }
 
-static void note_name(App *app, G_GNUC_UNUSED void *data, const GError *error)
-{
-    app->saves++;
-    if (error)
-        app_tell(app, TONE_BAD, "The name was not saved: %s", error->message);
-}
-
-static const TaskKind NAMING_A_RUN = {
-    .work = write_name, .finish = note_name, .free = (GDestroyNotify)g_strfreev};
+static const TaskKind NAMING_A_RUN = {.work = write_name,
+                                      .finish = app_note_save,
+                                      .failure = "The name was not saved: ",
+                                      .free = (GDestroyNotify)g_strfreev};
 
 void name_run(App *app, const char *id, const char *name)
 {
@@ -228,7 +221,7 @@ void browser_update(RunBrowser *browser, App *app, bool is_shown)
         return;
     }
     if (!app_has_task(app, &LISTING) &&
-        (!browser->is_current || browser->saves_seen != app->saves || browser->list->unsettled)) {
+        (!browser->is_current || browser->saves_seen != app->saves || browser->list->unread)) {
         browser->is_current = true;
         browser->saves_seen = app->saves;
         Listing *listing = g_new(Listing, 1);
@@ -237,16 +230,16 @@ void browser_update(RunBrowser *browser, App *app, bool is_shown)
     }
     if (!browser_entry(browser))
         return;
-    keep_read(app, browser_entry(browser)->id, &browser->shown_id, &browser->shown);
+    keep_read(app, browser_entry(browser)->id, &browser->shown);
     if (wanted_other(browser))
-        keep_read(app, wanted_other(browser), &browser->other_id, &browser->other);
+        keep_read(app, wanted_other(browser), &browser->other);
 }
 
 void browser_clear(RunBrowser *browser)
 {
     g_clear_pointer(&browser->entries, g_array_unref);
     g_clear_pointer(&browser->list, run_list_unref);
-    g_clear_pointer(&browser->shown, result_unref);
-    g_clear_pointer(&browser->other, result_unref);
+    g_clear_pointer(&browser->shown.result, result_unref);
+    g_clear_pointer(&browser->other.result, result_unref);
     g_clear_pointer(&browser->differences.settings, g_ptr_array_unref);
 }

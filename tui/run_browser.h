@@ -4,6 +4,12 @@
 #include "report/runs_report.h"
 #include "tui/view.h"
 
+/* A run with all its figures. The result is NULL if it cannot be read. */
+typedef struct WholeRun {
+    const char *id; /* interned */
+    Result *result;
+} WholeRun;
+
 typedef struct RunBrowser {
     RunList *list; /* NULL until the first part is read */
     RunOrder order;
@@ -12,9 +18,7 @@ typedef struct RunBrowser {
     size_t selected;
     const char *baseline_id; /* interned, or NULL */
 
-    /* The selected run and what it is set against, whole, once they are read; and their ids. */
-    Result *shown, *other;
-    const char *shown_id, *other_id;
+    WholeRun shown, other; /* the selected run and what it is set against, once they are read */
 
     size_t saves_seen;
     bool is_current, has_pinned, is_pin_unsaved, has_moved;

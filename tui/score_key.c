@@ -1,20 +1,19 @@
 #include "tui/score_key.h"
 
-#include "report/findings.h"
 #include "tui/app.h"
 
 static bool is_computed(App *app, const Quantity *quantity)
 {
-    const Study *study = app_view(app)->study;
+    const Study *study = view_at(app->view)->study;
     return !study || score_is_run(score_of(quantity), study_settings(study, *app_settings(app)));
 }
 
 const Quantity *app_quantity(App *app)
 {
-    const Quantity *chosen = app_slot(app)->quantity;
+    const Quantity *chosen = app->slots[app->view].quantity;
     if (chosen && is_computed(app, chosen))
         return chosen;
-    return leading_quantity(app_view(app)->study ? *app_settings(app) : (Settings){0});
+    return leading_quantity(view_at(app->view)->study ? *app_settings(app) : (Settings){0});
 }
 
 /* SD, then the model's scores, which the Study view has from the start, then the rest. */
@@ -33,14 +32,9 @@ static GPtrArray *errors_in_order(void)
 void choose_score(App *app, G_GNUC_UNUSED void *state, int key)
 {
     g_autoptr(GPtrArray) errors = errors_in_order();
-    unsigned index = 0;
-    g_ptr_array_find(errors, app_quantity(app), &index);
-    const Quantity *next = errors->pdata[cycle(index, errors->len, key)];
-    g_autoptr(GError) error = NULL;
+    const Quantity *next = cycle_among(errors, app_quantity(app), key);
     if (is_computed(app, next) ||
-        app_change_settings(app, settings_with(*app_settings(app), &SETTING_METRICS, "all"),
-                            &error))
-        app_slot(app)->quantity = next;
-    else
-        app_tell(app, TONE_BAD, "%s", error->message);
+        app_try_settings(app, settings_toggled(*app_settings(app), &SETTING_METRICS,
+                                               score_of(next)->choice.name)))
+        app->slots[app->view].quantity = next;
 }

@@ -8,8 +8,8 @@
  * compute that. */
 const Quantity *app_quantity(App *app);
 
-/* Goes on to the next error. If the view's study lacks that, it computes every score from
- * now on. */
+/* Goes on to the next error. If the view's study lacks that, it computes that score too from now
+ * on. */
 void choose_score(App *app, void *state, int key);
 
 #define SCORE_KEYS {'y', 'Y'}, "score", "Show the next score, or the one before", choose_score

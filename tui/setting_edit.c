@@ -1,5 +1,6 @@
 #include "tui/setting_edit.h"
 
+#include "base/intern.h"
 #include "datasets/setting_input.h"
 #include "experiment/layout.h"
 #include "methods/anthropometric/fold_graph.h"
@@ -43,17 +44,8 @@ char *setting_explain(const Setting *setting)
     return g_strdup_printf("%s. It takes %s.", setting->help, accepted);
 }
 
-static void change(App *app, Settings changed)
-{
-    g_autoptr(GError) error = NULL;
-    if (!settings_equal(changed, *app_settings(app)) && !app_change_settings(app, changed, &error))
-        app_tell(app, TONE_BAD, "%s", error->message);
-}
-
-/* A layout that is read from a file, for a view. */
 typedef struct LayoutReading {
-    size_t view;
-    char *path;
+    const char *path; /* interned */
     Settings read;
 } LayoutReading;
 
@@ -63,28 +55,21 @@ static bool read_layout(void *data, G_GNUC_UNUSED const Work *work, GError **err
     return setting_take(&reading->read, &SETTING_LAYOUT, reading->path, error);
 }
 
-static void use_layout(App *app, void *data, const GError *error)
+static void use_layout(App *app, void *data)
 {
     const LayoutReading *reading = data;
-    if (error) {
-        app_tell(app, TONE_BAD, "%s", error->message);
-        return;
-    }
-    app_show_view(app, reading->view);
     Settings changed = *app_settings(app);
     setting_take(&changed, &SETTING_DIRECTIONS, settings_text(reading->read, &SETTING_DIRECTIONS),
                  NULL);
-    change(app, changed);
+    prompt_close(app);
+    app_try_settings(app, changed);
 }
 
-static void layout_reading_free(void *data)
-{
-    g_free(((LayoutReading *)data)->path);
-    g_free(data);
-}
-
-static const TaskKind LAYOUT_READING = {
-    .work = read_layout, .finish = use_layout, .free = layout_reading_free, .only_reads = true};
+static const TaskKind LAYOUT_READING = {.work = read_layout,
+                                        .finish = use_layout,
+                                        .failed = prompt_refuse,
+                                        .free = g_free,
+                                        .only_reads = true};
 
 bool setting_answer(App *app, const char *text, const void *subject, GError **error)
 {
@@ -95,9 +80,9 @@ bool setting_answer(App *app, const char *text, const void *subject, GError **er
     if (is_database(setting))
         return database_take(app, text, setting, error);
     if (setting == &SETTING_LAYOUT && !settings_parse(&changed, setting, text, NULL)) {
-        LayoutReading *reading = g_new(LayoutReading, 1);
-        *reading = (LayoutReading){.view = app->view, .path = path_expand(text)};
-        app_start_task(app, &LAYOUT_READING, reading);
+        g_autofree char *path = path_expand(text);
+        prompt_await(app, &LAYOUT_READING,
+                     g_memdup2(&(LayoutReading){.path = intern(path)}, sizeof(LayoutReading)));
         return true;
     }
     return setting_take(&changed, setting, text, error) && app_change_settings(app, changed, error);
@@ -136,17 +121,17 @@ void setting_step(App *app, const Setting *setting, int key)
     } else if (!setting->kind->step) {
         setting_ask(app, setting);
     } else if (key == ' ' && setting->zero_word && is_number) {
-        change(app, with_word_toggled(settings, setting, meant));
+        app_try_settings(app, with_word_toggled(settings, setting, meant));
     } else {
         if (meant >= setting->min && meant <= setting->max && meant > 0)
             settings = settings_with_number(settings, setting, meant);
-        change(app, settings_stepped(settings, setting, key_direction(key)));
+        app_try_settings(app, settings_stepped(settings, setting, key_direction(key)));
     }
 }
 
 void setting_toggle(App *app, const Setting *setting, const char *choice)
 {
-    change(app, settings_toggled(*app_settings(app), setting, choice));
+    app_try_settings(app, settings_toggled(*app_settings(app), setting, choice));
 }
 
 void setting_reset(App *app, const Setting *setting)

@@ -47,35 +47,6 @@ size_t study_view_count(const StudyView *view)
     return study_view_result(view)->counts.values[view->count_index];
 }
 
-static void add_hearing(const StudyView *view, size_t fold, GArray *requests)
-{
-    requests_add(requests, hearing_request(study_view_experiment(view), view->method, fold,
-                                           study_view_count(view)));
-}
-
-static GPtrArray *heard_plots(G_GNUC_UNUSED App *app, const StudyView *view)
-{
-    const Experiment *experiment = study_view_experiment(view);
-    return hearing_plots(experiment, view->run,
-                         experiment->cohort->first_tested + study_view_tested(view));
-}
-
-static char *heard_hint(const StudyView *view)
-{
-    return g_strdup_printf("%s. The diagonal is heard right; marks across it are front for back.",
-                           study_view_subject_name(view));
-}
-
-const StudyPage PAGE_HEARD = {
-    .name = "Heard",
-    .about = "Where a model of this subject's hearing places each sound of the median plane: "
-             "through own ears, the "
-             "mean and the prediction. Marks far from the diagonal are quadrant errors.",
-    .picks = PICKS_METHOD | PICKS_SUBJECT | PICKS_COUNT,
-    .add_requests = add_hearing,
-    .plots = heard_plots,
-    .hint = heard_hint};
-
 static GPtrArray *methods_of(const StudyView *view)
 {
     return study_methods(view->live->study, study_view_result(view)->settings);
@@ -149,19 +120,20 @@ void study_view_update(App *app, void *state, bool is_shown)
         study_view_clear(view);
         return;
     }
-    const Experiment *experiment = study_view_experiment(view);
     g_autoptr(GPtrArray) methods = methods_of(view);
     if (!g_ptr_array_find(methods, view->method, NULL))
         view->method = methods->len > 0 ? methods->pdata[0] : &METHOD_MEAN;
     view->subject %= study_view_result(view)->subject_names->len;
-    view->count_index = MIN(view->count_index, experiment->counts.length - 1);
+    view->count_index = MIN(view->count_index, study_view_result(view)->counts.length - 1);
 
     const StudyPage *page = page_of(view);
-    keep_requested(app, &view->folds,
-                   &(Request){.stage = &STAGE_FOLDS, .settings = experiment->staged},
-                   page->add_requests != NULL);
+    keep_requested(
+        app, &view->folds,
+        &(Request){.stage = &STAGE_FOLDS, .settings = study_view_experiment(view)->staged},
+        page->add_requests != NULL);
     g_autoptr(GArray) requests = requests_new();
-    const uint32_t fold = lacks_prediction(view) ? FOLD_NONE : fold_of_subject(view);
+    const uint32_t fold =
+        lacks_prediction(view) || view->live->session->shortage ? FOLD_NONE : fold_of_subject(view);
     if (page->add_requests && fold != FOLD_NONE)
         page->add_requests(view, fold, requests);
     /* The later run goes first, and the picture is wanted before the sound. */
@@ -198,17 +170,17 @@ static Table *first_table(App *app, const StudyView *view, bool is_narrow)
     return table;
 }
 
-static bool is_figure(const FigureLink *link)
+/* Puts a cursor on one of the table's figures. Its method is NULL if there is none. */
+static FigureLink figure_in(const Table *table, Scroll *scroll)
 {
-    return link && quantity_named(link->key);
+    const FigureLink *link = table ? table_cursor_move(scroll, table, PRESS_NONE) : NULL;
+    return link ? *link : (FigureLink){0};
 }
 
-/* Its method is NULL if the cursor is on none. */
-static FigureLink figure_at_cursor(App *app, StudyView *view)
+static FigureLink first_figure(App *app, StudyView *view)
 {
     g_autoptr(Table) table = page_of(view)->move ? NULL : first_table(app, view, true);
-    const FigureLink *link = table ? table_cursor_move(&view->scrolls[0], table, PRESS_NONE) : NULL;
-    return is_figure(link) ? *link : (FigureLink){0};
+    return figure_in(table, &view->scrolls[0]);
 }
 
 static Table *failures_table(const Session *session)
@@ -236,7 +208,7 @@ static Table *second_table(App *app, StudyView *view, bool is_narrow)
         return failures_table(view->live->session);
     if (page_of(view)->second)
         return page_of(view)->second(app, view, &report);
-    const FigureLink figure = figure_at_cursor(app, view);
+    const FigureLink figure = first_figure(app, view);
     return figure.method && report.previous && !page_of(view)->has_no_change
                ? change_table(&report, figure)
                : NULL;
@@ -245,6 +217,14 @@ static Table *second_table(App *app, StudyView *view, bool is_narrow)
 static bool is_on_second(App *app)
 {
     return app_slot(app)->focus == STUDY_PANES;
+}
+
+static FigureLink figure_at_cursor(App *app, StudyView *view)
+{
+    if (!is_on_second(app))
+        return first_figure(app, view);
+    g_autoptr(Table) table = second_table(app, view, true);
+    return figure_in(table, &view->scrolls[1]);
 }
 
 Table *study_view_table(App *app, void *state)
@@ -266,7 +246,9 @@ static void draw_absence(const StudyView *view, const Canvas *canvas, Rect body)
         g_strdup_printf("%s has no prediction for %s%s.", view->method->choice.label,
                         study_view_subject_name(view), view->live->session->is_over ? "" : " yet");
     const Run *awaited = view->run ? view->run : view->folds;
-    if (lacks_prediction(view))
+    if (page_of(view)->add_requests && view->live->session->shortage)
+        progress_draw_notice(canvas, body, view->live->session->shortage->message);
+    else if (lacks_prediction(view))
         progress_draw_notice(canvas, body, lack);
     else if (is_finished(view->folds) && fold_of_subject(view) == FOLD_NONE)
         progress_draw_notice(
@@ -296,9 +278,10 @@ static void draw_tables(App *app, StudyView *view, const Canvas *canvas, Rect *a
     Rect rects[STUDY_PANES + 1];
     layout_stack(area, demands, STUDY_PANES + 1, is_on_second(app), rects);
     for (size_t i = 0; i < STUDY_PANES && tables[i]; i++) {
-        if (i == 0 && !page_of(view)->move)
-            view->is_on_figure =
-                is_figure(table_cursor_move(&view->scrolls[i], tables[i], PRESS_NONE));
+        const bool has_figure =
+            !page_of(view)->move && figure_in(tables[i], &view->scrolls[i]).method;
+        if (i == is_on_second(app))
+            view->is_on_figure = has_figure;
         table_widget_draw(canvas, rects[i], tables[i], &view->scrolls[i],
                           app_slot(app)->focus == i + 1);
     }
@@ -310,9 +293,11 @@ void study_view_draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
     StudyView *view = state;
     if (!study_view_has_subjects(view)) {
-        progress_draw_notice(canvas, body,
-                             "The predictions given with --with have no subject in common, so "
-                             "nothing can be compared.");
+        progress_draw_notice(
+            canvas, body,
+            view->live->refusal ? view->live->refusal->message
+                                : "The predictions given with --with have no subject in common, so "
+                                  "nothing can be compared.");
         return;
     }
     g_autoptr(Table) first = first_table(app, view, true), second = second_table(app, view, true);
@@ -368,8 +353,8 @@ char *study_view_explain(App *app, void *state)
     if (is_on_second(app) && !page_of(view)->second)
         g_string_append(text, " The lower table has the change since the settings before, on the "
                               "same subjects, with its paired interval.");
-    if (figure.method) {
-        const Quantity *quantity = quantity_named(figure.key);
+    const Quantity *quantity = figure.method ? quantity_named(figure.key) : NULL;
+    if (quantity) {
         g_string_append_printf(text, " The figure is \"%s\"%s%s. %s.", quantity->title,
                                figure.less ? ", less that of " : "",
                                figure.less ? result_label(result, figure.less) : "",
@@ -428,34 +413,24 @@ bool study_view_uses_setting(App *app, void *state, const Setting *setting)
 void study_view_move(App *app, void *state, int key)
 {
     StudyView *view = state;
-    g_autoptr(Table) table = first_table(app, view, true);
+    g_autoptr(Table) table =
+        is_on_second(app) ? second_table(app, view, true) : first_table(app, view, true);
     const bool can_move =
         page_of(view)->moves_early ? study_view_has_subjects(view) : is_ready(view);
     if (page_of(view)->move && can_move)
         page_of(view)->move(view, key);
-    else if (is_on_second(app))
-        scroll_by_key(&view->scrolls[1], key);
     else if (table)
-        table_cursor_move(&view->scrolls[0], table, key);
+        table_cursor_move(&view->scrolls[is_on_second(app)], table, key);
 }
 
 void study_view_open(App *app, void *state, G_GNUC_UNUSED int key)
 {
     StudyView *view = state;
     const FigureLink figure = figure_at_cursor(app, view);
-    if (page_of(view)->open && study_view_has_subjects(view))
-        page_of(view)->open(app, view);
-    else if (figure.method)
+    if (figure.method)
         drill_open_figure(app, view, figure);
-}
-
-static const Method *next_method(const StudyView *view, int key)
-{
-    g_autoptr(GPtrArray) methods = methods_of(view);
-    unsigned index = 0;
-    if (!g_ptr_array_find(methods, view->method, &index))
-        return view->method;
-    return methods->pdata[cycle(index, methods->len, key)];
+    else if (page_of(view)->open && study_view_has_subjects(view))
+        page_of(view)->open(app, view);
 }
 
 bool study_view_uses_key(const void *state, int key)
@@ -466,8 +441,11 @@ bool study_view_uses_key(const void *state, int key)
     case PRESS_ENTER:
         return page->open || view->is_on_figure;
     case '%':
-        return page->table && !page->open;
+        return page->picks & PICKS_PAPER;
+    case 's':
+        return !(page->picks & PICKS_SUBJECT);
     case 'v':
+    case 'S':
         return page->variant_count > 0;
     case 'y':
         return page->picks & PICKS_SCORE;
@@ -480,8 +458,6 @@ bool study_view_uses_key(const void *state, int key)
     case '<':
     case '>':
     case 'a':
-    case 'A':
-    case '@':
         return page->picks & PICKS_SUBJECT;
     default:
         return true;
@@ -492,18 +468,19 @@ void study_view_choose(App *app, void *state, int key)
 {
     StudyView *view = state;
     const char letter = g_ascii_tolower((char)key);
+    g_autoptr(GPtrArray) methods = study_view_has_subjects(view) ? methods_of(view) : NULL;
     if (letter == 'i')
         view->shows_margins = !view->shows_margins;
     else if (letter == '%')
         view->shows_paper = !view->shows_paper;
-    else if (!view->live->session || !study_view_uses_key(view, letter))
+    else if (!methods || !study_view_uses_key(view, letter))
         app_tell(app, TONE_PLAIN, "This page has no %s to pick.", key_meaning(key)->word);
     else if (letter == 'v')
         view->variant = cycle(view->variant, page_of(view)->variant_count, key);
     else if (letter == 'o')
         view->ear = EAR_RIGHT - view->ear;
     else if (letter == 'm')
-        view->method = next_method(view, key);
+        view->method = methods->len > 0 ? cycle_among(methods, view->method, key) : view->method;
     else if (letter == 'n')
         view->count_index = cycle(view->count_index, study_view_result(view)->counts.length, key);
     else

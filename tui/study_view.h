@@ -18,6 +18,7 @@ enum {
     PICKS_EAR = 1 << 2,
     PICKS_COUNT = 1 << 3,
     PICKS_SCORE = 1 << 4,
+    PICKS_PAPER = 1 << 5, /* with its figures or without */
 };
 
 /* All but the name and `about` are optional. A table or plots may be NULL. */
@@ -40,7 +41,7 @@ typedef struct StudyPage {
 
     void (*settle)(StudyView *view);         /* at each update, once the requests are ready */
     void (*move)(StudyView *view, int key);  /* in place of the tables' cursor */
-    void (*open)(App *app, StudyView *view); /* in place of opening the figure under that */
+    void (*open)(App *app, StudyView *view); /* where the cursor is on no figure */
     char *(*hint)(const StudyView *view);
     Direction (*direction)(const StudyView *view); /* in view, for the sound; or else ahead */
     const char *lack;                              /* why there may be neither table nor plots */
@@ -68,8 +69,8 @@ struct StudyView {
     Audition audition;
 };
 
-/* Where the model of hearing hears each sound, for one test subject. */
-extern const StudyPage PAGE_HEARD;
+/* Both studies have these. */
+extern const StudyPage PAGE_BANDS, PAGE_HEARD;
 
 /* The functions after this one need it to be true. */
 bool study_view_has_subjects(const StudyView *view);

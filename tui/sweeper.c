@@ -36,15 +36,10 @@ static bool write_record(void *data, G_GNUC_UNUSED const Work *work, GError **er
     return store_save_sweep(transfer->results, transfer->started_at_us, error);
 }
 
-static void note_record(App *app, G_GNUC_UNUSED void *data, const GError *error)
-{
-    app->saves++;
-    if (error)
-        app_tell(app, TONE_BAD, "The sweep was not saved: %s", error->message);
-}
-
-static const TaskKind RECORDING = {
-    .work = write_record, .finish = note_record, .free = transfer_free};
+static const TaskKind RECORDING = {.work = write_record,
+                                   .finish = app_note_save,
+                                   .failure = "The sweep was not saved: ",
+                                   .free = transfer_free};
 
 static void record(Sweeper *sweeper)
 {
@@ -102,12 +97,10 @@ static bool read_cells(void *data, const Work *work, GError **error)
     return !*error;
 }
 
-static void take_cells(App *app, void *data, const GError *error)
+static void take_cells(G_GNUC_UNUSED App *app, void *data)
 {
     const Transfer *transfer = data;
     GPtrArray *results = transfer->results;
-    if (error)
-        app_tell(app, TONE_BAD, "Not all of the sweep is there: %s", error->message);
     if (results->len == 0 || transfer->sweeper->study)
         return;
     const Study *study = ((const Result *)results->pdata[0])->study;
@@ -121,8 +114,17 @@ static void take_cells(App *app, void *data, const GError *error)
                                    .finished = results->len};
 }
 
-static const TaskKind OPENING = {
-    .work = read_cells, .finish = take_cells, .free = transfer_free, .only_reads = true};
+static void take_some_cells(App *app, void *data, const GError *error)
+{
+    take_cells(app, data);
+    app_tell(app, TONE_BAD, "Not all of the sweep is there: %s", error->message);
+}
+
+static const TaskKind OPENING = {.work = read_cells,
+                                 .finish = take_cells,
+                                 .failed = take_some_cells,
+                                 .free = transfer_free,
+                                 .only_reads = true};
 
 void sweeper_open(Sweeper *sweeper, App *app, const StoredSweep *sweep)
 {

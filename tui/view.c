@@ -57,6 +57,13 @@ size_t cycle(size_t value, size_t count, int key)
     return count ? (value + (key_direction(key) < 0 ? count - 1 : 1)) % count : 0;
 }
 
+void *cycle_among(const GPtrArray *items, const void *item, int key)
+{
+    unsigned index = 0;
+    g_ptr_array_find((GPtrArray *)items, item, &index);
+    return items->pdata[cycle(index, items->len, key)];
+}
+
 size_t direction_by_key(const Grid *grid, size_t direction, int key)
 {
     const size_t azimuth = direction / grid->elevation_count,

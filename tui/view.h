@@ -69,8 +69,8 @@ typedef struct View {
     void (*draw)(App *app, void *state, const Canvas *canvas, Rect body);
     char *(*hint)(App *app, void *state); /* optional: a line for below it, or NULL */
 
-    /* What it shows now, for export. Each may give NULL, and all but `plots` may be NULL. Where
-     * there is no table, the plots' numbers are exported as one. */
+    /* What it shows now, for export. Each may be NULL or give NULL, and without `plots` nothing is
+     * exported. Where there is no table, the plots' numbers are exported as one. */
     const char *(*source)(App *app, void *state); /* if that may not be the dataset */
     Table *(*table)(App *app, void *state);
     LateTable (*late_table)(App *app, void *state); /* tried before `table` */
@@ -104,6 +104,9 @@ int key_direction(int key);
 
 /* The next of `count` values in the key's direction, wrapping round. */
 size_t cycle(size_t value, size_t count, int key);
+
+/* The same among the items of an array, which is not empty. An unknown one counts as the first. */
+void *cycle_among(const GPtrArray *items, const void *item, int key);
 
 /* The direction of the grid next to this one: left and right for azimuth, up and down for
  * elevation. */

@@ -21,20 +21,26 @@ static bool download(void *mirror, const Work *work, GError **error)
     return download_fetch(&DOWNLOAD_CIPIC, mirror, folder, work, &count, error);
 }
 
-static void open_download(App *app, G_GNUC_UNUSED void *mirror, const GError *error)
+static void open_download(App *app, G_GNUC_UNUSED void *mirror)
 {
     g_autofree char *folder = download_folder(&DOWNLOAD_CIPIC);
     databases_look_for_downloads(app);
-    if (error_is(error, ERROR_CANCELLED))
-        app_tell(app, TONE_PLAIN, "Stopped. The files that were finished are kept.");
-    else if (error)
-        app_tell(app, TONE_BAD, "%s", error->message);
-    else
-        change_database(app, &SETTING_DATA, folder);
+    change_database(app, &SETTING_DATA, folder);
 }
 
-static const TaskKind DOWNLOADING = {
-    .work = download, .finish = open_download, .free = g_free, .activity = "Downloading CIPIC"};
+static void tell_of_download(App *app, G_GNUC_UNUSED void *mirror, const GError *error)
+{
+    if (error_is(error, ERROR_CANCELLED))
+        app_tell(app, TONE_PLAIN, "Stopped. The files that were finished are kept.");
+    else
+        app_tell(app, TONE_BAD, "%s", error->message);
+}
+
+static const TaskKind DOWNLOADING = {.work = download,
+                                     .finish = open_download,
+                                     .failed = tell_of_download,
+                                     .free = g_free,
+                                     .activity = "Downloading CIPIC"};
 
 static void use_simulated(App *app)
 {
@@ -87,11 +93,6 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     }
 }
 
-static GPtrArray *no_plots(G_GNUC_UNUSED App *app, G_GNUC_UNUSED void *state)
-{
-    return NULL;
-}
-
 static const Action ACTIONS[] = {
     {{PRESS_UP, PRESS_DOWN}, "pick", "Pick what to do", move},
     {{PRESS_ENTER}, "do it", "Do it", take_offer},
@@ -107,5 +108,4 @@ const View VIEW_WELCOME = {
     .pane_count = 1,
     .state_size = sizeof(size_t), /* the offer under the cursor */
     .draw = draw,
-    .plots = no_plots,
 };

@@ -90,10 +90,9 @@ static void you_task_free(void *data)
     g_free(task);
 }
 
-static void tell_outcome(App *app, void *data, const GError *error)
+static void tell_outcome(App *app, void *data)
 {
-    app_tell(app, error ? TONE_BAD : TONE_GOOD, "%s",
-             error ? error->message : ((const YouTask *)data)->message);
+    app_tell(app, TONE_GOOD, "%s", ((const YouTask *)data)->message);
 }
 
 /* A pipe or the terminal could keep the task waiting, or take the user's keys. */
@@ -114,12 +113,10 @@ static bool read_anthropometry(void *data, G_GNUC_UNUSED const Work *work, GErro
     return true;
 }
 
-static void take_anthropometry(App *app, void *data, const GError *error)
+static void take_anthropometry(App *app, void *data)
 {
     const YouTask *task = data;
-    tell_outcome(app, data, error);
-    if (error)
-        return;
+    tell_outcome(app, data);
     task->work->measures = task->measures;
     task->work->is_prepared = false;
 }
@@ -145,13 +142,14 @@ static bool read_measured(void *data, const Work *work, GError **error)
     return real && measured_examine(task->measured, real, work, error);
 }
 
-static void take_measured(App *app, void *data, const GError *error)
+static void refuse_measured(G_GNUC_UNUSED App *app, void *data, const GError *error)
+{
+    ((YouTask *)data)->work->refusal = g_error_copy(error);
+}
+
+static void take_measured(App *app, void *data)
 {
     YouTask *task = data;
-    if (error) {
-        task->work->refusal = g_error_copy(error);
-        return;
-    }
     task->work->measured = g_steal_pointer(&task->measured);
     const GPtrArray *remarks = task->work->measured->remarks;
     if (remarks->len > 0)
@@ -162,6 +160,7 @@ void you_work_load_measured(App *app, YouWork *work, const char *path)
 {
     static const TaskKind kind = {.work = read_measured,
                                   .finish = take_measured,
+                                  .failed = refuse_measured,
                                   .free = you_task_free,
                                   .activity = "Checking your measurements",
                                   .only_reads = true};
@@ -264,20 +263,18 @@ static bool make_sets(void *data, const Work *work, GError **error)
     return training != NULL;
 }
 
-static void take_sets(App *app, void *data, const GError *error)
+static void take_sets(App *app, void *data)
 {
     const YouTask *task = data;
     YouWork *work = task->work;
-    g_autoptr(GError) refusal = NULL;
-    if (!error) {
-        work->listening = listening_begin(NULL);
-        g_ptr_array_add(work->listening->sets, g_strdup("predicted"));
-        g_ptr_array_add(work->listening->sets, g_strdup("mean"));
-        work->test = listening_test_new(app->engine, task->sets, work->listening,
-                                        LISTENING_USUAL_TRIALS, g_random_int(), &refusal);
-    }
-    if (error || refusal)
-        tell_outcome(app, data, error ? error : refusal);
+    g_autoptr(GError) error = NULL;
+    work->listening = listening_begin(NULL);
+    g_ptr_array_add(work->listening->sets, g_strdup("predicted"));
+    g_ptr_array_add(work->listening->sets, g_strdup("mean"));
+    work->test = listening_test_new(app->engine, task->sets, work->listening,
+                                    LISTENING_USUAL_TRIALS, g_random_int(), &error);
+    if (!work->test)
+        app_tell(app, TONE_BAD, "%s", error->message);
 }
 
 bool you_work_begin_test(App *app, YouWork *work, GError **error)

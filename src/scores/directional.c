@@ -22,10 +22,13 @@ static const Quantity QUANTITIES[] = {
      .heading = "dir. SD",
      .unit = "dB",
      .decimals = 3,
-     .is_error = true},
-    SD_DETAIL(KEY_BY_BAND, TITLE, "dir. SD", "dB", BAND_ALL_NAME),
-    SD_DETAIL(KEY_OF_LEFT, TITLE " of the left ear", "dir. SD", "dB", BAND_ALL_NAME),
-    SD_DETAIL(KEY_OF_RIGHT, TITLE " of the right ear", "dir. SD", "dB", BAND_ALL_NAME),
+     .is_error = true,
+     .at = distortion_at},
+    SD_DETAIL(KEY_BY_BAND, TITLE, "dir. SD", "dB", BAND_ALL_NAME, .at = distortion_at),
+    SD_DETAIL(KEY_OF_LEFT, TITLE " of the left ear", "dir. SD", "dB", BAND_ALL_NAME,
+              .at = distortion_at),
+    SD_DETAIL(KEY_OF_RIGHT, TITLE " of the right ear", "dir. SD", "dB", BAND_ALL_NAME,
+              .at = distortion_at),
     {0},
 };
 

@@ -4,13 +4,22 @@
 
 #include <math.h>
 
+static double distance_at(ScoredPlace place)
+{
+    return sqrtf(squared_distance(head_spectrum(place.truth, place.ear, place.direction),
+                                  head_spectrum(place.guess, place.ear, place.direction),
+                                  FULL_BINS) /
+                 FULL_BINS);
+}
+
 static const Quantity QUANTITIES[] = {
     {.key = "lsd_db",
      .title = "Log-spectral distance",
      .heading = "LSD",
      .unit = "dB",
      .decimals = 3,
-     .is_error = true},
+     .is_error = true,
+     .at = distance_at},
     {0},
 };
 

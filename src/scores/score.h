@@ -6,6 +6,13 @@
 #include "hrtf/head.h"
 #include "settings/settings.h"
 
+/* Where two heads are compared: at one ear and direction, and in one of the BANDS. */
+typedef struct ScoredPlace {
+    const Head *truth, *guess;
+    Ear ear;
+    size_t direction, band;
+} ScoredPlace;
+
 /* One thing that a score reports of each listener, for tables and plots. */
 typedef struct Quantity {
     const char *key;     /* in JSON and saved runs, such as lsd_db */
@@ -16,6 +23,10 @@ typedef struct Quantity {
     bool is_error;       /* lower is better, so methods are tested and ranked by it */
     bool is_detail;      /* of the headline, so summaries leave it out */
     const char *overall; /* if it has columns, the one that stands for them all */
+
+    /* Optional, if it is a mean over directions: its value at one. */
+    double (*at)(ScoredPlace place);
+    bool is_interaural; /* so that is the same for either ear */
 } Quantity;
 
 /* Two heads at the same directions. */

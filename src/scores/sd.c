@@ -113,6 +113,24 @@ static void measure(const Scoring *scoring, GArray *readings)
     measure_level(scoring, sd_db, readings);
 }
 
+static Distortion errors_at(ScoredPlace place)
+{
+    const Matrix truth = spectra_in_band(head_ear(place.truth, place.ear), PAPER_BINS),
+                 guess = spectra_in_band(head_ear(place.guess, place.ear), PAPER_BINS);
+    return distortion_between(matrix_row(guess, place.direction),
+                              matrix_row(truth, place.direction));
+}
+
+double distortion_at(ScoredPlace place)
+{
+    return errors_at(place).sd_db[place.band];
+}
+
+static double variance_at(ScoredPlace place)
+{
+    return errors_at(place).variance_db2[place.band];
+}
+
 static const Quantity QUANTITIES[] = {
     {.key = KEY_SD,
      .title = "Spectral distortion",
@@ -120,12 +138,14 @@ static const Quantity QUANTITIES[] = {
      .unit = "dB",
      .decimals = 3,
      .is_error = true,
-     .overall = BAND_ALL_NAME},
+     .overall = BAND_ALL_NAME,
+     .at = distortion_at},
     SD_DETAIL("sd_by_ear_db/left", "Spectral distortion of the left ear", "left", "dB",
-              BAND_ALL_NAME),
+              BAND_ALL_NAME, .at = distortion_at),
     SD_DETAIL("sd_by_ear_db/right", "Spectral distortion of the right ear", "right", "dB",
-              BAND_ALL_NAME),
-    SD_DETAIL(KEY_MIDDLEBROOKS, "Middlebrooks' metric", "variance", "dB squared", BAND_ALL_NAME),
+              BAND_ALL_NAME, .at = distortion_at),
+    SD_DETAIL(KEY_MIDDLEBROOKS, "Middlebrooks' metric", "variance", "dB squared", BAND_ALL_NAME,
+              .at = variance_at),
     SD_DETAIL(KEY_LEVEL_OFFSET, "Level offset, predicted minus measured", "level offset", "dB",
               NULL),
     SD_DETAIL(KEY_LEVELLED_SD, "Spectral distortion without the level offset", "without it", "dB",

@@ -19,10 +19,11 @@ extern const char *const KEYS_SD_BY_EAR[EAR_COUNT];
 /* Only on a grid. These are arrays, over all bins. */
 extern const char *const KEYS_SD_BY_AZIMUTH[EAR_COUNT], *const KEYS_SD_BY_ELEVATION[EAR_COUNT];
 
-/* A Quantity that breaks spectral distortion down. */
-#define SD_DETAIL(KEY, TITLE, HEADING, UNIT, OVERALL)                                              \
+/* A Quantity that breaks spectral distortion down. Further fields may follow its overall column. */
+#define SD_DETAIL(KEY, TITLE, HEADING, UNIT, ...)                                                  \
     {                                                                                              \
-        (KEY), (TITLE), (HEADING), (UNIT), .decimals = 3, .is_detail = true, .overall = (OVERALL)  \
+        (KEY), (TITLE), (HEADING), (UNIT), .decimals = 3, .is_detail = true,                       \
+                                           .overall = __VA_ARGS__                                  \
     }
 
 /* Where one kind of spectral distortion is broken down. */
@@ -38,6 +39,8 @@ extern const DistortionKeys PLAIN_SD_KEYS, DIRECTIONAL_SD_KEYS;
  * for each ear and direction. */
 Distortion distortion_measure(const Scoring *scoring, const DistortionKeys *keys, double *sd_db,
                               GArray *readings);
+
+double distortion_at(ScoredPlace place);
 
 /* Gives each ear of `guess` the truth's mean spectrum over the scored directions, or over all if
  * `is_scored` is NULL. What then differs is the directional part. */

@@ -10,7 +10,8 @@
 #include "report/sweep_report.h"
 #include "tui/ablation_run.h"
 #include "tui/app.h"
-#include "tui/restore.h"
+#include "tui/databases.h"
+#include "tui/drill.h"
 #include "tui/run_browser.h"
 #include "tui/sweeper.h"
 #include "tui/widgets/plot_widget.h"
@@ -33,6 +34,8 @@ typedef struct RunsView {
     bool is_opened; /* the page was reached from the list, where Esc goes back to */
     int top;        /* the first entry in sight */
     Scroll scroll;
+    bool is_on_figure;  /* the cursor, when it was last drawn */
+    bool awaits_figure; /* Enter was pressed, and the marked run may still be being read */
 } RunsView;
 
 static size_t own_index(void)
@@ -51,7 +54,7 @@ static RunsView *state_in(App *app)
 static RunsView *bring_up(App *app, Page page)
 {
     RunsView *view = state_in(app);
-    app->view = own_index();
+    app_show_view(app, own_index());
     app_slot(app)->focus = PANE_FIRST;
     view->page = page;
     view->is_opened = false;
@@ -74,19 +77,6 @@ static void clear(void *state)
     browser_clear(&view->browser);
     sweeper_clear(&view->sweeper);
     ablation_run_clear(&view->ranker);
-}
-
-static void update(App *app, void *state, bool is_shown)
-{
-    RunsView *view = state;
-    sweeper_update(&view->sweeper, app);
-    ablation_run_update(&view->ranker, app, is_shown && view->page == PAGE_MEASURES);
-    if (is_shown && view->browser.order.quantity != app_quantity(app)) {
-        RunOrder order = view->browser.order;
-        order.quantity = app_quantity(app);
-        browser_set_order(&view->browser, order);
-    }
-    browser_update(&view->browser, app, is_shown && view->page <= PAGE_FIGURES);
 }
 
 /* One of the selected run's sheets. Either part may be NULL. */
@@ -227,6 +217,8 @@ static void draw_saved(App *app, RunsView *view, const Canvas *canvas, Rect body
     Rect rects[G_N_ELEMENTS(demands)];
     layout_stack(&body, demands, G_N_ELEMENTS(demands), 2, rects);
     draw_list(view, canvas, rects[0], app_slot(app)->focus == PANE_FIRST);
+    if (app_slot(app)->focus == PANE_SECOND)
+        table_cursor_move(&view->scroll, comparison, PRESS_NONE);
     table_widget_draw(canvas, rects[1], comparison, &view->scroll,
                       app_slot(app)->focus == PANE_SECOND);
     Rect area =
@@ -244,6 +236,7 @@ static void draw_figures(App *app, RunsView *view, const Canvas *canvas, Rect bo
         return;
     const bool is_on_plots = sheet.plots && app_slot(app)->focus == PANE_SECOND;
     const int height = table_widget_height(sheet.table, body.width);
+    view->is_on_figure = table_cursor_move(&view->scroll, sheet.table, PRESS_NONE) && !is_on_plots;
     if (!is_on_plots || height + PLOT_HEIGHT <= body.height)
         table_widget_draw(canvas, rect_cut_top(&body, height), sheet.table, &view->scroll,
                           !is_on_plots);
@@ -410,11 +403,27 @@ static void show_variant(App *app, void *state, int key)
     }
 }
 
+/* The table that has the cursor, if that goes from figure to figure; otherwise NULL. */
+static Table *table_of_figures(App *app, const RunsView *view)
+{
+    const bool is_on_first = app_slot(app)->focus == PANE_FIRST;
+    if (view->page == PAGE_SAVED && !is_on_first && browser_entry(&view->browser))
+        return browser_comparison(&view->browser);
+    if (view->page != PAGE_FIGURES || !is_on_first)
+        return NULL;
+    g_auto(OpenSheet) sheet = current_sheet(app, view, true);
+    return g_steal_pointer(&sheet.table);
+}
+
 static void move(App *app, void *state, int key)
 {
     RunsView *view = state;
     const bool is_sideways = key == PRESS_LEFT || key == PRESS_RIGHT;
-    if (view->page == PAGE_SAVED && app_slot(app)->focus == PANE_FIRST) {
+    g_autoptr(Table) figures = table_of_figures(app, view);
+    view->awaits_figure = false;
+    if (figures) {
+        table_cursor_move(&view->scroll, figures, key);
+    } else if (view->page == PAGE_SAVED) {
         browser_move(&view->browser, key);
     } else if (view->page == PAGE_SWEEP && !is_sideways) {
         Scroll marked = {.row = (int)view->rank};
@@ -425,12 +434,12 @@ static void move(App *app, void *state, int key)
     }
 }
 
-/* The cell of the marked row of the ranking; NULL if there is none. */
-static const Result *marked_cell(App *app, RunsView *view)
+/* The marked row of the ranking. Its result is NULL if there is none. */
+static Entry marked_row(App *app, RunsView *view)
 {
     const Sweep sweep = sweeper_sweep(&view->sweeper);
     g_autoptr(GArray) ranking = sweep_ranking(&sweep, sweep_quantity(app, view));
-    return view->rank < ranking->len ? g_array_index(ranking, Entry, view->rank).result : NULL;
+    return view->rank < ranking->len ? g_array_index(ranking, Entry, view->rank) : (Entry){0};
 }
 
 /* Of the marked run, cell or sweep; NULL if there is none, or it has not finished. */
@@ -442,7 +451,7 @@ static const char *marked_id(App *app, RunsView *view)
         const RunEntry *entry = browser_entry(&view->browser);
         return entry->sweep ? sweep_id_of(entry->sweep) : entry->id;
     }
-    const Result *cell = marked_cell(app, view);
+    const Result *cell = marked_row(app, view).result;
     unsigned index = 0;
     if (!g_ptr_array_find(view->sweeper.results, cell, &index) || index >= view->sweeper.finished ||
         !cell->fingerprint)
@@ -458,7 +467,7 @@ static void pin(App *app, void *state, G_GNUC_UNUSED int key)
     if (!id) {
         app_tell(app, TONE_BAD, "Only a finished run can be pinned.");
     } else if (view->page == PAGE_SWEEP) {
-        const Result *cell = marked_cell(app, view);
+        const Result *cell = marked_row(app, view).result;
         const bool is_pinned = cell != view->sweeper.reference;
         sweeper_set_reference(&view->sweeper, is_pinned ? cell : NULL);
         if (is_pinned != (id == view->browser.baseline_id))
@@ -495,7 +504,8 @@ static void sort(G_GNUC_UNUSED App *app, void *state, G_GNUC_UNUSED int key)
     RunsView *view = state;
     RunOrder order = view->browser.order;
     order.is_by_score = !order.is_by_score;
-    browser_set_order(&view->browser, order);
+    if (view->page == PAGE_SAVED)
+        browser_set_order(&view->browser, order);
 }
 
 static void choose_method(App *app, void *state, int key)
@@ -507,40 +517,124 @@ static void choose_method(App *app, void *state, int key)
         browser_next_method(&view->browser, key);
 }
 
-static void show_as_saved(App *app, const GError *error)
+/* Brings up the study's view with these settings. */
+static bool move_to_run(App *app, Settings settings, const void *study, GError **error)
 {
-    if (app_view(app) == &VIEW_RUNS && state_in(app)->page == PAGE_SAVED)
-        bring_up(app, PAGE_FIGURES)->is_opened = true;
-    app_tell(app, TONE_BAD, "These are the figures as saved. The run cannot be repeated here: %s",
-             error->message);
+    const Dataset *before = app->dataset;
+    const bool is_first = study == app->study.study;
+    const Settings moved = is_first ? settings : with_databases_of(app->settings, settings);
+    if (!experiment_prepare(&(Experiment){0}, app->engine, study, settings, error) ||
+        ((is_first || !settings_equal(moved, app->settings)) &&
+         !app_move_to_data(app, moved, error)))
+        return false;
+    if (app->dataset != before)
+        app_tell(app, TONE_PLAIN, "Switched to %s, which that run is of.", app->dataset->name);
+    app_show_view(app, view_of_study(study));
+    return is_first || app_change_settings(app, settings, error);
 }
 
 static void restore(App *app, void *state, G_GNUC_UNUSED int key)
+{
+    RunsView *view = state;
+    if (view->page == PAGE_MEASURES || notice(app, view))
+        return;
+    const Result *run = view->page == PAGE_SWEEP ? marked_row(app, view).result
+                                                 : browser_entry(&view->browser)->head;
+    if (run && run->fingerprint && saved_run_is_outdated(run))
+        app_tell(app, TONE_PLAIN, "An older earmap saved that run, so it is computed afresh.");
+    if (run)
+        open_databases(app, run->settings, move_to_run, run->study,
+                       "That run cannot be repeated here: ");
+}
+
+static void open_row(App *app, const Result *result, Row row, const Quantity *quantity)
+{
+    if (!result || !row.method || !result_find(result, row, metric_of(quantity)))
+        return;
+    drill_open_saved(app, result,
+                     (FigureLink){.method = intern(row.method),
+                                  .key = quantity->key,
+                                  .column = metric_of(quantity).column,
+                                  .count = row.count});
+}
+
+/* Once the marked run has been read. */
+static void open_figure(App *app, RunsView *view)
+{
+    const RunEntry *entry = browser_entry(&view->browser);
+    const Result *result = browser_result(&view->browser);
+    g_autoptr(Table) figures = table_of_figures(app, view);
+    const FigureLink *link = figures ? table_cursor_move(&view->scroll, figures, PRESS_NONE) : NULL;
+    if (link && result)
+        drill_open_saved(app, result, *link);
+    else if (view->page == PAGE_SAVED && !figures)
+        open_row(app, result, entry->row, view->browser.order.quantity);
+}
+
+static void open_marked(App *app, void *state, G_GNUC_UNUSED int key)
 {
     RunsView *view = state;
     const RunEntry *entry = browser_entry(&view->browser);
     if (view->page == PAGE_MEASURES || notice(app, view))
         return;
     if (view->page == PAGE_SWEEP) {
-        if (marked_cell(app, view))
-            restore_run(app, marked_cell(app, view), show_as_saved);
-    } else if (entry->sweep && view->page == PAGE_SAVED && sweeper_is_busy(&view->sweeper)) {
+        const Entry marked = marked_row(app, view);
+        open_row(app, marked.result, marked.row, sweep_quantity(app, view));
+    } else if (!entry->sweep || view->page != PAGE_SAVED || app_slot(app)->focus != PANE_FIRST) {
+        view->awaits_figure = true;
+    } else if (sweeper_is_busy(&view->sweeper)) {
         app_tell(app, TONE_BAD, "Another sweep is under way. Let it finish, or stop it with Esc.");
-    } else if (entry->sweep && view->page == PAGE_SAVED) {
+    } else {
         sweeper_open(&view->sweeper, app, entry->sweep);
         view->panel = view->rank = 0;
         bring_up(app, PAGE_SWEEP)->is_opened = true;
-    } else {
-        if (saved_run_is_outdated(entry->head))
-            app_tell(app, TONE_PLAIN, "An older earmap saved that run, so it is computed afresh.");
-        restore_run(app, entry->head, show_as_saved);
     }
 }
 
+static void update(App *app, void *state, bool is_shown)
+{
+    RunsView *view = state;
+    RunBrowser *browser = &view->browser;
+    sweeper_update(&view->sweeper, app);
+    ablation_run_update(&view->ranker, app, is_shown && view->page == PAGE_MEASURES);
+    if (is_shown && browser->order.quantity != app_quantity(app)) {
+        RunOrder order = browser->order;
+        order.quantity = app_quantity(app);
+        browser_set_order(browser, order);
+    }
+    const bool is_browsing = is_shown && view->page <= PAGE_FIGURES;
+    browser_update(browser, app, is_browsing);
+    view->awaits_figure &= is_browsing && browser_entry(browser);
+    if (view->awaits_figure && browser->shown.id == browser_entry(browser)->id) {
+        view->awaits_figure = false;
+        open_figure(app, view);
+    }
+}
+
+static size_t panes_now(const void *state)
+{
+    return current_page(state) == PAGE_MEASURES ? PANE_FIRST : PANE_SECOND;
+}
+
+static bool uses_key(const void *state, int key)
+{
+    static const char *const keys[PAGE_COUNT] = {[PAGE_SAVED] = "\nGPvSym",
+                                                 [PAGE_FIGURES] = "GPvy",
+                                                 [PAGE_SWEEP] = "\nGPvsy",
+                                                 [PAGE_MEASURES] = "ym"};
+    const RunsView *view = state;
+    if (view->page == PAGE_SWEEP && !view->sweeper.study)
+        return key == 's';
+    if (view->page == PAGE_FIGURES && key == PRESS_ENTER)
+        return view->is_on_figure;
+    return strchr(keys[view->page], key);
+}
+
 static const Action ACTIONS[] = {
-    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Mark a run, or scroll a table", move},
+    {{PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, NULL, "Mark a run or a figure", move},
     {{PRESS_PAGE_UP, PRESS_PAGE_DOWN}, NULL, "The same by ten", move},
-    {{PRESS_ENTER}, "restore", "Restore its data and settings, or open a sweep", restore},
+    {{PRESS_ENTER}, "open", "Open the figure by subject, or the sweep", open_marked},
+    {{'G'}, "restore", "Go back to the run's data and settings", restore},
     {{'P'}, "pin", "Pin the run or cell to test others against, or unpin it", pin},
     {{'v', 'V'}, "variant", "Show the run's next sheet, or the sweep's next plot", show_variant},
     {SWEEP_KEYS},
@@ -554,7 +648,8 @@ static const Action ACTIONS[] = {
 const View VIEW_RUNS = {
     .name = "Runs",
     .actions = ACTIONS,
-    .pane_count = PANE_SECOND,
+    .panes_now = panes_now,
+    .uses_key = uses_key,
     .state_size = sizeof(RunsView),
     .clear = clear,
     .update = update,

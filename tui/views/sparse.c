@@ -5,40 +5,53 @@
 #include "tui/app.h"
 #include "tui/databases.h"
 #include "tui/drill.h"
-#include "tui/widgets/progress_widget.h"
 #include "tui/widgets/sweep_prompt.h"
 
 typedef struct SparseView {
     StudyView shared;
     Settings settings;
     LiveStudy live;
-    GError *refusal; /* why the study cannot start */
-    bool was_shown;
 } SparseView;
 
-/* A method that is not chosen has an empty row, so that each row stands beside its box. */
-static void add_unchosen_rows(Table *table, const Result *result, unsigned rows_each)
+/* Those after a method's first, such as its intervals, are indented. */
+static bool is_further_row(const Table *table, unsigned row)
 {
-    const Setting *methods = result->study->methods;
-    for (unsigned i = 0, row = 1; methods->choice(i) && row <= table->rows->len; i++) {
-        const char *name = methods->choice(i)->name;
-        if (settings_include(result->settings, methods, name)) {
-            row += rows_each;
-            continue;
+    return row < table->rows->len && *table_cell(table, row, 0)->text == ' ';
+}
+
+/* A method that is not run gets an empty row, so that each row stands beside its box. */
+static void line_up_with_boxes(Table *table, const Result *result, TableBeside *beside)
+{
+    const Setting *boxes = result->study->methods;
+    g_autoptr(GPtrArray) methods = study_methods(result->study, result->settings);
+    unsigned row = 1;
+    for (size_t i = 0; boxes->choice(i) && i < MOST_BOXES_BESIDE && row <= table->rows->len; i++) {
+        if (!g_ptr_array_find(methods, method_named(boxes->choice(i)->name), NULL)) {
+            table_row(table, TONE_FAINT, "%s", boxes->choice(i)->name);
+            g_ptr_array_insert(table->rows, (int)row,
+                               g_ptr_array_steal_index(table->rows, table->rows->len - 1));
         }
-        table_row(table, TONE_FAINT, "%s", name);
-        g_ptr_array_insert(table->rows, (int)row++,
-                           g_ptr_array_steal_index(table->rows, table->rows->len - 1));
+        beside->box_count = i + 1;
+        beside->further_rows[i] = 0;
+        while (is_further_row(table, ++row))
+            beside->further_rows[i]++;
     }
 }
 
-static Table *summary_table(App *app, const StudyView *view, const Report *report)
+/* The cursor goes along with that on the boxes, so that the two scroll as one. */
+static Table *summary_table(App *app, G_GNUC_UNUSED const StudyView *view, const Report *report)
 {
     Table *table = count_table(report, app_quantity(app));
-    const unsigned rows_beside = (quantity_beside(app_quantity(app)) != NULL) + view->shows_margins;
-    if (report->is_narrow) {
-        add_unchosen_rows(table, report->result, 1 + rows_beside);
-        app_slot(app)->settings_pane.rows_beside = (int)rows_beside;
+    ViewSlot *slot = app_slot(app);
+    SettingsPane *pane = &slot->settings_pane;
+    if (!report->is_narrow)
+        return table;
+    line_up_with_boxes(table, report->result, &pane->beside);
+    if (slot->focus == FOCUS_SETTINGS && pane->setting == report->result->study->methods) {
+        int *row = &((StudyView *)slot->state)->scrolls[0].selected;
+        *row = 1;
+        for (size_t i = 0; i < pane->row; i++)
+            *row += 1 + pane->beside.further_rows[i];
     }
     return table;
 }
@@ -86,25 +99,6 @@ static const StudyPage PAGE_TESTS = {
     .variant_count = 2,
     .table = tests_table,
     .has_no_change = true};
-
-static Table *bands_table(G_GNUC_UNUSED App *app, G_GNUC_UNUSED const StudyView *view,
-                          const Report *report)
-{
-    return band_table(report, quantity_named(KEY_SD));
-}
-
-static GPtrArray *bands_plots(G_GNUC_UNUSED App *app, const StudyView *view)
-{
-    return plots_of(band_plot_at(study_view_result(view), study_view_count(view)), NULL);
-}
-
-static const StudyPage PAGE_BANDS = {
-    .name = "Bands",
-    .about =
-        "Spectral distortion in each band of frequencies, at one number of measured directions.",
-    .picks = PICKS_COUNT,
-    .table = bands_table,
-    .plots = bands_plots};
 
 static void add_preview(const StudyView *view, G_GNUC_UNUSED size_t fold, GArray *requests)
 {
@@ -166,7 +160,6 @@ static void clear(void *state)
     SparseView *view = state;
     study_view_clear(view);
     live_study_clear(&view->live);
-    g_clear_error(&view->refusal);
 }
 
 static Settings *settings(void *state)
@@ -179,7 +172,7 @@ static bool accept(App *app, void *state, Settings *changed, GError **error)
     SparseView *view = state;
     if (view->live.session)
         return live_study_start(&view->live, app->engine, *changed, error);
-    view->was_shown = false; /* so that the next update tries them */
+    view->live.is_started = false; /* so that the next update tries them */
     return true;
 }
 
@@ -193,38 +186,20 @@ static void follow_databases(const App *app, SparseView *view)
     if (settings_count(moved, &SETTING_SUBJECTS) > app->dataset->subjects->len)
         view->settings = settings_with(moved, &SETTING_SUBJECTS, "all");
     live_study_stop(&view->live);
-    view->was_shown = false;
 }
 
 static void update(App *app, void *state, bool is_shown)
 {
     SparseView *view = state;
     follow_databases(app, view);
-    if (app->order == ORDER_RERUN) {
-        live_study_stop(&view->live);
-        view->was_shown = false;
-    }
-    const Session *session = view->live.session;
-    const bool is_wanted = is_shown && (!view->was_shown || app->order == ORDER_RESUME);
-    view->was_shown = is_shown;
-    if (is_wanted && (!session || run_state(session->run) != RUN_FINISHED)) {
-        g_clear_error(&view->refusal);
-        live_study_start(&view->live, app->engine, view->settings, &view->refusal);
-    }
-    if (view->live.session && (!is_shown || app->order == ORDER_CANCEL))
-        run_cancel(view->live.session->run);
-    if (view->live.session)
-        app_follow(app, view->live.session);
+    live_study_follow(&view->live, app, view->settings, is_shown);
     study_view_update(app, view, is_shown);
 }
 
 static void draw(App *app, void *state, const Canvas *canvas, Rect body)
 {
-    const SparseView *view = state;
-    if (view->live.session)
-        study_view_draw(app, state, canvas, body);
-    else
-        progress_draw_notice(canvas, body, view->refusal->message);
+    study_view_draw(app, state, canvas, body);
+    app_slot(app)->settings_pane.beside.scroll = ((const StudyView *)state)->scrolls[0].row;
 }
 
 static bool needs_width(const void *state)
@@ -250,7 +225,7 @@ static const Action ACTIONS[] = {
     {SUBJECT_KEYS},
     {EAR_KEYS},
     AUDITION_ACTIONS(study_view_play),
-    {{'v', 'V'}, NULL, "On Tests, show every pair", study_view_choose},
+    {{'v', 'V'}, "variant", "On Tests, show every pair; on Bands, each ear", study_view_choose},
     {INTERVAL_KEYS},
     {SWEEP_KEYS},
     {PREDICTIONS_KEYS},

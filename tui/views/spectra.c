@@ -5,7 +5,6 @@
 #include "report/spectrum_plots.h"
 #include "tui/app.h"
 #include "tui/drill.h"
-#include "tui/request.h"
 
 enum { PICKS_SPECTRUM = PICKS_METHOD | PICKS_SUBJECT | PICKS_EAR };
 
@@ -45,15 +44,14 @@ static Direction direction_in_view(const StudyView *view)
     return directions[view->direction];
 }
 
-static char *subject_hint(const StudyView *view)
+static char *arrows_hint(G_GNUC_UNUSED const StudyView *view)
 {
-    return g_strdup_printf("%s, held out, %s ear.", study_view_subject_name(view),
-                           EAR_NAMES[view->ear]);
+    return g_strdup("The arrows go to another direction.");
 }
 
 #define SPECTRA_PAGE                                                                               \
     .picks = PICKS_SPECTRUM, .add_requests = add_spectra, .plots = spectra_plots,                  \
-    .settle = settle_direction, .move = step_direction, .hint = subject_hint,                      \
+    .settle = settle_direction, .move = step_direction, .hint = arrows_hint,                       \
     .direction = direction_in_view, .moves_early = true
 
 static const StudyPage PAGE_SPECTRUM = {
@@ -155,7 +153,7 @@ static void start(App *app, void *state)
 
 static const Action ACTIONS[] = {
     {MOVING_KEYS},
-    {{PRESS_ENTER}, NULL, "On the map, open the direction's spectra", study_view_open},
+    {{PRESS_ENTER}, "open", "On the map, open the direction's spectra", study_view_open},
     {SUBJECT_KEYS},
     {METHOD_KEYS},
     {EAR_KEYS},

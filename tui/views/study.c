@@ -34,32 +34,11 @@ static const StudyPage PAGE_SCORES = {.name = "Scores",
                                                "with the p-value of a paired test. Quadrant errors "
                                                "and contrast come from a model of hearing, with "
                                                "own ears and other's ears as yardsticks.",
-                                      .picks = PICKS_SCORE,
+                                      .picks = PICKS_SCORE | PICKS_PAPER,
                                       .variant_count = 2,
                                       .is_summary = true,
                                       .table = summary_table,
                                       .plots = summary_plots};
-
-/* The quantities that have bands come first: both ears, each ear, and Middlebrooks' metric. */
-enum { BAND_VARIANTS = 4 };
-
-static Table *bands_table(G_GNUC_UNUSED App *app, const StudyView *view, const Report *report)
-{
-    return band_table(report, quantity_at(view->variant));
-}
-
-static GPtrArray *bands_plots(G_GNUC_UNUSED App *app, const StudyView *view)
-{
-    return plots_of(band_plot_at(study_view_result(view), 0), NULL);
-}
-
-static const StudyPage PAGE_BANDS = {.name = "Bands",
-                                     .about =
-                                         "Spectral distortion in each band of frequencies. Its "
-                                         "variants have each ear alone, and Middlebrooks' metric.",
-                                     .variant_count = BAND_VARIANTS,
-                                     .table = bands_table,
-                                     .plots = bands_plots};
 
 static Table *tests_table(App *app, G_GNUC_UNUSED const StudyView *view, const Report *report)
 {
@@ -104,7 +83,7 @@ static const StudyPage PAGE_EMBEDDING = {
              "the training subjects. Below are the graph's edges and connected components, the "
              "residual variance, "
              "and how well the regressor does on the validation subjects.",
-    .picks = PICKS_METHOD,
+    .picks = PICKS_METHOD | PICKS_PAPER,
     .table = correlations,
     .second = fits,
     .plots = residual_plots,
@@ -124,10 +103,7 @@ static GPtrArray *budget_plots(G_GNUC_UNUSED App *app, const StudyView *view)
 
 static void switch_budget_on(App *app, G_GNUC_UNUSED StudyView *view)
 {
-    g_autoptr(GError) error = NULL;
-    if (!settings_switch(app->settings, &SETTING_BUDGET) &&
-        !app_change_settings(app, settings_with(app->settings, &SETTING_BUDGET, "on"), &error))
-        app_tell(app, TONE_BAD, "%s", error->message);
+    app_try_settings(app, settings_with(app->settings, &SETTING_BUDGET, "on"));
 }
 
 static const StudyPage PAGE_BUDGET = {
@@ -139,9 +115,9 @@ static const StudyPage PAGE_BUDGET = {
     .plots = budget_plots,
     .open = switch_budget_on,
     .has_no_change = true,
-    .lack =
-        "The error budget doubles the time of the study, so it is computed only when asked for. "
-        "Enter computes it, for the conditions that have an embedding."};
+    .lack = "The error budget takes about as long as the study itself, so it is computed only when "
+            "asked for. "
+            "Enter computes it, for the conditions that have an embedding."};
 
 static void start(App *app, void *state)
 {

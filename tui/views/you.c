@@ -6,7 +6,6 @@
 #include "report/spectrum_plots.h"
 #include "tui/app.h"
 #include "tui/audition.h"
-#include "tui/widgets/export_prompt.h"
 #include "tui/widgets/plot_widget.h"
 #include "tui/widgets/progress_widget.h"
 #include "tui/you_work.h"
@@ -178,9 +177,11 @@ static char *hint(App *app, void *state)
         return take->verdict == VERDICT_SOUND ? g_strdup(take->name) : take_fault(take);
     }
     if (shown_test(view) && listening_test_is_over(view->work.test))
-        return g_strdup("The trials are kept only if you export them as CSV.");
-    if (view->page != PAGE_BODY || app_slot(app)->focus == PANE_SPECTRA)
+        return g_strdup("The trials are kept only if you export them as CSV, with e.");
+    if (view->page != PAGE_BODY)
         return NULL;
+    if (app_slot(app)->focus == PANE_SPECTRA)
+        return g_strdup("The arrows go to another direction.");
     const Choice *measure = &slot_measure(view->slot)->choice;
     return g_strdup_printf("%s: %s", measure->name, measure->help);
 }
@@ -270,6 +271,16 @@ static void show_page(App *app, void *state, size_t index)
 static size_t panes_now(const void *state)
 {
     return page(state) == PAGE_BODY ? PANE_SPECTRA : PANE_LIST;
+}
+
+static bool uses_key(const void *state, int key)
+{
+    const YouView *view = state;
+    if (key == PRESS_ENTER)
+        return view->page == PAGE_BODY;
+    if (shown_test(view) && !listening_test_is_over(view->work.test))
+        return key == 'a';
+    return key != 'O' || view->page != PAGE_LISTEN;
 }
 
 static void play(App *app, void *state, int key)
@@ -418,7 +429,6 @@ static const Action ACTIONS[] = {
 const View VIEW_YOU = {
     .name = "You",
     .actions = ACTIONS,
-    .pane_count = PANE_SPECTRA,
     .state_size = sizeof(YouView),
     .start = start,
     .clear = clear,
@@ -429,6 +439,7 @@ const View VIEW_YOU = {
     .table = table,
     .plots = plots,
     .panes_now = panes_now,
+    .uses_key = uses_key,
     .about = "This view predicts your own HRTF, from body measurements that you type or from a few "
              "directions that were measured in your ears. You can hear it, test it blind, and "
              "write it as a file for headphones.",

@@ -1,10 +1,7 @@
 /* Asking for a file to write. */
 #pragma once
 
-#include "tui/view.h"
-
-/* It starts a task that does the writing, and says so with app_tell. */
-typedef bool FileWriter(App *app, const char *path, GError **error);
+#include "tui/widgets/prompt.h"
 
 /* A file that exists is replaced only after its name has been entered twice. */
 void ask_where_to_write(App *app, const char *question, const char *advice, const char *suggestion,

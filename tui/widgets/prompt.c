@@ -11,7 +11,7 @@ void prompt_open(App *app, const char *question, const char *advice, const char 
 {
     g_autofree char *printable = text_printable(text);
     prompt_stop_waiting(app);
-    g_clear_pointer(&app->prompt, prompt_free);
+    prompt_close(app);
     app->prompt = g_new(Prompt, 1);
     *app->prompt = (Prompt){.question = g_strdup(question),
                             .advice = g_strdup(advice),
@@ -36,21 +36,48 @@ void prompt_free(Prompt *prompt)
     g_free(prompt);
 }
 
-/* The answer may open another prompt. */
+void prompt_close(App *app)
+{
+    g_clear_pointer(&app->prompt, prompt_free);
+}
+
+void prompt_refuse(App *app, G_GNUC_UNUSED void *data, const GError *error)
+{
+    if (app->prompt)
+        app->prompt->is_untouched = true;
+    app_tell(app, TONE_BAD, "%s", error->message);
+}
+
+void prompt_await(App *app, const TaskKind *kind, void *data)
+{
+    app->awaited = kind;
+    app_start_task(app, kind, data);
+}
+
+bool prompt_is_waiting(const App *app)
+{
+    return app_has_task(app, app->awaited);
+}
+
+void prompt_stop_waiting(App *app)
+{
+    app_drop_tasks(app, app->awaited);
+}
+
+/* The answer may open another prompt, which then takes this one's place. */
 static void submit(App *app)
 {
     Prompt *prompt = g_steal_pointer(&app->prompt);
     g_autoptr(GError) error = NULL;
     g_autofree char *text =
         prompt->is_for_file ? path_expand(prompt->text->str) : g_strdup(prompt->text->str);
-    if (prompt->answer(app, text, prompt->subject, &error)) {
+    const bool is_taken = prompt->answer(app, text, prompt->subject, &error);
+    if (app->prompt || (is_taken && !prompt_is_waiting(app)))
         prompt_free(prompt);
-        return;
-    }
-    g_clear_pointer(&app->prompt, prompt_free);
-    app->prompt = prompt;
-    prompt->is_untouched = true;
-    app_tell(app, TONE_BAD, "%s", error->message);
+    else
+        app->prompt = prompt;
+    if (!is_taken)
+        prompt_refuse(app, NULL, error);
 }
 
 void prompt_answer(App *app, const char *text)
@@ -83,7 +110,7 @@ static bool read_folder(void *data, G_GNUC_UNUSED const Work *work, G_GNUC_UNUSE
     return true;
 }
 
-static void take_completion(App *app, void *data, G_GNUC_UNUSED const GError *error)
+static void take_completion(App *app, void *data)
 {
     const Completion *completion = data;
     g_string_append(g_string_truncate(app->prompt->text, completion->start), completion->path->str);
@@ -96,22 +123,12 @@ static void completion_free(void *data)
 {
     Completion *completion = data;
     g_string_free(completion->path, true);
-    g_ptr_array_unref(completion->names);
+    g_clear_pointer(&completion->names, g_ptr_array_unref);
     g_free(completion);
 }
 
 static const TaskKind COMPLETING = {
     .work = read_folder, .finish = take_completion, .free = completion_free, .only_reads = true};
-
-bool prompt_is_waiting(const App *app)
-{
-    return app_has_task(app, &COMPLETING);
-}
-
-void prompt_stop_waiting(App *app)
-{
-    app_drop_tasks(app, &COMPLETING);
-}
 
 static void complete(App *app)
 {
@@ -126,7 +143,7 @@ static void complete(App *app)
     } else if (prompt->choices || prompt->is_for_file) {
         Completion *completion = g_new(Completion, 1);
         *completion = (Completion){.start = start, .path = g_string_new(prompt->text->str + start)};
-        app_start_task(app, &COMPLETING, completion);
+        prompt_await(app, &COMPLETING, completion);
     }
 }
 
@@ -144,7 +161,7 @@ void prompt_press(App *app, int key)
     else if (key == PRESS_TAB)
         complete(app);
     else if (key == PRESS_ESCAPE)
-        g_clear_pointer(&app->prompt, prompt_free);
+        prompt_close(app);
     else if (key == PRESS_BACKSPACE && text->len > 0)
         g_string_truncate(text, (size_t)(g_utf8_prev_char(text->str + text->len) - text->str));
     else if (is_character && text->len < MAX_BYTES)

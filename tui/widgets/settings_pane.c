@@ -62,16 +62,14 @@ static bool is_ticked(App *app, const Setting *setting, const Choice *flag)
                 : settings_switch(*app_settings(app), setting);
 }
 
-static void place_lines(App *app, GArray *lines)
+static void place_lines(GArray *lines, const TableBeside *beside)
 {
-    const Study *study = app_view(app)->study;
     int y = 0;
-    for (Line *line = (void *)lines->data; line < (Line *)lines->data + lines->len; line++) {
+    for (size_t i = 0; i < lines->len; i++) {
+        Line *line = &g_array_index(lines, Line, i);
         y += (line->section != NULL) + (line->embedder && line->row == 0);
         line->y = y++;
-        if (study && line->setting == study->methods && line->flag &&
-            is_ticked(app, line->setting, line->flag))
-            y += app_slot(app)->settings_pane.rows_beside;
+        y += i < beside->box_count ? beside->further_rows[i] : 0;
     }
 }
 
@@ -96,7 +94,7 @@ static GArray *list_lines(App *app)
             add_line(lines, (Line){.setting = &SETTING_DATA, .section = "Data"});
         (setting_has_flags(setting) ? add_flags : add_line)(lines, line);
     }
-    place_lines(app, lines);
+    place_lines(lines, &app_slot(app)->settings_pane.beside);
     return lines;
 }
 
@@ -283,6 +281,11 @@ void settings_pane_draw(App *app, const Canvas *canvas, Rect rect)
               cursor_y = g_array_index(lines, Line, cursor).y;
     pane->scroll = MAX(MIN(pane->scroll, cursor_y - 2), cursor_y - height + 2);
     pane->scroll = MAX(MIN(pane->scroll, rows - height), 0);
+    /* Boxes stand beside their table's rows, or are out of sight. */
+    const int boxes_end = g_array_index(lines, Line, pane->beside.box_count).y - 1;
+    if (pane->beside.box_count > 0 && pane->scroll < boxes_end)
+        pane->scroll =
+            !has_focus || cursor_y - pane->beside.scroll < height ? pane->beside.scroll : boxes_end;
     g_autofree char *title =
         g_strconcat("Settings", rows > height ? " " : "", pane->scroll > 0 ? "↑" : "",
                     pane->scroll + height < rows ? "↓" : "", NULL);

@@ -3,11 +3,21 @@
 
 #include "tui/view.h"
 
+enum { MOST_BOXES_BESIDE = 32 };
+
+/* A table with a row beside each of the boxes that begin the pane. Its view sets this as it draws.
+ */
+typedef struct TableBeside {
+    size_t box_count;                    /* 0 if there is no such table */
+    int further_rows[MOST_BOXES_BESIDE]; /* that it has after each of those */
+    int scroll;
+} TableBeside;
+
 typedef struct SettingsPane {
     const Setting *setting; /* under the cursor; NULL for the first */
     size_t row, column;     /* within a set of flags */
     int scroll;
-    int rows_beside; /* blank lines after each chosen method, as the table has further rows */
+    TableBeside beside;
 } SettingsPane;
 
 extern const Action SETTINGS_ACTIONS[];

@@ -2,16 +2,16 @@
 
 #include "datasets/registration.h"
 #include "datasets/setting_input.h"
-#include "experiment/layout.h"
 #include "experiment/sweep.h"
 #include "tui/app.h"
+#include "tui/setting_edit.h"
 #include "tui/views/runs.h"
 
 static const Setting *sweepable(const Study *study, const char *word)
 {
     g_autofree char *name = g_ascii_strdown(word + strspn(word, "-"), -1);
     const Setting *setting = sweep_setting_named(study, g_str_equal(name, "d") ? "dims" : name);
-    return setting == &SETTING_WITH || setting == &SETTING_PLUGIN ? NULL : setting;
+    return setting_is_fixed(setting) ? NULL : setting;
 }
 
 static bool is_name(const char *word)
@@ -113,60 +113,53 @@ static bool expand(GArray *cells, const Study *study, const GPtrArray *words, GE
     return true;
 }
 
-/* A sweep whose files are yet to be read: layouts and databases. */
-typedef struct Waiting {
+/* Its values may name files, such as layouts and databases, so a task makes its cells. */
+typedef struct Planning {
     Engine *engine;
     const Study *study;
     GPtrArray *words;
     GArray *cells;
-} Waiting;
+} Planning;
 
-static bool read_files(void *data, const Work *work, GError **error)
+static bool make_cells(void *data, const Work *work, GError **error)
 {
-    Waiting *waiting = data;
-    if (!expand(waiting->cells, waiting->study, waiting->words, error))
+    Planning *planning = data;
+    if (!expand(planning->cells, planning->study, planning->words, error))
         return false;
-    for (size_t i = 0; i < waiting->cells->len; i++) {
+    for (size_t i = 0; i < planning->cells->len; i++) {
         if (!work_continues(work, error) ||
-            !databases_open(waiting->engine, &g_array_index(waiting->cells, Settings, i), NULL,
+            !databases_open(planning->engine, &g_array_index(planning->cells, Settings, i), NULL,
                             error))
             return false;
     }
-    sweep_drop_repeats(waiting->cells);
+    sweep_drop_repeats(planning->cells);
     return true;
 }
 
-static void start_opened(App *app, void *data, const GError *error)
+static void start_planned(App *app, void *data)
 {
-    Waiting *waiting = data;
-    g_autoptr(GError) refusal = NULL;
-    if (error || !runs_start_sweep(app, waiting->study, waiting->cells, &refusal))
-        app_tell(app, TONE_BAD, "%s", (error ? error : refusal)->message);
+    Planning *planning = data;
+    g_autoptr(GError) error = NULL;
+    if (runs_start_sweep(app, planning->study, planning->cells, &error))
+        prompt_close(app);
+    else
+        prompt_refuse(app, NULL, error);
 }
 
-static void waiting_free(void *data)
+static void planning_free(void *data)
 {
-    Waiting *waiting = data;
-    g_ptr_array_unref(waiting->words);
-    g_array_unref(waiting->cells);
-    g_free(waiting);
+    Planning *planning = data;
+    g_ptr_array_unref(planning->words);
+    g_array_unref(planning->cells);
+    g_free(planning);
 }
 
-static const TaskKind WAITING = {.work = read_files,
-                                 .finish = start_opened,
-                                 .free = waiting_free,
-                                 .activity = "Opening the sweep's files",
-                                 .only_reads = true};
-
-static bool may_name_files(const Study *study, const GPtrArray *words)
-{
-    for (size_t i = 0; i < words->len; i += 2) {
-        const Setting *setting = sweepable(study, words->pdata[i]);
-        if (setting->kind == &KIND_DATABASES || setting == &SETTING_LAYOUT)
-            return true;
-    }
-    return false;
-}
+static const TaskKind PLANNING = {.work = make_cells,
+                                  .finish = start_planned,
+                                  .failed = prompt_refuse,
+                                  .free = planning_free,
+                                  .activity = "Preparing the sweep",
+                                  .only_reads = true};
 
 static bool take_sweep(App *app, const char *text, G_GNUC_UNUSED const void *subject,
                        GError **error)
@@ -176,17 +169,11 @@ static bool take_sweep(App *app, const char *text, G_GNUC_UNUSED const void *sub
     if (!study)
         return false;
     const Settings stem = with_concerned_methods(study, words, app_study_settings(app, study));
-    g_autoptr(GArray) cells = g_array_append_val(g_array_new(false, false, sizeof(Settings)), stem);
-    if (may_name_files(study, words)) {
-        Waiting *waiting = g_new(Waiting, 1);
-        *waiting = (Waiting){app->engine, study, g_steal_pointer(&words), g_steal_pointer(&cells)};
-        app_start_task(app, &WAITING, waiting);
-        return true;
-    }
-    if (!expand(cells, study, words, error))
-        return false;
-    sweep_drop_repeats(cells);
-    return runs_start_sweep(app, study, cells, error);
+    const Planning planning = {
+        app->engine, study, g_steal_pointer(&words),
+        g_array_append_val(g_array_new(false, false, sizeof(Settings)), stem)};
+    prompt_await(app, &PLANNING, g_memdup2(&planning, sizeof planning));
+    return true;
 }
 
 void ask_for_sweep(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
