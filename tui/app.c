@@ -38,7 +38,7 @@ App *app_new(Dataset *dataset, const ExplorerOptions *options, GError **error)
 void slot_start(App *app, ViewSlot *slot, const View *view)
 {
     *slot = (ViewSlot){.state = g_malloc0(view->state_size),
-                       .focus = view->keeps_settings_open ? FOCUS_SETTINGS : 1};
+                       .focus = view->keeps_settings ? FOCUS_SETTINGS : 1};
     if (view->start)
         view->start(app, slot->state);
 }

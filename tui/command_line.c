@@ -10,6 +10,7 @@
 typedef struct Line {
     char *name;
     const char *value; /* within the text; NULL if nothing follows the name */
+    bool has_value;    /* that is not empty */
     const Action *action;
     const Setting *setting;
     size_t view; /* that has the setting */
@@ -68,7 +69,7 @@ static Line line_of(App *app, const char *text)
     }
     if (text[length])
         line.value = text + length + strspn(text + length, " =");
-    const bool has_value = line.value && *line.value;
+    line.has_value = line.value && *line.value;
     line.action = action_named(app, line.name);
     line.setting = setting_named(settings_of(app, app->view), line.name);
     if (g_str_equal(line.name, SETTING_DATA.name))
@@ -77,7 +78,7 @@ static Line line_of(App *app, const char *text)
         line.setting = setting_named(settings_of(app, i), line.name);
         line.view = i;
     }
-    if (line.setting && has_value)
+    if (line.setting && line.has_value)
         line.action = NULL;
     return line;
 }
@@ -92,12 +93,11 @@ static bool take_line(App *app, const char *text, G_GNUC_UNUSED const void *subj
 {
     g_autofree char *trimmed = g_strchomp(g_strdup(text));
     g_auto(Line) line = line_of(app, trimmed);
-    const bool has_value = line.value && *line.value;
-    if (line.action && has_value && !may_ask(line.action))
+    if (line.action && line.has_value && !may_ask(line.action))
         return fail(error, ERROR_USAGE, "%s takes no value", line.name);
     if (line.action) {
         line.action->run(app, app_slot(app)->state, forward_key(line.action));
-        if (has_value && app->prompt)
+        if (line.has_value && app->prompt)
             prompt_answer(app, line.value);
         return true;
     }
@@ -108,7 +108,7 @@ static bool take_line(App *app, const char *text, G_GNUC_UNUSED const void *subj
                     line.name);
     if (line.view != app->view)
         app_show_view(app, line.view);
-    g_autofree char *value = has_value ? path_expand(line.value) : NULL;
+    g_autofree char *value = line.has_value ? path_expand(line.value) : NULL;
     if (value || line.setting->kind == &KIND_SWITCH)
         return setting_answer(app, value ? value : "on", line.setting, error);
     setting_ask(app, line.setting);
@@ -190,7 +190,8 @@ static char *advise(App *app, const char *text)
             "A setting or an action by name, such as k 20 or sweep dims 2..8. Tab completes.");
     size_t start = 0;
     g_autoptr(GPtrArray) names = choices(app, text, &start);
-    const bool is_choosing = !line.value || (*line.value && line.setting && line.setting->choice);
+    const bool is_choosing =
+        !line.value || (line.has_value && line.setting && line.setting->choice);
     if (is_choosing && names && names->len > 0 &&
         (names->len > 1 || !(line.action || line.setting)))
         return prompt_list(names);

@@ -191,8 +191,7 @@ void frame_draw(App *app, const Canvas *canvas)
     if (refuse_small(canvas))
         return;
     const View *view = app_view(app);
-    const bool has_room = view->keeps_settings_open &&
-                          !(view->needs_width && view->needs_width(app_slot(app)->state));
+    const bool has_room = view->keeps_settings && view->keeps_settings(app_slot(app)->state);
     const bool shows_settings =
         app_has_settings(app) && !app->help.is_open &&
         (has_room || app_slot(app)->focus == FOCUS_SETTINGS || canvas->area.width >= LAYOUT_WIDE);

@@ -21,6 +21,7 @@ const StudyPage PAGE_BANDS = {.name = "Bands",
                                        "variants have each ear alone, and Middlebrooks' metric.",
                               .picks = PICKS_COUNT | PICKS_PAPER,
                               .variant_count = BAND_VARIANTS,
+                              .keeps_settings = true,
                               .table = bands_table,
                               .plots = bands_plots};
 

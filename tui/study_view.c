@@ -356,7 +356,7 @@ char *study_view_explain(App *app, void *state)
     const Quantity *quantity = figure.method ? quantity_named(figure.key) : NULL;
     if (quantity) {
         g_string_append_printf(text, " The figure is \"%s\"%s%s. %s.", quantity->title,
-                               figure.less ? ", less that of " : "",
+                               figure.less ? ", minus that of " : "",
                                figure.less ? result_label(result, figure.less) : "",
                                score_of(quantity)->choice.help);
         explain_method(text, result, figure.method);
@@ -377,7 +377,6 @@ size_t study_view_page(const void *state)
     return ((const StudyView *)state)->page;
 }
 
-/* A page with only plots has the width of the settings, in a narrow window. */
 void study_view_show_page(App *app, void *state, size_t page)
 {
     StudyView *view = state;
@@ -385,8 +384,13 @@ void study_view_show_page(App *app, void *state, size_t page)
     view->variant = 0;
     view->has_second = view->is_on_figure = false;
     memset(view->scrolls, 0, sizeof view->scrolls);
-    if (!page_of(view)->table || page_of(view)->open)
+    if (!page_of(view)->keeps_settings)
         app_slot(app)->focus = 1;
+}
+
+bool study_view_keeps_settings(const void *state)
+{
+    return page_of(state)->keeps_settings;
 }
 
 size_t study_view_panes(const void *state)

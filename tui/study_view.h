@@ -27,6 +27,7 @@ typedef struct StudyPage {
     unsigned picks;
     size_t variant_count;
     bool is_summary;     /* it ends with the findings */
+    bool keeps_settings; /* in a narrow window too */
     bool has_no_change;  /* under its table */
     bool shows_progress; /* its plots do not wait for its requests */
     bool moves_early;    /* nor does `move` */
@@ -96,6 +97,7 @@ const char *study_view_page_name(const void *state, size_t index);
 size_t study_view_page(const void *state);
 void study_view_show_page(App *app, void *state, size_t page);
 size_t study_view_panes(const void *state);
+bool study_view_keeps_settings(const void *state);
 bool study_view_uses_key(const void *state, int key);
 bool study_view_uses_setting(App *app, void *state, const Setting *setting);
 

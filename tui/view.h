@@ -38,7 +38,6 @@ typedef struct View {
     size_t pane_count;        /* that Tab visits, besides the settings */
     const Study *study;       /* optional: its pane has this study's settings, */
     SettingList own_settings; /* or these */
-    bool keeps_settings_open; /* in a narrow window too, where others show them only on Tab */
 
     bool needs_study; /* it has nothing to show on data that study 1 cannot use */
 
@@ -62,9 +61,10 @@ typedef struct View {
      * out of the key bar. */
     bool (*uses_key)(const void *state, int key);
 
-    /* Optional: the page that it shows now may have fewer panes, or no room for open settings. */
+    /* Optional: the page that it shows now may have fewer panes. It may keep the settings open in a
+     * narrow window too, where others show them only on Tab. */
     size_t (*panes_now)(const void *state);
-    bool (*needs_width)(const void *state);
+    bool (*keeps_settings)(const void *state);
 
     void (*draw)(App *app, void *state, const Canvas *canvas, Rect body);
     char *(*hint)(App *app, void *state); /* optional: a line for below it, or NULL */

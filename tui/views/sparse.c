@@ -72,6 +72,7 @@ static const StudyPage PAGE_TABLE = {
              "distortion counts only the directions that were not measured.",
     .picks = PICKS_SCORE,
     .is_summary = true,
+    .keeps_settings = true,
     .table = summary_table,
     .hint = summary_hint};
 
@@ -202,17 +203,6 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     app_slot(app)->settings_pane.beside.scroll = ((const StudyView *)state)->scrolls[0].row;
 }
 
-static bool needs_width(const void *state)
-{
-    return study_view_page(state) > 0;
-}
-
-static void show_page(App *app, void *state, size_t page)
-{
-    study_view_show_page(app, state, page);
-    app_slot(app)->focus = 1;
-}
-
 static const Action ACTIONS[] = {
     {{PRESS_ENTER}, "open", "Open the figure by subject, or the map's direction", study_view_open},
     {MOVING_KEYS},
@@ -239,18 +229,14 @@ const View VIEW_SPARSE = {
              "out in turn, and the methods learn from the others.",
     .actions = ACTIONS,
     .study = &STUDY_FROM_MEASUREMENTS,
-    .keeps_settings_open = true,
+    .keeps_settings = study_view_keeps_settings,
     .state_size = sizeof(SparseView),
     .start = start,
     .clear = clear,
     .update = update,
     .settings = settings,
     .accept = accept,
-    .needs_width = needs_width,
     .draw = draw,
     STUDY_VIEW_FUNCTIONS,
-    .page_name = study_view_page_name,
-    .page = study_view_page,
-    .show_page = show_page,
-    .uses_setting = study_view_uses_setting,
+    STUDY_VIEW_PAGES,
 };

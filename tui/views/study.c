@@ -30,13 +30,14 @@ static GPtrArray *summary_plots(App *app, const StudyView *view)
 
 static const StudyPage PAGE_SCORES = {.name = "Scores",
                                       .about = "Each row is a condition. \"vs mean\" is its error "
-                                               "less that of the mean, so below zero is a gain, "
+                                               "minus that of the mean, so below zero is a gain, "
                                                "with the p-value of a paired test. Quadrant errors "
                                                "and contrast come from a model of hearing, with "
                                                "own ears and other's ears as yardsticks.",
                                       .picks = PICKS_SCORE | PICKS_PAPER,
                                       .variant_count = 2,
                                       .is_summary = true,
+                                      .keeps_settings = true,
                                       .table = summary_table,
                                       .plots = summary_plots};
 
@@ -47,8 +48,9 @@ static Table *tests_table(App *app, G_GNUC_UNUSED const StudyView *view, const R
 
 static const StudyPage PAGE_TESTS = {.name = "Tests",
                                      .about = "Each row is a paired test: the first condition's "
-                                              "error less the second's, with its interval.",
+                                              "error minus the second's, with its interval.",
                                      .picks = PICKS_SCORE,
+                                     .keeps_settings = true,
                                      .table = tests_table,
                                      .has_no_change = true};
 
@@ -84,6 +86,7 @@ static const StudyPage PAGE_EMBEDDING = {
              "residual variance, "
              "and how well the regressor does on the validation subjects.",
     .picks = PICKS_METHOD | PICKS_PAPER,
+    .keeps_settings = true,
     .table = correlations,
     .second = fits,
     .plots = residual_plots,
@@ -127,12 +130,6 @@ static void start(App *app, void *state)
         (StudyView){.pages = pages, .live = &app->study, .introduction = INTRODUCTION};
 }
 
-static bool needs_width(const void *state)
-{
-    const StudyView *view = state;
-    return view->pages[view->page] == &PAGE_BUDGET;
-}
-
 static const Action ACTIONS[] = {
     {OPENING_KEYS},
     {MOVING_KEYS},
@@ -155,13 +152,12 @@ const View VIEW_STUDY = {
              "and the tables follow.",
     .actions = ACTIONS,
     .study = &STUDY_FROM_MEASURES,
-    .keeps_settings_open = true,
+    .keeps_settings = study_view_keeps_settings,
     .needs_study = true,
     .state_size = sizeof(StudyView),
     .start = start,
     .clear = study_view_clear,
     .update = study_view_update,
-    .needs_width = needs_width,
     .draw = study_view_draw,
     STUDY_VIEW_FUNCTIONS,
     STUDY_VIEW_PAGES,

@@ -193,8 +193,8 @@ void ask_for_export(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED int key)
     if (!app_view_can_work(app) || !view->plots)
         return;
     g_autofree char *name = g_ascii_strdown(view->name, -1);
-    g_autofree char *suggestion = g_strconcat(
-        name, view->keeps_settings_open || !view_settings(view) ? ".csv" : ".svg", NULL);
+    g_autofree char *suggestion =
+        g_strconcat(name, view->keeps_settings || !view_settings(view) ? ".csv" : ".svg", NULL);
     prompt_open_file(app, "Export to",
                      "The table or the plot's numbers as " EXPORT_TABLE_ENDINGS
                      "; the plot as " EXPORT_PLOT_ENDINGS
