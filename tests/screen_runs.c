@@ -28,7 +28,7 @@ TEST(runs_outlive_a_lost_connection_and_are_compared_and_restored)
     tmux_keys("5");
     tmux_expect(
         "Saved runs: 2.*\\n.*\\n.* Intra-PCA +\\S+ +[-+]\\S+ +dims 4 *\\n.*first try, baseline "
-        "[\\s\\S]*against the baseline[\\s\\S]*Mean +\\d\\.\\d+ *\\n"
+        "[\\s\\S]*against the baseline[\\s\\S]*Mean +\\d\\.\\d+ +same\\n"
         "[\\s\\S]*earmap run --simulated .*--dims 4");
     tmux_keys("G");
     tmux_expect("\\[1 Study\\][\\s\\S]*Dimensions +4");
