@@ -6,12 +6,12 @@
 
 enum { LISTED = 45, ROOM = 48 };
 
-static void random_list(gsl_rng *random, double scale, Ranked *list)
+static void random_list(gsl_rng *random, double scale, Arc *list)
 {
     double squared = 1;
     for (size_t i = 0; i < LISTED; i++) {
         squared += gsl_rng_uniform(random);
-        list[i] = ranked((float)(scale * squared), i);
+        list[i] = (Arc){(uint32_t)i, sqrtf((float)(scale * squared))};
     }
 }
 
@@ -19,10 +19,10 @@ TEST(gaussian_rows_reach_their_perplexity_at_any_scale)
 {
     g_autoptr(gsl_rng) random = random_new(1);
     for (int exponent = -30; exponent <= 30; exponent += 2) {
-        Ranked list[LISTED];
+        Arc list[LISTED];
         random_list(random, pow(10, exponent), list);
         if (exponent < 0) /* an outlier among the neighbours */
-            list[LISTED - 1] = ranked(1e20F * ranked_value(list[0]), LISTED - 1);
+            list[LISTED - 1] = (Arc){LISTED - 1, 1e10F * list[0].length};
         const double perplexity = 2 + 30 * gsl_rng_uniform(random);
         float weights[ROOM];
         affinity_gaussian_row(list, LISTED, perplexity, weights);
@@ -40,15 +40,15 @@ TEST(fuzzy_rows_sum_to_the_log_of_k_and_decay_from_the_nearest)
 {
     g_autoptr(gsl_rng) random = random_new(2);
     for (size_t used = 4; used <= LISTED; used++) {
-        Ranked list[LISTED];
+        Arc list[LISTED];
         random_list(random, pow(10, (double)used - 25), list);
         float weights[ROOM];
         affinity_fuzzy_row(list, used, weights);
-        const double nearest = sqrtf(ranked_value(list[0]));
-        const double rate = -logf(weights[3]) / (sqrtf(ranked_value(list[3])) - nearest);
+        const double nearest = list[0].length;
+        const double rate = -logf(weights[3]) / (list[3].length - nearest);
         double sum = 0;
         for (size_t i = 0; i < used; i++) {
-            check_near(weights[i], exp(-rate * (sqrtf(ranked_value(list[i])) - nearest)), 1e-4);
+            check_near(weights[i], exp(-rate * (list[i].length - nearest)), 1e-4);
             sum += weights[i];
         }
         check_near(sum, log2((double)used + 1), 1e-3);
@@ -71,17 +71,17 @@ TEST(memberships_either_way_make_a_fuzzy_union)
     g_autoptr(gsl_rng) random = random_new(3);
     g_auto(Matrix) points = random_matrix(random, COUNT, 5);
     g_autoptr(Neighbours) neighbours = neighbours_new(points, USED, &ALONE, NULL);
-    g_auto(NearLists) near =
-        near_lists_of(&(EmbeddingInput){.points = points_of(points), .neighbours = neighbours});
+    const EmbeddingInput input = {.points = points_of(points), .neighbours = neighbours};
+    g_auto(Adjacency) near = neighbourhoods_of(&input, 0);
     g_auto(Matrix) directed = matrix_new(COUNT, COUNT);
     for (size_t i = 0; i < COUNT; i++) {
         float weights[ROOM];
-        affinity_fuzzy_row(near.lists + i * USED, USED, weights);
+        affinity_fuzzy_row(near.arcs + i * USED, USED, weights);
         for (size_t j = 0; j < USED; j++)
-            matrix_row(directed, i)[ranked_index(near.lists[i * USED + j])] = weights[j];
+            matrix_row(directed, i)[near.arcs[i * USED + j].to] = weights[j];
     }
     g_auto(Affinities) ties = {0};
-    check_that(affinities_fuzzy(&near, &ALONE, &ties, NULL));
+    check_that(affinities_fuzzy(&input, &ALONE, &ties, NULL));
     g_auto(Matrix) dense = dense_of(&ties);
     for (size_t i = 0; i < COUNT; i++) {
         for (size_t j = 0; j < COUNT; j++) {
@@ -101,10 +101,9 @@ TEST(the_spectral_start_of_a_line_is_two_cosines)
         *matrix_row(points, i) = (float)i;
     g_autoptr(Neighbours) neighbours = neighbours_new(points, 14, &ALONE, NULL);
     const EmbeddingInput input = {.points = points_of(points), .neighbours = neighbours};
-    g_auto(NearLists) near = near_lists_of(&input);
     g_auto(Affinities) ties = {0};
     g_auto(Matrix) start = {0};
-    check_that(affinities_fuzzy(&near, &ALONE, &ties, NULL));
+    check_that(affinities_fuzzy(&input, &ALONE, &ties, NULL));
     check_that(start_spectral(&input, &ties, 2, 1, &ALONE, &start, NULL));
     for (size_t dim = 0; dim < 2; dim++) {
         for (size_t i = 0; i < COUNT; i++)
@@ -116,9 +115,9 @@ TEST(the_spectral_start_of_a_line_is_two_cosines)
 /* The root-mean-square error of the forces over their size; checks the total against `bound`. */
 static double repulsion_error(Matrix positions, const uint32_t *order, double bound)
 {
-    g_autoptr(Repulsion) repulsion = repulsion_new(positions.rows);
+    g_autoptr(Repulsion) repulsion = repulsion_new(positions, order);
     g_auto(Matrix) forces = matrix_new(positions.rows, positions.cols);
-    const double total = repulsion_sum(repulsion, positions, order, &ALONE, forces);
+    const double total = repulsion_sum(repulsion, &ALONE, forces);
     double exact_total = 0, errors = 0, sizes = 0;
     for (size_t i = 0; i < positions.rows; i++) {
         const float *own = matrix_row(positions, i);

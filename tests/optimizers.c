@@ -113,7 +113,7 @@ TEST(the_gradient_of_tsne_matches_finite_differences)
         for (size_t i = 0; i < COUNT * dims; i++)
             matrix_row(layout_view(layout), i / dims)[i % dims] =
                 (float)gsl_ran_gaussian(random, 2);
-        g_auto(Matrix) positions = layout_coordinates(layout);
+        g_auto(Matrix) positions = layout_in_true_order(layout, layout_view(layout));
         g_auto(Matrix) gradient = tsne_gradient(layout);
         for (size_t i = 0; i < COUNT * dims; i++) {
             float *value = matrix_row(positions, i / dims) + i % dims;
@@ -225,8 +225,9 @@ TEST(steps_copies_and_cancelling_lead_to_the_same_end)
         }
         g_auto(Matrix) expected =
             embed(points, (Trial){.method = METHODS[i], .dims = 2, .iterations = 300});
-        g_auto(Matrix) actual = layout_coordinates(stepped);
-        check_that(matrices_are_equal(expected, actual));
+        g_auto(Embedding) actual = {0};
+        layout_embedding(stepped, &actual);
+        check_that(matrices_are_equal(expected, actual.coordinates));
     }
 }
 

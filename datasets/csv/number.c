@@ -95,7 +95,7 @@ INLINE Number scan(const char *text, char mark)
     Decimal decimal = {0};
     const char *next = take_digits(first, false, &decimal);
     if (*next != mark && *first != '0' && next - first <= 3) {
-        for (const char *group; (group = group_after(next, mark)); number.has_groups = true)
+        for (const char *group; (group = group_after(next, mark));)
             next = take_digits(group, false, &decimal);
     }
     number.has_mark = *next == mark;

@@ -7,7 +7,7 @@
 typedef struct Number {
     double value;    /* NAN if the text does not start with a finite number */
     const char *end; /* of the number */
-    bool has_mark, has_groups;
+    bool has_mark;
 } Number;
 
 /* Reads the number that starts the text. `mark` is the decimal mark, a point or a comma. The other

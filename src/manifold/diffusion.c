@@ -122,6 +122,7 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
         for (size_t row = 0; row < modes.rows; row++)
             matrix_row(modes, row)[dim] *= left;
     }
+    /* Again, since the components now have different sizes. */
     embedding_assess_directly(embedding, input->metric, &input->points);
     return true;
 }

@@ -1,6 +1,9 @@
 #include "manifold/embedder.h"
 
+#include "base/memory.h"
 #include "manifold/placing.h"
+
+#include <math.h>
 
 enum { USUAL_NEIGHBOURS = 10, DIMS_STEP = 5 };
 
@@ -60,6 +63,28 @@ size_t embedder_bytes(const Embedder *embedder, const EmbeddingOptions *options,
 {
     return embedder->bytes(options, count, threads) +
            options->ready_made_edges * (sizeof(Edge) + 2 * sizeof(Arc));
+}
+
+Adjacency neighbourhoods_of(const EmbeddingInput *input, size_t join_count)
+{
+    const Graph *graph = input->graph;
+    const size_t count = input->points.count;
+    if (!input->neighbours)
+        return adjacency_of(graph->edges, graph->edge_count, count);
+    const Edge *first_join = join_count ? graph->edges + graph->edge_count - join_count : NULL;
+    g_auto(Adjacency) joins = adjacency_of(first_join, join_count, count);
+    const size_t listed = input->neighbours->listed;
+    const Adjacency all = {.starts = array_new0(size_t, count + 1),
+                           .arcs = array_new(Arc, count * listed + 2 * join_count)};
+    for (size_t node = 0, end = 0; node < count; node++) {
+        const Ranked *picks = input->neighbours->lists + node * listed;
+        for (size_t i = 0; i < listed; i++)
+            all.arcs[end++] = (Arc){ranked_index(picks[i]), sqrtf(ranked_value(picks[i]))};
+        for (size_t i = joins.starts[node]; i < joins.starts[node + 1]; i++)
+            all.arcs[end++] = joins.arcs[i];
+        all.starts[node + 1] = end;
+    }
+    return all;
 }
 
 bool embedder_place(const Embedder *embedder, const EmbeddingInput *input,

@@ -51,6 +51,10 @@ typedef struct EmbeddingInput {
     const Moments *moments; /* optional, and only for speed: those of the points */
 } EmbeddingInput;
 
+/* For each point, arcs to its neighbours, the nearest first, and then along the last `join_count`
+ * edges of the graph. If the graph is ready-made they are along all its edges, in no order. */
+Adjacency neighbourhoods_of(const EmbeddingInput *input, size_t join_count);
+
 /* Points that took no part in the fit, prepared like those that did. */
 typedef struct NewPoints {
     DoublePoints given;

@@ -64,7 +64,7 @@ void laplacian_add_edge(Cost *cost, uint32_t from, uint32_t to, double weight)
 static Cost cost_of_picks(const EmbeddingInput *input)
 {
     const size_t count = input->points.count;
-    g_auto(Adjacency) picks = spectral_neighbourhoods(input);
+    g_auto(Adjacency) picks = neighbourhoods_of(input, input->join_count);
     Cost cost = laplacian_new(count, picks.starts[count]);
     for (uint32_t node = 0; node < count; node++) {
         for (size_t arc = picks.starts[node]; arc < picks.starts[node + 1]; arc++)

@@ -53,7 +53,7 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
                   Embedding *embedding, GError **error)
 {
     const size_t count = input->points.count;
-    g_auto(Adjacency) neighbourhoods = spectral_neighbourhoods(input);
+    g_auto(Adjacency) neighbourhoods = neighbourhoods_of(input, input->join_count);
     if (input->neighbours && !ties_add(&neighbourhoods, input->neighbours, work, error))
         return false;
     g_auto(Cost) cost = cost_new(count, count, neighbourhoods.starts[count] + count);

@@ -93,7 +93,7 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
             error, ERROR_USAGE,
             "LTSA flattens the points themselves, so " NAMING("lengths") " cannot be equal");
     const size_t count = input->points.count;
-    g_auto(Adjacency) neighbourhoods = spectral_neighbourhoods(input);
+    g_auto(Adjacency) neighbourhoods = neighbourhoods_of(input, input->join_count);
     g_auto(Cost) cost = lay_out_patches(&neighbourhoods, count, options->dims);
     cost.clusters = input->graph->clusters;
     Alignment job = {input, &cost, options->dims};

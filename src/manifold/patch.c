@@ -83,15 +83,14 @@ bool patch_weights(const double *gram, size_t count, double *weights)
     return false;
 }
 
-static void place_point(const void *context, const Ranked *near, size_t count, double *position)
+static void place_point(const void *context, const Arc *near, size_t count, double *position)
 {
     const PlacingJob *job = context;
     g_autofree int *members = g_new(int, count);
     g_autofree double *squared = g_new(double, count), *weights = g_new(double, count);
     for (size_t i = 0; i < count; i++) {
-        members[i] = (int)ranked_index(near[i]);
-        squared[i] =
-            pow(distance_as_euclidean(job->input->metric, sqrtf(ranked_value(near[i]))), 2);
+        members[i] = (int)near[i].to;
+        squared[i] = pow(distance_as_euclidean(job->input->metric, near[i].length), 2);
     }
     g_autofree double *gram = gram_of_distances(job->input, members, count, squared);
     const bool has_weights = patch_weights(gram, count, weights);

@@ -1,14 +1,13 @@
 #include "manifold/placing.h"
 
 #include "base/memory.h"
-#include "manifold/optimizers/affinity.h"
 
 #include <math.h>
 
 enum { POINTS_A_TURN = 32, CENTRES_TRIED = 16 };
 
-/* A squared distance this small beside the farthest neighbour's is none. */
-static const float ROUNDING = 1e-8F;
+/* A distance this small beside the farthest neighbour's is none. */
+static const float ROUNDING = 1e-4F;
 
 bool placing_nearest_edges(DistanceKind metric, const Points *fitted, const Points *fresh,
                            size_t wanted, const Work *work, Adjacency *edges, GError **error)
@@ -28,7 +27,7 @@ bool placing_nearest_edges(DistanceKind metric, const Points *fitted, const Poin
 
 typedef struct PlacingLoop {
     const Embedding *fitted, *placed;
-    const NearLists *near;
+    const Adjacency *edges;
     PlaceFunc *place;
     const void *context;
 } PlacingLoop;
@@ -36,17 +35,18 @@ typedef struct PlacingLoop {
 static void place_range(void *context, size_t first, size_t end)
 {
     const PlacingLoop *loop = context;
-    const size_t *starts = loop->near->starts;
+    const size_t *starts = loop->edges->starts;
     for (size_t point = first; point < end; point++) {
-        const Ranked *near = loop->near->lists + starts[point];
         const size_t count = starts[point + 1] - starts[point];
-        const bool is_repeat = ranked_value(near[0]) <= ROUNDING * ranked_value(near[count - 1]);
+        g_autofree Arc *near = g_memdup2(loop->edges->arcs + starts[point], count * sizeof *near);
+        arcs_sort(near, count);
+        const bool is_repeat = near[0].length <= ROUNDING * near[count - 1].length;
         double position[EMBEDDING_DIMS] = {0};
         if (!is_repeat)
             loop->place(loop->context, near, count, position);
         for (size_t dim = 0; dim < loop->placed->coordinates.cols; dim++) {
             if (is_repeat)
-                position[dim] = embedding_coordinate(loop->fitted, ranked_index(near[0]), dim);
+                position[dim] = embedding_coordinate(loop->fitted, near[0].to, dim);
             embedding_set_coordinate(loop->placed, point, dim, position[dim]);
         }
     }
@@ -56,22 +56,20 @@ bool placing_each(const PlacingJob *job, PlaceFunc *place, const void *context, 
                   Embedding *placed, GError **error)
 {
     const size_t count = job->fresh.given.rounded.count, dims = job->fitted->coordinates.cols;
-    g_auto(NearLists) near = near_lists_of_arcs(job->fresh.edges, count);
     placed->coordinates = matrix_new(count, dims);
     if (job->fitted->remainders.data)
         placed->remainders = matrix_new(count, dims);
-    PlacingLoop loop = {job->fitted, placed, &near, place, context};
+    PlacingLoop loop = {job->fitted, placed, job->fresh.edges, place, context};
     return work_for_ranges(work, count, POINTS_A_TURN, place_range, &loop, error);
 }
 
-static float nearness(Matrix fitted, Ranked a, Ranked b)
+static float nearness(Matrix fitted, Arc a, Arc b)
 {
-    return 1 / (1 + squared_distance(matrix_row(fitted, ranked_index(a)),
-                                     matrix_row(fitted, ranked_index(b)), fitted.stride));
+    return 1 / (1 + squared_distance(matrix_row(fitted, a.to), matrix_row(fitted, b.to),
+                                     fitted.stride));
 }
 
-void placing_start(Matrix fitted, const Ranked *near, const float *weights, size_t count,
-                   float *start)
+void placing_start(Matrix fitted, const Arc *near, const float *weights, size_t count, float *start)
 {
     size_t centre = 0;
     float most = 0;
@@ -87,5 +85,5 @@ void placing_start(Matrix fitted, const Ranked *near, const float *weights, size
     memset(start, 0, fitted.stride * sizeof(float));
     for (size_t i = 0; i < count; i++)
         row_add(start, weights[i] * nearness(fitted, near[centre], near[i]) / most,
-                matrix_row(fitted, ranked_index(near[i])), fitted.stride);
+                matrix_row(fitted, near[i].to), fitted.stride);
 }

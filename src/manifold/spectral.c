@@ -38,25 +38,3 @@ bool spectral_embed(const Cost *cost, const EmbeddingInput *input, size_t dims, 
     embedding_assess_directly(embedding, input->metric, &input->points);
     return true;
 }
-
-Adjacency spectral_neighbourhoods(const EmbeddingInput *input)
-{
-    const Graph *graph = input->graph;
-    const size_t count = graph->node_count;
-    if (!input->neighbours)
-        return adjacency_of(graph->edges, graph->edge_count, count);
-    g_auto(Adjacency) joins = adjacency_of(graph->edges + graph->edge_count - input->join_count,
-                                           input->join_count, count);
-    const size_t listed = input->neighbours->listed;
-    const Adjacency all = {.starts = array_new0(size_t, count + 1),
-                           .arcs = array_new(Arc, count * listed + 2 * input->join_count)};
-    for (size_t node = 0, end = 0; node < count; node++) {
-        const Ranked *picks = input->neighbours->lists + node * listed;
-        for (size_t i = 0; i < listed; i++)
-            all.arcs[end++] = (Arc){ranked_index(picks[i]), sqrtf(ranked_value(picks[i]))};
-        for (size_t i = joins.starts[node]; i < joins.starts[node + 1]; i++)
-            all.arcs[end++] = joins.arcs[i];
-        all.starts[node + 1] = end;
-    }
-    return all;
-}

@@ -12,7 +12,3 @@ bool spectral_embed(const Cost *cost, const EmbeddingInput *input, size_t dims, 
 /* About what a cost and spectral_embed need, where `terms_each` terms a point have about `members`
  * members each. The factor's true size is checked again once it is known. */
 size_t spectral_bytes(size_t count, size_t terms_each, size_t members, size_t dims);
-
-/* For each point, arcs to the neighbours that it picks and along the edges that joined the graph;
- * or along all its edges, if the graph was ready-made. */
-Adjacency spectral_neighbourhoods(const EmbeddingInput *input);

@@ -94,34 +94,15 @@ static Memory memory_of(const Layout *layout)
     return (Memory){floats, floats + size, (uint32_t *)(floats + 2 * size)};
 }
 
-typedef struct Scratch {
-    Repulsion *repulsion;
-    float *gradient; /* [point][width]; at first the repulsion's sums */
-
-    /* Of the step in hand. */
+typedef struct Attraction {
     const Layout *layout;
+    float *gradient; /* [point][width]; at first the repulsion's sums */
     float exaggeration, inverse_total;
-} Scratch;
+} Attraction;
 
-static void *scratch_new(const Layout *layout)
+INLINE void attract_point(const Attraction *job, const Affinities *ties, size_t i, size_t width)
 {
-    Scratch *scratch = g_new0(Scratch, 1);
-    scratch->repulsion = repulsion_new(layout->count);
-    scratch->gradient = array_new0(float, layout->count * layout->width);
-    return scratch;
-}
-
-static void scratch_free(void *context)
-{
-    Scratch *scratch = context;
-    repulsion_free(scratch->repulsion);
-    g_free(scratch->gradient);
-    g_free(scratch);
-}
-
-INLINE void attract_point(const Scratch *scratch, const Affinities *ties, size_t i, size_t width)
-{
-    const float *positions = scratch->layout->positions;
+    const float *positions = job->layout->positions;
     Vec own[GREATEST_WIDTH], gaps[GREATEST_WIDTH], pulls[GREATEST_WIDTH] = {0};
     for (size_t axis = 0; axis < width; axis++)
         own[axis] = vec_all(positions[i * width + axis]);
@@ -131,44 +112,42 @@ INLINE void attract_point(const Scratch *scratch, const Affinities *ties, size_t
         for (size_t axis = 0; axis < width; axis++)
             pulls[axis] += weights * gaps[axis];
     }
-    float *gradient = scratch->gradient + i * width;
+    float *gradient = job->gradient + i * width;
     for (size_t axis = 0; axis < width; axis++)
         gradient[axis] =
-            scratch->exaggeration * vec_sum(pulls[axis]) - scratch->inverse_total * gradient[axis];
+            job->exaggeration * vec_sum(pulls[axis]) - job->inverse_total * gradient[axis];
 }
 
 KERNEL static void attract(void *context, size_t first, size_t end)
 {
-    const Scratch *scratch = context;
-    const Affinities ties = ((const Plan *)scratch->layout->plan)->affinities;
+    const Attraction *job = context;
+    const Affinities ties = ((const Plan *)job->layout->plan)->affinities;
     for (size_t i = first; i < end; i++) {
-        if (scratch->layout->width == 2)
-            attract_point(scratch, &ties, i, 2);
+        if (job->layout->width == 2)
+            attract_point(job, &ties, i, 2);
         else
-            attract_point(scratch, &ties, i, GREATEST_WIDTH);
+            attract_point(job, &ties, i, GREATEST_WIDTH);
     }
 }
 
-static Matrix find_gradient(const Layout *layout, float exaggeration, Scratch *scratch,
-                            const Work *work)
+/* A new array, [point][width]. */
+static float *find_gradient(const Layout *layout, float exaggeration, const Work *work)
 {
-    const Matrix gradient = {scratch->gradient, layout->count, layout->dims, layout->width};
-    const double total = repulsion_sum(scratch->repulsion, layout_view(layout),
-                                       memory_of(layout).order, work, gradient);
-    scratch->layout = layout;
-    scratch->exaggeration = exaggeration;
-    scratch->inverse_total = (float)(1 / fmax(total, 1e-6)); /* two far points may round to 0 */
-    work_for_ranges(work, layout->count, POINTS_A_TURN, attract, scratch, NULL);
-    return gradient;
+    Matrix gradient = layout_view(layout);
+    gradient.data = array_new0(float, layout->count * layout->width);
+    g_autoptr(Repulsion) repulsion = repulsion_new(layout_view(layout), memory_of(layout).order);
+    /* Two far points may round to 0. */
+    const double total = fmax(repulsion_sum(repulsion, work, gradient), 1e-6);
+    Attraction job = {layout, gradient.data, exaggeration, (float)(1 / total)};
+    work_for_ranges(work, layout->count, POINTS_A_TURN, attract, &job, NULL);
+    return gradient.data;
 }
 
 Matrix tsne_gradient(const Layout *layout)
 {
-    Scratch *scratch = scratch_new(layout);
-    const Matrix gradient =
-        layout_in_true_order(layout, find_gradient(layout, 1, scratch, &(Work){0}));
-    scratch_free(scratch);
-    return gradient;
+    g_autofree float *gradient = find_gradient(layout, 1, &(Work){0});
+    return layout_in_true_order(layout,
+                                (Matrix){gradient, layout->count, layout->dims, layout->width});
 }
 
 /* A gain grows while its coordinate keeps going downhill (Jacobs 1988). */
@@ -214,7 +193,7 @@ static void keep_digits(Layout *layout, float *velocities)
     }
 }
 
-static void step(Layout *layout, void *scratch, const Work *work)
+static void step(Layout *layout, const Work *work)
 {
     const Plan *plan = layout->plan;
     const Memory memory = memory_of(layout);
@@ -225,8 +204,8 @@ static void step(Layout *layout, void *scratch, const Work *work)
     if (layout->iteration == EARLY_ITERATIONS)
         memset(memory.velocities, 0, size * sizeof(float));
 
-    const Matrix gradient = find_gradient(layout, (float)exaggeration, scratch, work);
-    accelerate(memory, gradient.data, size, (float)rate);
+    g_autofree float *gradient = find_gradient(layout, (float)exaggeration, work);
+    accelerate(memory, gradient, size, (float)rate);
     if (layout->width == 2)
         move_points(layout, memory.velocities, 2);
     else
@@ -240,8 +219,7 @@ static void step(Layout *layout, void *scratch, const Work *work)
 
 static const Optimizer OPTIMIZER = {.phase = "t-SNE",
                                     .clear_plan = plan_clear,
-                                    .scratch_new = scratch_new,
-                                    .scratch_free = scratch_free,
+
                                     .step = step};
 
 static bool check(const EmbeddingOptions *options, G_GNUC_UNUSED size_t count,
@@ -300,13 +278,11 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
 {
     const Settings settings = options->settings;
     const size_t count = input->points.count;
-    g_auto(NearLists) near = near_lists_of(input);
     g_auto(Affinities) affinities = {0};
     g_auto(Matrix) start = {0};
-    if (!affinities_gaussian(&near, perplexity_for(settings, count), work, &affinities, error) ||
+    if (!affinities_gaussian(input, perplexity_for(settings, count), work, &affinities, error) ||
         !find_start(input, options, &affinities, work, &start, error))
         return false;
-    near_lists_clear(&near);
     Plan plan = {.exaggeration = settings_real(settings, &SETTING_EXAGGERATION),
                  .learning_rate = settings_real(settings, &SETTING_LEARNING_RATE),
                  .affinities = affinities};
@@ -333,7 +309,7 @@ typedef struct Newcomers {
 } Newcomers;
 
 /* Descends the divergence of the point's own probabilities of picking each fitted point. */
-static void place_point(const void *context, const Ranked *near, size_t count, double *position)
+static void place_point(const void *context, const Arc *near, size_t count, double *position)
 {
     const Newcomers *job = context;
     const size_t dims = job->fitted.cols;
@@ -343,9 +319,9 @@ static void place_point(const void *context, const Ranked *near, size_t count, d
     placing_start(job->fitted, near, weights, count, (float *)&at);
     for (size_t iteration = 0; iteration < PLACING_ITERATIONS; iteration++) {
         Vec push = {0}, pull = {0};
-        const float total = repulsion_at(job->repulsion, (float *)&at, dims, (float *)&push);
+        const float total = repulsion_at(job->repulsion, (float *)&at, (float *)&push);
         for (size_t i = 0; i < count; i++) {
-            const Vec gap = vec_load(matrix_row(job->fitted, ranked_index(near[i]))) - at;
+            const Vec gap = vec_load(matrix_row(job->fitted, near[i].to)) - at;
             pull += weights[i] / (1 + vec_sum(gap * gap)) * gap;
         }
         velocity = PLACING_MOMENTUM * velocity + PLACING_RATE * (pull + push / total);
@@ -358,8 +334,9 @@ static void place_point(const void *context, const Ranked *near, size_t count, d
 static bool place(const PlacingJob *job, const Work *work, Embedding *placed, GError **error)
 {
     const Matrix fitted = job->fitted->coordinates;
-    g_autoptr(Repulsion) repulsion = repulsion_new(fitted.rows);
-    repulsion_fix(repulsion, fitted);
+    g_autofree uint32_t *order = array_new(uint32_t, fitted.rows);
+    repulsion_order(fitted, order);
+    g_autoptr(Repulsion) repulsion = repulsion_new(fitted, order);
     const Newcomers newcomers = {fitted, repulsion,
                                  perplexity_for(job->options->settings, fitted.rows)};
     return placing_each(job, place_point, &newcomers, work, placed, error);

@@ -67,27 +67,11 @@ static void plan_clear(void *context)
 }
 
 /* The positions when the epoch began. */
-typedef struct Scratch {
+typedef struct Epoch {
     Layout *layout;
     float *before;    /* [point][width] */
     Matrix strangers; /* [axis][place among the plan's strangers] */
-} Scratch;
-
-static void *scratch_new(const Layout *layout)
-{
-    Scratch *scratch = g_new0(Scratch, 1);
-    scratch->before = array_new(float, layout->count * layout->width);
-    scratch->strangers = matrix_new(layout->width, layout->count + TEAM);
-    return scratch;
-}
-
-static void scratch_free(void *context)
-{
-    Scratch *scratch = context;
-    g_free(scratch->before);
-    matrix_clear(&scratch->strangers);
-    g_free(scratch);
-}
+} Epoch;
 
 /* Points that move at once, one to a lane. */
 typedef struct Team {
@@ -136,23 +120,23 @@ INLINE void move(size_t width, Team *team)
     }
 }
 
-INLINE void attract(const Scratch *scratch, size_t width, size_t turn, Team *team)
+INLINE void attract(const Epoch *epoch, size_t width, size_t turn, Team *team)
 {
     for (size_t v = 0; v < TEAM_VECTORS; v++) {
         const uint32_t *partners = team->partners + turn * TEAM + v * VEC_LANES;
-        team->squared[v] = lanes_gaps(team->at[v], scratch->before, width, partners, team->gaps[v]);
+        team->squared[v] = lanes_gaps(team->at[v], epoch->before, width, partners, team->gaps[v]);
         team->moving[v] = is_active(team, v, turn);
     }
     umap_attraction(team->squared, team->a, team->b, team->factors);
     move(width, team);
 }
 
-INLINE void repel(const Scratch *scratch, size_t width, size_t turn, size_t place, Team *team)
+INLINE void repel(const Epoch *epoch, size_t width, size_t turn, size_t place, Team *team)
 {
     const VecMask *strangers =
-        (const VecMask *)(((const Plan *)scratch->layout->plan)->strangers + place);
+        (const VecMask *)(((const Plan *)epoch->layout->plan)->strangers + place);
     const VecMask *members = (const VecMask *)team->members;
-    const Matrix others = matrix_cols(scratch->strangers, place, TEAM);
+    const Matrix others = matrix_cols(epoch->strangers, place, TEAM);
     for (size_t v = 0; v < TEAM_VECTORS; v++) {
         Vec squared = {0};
         for (size_t axis = 0; axis < width; axis++) {
@@ -189,10 +173,10 @@ typedef struct Mover {
 } Mover;
 
 /* The movers come by falling count. `partners` has room for a team's. */
-INLINE void move_team(const Scratch *scratch, size_t width, const Mover *movers, size_t size,
+INLINE void move_team(const Epoch *epoch, size_t width, const Mover *movers, size_t size,
                       uint32_t *partners)
 {
-    const Layout *layout = scratch->layout;
+    const Layout *layout = epoch->layout;
     const Plan *plan = layout->plan;
     Team team;
     for (size_t member = 0; member < TEAM; member++) {
@@ -208,7 +192,7 @@ INLINE void move_team(const Scratch *scratch, size_t width, const Mover *movers,
     team.rate = rate_at(layout);
     for (size_t v = 0; v < TEAM_VECTORS; v++) {
         for (size_t axis = 0; axis < width; axis += 2)
-            lanes_gather_pairs(scratch->before + axis, width, team.members + v * VEC_LANES,
+            lanes_gather_pairs(epoch->before + axis, width, team.members + v * VEC_LANES,
                                &team.at[v][axis]);
     }
     uint64_t random = random_stream(random_stream(plan->seed, layout->iteration), movers->point);
@@ -216,9 +200,9 @@ INLINE void move_team(const Scratch *scratch, size_t width, const Mover *movers,
         for (size_t turn = 0; turn < movers->count; turn++) {
             const size_t place = next_random(&random, layout->count);
             if (MOVES[i] == PULL)
-                attract(scratch, width, turn, &team);
+                attract(epoch, width, turn, &team);
             else
-                repel(scratch, width, turn, place, &team);
+                repel(epoch, width, turn, place, &team);
         }
     }
     for (size_t member = 0; member < size; member++) {
@@ -242,8 +226,8 @@ static void sort_movers(const Mover *movers, size_t count, size_t most, Mover *s
 
 KERNEL static void move_points(void *context, size_t first, size_t end)
 {
-    const Scratch *scratch = context;
-    const Layout *layout = scratch->layout;
+    const Epoch *epoch = context;
+    const Layout *layout = epoch->layout;
     const Affinities ties = ((const Plan *)layout->plan)->ties;
     g_autofree uint32_t *due = g_new(uint32_t, ties.starts[end] - ties.starts[first] + 1);
     Mover movers[POINTS_A_TURN] = {0}, sorted[POINTS_A_TURN] = {0};
@@ -260,30 +244,30 @@ KERNEL static void move_points(void *context, size_t first, size_t end)
     for (size_t i = 0; i < end - first; i += TEAM) {
         const size_t size = MIN(TEAM, end - first - i);
         if (layout->width == 2)
-            move_team(scratch, 2, sorted + i, size, partners);
+            move_team(epoch, 2, sorted + i, size, partners);
         else
-            move_team(scratch, layout->width, sorted + i, size, partners);
+            move_team(epoch, layout->width, sorted + i, size, partners);
     }
 }
 
-static void step(Layout *layout, void *context, const Work *work)
+static void step(Layout *layout, const Work *work)
 {
-    Scratch *scratch = context;
     const Plan *plan = layout->plan;
-    scratch->layout = layout;
-    memcpy(scratch->before, layout->positions, layout->count * layout->width * sizeof(float));
+    g_autofree float *before =
+        g_memdup2(layout->positions, layout->count * layout->width * sizeof(float));
+    g_auto(Matrix) strangers = matrix_new(layout->width, layout->count + TEAM);
     for (size_t axis = 0; axis < layout->dims; axis++) {
-        float *row = matrix_row(scratch->strangers, axis);
+        float *row = matrix_row(strangers, axis);
         for (size_t place = 0; place < layout->count + TEAM; place++)
             row[place] = layout->positions[plan->strangers[place] * layout->width + axis];
     }
-    work_for_ranges(work, layout->count, POINTS_A_TURN, move_points, scratch, NULL);
+    work_for_ranges(work, layout->count, POINTS_A_TURN, move_points,
+                    &(Epoch){layout, before, strangers}, NULL);
 }
 
 static const Optimizer OPTIMIZER = {.phase = "UMAP",
                                     .clear_plan = plan_clear,
-                                    .scratch_new = scratch_new,
-                                    .scratch_free = scratch_free,
+
                                     .step = step};
 
 static uint32_t *busiest_first(const Affinities *ties)
@@ -353,10 +337,10 @@ static size_t epochs_for(Settings settings, size_t count)
 static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, const Work *work,
                   Embedding *embedding, GError **error)
 {
-    g_auto(NearLists) near = near_lists_of(input);
+    const size_t count = input->points.count;
     g_auto(Affinities) ties = {0};
     g_auto(Matrix) start = {0};
-    if (!affinities_fuzzy(&near, work, &ties, error) ||
+    if (!affinities_fuzzy(input, work, &ties, error) ||
         !start_spectral(input, &ties, options->dims, random_stream(options->seed, STREAM_SPECTRAL),
                         work, &start, error))
         return false;
@@ -365,17 +349,17 @@ static bool embed(const EmbeddingInput *input, const EmbeddingOptions *options, 
 
     const UmapCurve curve = umap_curve_fit(settings_real(options->settings, &SETTING_MIN_DIST));
     Plan *plan = g_atomic_rc_box_new(Plan);
-    *plan = (Plan){.ties = ties,
-                   .a = (float)curve.a,
-                   .b = (float)curve.b,
-                   .seed = random_stream(options->seed, STREAM_EPOCHS),
-                   .rows = busiest_first(&ties),
-                   .strangers =
-                       strangers_of(near.count, random_stream(options->seed, STREAM_STRANGERS))};
+    *plan =
+        (Plan){.ties = ties,
+               .a = (float)curve.a,
+               .b = (float)curve.b,
+               .seed = random_stream(options->seed, STREAM_EPOCHS),
+               .rows = busiest_first(&ties),
+               .strangers = strangers_of(count, random_stream(options->seed, STREAM_STRANGERS))};
     ties = (Affinities){0};
     affinities_renumber(&plan->ties, plan->rows);
-    Layout *layout = layout_new(&OPTIMIZER, plan, plan->rows, start,
-                                epochs_for(options->settings, near.count), 0);
+    Layout *layout =
+        layout_new(&OPTIMIZER, plan, plan->rows, start, epochs_for(options->settings, count), 0);
     return layout_finish(layout, input->metric, &input->points, input->paused, work, embedding,
                          error);
 }
@@ -400,7 +384,7 @@ static void move_alone(const Newcomers *job, Move kind, size_t other, float rate
 }
 
 /* Every new point meets the same strangers, so that it does not matter which others are placed. */
-static void place_point(const void *context, const Ranked *near, size_t count, double *position)
+static void place_point(const void *context, const Arc *near, size_t count, double *position)
 {
     const Newcomers *job = context;
     g_autofree float *weights = g_new(float, round_up(count, VEC_LANES));
@@ -415,8 +399,7 @@ static void place_point(const void *context, const Ranked *near, size_t count, d
                 continue;
             for (size_t j = 0; j < G_N_ELEMENTS(MOVES); j++) {
                 const size_t stranger = next_random(&random, job->fitted.rows);
-                move_alone(job, MOVES[j], MOVES[j] == PULL ? ranked_index(near[i]) : stranger, rate,
-                           at);
+                move_alone(job, MOVES[j], MOVES[j] == PULL ? near[i].to : stranger, rate, at);
             }
         }
     }

@@ -26,6 +26,16 @@ void adjacency_clear(Adjacency *adjacency)
     g_clear_pointer(&adjacency->arcs, g_free);
 }
 
+void arcs_sort(Arc *arcs, size_t count)
+{
+    g_autofree Ranked *items = g_new(Ranked, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = ranked(arcs[i].length, arcs[i].to);
+    rank_sort(items, count);
+    for (size_t i = 0; i < count; i++)
+        arcs[i] = (Arc){ranked_index(items[i]), ranked_value(items[i])};
+}
+
 size_t adjacency_explore(const Adjacency *adjacency, size_t node_count, uint32_t *queue,
                          size_t seeds, uint32_t *hops)
 {

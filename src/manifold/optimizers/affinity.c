@@ -22,43 +22,6 @@ static const float LEAST_BANDWIDTH = 1e-3F;
 
 typedef enum { GOAL_PERPLEXITY, GOAL_SUM } Goal;
 
-NearLists near_lists_of_arcs(const Adjacency *arcs, size_t count)
-{
-    const NearLists near = {.count = count,
-                            .starts = g_memdup2(arcs->starts, (count + 1) * sizeof(size_t)),
-                            .lists = array_new(Ranked, arcs->starts[count])};
-    for (size_t i = 0; i < count; i++) {
-        for (size_t at = near.starts[i]; at < near.starts[i + 1]; at++)
-            near.lists[at] =
-                ranked(arcs->arcs[at].length * arcs->arcs[at].length, arcs->arcs[at].to);
-        rank_sort(near.lists + near.starts[i], near.starts[i + 1] - near.starts[i]);
-    }
-    return near;
-}
-
-NearLists near_lists_of(const EmbeddingInput *input)
-{
-    const size_t count = input->points.count;
-    if (!input->neighbours) {
-        g_auto(Adjacency) arcs = adjacency_of(input->graph->edges, input->graph->edge_count, count);
-        return near_lists_of_arcs(&arcs, count);
-    }
-    const size_t listed = input->neighbours->listed;
-    const NearLists near = {
-        .count = count,
-        .starts = array_new(size_t, count + 1),
-        .lists = g_memdup2(input->neighbours->lists, count * listed * sizeof(Ranked))};
-    for (size_t i = 0; i <= count; i++)
-        near.starts[i] = i * listed;
-    return near;
-}
-
-void near_lists_clear(NearLists *near)
-{
-    g_clear_pointer(&near->starts, g_free);
-    g_clear_pointer(&near->lists, g_free);
-}
-
 void affinities_clear(Affinities *affinities)
 {
     g_free(affinities->starts);
@@ -119,14 +82,13 @@ KERNEL static void decay_to(Goal goal, float target, float greatest_rate, float 
     }
 }
 
-/* Squares that overflowed, or that rounding left below zero, are brought into range. */
-static float squared_length(Ranked neighbour)
+/* A square that would overflow is brought into range. */
+static float squared_length(Arc arc)
 {
-    const float squared = ranked_value(neighbour);
-    return squared < FLT_MAX ? MAX(squared, 0) : FLT_MAX;
+    return MIN(arc.length * arc.length, FLT_MAX);
 }
 
-void affinity_gaussian_row(const Ranked *list, size_t used, double perplexity, float *weights)
+void affinity_gaussian_row(const Arc *list, size_t used, double perplexity, float *weights)
 {
     for (size_t i = 0; i < used; i++)
         weights[i] = squared_length(list[i]) - squared_length(list[0]);
@@ -138,7 +100,7 @@ void affinity_gaussian_row(const Ranked *list, size_t used, double perplexity, f
         weights[i] /= sum;
 }
 
-void affinity_fuzzy_row(const Ranked *list, size_t used, float *weights)
+void affinity_fuzzy_row(const Arc *list, size_t used, float *weights)
 {
     float nearest = 0, sum = FLT_MIN;
     for (size_t i = 0; i < used; i++) {
@@ -154,7 +116,9 @@ void affinity_fuzzy_row(const Ranked *list, size_t used, float *weights)
 }
 
 typedef struct Weighing {
-    const NearLists *near;
+    Adjacency near;
+    size_t count;
+    bool is_sorted;
     Goal goal;
     double perplexity;
     float *weights; /* beside the lists */
@@ -163,16 +127,18 @@ typedef struct Weighing {
 static void weigh_rows(void *context, size_t first, size_t end)
 {
     const Weighing *weighing = context;
-    const NearLists *near = weighing->near;
+    const Adjacency *near = &weighing->near;
     for (size_t i = first; i < end; i++) {
         const size_t start = near->starts[i], used = near->starts[i + 1] - start;
         if (used == 0)
             continue;
+        if (!weighing->is_sorted)
+            arcs_sort(near->arcs + start, used);
         g_autofree float *padded = g_new(float, round_up(used, VEC_LANES));
         if (weighing->goal == GOAL_SUM)
-            affinity_fuzzy_row(near->lists + start, used, padded);
+            affinity_fuzzy_row(near->arcs + start, used, padded);
         else
-            affinity_gaussian_row(near->lists + start, used, weighing->perplexity, padded);
+            affinity_gaussian_row(near->arcs + start, used, weighing->perplexity, padded);
         memcpy(weighing->weights + start, padded, used * sizeof(float));
     }
 }
@@ -210,41 +176,43 @@ float affinities_degree(const Affinities *affinities, size_t row)
 }
 
 /* For each point, those that list it and the weight that they give it; not padded. */
-static Affinities transpose(const NearLists *near, const float *weights)
+static Affinities transpose(const Weighing *weighing)
 {
-    const Affinities incoming = affinities_new(near->count, near->starts[near->count]);
-    for (size_t i = 0; i < near->count; i++) {
+    const Adjacency *near = &weighing->near;
+    const size_t count = weighing->count;
+    const Affinities incoming = affinities_new(count, near->starts[count]);
+    for (size_t i = 0; i < count; i++) {
         for (size_t j = near->starts[i]; j < near->starts[i + 1]; j++)
-            incoming.starts[ranked_index(near->lists[j]) + 2]++;
+            incoming.starts[near->arcs[j].to + 2]++;
     }
-    for (size_t i = 0; i < near->count; i++)
+    for (size_t i = 0; i < count; i++)
         incoming.starts[i + 2] += incoming.starts[i + 1];
-    for (size_t i = 0; i < near->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         for (size_t j = near->starts[i]; j < near->starts[i + 1]; j++) {
-            const uint32_t other = ranked_index(near->lists[j]);
+            const uint32_t other = near->arcs[j].to;
             const size_t place = incoming.starts[other + 1]++;
             incoming.others[place] = (uint32_t)i;
-            incoming.weights[place] = weights[j];
+            incoming.weights[place] = weighing->weights[j];
         }
     }
     return incoming;
 }
 
 /* Weights a and b, one either way, become scale * (a + b - overlap * a * b). */
-static Affinities symmetrize(const NearLists *near, const float *weights, float scale,
-                             float overlap)
+static Affinities symmetrize(const Weighing *weighing, float scale, float overlap)
 {
-    g_auto(Affinities) incoming = transpose(near, weights);
-    g_autofree float *returned = array_new0(float, near->count);
-    const Affinities both =
-        affinities_new(near->count, 2 * near->starts[near->count] + near->count * VEC_LANES);
+    const Adjacency *near = &weighing->near;
+    const size_t count = weighing->count;
+    g_auto(Affinities) incoming = transpose(weighing);
+    g_autofree float *returned = array_new0(float, count);
+    const Affinities both = affinities_new(count, 2 * near->starts[count] + count * VEC_LANES);
     size_t end = 0;
-    for (size_t i = 0; i < near->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         for (size_t at = incoming.starts[i]; at < incoming.starts[i + 1]; at++)
             returned[incoming.others[at]] = incoming.weights[at];
         for (size_t j = near->starts[i]; j < near->starts[i + 1]; j++) {
-            const uint32_t other = ranked_index(near->lists[j]);
-            const float a = weights[j], b = returned[other];
+            const uint32_t other = near->arcs[j].to;
+            const float a = weighing->weights[j], b = returned[other];
             returned[other] = 0;
             both.others[end] = other;
             both.weights[end] = scale * (a + b - overlap * (a * b));
@@ -266,29 +234,31 @@ static Affinities symmetrize(const NearLists *near, const float *weights, float 
     return both;
 }
 
-static bool weigh(const NearLists *near, Goal goal, double perplexity, const Work *work,
+static bool weigh(const EmbeddingInput *input, Goal goal, double perplexity, const Work *work,
                   Affinities *affinities, GError **error)
 {
     work_begin(work, "affinities");
-    g_autofree float *weights = array_new(float, near->starts[near->count]);
-    Weighing weighing = {near, goal, perplexity, weights};
-    if (!work_for_ranges(work, near->count, ROWS_A_TURN, weigh_rows, &weighing, error))
+    const size_t count = input->points.count;
+    g_auto(Adjacency) near = neighbourhoods_of(input, 0);
+    g_autofree float *weights = array_new(float, near.starts[count]);
+    Weighing weighing = {near, count, input->neighbours != NULL, goal, perplexity, weights};
+    if (!work_for_ranges(work, count, ROWS_A_TURN, weigh_rows, &weighing, error))
         return false;
     if (goal == GOAL_SUM)
-        *affinities = symmetrize(near, weights, 1, 1);
+        *affinities = symmetrize(&weighing, 1, 1);
     else
-        *affinities = symmetrize(near, weights, 0.5F / (float)near->count, 0);
+        *affinities = symmetrize(&weighing, 0.5F / (float)count, 0);
     return true;
 }
 
-bool affinities_gaussian(const NearLists *near, double perplexity, const Work *work,
+bool affinities_gaussian(const EmbeddingInput *input, double perplexity, const Work *work,
                          Affinities *affinities, GError **error)
 {
-    return weigh(near, GOAL_PERPLEXITY, perplexity, work, affinities, error);
+    return weigh(input, GOAL_PERPLEXITY, perplexity, work, affinities, error);
 }
 
-bool affinities_fuzzy(const NearLists *near, const Work *work, Affinities *affinities,
+bool affinities_fuzzy(const EmbeddingInput *input, const Work *work, Affinities *affinities,
                       GError **error)
 {
-    return weigh(near, GOAL_SUM, 0, work, affinities, error);
+    return weigh(input, GOAL_SUM, 0, work, affinities, error);
 }

@@ -3,20 +3,6 @@
 
 #include "manifold/embedder.h"
 
-/* Each point's neighbours, by rising squared distance. */
-typedef struct NearLists {
-    size_t count;
-    size_t *starts; /* point i has those from starts[i] up to starts[i + 1] */
-    Ranked *lists;
-} NearLists;
-
-/* The input's neighbours; or all the edges, if its graph is ready-made. */
-NearLists near_lists_of(const EmbeddingInput *input);
-
-NearLists near_lists_of_arcs(const Adjacency *arcs, size_t count);
-void near_lists_clear(NearLists *near);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NearLists, near_lists_clear)
-
 /* A symmetric sparse matrix. Each row is padded to whole vectors with ties of no weight. */
 typedef struct Affinities {
     size_t count;
@@ -38,16 +24,17 @@ float affinities_degree(const Affinities *affinities, size_t row);
 size_t affinities_bytes(size_t count, size_t used);
 
 /* One point's Gaussian probabilities of picking each neighbour, with that perplexity or the nearest
- * that ties allow. `weights` has room for `used` rounded up to whole vectors, here and below. */
-void affinity_gaussian_row(const Ranked *list, size_t used, double perplexity, float *weights);
+ * that ties allow. Here and below, the arcs rise in length, and `weights` has room for `used`
+ * rounded up to whole vectors. */
+void affinity_gaussian_row(const Arc *list, size_t used, double perplexity, float *weights);
 
 /* One point's memberships: 1 for the nearest at a distance, and log2(used + 1) in all. */
-void affinity_fuzzy_row(const Ranked *list, size_t used, float *weights);
+void affinity_fuzzy_row(const Arc *list, size_t used, float *weights);
 
 /* The mean of the probabilities either way, summing to 1 over all. Fails only if cancelled. */
-bool affinities_gaussian(const NearLists *near, double perplexity, const Work *work,
+bool affinities_gaussian(const EmbeddingInput *input, double perplexity, const Work *work,
                          Affinities *affinities, GError **error);
 
 /* The fuzzy union of the memberships either way. Fails only if cancelled. */
-bool affinities_fuzzy(const NearLists *near, const Work *work, Affinities *affinities,
+bool affinities_fuzzy(const EmbeddingInput *input, const Work *work, Affinities *affinities,
                       GError **error);

@@ -54,15 +54,13 @@ bool layout_advance(Layout *layout, size_t iterations, const Work *work, GError 
     const Optimizer *optimizer = layout->optimizer;
     const size_t end = layout->iteration + MIN(iterations, layout->iterations - layout->iteration);
     const Work steady = {.pool = work->pool};
-    void *scratch = optimizer->scratch_new(layout);
     work_begin(work, optimizer->phase);
     while (layout->iteration < end && !work_is_cancelled(work)) {
-        optimizer->step(layout, scratch, &steady);
+        optimizer->step(layout, &steady);
         layout->iteration++;
         const double fraction = (double)layout->iteration / (double)layout->iterations;
         work_report(work, &(Progress){.fraction = fraction});
     }
-    optimizer->scratch_free(scratch);
     return work_continues(work, error);
 }
 
@@ -87,16 +85,10 @@ Matrix layout_in_true_order(const Layout *layout, Matrix values)
     return ordered;
 }
 
-Matrix layout_coordinates(const Layout *layout)
-{
-    const Matrix coordinates = layout_in_true_order(layout, layout_view(layout));
-    layout_centre(coordinates);
-    return coordinates;
-}
-
 void layout_embedding(const Layout *layout, Embedding *embedding)
 {
-    embedding->coordinates = layout_coordinates(layout);
+    embedding->coordinates = layout_in_true_order(layout, layout_view(layout));
+    layout_centre(embedding->coordinates);
     embedding_assess(embedding, g_bytes_get_data(layout->pairs, NULL));
 }
 

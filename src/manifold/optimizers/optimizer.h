@@ -12,12 +12,8 @@ typedef struct Optimizer {
     const char *phase;
     GDestroyNotify clear_plan;
 
-    /* Room to work in, which carries nothing from one step to the next. */
-    void *(*scratch_new)(const Layout *layout);
-    GDestroyNotify scratch_free;
-
     /* Makes iteration number layout->iteration. This work is never cancelled. */
-    void (*step)(Layout *layout, void *scratch, const Work *work);
+    void (*step)(Layout *layout, const Work *work);
 } Optimizer;
 
 struct Layout {
@@ -50,10 +46,7 @@ bool layout_is_finished(const Layout *layout);
  * whole iteration, from which it can go on. */
 bool layout_advance(Layout *layout, size_t iterations, const Work *work, GError **error);
 
-/* A new matrix of where the points are now, centred. */
-Matrix layout_coordinates(const Layout *layout);
-
-/* Sets the coordinates and the residual variance from there. */
+/* Sets the coordinates, centred, and the residual variance, from where the points are now. */
 void layout_embedding(const Layout *layout, Embedding *embedding);
 
 /* The end of an embedder's work. Takes the layout, and sets the embedding of `points` from where it

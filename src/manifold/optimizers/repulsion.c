@@ -14,7 +14,7 @@
 #define GROUP_VECTORS ((size_t)4)
 #define GROUP (GROUP_VECTORS * VEC_LANES)
 
-enum { GROUPS_A_TURN = 8, EXACT_UP_TO = 256, DEEPEST = 64 };
+enum { GROUPS_A_TURN = 8, EXACT_UP_TO = 256 };
 
 /* A cell acts as one mass from this many times its points' root-mean-square radius, by the number
  * of dimensions. In fewer, the errors cancel less, and opening a cell costs less. */
@@ -38,14 +38,10 @@ typedef struct TreeCell {
 } TreeCell;
 
 struct Repulsion {
-    size_t count, cell_count;
-    Body *bodies;    /* in order, then massless copies of the last up to a whole group */
-    TreeCell *cells; /* parents come before their children */
-    double *group_sums;
-
-    /* Of the sum in hand. */
+    size_t count, dims, cell_count;
     const uint32_t *order;
-    Matrix forces;
+    Body *bodies;    /* in order, then copies of the last up to a whole group */
+    TreeCell *cells; /* parents come before their children */
 };
 
 static size_t cell_count_for(size_t count)
@@ -53,16 +49,9 @@ static size_t cell_count_for(size_t count)
     return 2 * (round_up(count, LEAF) / LEAF) - 1;
 }
 
-Repulsion *repulsion_new(size_t count)
+static void lay_out_cells(TreeCell *cells, size_t count)
 {
-    Repulsion *repulsion = g_new(Repulsion, 1);
-    *repulsion = (Repulsion){.count = count,
-                             .cell_count = cell_count_for(count),
-                             .bodies = array_new0(Body, round_up(count, GROUP)),
-                             .cells = array_new0(TreeCell, cell_count_for(count)),
-                             .group_sums = array_new(double, count / GROUP + 1)};
-    TreeCell *cells = repulsion->cells;
-    cells[0].end = (uint32_t)count;
+    cells[0] = (TreeCell){.end = (uint32_t)count};
     for (uint32_t i = 0, next = 1; i < next; i++) {
         const size_t size = cells[i].end - cells[i].first;
         if (size <= LEAF)
@@ -72,14 +61,12 @@ Repulsion *repulsion_new(size_t count)
         cells[next++] = (TreeCell){.first = cells[i].first, .end = middle};
         cells[next++] = (TreeCell){.first = middle, .end = cells[i].end};
     }
-    return repulsion;
 }
 
 void repulsion_free(Repulsion *repulsion)
 {
     g_free(repulsion->bodies);
     g_free(repulsion->cells);
-    g_free(repulsion->group_sums);
     g_free(repulsion);
 }
 
@@ -146,7 +133,6 @@ KERNEL static void weigh_cells(Repulsion *repulsion, Matrix positions)
             matrix_row(positions, repulsion->order[MIN(i, repulsion->count - 1)]);
         for (size_t axis = 0; axis < AXES; axis++)
             repulsion->bodies[i].at[axis] = axis < positions.cols ? position[axis] : 0;
-        repulsion->bodies[i].mass = (float)(i < repulsion->count);
     }
     TreeCell *cells = repulsion->cells;
     for (size_t i = repulsion->cell_count; i-- > 0;) {
@@ -155,6 +141,21 @@ KERNEL static void weigh_cells(Repulsion *repulsion, Matrix positions)
         else
             weigh_leaf(&cells[i], repulsion->bodies);
     }
+}
+
+Repulsion *repulsion_new(Matrix positions, const uint32_t *order)
+{
+    const size_t count = positions.rows;
+    Repulsion *repulsion = g_new(Repulsion, 1);
+    *repulsion = (Repulsion){.count = count,
+                             .dims = positions.cols,
+                             .cell_count = cell_count_for(count),
+                             .order = order,
+                             .bodies = array_new(Body, round_up(count, GROUP)),
+                             .cells = array_new(TreeCell, cell_count_for(count))};
+    lay_out_cells(repulsion->cells, count);
+    weigh_cells(repulsion, positions);
+    return repulsion;
 }
 
 typedef struct Group {
@@ -171,8 +172,7 @@ typedef struct Walk {
 /* Breadth first and without branches, which here would be mispredicted half of the time. */
 INLINE void walk_tree(const Repulsion *repulsion, const Group *group, size_t axes, Walk *walk)
 {
-    const float reach =
-        repulsion->count <= EXACT_UP_TO ? INFINITY : REACHES[repulsion->forces.cols];
+    const float reach = repulsion->count <= EXACT_UP_TO ? INFINITY : REACHES[repulsion->dims];
     float middle[AXES], half[AXES];
     for (size_t axis = 0; axis < axes; axis++) {
         Vec low = group->at[0][axis], high = low;
@@ -241,90 +241,78 @@ INLINE void feel_cells(const Repulsion *repulsion, const Walk *walk, size_t axes
     memcpy(group->sums, sums, sizeof sums);
 }
 
-INLINE void sum_group(const Repulsion *repulsion, size_t index, size_t axes, Walk *walk)
+/* Sets the group's forces and sums. `lists` has room for a walk's three. */
+KERNEL static void feel_tree(const Repulsion *repulsion, uint32_t *lists, Group *group)
 {
-    const size_t first = index * GROUP;
-    Group group;
-    for (size_t i = 0; i < GROUP; i++) {
-        for (size_t axis = 0; axis < axes; axis++)
-            group.at[i / VEC_LANES][axis][i % VEC_LANES] = repulsion->bodies[first + i].at[axis];
-    }
-    walk_tree(repulsion, &group, axes, walk);
-    feel_cells(repulsion, walk, axes, &group);
-    double sum = 0;
-    for (size_t i = 0; i < MIN(GROUP, repulsion->count - first); i++) {
-        float *force = matrix_row(repulsion->forces, repulsion->order[first + i]);
-        for (size_t axis = 0; axis < MIN(axes, repulsion->forces.cols); axis++)
-            force[axis] = group.forces[i / VEC_LANES][axis][i % VEC_LANES];
-        sum += group.sums[i / VEC_LANES][i % VEC_LANES] - 1; /* less the point's own term */
-    }
-    repulsion->group_sums[index] = sum;
-}
-
-KERNEL static void sum_groups(void *context, size_t first, size_t end)
-{
-    const Repulsion *repulsion = context;
     const size_t room = repulsion->cell_count + 2;
-    g_autofree uint32_t *lists = g_new(uint32_t, 3 * room);
     Walk walk = {.queue = lists, .far = lists + room, .near = lists + 2 * room};
-    for (size_t index = first; index < end; index++) {
-        if (repulsion->forces.cols == AXES)
-            sum_group(repulsion, index, AXES, &walk);
-        else
-            sum_group(repulsion, index, 2, &walk);
+    if (repulsion->dims == AXES) {
+        walk_tree(repulsion, group, AXES, &walk);
+        feel_cells(repulsion, &walk, AXES, group);
+    } else {
+        walk_tree(repulsion, group, 2, &walk);
+        feel_cells(repulsion, &walk, 2, group);
     }
 }
 
-double repulsion_sum(Repulsion *repulsion, Matrix positions, const uint32_t *order,
-                     const Work *work, Matrix forces)
+static uint32_t *walk_lists_new(const Repulsion *repulsion)
 {
-    repulsion->order = order;
-    repulsion->forces = forces;
-    weigh_cells(repulsion, positions);
+    return g_new(uint32_t, 3 * (repulsion->cell_count + 2));
+}
+
+typedef struct Summing {
+    const Repulsion *repulsion;
+    Matrix forces;
+    double *sums; /* of each group */
+} Summing;
+
+static void sum_groups(void *context, size_t first_group, size_t end_group)
+{
+    const Summing *job = context;
+    const Repulsion *repulsion = job->repulsion;
+    g_autofree uint32_t *lists = walk_lists_new(repulsion);
+    for (size_t first = first_group * GROUP; first < end_group * GROUP; first += GROUP) {
+        Group group;
+        for (size_t i = 0; i < GROUP; i++) {
+            for (size_t axis = 0; axis < AXES; axis++)
+                group.at[i / VEC_LANES][axis][i % VEC_LANES] =
+                    repulsion->bodies[first + i].at[axis];
+        }
+        feel_tree(repulsion, lists, &group);
+        double sum = 0;
+        for (size_t i = 0; i < MIN(GROUP, repulsion->count - first); i++) {
+            float *force = matrix_row(job->forces, repulsion->order[first + i]);
+            for (size_t axis = 0; axis < MIN(AXES, repulsion->dims); axis++)
+                force[axis] = group.forces[i / VEC_LANES][axis][i % VEC_LANES];
+            sum += group.sums[i / VEC_LANES][i % VEC_LANES] - 1; /* less the point's own term */
+        }
+        job->sums[first / GROUP] = sum;
+    }
+}
+
+double repulsion_sum(const Repulsion *repulsion, const Work *work, Matrix forces)
+{
     const size_t groups = round_up(repulsion->count, GROUP) / GROUP;
-    work_for_ranges(work, groups, GROUPS_A_TURN, sum_groups, repulsion, NULL);
+    g_autofree double *sums = g_new0(double, groups);
+    work_for_ranges(work, groups, GROUPS_A_TURN, sum_groups, &(Summing){repulsion, forces, sums},
+                    NULL);
     double sum = 0;
     for (size_t i = 0; i < groups; i++)
-        sum += repulsion->group_sums[i];
+        sum += sums[i];
     return sum;
 }
 
-void repulsion_fix(Repulsion *repulsion, Matrix positions)
+/* The point fills every lane of a group. */
+float repulsion_at(const Repulsion *repulsion, const float *position, float *force)
 {
-    g_autofree uint32_t *order = array_new(uint32_t, positions.rows);
-    repulsion_order(positions, order);
-    repulsion->order = order;
-    weigh_cells(repulsion, positions);
-    repulsion->order = NULL;
-}
-
-/* `total` gathers the force, and as its mass the sum of w. */
-static void feel_alone(const Body *body, const Body *own, Body *total)
-{
-    const float kernel = 1 / (1 + squared_gap(own, body)), weight = body->mass * kernel;
-    total->mass += weight;
-    for (size_t axis = 0; axis < AXES; axis++)
-        total->at[axis] += weight * kernel * (own->at[axis] - body->at[axis]);
-}
-
-float repulsion_at(const Repulsion *repulsion, const float *position, size_t dims, float *force)
-{
-    Body own = {0}, total = {0};
-    memcpy(own.at, position, dims * sizeof(float));
-    uint32_t stack[DEEPEST] = {0};
-    for (size_t depth = 1; depth > 0;) {
-        const TreeCell *cell = &repulsion->cells[stack[--depth]];
-        if (REACHES[dims] * REACHES[dims] * cell->spread <
-            squared_gap(&own, &cell->body) + SQUARED_SOFTENING) {
-            feel_alone(&cell->body, &own, &total);
-        } else if (cell->children) {
-            stack[depth++] = cell->children;
-            stack[depth++] = cell->children + 1;
-        } else {
-            for (size_t i = cell->first; i < cell->end; i++)
-                feel_alone(&repulsion->bodies[i], &own, &total);
-        }
+    g_autofree uint32_t *lists = walk_lists_new(repulsion);
+    Group group = {0};
+    for (size_t v = 0; v < GROUP_VECTORS; v++) {
+        for (size_t axis = 0; axis < repulsion->dims; axis++)
+            group.at[v][axis] = vec_all(position[axis]);
     }
-    memcpy(force, total.at, dims * sizeof(float));
-    return total.mass;
+    feel_tree(repulsion, lists, &group);
+    for (size_t axis = 0; axis < repulsion->dims; axis++)
+        force[axis] = group.forces[0][axis][0];
+    return group.sums[0][0];
 }

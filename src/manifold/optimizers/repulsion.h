@@ -8,8 +8,8 @@ enum { REPULSION_MAX_DIMS = 3 };
 
 typedef struct Repulsion Repulsion;
 
-/* Room for the sums of that many points. */
-Repulsion *repulsion_new(size_t count);
+/* A tree of the points. The order, which is as below, must outlive it. */
+Repulsion *repulsion_new(Matrix positions, const uint32_t *order);
 void repulsion_free(Repulsion *repulsion);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repulsion, repulsion_free)
 
@@ -22,11 +22,7 @@ void repulsion_order(Matrix positions, uint32_t *order);
 /* With w = 1 / (1 + |y_i - y_j|^2), sets each row of `forces` to the sum of w^2 (y_i - y_j), and
  * returns the sum of w over all i and j that differ. They are exact for a few hundred points, and
  * good to a few percent for more. The work must not be one that can be cancelled. */
-double repulsion_sum(Repulsion *repulsion, Matrix positions, const uint32_t *order,
-                     const Work *work, Matrix forces);
-
-/* Makes the tree of points that stand still, for repulsion_at. */
-void repulsion_fix(Repulsion *repulsion, Matrix positions);
+double repulsion_sum(const Repulsion *repulsion, const Work *work, Matrix forces);
 
 /* The same two sums for one more point, in as many dimensions. Any threads may ask at once. */
-float repulsion_at(const Repulsion *repulsion, const float *position, size_t dims, float *force);
+float repulsion_at(const Repulsion *repulsion, const float *position, float *force);
