@@ -51,6 +51,11 @@ static size_t rival_count(const Ranking *ranking)
     return ranking->rivals ? ranking->count : 0;
 }
 
+static size_t lanes_in_use(const Ranking *ranking, const Panel *panel)
+{
+    return MIN(PANEL_QUERIES, ranking->query_count - panel->first);
+}
+
 INLINE Rounded round_point(const float *point, size_t stride, int16_t *values)
 {
     Vec squares = {0};
@@ -121,7 +126,7 @@ static Panel panel_new(const Ranking *ranking, size_t first)
 static void panel_finish(const Ranking *ranking, const Panel *panel)
 {
     const size_t count = rival_count(ranking);
-    for (size_t lane = 0; lane < MIN(PANEL_QUERIES, ranking->query_count - panel->first); lane++) {
+    for (size_t lane = 0; lane < lanes_in_use(ranking, panel); lane++) {
         const size_t query = panel->first + lane, own = ranking->queries[query];
         const Ranked itself = ranked(measure(ranking, query, own), own);
         for (size_t i = 0; i < count; i++)
@@ -227,6 +232,14 @@ KERNEL static void pass_over_points(const Ranking *ranking, Panel *panels, size_
     }
 }
 
+static void pass_over_table(const Ranking *ranking, Panel *panel)
+{
+    for (size_t lane = 0; lane < lanes_in_use(ranking, panel); lane++) {
+        for (size_t point = 0; point < ranking->points.count; point++)
+            take_exactly(ranking, panel, lane, point, INFINITY);
+    }
+}
+
 typedef struct Passes {
     const Ranking *ranking;
     const Work *work;
@@ -242,12 +255,11 @@ static void make_pass(void *context, size_t first, size_t end)
         panels[panel_count++] = panel_new(ranking, query);
     if (!ranking->is_table)
         pass_over_points(ranking, panels, panel_count, job->work);
-    for (size_t i = 0; i < end - first && ranking->is_table; i++) {
-        for (size_t point = 0; point < ranking->points.count; point++)
-            take_exactly(ranking, &panels[i / PANEL_QUERIES], i % PANEL_QUERIES, point, INFINITY);
+    for (Panel *panel = panels; panel < panels + panel_count; panel++) {
+        if (ranking->is_table)
+            pass_over_table(ranking, panel);
+        panel_finish(ranking, panel);
     }
-    for (size_t i = 0; i < panel_count; i++)
-        panel_finish(ranking, &panels[i]);
 }
 
 bool ranking_run(const Ranking *ranking, const Work *work, GError **error)
