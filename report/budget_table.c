@@ -40,8 +40,8 @@ Table *budget_table(const Report *report)
         return NULL;
     const Quantity *quantity = leading_quantity(result->settings);
     g_autofree char *standing = report_standing(report, false, folds_with_budget(result, methods));
-    Table *table = table_new("Error budget: %s, %s%s%s", quantity->heading, quantity->unit,
-                             *standing ? ", " : "", standing);
+    Table *table = table_new("Error budget: %s, %s%s%s%s", quantity->heading, quantity->unit,
+                             part_warning(result, quantity), *standing ? ", " : "", standing);
     table_row(table, TONE_PLAIN, "%s", "");
     for (size_t step = 0; budget_step(step); step++)
         table_text(table, TONE_PLAIN, "%s", budget_step(step)->label);

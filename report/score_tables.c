@@ -51,6 +51,13 @@ const Result *report_source(const Report *report, Row row, Metric metric)
     return report->result;
 }
 
+const char *part_warning(const Result *result, const Quantity *quantity)
+{
+    const bool is_part =
+        scores_intraconic_part(result->settings) && !score_of(quantity)->needs_whole_set;
+    return is_part ? ", intraconic part only" : "";
+}
+
 const char *leak_warning(const Result *result)
 {
     return result_is_leaked(result) ? ": LEAKED" : "";
@@ -191,11 +198,10 @@ static char *count_detail(const Report *report)
 
 Table *quantity_table_new(const Report *report, const Quantity *quantity, const char *detail)
 {
-    const bool is_part =
-        scores_intraconic_part(report->result->settings) && !score_of(quantity)->needs_whole_set;
+
     g_autofree char *from = count_detail(report);
     return table_new("%s%s%s%s%s%s%s", quantity->title, *quantity->unit ? ", " : "", quantity->unit,
-                     detail, from, is_part ? ", intraconic part only" : "",
+                     detail, from, part_warning(report->result, quantity),
                      leak_warning(report->result));
 }
 

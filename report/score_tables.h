@@ -31,7 +31,9 @@ void table_estimate(Table *table, const Report *report, const Result *source, Ro
 
 #define PREVIEW_MARK "preview"
 
-/* What ends the title of a table of leaked figures; otherwise empty. */
+/* For the end of a title, if the figures are not of whole spectra, or are leaked; otherwise empty.
+ */
+const char *part_warning(const Result *result, const Quantity *quantity);
 const char *leak_warning(const Result *result);
 
 /* Whether figures from so many folds are stale or partial; empty if they are final. */

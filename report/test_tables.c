@@ -57,9 +57,10 @@ static void add_beside(Table *table, const Report *report, const Quantity *besid
 Table *verdict_table(const Report *report, const Quantity *quantity)
 {
     const Quantity *beside = quantity_beside(quantity);
-    Table *table = quantity->overall ? table_new("Paired t-tests of %s, %s kHz", quantity->heading,
-                                                 quantity->overall)
-                                     : table_new("Paired t-tests: %s", quantity->title);
+    const char *part = part_warning(report->result, quantity);
+    Table *table = quantity->overall ? table_new("Paired t-tests of %s, %s kHz%s",
+                                                 quantity->heading, quantity->overall, part)
+                                     : table_new("Paired t-tests: %s%s", quantity->title, part);
     TABLE_HEADINGS(table, "methods", quantity->unit, "p ", "n", "verdict");
     if (beside)
         table_text(table, TONE_PLAIN, "%s", beside->heading);

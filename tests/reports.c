@@ -63,6 +63,13 @@ TEST(every_sheet_for_the_screen_has_a_header)
     }
 }
 
+TEST(a_table_of_the_intraconic_part_says_so)
+{
+    g_autofree char *text = shell_output(RUN "--score intraconic --budget --table budget,tests");
+    check_matches(text, "^Error budget.*intraconic part only");
+    check_matches(text, "^Paired t-tests.*intraconic part only");
+}
+
 TEST(latex_has_each_figure_with_its_interval_and_the_best_in_bold)
 {
     g_autofree char *latex = shell_output(RUN "--format latex");
@@ -141,6 +148,7 @@ RUN_TESTS(CASE(a_column_of_many_panels_goes_on_in_further_files),
           CASE(a_footnote_explains_only_the_columns_that_are_there),
           CASE(with_no_claim_to_test_the_paper_table_says_what_to_run),
           CASE(every_sheet_for_the_screen_has_a_header),
+          CASE(a_table_of_the_intraconic_part_says_so),
           CASE(latex_has_each_figure_with_its_interval_and_the_best_in_bold),
           CASE(a_starred_change_is_a_number_for_programs),
           CASE(a_runaway_point_is_marked_and_spares_the_others),
