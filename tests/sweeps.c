@@ -1,10 +1,12 @@
 /* A sweep's ranking and figures, on made-up results and through the command. */
+#include "datasets/simulated.h"
 #include "experiment/sweep.h"
 #include "manifold/embedding_settings.h"
 #include "report/sweep_plots.h"
 #include "report/sweep_report.h"
 #include "report/tiles.h"
 #include "tests/support/databases.h"
+#include "tests/support/experiments.h"
 #include "tests/support/shell.h"
 
 #define SPARSE "earmap sweep --simulated --subjects 5 --measurements 3,7 "
@@ -36,6 +38,31 @@ static void expand(GArray *cells, const Setting *setting, const char *text)
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     check_that(sweep_add_values(values, setting, text, NULL) &&
                sweep_multiply(cells, setting, values, settings_parse, NULL));
+}
+
+/* Whether the first cell's predictions must be computed again once the sweep has left it. */
+static bool forgets_predictions(const Setting *swept, const char *values)
+{
+    const Study *study = &STUDY_FROM_MEASURES;
+    g_autoptr(Engine) engine = engine_new(1, engine_spare_bytes());
+    const Experiment experiment = experiment_on(engine, simulated_open(4), study,
+                                                settings_from(study, "folds=2 conditions=ridge"));
+    g_autoptr(GArray) cells =
+        g_array_append_vals(g_array_new(false, false, sizeof(Settings)), &experiment.settings, 1);
+    expand(cells, swept, values);
+    const Request request = experiment_predictions(&experiment, method_named("ridge"), 0, false);
+    g_autoptr(Run) first = run_to_end(engine, &request, 1);
+    sweep_release(engine, study, cells, 1);
+    /* The first run still holds its value, so a new one cannot have that address. */
+    g_autoptr(Run) second = run_to_end(engine, &request, 1);
+    const Predictions *before = run_value(first, 0), *after = run_value(second, 0);
+    return before->heads != after->heads;
+}
+
+TEST(a_sweep_keeps_predicted_heads_only_to_score_them_another_way)
+{
+    check_that(forgets_predictions(&SETTING_DIMS, "2,3"));
+    check_that(!forgets_predictions(&SETTING_METRICS, "sd/lsd"));
 }
 
 TEST(an_unfinished_sweep_is_ranked_and_mapped)
@@ -323,6 +350,7 @@ RUN_TESTS(CASE(repeats_are_the_mean_of_their_seeds_and_widen_the_test),
           CASE(cells_of_another_sweep_are_not_merged_and_missing_ones_are_named),
           CASE(the_slurm_recipe_keeps_to_the_largest_array), CASE(any_two_cells_can_be_tested),
           CASE(another_laboratory_s_level_moves_no_ranking), CASE(no_column_comes_twice),
+          CASE(a_sweep_keeps_predicted_heads_only_to_score_them_another_way),
           CASE(an_unfinished_sweep_is_ranked_and_mapped),
           CASE(the_ranking_covers_each_score_and_agrees_with_the_cells),
           CASE(settings_can_be_tried_one_at_a_time),

@@ -236,4 +236,5 @@ const Study STUDY_FROM_MEASURES = {
     .check = check,
     .shared_bytes = shared_bytes,
     .predictions = &STAGE_PREDICTIONS,
+    .answers = &STAGE_GUESSES,
 };

@@ -464,4 +464,5 @@ const Study STUDY_FROM_MEASUREMENTS = {
     .check = check,
     .shared_bytes = shared_bytes,
     .predictions = &STAGE_PREDICTIONS,
+    .answers = &STAGE_PLUGIN_ANSWERS,
 };

@@ -37,6 +37,7 @@ typedef struct Study {
     size_t (*shared_bytes)(Settings settings, const Workload *workload);
 
     const Stage *predictions; /* Predictions for a fold, by the method in hand */
+    const Stage *answers;     /* where it keeps a method's own heads, from which those are made */
 } Study;
 
 extern const Study STUDY_FROM_MEASURES, STUDY_FROM_MEASUREMENTS;

@@ -228,8 +228,13 @@ void sweep_release(Engine *engine, const Study *study, const GArray *cells, size
         if (next < cells->len && starts_afresh(cells, next, setting))
             engine_forget(engine, setting);
     }
-    /* The results that pile up split the freed blocks, so that large arrays cannot use them again.
-     */
+    /* A cell's heads are large, and another cell needs only their scores, unless it scores them in
+     * another way. */
+    if (!sweep_varies(cells, &SETTING_METRICS) && !sweep_varies(cells, &SETTING_CONTRAST)) {
+        engine_forget_stage(engine, study->predictions);
+        engine_forget_stage(engine, study->answers);
+    }
+    /* Results pile up between the freed blocks, so that large arrays cannot use those again. */
     if (next % CELLS_BETWEEN_RETURNS == 0)
         memory_return_freed();
 }

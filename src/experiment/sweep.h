@@ -54,6 +54,6 @@ GPtrArray *sweep_order(const Study *study);
 /* Whether the cells differ in this setting. */
 bool sweep_varies(const GArray *cells, const Setting *setting);
 
-/* For when the cells before `next` are done: drops what the engine keeps for a setting that has
- * just left its earlier values for good, and gives freed memory back to the system. */
+/* For when the cells before `next` are done: drops their predicted heads, and what the engine keeps
+ * for a setting that has just left its earlier values for good. It gives freed memory back. */
 void sweep_release(Engine *engine, const Study *study, const GArray *cells, size_t next);
