@@ -2,7 +2,7 @@
 #include "report/findings.h"
 
 #include "datasets/simulated.h"
-#include "experiment/comparison.h"
+#include "experiment/subject_errors.h"
 #include "report/runs_report.h"
 #include "tests/support/databases.h"
 #include "tests/support/experiments.h"
@@ -66,14 +66,15 @@ TEST(a_map_of_directional_errors_averages_to_the_figure_in_the_table)
         engine, simulated_open(3), study,
         settings_from(study, "methods=naive-knn measurements=100 metrics=directional"));
     g_autoptr(Result) result = result_of_experiment(&experiment);
-    const Request request =
-        comparison_request(&experiment, (ComparisonChoice){.method = method_named("naive-knn"),
-                                                           .is_directional = true});
+    const Request request = subject_errors_request(
+        &experiment, (SubjectChoice){.method = method_named("naive-knn"),
+                                     .quantity = quantity_named(KEY_DIRECTIONAL_SD),
+                                     .band = BAND_ALL});
     g_autoptr(Run) run = run_to_end(engine, &request, 1);
-    const Matrix errors_db = ((const Comparison *)run_value(run, 0))->errors_db;
+    const Matrix errors_db = ((const SubjectErrors *)run_value(run, 0))->values;
     double sum_db = 0, count = 0;
-    for (size_t i = 0; i < errors_db.cols; i++) {
-        const float error_db = matrix_row(errors_db, BAND_ALL)[i];
+    for (size_t i = 0; i < EAR_COUNT * errors_db.cols; i++) {
+        const float error_db = matrix_row(errors_db, i / errors_db.cols)[i % errors_db.cols];
         sum_db += isnan(error_db) ? 0 : error_db;
         count += !isnan(error_db);
     }

@@ -77,7 +77,7 @@ RunList *run_list_next(const RunList *before, int64_t budget_us)
         g_hash_table_insert(list->by_id, (void *)run->id, run);
         list->unread += !run->is_read;
     }
-    list->unsettled = list->unread;
+
     return list;
 }
 

@@ -19,7 +19,7 @@ typedef struct RunList {
     GHashTable *names;     /* that users gave, by id */
     char *baseline;        /* its id, or NULL */
     GPtrArray *complaints; /* about the files that this step could not read */
-    size_t unread, unsettled;
+    size_t unread;
 } RunList;
 
 /* The store as it is now, with all that `before` has read, if that is given, and about as much more
