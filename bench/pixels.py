@@ -143,7 +143,8 @@ def pixels() -> None:
     table = Table("Pictures in the terminal",
                   f"The Manifold view of CIPIC at {COLUMNS}x{ROWS} characters of {CELL_WIDTH}x{CELL_HEIGHT} pixels. A "
                   "redraw turns the 3-D view by one step, and lasts from the key to the last byte: the median time "
-                  "and the most bytes of five. The slow line carries 1 Mbit/s, and is busy with a picture.",
+                  "and the most bytes of five. A round trip delays only the terminal's answers, so a user waits that much "
+                  "longer. The slow line carries 1 Mbit/s, and is busy with a picture.",
                   "Protocol", "Two plots", "One plot of 70,000 points",
                   f"The same, with a round trip of {duration(LONG_ROUND_TRIP)}", "Slowest of 8 keys on a slow line",
                   "On a line that turns slow", "Bytes in 2 idle seconds")

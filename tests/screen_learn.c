@@ -183,7 +183,7 @@ TEST(every_page_exports_what_it_shows)
     static const char *const pages[][2] = {
         {"41 points", "kind,x,y,data"},
         {"K = 10 gives", "from,to,length,data"},
-        {"end to end", "from,to,length,data"},
+        {"in a straight", "from,to,length,data"},
         {"Components 1", "component,share"},
         {"accuracy for 'kind'", "kind,isomap1,isomap2,pca1,pca2,data"},
         {"most trustworthy", "kind,isomap1,isomap2,pca1,pca2,lle1"},
@@ -281,7 +281,8 @@ TEST(each_lesson_runs_to_its_end)
 TEST(the_key_bar_has_only_the_keys_of_the_page)
 {
     open_learn(200, 24);
-    tmux_expect("T lessons  d shape  O open  Enter cursor  t 3-D .* c colour  / find  +Tab");
+    tmux_expect(
+        "T lessons  m method  d shape  O open  Enter cursor  t 3-D .* c colour  / find  +Tab");
     command("page Shepard");
     tmux_expect("m method  v variant  d shape  O open  b beside  P pin  +Tab");
 }

@@ -22,9 +22,10 @@ TEST(the_manifold_turns_and_its_cursor_finds_edges_and_geodesics)
     tmux_keys("t Enter");
     tmux_expect(
         "Spectrum[\\s\\S]*Frequency \\(kHz\\)[\\s\\S]*simulated_003, left ear, interaural "
-        "azimuth 0, elevation 0\\. 11 edges:\\s+1\\s+subjects,\\s+2\\s+mirror,\\s+8\\s+spatial");
+        "azimuth 0, elevation "
+        "0\\.\\s+It\\s+has\\s+11\\s+edges:\\s+1\\s+subjects,\\s+2\\s+mirror,\\s+8\\s+spatial");
     tmux_keys("'*' '>' o");
-    tmux_expect("simulated_004, right ear[\\s\\S]*geodesic\\s+(\\d+)\\s+dB\\s+over\\s+1\\s+edges,"
+    tmux_expect("simulated_004, right ear[\\s\\S]*geodesic\\s+(\\d+)\\s+dB\\s+over\\s+1\\s+edge,"
                 "\\s+Euclidean\\s+\\1\\s+dB");
     tmux_keys("Escape");
     tmux_expect("Intra-ISO, 5000 points.*Intra-PCA");

@@ -16,14 +16,15 @@ static unsigned edge_kind(const FoldEmbedding *embedding, size_t node, size_t ot
 static void add_neighbours(size_t node, const FoldEmbedding *embedding, const Adjacency *graph,
                            const Projection *projection, Plot *plot)
 {
-    static const Symbol symbols[] = {SYMBOL_WEDGE, SYMBOL_RING, SYMBOL_CROSS, SYMBOL_NONE,
-                                     SYMBOL_PLUS};
+    /* None of these marks an axis of the turned view. */
+    static const Symbol symbols[] = {SYMBOL_OPEN_DIAMOND, SYMBOL_OPEN_SQUARE, SYMBOL_CROSS,
+                                     SYMBOL_NONE, SYMBOL_OPEN_TRIANGLE};
     Series *series[G_N_ELEMENTS(EDGE_NAMES)] = {NULL};
     for (size_t i = graph->starts[node]; i < graph->starts[node + 1]; i++) {
         const unsigned kind = edge_kind(embedding, node, graph->arcs[i].to);
-        series[kind] = series[kind] ? series[kind]
-                                    : plot_add(plot, EDGE_NAMES[kind], MARK_SYMBOLS, symbols[kind]);
-        series[kind]->ink = INK_DEFAULT;
+        if (!series[kind])
+            series[kind] =
+                plot_add_inked(plot, EDGE_NAMES[kind], MARK_SYMBOLS, symbols[kind], INK_DEFAULT);
         series_add_row(series[kind], projection, graph->arcs[i].to);
     }
 }
@@ -34,9 +35,9 @@ static void add_same_direction(size_t node, const FoldEmbedding *embedding,
 {
     const size_t size = grid_size(embedding->fold->grid);
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-        Series *series = plot_add(plot, ear == EAR_LEFT ? "left ears" : "right ears", MARK_SYMBOLS,
-                                  ear == EAR_LEFT ? SYMBOL_RING : SYMBOL_CROSS);
-        series->ink = INK_DEFAULT;
+        Series *series =
+            plot_add_inked(plot, ear == EAR_LEFT ? "left ears" : "right ears", MARK_SYMBOLS,
+                           ear == EAR_LEFT ? SYMBOL_OPEN_SQUARE : SYMBOL_CROSS, INK_DEFAULT);
         for (size_t row = ear * size + node % size; row < projection->points.rows;
              row += EAR_COUNT * size)
             series_add_row(series, projection, row);
@@ -60,8 +61,8 @@ Plot *probe_spectrum_plot(const Probe *probe, size_t node, const FoldEmbedding *
 {
     const Points *spectra = &embedding->fold->points;
     Plot *plot = spectrum_plot(g_strdup("Spectrum"));
-    Series *own = plot_add(plot, probe->routes ? "cursor" : NULL, MARK_LINE, 0);
-    own->symbol = SYMBOL_NONE;
+    Series *own =
+        plot_add_inked(plot, probe->routes ? "cursor" : NULL, MARK_LINE, SYMBOL_NONE, INK_SERIES);
     spectrum_series_fill(own, points_at(spectra, node), embedding->first_hz, spectra->matrix.cols);
     if (probe->routes)
         spectrum_series_fill(plot_add(plot, "mark", MARK_LINE, 1),
@@ -83,9 +84,9 @@ static void describe_route(const Probe *probe, size_t node, const FoldEmbedding 
                          matrix_row(coordinates, mark)[dim] - matrix_row(coordinates, node)[dim]);
     g_string_append_printf(
         text,
-        " To the mark: geodesic %.0f dB over %u edges, Euclidean %.0f dB, and %.0f dB in the "
+        " To the mark: geodesic %.0f dB over %u edge%s, Euclidean %.0f dB, and %.0f dB in the "
         "embedding.",
-        probe->routes->lengths[node], route->len - 1,
+        probe->routes->lengths[node], route->len - 1, plural(route->len - 1),
         sqrtf(squared_distance(points_at(&spectra, mark), points_at(&spectra, node),
                                spectra.matrix.stride)),
         embedded);
@@ -97,7 +98,8 @@ static void describe_edges(size_t node, const FoldEmbedding *embedding, const Ad
     size_t counts[G_N_ELEMENTS(EDGE_NAMES)] = {0};
     for (size_t i = graph->starts[node]; i < graph->starts[node + 1]; i++)
         counts[edge_kind(embedding, node, graph->arcs[i].to)]++;
-    g_string_append_printf(text, " %zu edges:", graph->starts[node + 1] - graph->starts[node]);
+    g_string_append_printf(text,
+                           " It has %zu edges:", graph->starts[node + 1] - graph->starts[node]);
     for (size_t kind = 0; kind < G_N_ELEMENTS(counts); kind++) {
         if (counts[kind])
             g_string_append_printf(text, " %zu %s,", counts[kind], EDGE_NAMES[kind]);

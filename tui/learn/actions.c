@@ -64,13 +64,6 @@ bool learn_accept(App *app, void *state, Settings *changed, G_GNUC_UNUSED GError
     return true;
 }
 
-static void change(App *app, Settings settings)
-{
-    g_autoptr(GError) error = NULL;
-    if (!app_change_settings(app, settings, &error))
-        app_tell(app, TONE_BAD, "%s", error->message);
-}
-
 /* A step starts from the defaults, but the user's file is not forgotten. One about ears has
  * settings of its own, and leaves a fresh workbench. */
 static void enter_step(LearnView *view)
@@ -171,7 +164,7 @@ static void pick_method(App *app, void *state, int key)
     LearnView *view = state;
     const Setting *side = g_ascii_tolower((char)key) == 'm' ? &SETTING_EMBEDDER : &SETTING_BESIDE;
     if ((side == &SETTING_EMBEDDER && view->bench.page->places_points) || !show_pair(view))
-        change(app, settings_stepped(view->bench.settings, side, key_direction(key)));
+        app_try_settings(app, settings_stepped(view->bench.settings, side, key_direction(key)));
 }
 
 /* Both give the right panel what the left one has. A swap also does the reverse. */
@@ -187,7 +180,8 @@ static void move_sides(App *app, void *state, int key)
         key == 'P' ? left
                    : with_copies(workbench_panel_settings(bench, 1),
                                  SETTING_LIST(&SETTING_POINT_TABLE, &SETTING_DISTANCES), left);
-    change(app, settings_with(next, &SETTING_BESIDE, settings_text(left, &SETTING_EMBEDDER)));
+    app_try_settings(app,
+                     settings_with(next, &SETTING_BESIDE, settings_text(left, &SETTING_EMBEDDER)));
     bench->kept = left;
     bench->has_kept = keeps;
 }
@@ -218,11 +212,11 @@ static void adjust_main(App *app, void *state, int key)
     double value = 0;
     const Setting *setting = learn_main_setting(bench, &value);
     if (setting == &SETTING_K)
-        change(app, settings_with_number(
-                        bench->settings, setting,
-                        CLAMP((int)value + key_direction(key), setting->min, setting->max)));
+        app_try_settings(app, settings_with_number(bench->settings, setting,
+                                                   CLAMP((int)value + key_direction(key),
+                                                         setting->min, setting->max)));
     else
-        change(app, settings_stepped(bench->settings, setting, key_direction(key)));
+        app_try_settings(app, settings_stepped(bench->settings, setting, key_direction(key)));
 }
 
 static void vary(App *app, void *state, int key)
@@ -232,7 +226,7 @@ static void vary(App *app, void *state, int key)
         view->sheet = cycle(view->sheet,
                             (choice_count(embedder_choice) + SHEET_PLOTS - 1) / SHEET_PLOTS, key);
     else if (shows_workbench(view) && view->bench.page == &PAGES[PAGE_SHEPARD])
-        change(app, settings_stepped(view->bench.settings, &SETTING_DISTANCES, 1));
+        app_try_settings(app, settings_stepped(view->bench.settings, &SETTING_DISTANCES, 1));
     else
         app_tell(app, TONE_PLAIN, "Only the pages All and Shepard can be shown another way.");
 }
@@ -243,7 +237,7 @@ static void pick_shape(App *app, void *state, int key)
     do
         settings = settings_stepped(settings, &SETTING_SHAPE, key_direction(key));
     while (!toy_of(settings) && settings_is_default(settings, &SETTING_FILE));
-    change(app, settings);
+    app_try_settings(app, settings);
 }
 
 /* Misplacement comes between the labels and the coordinates, which may be hundreds. */
@@ -267,7 +261,7 @@ static void pick_colour(App *app, void *state, int key)
         place == table->label_count
             ? g_strdup(COLOUR_MISPLACEMENT)
             : point_table_column_handle(table, place - (place > table->label_count));
-    change(app, settings_with(bench->settings, &SETTING_COLOUR, handle));
+    app_try_settings(app, settings_with(bench->settings, &SETTING_COLOUR, handle));
 }
 
 static bool take_file(App *app, const char *path, G_GNUC_UNUSED const void *subject, GError **error)
@@ -332,17 +326,17 @@ static void isolate(App *app, void *state, G_GNUC_UNUSED int key)
     }
     bench->find = NULL;
     bench->cloud.has_cursor = false;
-    change(app, settings);
+    app_try_settings(app, settings);
 }
 
-static void show_three_components(App *app, Workbench *bench)
+static void steer_cloud(App *app, Workbench *bench, Scene scene, int key)
 {
-    bench->cameras[SCENE_EMBEDDING].is_turnable = true;
-    change(app, with_dims(bench->settings, 3));
-}
-
-static void steer_cloud(Workbench *bench, Scene scene, int key)
-{
+    if (key == 't' && scene == SCENE_EMBEDDING &&
+        settings_count(bench->settings, &SETTING_PICTURE_DIMS) < 3) {
+        bench->cameras[scene].is_turnable = true;
+        app_try_settings(app, with_dims(bench->settings, 3));
+        return;
+    }
     Projection projection;
     const bool is_turnable = bench->cameras[scene].is_turnable;
     const bool has_plot = page_projection(bench, &projection);
@@ -364,13 +358,8 @@ static void steer(App *app, void *state, int key)
         view->lesson = cycle(view->lesson, lesson_count(), key);
     else if (key == '|')
         cloud_widget_press(&bench->cloud, NULL, key);
-    else if (!shows_workbench(view) || scene == SCENE_NONE)
-        return;
-    else if (key == 't' && scene == SCENE_EMBEDDING &&
-             settings_count(bench->settings, &SETTING_PICTURE_DIMS) < 3)
-        show_three_components(app, bench);
-    else
-        steer_cloud(bench, scene, key);
+    else if (shows_workbench(view) && scene != SCENE_NONE)
+        steer_cloud(app, bench, scene, key);
 }
 
 static void control_motion(App *app, void *state, int key)
@@ -378,7 +367,8 @@ static void control_motion(App *app, void *state, int key)
     Workbench *bench = &((LearnView *)state)->bench;
     const Layout *layout = workbench_layout(bench);
     if (!layout) {
-        app_tell(app, TONE_PLAIN, "Nothing on this page moves. Choose t-SNE or UMAP with m.");
+        app_tell(app, TONE_PLAIN,
+                 "Nothing is moving now. Only t-SNE and UMAP move; m chooses the method.");
         return;
     }
     const size_t now = MIN(bench->iteration, layout->iterations);

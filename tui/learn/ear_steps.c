@@ -69,7 +69,7 @@ static char *graph_finding(const EarCases *cases)
     return g_strdup_printf(
         "The graph has %zu connected component%s. Axes 1 and 2 follow elevation with "
         "|r| = %.2f and %.2f.",
-        components, components > 1 ? "s" : "", elevation_r(cases, 0, 0), elevation_r(cases, 0, 1));
+        components, plural(components), elevation_r(cases, 0, 0), elevation_r(cases, 0, 1));
 }
 
 static GPtrArray *error_plots(const EarCases *cases)
@@ -171,9 +171,7 @@ static GPtrArray *hearing_plots(const EarCases *cases)
         low_db = fmin(low_db, hearings[i].sd_db);
         high_db = fmax(high_db, hearings[i].sd_db);
     }
-    Series *own = plot_add(plot, "own ears", MARK_LINE, 0);
-    own->ink = INK_GREY;
-    own->symbol = SYMBOL_NONE;
+    Series *own = plot_add_inked(plot, "own ears", MARK_LINE, SYMBOL_NONE, INK_GREY);
     series_add(own, low_db, own_percent, 0);
     series_add(own, high_db, own_percent, 0);
     return plots_of(plot, NULL);

@@ -163,7 +163,7 @@ static const Step FOOLING[] = {
      .versus = "contrast=natural"},
     {"Too good to be true",
      "Here a listener's set is completed from a few measured directions, with that listener left "
-     "in the training data. Enough of them then just look the listener up.",
+     "in the training data. With enough of them, the method only recognizes the listener.",
      &EARS_COMPLETION, .settings = "methods=mean,lmmse leak=on"},
     {"The same without the leak",
      "With the listener held out, the same method is worst where the measured directions are about "

@@ -10,11 +10,6 @@ static const Shading *shading_of(const Workbench *bench)
     return feed_value(&bench->points, &STAGE_SHADING);
 }
 
-static const IsomapSteps *steps_of(const Workbench *bench)
-{
-    return feed_value(&bench->points, &STAGE_ISOMAP_STEPS);
-}
-
 static Camera camera_of(const Workbench *bench, Scene scene)
 {
     const CloudWidget cloud = workbench_cloud(bench, scene);
@@ -74,7 +69,8 @@ GPtrArray *plot_graph(const Workbench *bench)
     const Projection projection = points_projection(bench);
     Plot *plot = points_plot(bench, "Edges from each point to its nearest", &projection);
     with_marks(bench, plot, &projection);
-    plot_show_graph(plot, &projection, workbench_set(bench), shading_of(bench), steps_of(bench));
+    plot_show_graph(plot, &projection, workbench_set(bench), shading_of(bench),
+                    workbench_steps(bench));
     return plots_of(plot, NULL);
 }
 
@@ -82,13 +78,13 @@ GPtrArray *plot_route(const Workbench *bench)
 {
     const Projection projection = points_projection(bench);
     Plot *plot = points_plot(bench, "A geodesic and the straight line", &projection);
-    cloud_add_route(plot, &projection, steps_of(bench)->route);
+    cloud_add_route(plot, &projection, workbench_steps(bench)->route);
     return plots_of(with_marks(bench, plot, &projection), NULL);
 }
 
 GPtrArray *plot_mds(const Workbench *bench)
 {
-    return mds_plots(workbench_set(bench), steps_of(bench),
+    return mds_plots(workbench_set(bench), workbench_steps(bench),
                      feed_value(&bench->points, &STAGE_GEODESIC_SAMPLE));
 }
 

@@ -5,11 +5,6 @@
 #include "tui/learn/captions.h"
 #include "tui/learn/page_plots.h"
 
-static const IsomapSteps *steps_of(const Workbench *bench)
-{
-    return feed_value(&bench->points, &STAGE_ISOMAP_STEPS);
-}
-
 static Table *tabulate_points(const Workbench *bench)
 {
     return own_points_table(workbench_set(bench)->table, workbench_found(bench));
@@ -17,17 +12,17 @@ static Table *tabulate_points(const Workbench *bench)
 
 static Table *tabulate_graph(const Workbench *bench)
 {
-    return edges_table(workbench_set(bench), steps_of(bench));
+    return edges_table(workbench_set(bench), workbench_steps(bench));
 }
 
 static Table *tabulate_route(const Workbench *bench)
 {
-    return route_table(workbench_set(bench), steps_of(bench));
+    return route_table(workbench_set(bench), workbench_steps(bench));
 }
 
 static Table *tabulate_mds(const Workbench *bench)
 {
-    return shares_table(steps_of(bench));
+    return shares_table(workbench_steps(bench));
 }
 
 static Table *tabulate_coordinates(const Workbench *bench)
@@ -90,17 +85,17 @@ static Table *tabulate_curves(const Workbench *bench)
 
 static char *describe_graph(const Workbench *bench)
 {
-    return graph_caption(steps_of(bench));
+    return graph_caption(workbench_steps(bench));
 }
 
 static char *describe_route(const Workbench *bench)
 {
-    return route_caption(steps_of(bench));
+    return route_caption(workbench_steps(bench));
 }
 
 static char *describe_mds(const Workbench *bench)
 {
-    return mds_caption(steps_of(bench));
+    return mds_caption(workbench_steps(bench));
 }
 
 const Page PAGES[PAGE_COUNT] = {

@@ -84,6 +84,11 @@ const PointSet *workbench_set(const Workbench *bench)
     return feed_value(&bench->points, &STAGE_POINT_SET);
 }
 
+const IsomapSteps *workbench_steps(const Workbench *bench)
+{
+    return feed_value(&bench->points, &STAGE_ISOMAP_STEPS);
+}
+
 const Nearest *workbench_nearest(const Workbench *bench)
 {
     return feed_value(&bench->nearest, &STAGE_NEAREST);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "points/fidelity.h"
+#include "points/isomap_steps.h"
 #include "points/shading.h"
 #include "tui/learn/feed.h"
 #include "tui/learn/file_reading.h"
@@ -81,6 +82,7 @@ const FileReading *workbench_awaited_file(const Workbench *bench);
 
 /* NULL until they are ready. */
 const PointSet *workbench_set(const Workbench *bench);
+const IsomapSteps *workbench_steps(const Workbench *bench);
 const Nearest *workbench_nearest(const Workbench *bench);
 
 /* An array of the uint32_t points that the search has found; NULL if there are none. */

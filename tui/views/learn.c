@@ -356,8 +356,6 @@ static bool uses_key(const void *state, int key)
         return shown->scene != SCENE_NONE;
     case 'c':
         return shown->scene != SCENE_NONE || shown->places_points;
-    case 'm':
-        return shown->panels == PANELS_PAIR || shown->panels == PANELS_ONE;
     case 'b':
     case 'P':
         return shown->panels == PANELS_PAIR;

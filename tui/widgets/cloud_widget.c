@@ -85,16 +85,12 @@ void cloud_widget_add_cursor(const CloudWidget *widget, Plot *plot, const Projec
 {
     if (!widget->has_cursor)
         return;
-    Series *cursor = plot_add(plot, "cursor", MARK_SYMBOLS, SYMBOL_TARGET);
-    cursor->ink = INK_DEFAULT;
+    Series *cursor = plot_add_inked(plot, "cursor", MARK_SYMBOLS, SYMBOL_TARGET, INK_DEFAULT);
     cursor->is_strong = true;
     if (!projection || widget->row >= projection->points.rows)
         return;
     series_add_row(cursor, projection, widget->row);
-    Series *hairs = plot_add(plot, NULL, MARK_SEGMENTS, 0);
-    hairs->ink = INK_GREY;
-    g_ptr_array_insert(plot->series, 0,
-                       g_ptr_array_steal_index(plot->series, plot->series->len - 1));
+    const Series *hairs = plot_add_underneath(plot, INK_GREY);
     /* Long enough to cross a plot that is widened to keep its shape. */
     const double reach = 4 * fmax(plot->x.max - plot->x.min, plot->y.max - plot->y.min);
     add_line(hairs, *series_points(cursor), reach, 0);

@@ -61,10 +61,8 @@ static void draw_key(const Canvas *canvas, Rect rect, LegendEntry key)
 {
     if (canvas->pictures && canvas->display.colours < 256 && key.ink != INK_DEFAULT) {
         g_autoptr(Plot) sample = plot_new(g_strdup(key.name), "", "");
-        Series *series = plot_add(sample, NULL, MARK_SYMBOLS, 0);
-        series->ink = key.ink;
-        series->symbol = key.symbol == SYMBOL_NONE ? SYMBOL_DISC : key.symbol;
-        series_add(series, 0, 0, 0);
+        const Symbol symbol = key.symbol == SYMBOL_NONE ? SYMBOL_DISC : key.symbol;
+        series_add(plot_add_inked(sample, NULL, MARK_SYMBOLS, symbol, key.ink), 0, 0, 0);
         sample->hides_axes = true;
         canvas_add_picture(canvas, rect, sample, false);
         return;
