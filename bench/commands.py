@@ -56,6 +56,9 @@ def commands() -> None:
     for condition in "intra-laplacian", "intra-lle":
         with table.row(f"One fold of `{condition}`") as show:
             show(earmap("run", *on_cipic(), "--conditions", condition, "--only-fold", 1))
+    subjects = 20 if IS_QUICK else 350
+    with table.row(f"One fold of the default study on {subjects} simulated subjects") as show:
+        show(earmap_once("run", "--simulated", "--subjects", subjects, "--only-fold", 1))
     cores = len(os.sched_getaffinity(0))
     with table.row("The default study on one thread") as show:
         one, every = (earmap("run", *on_cipic(), "--threads", count) for count in (1, min(cores, 64)))

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import euclidean_distances
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from harness import PEER_ENVIRONMENT, Timing, best_of, earmap, earmap_once, timed
+from harness import PEER_ENVIRONMENT, Timing, best_of, earmap, timed
 from inputs import hrtfs, swiss_roll
 from options import IS_FULL, IS_QUICK, PEER_REPEATS, SCRATCH, SEED
 from peer import peer, peer_process
@@ -136,7 +136,7 @@ def fashion() -> None:
                   "Method", "earmap", "Peer", "Ratio", "Accuracy: earmap's, the peer's")
     for method, name in [("pca", "scikit-learn"), ("umap", "umap-learn"), ("tsne", "openTSNE")]:
         with table.row(TITLES[method]) as show:
-            ours = earmap_once("embed", source, "--method", method)
+            ours = earmap("embed", source, "--method", method)
             own_accuracy = accuracy(read(StringIO(ours.output)), classes)
             if name not in peer_process().versions:
                 show(ours, f"{name} is not installed", "", own_accuracy)

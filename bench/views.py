@@ -15,24 +15,31 @@ EMBEDDINGS = [("LLE", r"(?<!Computing )LLE, K"), ("LTSA", "LTSA, K"), ("Laplacia
 DOTS = r"\[6 Learn\][\s\S]*[\u2801-\u28ff]{3}"
 SAVED_RUNS = 100 if IS_QUICK else 3000
 CHANGES = ["criteria 2,3", "criteria 1,3", "criteria 1,2", "dims 6", "landmarks 512", "hidden 36", "hidden 200",
-           "k 200", "rebuild-k 20", "folds 6", "shuffle on", "band 4-15", "smoothing erb", "metric cosine"]
+           "k 200", "rebuild-k 20", "folds 6", "shuffle on", "band 4-15", "smoothing erb", "metric cosine",
+           "criteria none", "regressor ridge", "repeats 3", "landmarks 2000"]
+CONDITIONS = {"dtf-iso": "DTF-ISO", "ridge": "Ridge", "intra-lle": "Intra-LLE", "intra-ltsa": "Intra-LTSA",
+              "intra-laplacian": "Intra-Lapl", "intra-tsne": "Intra-t-SNE", "intra-umap": "Intra-UMAP",
+              "intra-mds": "Intra-MDS", "intra-kpca": "Intra-KPCA", "intra-diffusion": "Intra-Diff"}
 
 
 def knobs() -> None:
-    table = Table("The Study view", "From a typed setting to the first SD of Intra-ISO, through a pseudo-terminal, "
-                  "once each. Every change starts from the finished default study, to which u goes back.",
+    table = Table("The Study view", "From a typed setting to the first SD of Intra-ISO, or of the new condition, "
+                  "through a pseudo-terminal, once each. Every change starts from the finished default study, to "
+                  "which u goes back.",
                   "Change", "First figure", "Undo")
+    answers = dict.fromkeys(CHANGES, FRESH_ROW)
+    answers.update({f"conditions {name}": label + r" +\d+\.\d\d " for name, label in CONDITIONS.items()})
     forget_runs()
     with Screen(*on_cipic()) as screen:
         with table.row("Starting the program") as show:
             show(duration(screen.until(FRESH_ROW)), "")
-        for change in CHANGES:
+        for change, row in answers.items():
             with table.row(f"`:{change}`") as show:
                 screen.until("finished", 60)
                 screen.settle()
                 screen.answer(f":{change}\r", "running")
                 try:
-                    first = screen.until(FRESH_ROW)
+                    first = screen.until(row)
                 finally:
                     undoing = screen.answer("u", "Undone")
                 show(duration(first), duration(undoing))
