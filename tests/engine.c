@@ -340,6 +340,44 @@ TEST(data_and_its_values_go_once_no_run_asks_about_it)
     assert_int_equal(computed, 3);
 }
 
+/* With no QUICK it is large, and lasts. */
+static void *claim_memory(const Call *call, size_t *bytes, GError **error)
+{
+    const bool is_large = settings_number(call->settings, &QUICK) == 0;
+    if (!stage_reserve(call, is_large ? 2 * STAGE_SHARED_BYTES : 1 << 20, error))
+        return NULL;
+    return is_large ? compute_slowly(call, bytes, error) : g_new0(int, 1);
+}
+
+static const Stage STAGE_CLAIM = {.phase = "claim",
+                                  .reads = SETTING_LIST(&SLOW, &QUICK),
+                                  .compute = claim_memory,
+                                  .free = g_free};
+
+static Run *start_claim(Engine *engine, int slow, int quick)
+{
+    const Settings settings =
+        settings_with_number(settings_with_number((Settings){0}, &SLOW, slow), &QUICK, quick);
+    return run_start(engine, &(Request){.stage = &STAGE_CLAIM, .settings = settings}, 1);
+}
+
+TEST(a_small_stage_runs_beside_a_large_one_and_another_large_one_waits)
+{
+    g_autoptr(Engine) engine = start_engine(0, false);
+    g_autoptr(Run) large = start_claim(engine, 1, 0), other = start_claim(engine, 2, 0);
+    while (computed == 0)
+        g_thread_yield();
+    g_autoptr(Run) small = start_claim(engine, 1, 1);
+    for (int waited_ms = 0; run_state(small) == RUN_BUSY && waited_ms < patience_ms(); waited_ms++)
+        g_usleep(1000);
+    assert_int_equal(run_state(small), RUN_FINISHED);
+    assert_int_equal(computed, 1);
+    may_finish = true;
+    while (run_wait(large) || run_wait(other))
+        continue;
+    assert_int_equal(computed, 2);
+}
+
 /* The case that forks comes first, since a task's thread may outlive its case for a moment. */
 RUN_TESTS(CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
           CASE(a_run_goes_on_without_an_optional_job_that_fails),
@@ -351,6 +389,7 @@ RUN_TESTS(CASE(a_stage_cannot_read_a_setting_that_its_key_lacks),
           CASE(a_task_gets_a_value_or_the_error_of_a_run),
           CASE(cancelling_a_task_ends_its_wait_and_its_run),
           CASE(the_engine_waits_for_a_detached_task),
+          CASE(a_small_stage_runs_beside_a_large_one_and_another_large_one_waits),
           CASE(a_stage_is_computed_once_for_the_settings_that_it_depends_on),
           CASE(the_cache_keeps_to_its_bound), CASE(a_costly_value_outlasts_newer_cheap_ones),
           CASE(a_change_cancels_only_what_it_makes_stale),

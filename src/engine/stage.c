@@ -173,9 +173,12 @@ typedef struct Claim {
     size_t bytes;
 } Claim;
 
+/* A larger claim counts as this, so that the preview of a large fold does not wait for the fold. */
+static const size_t LARGEST_CLAIM_BYTES = STAGE_SHARED_BYTES / 8 * 7;
+
 static bool has_room(size_t taken, size_t bytes)
 {
-    return taken == 0 || taken + bytes <= STAGE_SHARED_BYTES;
+    return taken + bytes <= STAGE_SHARED_BYTES;
 }
 
 static bool may_have_room(void *context)
@@ -188,6 +191,7 @@ static bool may_have_room(void *context)
 bool stage_reserve(const Call *call, size_t bytes, GError **error)
 {
     Engine *engine = call->engine;
+    bytes = MIN(bytes, LARGEST_CLAIM_BYTES);
     for (bool is_granted = false; !is_granted && !work_is_cancelled(&call->work);) {
         pool_help_until(engine->pool, may_have_room, &(Claim){call, bytes});
         pthread_mutex_lock(&engine->lock);

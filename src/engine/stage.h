@@ -43,7 +43,7 @@ const void *stage_get(const Call *call, const Stage *stage, GError **error);
 /* What the engine has registered under the name that this setting holds; NULL if that is empty. */
 const void *stage_data(const Call *call, const Setting *setting);
 
-/* Stages may reserve this much between them. One that needs more runs alone. */
+/* Stages may reserve this much between them. One that needs more runs beside small ones only. */
 #define STAGE_SHARED_BYTES ((size_t)2 << 30)
 
 /* Waits until the calling stage can take `bytes` without too many others doing the same. */
