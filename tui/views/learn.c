@@ -213,7 +213,7 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
                          item = ear_kind(view) ? NULL : plot_item(bench);
     if (!shown) {
         g_autoptr(Table) figures = bench->page->table(bench);
-        canvas_caption(canvas, &body, CAPTION_ROWS, text ? text : "");
+        canvas_caption(canvas, &body, CAPTION_ROWS, text ? text : "The empty rows are to come.");
         table_widget_draw(canvas, body, figures, &(Scroll){0}, has_focus);
         return;
     }
