@@ -66,6 +66,12 @@ TEST(with_no_server_the_key_offers_a_file)
     tmux_expect("Wrote sound.wav");
     g_auto(Matrix) frames = read_audio("sound.wav");
     check_between(audio_peak(frames), 0.02, SAFE_PEAK);
+    tmux_keys("a");
+    tmux_expect("WAV file to");
+    tmux_keys("Enter");
+    tmux_expect("sound.wav exists");
+    tmux_keys("Enter");
+    tmux_expect("Wrote sound.wav");
 }
 
 #ifdef HAVE_LIBPULSE

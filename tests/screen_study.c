@@ -64,8 +64,7 @@ TEST(the_database_is_switched_and_another_is_tested_on)
     tmux_expect("CIPIC, 4[\\s\\S]*finished");
     tmux_keys("D");
     tmux_type("nowhere");
-    tmux_expect("no folder 'nowhere'");
-    tmux_keys("D");
+    tmux_expect("no folder 'nowhere'.*\\n Database: nowhere");
     tmux_type("empty");
     tmux_expect("CIPIC, 4[\\s\\S]*empty.*\\n.*\\n?.*\\? help");
     tmux_keys("D o t h Tab");

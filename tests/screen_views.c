@@ -28,6 +28,10 @@ TEST(spectra_follow_the_keys_and_export_what_they_show)
     tmux_expect("\\[Azimuth\\][\\s\\S]*by azimuth");
     tmux_keys("g 1 [");
     tmux_expect("Network error, Full-ISO, fold 1");
+    tmux_type(":sweep hidden 2..x");
+    tmux_expect("cannot be '2..x'.*\\n Sweep: hidden 2..x");
+    tmux_type("knn-subjects 1,2 methods knn");
+    tmux_expect("2 of 2 cells done");
 }
 
 /* With own ears, answers gather on the diagonal, as the score says that they do. */

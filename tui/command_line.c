@@ -5,6 +5,7 @@
 #include "tui/dispatch.h"
 #include "tui/setting_edit.h"
 #include "tui/widgets/path_completion.h"
+#include "tui/widgets/sweep_prompt.h"
 
 /* What a line calls for. "k 20", "k=20" and "--k 20" are the same. */
 typedef struct Line {
@@ -22,9 +23,10 @@ static void line_clear(Line *line)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Line, line_clear)
 
-/* A new array of the Action that have a word now. */
+/* A new array of the Action that have a word now. A sweep can be started from any view. */
 static GPtrArray *named_actions(App *app)
 {
+    static const Action sweep = {SWEEP_KEYS};
     GPtrArray *actions = g_ptr_array_new();
     const Action *tables[APP_ACTION_TABLES];
     for (size_t i = 0, count = app_actions(app, tables); i < count; i++) {
@@ -33,6 +35,8 @@ static GPtrArray *named_actions(App *app)
                 g_ptr_array_add(actions, (void *)action);
         }
     }
+    if (app->dataset)
+        g_ptr_array_add(actions, (void *)&sweep);
     return actions;
 }
 

@@ -19,8 +19,6 @@ Settings with_databases_of(Settings settings, Settings other)
 typedef struct Opening {
     Engine *engine;
     Settings settings;
-    const Setting *setting; /* optional: one that is first set to what the user typed */
-    const char *typed;      /* interned */
     DatabasesOpened *opened;
     const void *subject;
     const char *failure;
@@ -48,29 +46,9 @@ void databases_look_for_downloads(App *app)
     app_start_task(app, &looking, g_ptr_array_new());
 }
 
-/* Several to train on have commas between them, unless a folder has that whole name. */
-static bool read_names(Settings *settings, const Setting *setting, const char *text, GError **error)
-{
-    const bool is_list = setting == &SETTING_ALSO_TRAIN && !g_file_test(text, G_FILE_TEST_IS_DIR);
-    g_auto(GStrv) typed = g_strsplit(text, ",", is_list ? 0 : 1);
-    for (char **name = typed; *name; name++) {
-        g_autofree char *own = *name;
-        *name = path_expand(is_list ? g_strstrip(own) : own);
-        if (!g_file_test(*name, G_FILE_TEST_IS_DIR) && !download_named(*name) &&
-            !g_str_equal(*name, DATA_SIMULATED))
-            return fail(error, ERROR_USAGE,
-                        "there is no folder '%s'; give one, or cipic, hutubs, sonicom or simulated",
-                        *name);
-    }
-    g_autofree char *names = g_strjoinv(DATABASE_SEPARATOR, typed);
-    return settings_parse(settings, setting, names, error);
-}
-
 static bool open_all(void *data, const Work *work, GError **error)
 {
     Opening *opening = data;
-    if (opening->typed && !read_names(&opening->settings, opening->setting, opening->typed, error))
-        return false;
     return databases_open(opening->engine, &opening->settings, NULL, error) &&
            work_continues(work, error);
 }
@@ -101,21 +79,14 @@ bool databases_are_opening(const App *app)
     return app_has_task(app, &OPENING);
 }
 
-static void start_opening(App *app, Opening opening)
+void open_databases(App *app, Settings settings, DatabasesOpened *opened, const void *subject,
+                    const char *failure)
 {
-    opening.engine = app->engine;
+    const Opening opening = {app->engine, settings, opened, subject, failure};
     if (databases_are_opening(app))
         app_tell(app, TONE_BAD, "A database is still being opened; try again when it is.");
     else
         app_start_task(app, &OPENING, g_memdup2(&opening, sizeof opening));
-}
-
-void open_databases(App *app, Settings settings, DatabasesOpened *opened, const void *subject,
-                    const char *failure)
-{
-    start_opening(
-        app,
-        (Opening){.settings = settings, .opened = opened, .subject = subject, .failure = failure});
 }
 
 static GStrv names_in(Settings settings, const Setting *setting)
@@ -187,15 +158,52 @@ void step_database(App *app, const Setting *setting, int key)
         ask_for_database(app, setting);
 }
 
+/* What the user has typed for a setting, and what that comes to. */
+typedef struct TypedNames {
+    const Setting *setting;
+    const char *text; /* interned */
+    Settings read;
+} TypedNames;
+
+/* Several to train on have commas between them, unless a folder has that whole name. */
+static bool read_names(void *data, G_GNUC_UNUSED const Work *work, GError **error)
+{
+    TypedNames *typed = data;
+    const bool is_list =
+        typed->setting == &SETTING_ALSO_TRAIN && !g_file_test(typed->text, G_FILE_TEST_IS_DIR);
+    g_auto(GStrv) names = g_strsplit(typed->text, ",", is_list ? 0 : 1);
+    for (char **name = names; *name; name++) {
+        g_autofree char *own = *name;
+        *name = path_expand(is_list ? g_strstrip(own) : own);
+        if (!g_file_test(*name, G_FILE_TEST_IS_DIR) && !download_named(*name) &&
+            !g_str_equal(*name, DATA_SIMULATED))
+            return fail(error, ERROR_USAGE,
+                        "there is no folder '%s'; give one, or cipic, hutubs, sonicom or simulated",
+                        *name);
+    }
+    g_autofree char *joined = g_strjoinv(DATABASE_SEPARATOR, names);
+    return settings_parse(&typed->read, typed->setting, joined, error);
+}
+
+static void open_named(App *app, void *data)
+{
+    const TypedNames *typed = data;
+    prompt_close(app);
+    change_database(app, typed->setting, settings_text(typed->read, typed->setting));
+}
+
 bool database_take(App *app, const char *text, const void *setting, GError **error)
 {
+    static const TaskKind reading = {.work = read_names,
+                                     .finish = open_named,
+                                     .failed = prompt_refuse,
+                                     .free = g_free,
+                                     .only_reads = true};
     const bool is_none = !*text || g_str_equal(text, "none");
     if (is_none && setting == &SETTING_DATA)
         return fail(error, ERROR_USAGE, "give a database");
-    start_opening(app, (Opening){.settings = app->settings,
-                                 .setting = setting,
-                                 .typed = intern(is_none ? "" : text),
-                                 .opened = use_opened});
+    const TypedNames typed = {.setting = setting, .text = intern(is_none ? "" : text)};
+    prompt_await(app, &reading, g_memdup2(&typed, sizeof typed));
     return true;
 }
 

@@ -549,13 +549,13 @@ static void restore(App *app, void *state, G_GNUC_UNUSED int key)
 
 static void open_row(App *app, const Result *result, Row row, const Quantity *quantity)
 {
-    if (!result || !row.method || !result_find(result, row, metric_of(quantity)))
-        return;
-    drill_open_saved(app, result,
-                     (FigureLink){.method = intern(row.method),
-                                  .key = quantity->key,
-                                  .column = metric_of(quantity).column,
-                                  .count = row.count});
+    const Metric metric = metric_of(quantity);
+    if (result && row.method && result_find(result, row, metric))
+        drill_open_saved(
+            app, result,
+            (FigureLink){intern(row.method), NULL, metric.key, metric.column, row.count});
+    else
+        app_tell(app, TONE_PLAIN, "This row has no figure to open.");
 }
 
 /* Once the marked run has been read. */
@@ -618,7 +618,7 @@ static size_t panes_now(const void *state)
 
 static bool uses_key(const void *state, int key)
 {
-    static const char *const keys[PAGE_COUNT] = {[PAGE_SAVED] = "\nGPvSym",
+    static const char *const keys[PAGE_COUNT] = {[PAGE_SAVED] = "\nGPvsSym",
                                                  [PAGE_FIGURES] = "GPvy",
                                                  [PAGE_SWEEP] = "\nGPvsy",
                                                  [PAGE_MEASURES] = "ym"};

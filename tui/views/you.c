@@ -183,7 +183,7 @@ static char *hint(App *app, void *state)
     if (app_slot(app)->focus == PANE_SPECTRA)
         return g_strdup("The arrows go to another direction.");
     const Choice *measure = &slot_measure(view->slot)->choice;
-    return g_strdup_printf("%s: %s", measure->name, measure->help);
+    return g_strdup_printf("%s (CIPIC's %s)", measure->help, measure->name);
 }
 
 static char *explain(G_GNUC_UNUSED App *app, void *state)
@@ -206,6 +206,8 @@ static char *explain(G_GNUC_UNUSED App *app, void *state)
                            "predicted for one of your ears, beside the mean. "
                            "The top line is the spectral distortion of this database's held-out "
                            "subjects with as much input, without each ear's mean spectrum. "
+                           "It may be above the mean's, since the prediction is given natural "
+                           "contrast, which helps you to place sounds. "
                            "Its quadrant errors hold for those subjects and one model of hearing, "
                            "and are no forecast for you.",
                            measure->name, measure->help);
@@ -364,8 +366,8 @@ static void ask_for_value(App *app, void *state, int key)
         return;
     g_autofree char *name = slot_name(view->slot);
     g_autofree char *advice =
-        g_strdup_printf("In %s; about %g is usual. Nothing leaves it out.", slot_unit(view->slot),
-                        slot_measure(view->slot)->typical);
+        g_strdup_printf("In %s; about %g is usual. An empty answer leaves it out.",
+                        slot_unit(view->slot), slot_measure(view->slot)->typical);
     prompt_open(app, name, advice, "", take_value, view);
 }
 
@@ -378,9 +380,10 @@ static void ask_for_output(App *app, G_GNUC_UNUSED void *state, G_GNUC_UNUSED in
 
 static void ask_for_measured(App *app, void *state, G_GNUC_UNUSED int key)
 {
-    prompt_open_file(app, "Open measured directions from",
-                     "A CSV of file,azimuth,elevation, or a SOFA file. Nothing forgets them.", "",
-                     take_measured, state);
+    prompt_open_file(
+        app, "Open measured directions from",
+        "A CSV of file,azimuth,elevation, or a SOFA file. An empty answer forgets them.", "",
+        take_measured, state);
 }
 
 static void ask_for_anthropometry(App *app, void *state, G_GNUC_UNUSED int key)
