@@ -40,6 +40,12 @@ TEST(a_plugin_is_live_and_runs_again_after_an_edit)
     tmux_expect("Study > mine[\\s\\S]*^>\\w+ +\\S+ +\\S+ +\\+[4-8]\\.\\d ");
     tmux_keys("Enter Enter");
     tmux_expect("> spectra[\\s\\S]*mine.*Measured");
+    tmux_keys("5");
+    tmux_expect("Saved runs: 1[\\s\\S]*^ mine .*±");
+    tmux_keys("Tab j Enter");
+    tmux_expect("Runs > simulated > mine");
+    tmux_keys("Enter");
+    tmux_expect("keeps only the scores of your own method");
     tmux_keys("3 m");
     tmux_expect("\\[3 Spectra\\][\\s\\S]*mine");
     tmux_keys("4");

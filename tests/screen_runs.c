@@ -257,6 +257,10 @@ TEST(runs_of_format_1_open_whole)
     check_matches(run, bands);
     check_matches(run, "Correlation, Intra-ISO.*\\n.*\\n elevation +-?\\d\\.\\d\\d");
     check_matches(run, "Intra-ISO - Mean +[-+]\\d");
+    tmux_keys("Enter");
+    tmux_expect("SD, dB, by subject[\\s\\S]*^>\\w+ +\\d\\.\\d\\d");
+    tmux_keys("Enter");
+    tmux_expect("This run has no map");
 }
 
 TEST(the_measures_are_ranked)

@@ -1,12 +1,11 @@
 /* The Runs view: the saved runs, all the figures of one, a sweep, and the body measurements ranked.
  */
 #include "tui/views/runs.h"
-#include "base/intern.h"
 
+#include "base/intern.h"
 #include "experiment/saved_run.h"
 #include "report/naming.h"
 #include "report/result_sheets.h"
-#include "report/sweep_plots.h"
 #include "report/sweep_report.h"
 #include "tui/ablation_run.h"
 #include "tui/app.h"
@@ -79,39 +78,30 @@ static void clear(void *state)
     ablation_run_clear(&view->ranker);
 }
 
-/* One of the selected run's sheets. Either part may be NULL. */
+/* One of the selected run's sheets. Its result is NULL until the run has been read. */
 typedef struct OpenSheet {
-    Table *table;
-    GPtrArray *plots;
+    const Result *result;
+    ResultSheet sheet;
+    size_t index, count;
 } OpenSheet;
 
-static void open_sheet_clear(OpenSheet *sheet)
-{
-    g_clear_pointer(&sheet->table, table_free);
-    g_clear_pointer(&sheet->plots, g_ptr_array_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OpenSheet, open_sheet_clear)
-
-static GArray *sheets_of(App *app, const Result *result)
-{
-    return result_sheets(&(Report){.result = result, .is_narrow = true}, app_quantity(app));
-}
-
-static size_t sheet_count(App *app, const Result *result)
-{
-    g_autoptr(GArray) sheets = sheets_of(app, result);
-    return sheets->len;
-}
-
-static OpenSheet current_sheet(App *app, const RunsView *view, bool is_narrow)
+static OpenSheet current_sheet(App *app, const RunsView *view)
 {
     const Result *result = browser_result(&view->browser);
     if (!result)
         return (OpenSheet){0};
-    g_autoptr(GArray) sheets = sheets_of(app, result);
-    const ResultSheet *sheet = &g_array_index(sheets, ResultSheet, view->sheet % sheets->len);
-    const Report report = {.result = result, .shows_margins = !is_narrow, .is_narrow = is_narrow};
-    return (OpenSheet){sheet_table(&report, sheet), sheet_plots(result, sheet)};
+    g_autoptr(GArray) sheets =
+        result_sheets(&(Report){.result = result, .is_narrow = true}, app_quantity(app));
+    const size_t index = view->sheet % sheets->len;
+    return (OpenSheet){result, g_array_index(sheets, ResultSheet, index), index, sheets->len};
+}
+
+static Table *current_table(App *app, const RunsView *view, bool is_narrow)
+{
+    const OpenSheet open = current_sheet(app, view);
+    const Report report = {
+        .result = open.result, .shows_margins = !is_narrow, .is_narrow = is_narrow};
+    return open.result ? sheet_table(&report, &open.sheet) : NULL;
 }
 
 static const Quantity *sweep_quantity(App *app, RunsView *view)
@@ -119,30 +109,26 @@ static const Quantity *sweep_quantity(App *app, RunsView *view)
     return sweeper_figures(&view->sweeper, app_quantity(app))->quantity;
 }
 
-/* Takes all the plots, and keeps one at a time; after the last, all together. NULL with none. */
-static GPtrArray *chosen_panels(const RunsView *view, GPtrArray *all)
+/* The sweep's plots one at a time; after the last, all together. NULL with none. */
+static GPtrArray *chosen_panels(App *app, RunsView *view)
 {
-    const unsigned panel = (unsigned)(view->panel % (all->len + 1));
-    if (panel < all->len) {
-        g_ptr_array_set_size(all, (int)panel + 1);
-        g_ptr_array_remove_range(all, 0, panel);
+    const GPtrArray *all = sweeper_figures(&view->sweeper, app_quantity(app))->plots;
+    const size_t panel = view->panel % (all->len + 1);
+    GPtrArray *chosen = all->len > 0 ? plots_new() : NULL;
+    for (size_t i = 0; i < all->len; i++) {
+        if (i == panel || panel == all->len)
+            g_ptr_array_add(chosen, plot_ref(all->pdata[i]));
     }
-    if (all->len == 0)
-        g_clear_pointer(&all, g_ptr_array_unref);
-    return all;
+    return chosen;
 }
 
 static GPtrArray *plots(App *app, void *state)
 {
     RunsView *view = state;
-    Sweep sweep = sweeper_sweep(&view->sweeper);
-    sweep.reference = NULL;
-    if (view->page == PAGE_SWEEP && sweep.study)
-        return chosen_panels(view, sweep_plots(&sweep, sweep_quantity(app, view), NULL));
-    if (view->page != PAGE_FIGURES)
-        return NULL;
-    g_auto(OpenSheet) sheet = current_sheet(app, view, false);
-    return g_steal_pointer(&sheet.plots);
+    if (view->page == PAGE_SWEEP && view->sweeper.study)
+        return chosen_panels(app, view);
+    const OpenSheet open = view->page == PAGE_FIGURES ? current_sheet(app, view) : (OpenSheet){0};
+    return open.result ? sheet_plots(open.result, &open.sheet) : NULL;
 }
 
 static Table *list_table(const RunBrowser *browser, size_t first, size_t end)
@@ -167,10 +153,8 @@ static Table *table(App *app, void *state)
         return ablation_run_table(&view->ranker, app_quantity(app));
     if (!browser_entry(&view->browser))
         return NULL;
-    if (view->page == PAGE_FIGURES) {
-        g_auto(OpenSheet) sheet = current_sheet(app, view, false);
-        return g_steal_pointer(&sheet.table);
-    }
+    if (view->page == PAGE_FIGURES)
+        return current_table(app, view, false);
     return app_slot(app)->focus == PANE_FIRST ? list_table(&view->browser, 0, SIZE_MAX)
                                               : browser_comparison(&view->browser);
 }
@@ -231,28 +215,26 @@ static void draw_saved(App *app, RunsView *view, const Canvas *canvas, Rect body
 /* Where both do not fit, Tab brings up the plots. */
 static void draw_figures(App *app, RunsView *view, const Canvas *canvas, Rect body)
 {
-    g_auto(OpenSheet) sheet = current_sheet(app, view, true);
-    if (!sheet.table)
+    g_autoptr(Table) figures = current_table(app, view, true);
+    g_autoptr(GPtrArray) shown = plots(app, view);
+    if (!figures)
         return;
-    const bool is_on_plots = sheet.plots && app_slot(app)->focus == PANE_SECOND;
-    const int height = table_widget_height(sheet.table, body.width);
-    view->is_on_figure = table_cursor_move(&view->scroll, sheet.table, PRESS_NONE) && !is_on_plots;
+    const bool is_on_plots = shown && app_slot(app)->focus == PANE_SECOND;
+    const int height = table_widget_height(figures, body.width);
+    view->is_on_figure = table_cursor_move(&view->scroll, figures, PRESS_NONE) && !is_on_plots;
     if (!is_on_plots || height + PLOT_HEIGHT <= body.height)
-        table_widget_draw(canvas, rect_cut_top(&body, height), sheet.table, &view->scroll,
+        table_widget_draw(canvas, rect_cut_top(&body, height), figures, &view->scroll,
                           !is_on_plots);
-    if (sheet.plots && body.height >= PLOT_HEIGHT)
-        plot_widget_draw_all(canvas, body, sheet.plots, is_on_plots);
-    else if (sheet.plots)
+    if (shown && body.height >= PLOT_HEIGHT)
+        plot_widget_draw_all(canvas, body, shown, is_on_plots);
+    else if (shown)
         canvas_pane(canvas, body, "Tab opens: a plot", false);
 }
 
 static void draw_sweep(App *app, RunsView *view, const Canvas *canvas, Rect body)
 {
-    const SweepFigures *figures = sweeper_figures(&view->sweeper, app_quantity(app));
-    const Table *ranking = figures->ranking;
-    GPtrArray *borrowed = g_ptr_array_new();
-    g_ptr_array_extend(borrowed, figures->plots, NULL, NULL);
-    g_autoptr(GPtrArray) panels = chosen_panels(view, borrowed);
+    const Table *ranking = sweeper_figures(&view->sweeper, app_quantity(app))->ranking;
+    g_autoptr(GPtrArray) panels = chosen_panels(app, view);
     const bool is_on_ranking = app_slot(app)->focus == PANE_SECOND;
     const int wanted = table_widget_height(ranking, body.width);
     Rect rect;
@@ -329,11 +311,10 @@ static char *hint(App *app, void *state)
         g_autofree char *progress = ablation_run_progress(&view->ranker);
         return g_strconcat(progress, " With the Study view's settings.", NULL);
     }
-    const Result *result = browser_result(&view->browser);
-    if (view->page == PAGE_FIGURES && result)
-        return g_strdup_printf("As saved, on %s: sheet %zu of %zu.", result->dataset_name,
-                               view->sheet % sheet_count(app, result) + 1,
-                               sheet_count(app, result));
+    const OpenSheet open = view->page == PAGE_FIGURES ? current_sheet(app, view) : (OpenSheet){0};
+    if (open.result)
+        return g_strdup_printf("As saved, on %s: sheet %zu of %zu.", open.result->dataset_name,
+                               open.index + 1, open.count);
     if (saved_run_is_outdated(browser_entry(&view->browser)->head))
         return g_strdup(
             "An older earmap saved this run. Its figures are kept, and none is reused.");
@@ -390,12 +371,11 @@ static bool back(App *app, void *state)
 static void show_variant(App *app, void *state, int key)
 {
     RunsView *view = state;
-    const Result *result = browser_result(&view->browser);
     if (view->page == PAGE_SAVED) {
         bring_up(app, PAGE_FIGURES)->is_opened = true;
-    } else if (view->page == PAGE_FIGURES && result) {
-        const size_t count = sheet_count(app, result);
-        view->sheet = cycle(view->sheet % count, count, key);
+    } else if (view->page == PAGE_FIGURES) {
+        const OpenSheet open = current_sheet(app, view);
+        view->sheet = cycle(open.index, open.count, key);
         view->scroll = (Scroll){0};
     } else if (view->page == PAGE_SWEEP && view->sweeper.study) {
         const GPtrArray *all = sweeper_figures(&view->sweeper, app_quantity(app))->plots;
@@ -409,10 +389,7 @@ static Table *table_of_figures(App *app, const RunsView *view)
     const bool is_on_first = app_slot(app)->focus == PANE_FIRST;
     if (view->page == PAGE_SAVED && !is_on_first && browser_entry(&view->browser))
         return browser_comparison(&view->browser);
-    if (view->page != PAGE_FIGURES || !is_on_first)
-        return NULL;
-    g_auto(OpenSheet) sheet = current_sheet(app, view, true);
-    return g_steal_pointer(&sheet.table);
+    return view->page == PAGE_FIGURES && is_on_first ? current_table(app, view, true) : NULL;
 }
 
 static void move(App *app, void *state, int key)
@@ -451,10 +428,9 @@ static const char *marked_id(App *app, RunsView *view)
         const RunEntry *entry = browser_entry(&view->browser);
         return entry->sweep ? sweep_id_of(entry->sweep) : entry->id;
     }
+    /* A cell gets its fingerprint when it has finished. */
     const Result *cell = marked_row(app, view).result;
-    unsigned index = 0;
-    if (!g_ptr_array_find(view->sweeper.results, cell, &index) || index >= view->sweeper.finished ||
-        !cell->fingerprint)
+    if (!cell || !cell->fingerprint)
         return NULL;
     g_autofree char *id = saved_run_id(cell->study, cell->settings, cell->fingerprint);
     return intern(id);

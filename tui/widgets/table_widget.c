@@ -44,7 +44,7 @@ const FigureLink *table_cursor_move(Scroll *scroll, const Table *table, int key)
     Scroll step = {0};
     scroll_by_key(&step, key);
     const int way = step.row < 0 ? -1 : 1, last = (int)table->rows->len - 1,
-              wanted = MAX(MIN(scroll->selected + step.row, last), 1);
+              wanted = MAX(MIN(MAX(scroll->selected, 1) + step.row, last), 1);
     int row = linked_row(table, wanted, way);
     if (!row)
         row = linked_row(table, wanted, -way);
