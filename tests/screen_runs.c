@@ -198,6 +198,8 @@ TEST(a_stored_study_opens_though_it_would_not_fit_in_memory)
     tmux_expect("by subject[\\s\\S]*^>simulated_");
     tmux_keys("Enter");
     tmux_expect("> simulated_[\\s\\S]*would\\s+fit");
+    tmux_keys("2");
+    tmux_expect("\\[2 Manifold\\][\\s\\S]*would\\s+fit");
     tmux_keys("1");
     tmux_type(":dims 3");
     tmux_expect("failed[\\s\\S]*would\\s+fit");

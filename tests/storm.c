@@ -10,7 +10,7 @@ static void blow(uint64_t seed)
                                           "\033[Z", "\t",     "\t",     "\n",     " ",
                                           " ",      "\177",   "\014",   "é",      "\033 "};
     static const char letters[] =
-        "1234567hjkljjbcfimnoprstvxyuuUgCDFMNVRSPTIOEHL[][]<>(){}%*|/:,.+-0wd?e";
+        "1234567hjkljjbcfimnoprstvxyuuUgGCDFMNVRSPTIOEHL[][]<>(){}%*|/:,.+-0wd?e";
     g_autoptr(gsl_rng) random = random_new(seed);
     g_autoptr(Pty) pty = pty_start("earmap --simulated --subjects 4 --folds 2 --hidden 3 "
                                    "--landmarks 16 --lvm-steps 2 --threads 3",

@@ -43,7 +43,7 @@ void slot_start(App *app, ViewSlot *slot, const View *view)
         view->start(app, slot->state);
 }
 
-void slot_clear(ViewSlot *slot, const View *view)
+static void slot_clear(ViewSlot *slot, const View *view)
 {
     if (slot->state && view->clear)
         view->clear(slot->state);

@@ -91,9 +91,8 @@ ViewSlot *app_slot(App *app);
 /* Those that Tab visits in it now, besides the settings. */
 size_t app_pane_count(App *app);
 
-/* Gives a view its state, and frees that. */
+/* Gives a view its state. */
 void slot_start(App *app, ViewSlot *slot, const View *view);
-void slot_clear(ViewSlot *slot, const View *view);
 
 /* Brings a numbered view to the front, and closes any figure that was opened. */
 void app_show_view(App *app, size_t index);

@@ -38,11 +38,6 @@ static GPtrArray *heard_plots(G_GNUC_UNUSED App *app, const StudyView *view)
                          experiment->cohort->first_tested + study_view_tested(view));
 }
 
-static char *heard_hint(G_GNUC_UNUSED const StudyView *view)
-{
-    return g_strdup("The diagonal is heard right; marks across it are front for back.");
-}
-
 const StudyPage PAGE_HEARD = {
     .name = "Heard",
     .about = "Where a model of this subject's hearing places each sound of the median plane: "
@@ -51,4 +46,4 @@ const StudyPage PAGE_HEARD = {
     .picks = PICKS_METHOD | PICKS_SUBJECT | PICKS_COUNT,
     .add_requests = add_hearing,
     .plots = heard_plots,
-    .hint = heard_hint};
+    .note = "The diagonal is heard right; marks across it are front for back."};

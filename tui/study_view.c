@@ -323,12 +323,12 @@ char *study_view_hint(G_GNUC_UNUSED App *app, void *state)
     const StudyView *view = state;
     if (!view->live->session)
         return NULL;
-    if (page_of(view)->hint)
-        return is_ready(view) ? page_of(view)->hint(view) : NULL;
+    if (page_of(view)->hint && is_ready(view))
+        return page_of(view)->hint(view);
     if (!page_of(view)->table && !page_of(view)->add_requests &&
         !result_is_whole(study_view_result(view)))
         return g_strdup("Partial: only the folds that have finished.");
-    return NULL;
+    return is_ready(view) ? g_strdup(page_of(view)->note) : NULL;
 }
 
 static void explain_method(GString *text, const Result *result, const char *name)

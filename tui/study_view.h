@@ -40,10 +40,11 @@ typedef struct StudyPage {
     void (*add_requests)(const StudyView *view, size_t fold, GArray *requests);
     GPtrArray *(*plots)(App *app, const StudyView *view);
 
-    void (*settle)(StudyView *view);         /* at each update, once the requests are ready */
-    void (*move)(StudyView *view, int key);  /* in place of the tables' cursor */
-    void (*open)(App *app, StudyView *view); /* where the cursor is on no figure */
-    char *(*hint)(const StudyView *view);
+    void (*settle)(StudyView *view);               /* at each update, once the requests are ready */
+    void (*move)(StudyView *view, int key);        /* in place of the tables' cursor */
+    void (*open)(App *app, StudyView *view);       /* where the cursor is on no figure */
+    const char *note;                              /* for the line below it, */
+    char *(*hint)(const StudyView *view);          /* or a new text for that */
     Direction (*direction)(const StudyView *view); /* in view, for the sound; or else ahead */
     const char *lack;                              /* why there may be neither table nor plots */
 } StudyPage;

@@ -61,11 +61,6 @@ static GPtrArray *curve_plots(App *app, const StudyView *view)
     return quantity_plots(study_view_result(view), app_quantity(app));
 }
 
-static char *summary_hint(G_GNUC_UNUSED const StudyView *view)
-{
-    return g_strdup("Each subject is held out in turn. Lower is better.");
-}
-
 static const StudyPage PAGE_TABLE = {
     .name = "Table",
     .about = "Each row is a method, and each column a number of measured directions. Spectral "
@@ -74,7 +69,7 @@ static const StudyPage PAGE_TABLE = {
     .is_summary = true,
     .keeps_settings = true,
     .table = summary_table,
-    .hint = summary_hint};
+    .note = "Each subject is held out in turn. Lower is better."};
 
 static const StudyPage PAGE_CURVE = {
     .name = "Curve",

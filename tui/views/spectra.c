@@ -44,15 +44,11 @@ static Direction direction_in_view(const StudyView *view)
     return directions[view->direction];
 }
 
-static char *arrows_hint(G_GNUC_UNUSED const StudyView *view)
-{
-    return g_strdup("The arrows go to another direction.");
-}
-
 #define SPECTRA_PAGE                                                                               \
     .picks = PICKS_SPECTRUM, .add_requests = add_spectra, .plots = spectra_plots,                  \
-    .settle = settle_direction, .move = step_direction, .hint = arrows_hint,                       \
-    .direction = direction_in_view, .moves_early = true
+    .settle = settle_direction, .move = step_direction,                                            \
+    .note = "The arrows go to another direction.", .direction = direction_in_view,                 \
+    .moves_early = true
 
 static const StudyPage PAGE_SPECTRUM = {
     .name = "Spectrum",

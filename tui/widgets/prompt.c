@@ -28,7 +28,7 @@ void prompt_open_file(App *app, const char *question, const char *advice, const 
     app->prompt->is_for_file = true;
 }
 
-void prompt_free(Prompt *prompt)
+static void prompt_free(Prompt *prompt)
 {
     g_free(prompt->question);
     g_free(prompt->advice);

@@ -53,6 +53,5 @@ void prompt_stop_waiting(App *app);
 /* The first few of an array of names on a line. Free with g_free. */
 char *prompt_list(const GPtrArray *names);
 
-void prompt_free(Prompt *prompt);
 void prompt_press(App *app, int key);
 void prompt_draw(const Prompt *prompt, const Canvas *canvas, Rect line);
