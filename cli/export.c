@@ -25,7 +25,7 @@ static bool write_subjects(const Experiment *experiment, const Heads *all, const
     const uint32_t *tested_folds = run_value(run, FOLDS);
     g_autofree Head *heads = g_new(Head, all->count);
     g_autofree const char **names = g_new(const char *, all->count);
-    g_autofree Anthropometry *measures = g_new(Anthropometry, all->count);
+    g_autofree Anthropometry *anthropometry = g_new(Anthropometry, all->count);
     g_autofree uint32_t *people = g_new(uint32_t, all->count), *folds = g_new(uint32_t, all->count);
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) {
@@ -35,7 +35,7 @@ static bool write_subjects(const Experiment *experiment, const Heads *all, const
             continue;
         heads[count] = all->at[i];
         names[count] = cohort_subject(cohort, i)->name;
-        measures[count] = cohort_measures(cohort, i);
+        anthropometry[count] = cohort_anthropometry(cohort, i);
         people[count] = recordings->people[i];
         folds[count++] = is_tested ? tested_folds[place] + 1 : 0;
     }
@@ -47,7 +47,7 @@ static bool write_subjects(const Experiment *experiment, const Heads *all, const
     head_arrays_add_indexes(list, "fold", folds, count);
     head_arrays_add_spectra(list, "spectra_db", heads, count, all->at->count);
     head_arrays_add_itds(list, "itd_us", heads, count);
-    head_arrays_add_anthropometry(list, "anthropometry", measures, count);
+    head_arrays_add_anthropometry(list, "anthropometry", anthropometry, count);
     g_autoptr(Draft) draft =
         draft_new(path, arrays_bytes((const void *)list->arrays->data, list->arrays->len), error);
     if (!draft || !head_arrays_write(list, draft->path, path, error) || !draft_commit(draft, error))
@@ -115,7 +115,7 @@ static bool export_database(const Invocation *invocation, GError **error)
 const Command COMMAND_EXPORT = {
     .name = "export",
     .summary = "Write a database and its folds for Python, MATLAB or Octave",
-    .study = &STUDY_FROM_MEASURES,
+    .study = &STUDY_ANTHROPOMETRIC,
     .options = {&OPTION_OUTPUT, &OPTION_GRID, &OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS},
     .run = export_database,
 };

@@ -86,14 +86,14 @@ static bool write_page(const char *path, const char *source, const GPtrArray *pl
                        FigureSize size, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (export_plots_sized(plots, source, path, size, &cause))
+    if (export_plots(plots, source, path, size, &cause))
         return true;
     /* One size serves all of a command's figures, and some have many panels. */
     if (!error_is(cause, ERROR_USAGE) || size.height_pt == 0) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    if (!export_plots_sized(plots, source, path, (FigureSize){.width_pt = size.width_pt}, error))
+    if (!export_plots(plots, source, path, (FigureSize){.width_pt = size.width_pt}, error))
         return false;
     remark("%s is taller than was asked for, so that its text can be read", path);
     return true;

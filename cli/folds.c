@@ -24,7 +24,7 @@ bool folds_prepare(Experiment *experiment, const Workspace *workspace, Settings 
         covered = NULL;
     size_t chosen = 0;
     while (chosen < count &&
-           !(experiment_choose_subjects(experiment, workspace->engine, &STUDY_FROM_MEASURES,
+           !(experiment_choose_subjects(experiment, workspace->engine, &STUDY_ANTHROPOMETRIC,
                                         choices[chosen], NULL) &&
              covers(experiment->cohort, covered)))
         chosen++;
@@ -33,6 +33,6 @@ bool folds_prepare(Experiment *experiment, const Workspace *workspace, Settings 
         chosen = covered && covered->len > 0 ? 0 : count - 1;
     else if (options[chosen])
         remark("the subjects and folds are those of earmap run %s", options[chosen]);
-    return experiment_prepare(experiment, workspace->engine, &STUDY_FROM_MEASURES, choices[chosen],
+    return experiment_prepare(experiment, workspace->engine, &STUDY_ANTHROPOMETRIC, choices[chosen],
                               error);
 }

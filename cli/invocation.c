@@ -247,7 +247,7 @@ bool invocation_settings(const Invocation *invocation, Settings *settings, GErro
             remark("%s", unused);
     }
     const Study *own = invocation->command->study, *theirs = NULL;
-    if (!invocation_adopt(invocation, settings, &theirs, error))
+    if (!invocation_follow_files(invocation, settings, &theirs, error))
         return false;
     return !own || !theirs || own == theirs ||
            fail(error, ERROR_USAGE,
@@ -255,10 +255,11 @@ bool invocation_settings(const Invocation *invocation, Settings *settings, GErro
                 theirs->choice.label, theirs->choice.name);
 }
 
-bool invocation_adopt(const Invocation *invocation, Settings *settings, const Study **study,
-                      GError **error)
+bool invocation_follow_files(const Invocation *invocation, Settings *settings, const Study **study,
+                             GError **error)
 {
-    g_autoptr(GPtrArray) changed = externals_adopt(settings, invocation->given, study, error);
+    g_autoptr(GPtrArray) changed =
+        externals_follow_files(settings, invocation->given, study, error);
     if (!changed)
         return false;
     g_autoptr(GString) options = g_string_new(NULL);

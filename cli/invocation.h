@@ -52,8 +52,8 @@ const char *invocation_output(const Invocation *invocation, GError **error);
 bool invocation_settings(const Invocation *invocation, Settings *settings, GError **error);
 
 /* The second of those steps. *study is set if the predictions say which they belong to. */
-bool invocation_adopt(const Invocation *invocation, Settings *settings, const Study **study,
-                      GError **error);
+bool invocation_follow_files(const Invocation *invocation, Settings *settings, const Study **study,
+                             GError **error);
 
 /* Once a command has done all that it can: fails if an external method did. */
 bool invocation_check_failures(const Invocation *invocation, GError **error);

@@ -1,6 +1,6 @@
 #include "cli/study_command.h"
 #include "experiment/saved_run.h"
-#include "report/measure_ranking.h"
+#include "report/feature_ranking.h"
 #include "report/score_tables.h"
 #include "settings/settings_json.h"
 
@@ -9,7 +9,7 @@ static void print_as_json(const Ablation *ablation, const Run *run, const Result
 {
     json_t *ranking = json_array();
     for (size_t i = 0; i < errors->len; i++)
-        measure_ranking_as_json(ablation, run, errors->pdata[i], ranking);
+        feature_ranking_as_json(ablation, run, errors->pdata[i], ranking);
     g_autoptr(json_t) json = json_pack(
         "{so so so}", "settings", settings_as_json(subjects->settings, subjects->study->settings),
         "dataset", result_dataset_as_json(subjects), "ranking", ranking);
@@ -21,7 +21,7 @@ static void print_as_csv(const Ablation *ablation, const Run *run, const GPtrArr
     Table *all = NULL;
     for (size_t i = 0; i < errors->len; i++) {
         const Quantity *quantity = errors->pdata[i];
-        g_autoptr(Table) table = measure_ranking_table(ablation, run, quantity);
+        g_autoptr(Table) table = feature_ranking_table(ablation, run, quantity);
         table_append_column(table, "metric", quantity->key);
         while (all && table->rows->len > 1)
             g_ptr_array_add(all->rows, g_ptr_array_steal_index(table->rows, 1));
@@ -47,11 +47,11 @@ static void print_ranking(Format format, const Ablation *ablation, const Run *ru
     } else {
         print_study_heading(format, subjects);
         for (size_t i = 0; i < errors->len; i++)
-            print_table(format, measure_ranking_table(ablation, run, errors->pdata[i]));
+            print_table(format, feature_ranking_table(ablation, run, errors->pdata[i]));
     }
 }
 
-static bool rank_measures(const Invocation *invocation, GError **error)
+static bool rank_features(const Invocation *invocation, GError **error)
 {
     Settings settings = settings_with((Settings){0}, &SETTING_CONDITIONS, "ridge");
     if (!invocation_settings(invocation, &settings, error))
@@ -80,7 +80,7 @@ const Command COMMAND_MEASURES = {
     .name = "measures",
     .summary = "Rank the body measurements by how much each helps",
     .own_defaults = OWN_DEFAULTS({&SETTING_CONDITIONS, "ridge"}),
-    .study = &STUDY_FROM_MEASURES,
+    .study = &STUDY_ANTHROPOMETRIC,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT},
-    .run = rank_measures,
+    .run = rank_features,
 };

@@ -1,10 +1,10 @@
 #include "base/files.h"
 #include "cli/workspace.h"
 #include "datasets/audio/measured.h"
-#include "datasets/csv/measure_table.h"
+#include "datasets/csv/anthropometry_table.h"
 #include "datasets/head_export.h"
 #include "experiment/sources.h"
-#include "report/measure_form.h"
+#include "report/anthropometry_form.h"
 #include "report/personal_report.h"
 #include "report/text.h"
 
@@ -58,20 +58,21 @@ static bool read_options(const Invocation *invocation, ExportOptions *options, G
 
 static const Method *choose_method(const Invocation *invocation, GError **error)
 {
-    const bool has_measurements = option_text(invocation, &OPTION_MEASURED);
+    const bool has_measured_directions = option_text(invocation, &OPTION_MEASURED);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; method_at(i); i++) {
-        if (method_at(i)->uses != (has_measurements ? USES_MEASURES : USES_MEASUREMENTS))
+        if (method_at(i)->uses !=
+            (has_measured_directions ? USES_ANTHROPOMETRY : USES_MEASURED_DIRECTIONS))
             g_ptr_array_add(names, (void *)method_at(i)->choice.name);
     }
     g_ptr_array_add(names, NULL);
     const Option suited = {.name = OPTION_METHOD.name, .words = (const void *)names->pdata};
     if (!option_check(invocation, &suited, error)) {
-        g_prefix_error(error, "%s --measured, ", has_measurements ? "with" : "without");
+        g_prefix_error(error, "%s --measured, ", has_measured_directions ? "with" : "without");
         return NULL;
     }
     const size_t chosen = option_choice(invocation, &suited, SIZE_MAX);
-    return chosen == SIZE_MAX ? personal_usual_method(has_measurements)
+    return chosen == SIZE_MAX ? personal_usual_method(has_measured_directions)
                               : method_named(names->pdata[chosen]);
 }
 
@@ -85,25 +86,25 @@ static bool require_database(const Invocation *invocation, GError **error)
                 "--data. To try it on made-up ears, give --simulated");
 }
 
-static bool read_measures(const char *path, const Dataset *dataset, Anthropometry *measures,
-                          GError **error)
+static bool read_anthropometry(const char *path, const Dataset *dataset,
+                               Anthropometry *anthropometry, GError **error)
 {
-    *measures = anthropometry_unknown();
+    *anthropometry = anthropometry_unknown();
     if (!path)
         return true;
     g_autofree char *mended = NULL;
-    if (!measures_read(path, dataset->has_hutubs_measures, measures, &mended, error))
+    if (!anthropometry_read(path, dataset->has_hutubs_convention, anthropometry, &mended, error))
         return false;
     if (mended)
         remark("%s", mended);
-    g_autofree char *missing = missing_measures(measures);
+    g_autofree char *missing = missing_features(anthropometry);
     if (*missing)
         remark("not given, so the prediction does not use them: %s", missing);
     return true;
 }
 
-static Measured *read_measurements(const Workspace *workspace, Settings settings, const char *path,
-                                   const char *output, GError **error)
+static Measured *read_measured_directions(const Workspace *workspace, Settings settings,
+                                          const char *path, const char *output, GError **error)
 {
     Request request;
     g_autoptr(Measured) measured = measured_read(path, &(Work){0}, error);
@@ -216,7 +217,7 @@ static bool predict_and_write(const Workspace *workspace, const Personal *person
     if (!run)
         return false;
     const Predictions *predictions = run_value(run, 0);
-    if (personal->method->uses == USES_MEASUREMENTS && !predictions->has_measured_itds)
+    if (personal->method->uses == USES_MEASURED_DIRECTIONS && !predictions->has_measured_itds)
         remark(
             "the measurements hold no time differences between the ears, so those are predicted");
     g_autoptr(Head) head = personal_head(personal->listener, predictions);
@@ -239,17 +240,17 @@ static bool serve(const Workspace *workspace, Settings settings, const Method *m
                   ExportOptions options, GError **error)
 {
     const Invocation *invocation = workspace->invocation;
-    Anthropometry measures;
-    if (!read_measures(option_text(invocation, &OPTION_ANTHRO), workspace->dataset, &measures,
-                       error))
+    Anthropometry anthropometry;
+    if (!read_anthropometry(option_text(invocation, &OPTION_ANTHRO), workspace->dataset,
+                            &anthropometry, error))
         return false;
     const char *path = option_text(invocation, &OPTION_MEASURED);
     g_autoptr(Measured) measured =
-        path ? read_measurements(workspace, settings, path, options.path, error) : NULL;
+        path ? read_measured_directions(workspace, settings, path, options.path, error) : NULL;
     if (path && !measured)
         return false;
     Outcome outcome = {.options = &options, .examination = measured ? measured->examination : NULL};
-    Listener *listener = listener_new(&measures, outcome.examination, workspace->dataset);
+    Listener *listener = listener_new(&anthropometry, outcome.examination, workspace->dataset);
     Personal personal;
     if (!personal_prepare(&personal, workspace->engine, settings, listener, method, error))
         return false;
@@ -266,7 +267,7 @@ static bool personalize(const Invocation *invocation, GError **error)
 {
     if (option_text(invocation, &OPTION_TEMPLATE)) {
         const Anthropometry blank = anthropometry_unknown();
-        print_table(FORMAT_CSV, measure_form(&blank));
+        print_table(FORMAT_CSV, anthropometry_form(&blank));
         return true;
     }
     ExportOptions options = {0};

@@ -47,7 +47,7 @@ static const Study *read_settings(const Invocation *invocation, Settings *settin
                                         *others ? REPEAT_SEPARATOR : "", others, NULL);
     const Study *theirs = NULL;
     if (!settings_parse(settings, &SETTING_WITH, with, error) ||
-        !invocation_adopt(invocation, settings, &theirs, error))
+        !invocation_follow_files(invocation, settings, &theirs, error))
         return NULL;
     const Study *study = choose_study(invocation, theirs, error);
     if (study && !setting_given(invocation, study->methods))

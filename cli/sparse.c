@@ -15,8 +15,7 @@ static bool print_plan(const Workspace *workspace, Settings settings, size_t cou
 {
     const Dataset *dataset = workspace->dataset;
     Experiment experiment;
-    if (!experiment_choose_subjects(&experiment, workspace->engine, &STUDY_FROM_MEASUREMENTS,
-                                    settings, error))
+    if (!experiment_choose_subjects(&experiment, workspace->engine, &STUDY_SPARSE, settings, error))
         return false;
     g_autoptr(GArray) candidates = layout_candidates(experiment.cohort, settings);
     if (count > candidates->len)
@@ -42,13 +41,13 @@ static bool run_sparse(const Invocation *invocation, GError **error)
     g_autoptr(Workspace) workspace = study_command_open(invocation, &settings, error);
     if (workspace && planned)
         return print_plan(workspace, settings, planned, error);
-    return workspace && study_command_run(workspace, &STUDY_FROM_MEASUREMENTS, settings, error);
+    return workspace && study_command_run(workspace, &STUDY_SPARSE, settings, error);
 }
 
 const Command COMMAND_SPARSE = {
     .name = "sparse",
     .summary = "Predict HRTFs from a few measured directions (study 2)",
-    .study = &STUDY_FROM_MEASUREMENTS,
+    .study = &STUDY_SPARSE,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT, &OPTION_NO_CACHE,
                 &OPTION_PAPER, &OPTION_TABLE, &OPTION_PLAN, STUDY_FIGURE_OPTIONS, &OPTION_SAVE,
                 &OPTION_PREDICTIONS},

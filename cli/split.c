@@ -30,7 +30,7 @@ static bool print_split(const Invocation *invocation, GError **error)
 const Command COMMAND_SPLIT = {
     .name = "split",
     .summary = "Print the fold in which earmap run tests each subject",
-    .study = &STUDY_FROM_MEASURES,
+    .study = &STUDY_ANTHROPOMETRIC,
     .options = {&OPTION_DATA, &OPTION_SIMULATED, &OPTION_THREADS, &OPTION_FORMAT},
     .run = print_split,
 };

@@ -53,15 +53,15 @@ static void add_subject(Dataset *dataset, const MeasuredSubject *row)
         dataset_add_absent(dataset, name, "it has body measurements but no folder");
         return;
     }
-    Subject *subject = dataset_add(dataset, name, path, &row->measures);
-    const size_t gaps = anthropometry_gaps(&row->measures);
+    Subject *subject = dataset_add(dataset, name, path, &row->anthropometry);
+    const size_t gaps = anthropometry_gaps(&row->anthropometry);
     subject->row = g_strdup_printf("%d", row->id);
-    if (!subject->has_measures)
+    if (!subject->has_anthropometry)
         subject->left_out = g_strdup("it has no body measurements");
     else if (gaps > 0)
         subject->left_out = g_strdup_printf(
             "it lacks %zu of the %d body measurements, so it is not one of the paper's 35", gaps,
-            MEASURE_SLOTS);
+            FEATURE_SLOTS);
 }
 
 /* The layout has no SOFA files, so any that lie in it were put there by the user. */

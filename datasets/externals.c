@@ -53,25 +53,25 @@ static bool is_given(GHashTable *given, const Setting *setting)
 
 /* The first predictions that name a setting decide. Others are refused if they were made otherwise.
  */
-static void adopt(Settings *settings, const Setting *setting, const char *text, GHashTable *given,
-                  GPtrArray *changed)
+static void follow(Settings *settings, const Setting *setting, const char *text, GHashTable *given,
+                   GPtrArray *changed)
 {
     if (text && !is_given(given, setting) && settings_is_default(*settings, setting) &&
         settings_parse(settings, setting, text, NULL) && !settings_is_default(*settings, setting))
         g_ptr_array_add(changed, (void *)setting);
 }
 
-static void adopt_from(const FinishedFiles *files, Settings *settings, GHashTable *given,
-                       GPtrArray *changed)
+static void follow_record(const FinishedFiles *files, Settings *settings, GHashTable *given,
+                          GPtrArray *changed)
 {
     for (SettingList each = RECORDED_SETTINGS; *each; each++)
-        adopt(settings, *each, record_setting(finished_set(files, 0)->record, *each), given,
-              changed);
+        follow(settings, *each, record_setting(finished_set(files, 0)->record, *each), given,
+               changed);
     g_autoptr(GString) counts = g_string_new(NULL);
     for (size_t i = 0; i < files->sets->len; i++)
         g_string_append_printf(counts, "%s%zu", i > 0 ? "," : "", finished_set(files, i)->count);
     if (finished_set(files, 0)->count > 0)
-        adopt(settings, &SETTING_MEASUREMENTS, counts->str, given, changed);
+        follow(settings, &SETTING_MEASUREMENTS, counts->str, given, changed);
     *settings = protocol_add_scores(*settings);
 }
 
@@ -83,8 +83,8 @@ static const Study *study_with_counts(void)
     return study_at(index);
 }
 
-GPtrArray *externals_adopt(Settings *settings, GHashTable *given, const Study **study,
-                           GError **error)
+GPtrArray *externals_follow_files(Settings *settings, GHashTable *given, const Study **study,
+                                  GError **error)
 {
     g_autoptr(GPtrArray) methods = external_methods(*settings, USES_NOTHING),
                          changed = g_ptr_array_new();
@@ -93,7 +93,7 @@ GPtrArray *externals_adopt(Settings *settings, GHashTable *given, const Study **
             finished_files_list(external_source(methods->pdata[i]), error);
         if (!files)
             return NULL;
-        adopt_from(files, settings, given, changed);
+        follow_record(files, settings, given, changed);
         const PredictionSet *first = finished_set(files, 0);
         if (!*study && (first->record || first->count > 0))
             *study = first->record ? record_study(first->record) : study_with_counts();

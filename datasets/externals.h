@@ -13,8 +13,8 @@ void externals_stop(Engine *engine, Settings settings);
 /* Takes over the settings that finished predictions were made with, but none whose name is a key of
  * `given`. Returns an array of the Setting that changed. *study is set if they say which they
  * belong to. */
-GPtrArray *externals_adopt(Settings *settings, GHashTable *given, const Study **study,
-                           GError **error);
+GPtrArray *externals_follow_files(Settings *settings, GHashTable *given, const Study **study,
+                                  GError **error);
 
 /* Fails if finished predictions have none of the experiment's tested subjects. */
 bool externals_check_subjects(const Experiment *experiment, GError **error);

@@ -139,8 +139,7 @@ static Responses *responses_for(const Head *head, const Head *shaped, const Expo
                                 const Work *work, GError **error)
 {
     const double bass_us = settled->purpose == PURPOSE_ANALYSIS ? NAN : bass_itd_us(head);
-    g_autoptr(Responses) responses =
-        synthesize_with_bass(shaped, bass_us, settled->rate_hz, work, error);
+    g_autoptr(Responses) responses = synthesize(shaped, bass_us, settled->rate_hz, work, error);
     return responses && responses_check(responses, "the prediction", error)
                ? g_steal_pointer(&responses)
                : NULL;

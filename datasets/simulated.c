@@ -12,23 +12,23 @@ enum { RATE_HZ = 44100, LENGTH = 200, LEAD_SAMPLES = 24, COHORT_SEED = 2016, PIN
 static const double SAMPLES_PER_CM = RATE_HZ / 34300.0;
 
 /* A measurement follows the listener's overall size, and varies by itself too. */
-static double draw_measure(const Measure *measure, double size, gsl_rng *random)
+static double draw_feature(const Feature *feature, double size, gsl_rng *random)
 {
     const double deviations = 0.6 * size + 0.8 * gsl_ran_ugaussian(random);
-    return measure->typical + measure->spread * CLAMP(deviations, -2.5, 2.5);
+    return feature->typical + feature->spread * CLAMP(deviations, -2.5, 2.5);
 }
 
-static Anthropometry draw_measures(gsl_rng *random)
+static Anthropometry draw_features(gsl_rng *random)
 {
-    Anthropometry measures = {0};
+    Anthropometry anthropometry = {0};
     const double size = gsl_ran_ugaussian(random);
-    for (size_t i = 0; i < EAR_MEASURES; i++) {
-        const double both = draw_measure(&MEASURES[i], size, random);
+    for (size_t i = 0; i < EAR_FEATURES; i++) {
+        const double both = draw_feature(&FEATURES[i], size, random);
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            measures.slots[measure_slot(i, ear)] =
-                both + gsl_ran_gaussian(random, 0.2 * MEASURES[i].spread);
+            anthropometry.slots[feature_slot(i, ear)] =
+                both + gsl_ran_gaussian(random, 0.2 * FEATURES[i].spread);
     }
-    return measures;
+    return anthropometry;
 }
 
 /* One ear, with the quirks of shape that no tape measure catches. */
@@ -37,10 +37,10 @@ typedef struct Model {
     double path_cm[PINNA_ECHOES], strength[PINNA_ECHOES], resonance_hz;
 } Model;
 
-static Model model_of(const Anthropometry *measures, Ear ear, gsl_rng *random)
+static Model model_of(const Anthropometry *anthropometry, Ear ear, gsl_rng *random)
 {
-    const double *body = measures->slots,
-                 *pinna = body + measure_slot(BODY_MEASURES, ear) - BODY_MEASURES;
+    const double *body = anthropometry->slots,
+                 *pinna = body + feature_slot(BODY_FEATURES, ear) - BODY_FEATURES;
     Model model = {
         .head_radius_cm = 0.26 * body[HEAD_WIDTH] + 0.09 * body[HEAD_DEPTH] + 3.2,
         .shoulder_cm = body[NECK_HEIGHT] + body[SHOULDER_WIDTH] / 4,
@@ -117,7 +117,7 @@ static Responses *simulate(const Subject *subject, G_GNUC_UNUSED GError **error)
     Responses *responses = responses_new(grid_directions(&grid), grid_size(&grid), LENGTH, RATE_HZ);
     g_autoptr(gsl_rng) random = random_new(g_str_hash(subject->name));
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-        const Model model = model_of(&subject->measures, ear, random);
+        const Model model = model_of(&subject->anthropometry, ear, random);
         for (size_t i = 0; i < responses->direction_count; i++) {
             Direction source = responses->directions[i];
             source.y *= ear == EAR_LEFT ? 1 : -1;
@@ -139,8 +139,8 @@ Dataset *simulated_open(size_t subject_count)
     g_autoptr(gsl_rng) random = random_new(COHORT_SEED);
     for (size_t i = 0; i < subject_count; i++) {
         g_autofree char *name = g_strdup_printf("simulated_%03zu", i + 1);
-        const Anthropometry measures = draw_measures(random);
-        dataset_add(dataset, name, name, &measures);
+        const Anthropometry anthropometry = draw_features(random);
+        dataset_add(dataset, name, name, &anthropometry);
     }
     dataset_seal(dataset);
     return dataset;

@@ -123,7 +123,7 @@ Table *own_points_table(const PointTable *table, const GArray *points)
     return out;
 }
 
-Table *scores_table_new(bool has_classes)
+Table *fidelity_table_new(bool has_classes)
 {
     static const char *const headings[] = {"Method",   "Trust",    "Continuity", "Direct",
                                            "Geodesic", "Rescaled", "Accuracy"};
@@ -137,8 +137,8 @@ Table *scores_table_new(bool has_classes)
     return table;
 }
 
-void scores_table_add(Table *table, const char *name, size_t dims, const Fidelity *fidelity,
-                      const Accuracy *accuracy, const Distances *distances)
+void fidelity_table_add(Table *table, const char *name, size_t dims, const Fidelity *fidelity,
+                        const Accuracy *accuracy, const Distances *distances)
 {
     table_row(table, TONE_PLAIN, "%s", name);
     const double figures[] = {fidelity->quality.trustworthiness, fidelity->quality.continuity,

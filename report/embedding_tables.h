@@ -28,9 +28,9 @@ Table *own_points_table(const PointTable *table, const GArray *points);
 
 /* Starts a table with a row for each embedding, and adds one. Each column has one yardstick. The
  * distances are geodesic. */
-Table *scores_table_new(bool has_classes);
-void scores_table_add(Table *table, const char *name, size_t dims, const Fidelity *fidelity,
-                      const Accuracy *accuracy, const Distances *distances);
+Table *fidelity_table_new(bool has_classes);
+void fidelity_table_add(Table *table, const char *name, size_t dims, const Fidelity *fidelity,
+                        const Accuracy *accuracy, const Distances *distances);
 
 /* From an array of Curve. */
 Table *curves_table(const GPtrArray *curves);

@@ -48,8 +48,8 @@ bool export_table(Table *table, const char *source, const char *path, GError **e
     return file_write(path, text->str, text->len, error);
 }
 
-bool export_plots_sized(const GPtrArray *plots, const char *source, const char *path,
-                        FigureSize size, GError **error)
+bool export_plots(const GPtrArray *plots, const char *source, const char *path, FigureSize size,
+                  GError **error)
 {
     const int ending = ending_of(path, PLOT_ENDINGS);
     if (ending < 0)

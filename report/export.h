@@ -14,5 +14,5 @@ bool export_is_plot(const char *path);
 /* `source` names the data, and goes into the file so that simulated figures stay marked. It is
  * added to the table. */
 bool export_table(Table *table, const char *source, const char *path, GError **error);
-bool export_plots_sized(const GPtrArray *plots, const char *source, const char *path,
-                        FigureSize size, GError **error);
+bool export_plots(const GPtrArray *plots, const char *source, const char *path, FigureSize size,
+                  GError **error);

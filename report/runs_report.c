@@ -185,8 +185,8 @@ static void note_doubts(Table *table, const Result *result, const Result *other,
     }
 }
 
-Table *comparison_table_with(const Result *result, const Result *other, const char *noun,
-                             const Quantity *quantity)
+Table *comparison_table(const Result *result, const Result *other, const char *noun,
+                        const Quantity *quantity)
 {
     quantity = quantity_to_rank_by(quantity, result->settings);
     const Quantity *beside = quantity_beside(quantity);

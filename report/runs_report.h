@@ -26,5 +26,5 @@ Table *runs_table(const RunsPage *page);
 
 /* A run's scores and, unless `other` is NULL, the paired t-test against that run of each row that
  * both have. The title calls it by `noun`. */
-Table *comparison_table_with(const Result *result, const Result *other, const char *noun,
-                             const Quantity *quantity);
+Table *comparison_table(const Result *result, const Result *other, const char *noun,
+                        const Quantity *quantity);

@@ -9,8 +9,8 @@ Table *verdict_table(const Report *report, const Quantity *quantity);
 /* The p-values of spectral distortion by band and by ear (Grijalva's tables I, III and IV). */
 Table *p_value_table(const Report *report);
 
-/* At each count, each method less the mean, each external one less every other, and the best less
- * the next best. */
+/* At each count, each method minus the mean, each external one minus every other, and the best
+ * minus the next best. */
 Table *tests_by_count_table(const Report *report, const Quantity *quantity);
 
 /* Good or bad if a difference in an error is significant, and otherwise plain. */

@@ -18,8 +18,8 @@ typedef struct Fixture {
 
 static void set(Fixture *fixture, const char *name, const char *text)
 {
-    fixture->settings = settings_with(fixture->settings,
-                                      setting_named(STUDY_FROM_MEASUREMENTS.settings, name), text);
+    fixture->settings =
+        settings_with(fixture->settings, setting_named(STUDY_SPARSE.settings, name), text);
 }
 
 static Fixture *fixture_new(size_t bins)

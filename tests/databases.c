@@ -1,4 +1,4 @@
-/* Study 1 on several databases, and on those with fewer measures than CIPIC. */
+/* Study 1 on several databases, and on those with fewer features than CIPIC. */
 #include "tests/support/databases.h"
 #include "tests/support/shell.h"
 
@@ -30,7 +30,7 @@ TEST(a_test_database_gives_nothing_to_training)
     write_laboratories();
     g_autoptr(json_t) plain = shell_json("earmap run --data home --test-on away" THREE_KINDS);
 
-    /* Other spectra, another level and other measures; and then somebody from home. */
+    /* Other spectra, another level and other features; and then somebody from home. */
     write_database("changed", (Laboratory){.first = 4, .count = 3});
     write_subject("changed/s7.sofa", 20, 12);
     shell_do("sed -i -E '$s/^7,[^,]*,[^,]*,[^,]*/7,19,27,26/' changed/measures.csv");

@@ -97,7 +97,7 @@ static bool is_tried(const Setup *setup, const Method *method)
     if (setup->only_method)
         return g_str_equal(setup->only_method, method->choice.name);
     if (method->is_left_out_of_all)
-        return setup->study->gives == USES_MEASURES &&
+        return setup->study->gives == USES_ANTHROPOMETRY &&
                (method->spectra == spectra_at(0) || method->embedder->invert);
     return method->uses == USES_NOTHING || method->uses == setup->study->gives;
 }
@@ -170,8 +170,8 @@ static GStrv predict(const Setup *setup, Change *wanted, size_t threads)
 #define SMALL_NETWORK "folds=4 hidden=8 landmarks=32 contrast=natural"
 
 static const Setup STUDIES[] = {
-    {&STUDY_FROM_MEASURES, SMALL_NETWORK, NULL},
-    {&STUDY_FROM_MEASUREMENTS, "measurements=3,6 lvm-steps=5 lvm-bases=3 contrast=natural", NULL},
+    {&STUDY_ANTHROPOMETRIC, SMALL_NETWORK, NULL},
+    {&STUDY_SPARSE, "measurements=3,6 lvm-steps=5 lvm-bases=3 contrast=natural", NULL},
 };
 
 /* The threads differ too, so equal digests also show that their number changes nothing. */
@@ -196,9 +196,10 @@ TEST(none_depends_on_what_is_held_out_or_on_the_threads)
 
 TEST(the_shared_neighbour_search_and_the_planner_do_not_leak)
 {
-    check_no_leak(&(Setup){&STUDY_FROM_MEASURES, SMALL_NETWORK " criteria=none k=60", "intra-iso"});
-    check_no_leak(&(Setup){&STUDY_FROM_MEASURES, SMALL_NETWORK " criteria=1", "intra-iso"});
-    check_no_leak(&(Setup){&STUDY_FROM_MEASUREMENTS, "measurements=4 layout=planned", "hybrid"});
+    check_no_leak(
+        &(Setup){&STUDY_ANTHROPOMETRIC, SMALL_NETWORK " criteria=none k=60", "intra-iso"});
+    check_no_leak(&(Setup){&STUDY_ANTHROPOMETRIC, SMALL_NETWORK " criteria=1", "intra-iso"});
+    check_no_leak(&(Setup){&STUDY_SPARSE, "measurements=4 layout=planned", "hybrid"});
 }
 
 TEST(all_stay_finite_on_odd_data)

@@ -209,7 +209,7 @@ TEST(a_prediction_may_have_another_rate_and_other_directions)
     write_lab();
     g_autoptr(Responses) dense = simulated_responses(0, 1);
     g_autoptr(Head) head = head_of(dense, FULL_BINS);
-    g_autoptr(Responses) faster = synthesize_with_bass(head, NAN, 48000, &ALONE, NULL);
+    g_autoptr(Responses) faster = synthesize(head, NAN, 48000, &ALONE, NULL);
     write_sofa("faster/s1.sofa", faster, SOFA_CARTESIAN);
     g_autoptr(json_t) scored = shell_json("earmap score faster --metrics lsd" LAB);
     check_near(number_at(scored, "results/scored/lsd_db"), 0, 0.05);

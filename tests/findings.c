@@ -13,7 +13,7 @@ enum { SUBJECTS = 5 };
 /* The mean scores 4, 5, 6, 7 and 8, and ridge that plus `gaps`. */
 static Result *result_with(const double *gaps)
 {
-    Result *result = result_new(&STUDY_FROM_MEASURES,
+    Result *result = result_new(&STUDY_ANTHROPOMETRIC,
                                 settings_with((Settings){0}, &SETTING_CONDITIONS, "ridge"));
     result->dataset_name = g_strdup("made up");
     Tally *mean = result_tally(result, (Row){"mean", 0}, METRIC_SD, SUBJECTS),
@@ -61,7 +61,7 @@ TEST(seeds_widen_a_test)
 TEST(a_map_of_directional_errors_averages_to_the_figure_in_the_table)
 {
     g_autoptr(Engine) engine = engine_new(1, engine_spare_bytes());
-    const Study *study = &STUDY_FROM_MEASUREMENTS;
+    const Study *study = &STUDY_SPARSE;
     const Experiment experiment = experiment_on(
         engine, simulated_open(3), study,
         settings_from(study, "methods=naive-knn measurements=100 metrics=directional"));
@@ -91,8 +91,7 @@ TEST(a_baseline_of_another_release_is_called_so)
     for (int revision = 1; revision <= 2; revision++) {
         g_free(baseline->fingerprint);
         baseline->fingerprint = g_strdup_printf("%d-abc", revision);
-        g_autoptr(Table) table =
-            comparison_table_with(result, baseline, "the baseline", quantity_at(0));
+        g_autoptr(Table) table = comparison_table(result, baseline, "the baseline", quantity_at(0));
         check_that(!strstr(table->title, "ANOTHER RELEASE") == (revision == 2));
     }
 }

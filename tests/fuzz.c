@@ -65,10 +65,10 @@ static bool parse_points(const GString *text, GError **error)
     return table != NULL;
 }
 
-static bool parse_measures(const GString *text, GError **error)
+static bool parse_anthropometry(const GString *text, GError **error)
 {
     g_autoptr(Sheet) sheet = sheet_parse(text->str, text->len, "fuzz", error);
-    g_autoptr(GArray) table = sheet ? measure_table_of(sheet, error) : NULL;
+    g_autoptr(GArray) table = sheet ? anthropometry_table_of(sheet, error) : NULL;
     return table != NULL;
 }
 
@@ -87,13 +87,15 @@ TEST(csv_files)
     FUZZ_TEXT(parse_points, "1 2\n3 4\n5 6\n");
     FUZZ_TEXT(parse_points, ",a,b,c\na,0,,\nb,3,-,\nc,4,5,0\n");
     FUZZ_TEXT(parse_points, "n,a,b\np,1,NA\nq,3,1\nr,0,6\ns,2,2\nsum,6,8\n");
-    FUZZ_TEXT(parse_measures, "measure,value,unit\nx1,15,cm\nleft pinna height,6.1\nd3,\n");
-    FUZZ_TEXT(parse_measures, "SubjectID,x1,L_d9,R_theta2\n1,15,1,NaN\ntwo,14,1,20\n");
+    FUZZ_TEXT(parse_anthropometry, "measure,value,unit\nx1,15,cm\nleft pinna height,6.1\nd3,\n");
+    FUZZ_TEXT(parse_anthropometry, "SubjectID,x1,L_d9,R_theta2\n1,15,1,NaN\ntwo,14,1,20\n");
     FUZZ_TEXT(parse_layout, "name,azimuth,elevation\nfront,0,0\nleft,90,-10.5\n");
     FUZZ_TEXT(parse_points, "# a (m) b\n# c\n1.5 2\n3 4\n5 6\n");
     FUZZ_TEXT(parse_points, "\"a\" \"b\"\n\"1\" 2 3\n\"2\" 1 5\n\"3\" 1 1\n");
-    FUZZ_TEXT(parse_measures, "measure;left;right;unit\nx14;5'9\";;\ntheta1;20\u00b0;0,3;rad\n");
-    FUZZ_TEXT(parse_measures, ",id,x1,d5\n,,mm,in\n0,1,150,2.5\n1,2,140,2\nmean,1.5,145,2.25\n");
+    FUZZ_TEXT(parse_anthropometry,
+              "measure;left;right;unit\nx14;5'9\";;\ntheta1;20\u00b0;0,3;rad\n");
+    FUZZ_TEXT(parse_anthropometry,
+              ",id,x1,d5\n,,mm,in\n0,1,150,2.5\n1,2,140,2\nmean,1.5,145,2.25\n");
     FUZZ_TEXT(parse_layout, "x,y,z\n1,0,0\n0,-1,2\n");
 }
 
@@ -141,7 +143,7 @@ static bool parse_record(const GString *text, GError **error)
     G_GNUC_UNUSED g_autoptr(Result) head = saved_run_read_head("run.json", NULL);
     g_autoptr(Result) result = saved_run_read("run.json", error);
     if (result) {
-        table_free(comparison_table_with(result, NULL, NULL, quantity_at(0)));
+        table_free(comparison_table(result, NULL, NULL, quantity_at(0)));
         json_decref(result_as_json(result));
     }
     return result != NULL;

@@ -1,4 +1,4 @@
-/* Choosing the measures that are trained on, and ranking them. */
+/* Choosing the features that are trained on, and ranking them. */
 #include "methods/method.h"
 #include "tests/support/databases.h"
 #include "tests/support/shell.h"
@@ -88,7 +88,7 @@ TEST(the_measure_that_matters_ranks_first)
 }
 
 /* It tells only left from right. The heads share a jagged pattern, which ridge's smoothing spoils,
- * and that must not be laid to the measure. */
+ * and that must not be laid to the feature. */
 TEST(a_measure_that_says_nothing_adds_nothing)
 {
     for (size_t subject = 0; subject < 6; subject++) {
@@ -113,9 +113,9 @@ TEST(the_ranking_is_free_of_another_laboratory_s_level)
     write_database("home", (Laboratory){.count = 6});
     write_database("same", (Laboratory){.first = 6, .count = 4});
     write_database("louder", (Laboratory){.first = 6, .count = 4, .level_db = 20});
-    const char *measures = "earmap measures --data home --inputs x1,x3,d5 --format json";
-    g_autoptr(json_t) same = shell_json("%s --test-on same", measures),
-                      louder = shell_json("%s --test-on louder", measures);
+    const char *anthropometry = "earmap measures --data home --inputs x1,x3,d5 --format json";
+    g_autoptr(json_t) same = shell_json("%s --test-on same", anthropometry),
+                      louder = shell_json("%s --test-on louder", anthropometry);
     assert_int_equal(json_array_size(json_at(louder, "ranking")), 3);
     for (size_t i = 0; i < 3; i++) {
         assert_string_equal(json_string_value(json_at(louder, "ranking/%zu/metric", i)),

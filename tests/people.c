@@ -1,4 +1,4 @@
-/* Who is who: people by their spectra, and rows of measures by the files' names. */
+/* Who is who: people by their spectra, and rows of anthropometry by the files' names. */
 #include "hrtf/people.h"
 
 #include "base/files.h"
@@ -274,9 +274,11 @@ TEST(files_share_a_row_only_if_they_are_one_person)
     check_column("rows", "person", "1 2 3 2 4 4 ");
     check_column("rows", "row", "- 2 - 2 3 3 ");
     g_autoptr(Dataset) dataset = locate_open("rows", NULL);
-    check_that(!dataset_subject(dataset, 0)->has_measures && dataset_subject(dataset, 0)->left_out);
-    check_that(dataset_subject(dataset, 4)->has_measures && !dataset_subject(dataset, 4)->left_out);
-    check_near(dataset_subject(dataset, 4)->measures.slots[HEAD_WIDTH], 16, 0);
+    check_that(!dataset_subject(dataset, 0)->has_anthropometry &&
+               dataset_subject(dataset, 0)->left_out);
+    check_that(dataset_subject(dataset, 4)->has_anthropometry &&
+               !dataset_subject(dataset, 4)->left_out);
+    check_near(dataset_subject(dataset, 4)->anthropometry.slots[HEAD_WIDTH], 16, 0);
 }
 
 TEST(numbers_on_one_listeners_files_are_takes)
@@ -309,8 +311,8 @@ TEST(a_listeners_own_measures_do_not_rival_the_table)
     write_text("beside/table.csv", "id,x1\n1,14\n2,16\n");
     write_text("beside/zoe.csv", "id,x1\nzoe,13\n");
     g_autoptr(Dataset) dataset = locate_open("beside", NULL);
-    check_near(dataset_subject(dataset, 0)->measures.slots[HEAD_WIDTH], 16, 0);
-    check_that(!dataset->has_hutubs_measures);
+    check_near(dataset_subject(dataset, 0)->anthropometry.slots[HEAD_WIDTH], 16, 0);
+    check_that(!dataset->has_hutubs_convention);
     check_refused(1, "both tables", "cp beside/table.csv beside/old.csv && earmap info beside");
 }
 

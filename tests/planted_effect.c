@@ -1,5 +1,5 @@
-/* On real ears the measures add so little that a method which ignored them would pass. Here one
- * measure sets a listener's level, and no other says anything. */
+/* On real ears the features add so little that a method which ignored them would pass. Here one
+ * feature sets a listener's level, and no other says anything. */
 #include "datasets/simulated.h"
 #include "tests/support/experiments.h"
 
@@ -12,13 +12,13 @@ static Responses *(*read_plainly)(const Subject *subject, GError **error);
 static Responses *read_planted(const Subject *subject, GError **error)
 {
     const Subject usual = {.name = subject->name,
-                           .measures = dataset_subject(subject->dataset, 0)->measures};
+                           .anthropometry = dataset_subject(subject->dataset, 0)->anthropometry};
     Responses *responses = read_plainly(&usual, error);
-    const Measure *measure = &MEASURES[PINNA_HEIGHT];
+    const Feature *feature = &FEATURES[PINNA_HEIGHT];
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         const double deviations =
-            (anthropometry_at(&subject->measures, PINNA_HEIGHT, ear) - measure->typical) /
-            measure->spread;
+            (anthropometry_at(&subject->anthropometry, PINNA_HEIGHT, ear) - feature->typical) /
+            feature->spread;
         const float gain = (float)pow(10, DB_PER_DEVIATION * deviations / 20);
         for (size_t i = 0; i < responses->direction_count; i++) {
             for (size_t time = 0; time < responses->samples.cols; time++)
@@ -28,16 +28,16 @@ static Responses *read_planted(const Subject *subject, GError **error)
     return responses;
 }
 
-/* The simulated measures all follow a listener's size, so the others would give this one away. */
+/* The simulated features all follow a listener's size, so the others would give this one away. */
 static void redraw_pinna_heights(const Dataset *dataset)
 {
-    const Measure *measure = &MEASURES[PINNA_HEIGHT];
+    const Feature *feature = &FEATURES[PINNA_HEIGHT];
     g_autoptr(gsl_rng) random = random_new(1);
     for (size_t i = 0; i < dataset->subjects->len; i++) {
         Subject *subject = dataset->subjects->pdata[i];
         for (Ear ear = 0; ear < EAR_COUNT; ear++)
-            subject->measures.slots[measure_slot(PINNA_HEIGHT, ear)] =
-                measure->typical + measure->spread * gsl_ran_flat(random, -1.7, 1.7);
+            subject->anthropometry.slots[feature_slot(PINNA_HEIGHT, ear)] =
+                feature->typical + feature->spread * gsl_ran_flat(random, -1.7, 1.7);
     }
 }
 
@@ -50,8 +50,8 @@ static Result *study_with(Engine *engine, const char *more)
     g_autofree char *words =
         g_strconcat("folds=3 only-fold=1 hidden=8 landmarks=32 conditions=full-iso,full-pca,ridge ",
                     more, NULL);
-    const Experiment experiment = experiment_on(engine, dataset, &STUDY_FROM_MEASURES,
-                                                settings_from(&STUDY_FROM_MEASURES, words));
+    const Experiment experiment = experiment_on(engine, dataset, &STUDY_ANTHROPOMETRIC,
+                                                settings_from(&STUDY_ANTHROPOMETRIC, words));
     return result_of_experiment(&experiment);
 }
 

@@ -222,8 +222,7 @@ TEST(a_command_that_was_not_given_is_not_run)
     settings = settings_with(settings_with(settings, &SETTING_METHODS, "mean"),
                              &SETTING_MEASUREMENTS, "3");
     dataset_register(engine, simulated_open(3), &settings, &SETTING_DATA);
-    g_autoptr(Session) session =
-        session_start(engine, &STUDY_FROM_MEASUREMENTS, settings, true, NULL);
+    g_autoptr(Session) session = session_start(engine, &STUDY_SPARSE, settings, true, NULL);
     while (run_wait(session->run))
         continue;
     session_update(session);

@@ -8,9 +8,9 @@
 
 static Session *watch(Engine *engine, const char *words)
 {
-    Settings settings = settings_from(&STUDY_FROM_MEASURES, words);
+    Settings settings = settings_from(&STUDY_ANTHROPOMETRIC, words);
     dataset_register(engine, simulated_open(8), &settings, &SETTING_DATA);
-    Session *session = session_start_watched(engine, &STUDY_FROM_MEASURES, settings, false, NULL);
+    Session *session = session_start_watched(engine, &STUDY_ANTHROPOMETRIC, settings, false, NULL);
     check_that(session);
     while (run_wait(session->run))
         continue;

@@ -86,9 +86,9 @@ TEST(every_page_of_every_view_draws_at_any_size_and_in_ascii)
 {
     Settings settings = {0};
     settings = settings_with(settings, &SETTING_FOLDS, "2");
-    settings = settings_with(settings, setting_named(STUDY_FROM_MEASURES.settings, "hidden"), "2");
+    settings = settings_with(settings, setting_named(STUDY_ANTHROPOMETRIC.settings, "hidden"), "2");
     settings =
-        settings_with(settings, setting_named(STUDY_FROM_MEASURES.settings, "landmarks"), "16");
+        settings_with(settings, setting_named(STUDY_ANTHROPOMETRIC.settings, "landmarks"), "16");
     settings = settings_with(settings, &SETTING_METHODS, "mean");
     g_autoptr(App) app =
         app_new(simulated_open(4), &(ExplorerOptions){.settings = settings, .threads = 2}, NULL);

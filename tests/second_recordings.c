@@ -5,7 +5,7 @@
 
 enum { PEOPLE = 10 };
 
-/* The measures are dealt to the wrong heads, so that there is nothing to learn from them. */
+/* The features are dealt to the wrong heads, so that there is nothing to learn from them. */
 static void write_once_and_twice(void)
 {
     write_database("once", (Laboratory){.count = PEOPLE});

@@ -135,11 +135,11 @@ TEST(hutubs_works_and_its_twins_are_never_split)
     g_autofree char *hutubs = real_data("hutubs");
     g_autoptr(Engine) engine = engine_new(0, (size_t)1 << 30);
     const Experiment experiment =
-        experiment_on(engine, locate_open(hutubs, NULL), &STUDY_FROM_MEASURES, (Settings){0});
+        experiment_on(engine, locate_open(hutubs, NULL), &STUDY_ANTHROPOMETRIC, (Settings){0});
     assert_int_equal(experiment.cohort->tested_count, 9);
-    check_near(
-        anthropometry_at(&cohort_subject(experiment.cohort, 1)->measures, HEAD_WIDTH, EAR_LEFT), 15,
-        0.1);
+    check_near(anthropometry_at(&cohort_subject(experiment.cohort, 1)->anthropometry, HEAD_WIDTH,
+                                EAR_LEFT),
+               15, 0.1);
     for (int seed = 0; seed < 20; seed++) {
         const Settings settings =
             settings_with(settings_with_number(experiment.staged, &SETTING_SEED, seed),

@@ -14,7 +14,7 @@
 /* Three subjects, on whom full-pca is `gain` - 1, `gain` and `gain` + 1 ahead of the mean. */
 static Result *result_with_gain(Settings settings, double gain)
 {
-    Result *result = result_new(&STUDY_FROM_MEASURES, settings);
+    Result *result = result_new(&STUDY_ANTHROPOMETRIC, settings);
     result->dataset_name = g_strdup("made up");
     for (size_t i = 0; i < 3; i++)
         g_ptr_array_add(result->subject_names, g_strdup_printf("%zu", i));
@@ -43,7 +43,7 @@ static void expand(GArray *cells, const Setting *setting, const char *text)
 /* Whether the first cell's predictions must be computed again once the sweep has left it. */
 static bool forgets_predictions(const Setting *swept, const char *values)
 {
-    const Study *study = &STUDY_FROM_MEASURES;
+    const Study *study = &STUDY_ANTHROPOMETRIC;
     g_autoptr(Engine) engine = engine_new(1, engine_spare_bytes());
     const Experiment experiment = experiment_on(engine, simulated_open(4), study,
                                                 settings_from(study, "folds=2 conditions=ridge"));
@@ -67,13 +67,13 @@ TEST(a_sweep_keeps_predicted_heads_only_to_score_them_another_way)
 
 TEST(an_unfinished_sweep_is_ranked_and_mapped)
 {
-    const Setting *hidden = setting_named(STUDY_FROM_MEASURES.settings, "hidden");
+    const Setting *hidden = setting_named(STUDY_ANTHROPOMETRIC.settings, "hidden");
     const Settings pca = settings_with((Settings){0}, &SETTING_CONDITIONS, "full-pca");
     g_autoptr(GArray) cells = g_array_append_vals(g_array_new(false, false, sizeof pca), &pca, 1);
     expand(cells, &SETTING_DIMS, "4,2,3");
     expand(cells, hidden, "5,9");
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)result_unref);
-    const Sweep sweep = {.study = &STUDY_FROM_MEASURES, .cells = cells, .results = results};
+    const Sweep sweep = {.study = &STUDY_ANTHROPOMETRIC, .cells = cells, .results = results};
     g_autoptr(GPtrArray) blank = sweep_plots(&sweep, quantity_at(0), NULL);
     check_that(blank->len == 1 && isnan(plot_tile(blank->pdata[0], 0, 0).value));
 

@@ -10,7 +10,7 @@ typedef struct Cohort {
     Direction directions[DIRECTIONS];
     float itds_us[TRAINING][DIRECTIONS];
     Head heads[TRAINING];
-    Anthropometry measures[TRAINING];
+    Anthropometry anthropometry[TRAINING];
     const Anthropometry *measure_list[TRAINING];
 } Cohort;
 
@@ -34,9 +34,9 @@ static Cohort *cohort_new(void)
         cohort->heads[head] = (Head){.count = DIRECTIONS,
                                      .directions = cohort->directions,
                                      .itds_us = cohort->itds_us[head]};
-        cohort->measures[head] = anthropometry_unknown();
-        cohort->measures[head].slots[HEAD_WIDTH] = width_cm;
-        cohort->measure_list[head] = &cohort->measures[head];
+        cohort->anthropometry[head] = anthropometry_unknown();
+        cohort->anthropometry[head].slots[HEAD_WIDTH] = width_cm;
+        cohort->measure_list[head] = &cohort->anthropometry[head];
     }
     return cohort;
 }
@@ -52,16 +52,16 @@ static double error_us(const float *itds_us, double width_cm)
 TEST(a_wider_head_has_longer_delays_in_proportion)
 {
     g_autofree Cohort *cohort = cohort_new();
-    cohort->measures[7] = anthropometry_unknown();
+    cohort->anthropometry[7] = anthropometry_unknown();
     Anthropometry listener = anthropometry_unknown();
     float mean_us[DIRECTIONS], itds_us[DIRECTIONS];
     itds_by_mean(cohort->heads, TRAINING, mean_us);
     check_between(error_us(mean_us, 14.95), 0, 3);
     listener.slots[HEAD_DEPTH] = 20; /* which no training head has */
-    itds_by_measures(cohort->heads, cohort->measure_list, TRAINING, &listener, itds_us);
+    itds_by_anthropometry(cohort->heads, cohort->measure_list, TRAINING, &listener, itds_us);
     assert_memory_equal(itds_us, mean_us, sizeof mean_us);
     listener.slots[HEAD_WIDTH] = 16.2;
-    itds_by_measures(cohort->heads, cohort->measure_list, TRAINING, &listener, itds_us);
+    itds_by_anthropometry(cohort->heads, cohort->measure_list, TRAINING, &listener, itds_us);
     check_between(error_us(itds_us, 16.2), 0, 3.5);
 }
 
@@ -77,8 +77,8 @@ static double fitted_error_us(const Cohort *cohort, size_t training, size_t coun
     }
     itds_by_mean(cohort->heads, training, itds_us);
     check_that(itds_are_held(directions, measured_us, count, itds_us));
-    check_that(itds_by_measurements(cohort->heads, training, directions, measured_us, count,
-                                    itds_us, NULL));
+    check_that(itds_by_measured_directions(cohort->heads, training, directions, measured_us, count,
+                                           itds_us, NULL));
     return error_us(itds_us, 16);
 }
 

@@ -37,10 +37,9 @@ static Run *predict_all(Engine *engine, const char *options)
     dataset_register(engine, dataset, &settings, &SETTING_DATA);
     g_auto(GStrv) words = g_strsplit(options, " ", 0);
     for (char **word = words; *word; word += 2)
-        settings = settings_with(settings, setting_named(STUDY_FROM_MEASUREMENTS.settings, word[0]),
-                                 word[1]);
+        settings = settings_with(settings, setting_named(STUDY_SPARSE.settings, word[0]), word[1]);
     Experiment experiment;
-    check_that(experiment_prepare(&experiment, engine, &STUDY_FROM_MEASUREMENTS, settings, NULL));
+    check_that(experiment_prepare(&experiment, engine, &STUDY_SPARSE, settings, NULL));
     g_autoptr(GPtrArray) methods = study_methods(experiment.study, settings);
     g_autoptr(GArray) requests = requests_new();
     for (size_t i = 0; i < methods->len; i++)

@@ -66,7 +66,7 @@ void ablation_run_next_method(AblationRun *ranker, const App *app, int key)
 
 Table *ablation_run_table(const AblationRun *ranker, const Quantity *quantity)
 {
-    return ranker->run ? measure_ranking_table(&ranker->ablation, ranker->run, quantity) : NULL;
+    return ranker->run ? feature_ranking_table(&ranker->ablation, ranker->run, quantity) : NULL;
 }
 
 char *ablation_run_progress(const AblationRun *ranker)

@@ -1,7 +1,8 @@
-/* The ranking of the body measures under the Study view's settings, computed while it is shown. */
+/* The ranking of the body measurements under the Study view's settings, computed while it is shown.
+ */
 #pragma once
 
-#include "report/measure_ranking.h"
+#include "report/feature_ranking.h"
 #include "tui/view.h"
 
 typedef struct AblationRun {

@@ -8,7 +8,7 @@ static bool has_subjects(const App *app, Settings settings)
                                       NULL);
 }
 
-/* Ours alone, if the subjects lack the measures that the paper's conditions need. */
+/* Ours alone, if the subjects lack the features that the paper's conditions need. */
 static Settings with_possible_conditions(const App *app, Settings settings)
 {
     const Settings ours = settings_with(settings, &SETTING_CONDITIONS, "ridge");

@@ -67,7 +67,7 @@ static Responses *responses_along(const Head *head, const Path *path, GError **e
     head_equalize(part, head);
     head_set_bass(part);
     /* The workers may be busy, and this is a moment's work. */
-    return synthesize_with_bass(part, bass_itd_us(head), SPECTRUM_RATE_HZ, &(Work){0}, error);
+    return synthesize(part, bass_itd_us(head), SPECTRUM_RATE_HZ, &(Work){0}, error);
 }
 
 static bool play(void *data, const Work *work, GError **error)

@@ -38,7 +38,7 @@ Table *browser_comparison(const RunBrowser *browser)
     const Result *result = browser_result(browser);
     const bool has_other =
         result && wanted_other(browser) && wanted_other(browser) == browser->other.id;
-    return comparison_table_with(
+    return comparison_table(
         result ? result : browser_entry(browser)->head, has_other ? browser->other.result : NULL,
         has_baseline(browser) ? "the baseline" : "the run before", browser->order.quantity);
 }

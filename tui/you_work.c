@@ -1,7 +1,7 @@
 #include "tui/you_work.h"
 
 #include "base/files.h"
-#include "datasets/csv/measure_table.h"
+#include "datasets/csv/anthropometry_table.h"
 #include "datasets/destination.h"
 #include "datasets/head_export.h"
 #include "experiment/sources.h"
@@ -65,7 +65,7 @@ typedef struct YouTask {
     Personal personal;
     GPtrArray *inputs; /* paths that must not be replaced */
     bool is_for_hutubs;
-    Anthropometry measures;
+    Anthropometry anthropometry;
     Measured *measured;
     GPtrArray *sets;
 } YouTask;
@@ -106,7 +106,8 @@ static bool read_anthropometry(void *data, G_GNUC_UNUSED const Work *work, GErro
 {
     YouTask *task = data;
     if (!check_is_file(task->path, error) ||
-        !measures_read(task->path, task->is_for_hutubs, &task->measures, &task->message, error))
+        !anthropometry_read(task->path, task->is_for_hutubs, &task->anthropometry, &task->message,
+                            error))
         return false;
     if (!task->message)
         task->message = g_strdup("Loaded.");
@@ -117,7 +118,7 @@ static void take_anthropometry(App *app, void *data)
 {
     const YouTask *task = data;
     tell_outcome(app, data);
-    task->work->measures = task->measures;
+    task->work->anthropometry = task->anthropometry;
     task->work->is_prepared = false;
 }
 
@@ -128,7 +129,7 @@ void you_work_load_anthropometry(App *app, YouWork *work, const char *path)
                                   .free = you_task_free,
                                   .only_reads = true};
     YouTask *task = you_task_new(work, path);
-    task->is_for_hutubs = app->dataset->has_hutubs_measures;
+    task->is_for_hutubs = app->dataset->has_hutubs_convention;
     app_drop_tasks(app, &kind);
     app_start_task(app, &kind, task);
 }
@@ -305,8 +306,8 @@ static void prepare(App *app, YouWork *work)
 {
     g_clear_error(&work->refusal);
     const Examination *examination = work->measured ? work->measured->examination : NULL;
-    Listener *listener = listener_new(&work->measures, examination, app->dataset);
-    g_free(anthropometry_set_aside(&listener->measures, CONVENTION_CIPIC,
+    Listener *listener = listener_new(&work->anthropometry, examination, app->dataset);
+    g_free(anthropometry_set_aside(&listener->anthropometry, CONVENTION_CIPIC,
                                    dataset_convention(app->dataset)));
     personal_prepare(&work->personal, app->engine, work->settings, listener,
                      personal_usual_method(examination), &work->refusal);

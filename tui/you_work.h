@@ -7,7 +7,7 @@
 #include "tui/view.h"
 
 typedef struct YouWork {
-    Anthropometry measures;
+    Anthropometry anthropometry;
     char *path;         /* of the measured directions, or NULL */
     Measured *measured; /* NULL until they are read */
     Settings settings;  /* with the databases that train */

@@ -8,7 +8,7 @@ typedef struct Download {
     const char *name;   /* of its dataset */
     const char *mirror; /* fixed at one commit */
     const char *credit; /* with the licence */
-    Manifest manifest;  /* the table of measures is last */
+    Manifest manifest;  /* the anthropometry table is last */
 } Download;
 
 extern const Download DOWNLOAD_CIPIC, DOWNLOAD_HUTUBS, DOWNLOAD_SONICOM;

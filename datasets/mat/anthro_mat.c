@@ -36,8 +36,8 @@ static bool read_ids(const ArrayFile *file, GArray *table, GError **error)
 }
 
 /* The variable has `count` measurements from `first` on, for each of so many ears in turn. */
-static bool read_measures(const ArrayFile *file, const char *name, size_t first, size_t count,
-                          size_t ears, GArray *table, GError **error)
+static bool read_anthropometry(const ArrayFile *file, const char *name, size_t first, size_t count,
+                               size_t ears, GArray *table, GError **error)
 {
     const ArrayInfo *array = array_file_require(file, name, error);
     if (array && (array->rows != table->len || array->cols < ears * count))
@@ -48,9 +48,9 @@ static bool read_measures(const ArrayFile *file, const char *name, size_t first,
         return false;
     const double unit = first == PINNA_ROTATION ? degrees_per_unit(values, array->count) : 1;
     for (size_t row = 0; row < table->len; row++) {
-        double *slots = g_array_index(table, MeasuredSubject, row).measures.slots;
+        double *slots = g_array_index(table, MeasuredSubject, row).anthropometry.slots;
         for (size_t col = 0; col < ears * count; col++)
-            slots[measure_slot(first + col % count, col / count)] =
+            slots[feature_slot(first + col % count, col / count)] =
                 unit * values[row * array->cols + col];
     }
     return true;
@@ -64,14 +64,14 @@ static void add_other_column(const ArrayFile *file, const char *variable, const 
     g_autofree double *values =
         array && array->count == table->len ? array_read_numbers(file, array, NULL) : NULL;
     for (size_t row = 0; values && row < table->len; row++) {
-        Anthropometry *measures = &g_array_index(table, MeasuredSubject, row).measures;
-        g_autoptr(GString) others = g_string_new(measures->others);
+        Anthropometry *anthropometry = &g_array_index(table, MeasuredSubject, row).anthropometry;
+        g_autoptr(GString) others = g_string_new(anthropometry->others);
         for (Ear ear = 0; ear < EAR_COUNT; ear++) {
             other_columns_add(others, name, ear, values[row]);
             if (!g_str_equal(name, variable))
                 other_columns_add(others, variable, ear, values[row]);
         }
-        measures->others = others->len > 0 ? intern(others->str) : NULL;
+        anthropometry->others = others->len > 0 ? intern(others->str) : NULL;
     }
 }
 
@@ -85,9 +85,9 @@ GArray *anthro_mat_read(const char *path, GError **error)
     g_autoptr(ArrayFile) file = array_file_open(path, error);
     g_autoptr(GArray) table = g_array_new(false, false, sizeof(MeasuredSubject));
     if (!file || !read_ids(file, table, error) ||
-        !read_measures(file, "X", 0, BODY_MEASURES, 1, table, error) ||
-        !read_measures(file, "D", BODY_MEASURES, PINNA_LENGTHS, EAR_COUNT, table, error) ||
-        !read_measures(file, "theta", PINNA_ROTATION, PINNA_ANGLES, EAR_COUNT, table, error))
+        !read_anthropometry(file, "X", 0, BODY_FEATURES, 1, table, error) ||
+        !read_anthropometry(file, "D", BODY_FEATURES, PINNA_LENGTHS, EAR_COUNT, table, error) ||
+        !read_anthropometry(file, "theta", PINNA_ROTATION, PINNA_ANGLES, EAR_COUNT, table, error))
         return NULL;
     add_other_column(file, "age", "age", table);
     add_other_column(file, "WeightKilograms", "weight", table);

@@ -1,7 +1,7 @@
-/* Which row of a table of measures each file's path points to, where it points to just one. */
+/* Which row of an anthropometry table each file's path points to, where it points to just one. */
 #pragma once
 
-#include "datasets/csv/measure_table.h"
+#include "datasets/csv/anthropometry_table.h"
 
 typedef struct RowClaim {
     const MeasuredSubject *row; /* NULL if none */

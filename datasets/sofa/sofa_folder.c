@@ -1,7 +1,7 @@
 #include "datasets/sofa/sofa_folder.h"
 
 #include "datasets/destination.h"
-#include "datasets/sofa/folder_measures.h"
+#include "datasets/sofa/folder_anthropometry.h"
 #include "datasets/sofa/row_claims.h"
 #include "datasets/sofa/sofa_read.h"
 #include "hrtf/matching.h"
@@ -235,7 +235,7 @@ Dataset *sofa_folder_open(const char *folder, GError **error)
     for (size_t i = 0; i < dataset->subjects->len; i++)
         g_ptr_array_add(paths, inner_path(folder, dataset_subject(dataset, i)->source));
     join_measured_and_simulated(dataset, paths);
-    if (!folder_measures_attach(dataset, tables, paths, error))
+    if (!folder_anthropometry_attach(dataset, tables, paths, error))
         return NULL;
     dataset_seal(dataset);
     return g_steal_pointer(&dataset);

@@ -1,4 +1,4 @@
-/* Any folder of SOFA files, a subject a file, with or without a table of measures. */
+/* Any folder of SOFA files, a subject a file, with or without an anthropometry table. */
 #pragma once
 
 #include "hrtf/dataset.h"

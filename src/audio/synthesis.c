@@ -174,8 +174,8 @@ static Responses *at_rate(const Head *head, const Responses *responses, double r
     return resampled;
 }
 
-Responses *synthesize_with_bass(const Head *head, double bass_us, double rate_hz, const Work *work,
-                                GError **error)
+Responses *synthesize(const Head *head, double bass_us, double rate_hz, const Work *work,
+                      GError **error)
 {
     g_autoptr(Responses) responses = silence_for(head, LENGTH, SPECTRUM_RATE_HZ);
     Synthesis job = {.head = head, .responses = responses, .bass_us = bass_us};

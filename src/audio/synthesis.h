@@ -10,5 +10,5 @@ enum { SYNTHESIS_LENGTH = SPECTRUM_TRANSFORM };
 /* Minimum-phase responses with the head's spectra, at its level, delayed so that itds_of gives its
  * time differences. Unless `bass_us` is NAN, the phase of the bass has that time difference at the
  * left; see bass.h. The rate is 44100 or more. Fails only if cancelled. */
-Responses *synthesize_with_bass(const Head *head, double bass_us, double rate_hz, const Work *work,
-                                GError **error);
+Responses *synthesize(const Head *head, double bass_us, double rate_hz, const Work *work,
+                      GError **error);

@@ -8,11 +8,11 @@
 
 /* The trainings: on none and on all, and then for each measurement on it alone and on all but it.
  */
-enum { WITH_NONE, WITH_ALL, FIRST_OF_MEASURES };
+enum { WITH_NONE, WITH_ALL, FIRST_OF_FEATURES };
 
 static size_t training_count(const Ablation *ablation)
 {
-    return FIRST_OF_MEASURES + 2 * ablation->count;
+    return FIRST_OF_FEATURES + 2 * ablation->count;
 }
 
 static Settings settings_for(const Ablation *ablation, size_t training)
@@ -33,14 +33,14 @@ bool ablation_prepare(Ablation *ablation, Engine *engine, Settings settings, con
 {
     *ablation = (Ablation){.method = method};
     Experiment *experiment = &ablation->experiment;
-    if (!experiment_prepare(experiment, engine, &STUDY_FROM_MEASURES, settings, error) ||
+    if (!experiment_prepare(experiment, engine, &STUDY_ANTHROPOMETRIC, settings, error) ||
         !experiment_check_memory(experiment, error))
         return false;
     experiment->staged = settings_with(experiment->staged, &SETTING_ABLATED, "on");
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        if (can_use_measure(experiment, method, measure) &&
-            !settings_include(settings, &SETTING_WITHOUT, MEASURES[measure].choice.name))
-            ablation->inputs[ablation->count++] = MEASURES[measure].choice.name;
+    for (size_t feature = 0; feature < EAR_FEATURES; feature++) {
+        if (can_use_feature(experiment, method, feature) &&
+            !settings_include(settings, &SETTING_WITHOUT, FEATURES[feature].choice.name))
+            ablation->inputs[ablation->count++] = FEATURES[feature].choice.name;
     }
     g_auto(GStrv) others = other_columns_named(settings, &SETTING_INPUTS);
     for (char **name = others; *name; name++) {
@@ -100,8 +100,8 @@ static double *gather_scores(const Ablation *ablation, const Run *run, Metric me
 
 static Choice input_named(const char *name)
 {
-    const size_t measure = choice_named(SETTING_INPUTS.choice, name);
-    return measure < EAR_MEASURES ? MEASURES[measure].choice
+    const size_t feature = choice_named(SETTING_INPUTS.choice, name);
+    return feature < EAR_FEATURES ? FEATURES[feature].choice
                                   : (Choice){.name = name, .label = name};
 }
 
@@ -127,7 +127,7 @@ AblationEffects ablation_effects(const Ablation *ablation, const Run *run, const
                                .count = count};
     double alone_p[MOST_INPUTS] = {0}, last_p[MOST_INPUTS] = {0};
     for (size_t i = 0; i < count; i++) {
-        const double *alone = scores + (FIRST_OF_MEASURES + 2 * i) * subjects,
+        const double *alone = scores + (FIRST_OF_FEATURES + 2 * i) * subjects,
                      *all_but = alone + subjects;
         effects.ranked[i] =
             (AblationEffect){.input = input_named(ablation->inputs[i]),

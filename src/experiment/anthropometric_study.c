@@ -21,15 +21,16 @@ static GArray *listeners_of(const Call *call, const Split *split)
     GArray *listeners = g_array_new(false, false, sizeof(Anthropometry));
     const Listener *outsider = stage_data(call, &SETTING_LISTENER);
     if (outsider)
-        g_array_append_vals(listeners, &outsider->measures, 1);
+        g_array_append_vals(listeners, &outsider->anthropometry, 1);
     for (size_t i = 0; i < split->test_count; i++) {
-        const Anthropometry own = cohort_measures(split->cohort, split->test[i]),
-                            given = measures_given(call->settings, &own);
+        const Anthropometry own = cohort_anthropometry(split->cohort, split->test[i]),
+                            given = features_given(call->settings, &own);
         g_array_append_val(listeners, given);
     }
     /* Time differences go by whatever measurements there are, unless the inputs were chosen. */
-    for (size_t i = 0; method_of(call->settings)->uses == USES_MEASURES && i < listeners->len; i++)
-        measures_keep_inputs(call->settings, &g_array_index(listeners, Anthropometry, i));
+    for (size_t i = 0; method_of(call->settings)->uses == USES_ANTHROPOMETRY && i < listeners->len;
+         i++)
+        anthropometry_keep_inputs(call->settings, &g_array_index(listeners, Anthropometry, i));
     return listeners;
 }
 
@@ -45,7 +46,7 @@ static void *guess_on_grid(const Call *call, size_t *bytes, GError **error)
     g_autoptr(GArray) listeners = listeners_of(call, training->split);
     const Problem problem = {.call = call,
                              .training = training,
-                             .measures = (const void *)listeners->data,
+                             .anthropometry = (const void *)listeners->data,
                              .grid = &training->split->cohort->grid,
                              .counts = {.length = 1}};
     Heads *heads =
@@ -156,7 +157,7 @@ static bool check_something_to_learn(const Cohort *cohort, Settings settings, GE
         settings_include(settings, &SETTING_CONDITIONS, SETTING_CONDITIONS.zero_word))
         return true;
     for (size_t i = 0; i < cohort->home_count; i++) {
-        if (anthropometry_gaps(&cohort_subject(cohort, i)->measures) < MEASURE_SLOTS)
+        if (anthropometry_gaps(&cohort_subject(cohort, i)->anthropometry) < FEATURE_SLOTS)
             return true;
     }
     g_autofree char *columns = other_columns_at_home(cohort);
@@ -184,7 +185,7 @@ static bool check(const Cohort *cohort, Settings settings, Counts *counts, GErro
 
 static size_t kinds_of_spectra(Settings settings)
 {
-    g_autoptr(GPtrArray) methods = study_chosen_methods(&STUDY_FROM_MEASURES, settings);
+    g_autoptr(GPtrArray) methods = study_chosen_methods(&STUDY_ANTHROPOMETRIC, settings);
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
@@ -216,7 +217,7 @@ static const Pair PAIRS_OF_PAPER[] = {{"intra-iso", "intra-pca"},
                                       {"intra-pca", "full-pca"},
                                       {0}};
 
-const Study STUDY_FROM_MEASURES = {
+const Study STUDY_ANTHROPOMETRIC = {
     .choice = {"run", "1", "Predict HRTFs from body measurements, and cross-validate (study 1)"},
     .method_noun = "condition",
     .shows_labels = true,
@@ -231,7 +232,7 @@ const Study STUDY_FROM_MEASURES = {
     .methods = &SETTING_CONDITIONS,
     .costly = SETTING_LIST(&SETTING_SUBJECTS, &SETTING_FOLDS, &SETTING_SHUFFLE, &SETTING_SEED,
                            &SETTING_BAND, &SETTING_SMOOTHING, GRAPH_SETTINGS, &SETTING_LANDMARKS),
-    .gives = USES_MEASURES,
+    .gives = USES_ANTHROPOMETRY,
     .pairs = PAIRS_OF_PAPER,
     .check = check,
     .shared_bytes = shared_bytes,

@@ -103,7 +103,7 @@ static bool score_step(const Call *call, const BudgetStep *step, const Split *sp
     if (!heads_by_sub_bands(call, step->set, NULL, heads, error))
         return false;
     keep_scored_part(call->settings, grid, heads->spectra_db);
-    const Score *score = score_at(settings_choice(call->settings, &SETTING_METRIC));
+    const Score *score = score_at(settings_choice(call->settings, &SETTING_SCORE_IN_HAND));
     for (size_t i = 0; i < split->test_count; i++) {
         g_autoptr(Head) truth = head_copy(&truths->at[split->test[i]]);
         if (scores_intraconic_part(call->settings))
@@ -133,18 +133,18 @@ static void *score_steps(const Call *call, size_t *bytes, GError **error)
     return g_steal_pointer(&observations);
 }
 
-const Stage STAGE_BUDGET = {
-    .phase = "budget",
-    .reads = SETTING_LIST(SPLIT_READS, &SETTING_METHOD, &SETTING_SCORED_PART, &SETTING_METRIC),
-    .compute = score_steps,
-    .free = (GDestroyNotify)g_array_unref};
+const Stage STAGE_BUDGET = {.phase = "budget",
+                            .reads = SETTING_LIST(SPLIT_READS, &SETTING_METHOD,
+                                                  &SETTING_SCORED_PART, &SETTING_SCORE_IN_HAND),
+                            .compute = score_steps,
+                            .free = (GDestroyNotify)g_array_unref};
 
 void budget_add_request(const Method *method, Settings settings, GArray *requests)
 {
     if (!method->embedder || !settings_switch(settings, &SETTING_BUDGET))
         return;
-    settings =
-        settings_with(settings, &SETTING_METRIC, score_of(leading_quantity(settings))->choice.name);
+    settings = settings_with(settings, &SETTING_SCORE_IN_HAND,
+                             score_of(leading_quantity(settings))->choice.name);
     /* No regressor takes part, so one budget serves them all. */
     settings = settings_with(settings, &SETTING_REGRESSOR, REGRESSOR_DIRECTION.choice.name);
     settings = settings_with(settings, &SETTING_INPUTS, SETTING_INPUTS.initial);

@@ -12,30 +12,31 @@
 static const double SPECTRAL_RATIO = 2, OTHER_RATIO = 4, DEVIATIONS = 6;
 enum { LEAST_FOR_MEDIAN = 4 };
 
-/* Whether any of so many subjects has the measure, as the home database defines it. */
-static bool any_has(const Cohort *cohort, size_t first, size_t count, size_t measure)
+/* Whether any of so many subjects has the feature, as the home database defines it. */
+static bool any_has(const Cohort *cohort, size_t first, size_t count, size_t feature)
 {
     for (size_t i = first; i < first + count; i++) {
-        const Anthropometry measures = cohort_measures(cohort, i);
-        if (!isnan(anthropometry_at(&measures, measure, EAR_LEFT)) ||
-            !isnan(anthropometry_at(&measures, measure, EAR_RIGHT)))
+        const Anthropometry anthropometry = cohort_anthropometry(cohort, i);
+        if (!isnan(anthropometry_at(&anthropometry, feature, EAR_LEFT)) ||
+            !isnan(anthropometry_at(&anthropometry, feature, EAR_RIGHT)))
             return true;
     }
     return false;
 }
 
-static bool is_known(const Cohort *cohort, size_t measure)
+static bool is_known(const Cohort *cohort, size_t feature)
 {
-    return any_has(cohort, 0, cohort->home_count, measure) &&
-           any_has(cohort, cohort->first_tested, cohort->tested_count, measure);
+    return any_has(cohort, 0, cohort->home_count, feature) &&
+           any_has(cohort, cohort->first_tested, cohort->tested_count, feature);
 }
 
-bool can_use_measure(const Experiment *experiment, const Method *method, size_t measure)
+bool can_use_feature(const Experiment *experiment, const Method *method, size_t feature)
 {
-    const bool is_trained_on = method->needs_measure
-                                   ? method->needs_measure(experiment->settings, measure)
-                                   : is_input(experiment->settings, OWN_INPUTS_ALL, measure);
-    return method->uses == USES_MEASURES && is_trained_on && is_known(experiment->cohort, measure);
+    const bool is_trained_on = method->needs_feature
+                                   ? method->needs_feature(experiment->settings, feature)
+                                   : is_input(experiment->settings, OWN_INPUTS_ALL, feature);
+    return method->uses == USES_ANTHROPOMETRY && is_trained_on &&
+           is_known(experiment->cohort, feature);
 }
 
 static void note_idle_without(const Experiment *experiment, GStrvBuilder *caveats)
@@ -47,11 +48,11 @@ static void note_idle_without(const Experiment *experiment, GStrvBuilder *caveat
     for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
         bool is_affected = false;
-        for (size_t measure = 0; measure < EAR_MEASURES; measure++)
+        for (size_t feature = 0; feature < EAR_FEATURES; feature++)
             is_affected |= settings_include(experiment->settings, &SETTING_WITHOUT,
-                                            MEASURES[measure].choice.name) &&
-                           can_use_measure(experiment, method, measure);
-        if (!is_affected && (method->uses == USES_MEASURES || methods->len == 1))
+                                            FEATURES[feature].choice.name) &&
+                           can_use_feature(experiment, method, feature);
+        if (!is_affected && (method->uses == USES_ANTHROPOMETRY || methods->len == 1))
             text_join(unaffected, ", ", method->choice.name);
     }
     if (unaffected->len == 0)
@@ -66,10 +67,10 @@ static void note_idle_without(const Experiment *experiment, GStrvBuilder *caveat
 static void note_unknown_inputs(const Experiment *experiment, GStrvBuilder *caveats)
 {
     g_autoptr(GString) unknown = g_string_new(NULL);
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        const char *name = MEASURES[measure].choice.name;
+    for (size_t feature = 0; feature < EAR_FEATURES; feature++) {
+        const char *name = FEATURES[feature].choice.name;
         if (set_includes(settings_text(experiment->settings, &SETTING_INPUTS), name) &&
-            !is_known(experiment->cohort, measure))
+            !is_known(experiment->cohort, feature))
             text_join(unknown, ", ", name);
     }
     if (unknown->len == 0)
@@ -84,9 +85,9 @@ static void note_conventions(const Experiment *experiment, GStrvBuilder *caveats
     const Dataset *told = NULL;
     for (size_t i = cohort->home_count; i < cohort->subjects->len; i++) {
         const Subject *subject = cohort_subject(cohort, i);
-        Anthropometry measures = subject->measures;
+        Anthropometry anthropometry = subject->anthropometry;
         g_autofree char *set_aside =
-            anthropometry_set_aside(&measures, dataset_convention(subject->dataset),
+            anthropometry_set_aside(&anthropometry, dataset_convention(subject->dataset),
                                     dataset_convention(experiment_dataset(experiment)));
         if (!set_aside || subject->dataset == told)
             continue;

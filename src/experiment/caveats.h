@@ -3,8 +3,8 @@
 
 #include "experiment/result.h"
 
-/* Whether the method is trained on this measure, and home and tested subjects have it alike. */
-bool can_use_measure(const Experiment *experiment, const Method *method, size_t measure);
+/* Whether the method is trained on this feature, and home and tested subjects have it alike. */
+bool can_use_feature(const Experiment *experiment, const Method *method, size_t feature);
 
 /* Sentences for the user, ending with NULL. Free with g_strfreev. */
 char **experiment_caveats(const Experiment *experiment);

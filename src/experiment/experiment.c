@@ -200,7 +200,7 @@ static void add_scores(GArray *requests, Settings settings)
             continue;
         const Settings scored =
             settings_with(score_at(i)->needs_whole_set ? for_whole_set(settings) : settings,
-                          &SETTING_METRIC, score_at(i)->choice.name);
+                          &SETTING_SCORE_IN_HAND, score_at(i)->choice.name);
         requests_add(requests,
                      (Request){.stage = &STAGE_SCORES, .settings = scored, .follows = true});
     }
@@ -231,9 +231,10 @@ static void add_references(const Experiment *experiment, int fold, GArray *reque
     const Settings settings = experiment_case(experiment, &METHOD_MEAN, fold);
     for (size_t i = 0; score_at(i); i++) {
         if (score_is_run(score_at(i), settings) && score_at(i)->measure_strangers)
-            requests_add(requests, (Request){.stage = &STAGE_REFERENCE_SCORES,
-                                             .settings = settings_with(settings, &SETTING_METRIC,
-                                                                       score_at(i)->choice.name)});
+            requests_add(requests,
+                         (Request){.stage = &STAGE_REFERENCE_SCORES,
+                                   .settings = settings_with(settings, &SETTING_SCORE_IN_HAND,
+                                                             score_at(i)->choice.name)});
     }
 }
 

@@ -68,9 +68,10 @@ bool finished_place(const Wanted *wanted, const Head *head, GError **error)
     if (!settings_switch(call->settings, &SETTING_WHOLE))
         return true;
     const TrainingSet *training = stage_get(call, &STAGE_TRAINING_EVERYWHERE, error);
-    const Anthropometry measures = cohort_measures(wanted->split->cohort, wanted->subject);
+    const Anthropometry anthropometry =
+        cohort_anthropometry(wanted->split->cohort, wanted->subject);
     if (training)
-        predict_itds(call, training, &measures, head);
+        predict_itds(call, training, &anthropometry, head);
     return training != NULL;
 }
 

@@ -8,20 +8,20 @@
 const Setting SETTING_LISTENER = {.name = "listener", .kind = &KIND_TEXT, .initial = ""};
 const Setting SETTING_TREATMENT = {.name = "treatment", .kind = &KIND_TEXT, .initial = ""};
 
-static void set_measures(Listener *listener, const Anthropometry *measures)
+static void set_anthropometry(Listener *listener, const Anthropometry *anthropometry)
 {
-    listener->measures = *measures;
-    for (size_t measure = BODY_MEASURES; measure < EAR_MEASURES; measure++) {
+    listener->anthropometry = *anthropometry;
+    for (size_t feature = BODY_FEATURES; feature < EAR_FEATURES; feature++) {
         for (Ear ear = 0; ear < EAR_COUNT; ear++) {
-            if (isnan(anthropometry_at(measures, measure, ear)))
-                listener->measures.slots[measure_slot(measure, ear)] =
-                    anthropometry_at(measures, measure, EAR_RIGHT - ear);
+            if (isnan(anthropometry_at(anthropometry, feature, ear)))
+                listener->anthropometry.slots[feature_slot(feature, ear)] =
+                    anthropometry_at(anthropometry, feature, EAR_RIGHT - ear);
         }
     }
 }
 
-static void set_measurements(Listener *listener, const Examination *examination,
-                             const Dataset *dataset)
+static void set_measured_directions(Listener *listener, const Examination *examination,
+                                    const Dataset *dataset)
 {
     const size_t all = dataset->direction_count;
     g_autofree bool *is_left = g_new0(bool, all);
@@ -52,14 +52,14 @@ static void set_measurements(Listener *listener, const Examination *examination,
                sizeof listener->own_colour_db);
 }
 
-Listener *listener_new(const Anthropometry *measures, const Examination *examination,
+Listener *listener_new(const Anthropometry *anthropometry, const Examination *examination,
                        const Dataset *dataset)
 {
     Listener *listener = g_new0(Listener, 1);
     listener->misfit = NAN;
-    set_measures(listener, measures);
+    set_anthropometry(listener, anthropometry);
     if (examination)
-        set_measurements(listener, examination, dataset);
+        set_measured_directions(listener, examination, dataset);
     return listener;
 }
 
@@ -78,7 +78,7 @@ static void digest_bytes(GChecksum *digest, const void *bytes, size_t size)
 const char *listener_register(Engine *engine, Listener *listener)
 {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-    digest_bytes(digest, &listener->measures, sizeof listener->measures);
+    digest_bytes(digest, &listener->anthropometry, sizeof listener->anthropometry);
     const Head *measured = listener->measured;
     if (measured) {
         digest_bytes(digest, measured->spectra_db.data, matrix_bytes(measured->spectra_db));

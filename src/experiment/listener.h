@@ -8,7 +8,7 @@
 enum { LISTENER_MAX_FITTED = 100 };
 
 typedef struct Listener {
-    Anthropometry measures;
+    Anthropometry anthropometry;
 
     /* Measurements, if any: a conditioned head at their own level, and the dataset's direction for
      * each of its own. The first `fitted` are well spread. */
@@ -26,8 +26,8 @@ typedef struct Listener {
     float own_colour_db[FULL_BINS];
 } Listener;
 
-/* A pinna measure given for one ear stands for the other too. `examination` may be NULL. */
-Listener *listener_new(const Anthropometry *measures, const Examination *examination,
+/* A pinna feature given for one ear stands for the other too. `examination` may be NULL. */
+Listener *listener_new(const Anthropometry *anthropometry, const Examination *examination,
                        const Dataset *dataset);
 
 /* Hands the listener to the engine, and returns the name for SETTING_LISTENER. */

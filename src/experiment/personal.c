@@ -14,19 +14,20 @@ enum { MAX_HELD_OUT = 15 };
  * and SONICOM in quiet and noisy simulated rooms. The mean's errors hardly change with it. */
 static const double SD_PER_MISFIT = 0.24, QUADRANTS_PER_MISFIT = 6;
 
-static Settings like_measures(Settings settings, const Listener *listener, const Method *method)
+static Settings like_anthropometry(Settings settings, const Listener *listener,
+                                   const Method *method)
 {
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        if (isnan(listener->measures.slots[measure]))
+    for (size_t feature = 0; feature < EAR_FEATURES; feature++) {
+        if (isnan(listener->anthropometry.slots[feature]))
             settings =
-                settings_including(settings, &SETTING_WITHOUT, MEASURES[measure].choice.name);
+                settings_including(settings, &SETTING_WITHOUT, FEATURES[feature].choice.name);
     }
     return settings_with(settings, &SETTING_CONDITIONS,
                          method == &METHOD_MEAN ? "none" : method->choice.name);
 }
 
-static Settings like_measurements(Settings settings, const Listener *listener, const Method *method,
-                                  const Dataset *dataset)
+static Settings like_measured_directions(Settings settings, const Listener *listener,
+                                         const Method *method, const Dataset *dataset)
 {
     g_autoptr(GString) directions = g_string_new(NULL);
     for (size_t i = 0; i < listener->fitted; i++)
@@ -41,16 +42,16 @@ static Settings like_measurements(Settings settings, const Listener *listener, c
 bool personal_everyone(Engine *engine, Settings settings, Request *request, GError **error)
 {
     Experiment experiment;
-    if (!experiment_choose_subjects(&experiment, engine, &STUDY_FROM_MEASUREMENTS, settings, error))
+    if (!experiment_choose_subjects(&experiment, engine, &STUDY_SPARSE, settings, error))
         return false;
     *request = (Request){.stage = &STAGE_TRAINING_EVERYWHERE,
                          .settings = experiment_case(&experiment, &METHOD_MEAN, FOLD_NOBODY)};
     return true;
 }
 
-const Method *personal_usual_method(bool has_measurements)
+const Method *personal_usual_method(bool has_measured_directions)
 {
-    return method_named(has_measurements ? "hybrid" : "ridge");
+    return method_named(has_measured_directions ? "hybrid" : "ridge");
 }
 
 /* Unlike a study's row for it, the mean gets the contrast that was asked for. */
@@ -65,9 +66,9 @@ bool personal_prepare(Personal *personal, Engine *engine, Settings settings, Lis
                       const Method *method, GError **error)
 {
     const Dataset *dataset = engine_data(engine, settings_text(settings, &SETTING_DATA));
-    const Study *study = listener->measured ? &STUDY_FROM_MEASUREMENTS : &STUDY_FROM_MEASURES;
-    settings = listener->measured ? like_measurements(settings, listener, method, dataset)
-                                  : like_measures(settings, listener, method);
+    const Study *study = listener->measured ? &STUDY_SPARSE : &STUDY_ANTHROPOMETRIC;
+    settings = listener->measured ? like_measured_directions(settings, listener, method, dataset)
+                                  : like_anthropometry(settings, listener, method);
     const char *name = listener_register(engine, listener);
 
     Experiment *experiment = &personal->experiment;

@@ -20,7 +20,7 @@ typedef struct Personal {
 bool personal_everyone(Engine *engine, Settings settings, Request *request, GError **error);
 
 /* What the commands and the screen use unless told otherwise. */
-const Method *personal_usual_method(bool has_measurements);
+const Method *personal_usual_method(bool has_measured_directions);
 
 /* Takes the listener, whom the engine then keeps. The method is one of study 2 if there are
  * measurements. `settings` name the data, and may set the method's own and the contrast. */

@@ -86,7 +86,7 @@ bool predictions_restore_contrast(const Call *call, const Heads *heads, GError *
     return contrast && work_continues(&call->work, error);
 }
 
-void predict_itds(const Call *call, const TrainingSet *training, const Anthropometry *measures,
+void predict_itds(const Call *call, const TrainingSet *training, const Anthropometry *anthropometry,
                   const Head *head)
 {
     if (method_of(call->settings)->uses == USES_NOTHING) {
@@ -96,6 +96,6 @@ void predict_itds(const Call *call, const TrainingSet *training, const Anthropom
     const Split *split = training->split;
     g_autofree const Anthropometry **theirs = g_new(const Anthropometry *, training->count);
     for (size_t i = 0; i < training->count; i++)
-        theirs[i] = &cohort_subject(split->cohort, split->training[i])->measures;
-    itds_by_measures(training->heads, theirs, training->count, measures, head->itds_us);
+        theirs[i] = &cohort_subject(split->cohort, split->training[i])->anthropometry;
+    itds_by_anthropometry(training->heads, theirs, training->count, anthropometry, head->itds_us);
 }

@@ -52,5 +52,5 @@ bool predictions_restore_contrast(const Call *call, const Heads *heads, GError *
 
 /* Sets the time differences of a whole head from the listener's anthropometry, if the method in
  * hand uses anything of a listener. `training` is from STAGE_TRAINING_EVERYWHERE. */
-void predict_itds(const Call *call, const TrainingSet *training, const Anthropometry *measures,
+void predict_itds(const Call *call, const TrainingSet *training, const Anthropometry *anthropometry,
                   const Head *head);

@@ -126,7 +126,7 @@ static bool take_request(Result *result, const Experiment *experiment, const Run
 static bool is_distortion(const Request *request)
 {
     return request->stage == &STAGE_SCORES &&
-           settings_choice(request->settings, &SETTING_METRIC) == 0;
+           settings_choice(request->settings, &SETTING_SCORE_IN_HAND) == 0;
 }
 
 void result_take(Result *result, const Experiment *experiment, const Run *run, size_t first,

@@ -5,7 +5,7 @@
 
 static const Score *score_in_hand(const Call *call)
 {
-    return score_at(settings_choice(call->settings, &SETTING_METRIC));
+    return score_at(settings_choice(call->settings, &SETTING_SCORE_IN_HAND));
 }
 
 /* Moves the readings into the array of Observation. */
@@ -65,7 +65,7 @@ static void *score_predictions(const Call *call, size_t *bytes, GError **error)
 }
 
 const Stage STAGE_SCORES = {.phase = "score",
-                            .reads = SETTING_LIST(&SETTING_STUDY, &SETTING_METRIC),
+                            .reads = SETTING_LIST(&SETTING_STUDY, &SETTING_SCORE_IN_HAND),
                             .compute = score_predictions,
                             .free = (GDestroyNotify)g_array_unref};
 
@@ -100,6 +100,6 @@ static void *score_references(const Call *call, size_t *bytes, GError **error)
 }
 
 const Stage STAGE_REFERENCE_SCORES = {.phase = "score",
-                                      .reads = SETTING_LIST(SPLIT_READS, &SETTING_METRIC),
+                                      .reads = SETTING_LIST(SPLIT_READS, &SETTING_SCORE_IN_HAND),
                                       .compute = score_references,
                                       .free = (GDestroyNotify)g_array_unref};

@@ -278,12 +278,12 @@ static Predictions *made_whole(const ListenerCase *listener, const MeasuredDirec
     }
     if (!predictions_restore_contrast(call, heads, error))
         return NULL;
-    const Anthropometry measures =
-        listener->outsider ? listener->outsider->measures : anthropometry_unknown();
+    const Anthropometry anthropometry =
+        listener->outsider ? listener->outsider->anthropometry : anthropometry_unknown();
     for (size_t i = 0; i < heads->count; i++) {
         const size_t count = given->counts.values[i];
-        predict_itds(call, home, &measures, &heads->at[i]);
-        if (method->uses != USES_MEASUREMENTS)
+        predict_itds(call, home, &anthropometry, &heads->at[i]);
+        if (method->uses != USES_MEASURED_DIRECTIONS)
             continue;
         keep_measurements(given, listener->outsider ? given->measured->count : count,
                           &heads->at[i]);
@@ -294,8 +294,8 @@ static Predictions *made_whole(const ListenerCase *listener, const MeasuredDirec
         predictions->has_measured_itds =
             itds_are_held(directions, measured_us, count, heads->at[i].itds_us);
         if (predictions->has_measured_itds &&
-            !itds_by_measurements(home->heads, home->count, directions, measured_us, count,
-                                  heads->at[i].itds_us, error))
+            !itds_by_measured_directions(home->heads, home->count, directions, measured_us, count,
+                                         heads->at[i].itds_us, error))
             return NULL;
     }
     return g_steal_pointer(&predictions);
@@ -448,7 +448,7 @@ static size_t shared_bytes(G_GNUC_UNUSED Settings settings, const Workload *work
     return heads * EAR_COUNT * workload->direction_count * FULL_BINS * sizeof(float);
 }
 
-const Study STUDY_FROM_MEASUREMENTS = {
+const Study STUDY_SPARSE = {
     .choice = {"sparse", "2",
                "Complete HRTF sets from a few measurements, leaving one out (study 2)"},
     .method_noun = "method",
@@ -457,7 +457,7 @@ const Study STUDY_FROM_MEASUREMENTS = {
                              &SETTING_TEST_ON, &SETTING_ALSO_TRAIN, EXTERNAL_SETTINGS),
     .methods = &SETTING_METHODS,
     .costly = SETTING_LIST(&SETTING_SUBJECTS, &SETTING_SEED, LAYOUT_SETTINGS),
-    .gives = USES_MEASUREMENTS,
+    .gives = USES_MEASURED_DIRECTIONS,
     .leaves_one_out = true,
     .counts = &SETTING_MEASUREMENTS,
     .uses_own_directions = true,

@@ -2,7 +2,7 @@
 
 #include "scores/score.h"
 
-static const Study *const STUDIES[] = {&STUDY_FROM_MEASURES, &STUDY_FROM_MEASUREMENTS};
+static const Study *const STUDIES[] = {&STUDY_ANTHROPOMETRIC, &STUDY_SPARSE};
 
 const Study *study_at(size_t index)
 {

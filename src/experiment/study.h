@@ -40,7 +40,7 @@ typedef struct Study {
     const Stage *answers;     /* where it keeps a method's own heads, from which those are made */
 } Study;
 
-extern const Study STUDY_FROM_MEASURES, STUDY_FROM_MEASUREMENTS;
+extern const Study STUDY_ANTHROPOMETRIC, STUDY_SPARSE;
 
 /* NULL past the last, or if there is none. */
 const Study *study_at(size_t index);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LEAST_WITH_MEASURES = 3, MOST_NAMED = 5 };
+enum { LEAST_WITH_ANTHROPOMETRY = 3, MOST_NAMED = 5 };
 
 const Setting SETTING_EVERYONE = {
     .name = "everyone",
@@ -19,9 +19,9 @@ typedef struct Needs {
     bool is_for_folds;
     bool needs_grid;
     bool takes_everyone; /* or else only the subjects of a table that the database's paper took */
-    bool any_measure;
-    const Method *neediest; /* the first that needs certain measures, or NULL */
-    bool measures[EAR_MEASURES];
+    bool any_feature;
+    const Method *neediest; /* the first that needs certain features, or NULL */
+    bool anthropometry[EAR_FEATURES];
 } Needs;
 
 static Needs needs_of(const Study *study, Settings settings)
@@ -32,31 +32,37 @@ static Needs needs_of(const Study *study, Settings settings)
     g_autoptr(GPtrArray) methods = study_chosen_methods(study, settings);
     for (size_t i = 0; i < methods->len; i++) {
         const Method *method = methods->pdata[i];
-        needs.any_measure |= method->uses == USES_MEASURES;
-        for (size_t measure = 0; method->needs_measure && measure < EAR_MEASURES; measure++)
-            needs.measures[measure] |= method->needs_measure(settings, measure);
-        if (method->needs_measure && !needs.neediest)
+        needs.any_feature |= method->uses == USES_ANTHROPOMETRY;
+        for (size_t feature = 0; method->needs_feature && feature < EAR_FEATURES; feature++)
+            needs.anthropometry[feature] |= method->needs_feature(settings, feature);
+        if (method->needs_feature && !needs.neediest)
             needs.neediest = method;
     }
     return needs;
 }
 
-static bool has_measure(const Subject *subject, size_t measure)
+static bool has_feature(const Subject *subject, size_t feature)
 {
-    return !isnan(anthropometry_at(&subject->measures, measure, EAR_LEFT)) &&
-           !isnan(anthropometry_at(&subject->measures, measure, EAR_RIGHT));
+    return !isnan(anthropometry_at(&subject->anthropometry, feature, EAR_LEFT)) &&
+           !isnan(anthropometry_at(&subject->anthropometry, feature, EAR_RIGHT));
 }
 
-typedef enum { TAKES_PART, HAS_NO_MEASURES, LACKS_AN_INPUT, IS_NOT_THE_PAPERS, STANDINGS } Standing;
+typedef enum {
+    TAKES_PART,
+    HAS_NO_ANTHROPOMETRY,
+    LACKS_AN_INPUT,
+    IS_NOT_THE_PAPERS,
+    STANDINGS
+} Standing;
 
 static Standing standing_of(const Subject *subject, const Needs *needs)
 {
-    if (!subject->has_measures && needs->any_measure)
-        return HAS_NO_MEASURES;
+    if (!subject->has_anthropometry && needs->any_feature)
+        return HAS_NO_ANTHROPOMETRY;
     if (!needs->takes_everyone && subject->left_out && subject->dataset->table)
-        return subject->has_measures ? IS_NOT_THE_PAPERS : HAS_NO_MEASURES;
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        if (needs->measures[measure] && !has_measure(subject, measure))
+        return subject->has_anthropometry ? IS_NOT_THE_PAPERS : HAS_NO_ANTHROPOMETRY;
+    for (size_t feature = 0; feature < EAR_FEATURES; feature++) {
+        if (needs->anthropometry[feature] && !has_feature(subject, feature))
             return LACKS_AN_INPUT;
     }
     return TAKES_PART;
@@ -70,29 +76,29 @@ static void add_subjects(GPtrArray *subjects, const Dataset *dataset, const Need
     }
 }
 
-/* The needed measures that most of the database's subjects lack, with commas between. */
+/* The needed features that most of the database's subjects lack, with commas between. */
 static char *mostly_lacking(const Dataset *dataset, const Needs *needs)
 {
     GString *lacking = g_string_new(NULL);
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+    for (size_t feature = 0; feature < EAR_FEATURES; feature++) {
         size_t count = 0;
         for (size_t i = 0; i < dataset->subjects->len; i++)
-            count += has_measure(dataset_subject(dataset, i), measure);
-        if (needs->measures[measure] && 2 * count < dataset->subjects->len)
-            text_join(lacking, ", ", MEASURES[measure].choice.name);
+            count += has_feature(dataset_subject(dataset, i), feature);
+        if (needs->anthropometry[feature] && 2 * count < dataset->subjects->len)
+            text_join(lacking, ", ", FEATURES[feature].choice.name);
     }
     return g_string_free(lacking, false);
 }
 
 static bool refuse(const Dataset *dataset, const Needs *needs, size_t usable, GError **error)
 {
-    if (!dataset->table && needs->any_measure)
+    if (!dataset->table && needs->any_feature)
         return fail(error, ERROR_DATA,
                     "study 1 needs a table of body measurements, and in %s %s; earmap sparse works "
                     "without one",
                     dataset->folder, dataset_subject(dataset, 0)->left_out);
     g_autofree char *lacking = mostly_lacking(dataset, needs);
-    if (*lacking && usable < LEAST_WITH_MEASURES)
+    if (*lacking && usable < LEAST_WITH_ANTHROPOMETRY)
         return fail(error, ERROR_DATA,
                     "%s needs %s, which the subjects of %s lack; give %s ridge, which takes any "
                     "body measurements, or other %s",
@@ -102,7 +108,7 @@ static bool refuse(const Dataset *dataset, const Needs *needs, size_t usable, GE
         error, ERROR_DATA,
         "study 1 needs %d people with its body measurements, and %s has %zu; earmap info says "
         "what is missing",
-        LEAST_WITH_MEASURES, dataset->folder, usable);
+        LEAST_WITH_ANTHROPOMETRY, dataset->folder, usable);
 }
 
 static bool choose_home(const Dataset *dataset, const Needs *needs, Settings settings,
@@ -111,7 +117,7 @@ static bool choose_home(const Dataset *dataset, const Needs *needs, Settings set
     add_subjects(home, dataset, needs);
     const size_t people = dataset_people((const void *)home->pdata, home->len),
                  limit = settings_count(settings, &SETTING_SUBJECTS);
-    if (needs->is_for_folds && people < LEAST_WITH_MEASURES)
+    if (needs->is_for_folds && people < LEAST_WITH_ANTHROPOMETRY)
         return refuse(dataset, needs, people, error);
     if (limit > home->len)
         return fail(error, ERROR_USAGE, NAMING("subjects") " cannot be %zu; there are only %u%s",
@@ -128,11 +134,11 @@ static gboolean is_same_database(const void *a, const void *b)
            (first->folder && second->folder && file_is_same(first->folder, second->folder));
 }
 
-/* Other databases need not have any one measure: what they lack counts as the mean. */
+/* Other databases need not have any one feature: what they lack counts as the mean. */
 static bool choose_others(Engine *engine, const char *names, Needs needs, GPtrArray *seen,
                           GPtrArray *subjects, GError **error)
 {
-    memset(needs.measures, 0, sizeof needs.measures);
+    memset(needs.anthropometry, 0, sizeof needs.anthropometry);
     g_auto(GStrv) each = g_strsplit(names, DATABASE_SEPARATOR, 0);
     for (char **name = each; *name; name++) {
         const Dataset *dataset = engine_data(engine, *name);
@@ -175,17 +181,17 @@ bool subjects_choose(Engine *engine, const Study *study, Settings *settings, GEr
     return true;
 }
 
-/* Such as "x5 (20) or d3 (9)": the needed measures that some of the subjects lack. */
+/* Such as "x5 (20) or d3 (9)": the needed features that some of the subjects lack. */
 static void append_gaps(GString *text, const GPtrArray *subjects, const Needs *needs)
 {
     const char *separator = "";
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
+    for (size_t feature = 0; feature < EAR_FEATURES; feature++) {
         size_t count = 0;
-        for (size_t i = 0; needs->measures[measure] && i < subjects->len; i++)
-            count += !has_measure(subjects->pdata[i], measure);
+        for (size_t i = 0; needs->anthropometry[feature] && i < subjects->len; i++)
+            count += !has_feature(subjects->pdata[i], feature);
         if (count == 0)
             continue;
-        g_string_append_printf(text, "%s%s (%zu)", separator, MEASURES[measure].choice.name, count);
+        g_string_append_printf(text, "%s%s (%zu)", separator, FEATURES[feature].choice.name, count);
         separator = " or ";
     }
 }
@@ -199,7 +205,7 @@ static GPtrArray *subjects_with(Standing standing, const Dataset *dataset, const
     GPtrArray *subjects = g_ptr_array_new();
     for (size_t i = 0; i < dataset->subjects->len; i++) {
         const Standing own = standing_of(dataset_subject(dataset, i), needs);
-        if ((is_the_papers && own == HAS_NO_MEASURES ? IS_NOT_THE_PAPERS : own) == standing)
+        if ((is_the_papers && own == HAS_NO_ANTHROPOMETRY ? IS_NOT_THE_PAPERS : own) == standing)
             g_ptr_array_add(subjects, dataset->subjects->pdata[i]);
     }
     return subjects;
@@ -223,7 +229,7 @@ static char *left_out_for(Standing standing, const Dataset *dataset, const Needs
                                ((const Subject *)subjects->pdata[i])->name);
     g_string_append(text,
                     subjects->len > MOST_NAMED ? " and others) for lack of " : ") for lack of ");
-    if (standing == HAS_NO_MEASURES)
+    if (standing == HAS_NO_ANTHROPOMETRY)
         return g_string_free(g_string_append(text, "body measurements"), false);
     append_gaps(text, subjects, needs);
     g_string_append(
@@ -241,7 +247,7 @@ void subjects_note_left_out(const Experiment *experiment, GStrvBuilder *notes)
         if (i > 0 && dataset == cohort_subject(cohort, i - 1)->dataset)
             continue;
         if (i > 0)
-            memset(needs.measures, 0, sizeof needs.measures);
+            memset(needs.anthropometry, 0, sizeof needs.anthropometry);
         for (Standing standing = TAKES_PART + 1; standing < STANDINGS; standing++) {
             g_autofree char *note = left_out_for(standing, dataset, &needs);
             if (note)

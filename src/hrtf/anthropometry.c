@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-const Measure MEASURES[EAR_MEASURES] = {
+const Feature FEATURES[EAR_FEATURES] = {
     {{"x1", "head width", "Side to side, just in front of the ears"}, 15, 1, 10, 21},
     {{"x2", "head height", "From the chin to the top of the head"}, 21.5, 1.2, 14, 30},
     {{"x3", "head depth", "From the forehead to the back of the head"}, 20, 1.2, 13, 28},
@@ -74,75 +74,75 @@ const Measure MEASURES[EAR_MEASURES] = {
      90},
 };
 
-const size_t PAPER_MEASURES[PAPER_FEATURES] = {HEAD_DEPTH,     PINNA_OFFSET_BACK, CAVUM_WIDTH,
-                                               FOSSA_HEIGHT,   PINNA_HEIGHT,      PINNA_WIDTH,
-                                               PINNA_ROTATION, PINNA_FLARE};
+const size_t PAPER_FEATURES[PAPER_FEATURE_COUNT] = {HEAD_DEPTH,     PINNA_OFFSET_BACK, CAVUM_WIDTH,
+                                                    FOSSA_HEIGHT,   PINNA_HEIGHT,      PINNA_WIDTH,
+                                                    PINNA_ROTATION, PINNA_FLARE};
 
-const Measure *slot_measure(size_t slot)
+const Feature *slot_feature(size_t slot)
 {
-    return &MEASURES[slot < EAR_MEASURES ? slot : slot - PINNA_MEASURES];
+    return &FEATURES[slot < EAR_FEATURES ? slot : slot - PINNA_FEATURES];
 }
 
 const char *slot_unit(size_t slot)
 {
-    return slot_measure(slot) >= &MEASURES[PINNA_ROTATION] ? "degrees" : "cm";
+    return slot_feature(slot) >= &FEATURES[PINNA_ROTATION] ? "degrees" : "cm";
 }
 
 static const char *side_of(size_t slot, const char *left, const char *right)
 {
-    if (slot < BODY_MEASURES)
+    if (slot < BODY_FEATURES)
         return "";
-    return slot < EAR_MEASURES ? left : right;
+    return slot < EAR_FEATURES ? left : right;
 }
 
 char *slot_symbol(size_t slot)
 {
-    return g_strconcat(side_of(slot, "L_", "R_"), slot_measure(slot)->choice.name, NULL);
+    return g_strconcat(side_of(slot, "L_", "R_"), slot_feature(slot)->choice.name, NULL);
 }
 
 char *slot_name(size_t slot)
 {
-    return g_strconcat(side_of(slot, "left ", "right "), slot_measure(slot)->choice.label, NULL);
+    return g_strconcat(side_of(slot, "left ", "right "), slot_feature(slot)->choice.label, NULL);
 }
 
 bool slot_check(size_t slot, double value, GError **error)
 {
-    const Measure *measure = slot_measure(slot);
-    if (value >= measure->least && value <= measure->most)
+    const Feature *feature = slot_feature(slot);
+    if (value >= feature->least && value <= feature->most)
         return true;
     g_autofree char *symbol = slot_symbol(slot), *name = slot_name(slot);
     return fail(error, ERROR_DATA,
                 "%s (%s) cannot be %g %s; it is usually %.3g to %.3g, so check the unit", symbol,
-                name, value, slot_unit(slot), measure->typical - 2.5 * measure->spread,
-                measure->typical + 2.5 * measure->spread);
+                name, value, slot_unit(slot), feature->typical - 2.5 * feature->spread,
+                feature->typical + 2.5 * feature->spread);
 }
 
 Anthropometry anthropometry_unknown(void)
 {
-    Anthropometry measures = {0};
-    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++)
-        measures.slots[slot] = NAN;
-    return measures;
+    Anthropometry anthropometry = {0};
+    for (size_t slot = 0; slot < FEATURE_SLOTS; slot++)
+        anthropometry.slots[slot] = NAN;
+    return anthropometry;
 }
 
-size_t anthropometry_gaps(const Anthropometry *measures)
+size_t anthropometry_gaps(const Anthropometry *anthropometry)
 {
     size_t gaps = 0;
-    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++)
-        gaps += !isfinite(measures->slots[slot]);
+    for (size_t slot = 0; slot < FEATURE_SLOTS; slot++)
+        gaps += !isfinite(anthropometry->slots[slot]);
     return gaps;
 }
 
 bool anthropometry_is_same(const Anthropometry *a, const Anthropometry *b)
 {
-    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
+    for (size_t slot = 0; slot < FEATURE_SLOTS; slot++) {
         if (a->slots[slot] != b->slots[slot] && !(isnan(a->slots[slot]) && isnan(b->slots[slot])))
             return false;
     }
-    return MEASURE_SLOTS - anthropometry_gaps(a) >= PAPER_FEATURES;
+    return FEATURE_SLOTS - anthropometry_gaps(a) >= PAPER_FEATURE_COUNT;
 }
 
-char *anthropometry_set_aside(Anthropometry *measures, Convention taken, Convention wants)
+char *anthropometry_set_aside(Anthropometry *anthropometry, Convention taken, Convention wants)
 {
     static const char *const names[] = {
         [CONVENTION_CIPIC] = "CIPIC", [CONVENTION_HUTUBS] = "HUTUBS"};
@@ -152,10 +152,10 @@ char *anthropometry_set_aside(Anthropometry *measures, Convention taken, Convent
         return NULL;
     g_autoptr(GString) symbols = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(differing); i++) {
-        double *left = &measures->slots[measure_slot(differing[i], EAR_LEFT)];
-        double *right = &measures->slots[measure_slot(differing[i], EAR_RIGHT)];
+        double *left = &anthropometry->slots[feature_slot(differing[i], EAR_LEFT)];
+        double *right = &anthropometry->slots[feature_slot(differing[i], EAR_RIGHT)];
         if (!isnan(*left) || !isnan(*right))
-            text_join(symbols, ", ", MEASURES[differing[i]].choice.name);
+            text_join(symbols, ", ", FEATURES[differing[i]].choice.name);
         *left = *right = NAN;
     }
     if (symbols->len == 0)

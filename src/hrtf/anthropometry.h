@@ -6,7 +6,7 @@
 
 #include <glib.h>
 
-enum { BODY_MEASURES = 17, PINNA_LENGTHS = 8, PINNA_ANGLES = 2, PINNA_MEASURES = 10 };
+enum { BODY_FEATURES = 17, PINNA_LENGTHS = 8, PINNA_ANGLES = 2, PINNA_FEATURES = 10 };
 
 /* The measurements that bear on one ear: the body's, x1 to x17, and then its pinna's, d1 to d8,
  * theta1 and theta2. */
@@ -18,45 +18,45 @@ enum {
     NECK_HEIGHT = 6,
     SHOULDER_WIDTH = 11,
     HEAD_CIRCUMFERENCE = 15,
-    CYMBA_HEIGHT = BODY_MEASURES + 1,
+    CYMBA_HEIGHT = BODY_FEATURES + 1,
     CAVUM_WIDTH,
     FOSSA_HEIGHT,
     PINNA_HEIGHT,
     PINNA_WIDTH,
-    CAVUM_DEPTH = BODY_MEASURES + 7,
+    CAVUM_DEPTH = BODY_FEATURES + 7,
     PINNA_ROTATION,
     PINNA_FLARE,
-    EAR_MEASURES,
+    EAR_FEATURES,
 };
 
 /* A listener has a slot for each measurement of the body, the left pinna and the right. */
-enum { MEASURE_SLOTS = EAR_MEASURES + PINNA_MEASURES };
+enum { FEATURE_SLOTS = EAR_FEATURES + PINNA_FEATURES };
 
-INLINE size_t measure_slot(size_t measure, Ear ear)
+INLINE size_t feature_slot(size_t feature, Ear ear)
 {
-    return measure >= BODY_MEASURES && ear == EAR_RIGHT ? measure + PINNA_MEASURES : measure;
+    return feature >= BODY_FEATURES && ear == EAR_RIGHT ? feature + PINNA_FEATURES : feature;
 }
 
 /* In centimetres and degrees. A gap is NAN. */
 typedef struct Anthropometry {
-    double slots[MEASURE_SLOTS];
+    double slots[FEATURE_SLOTS];
     const char *others; /* optional: see other_columns.h */
 } Anthropometry;
 
-INLINE double anthropometry_at(const Anthropometry *measures, size_t measure, Ear ear)
+INLINE double anthropometry_at(const Anthropometry *anthropometry, size_t feature, Ear ear)
 {
-    return measures->slots[measure_slot(measure, ear)];
+    return anthropometry->slots[feature_slot(feature, ear)];
 }
 
-typedef struct Measure {
+typedef struct Feature {
     Choice choice;          /* its symbol, its name and how to take it */
     double typical, spread; /* of adults, roughly: a mean and a standard deviation */
     double least, most;     /* beyond these a value can only be a slip */
-} Measure;
+} Feature;
 
-extern const Measure MEASURES[EAR_MEASURES];
+extern const Feature FEATURES[EAR_FEATURES];
 
-const Measure *slot_measure(size_t slot);
+const Feature *slot_feature(size_t slot);
 const char *slot_unit(size_t slot);
 
 /* Such as x1 or L_d5, and head width or left pinna height. Free with g_free. */
@@ -69,7 +69,7 @@ bool slot_check(size_t slot, double value, GError **error);
 /* All gaps. */
 Anthropometry anthropometry_unknown(void);
 
-size_t anthropometry_gaps(const Anthropometry *measures);
+size_t anthropometry_gaps(const Anthropometry *anthropometry);
 
 /* Whether enough is known of two listeners, and all of it equal, to take them for one. */
 bool anthropometry_is_same(const Anthropometry *a, const Anthropometry *b);
@@ -80,8 +80,8 @@ typedef enum { CONVENTION_CIPIC, CONVENTION_HUTUBS } Convention;
 
 /* Makes gaps of those five if the measurements were not `taken` as the model `wants`. Returns a
  * remark that names the ones that had a value, or NULL if none had. Free it with g_free. */
-char *anthropometry_set_aside(Anthropometry *measures, Convention taken, Convention wants);
+char *anthropometry_set_aside(Anthropometry *anthropometry, Convention taken, Convention wants);
 
 /* The measurements that Grijalva et al. give their network. */
-enum { PAPER_FEATURES = 8 };
-extern const size_t PAPER_MEASURES[PAPER_FEATURES];
+enum { PAPER_FEATURE_COUNT = 8 };
+extern const size_t PAPER_FEATURES[PAPER_FEATURE_COUNT];

@@ -100,13 +100,13 @@ size_t cohort_known_people(const Cohort *cohort)
     return dataset_people((const void *)cohort->subjects->pdata, cohort->home_count);
 }
 
-Anthropometry cohort_measures(const Cohort *cohort, size_t subject)
+Anthropometry cohort_anthropometry(const Cohort *cohort, size_t subject)
 {
-    Anthropometry measures = cohort_subject(cohort, subject)->measures;
-    g_free(anthropometry_set_aside(&measures,
+    Anthropometry anthropometry = cohort_subject(cohort, subject)->anthropometry;
+    g_free(anthropometry_set_aside(&anthropometry,
                                    dataset_convention(cohort_subject(cohort, subject)->dataset),
                                    dataset_convention(cohort_subject(cohort, 0)->dataset)));
-    return measures;
+    return anthropometry;
 }
 
 static void recordings_free(Recordings *recordings)
@@ -124,7 +124,7 @@ static bool read_subject(void *context, size_t index, GError **error)
     const Subject *subject = cohort_subject(recordings->cohort, index);
     g_autoptr(Responses) responses = dataset_read(subject->dataset, subject, error);
     if (responses)
-        head_measure(&recordings->heads[index], responses);
+        head_feature(&recordings->heads[index], responses);
     return responses != NULL;
 }
 

@@ -39,8 +39,8 @@ INLINE const Subject *cohort_subject(const Cohort *cohort, size_t subject)
     return cohort->subjects->pdata[subject];
 }
 
-/* A subject's measures, less those that the home database defines otherwise. */
-Anthropometry cohort_measures(const Cohort *cohort, size_t subject);
+/* A subject's anthropometry, without the features that the home database defines otherwise. */
+Anthropometry cohort_anthropometry(const Cohort *cohort, size_t subject);
 
 /* What its subjects' files hold. */
 typedef struct Recordings {

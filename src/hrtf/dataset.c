@@ -47,14 +47,15 @@ void dataset_free(Dataset *dataset)
 }
 
 Subject *dataset_add(Dataset *dataset, const char *name, const char *source,
-                     const Anthropometry *measures)
+                     const Anthropometry *anthropometry)
 {
     Subject *subject = g_new(Subject, 1);
     *subject = (Subject){.dataset = dataset,
                          .name = g_strdup(name),
                          .source = g_strdup(source),
-                         .measures = measures ? *measures : anthropometry_unknown(),
-                         .has_measures = measures && anthropometry_gaps(measures) < MEASURE_SLOTS,
+                         .anthropometry = anthropometry ? *anthropometry : anthropometry_unknown(),
+                         .has_anthropometry =
+                             anthropometry && anthropometry_gaps(anthropometry) < FEATURE_SLOTS,
                          .person = dataset->subjects->len,
                          .remark_lock = PTHREAD_MUTEX_INITIALIZER};
     if (!dataset->is_simulated)
@@ -123,8 +124,8 @@ void dataset_seal(Dataset *dataset)
 {
     for (size_t i = 0; i < dataset->subjects->len; i++) {
         for (size_t j = 0; j < i; j++) {
-            if (anthropometry_is_same(&dataset_subject(dataset, i)->measures,
-                                      &dataset_subject(dataset, j)->measures))
+            if (anthropometry_is_same(&dataset_subject(dataset, i)->anthropometry,
+                                      &dataset_subject(dataset, j)->anthropometry))
                 dataset_join(dataset, i, j);
         }
     }

@@ -18,12 +18,12 @@ typedef struct Subject {
     const Dataset *dataset; /* that it belongs to */
     char *name;
     char *source; /* where its responses are */
-    Anthropometry measures;
-    bool has_measures; /* at least one */
-    char *row;         /* what the table of measures calls it, or NULL if it has no row */
+    Anthropometry anthropometry;
+    bool has_anthropometry; /* at least one */
+    char *row;              /* what the anthropometry table calls it, or NULL if it has no row */
 
-    /* Why study 1 does without it, or NULL. Either it has no measures, or it has some but is not
-     * one of the 35 subjects of CIPIC that the paper took. */
+    /* Why study 1 does without it, or NULL. Either it has no anthropometry, or it has some but is
+     * not one of the 35 subjects of CIPIC that the paper took. */
     char *left_out;
 
     /* The first subject of the dataset that the table or the names show to be the same listener.
@@ -40,11 +40,11 @@ struct Dataset {
     char *folder; /* NULL if simulated */
     bool is_simulated;
     GPtrArray *subjects;
-    GPtrArray *absent;        /* of Subject: those whose responses are missing or cannot be used */
-    GPtrArray *files;         /* the paths of all that it is made of, used or not */
-    char *table;              /* the file of measures, or NULL */
-    bool has_hutubs_measures; /* five of which differ from CIPIC's */
-    char *fingerprint;        /* changes with any of its files */
+    GPtrArray *absent; /* of Subject: those whose responses are missing or cannot be used */
+    GPtrArray *files;  /* the paths of all that it is made of, used or not */
+    char *table;       /* the anthropometry table, or NULL */
+    bool has_hutubs_convention; /* five of which differ from CIPIC's */
+    char *fingerprint;          /* changes with any of its files */
 
     Direction *directions; /* that every subject has */
     size_t direction_count;
@@ -60,9 +60,9 @@ Dataset *dataset_new(const char *name, const char *folder, Direction *directions
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
-/* `measures` may be NULL. */
+/* `anthropometry` may be NULL. */
 Subject *dataset_add(Dataset *dataset, const char *name, const char *source,
-                     const Anthropometry *measures);
+                     const Anthropometry *anthropometry);
 void dataset_add_absent(Dataset *dataset, const char *name, const char *reason);
 
 /* Counts a file as part of the database. dataset_add() does so for a subject's. */
@@ -74,7 +74,7 @@ void subject_add_remark(const Subject *subject, const char *remark);
 /* Makes two subjects one person. */
 void dataset_join(Dataset *dataset, size_t first, size_t second);
 
-/* To be called once all are added. Subjects with identical measures become one person. */
+/* To be called once all are added. Subjects with identical features become one person. */
 void dataset_seal(Dataset *dataset);
 
 /* Whether its files are as they were when it was sealed. */
@@ -87,7 +87,7 @@ INLINE const Subject *dataset_subject(const Dataset *dataset, size_t index)
 
 INLINE Convention dataset_convention(const Dataset *dataset)
 {
-    return dataset->has_hutubs_measures ? CONVENTION_HUTUBS : CONVENTION_CIPIC;
+    return dataset->has_hutubs_convention ? CONVENTION_HUTUBS : CONVENTION_CIPIC;
 }
 
 /* How many people some subjects of one dataset are, by Subject.person. */

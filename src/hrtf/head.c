@@ -20,7 +20,7 @@ Head *head_new(const Direction *directions, size_t count, size_t bins)
 Head *head_of(const Responses *responses, size_t bins)
 {
     Head *head = head_new(responses->directions, responses->direction_count, bins);
-    head_measure(head, responses);
+    head_feature(head, responses);
     return head;
 }
 
@@ -51,7 +51,7 @@ static double ratio_in_band(const Head *head, size_t direction)
            energy_in_band(head_spectrum(head, EAR_RIGHT, direction), bins);
 }
 
-void head_measure(const Head *head, const Responses *responses)
+void head_feature(const Head *head, const Responses *responses)
 {
     spectra_of(responses, head->spectra_db);
     itds_of(responses, head->itds_us);

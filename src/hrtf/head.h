@@ -22,7 +22,7 @@ void head_free(Head *head);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Head, head_free)
 
 /* Sets a head of the same directions from responses. */
-void head_measure(const Head *head, const Responses *responses);
+void head_feature(const Head *head, const Responses *responses);
 
 /* Copies all but the directions from a head of the same size and band. */
 void head_assign(const Head *head, const Head *from);

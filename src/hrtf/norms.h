@@ -4,14 +4,14 @@
 #include "base/matrix.h"
 #include "hrtf/anthropometry.h"
 
-typedef struct MeasureNorms {
-    double means[EAR_MEASURES], deviations[EAR_MEASURES]; /* over both ears of those who have it */
-} MeasureNorms;
+typedef struct FeatureNorms {
+    double means[EAR_FEATURES], deviations[EAR_FEATURES]; /* over both ears of those who have it */
+} FeatureNorms;
 
-MeasureNorms norms_of(const Anthropometry *listeners, size_t count);
+FeatureNorms norms_of(const Anthropometry *listeners, size_t count);
 
-/* A new matrix, [listener and ear][measure], with NAN for what is lacking or does not vary. */
-Matrix standard_scores(const MeasureNorms *norms, const Anthropometry *listeners, size_t count);
+/* A new matrix, [listener and ear][feature], with NAN for what is lacking or does not vary. */
+Matrix standard_scores(const FeatureNorms *norms, const Anthropometry *listeners, size_t count);
 
 /* Within three deviations, since regression beyond the training range gives harsh treble. */
 INLINE float score_limited(float score)

@@ -27,16 +27,16 @@ void other_columns_add(GString *columns, const char *name, Ear ear, double value
                                g_ascii_dtostr(number, sizeof number, value));
 }
 
-double other_column_at(const Anthropometry *measures, const char *name, Ear ear)
+double other_column_at(const Anthropometry *anthropometry, const char *name, Ear ear)
 {
     g_autofree char *start = g_strdup_printf(LINE_START, column_key(name), (int)ear);
-    const char *line = measures->others ? strstr(measures->others, start) : NULL;
+    const char *line = anthropometry->others ? strstr(anthropometry->others, start) : NULL;
     return line ? g_ascii_strtod(line + strlen(start), NULL) : NAN;
 }
 
-void other_columns_list(const Anthropometry *measures, GPtrArray *keys)
+void other_columns_list(const Anthropometry *anthropometry, GPtrArray *keys)
 {
-    for (const char *line = measures->others; line && *line; line = strchr(line + 1, '\n')) {
+    for (const char *line = anthropometry->others; line && *line; line = strchr(line + 1, '\n')) {
         g_autofree char *key = g_strndup(line + 1, strcspn(line + 1, " "));
         if (!g_ptr_array_find(keys, intern(key), NULL))
             g_ptr_array_add(keys, (void *)intern(key));

@@ -11,7 +11,7 @@ const char *column_key(const char *name);
 void other_columns_add(GString *columns, const char *name, Ear ear, double value);
 
 /* NAN if the listener has none. */
-double other_column_at(const Anthropometry *measures, const char *name, Ear ear);
+double other_column_at(const Anthropometry *anthropometry, const char *name, Ear ear);
 
 /* Adds the listener's keys to an array of them, unless they are in it. */
-void other_columns_list(const Anthropometry *measures, GPtrArray *keys);
+void other_columns_list(const Anthropometry *anthropometry, GPtrArray *keys);

@@ -33,7 +33,7 @@ typedef struct Registry {
 static void list_method(const Registry *lists, const Method *method)
 {
     g_ptr_array_add(lists->all, (void *)method);
-    g_ptr_array_add(method->uses == USES_MEASURES ? lists->conditions : lists->completers,
+    g_ptr_array_add(method->uses == USES_ANTHROPOMETRY ? lists->conditions : lists->completers,
                     (void *)method);
 }
 

@@ -23,7 +23,7 @@ typedef struct Problem {
 
     /* For a method that uses body measurements: those of some listeners. The directions are the
      * grid's. */
-    const Anthropometry *measures;
+    const Anthropometry *anthropometry;
     const Grid *grid;
 
     /* For one that uses measured directions: one listener at as many directions as the highest
@@ -44,7 +44,7 @@ typedef struct Footprint {
     size_t kept, each_fold;
 } Footprint;
 
-typedef enum { USES_NOTHING, USES_MEASURES, USES_MEASUREMENTS } Uses;
+typedef enum { USES_NOTHING, USES_ANTHROPOMETRY, USES_MEASURED_DIRECTIONS } Uses;
 
 typedef struct Method {
     Choice choice;
@@ -67,7 +67,7 @@ typedef struct Method {
     bool (*check)(Settings settings, GError **error);
 
     /* Whether a subject must have this measurement, of both ears. */
-    bool (*needs_measure)(Settings settings, size_t measure);
+    bool (*needs_feature)(Settings settings, size_t feature);
 
     /* If it goes through an embedding: which, and of what kind of spectra. */
     const struct Embedder *embedder;

@@ -41,7 +41,7 @@ static double limited_score(double value, double mean, double deviation)
 
 /* Sets each training head's size, and returns the listener's. A size is the sum of
  * the standard scores of the head measurements that the listener has; a gap counts as the mean. */
-static double head_sizes(const Anthropometry *const *measures, size_t count,
+static double head_sizes(const Anthropometry *const *anthropometry, size_t count,
                          const Anthropometry *listener, double *sizes)
 {
     static const size_t slots[] = {HEAD_WIDTH, HEAD_DEPTH, HEAD_CIRCUMFERENCE};
@@ -50,8 +50,8 @@ static double head_sizes(const Anthropometry *const *measures, size_t count,
     for (size_t s = 0; s < G_N_ELEMENTS(slots); s++) {
         size_t known_count = 0;
         for (size_t i = 0; i < count; i++)
-            if (isfinite(measures[i]->slots[slots[s]]))
-                known[known_count++] = measures[i]->slots[slots[s]];
+            if (isfinite(anthropometry[i]->slots[slots[s]]))
+                known[known_count++] = anthropometry[i]->slots[slots[s]];
         if (known_count < 2 || !isfinite(listener->slots[slots[s]]))
             continue;
         const double mean = gsl_stats_mean(known, 1, known_count);
@@ -59,18 +59,18 @@ static double head_sizes(const Anthropometry *const *measures, size_t count,
         if (deviation <= 1e-6 * mean)
             continue;
         for (size_t i = 0; i < count; i++)
-            sizes[i] += limited_score(measures[i]->slots[slots[s]], mean, deviation);
+            sizes[i] += limited_score(anthropometry[i]->slots[slots[s]], mean, deviation);
         own_size += limited_score(listener->slots[slots[s]], mean, deviation);
     }
     return own_size;
 }
 
-void itds_by_measures(const Head *training, const Anthropometry *const *measures, size_t count,
-                      const Anthropometry *listener, float *itds_us)
+void itds_by_anthropometry(const Head *training, const Anthropometry *const *anthropometry,
+                           size_t count, const Anthropometry *listener, float *itds_us)
 {
     itds_by_mean(training, count, itds_us);
     g_autofree double *sizes = g_new0(double, count);
-    const double own_size = head_sizes(measures, count, listener, sizes);
+    const double own_size = head_sizes(anthropometry, count, listener, sizes);
     double along = 0, squares = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t direction = 0; direction < training->count; direction++) {
@@ -250,9 +250,9 @@ bool itds_are_held(const uint32_t *directions, const float *measured_us, size_t 
     return 2 * small <= lateral;
 }
 
-bool itds_by_measurements(const Head *training, size_t count, const uint32_t *directions,
-                          const float *measured_us, size_t measured_count, float *itds_us,
-                          GError **error)
+bool itds_by_measured_directions(const Head *training, size_t count, const uint32_t *directions,
+                                 const float *measured_us, size_t measured_count, float *itds_us,
+                                 GError **error)
 {
     g_auto(TimedHeads) population = population_of(training, count);
     g_autofree float *means_us = g_new(float, training->count);

@@ -1,13 +1,14 @@
 #include "methods/training_set.h"
 
 /* For the subjects from `first` up to `end`, who are of one database. */
-static MeasureNorms standardize(const TrainingSet *set, size_t first, size_t end)
+static FeatureNorms standardize(const TrainingSet *set, size_t first, size_t end)
 {
-    g_autofree Anthropometry *measures = g_new(Anthropometry, end - first);
+    g_autofree Anthropometry *anthropometry = g_new(Anthropometry, end - first);
     for (size_t i = first; i < end; i++)
-        measures[i - first] = cohort_measures(set->split->cohort, set->split->training[i]);
-    const MeasureNorms norms = norms_of(measures, end - first);
-    g_auto(Matrix) scores = standard_scores(&norms, measures, end - first);
+        anthropometry[i - first] =
+            cohort_anthropometry(set->split->cohort, set->split->training[i]);
+    const FeatureNorms norms = norms_of(anthropometry, end - first);
+    g_auto(Matrix) scores = standard_scores(&norms, anthropometry, end - first);
     memcpy(matrix_row(set->scores, EAR_COUNT * first), scores.data, matrix_bytes(scores));
     return norms;
 }
@@ -36,7 +37,7 @@ static TrainingSet *summarize(const Split *split, size_t count, const Heads *hea
     *set = (TrainingSet){.split = split,
                          .count = count,
                          .heads = g_new0(Head, 2 * count),
-                         .scores = matrix_new(EAR_COUNT * count, EAR_MEASURES),
+                         .scores = matrix_new(EAR_COUNT * count, EAR_FEATURES),
                          .storage = g_ptr_array_new_with_free_func((GDestroyNotify)heads_free)};
     for (size_t i = 0; i < count; i++)
         set->heads[i] = heads->at[split->training[i]];

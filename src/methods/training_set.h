@@ -12,8 +12,8 @@ typedef struct TrainingSet {
     Head *heads; /* and after them their mirror images, if it was given those */
     Head *mean;
 
-    MeasureNorms norms; /* of the home subjects */
-    Matrix scores;      /* standard scores, [subject and ear][measure]; NAN for a gap */
+    FeatureNorms norms; /* of the home subjects */
+    Matrix scores;      /* standard scores, [subject and ear][feature]; NAN for a gap */
     GPtrArray *storage;
 } TrainingSet;
 

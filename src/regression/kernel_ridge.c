@@ -43,7 +43,7 @@ static Matrix centring_of(const RowOwner *owners, size_t count)
     return centring;
 }
 
-/* A new matrix, [home row][row], of weights that give a target less the mean of the other people
+/* A new matrix, [home row][row], of weights that give a target minus the mean of the other people
  * at home. */
 static Matrix contrasts_of(const RowOwner *owners, size_t count, size_t home_rows)
 {

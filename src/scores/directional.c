@@ -71,8 +71,9 @@ static void measure(const Scoring *scoring, GArray *readings)
 }
 
 const Score SCORE_DIRECTIONAL = {
-    .choice = {"directional", "Directional SD",
-               "SD less each ear's direction-independent part, which differs between laboratories"},
+    .choice =
+        {"directional", "Directional SD",
+         "SD without each ear's direction-independent part, which differs between laboratories"},
     .quantities = QUANTITIES,
     .suits_other_databases = true,
     .measure = measure,

@@ -32,11 +32,11 @@ const Setting SETTING_METRICS = {
     .help = "The scores to report: sd, directional, lsd, ild, itd, localization or all",
     .choice = score_choice,
     .settings_of = score_settings};
-const Setting SETTING_METRIC = {.name = "score-in-hand",
-                                .kind = &KIND_CHOICE,
-                                .initial = "sd",
-                                .choice = score_choice,
-                                .settings_of = score_settings};
+const Setting SETTING_SCORE_IN_HAND = {.name = "score-in-hand",
+                                       .kind = &KIND_CHOICE,
+                                       .initial = "sd",
+                                       .choice = score_choice,
+                                       .settings_of = score_settings};
 
 const Score *score_named(const char *name)
 {

@@ -73,7 +73,7 @@ const Score *score_of(const Quantity *quantity);
 const Quantity *quantity_beside(const Quantity *quantity);
 
 /* The scores to report; and the one in hand, for the stages. */
-extern const Setting SETTING_METRICS, SETTING_METRIC;
+extern const Setting SETTING_METRICS, SETTING_SCORE_IN_HAND;
 
 /* Those chosen, and always the first, spectral distortion: summaries and findings go by it. */
 bool score_is_run(const Score *score, Settings settings);

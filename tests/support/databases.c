@@ -15,10 +15,10 @@ void write_subject(const char *path, size_t subject, double level_db)
 
 void write_database(const char *folder, Laboratory laboratory)
 {
-    const size_t first_slot = laboratory.has_only_pinna ? BODY_MEASURES : 0;
+    const size_t first_slot = laboratory.has_only_pinna ? BODY_FEATURES : 0;
     g_autoptr(Dataset) cohort = simulated_open(laboratory.first + laboratory.count);
     g_autoptr(GString) table = g_string_new("SubjectID");
-    for (size_t slot = first_slot; slot < MEASURE_SLOTS; slot++) {
+    for (size_t slot = first_slot; slot < FEATURE_SLOTS; slot++) {
         g_autofree char *symbol = slot_symbol(slot);
         g_string_append_printf(table, ",%s", symbol);
     }
@@ -27,11 +27,11 @@ void write_database(const char *folder, Laboratory laboratory)
         g_autofree char *path = g_strdup_printf("%s/s%zu.sofa", folder, subject + 1);
         write_subject(path, subject, laboratory.level_db);
         g_string_append_printf(table, "\n%zu", subject + 1);
-        for (size_t slot = first_slot; slot < MEASURE_SLOTS; slot++) {
+        for (size_t slot = first_slot; slot < FEATURE_SLOTS; slot++) {
             g_string_append_c(table, ',');
-            if (i >= laboratory.lacking_d6 || slot_measure(slot) != &MEASURES[PINNA_WIDTH])
+            if (i >= laboratory.lacking_d6 || slot_feature(slot) != &FEATURES[PINNA_WIDTH])
                 g_string_append_printf(table, "%.3f",
-                                       dataset_subject(cohort, subject)->measures.slots[slot]);
+                                       dataset_subject(cohort, subject)->anthropometry.slots[slot]);
         }
     }
     g_autofree char *path = g_build_filename(folder, "measures.csv", NULL);

@@ -10,7 +10,7 @@ typedef struct Laboratory {
     size_t lacking_d6;   /* the first so many do */
 } Laboratory;
 
-/* SOFA files at a seventh of the grid's directions, and a table of measures. */
+/* SOFA files at a seventh of the grid's directions, and an anthropometry table. */
 void write_database(const char *folder, Laboratory laboratory);
 
 /* The file that such a database has for a simulated subject. */

@@ -75,7 +75,7 @@ static char *graph_finding(const EarCases *cases)
 static GPtrArray *error_plots(const EarCases *cases)
 {
     g_autoptr(Result) result = result_of_case(cases, 0);
-    Plot *plot = plot_new(g_strdup("Spectral distortion, less the mean's"), "", "Difference (dB)");
+    Plot *plot = plot_new(g_strdup("Spectral distortion minus the mean's"), "", "Difference (dB)");
     plot_set_subtitle(plot, "paired 95%% intervals");
     g_autoptr(GPtrArray) methods = result_methods(result, NULL);
     const Row mean = {METHOD_MEAN.choice.name, 0};
@@ -215,9 +215,8 @@ static char *completion_finding(const EarCases *cases)
         result_estimate(result, (Row){METHOD_MEAN.choice.name, shown.count}, METRIC_SD).mean);
 }
 
-const EarKind EARS_GRAPH = {&STUDY_FROM_MEASURES, add_embedding, graph_plots, graph_finding};
-const EarKind EARS_ERRORS = {&STUDY_FROM_MEASURES, add_study, error_plots, error_finding};
-const EarKind EARS_HEARING = {&STUDY_FROM_MEASURES, add_study, hearing_plots, hearing_finding};
-const EarKind EARS_COMPLETION = {&STUDY_FROM_MEASUREMENTS, add_study, completion_plots,
-                                 completion_finding};
-const EarKind EARS_BUDGET = {&STUDY_FROM_MEASURES, add_budget, budget_plots, budget_finding};
+const EarKind EARS_GRAPH = {&STUDY_ANTHROPOMETRIC, add_embedding, graph_plots, graph_finding};
+const EarKind EARS_ERRORS = {&STUDY_ANTHROPOMETRIC, add_study, error_plots, error_finding};
+const EarKind EARS_HEARING = {&STUDY_ANTHROPOMETRIC, add_study, hearing_plots, hearing_finding};
+const EarKind EARS_COMPLETION = {&STUDY_SPARSE, add_study, completion_plots, completion_finding};
+const EarKind EARS_BUDGET = {&STUDY_ANTHROPOMETRIC, add_budget, budget_plots, budget_finding};

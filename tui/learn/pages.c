@@ -45,7 +45,7 @@ static Table *tabulate_coordinates(const Workbench *bench)
 static Table *tabulate_scores(const Workbench *bench)
 {
     const Shading *classes = feed_value(&bench->points, &STAGE_CLASSES);
-    Table *table = scores_table_new(classes->categories != NULL);
+    Table *table = fidelity_table_new(classes->categories != NULL);
     for (size_t i = 0; i < workbench_panel_count(bench); i++) {
         const Distances *distances = workbench_value(bench, i, &STAGE_DISTANCES);
         const Fidelity *fidelity = workbench_value(bench, i, &STAGE_FIDELITY);
@@ -53,8 +53,8 @@ static Table *tabulate_scores(const Workbench *bench)
         const Run *run = feed_shown(workbench_panel(bench, i));
         const char *label = embedder_choice(i)->label;
         if (distances && fidelity && accuracy) {
-            scores_table_add(table, label, settings_count(bench->settings, &SETTING_PICTURE_DIMS),
-                             fidelity, accuracy, distances);
+            fidelity_table_add(table, label, settings_count(bench->settings, &SETTING_PICTURE_DIMS),
+                               fidelity, accuracy, distances);
             continue;
         }
         table_row(table, TONE_FAINT, "%s", label);

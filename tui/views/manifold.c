@@ -413,7 +413,7 @@ const View VIEW_MANIFOLD = {
              "two methods side by side.",
     .actions = ACTIONS,
     .pane_count = 1,
-    .study = &STUDY_FROM_MEASURES,
+    .study = &STUDY_ANTHROPOMETRIC,
     .needs_study = true,
     .state_size = sizeof(ManifoldView),
     .start = start,

@@ -19,7 +19,7 @@
 
 extern const View VIEW_RUNS;
 
-typedef enum { PAGE_SAVED, PAGE_FIGURES, PAGE_SWEEP, PAGE_MEASURES, PAGE_COUNT } Page;
+typedef enum { PAGE_SAVED, PAGE_FIGURES, PAGE_SWEEP, PAGE_FEATURES, PAGE_COUNT } Page;
 static const char *const PAGE_NAMES[] = {"Saved runs", "Figures", "Sweep", "Anthropometry"};
 
 enum { PANE_FIRST = 1, PANE_SECOND };
@@ -149,7 +149,7 @@ static Table *table(App *app, void *state)
         const Sweep sweep = sweeper_sweep(&view->sweeper);
         return sweep.study ? ranking_table(&sweep, sweep_quantity(app, view)) : NULL;
     }
-    if (view->page == PAGE_MEASURES)
+    if (view->page == PAGE_FEATURES)
         return ablation_run_table(&view->ranker, app_quantity(app));
     if (!browser_entry(&view->browser))
         return NULL;
@@ -169,7 +169,7 @@ static const char *sweep_source(const Sweeper *sweeper)
 static const char *source(App *app, void *state)
 {
     const RunsView *view = state;
-    if (view->page == PAGE_MEASURES)
+    if (view->page == PAGE_FEATURES)
         return NULL;
     if (view->page == PAGE_SWEEP)
         return sweep_source(&view->sweeper);
@@ -253,7 +253,7 @@ static void draw_sweep(App *app, RunsView *view, const Canvas *canvas, Rect body
         plot_widget_draw_all(canvas, body, panels, !is_on_ranking);
 }
 
-static void draw_measures(App *app, RunsView *view, const Canvas *canvas, Rect body)
+static void draw_features(App *app, RunsView *view, const Canvas *canvas, Rect body)
 {
     g_autoptr(Table) ranking = table(app, view);
     table_widget_draw(canvas, body, ranking, &view->scroll, true);
@@ -263,9 +263,9 @@ static void draw_measures(App *app, RunsView *view, const Canvas *canvas, Rect b
 static const char *notice(App *app, RunsView *view)
 {
     const AblationRun *ranker = &view->ranker;
-    if (view->page == PAGE_MEASURES && (ranker->refusal || run_error(ranker->run)))
+    if (view->page == PAGE_FEATURES && (ranker->refusal || run_error(ranker->run)))
         return (ranker->refusal ? ranker->refusal : run_error(ranker->run))->message;
-    if (view->page == PAGE_MEASURES)
+    if (view->page == PAGE_FEATURES)
         return score_is_run(score_of(app_quantity(app)), ranker->ablation.experiment.settings)
                    ? NULL
                    : "The Study view does not compute that score. Press y for another.";
@@ -297,7 +297,7 @@ static void draw(App *app, void *state, const Canvas *canvas, Rect body)
     else if (view->page == PAGE_SWEEP)
         draw_sweep(app, view, canvas, body);
     else
-        draw_measures(app, view, canvas, body);
+        draw_features(app, view, canvas, body);
 }
 
 static char *hint(App *app, void *state)
@@ -307,7 +307,7 @@ static char *hint(App *app, void *state)
         return NULL;
     if (view->page == PAGE_SWEEP)
         return sweeper_progress(&view->sweeper);
-    if (view->page == PAGE_MEASURES) {
+    if (view->page == PAGE_FEATURES) {
         g_autofree char *progress = ablation_run_progress(&view->ranker);
         return g_strconcat(progress, " With the Study view's settings.", NULL);
     }
@@ -338,7 +338,7 @@ static char *explain(G_GNUC_UNUSED App *app, void *state)
                        "method in one cell, with its paired difference from the population mean. "
                        "Holm's p allows for "
                        "the number of rows. Pin a row to test the others against its cell.",
-        [PAGE_MEASURES] =
+        [PAGE_FEATURES] =
             ("What each body measurement adds to a prediction: alone, and after all the "
              "others. A negative difference helps."),
     };
@@ -422,7 +422,7 @@ static Entry marked_row(App *app, RunsView *view)
 /* Of the marked run, cell or sweep; NULL if there is none, or it has not finished. */
 static const char *marked_id(App *app, RunsView *view)
 {
-    if (view->page == PAGE_MEASURES || notice(app, view))
+    if (view->page == PAGE_FEATURES || notice(app, view))
         return NULL;
     if (view->page != PAGE_SWEEP) {
         const RunEntry *entry = browser_entry(&view->browser);
@@ -487,7 +487,7 @@ static void sort(G_GNUC_UNUSED App *app, void *state, G_GNUC_UNUSED int key)
 static void choose_method(App *app, void *state, int key)
 {
     RunsView *view = state;
-    if (view->page == PAGE_MEASURES)
+    if (view->page == PAGE_FEATURES)
         ablation_run_next_method(&view->ranker, app, key);
     else if (view->page == PAGE_SAVED)
         browser_next_method(&view->browser, key);
@@ -512,7 +512,7 @@ static bool move_to_run(App *app, Settings settings, const void *study, GError *
 static void restore(App *app, void *state, G_GNUC_UNUSED int key)
 {
     RunsView *view = state;
-    if (view->page == PAGE_MEASURES || notice(app, view))
+    if (view->page == PAGE_FEATURES || notice(app, view))
         return;
     const Result *run = view->page == PAGE_SWEEP ? marked_row(app, view).result
                                                  : browser_entry(&view->browser)->head;
@@ -551,7 +551,7 @@ static void open_marked(App *app, void *state, G_GNUC_UNUSED int key)
 {
     RunsView *view = state;
     const RunEntry *entry = browser_entry(&view->browser);
-    if (view->page == PAGE_MEASURES || notice(app, view))
+    if (view->page == PAGE_FEATURES || notice(app, view))
         return;
     if (view->page == PAGE_SWEEP) {
         const Entry marked = marked_row(app, view);
@@ -572,7 +572,7 @@ static void update(App *app, void *state, bool is_shown)
     RunsView *view = state;
     RunBrowser *browser = &view->browser;
     sweeper_update(&view->sweeper, app);
-    ablation_run_update(&view->ranker, app, is_shown && view->page == PAGE_MEASURES);
+    ablation_run_update(&view->ranker, app, is_shown && view->page == PAGE_FEATURES);
     if (is_shown && browser->order.quantity != app_quantity(app)) {
         RunOrder order = browser->order;
         order.quantity = app_quantity(app);
@@ -589,7 +589,7 @@ static void update(App *app, void *state, bool is_shown)
 
 static size_t panes_now(const void *state)
 {
-    return current_page(state) == PAGE_MEASURES ? PANE_FIRST : PANE_SECOND;
+    return current_page(state) == PAGE_FEATURES ? PANE_FIRST : PANE_SECOND;
 }
 
 static bool uses_key(const void *state, int key)
@@ -597,7 +597,7 @@ static bool uses_key(const void *state, int key)
     static const char *const keys[PAGE_COUNT] = {[PAGE_SAVED] = "\nGPvsSym",
                                                  [PAGE_FIGURES] = "GPvy",
                                                  [PAGE_SWEEP] = "\nGPvsy",
-                                                 [PAGE_MEASURES] = "ym"};
+                                                 [PAGE_FEATURES] = "ym"};
     const RunsView *view = state;
     if (view->page == PAGE_SWEEP && !view->sweeper.study)
         return key == 's';

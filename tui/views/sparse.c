@@ -142,13 +142,12 @@ static void start(App *app, void *state)
                                              &PAGE_BANDS, &PAGE_ERROR_MAP, &PAGE_MEDIAN,
                                              &PAGE_HEARD, &PAGE_PLAN,      NULL};
     SparseView *view = state;
-    *view = (SparseView){
-        .shared = {.pages = pages,
-                   .live = &view->live,
-                   .method = method_named("hybrid"),
-                   .count_index = 1},
-        .settings = app->given,
-        .live = {.study = &STUDY_FROM_MEASUREMENTS, .uses_store = app->study.uses_store}};
+    *view = (SparseView){.shared = {.pages = pages,
+                                    .live = &view->live,
+                                    .method = method_named("hybrid"),
+                                    .count_index = 1},
+                         .settings = app->given,
+                         .live = {.study = &STUDY_SPARSE, .uses_store = app->study.uses_store}};
 }
 
 static void clear(void *state)
@@ -223,7 +222,7 @@ const View VIEW_SPARSE = {
              "Each subject is held "
              "out in turn, and the methods learn from the others.",
     .actions = ACTIONS,
-    .study = &STUDY_FROM_MEASUREMENTS,
+    .study = &STUDY_SPARSE,
     .keeps_settings = study_view_keeps_settings,
     .state_size = sizeof(SparseView),
     .start = start,

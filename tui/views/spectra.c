@@ -162,7 +162,7 @@ const View VIEW_SPECTRA = {
     .about = "What the conditions of study 1 predict for one test subject, beside what was "
              "measured, and at which directions they go wrong.",
     .actions = ACTIONS,
-    .study = &STUDY_FROM_MEASURES,
+    .study = &STUDY_ANTHROPOMETRIC,
     .needs_study = true,
     .state_size = sizeof(StudyView),
     .start = start,

@@ -151,7 +151,7 @@ const View VIEW_STUDY = {
              "Change a setting, "
              "and the tables follow.",
     .actions = ACTIONS,
-    .study = &STUDY_FROM_MEASURES,
+    .study = &STUDY_ANTHROPOMETRIC,
     .keeps_settings = study_view_keeps_settings,
     .needs_study = true,
     .state_size = sizeof(StudyView),

@@ -1,7 +1,7 @@
 /* The You view: body measurements or measured directions, the spectra that they predict, their
  * file, and a listening test of it. */
+#include "report/anthropometry_form.h"
 #include "report/listening_report.h"
-#include "report/measure_form.h"
 #include "report/personal_report.h"
 #include "report/spectrum_plots.h"
 #include "tui/app.h"
@@ -29,7 +29,7 @@ typedef struct YouView {
 
 static void start(G_GNUC_UNUSED App *app, void *state)
 {
-    ((YouView *)state)->work.measures = anthropometry_unknown();
+    ((YouView *)state)->work.anthropometry = anthropometry_unknown();
 }
 
 static void clear(void *state)
@@ -93,7 +93,7 @@ static Table *table(G_GNUC_UNUSED App *app, void *state)
     if (shown_test(view))
         return trials_table(view->work.listening, 0);
     return shown_examination(view) ? examination_table(shown_examination(view))
-                                   : measure_form(&view->work.measures);
+                                   : anthropometry_form(&view->work.anthropometry);
 }
 
 static const char *source(G_GNUC_UNUSED App *app, void *state)
@@ -104,15 +104,15 @@ static const char *source(G_GNUC_UNUSED App *app, void *state)
 
 static void draw_form(YouView *view, const Canvas *canvas, Rect rect, bool has_focus)
 {
-    const Anthropometry *measures = &view->work.measures;
+    const Anthropometry *anthropometry = &view->work.anthropometry;
     g_autoptr(Table) form =
-        table_new("Your body: %zu given", MEASURE_SLOTS - anthropometry_gaps(measures));
+        table_new("Your body: %zu given", FEATURE_SLOTS - anthropometry_gaps(anthropometry));
     table_headings(form, (const char *[]){"cm or degrees", "value"}, 2);
-    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
+    for (size_t slot = 0; slot < FEATURE_SLOTS; slot++) {
         g_autofree char *name = slot_name(slot);
         table_row(form, TONE_PLAIN, "%.27s", name);
-        table_figure(form, TONE_STRONG, slot_measure(slot)->typical < 10 ? 2 : 1,
-                     measures->slots[slot]);
+        table_figure(form, TONE_STRONG, slot_feature(slot)->typical < 10 ? 2 : 1,
+                     anthropometry->slots[slot]);
     }
     view->form_scroll.selected = (int)view->slot + 1;
     table_widget_draw(canvas, rect, form, &view->form_scroll, has_focus);
@@ -182,8 +182,8 @@ static char *hint(App *app, void *state)
         return NULL;
     if (app_slot(app)->focus == PANE_SPECTRA)
         return g_strdup("The arrows go to another direction.");
-    const Choice *measure = &slot_measure(view->slot)->choice;
-    return g_strdup_printf("%s (CIPIC's %s)", measure->help, measure->name);
+    const Choice *feature = &slot_feature(view->slot)->choice;
+    return g_strdup_printf("%s (CIPIC's %s)", feature->help, feature->name);
 }
 
 static char *explain(G_GNUC_UNUSED App *app, void *state)
@@ -201,7 +201,7 @@ static char *explain(G_GNUC_UNUSED App *app, void *state)
                         "Before is its spectrum as recorded. "
                         "After is without the room's echoes and the colouration of the equipment. "
                         "Cut is how much of the recording was kept.");
-    const Choice *measure = &slot_measure(view->slot)->choice;
+    const Choice *feature = &slot_feature(view->slot)->choice;
     return g_strdup_printf("Under the cursor is %s: %s. The plot shows the spectrum that is "
                            "predicted for one of your ears, beside the mean. "
                            "The top line is the spectral distortion of this database's held-out "
@@ -210,21 +210,21 @@ static char *explain(G_GNUC_UNUSED App *app, void *state)
                            "contrast, which helps you to place sounds. "
                            "Its quadrant errors hold for those subjects and one model of hearing, "
                            "and are no forecast for you.",
-                           measure->name, measure->help);
+                           feature->name, feature->help);
 }
 
-static void set_measure(YouView *view, double value)
+static void set_feature(YouView *view, double value)
 {
-    view->work.measures.slots[view->slot] = value;
+    view->work.anthropometry.slots[view->slot] = value;
     view->work.is_prepared = false;
 }
 
 static void adjust(YouView *view, int direction)
 {
-    const Measure *measure = slot_measure(view->slot);
-    const double now = view->work.measures.slots[view->slot];
-    const double next = isnan(now) ? measure->typical : now + direction * measure->spread / 2;
-    set_measure(view, CLAMP(next, measure->least, measure->most));
+    const Feature *feature = slot_feature(view->slot);
+    const double now = view->work.anthropometry.slots[view->slot];
+    const double next = isnan(now) ? feature->typical : now + direction * feature->spread / 2;
+    set_feature(view, CLAMP(next, feature->least, feature->most));
 }
 
 static void move(App *app, void *state, int key)
@@ -240,7 +240,7 @@ static void move(App *app, void *state, int key)
     else if (app_slot(app)->focus == PANE_SPECTRA)
         view->direction = grid_size(grid) ? direction_by_key(grid, view->direction, key) : 0;
     else if (key == PRESS_UP || key == PRESS_DOWN)
-        view->slot = cycle(view->slot, MEASURE_SLOTS, key);
+        view->slot = cycle(view->slot, FEATURE_SLOTS, key);
     else
         adjust(view, key_direction(key));
 }
@@ -251,7 +251,7 @@ static void choose(G_GNUC_UNUSED App *app, void *state, int key)
     view->shows_notches ^= key == 'v' || key == 'V';
     view->ear = key == 'o' ? EAR_RIGHT - view->ear : view->ear;
     if (key == PRESS_BACKSPACE && view->page == PAGE_BODY)
-        set_measure(view, NAN);
+        set_feature(view, NAN);
 }
 
 static const char *page_name(G_GNUC_UNUSED const void *state, size_t index)
@@ -328,7 +328,7 @@ static bool take_value(G_GNUC_UNUSED App *app, const char *text, const void *sub
                     slot_unit(view->slot));
     if (*plain && !slot_check(view->slot, value, error))
         return false;
-    set_measure(view, *plain ? value : NAN);
+    set_feature(view, *plain ? value : NAN);
     return true;
 }
 
@@ -367,7 +367,7 @@ static void ask_for_value(App *app, void *state, int key)
     g_autofree char *name = slot_name(view->slot);
     g_autofree char *advice =
         g_strdup_printf("In %s; about %g is usual. An empty answer leaves it out.",
-                        slot_unit(view->slot), slot_measure(view->slot)->typical);
+                        slot_unit(view->slot), slot_feature(view->slot)->typical);
     prompt_open(app, name, advice, "", take_value, view);
 }
 

@@ -115,7 +115,7 @@ static bool write_export(void *data, G_GNUC_UNUSED const Work *work, GError **er
 {
     Export *export = data;
     if (export_is_plot(export->path))
-        return export_plots_sized(export->plots, export->source, export->path, export->size, error);
+        return export_plots(export->plots, export->source, export->path, export->size, error);
     /* Here, since freeing a long one takes time too. */
     g_autoptr(Table) table = g_steal_pointer(&export->table);
     if (export->late.make)

@@ -60,12 +60,12 @@ static bool check(Settings settings, GError **error)
 }
 
 /* So that regressors are compared on the same subjects. But few databases have all measurements. */
-static bool needs_measure(Settings settings, size_t measure)
+static bool needs_feature(Settings settings, size_t feature)
 {
     if (regressor_of(settings)->takes_gaps &&
         g_str_equal(settings_text(settings, &SETTING_INPUTS), "all"))
         return false;
-    return is_input(settings, OWN_INPUTS_PAPER, measure);
+    return is_input(settings, OWN_INPUTS_PAPER, feature);
 }
 
 static const Stage *const REPORTS[] = {&STAGE_REDUCTION_REPORT, &STAGE_REGRESSION_REPORT, NULL};
@@ -104,12 +104,12 @@ static Method put_together(const Spectra *spectra, const Embedder *embedder)
         .choice = {g_strdup_printf("%s-%s", spectra->choice.name, short_name(embedder)),
                    g_strdup_printf("%s-%s", spectra->choice.label, label),
                    g_strdup_printf("%s of %s", embedder->choice.label, spectra->choice.help)},
-        .uses = USES_MEASURES,
+        .uses = USES_ANTHROPOMETRY,
         .settings = embedder->invert ? WITH_INVERSE : WITHOUT_INVERSE,
         .predict = predict,
         .footprint = reduction_footprint,
         .check = check,
-        .needs_measure = needs_measure,
+        .needs_feature = needs_feature,
         .embedder = embedder,
         .spectra = spectra,
         .is_left_out_of_all = !is_in_paper,

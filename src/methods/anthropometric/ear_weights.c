@@ -112,7 +112,7 @@ Matrix ear_weights(const Problem *problem, OwnInputs own, size_t ears,
     const TrainingSet *training = problem->training;
     const Settings settings = problem->call->settings;
     g_auto(Matrix) trained_on = training_inputs(settings, own, training),
-                   scores = listener_inputs(settings, own, training, problem->measures,
+                   scores = listener_inputs(settings, own, training, problem->anthropometry,
                                             ears / EAR_COUNT);
     g_autofree Inputs *inputs = g_new0(Inputs, ears);
     for (size_t ear = 0; ear < ears; ear++) {

@@ -6,15 +6,15 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-static const Choice *measure_choice(size_t index)
+static const Choice *feature_choice(size_t index)
 {
-    return index < EAR_MEASURES ? &MEASURES[index].choice : NULL;
+    return index < EAR_FEATURES ? &FEATURES[index].choice : NULL;
 }
 
-static bool is_paper_measure(size_t measure)
+static bool is_paper_feature(size_t feature)
 {
-    for (size_t i = 0; i < PAPER_FEATURES; i++) {
-        if (PAPER_MEASURES[i] == measure)
+    for (size_t i = 0; i < PAPER_FEATURE_COUNT; i++) {
+        if (PAPER_FEATURES[i] == feature)
             return true;
     }
     return false;
@@ -22,7 +22,7 @@ static bool is_paper_measure(size_t measure)
 
 static bool is_other_column(const char *word)
 {
-    return *word && choice_named(measure_choice, word) == SIZE_MAX &&
+    return *word && choice_named(feature_choice, word) == SIZE_MAX &&
            !g_strv_contains((const char *[]){"own", "paper", "all", "none", NULL}, word);
 }
 
@@ -49,10 +49,10 @@ static char *parse_columns(const Setting *setting, const char *text)
     if (g_strv_contains(words, "none") || (has_own && !has_words))
         return NULL;
     g_autoptr(GString) names = g_string_new(has_own ? "own" : "");
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        if (g_strv_contains(words, "all") || (has_paper && is_paper_measure(measure)) ||
-            g_strv_contains(words, MEASURES[measure].choice.name))
-            text_join(names, ",", MEASURES[measure].choice.name);
+    for (size_t feature = 0; feature < EAR_FEATURES; feature++) {
+        if (g_strv_contains(words, "all") || (has_paper && is_paper_feature(feature)) ||
+            g_strv_contains(words, FEATURES[feature].choice.name))
+            text_join(names, ",", FEATURES[feature].choice.name);
     }
     size_t others = 0;
     for (size_t i = 0; words[i]; i++) {
@@ -81,7 +81,7 @@ const Setting SETTING_INPUTS = {
     .label = "Inputs",
     .help = "Columns of the table to train on, or paper, all, none, or each condition's own",
     .zero_word = "none",
-    .choice = measure_choice};
+    .choice = feature_choice};
 
 const Setting SETTING_WITHOUT = {
     .name = "without",
@@ -90,18 +90,18 @@ const Setting SETTING_WITHOUT = {
     .label = "Without",
     .help = "Body measurements that the test subjects do not give, such as x3,d5",
     .zero_word = "none",
-    .choice = measure_choice};
+    .choice = feature_choice};
 
 const Setting SETTING_ABLATED = {.name = "ablated", .kind = &KIND_SWITCH, .initial = "off"};
 
-bool is_input(Settings settings, OwnInputs own, size_t measure)
+bool is_input(Settings settings, OwnInputs own, size_t feature)
 {
     const char *inputs = settings_text(settings, &SETTING_INPUTS);
-    if (set_includes(inputs, "own") && (own == OWN_INPUTS_ALL || is_paper_measure(measure)))
+    if (set_includes(inputs, "own") && (own == OWN_INPUTS_ALL || is_paper_feature(feature)))
         return true;
     if (g_str_equal(inputs, "paper"))
-        return is_paper_measure(measure);
-    return settings_include(settings, &SETTING_INPUTS, MEASURES[measure].choice.name);
+        return is_paper_feature(feature);
+    return settings_include(settings, &SETTING_INPUTS, FEATURES[feature].choice.name);
 }
 
 char **other_columns_named(Settings settings, const Setting *setting)
@@ -134,7 +134,7 @@ char *other_columns_at_home(const Cohort *cohort)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     for (size_t i = 0; i < cohort->home_count; i++)
-        other_columns_list(&cohort_subject(cohort, i)->measures, keys);
+        other_columns_list(&cohort_subject(cohort, i)->anthropometry, keys);
     g_ptr_array_add(keys, NULL);
     return g_strjoinv(", ", (char **)keys->pdata);
 }
@@ -146,8 +146,8 @@ static bool check_named(const Cohort *cohort, Settings settings, const Setting *
     for (char **name = names; *name; name++) {
         bool is_known = false;
         for (size_t ear = 0; ear < EAR_COUNT * cohort->home_count; ear++)
-            is_known |= !isnan(other_column_at(&cohort_subject(cohort, ear / EAR_COUNT)->measures,
-                                               *name, ear % EAR_COUNT));
+            is_known |= !isnan(other_column_at(
+                &cohort_subject(cohort, ear / EAR_COUNT)->anthropometry, *name, ear % EAR_COUNT));
         if (is_known)
             continue;
         g_autofree char *columns = other_columns_at_home(cohort);
@@ -170,16 +170,16 @@ bool inputs_check(const Cohort *cohort, Settings settings, GError **error)
 /* A new matrix with the columns of `scores` that are inputs, and then room for so many others. */
 static Matrix pick_scores(Settings settings, OwnInputs own, Matrix scores, size_t others)
 {
-    size_t count = 0, measures[EAR_MEASURES];
-    for (size_t measure = 0; measure < EAR_MEASURES; measure++) {
-        if (is_input(settings, own, measure))
-            measures[count++] = measure;
+    size_t count = 0, anthropometry[EAR_FEATURES];
+    for (size_t feature = 0; feature < EAR_FEATURES; feature++) {
+        if (is_input(settings, own, feature))
+            anthropometry[count++] = feature;
     }
     Matrix picked = matrix_new(scores.rows, MAX(count + others, 1));
     picked.cols = count + others;
     for (size_t row = 0; row < scores.rows; row++) {
         for (size_t i = 0; i < count; i++)
-            matrix_row(picked, row)[i] = matrix_row(scores, row)[measures[i]];
+            matrix_row(picked, row)[i] = matrix_row(scores, row)[anthropometry[i]];
     }
     return picked;
 }
@@ -187,7 +187,7 @@ static Matrix pick_scores(Settings settings, OwnInputs own, Matrix scores, size_
 static double training_value(const Split *split, size_t ear, const char *name)
 {
     const Subject *subject = cohort_subject(split->cohort, split->training[ear / EAR_COUNT]);
-    return other_column_at(&subject->measures, name, ear % EAR_COUNT);
+    return other_column_at(&subject->anthropometry, name, ear % EAR_COUNT);
 }
 
 typedef struct Norm {
@@ -248,20 +248,20 @@ Matrix listener_inputs(Settings settings, OwnInputs own, const TrainingSet *trai
     return inputs;
 }
 
-Anthropometry measures_given(Settings settings, const Anthropometry *measures)
+Anthropometry features_given(Settings settings, const Anthropometry *anthropometry)
 {
-    Anthropometry given = *measures;
-    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
-        if (settings_include(settings, &SETTING_WITHOUT, slot_measure(slot)->choice.name))
+    Anthropometry given = *anthropometry;
+    for (size_t slot = 0; slot < FEATURE_SLOTS; slot++) {
+        if (settings_include(settings, &SETTING_WITHOUT, slot_feature(slot)->choice.name))
             given.slots[slot] = NAN;
     }
     return given;
 }
 
-void measures_keep_inputs(Settings settings, Anthropometry *measures)
+void anthropometry_keep_inputs(Settings settings, Anthropometry *anthropometry)
 {
-    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
-        if (!is_input(settings, OWN_INPUTS_ALL, (size_t)(slot_measure(slot) - MEASURES)))
-            measures->slots[slot] = NAN;
+    for (size_t slot = 0; slot < FEATURE_SLOTS; slot++) {
+        if (!is_input(settings, OWN_INPUTS_ALL, (size_t)(slot_feature(slot) - FEATURES)))
+            anthropometry->slots[slot] = NAN;
     }
 }

@@ -12,11 +12,11 @@ extern const Setting SETTING_ABLATED;
 
 typedef enum { OWN_INPUTS_ALL, OWN_INPUTS_PAPER } OwnInputs;
 
-enum { MOST_OTHER_INPUTS = 200, MOST_INPUTS = EAR_MEASURES + MOST_OTHER_INPUTS };
+enum { MOST_OTHER_INPUTS = 200, MOST_INPUTS = EAR_FEATURES + MOST_OTHER_INPUTS };
 
 /* Whether a method is trained on this one of CIPIC's measurements. `own` is what it takes unless
  * told otherwise. */
-bool is_input(Settings settings, OwnInputs own, size_t measure);
+bool is_input(Settings settings, OwnInputs own, size_t feature);
 
 /* A new list of the other columns that SETTING_INPUTS or SETTING_WITHOUT names. */
 char **other_columns_named(Settings settings, const Setting *setting);
@@ -37,7 +37,7 @@ Matrix listener_inputs(Settings settings, OwnInputs own, const TrainingSet *trai
                        const Anthropometry *listeners, size_t count);
 
 /* The listener's measurements, less those of CIPIC's that the settings withhold. */
-Anthropometry measures_given(Settings settings, const Anthropometry *measures);
+Anthropometry features_given(Settings settings, const Anthropometry *anthropometry);
 
 /* Makes gaps of the measurements that the settings keep from every method's training. */
-void measures_keep_inputs(Settings settings, Anthropometry *measures);
+void anthropometry_keep_inputs(Settings settings, Anthropometry *anthropometry);

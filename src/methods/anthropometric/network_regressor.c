@@ -127,7 +127,7 @@ static Matrix predict(const void *fitted, const Problem *problem, size_t listene
 {
     const Model *model = fitted;
     g_auto(Matrix) scores = listener_inputs(problem->call->settings, OWN_INPUTS_PAPER,
-                                            problem->training, problem->measures, listeners);
+                                            problem->training, problem->anthropometry, listeners);
     g_auto(Examples) unknown = {.design = design_for(problem->grid, scores, NULL, scores.rows)};
     const Matrix coordinates = network_predict(&model->network, &unknown.design);
     for (size_t i = 0; i < coordinates.rows * coordinates.stride; i++)

@@ -424,7 +424,7 @@ static Footprint footprint(Settings settings, const Workload *workload)
 const Method METHOD_RIDGE = {
     .choice = {"ridge", "Ridge",
                "earmap's own: ridge regression of an ear's difference from the mean"},
-    .uses = USES_MEASURES,
+    .uses = USES_ANTHROPOMETRY,
     .settings = SETTING_LIST(&SETTING_INPUTS, &SETTING_ABLATED, &SETTING_BAND, &SETTING_SMOOTHING),
     .predict = predict,
     .footprint = footprint,

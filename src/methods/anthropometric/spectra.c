@@ -28,7 +28,7 @@ const Spectra SPECTRA_FULL = {.choice = {"full", "Full", "the full HRTFs"}, .is_
 
 /* Directional transfer functions (Middlebrooks and Green 1990). */
 static const Spectra SPECTRA_DTF = {
-    .choice = {"dtf", "DTF", "the HRTFs less each ear's mean over directions"},
+    .choice = {"dtf", "DTF", "the HRTFs minus each ear's mean over directions"},
     .keep_part = remove_average,
 };
 

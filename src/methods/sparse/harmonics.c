@@ -103,7 +103,7 @@ static Footprint footprint(Settings settings, const Workload *workload)
 
 const Method METHOD_SH = {
     .choice = {"sh", "sh", "Fits spherical harmonics to the measured directions"},
-    .uses = USES_MEASUREMENTS,
+    .uses = USES_MEASURED_DIRECTIONS,
     .settings = SETTING_LIST(&SETTING_ORDER, &SETTING_PENALTY),
     .predict = predict,
     .keeps_to_paper_band = true,

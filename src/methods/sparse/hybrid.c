@@ -78,7 +78,7 @@ static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *work
 const Method METHOD_HYBRID = {
     .choice = {"hybrid", "hybrid",
                "Our method: a mix of stretched heads, then kriging of the rest"},
-    .uses = USES_MEASUREMENTS,
+    .uses = USES_MEASURED_DIRECTIONS,
     .predict = predict,
     .footprint = footprint,
 };

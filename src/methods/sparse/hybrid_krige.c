@@ -76,7 +76,7 @@ static Matrix pooled_blur(Matrix blur, size_t band)
     return filter;
 }
 
-/* Sets each layer, [direction][pooled bin], to that of an ear's spectra less the mean's. */
+/* Sets each layer, [direction][pooled bin], to that of an ear's spectra minus the mean's. */
 KERNEL static void take_layers(Matrix spectra_db, Matrix mean_db, Matrix filter, size_t band,
                                const Matrix *layers)
 {

@@ -77,7 +77,7 @@ static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *work
 
 const Method METHOD_KNN = {
     .choice = {"knn", "knn", "The mean of the training subjects most like the listener"},
-    .uses = USES_MEASUREMENTS,
+    .uses = USES_MEASURED_DIRECTIONS,
     .settings = SETTING_LIST(&SETTING_NEAREST),
     .predict = average_several,
     .keeps_to_paper_band = true,
@@ -86,7 +86,7 @@ const Method METHOD_KNN = {
 
 const Method METHOD_BEST_FIT = {
     .choice = {"best-fit", "best-fit", "The one training subject most like the listener"},
-    .uses = USES_MEASUREMENTS,
+    .uses = USES_MEASURED_DIRECTIONS,
     .predict = take_best,
     .keeps_to_paper_band = true,
     .footprint = footprint,

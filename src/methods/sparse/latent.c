@@ -167,7 +167,7 @@ static Footprint footprint(Settings settings, const Workload *workload)
 
 const Method METHOD_LVM = {
     .choice = {"lvm", "lvm", "A latent variable model of the magnitudes, bin by bin"},
-    .uses = USES_MEASUREMENTS,
+    .uses = USES_MEASURED_DIRECTIONS,
     .settings = SETTING_LIST(&SETTING_BASES, &SETTING_STEPS),
     .predict = predict,
     .keeps_to_paper_band = true,

@@ -27,7 +27,7 @@ typedef struct Group {
     size_t subjects, most;
     double ridge;
     Lanes *values;  /* X: [measurement][subject] */
-    Lanes *offsets; /* y: the listener less the mean */
+    Lanes *offsets; /* y: the listener minus the mean */
     Lanes *gram, *factor, *solution;
     Lanes *weights; /* [count][subject] */
 } Group;
@@ -227,7 +227,7 @@ static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *work
 
 const Method METHOD_LMMSE = {
     .choice = {"lmmse", "lmmse", "The linear estimate of least mean square error, bin by bin"},
-    .uses = USES_MEASUREMENTS,
+    .uses = USES_MEASURED_DIRECTIONS,
     .settings = SETTING_LIST(&SETTING_RIDGE),
     .predict = predict,
     .keeps_to_paper_band = true,

@@ -101,7 +101,7 @@ static Footprint footprint(G_GNUC_UNUSED Settings settings, const Workload *work
 const Method METHOD_LMMSE_AIC = {
     .choice = {"lmmse-aic", "lmmse-aic",
                "lmmse on the measured directions that Akaike's criterion selects"},
-    .uses = USES_MEASUREMENTS,
+    .uses = USES_MEASURED_DIRECTIONS,
     .settings = SETTING_LIST(&SETTING_AIC),
     .predict = predict,
     .keeps_to_paper_band = true,

@@ -34,7 +34,7 @@ static Footprint footprint(Settings settings, const Workload *workload)
 
 const Method METHOD_NAIVE_KNN = {
     .choice = {"naive-knn", "naive-knn", "Interpolates the nearest measured directions"},
-    .uses = USES_MEASUREMENTS,
+    .uses = USES_MEASURED_DIRECTIONS,
     .settings = SETTING_LIST(&SETTING_NEIGHBOURS),
     .predict = predict,
     .keeps_to_paper_band = true,

@@ -1,4 +1,4 @@
-#include "datasets/sofa/folder_measures.h"
+#include "datasets/sofa/folder_anthropometry.h"
 
 #include "base/files.h"
 #include "datasets/destination.h"
@@ -13,7 +13,7 @@
 typedef struct Candidate {
     const char *path;
     GArray *rows;
-    bool may_lack_measures; /* it need have none of CIPIC's */
+    bool may_lack_anthropometry; /* it need have none of CIPIC's */
     bool is_hutubs;
     char *remark; /* NULL if all was used */
 } Candidate;
@@ -44,8 +44,8 @@ static bool read_candidate(Candidate *candidate, GError **error)
     g_autoptr(Sheet) sheet = sheet_read(candidate->path, error);
     if (!sheet)
         return false;
-    candidate->rows = candidate->may_lack_measures ? other_columns_table_of(sheet, error)
-                                                   : measure_table_of(sheet, error);
+    candidate->rows = candidate->may_lack_anthropometry ? other_columns_table_of(sheet, error)
+                                                        : anthropometry_table_of(sheet, error);
     if (!candidate->rows)
         return false;
     candidate->is_hutubs = sheet_is_from_hutubs(sheet);
@@ -57,25 +57,27 @@ static bool read_candidate(Candidate *candidate, GError **error)
 }
 
 /* A value that can only be a typing error becomes a gap. */
-static void take_measures(Subject *subject, const Anthropometry *measures, bool takes_other_columns)
+static void take_anthropometry(Subject *subject, const Anthropometry *anthropometry,
+                               bool takes_other_columns)
 {
-    const bool is_of_other_columns = takes_other_columns && measures->others;
-    subject->measures = *measures;
+    const bool is_of_other_columns = takes_other_columns && anthropometry->others;
+    subject->anthropometry = *anthropometry;
     g_autoptr(GString) slips = g_string_new(NULL);
-    for (size_t slot = 0; slot < MEASURE_SLOTS; slot++) {
+    for (size_t slot = 0; slot < FEATURE_SLOTS; slot++) {
         g_autofree char *symbol = slot_symbol(slot);
-        if (!isnan(measures->slots[slot]) && !slot_check(slot, measures->slots[slot], NULL)) {
+        if (!isnan(anthropometry->slots[slot]) &&
+            !slot_check(slot, anthropometry->slots[slot], NULL)) {
             g_string_append_printf(slips, "%s%s = %g", slips->len ? ", " : "", symbol,
-                                   measures->slots[slot]);
-            subject->measures.slots[slot] = NAN;
+                                   anthropometry->slots[slot]);
+            subject->anthropometry.slots[slot] = NAN;
         }
     }
     if (slips->len)
         subject_add_remark(subject,
                            g_string_prepend(slips, "taken for typing errors and set aside: ")->str);
-    subject->has_measures =
-        anthropometry_gaps(&subject->measures) < MEASURE_SLOTS || is_of_other_columns;
-    if (!subject->has_measures)
+    subject->has_anthropometry =
+        anthropometry_gaps(&subject->anthropometry) < FEATURE_SLOTS || is_of_other_columns;
+    if (!subject->has_anthropometry)
         subject->left_out = g_strdup("it has no body measurements");
 }
 
@@ -165,7 +167,7 @@ static void hand_out_rows(Dataset *dataset, const Candidate *table, const GPtrAr
             continue;
         }
         subject->row = row->id >= 0 ? g_strdup_printf("%d", row->id) : g_strdup(row->name);
-        take_measures(subject, &row->measures, table->may_lack_measures);
+        take_anthropometry(subject, &row->anthropometry, table->may_lack_anthropometry);
     }
 }
 
@@ -204,18 +206,19 @@ static void choose_table_of_other_columns(const GPtrArray *paths, Candidate *tab
 {
     if (paths->len != 1)
         return;
-    *table = (Candidate){.path = paths->pdata[0], .may_lack_measures = true};
+    *table = (Candidate){.path = paths->pdata[0], .may_lack_anthropometry = true};
     bool has_numbers = false;
     if (read_candidate(table, NULL)) {
         for (size_t i = 0; i < table->rows->len; i++)
-            has_numbers |= g_array_index(table->rows, MeasuredSubject, i).measures.others != NULL;
+            has_numbers |=
+                g_array_index(table->rows, MeasuredSubject, i).anthropometry.others != NULL;
     }
     if (!has_numbers)
         candidate_clear(table);
 }
 
-bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const GPtrArray *paths,
-                            GError **error)
+bool folder_anthropometry_attach(Dataset *dataset, const GPtrArray *candidates,
+                                 const GPtrArray *paths, GError **error)
 {
     g_auto(Candidate) table = {0};
     g_autofree char *complaint = NULL;
@@ -225,7 +228,7 @@ bool folder_measures_attach(Dataset *dataset, const GPtrArray *candidates, const
         choose_table_of_other_columns(candidates, &table);
     if (table.rows) {
         dataset->table = g_strdup(table.path);
-        dataset->has_hutubs_measures = table.is_hutubs;
+        dataset->has_hutubs_convention = table.is_hutubs;
         dataset_add_file(dataset, dataset->table);
         hand_out_rows(dataset, &table, paths);
         /* It is said once, and after the remarks on the subjects' own files. */

@@ -1,18 +1,19 @@
-/* Tables of body measures, in every form that is read. */
-#include "datasets/csv/measure_table.h"
+/* Tables of body measurements, in every form that is read. */
+#include "datasets/csv/anthropometry_table.h"
 #include "datasets/locate.h"
 #include "tests/support/shell.h"
 #include "tests/support/sofa_files.h"
 
 #include <matio.h>
 
-static Anthropometry read_measures(const char *text, GError **error)
+static Anthropometry read_anthropometry(const char *text, GError **error)
 {
-    Anthropometry measures = anthropometry_unknown();
+    Anthropometry anthropometry = anthropometry_unknown();
     g_autofree char *remark = NULL;
     write_text("me.csv", text);
-    check(measures_read("me.csv", false, &measures, &remark, error) == !error, "%s", text);
-    return measures;
+    check(anthropometry_read("me.csv", false, &anthropometry, &remark, error) == !error, "%s",
+          text);
+    return anthropometry;
 }
 
 TEST(each_way_of_typing_gives_the_same_measures)
@@ -34,11 +35,11 @@ TEST(each_way_of_typing_gives_the_same_measures)
         "Ma\u00df;Wert;Einheit\nhead depth (x3);19,5;cm\nd5;6,25;cm\nx5;-0,5;cm\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        const Anthropometry measures = read_measures(forms[i], NULL);
-        assert_int_equal(anthropometry_gaps(&measures), MEASURE_SLOTS - 4);
-        check_that(measures.slots[HEAD_DEPTH] == 19.5 &&
-                   measures.slots[PINNA_OFFSET_BACK] == -0.5 &&
-                   anthropometry_at(&measures, PINNA_HEIGHT, EAR_RIGHT) == 6.25);
+        const Anthropometry anthropometry = read_anthropometry(forms[i], NULL);
+        assert_int_equal(anthropometry_gaps(&anthropometry), FEATURE_SLOTS - 4);
+        check_that(anthropometry.slots[HEAD_DEPTH] == 19.5 &&
+                   anthropometry.slots[PINNA_OFFSET_BACK] == -0.5 &&
+                   anthropometry_at(&anthropometry, PINNA_HEIGHT, EAR_RIGHT) == 6.25);
     }
 }
 
@@ -75,15 +76,16 @@ TEST(units_are_converted_wherever_they_stand)
         {"height,\"1,778 mm\"\n", STATURE, 177.8},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        check(fabs(read_measures(cases[i].text, NULL).slots[cases[i].slot] - cases[i].value) < 1e-5,
+        check(fabs(read_anthropometry(cases[i].text, NULL).slots[cases[i].slot] - cases[i].value) <
+                  1e-5,
               "%s", cases[i].text);
 }
 
-static char *remark_on(const char *text, bool is_for_hutubs, Anthropometry *measures)
+static char *remark_on(const char *text, bool is_for_hutubs, Anthropometry *anthropometry)
 {
     char *remark = NULL;
     write_text("me.csv", text);
-    check(measures_read("me.csv", is_for_hutubs, measures, &remark, NULL), "%s", text);
+    check(anthropometry_read("me.csv", is_for_hutubs, anthropometry, &remark, NULL), "%s", text);
     return remark ? remark : g_strdup("");
 }
 
@@ -96,8 +98,8 @@ TEST(what_is_not_used_is_named)
         {"measure,value,unit,name,how to take it\nx1,15,cm,head width,Side to side\n", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Anthropometry measures;
-        g_autofree char *remark = remark_on(cases[i][0], false, &measures);
+        Anthropometry anthropometry;
+        g_autofree char *remark = remark_on(cases[i][0], false, &anthropometry);
         assert_string_equal(remark, cases[i][1]);
     }
 }
@@ -111,10 +113,10 @@ TEST(five_measures_are_set_aside_whenever_the_conventions_differ)
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(files); i++) {
         const bool is_hutubs = i / 2 > 0, is_for_hutubs = i % 2,
                    differ = is_hutubs != is_for_hutubs;
-        Anthropometry measures;
-        g_autofree char *remark = remark_on(files[i / 2], is_for_hutubs, &measures);
-        assert_int_equal(MEASURE_SLOTS - anthropometry_gaps(&measures), differ ? 1 : 9);
-        check_that(measures.slots[HEAD_WIDTH] == 15);
+        Anthropometry anthropometry;
+        g_autofree char *remark = remark_on(files[i / 2], is_for_hutubs, &anthropometry);
+        assert_int_equal(FEATURE_SLOTS - anthropometry_gaps(&anthropometry), differ ? 1 : 9);
+        check_that(anthropometry.slots[HEAD_WIDTH] == 15);
         check_that(differ == (strstr(remark, "x4, x12, d2, d4, theta1 set aside") != NULL));
     }
 }
@@ -123,12 +125,12 @@ TEST(a_database_s_table_keeps_its_names_and_converts_its_units)
 {
     const char *text = "subject;x1 (mm);L_theta2 (rad)\n007;NA;0,5\nanna;152;\n2,5;149;0,4\n";
     g_autoptr(Sheet) sheet = sheet_parse(text, strlen(text), "table.csv", NULL);
-    g_autoptr(GArray) table = measure_table_of(sheet, NULL);
+    g_autoptr(GArray) table = anthropometry_table_of(sheet, NULL);
     const MeasuredSubject *rows = &g_array_index(table, MeasuredSubject, 0);
     check_that(table->len == 3 && rows[0].id == 7 && rows[1].id == -1 && rows[2].id == -1);
     assert_string_equal(rows[1].name, "anna");
-    check_near(rows[0].measures.slots[PINNA_FLARE], 28.64789, 1e-5);
-    check_near(rows[1].measures.slots[HEAD_WIDTH], 15.2, 1e-9);
+    check_near(rows[0].anthropometry.slots[PINNA_FLARE], 28.64789, 1e-5);
+    check_near(rows[1].anthropometry.slots[HEAD_WIDTH], 15.2, 1e-9);
 }
 
 TEST(slips_are_refused_with_their_cause)
@@ -160,7 +162,7 @@ TEST(slips_are_refused_with_their_cause)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        read_measures(cases[i][0], &error);
+        read_anthropometry(cases[i][0], &error);
         check_contains(error->message, cases[i][1]);
     }
 }
@@ -169,9 +171,9 @@ TEST(the_template_is_read_back)
 {
     g_autofree char *filled =
         shell_output("earmap personalize --template | sed 's/^x16,,/x16,58.5,/'");
-    const Anthropometry measures = read_measures(filled, NULL);
-    check_that(anthropometry_gaps(&measures) == MEASURE_SLOTS - 1 &&
-               measures.slots[HEAD_CIRCUMFERENCE] == 58.5);
+    const Anthropometry anthropometry = read_anthropometry(filled, NULL);
+    check_that(anthropometry_gaps(&anthropometry) == FEATURE_SLOTS - 1 &&
+               anthropometry.slots[HEAD_CIRCUMFERENCE] == 58.5);
 }
 
 TEST(a_summary_below_a_table_is_no_subject)
@@ -179,7 +181,7 @@ TEST(a_summary_below_a_table_is_no_subject)
     const char *text =
         ",id,x1\n0,4,15\n1,2,14\ncount,2,2\nmean,3,14.5\nmin,2,14\n75%,3.5,14.75\nmax,4,15\n";
     g_autoptr(Sheet) sheet = sheet_parse(text, strlen(text), "table.csv", NULL);
-    g_autoptr(GArray) table = measure_table_of(sheet, NULL);
+    g_autoptr(GArray) table = anthropometry_table_of(sheet, NULL);
     assert_int_equal(table->len, 2);
     check_contains(sheet->remark->str, "skipped as a summary: line 4");
 }
@@ -188,7 +190,7 @@ TEST(a_word_alone_makes_no_row_a_summary)
 {
     const char *text = "id,x1,ears\n1,14,small\n2,16,small\n3,13.5,average\n4,15,large\n";
     g_autoptr(Sheet) sheet = sheet_parse(text, strlen(text), "table.csv", NULL);
-    g_autoptr(GArray) table = measure_table_of(sheet, NULL);
+    g_autoptr(GArray) table = anthropometry_table_of(sheet, NULL);
     assert_int_equal(table->len, 4);
 }
 
@@ -212,8 +214,8 @@ TEST(a_table_in_the_style_of_ari_is_matched_to_its_files)
     double body[3 * 17], lengths[3 * 22], angles[3 * 4];
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
         body[i % G_N_ELEMENTS(body)] =
-            MEASURES[i % G_N_ELEMENTS(body) / 3].typical + 0.1 * (double)(i % 3);
-        lengths[i] = MEASURES[BODY_MEASURES + i / 3 % 8].typical;
+            FEATURES[i % G_N_ELEMENTS(body) / 3].typical + 0.1 * (double)(i % 3);
+        lengths[i] = FEATURES[BODY_FEATURES + i / 3 % 8].typical;
         angles[i % G_N_ELEMENTS(angles)] = 0.5;
     }
     lengths[3 * 4 + 2] = 64;
@@ -225,8 +227,8 @@ TEST(a_table_in_the_style_of_ari_is_matched_to_its_files)
     Mat_Close(file);
 
     g_autoptr(Dataset) dataset = locate_open("ari", NULL);
-    check_near(dataset_subject(dataset, 0)->measures.slots[HEAD_DEPTH], 20.1, 1e-9);
-    check_near(dataset_subject(dataset, 1)->measures.slots[PINNA_FLARE], 28.648, 1e-3);
+    check_near(dataset_subject(dataset, 0)->anthropometry.slots[HEAD_DEPTH], 20.1, 1e-9);
+    check_near(dataset_subject(dataset, 1)->anthropometry.slots[PINNA_FLARE], 28.648, 1e-3);
     check_that(!dataset_subject(dataset, 0)->left_out && !dataset_subject(dataset, 1)->left_out);
     check_contains(dataset_subject(dataset, 2)->remark, "L_d5");
     check_contains(dataset_subject(dataset, 3)->left_out, "no row");

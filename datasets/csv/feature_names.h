@@ -6,20 +6,20 @@
 
 /* What a heading names, if it is not the index of one of MEASURES. */
 enum {
-    NAMES_HUTUBS_EXTRA = EAR_MEASURES, /* d9 or d10, which CIPIC lacks */
+    NAMES_HUTUBS_EXTRA = EAR_FEATURES, /* d9 or d10, which CIPIC lacks */
     NAMES_SUBJECT,                     /* the subject's number or name */
     NAMES_NOTHING,
 };
 
-typedef struct MeasureName {
-    size_t measure;
+typedef struct FeatureName {
+    size_t feature;
     Heading heading;
-} MeasureName;
+} FeatureName;
 
 /* By symbol, in words or both: L_d5, pinna height (left), d5 pinna height [mm]. */
-MeasureName measure_name_of(const char *text);
+FeatureName feature_name_of(const char *text);
 
-static inline bool names_measure(const MeasureName *name)
+static inline bool names_feature(const FeatureName *name)
 {
-    return name->measure < EAR_MEASURES;
+    return name->feature < EAR_FEATURES;
 }

@@ -11,12 +11,12 @@
 typedef struct MeasuredSubject {
     int id;        /* -1 unless its name is a whole number */
     char name[64]; /* as the table has it */
-    Anthropometry measures;
+    Anthropometry anthropometry;
 } MeasuredSubject;
 
 /* An array of MeasuredSubject. Values are not checked against their ranges. The sheet's remark
  * then names what was not used. */
-GArray *measure_table_of(Sheet *sheet, GError **error);
+GArray *anthropometry_table_of(Sheet *sheet, GError **error);
 
 /* The same, where the table may have none of CIPIC's measurements. */
 GArray *other_columns_table_of(Sheet *sheet, GError **error);
@@ -26,5 +26,5 @@ bool sheet_is_from_hutubs(const Sheet *sheet);
 
 /* The one listener of a file, checked, for a model that learnt from HUTUBS's measurements or from
  * CIPIC's. *remark names what was set aside or not used, or is NULL; free it with g_free. */
-bool measures_read(const char *path, bool is_for_hutubs, Anthropometry *measures, char **remark,
-                   GError **error);
+bool anthropometry_read(const char *path, bool is_for_hutubs, Anthropometry *anthropometry,
+                        char **remark, GError **error);

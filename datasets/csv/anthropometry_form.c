@@ -1,21 +1,21 @@
-#include "datasets/csv/measure_form.h"
+#include "datasets/csv/anthropometry_form.h"
 
 #include <string.h>
 
 /* A database's folder may hold other large tables, which are not searched to their ends. */
 enum { ROWS_SEARCHED = 100 };
 
-void measure_form_clear(MeasureForm *form)
+void anthropometry_form_clear(AnthropometryForm *form)
 {
     g_free(form->headings);
     g_free(form->roles);
 }
 
-static size_t measure_at(const Sheet *sheet, size_t row, size_t column)
+static size_t feature_at(const Sheet *sheet, size_t row, size_t column)
 {
     return sheet_has_number(sheet, row, column)
                ? NAMES_NOTHING
-               : measure_name_of(sheet_cell(sheet, row, column)).measure;
+               : feature_name_of(sheet_cell(sheet, row, column)).feature;
 }
 
 /* There is none beyond the last row or column. */
@@ -26,10 +26,10 @@ static bool has_quantity(const Sheet *sheet, size_t row, size_t column)
 }
 
 /* A measurement in the first row is a heading if its value is below it, and not beside it. */
-size_t measure_names_column(const Sheet *sheet)
+size_t feature_names_column(const Sheet *sheet)
 {
     for (size_t column = 0; column < sheet->columns; column++) {
-        if (measure_at(sheet, 0, column) < EAR_MEASURES && has_quantity(sheet, 1, column))
+        if (feature_at(sheet, 0, column) < EAR_FEATURES && has_quantity(sheet, 1, column))
             return SIZE_MAX;
     }
     for (size_t column = 0; column < sheet->columns; column++) {
@@ -37,7 +37,7 @@ size_t measure_names_column(const Sheet *sheet)
         if (heading_is(&heading, "measure"))
             return column;
         for (size_t row = 0; row < MIN(sheet->rows, ROWS_SEARCHED); row++) {
-            if (measure_at(sheet, row, column) < EAR_MEASURES &&
+            if (feature_at(sheet, row, column) < EAR_FEATURES &&
                 (row > 0 || (sheet->rows == 1 && sheet->columns == 2) ||
                  has_quantity(sheet, 0, column + 1)))
                 return column;
@@ -47,17 +47,17 @@ size_t measure_names_column(const Sheet *sheet)
 }
 
 /* Row names stand for the subjects' if no column does, unless they are numbers. */
-static void find_by_columns(const Sheet *sheet, MeasureForm *form)
+static void find_by_columns(const Sheet *sheet, AnthropometryForm *form)
 {
     bool has_subjects = false;
     for (size_t column = 0; column < sheet->columns; column++) {
-        const MeasureName *heading = &form->headings[column];
-        if (names_measure(heading))
+        const FeatureName *heading = &form->headings[column];
+        if (names_feature(heading))
             form->roles[column] = ROLE_VALUES;
-        if (heading->measure == NAMES_SUBJECT)
+        if (heading->feature == NAMES_SUBJECT)
             form->roles[column] = has_subjects ? ROLE_OTHER : ROLE_SUBJECTS;
-        form->has_measures |= names_measure(heading);
-        has_subjects |= heading->measure == NAMES_SUBJECT;
+        form->has_anthropometry |= names_feature(heading);
+        has_subjects |= heading->feature == NAMES_SUBJECT;
     }
     if (!has_subjects && !*sheet_cell(sheet, 0, 0) && sheet->rows > 1 &&
         !sheet_has_number(sheet, 1, 0))
@@ -65,7 +65,7 @@ static void find_by_columns(const Sheet *sheet, MeasureForm *form)
 }
 
 /* Where no heading says which column has the values, only one after the names may have numbers. */
-static bool find_sole_values(const Sheet *sheet, MeasureForm *form, GError **error)
+static bool find_sole_values(const Sheet *sheet, AnthropometryForm *form, GError **error)
 {
     size_t values = SIZE_MAX;
     for (size_t row = form->header_rows; row < sheet->rows; row++) {
@@ -95,7 +95,7 @@ static bool find_sole_values(const Sheet *sheet, MeasureForm *form, GError **err
     return true;
 }
 
-static bool find_by_rows(const Sheet *sheet, MeasureForm *form, GError **error)
+static bool find_by_rows(const Sheet *sheet, AnthropometryForm *form, GError **error)
 {
     bool has_values = false;
     for (size_t column = 0; column < sheet->columns; column++) {
@@ -116,23 +116,23 @@ static bool has_header(const Sheet *sheet, size_t names)
 {
     if (names == SIZE_MAX)
         return true;
-    const MeasureName name = measure_name_of(sheet_cell(sheet, 0, names));
-    return name.measure > NAMES_HUTUBS_EXTRA &&
+    const FeatureName name = feature_name_of(sheet_cell(sheet, 0, names));
+    return name.feature > NAMES_HUTUBS_EXTRA &&
            (!*name.heading.name || heading_is(&name.heading, "measure index") ||
             !has_quantity(sheet, 0, names + 1));
 }
 
-bool measure_form_find(const Sheet *sheet, MeasureForm *form, GError **error)
+bool anthropometry_form_find(const Sheet *sheet, AnthropometryForm *form, GError **error)
 {
-    const size_t names = measure_names_column(sheet);
-    *form = (MeasureForm){.names = names,
-                          .has_measures = names != SIZE_MAX,
-                          .header_rows = has_header(sheet, names),
-                          .headings = g_new0(MeasureName, sheet->columns),
-                          .roles = g_new0(Role, sheet->columns)};
+    const size_t names = feature_names_column(sheet);
+    *form = (AnthropometryForm){.names = names,
+                                .has_anthropometry = names != SIZE_MAX,
+                                .header_rows = has_header(sheet, names),
+                                .headings = g_new0(FeatureName, sheet->columns),
+                                .roles = g_new0(Role, sheet->columns)};
     for (size_t column = 0; column < sheet->columns; column++) {
         form->headings[column] =
-            measure_name_of(form->header_rows ? sheet_cell(sheet, 0, column) : "");
+            feature_name_of(form->header_rows ? sheet_cell(sheet, 0, column) : "");
         form->roles[column] =
             heading_is(&form->headings[column].heading, UNIT_HEADINGS) ? ROLE_UNITS : ROLE_OTHER;
     }

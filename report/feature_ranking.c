@@ -1,4 +1,4 @@
-#include "report/measure_ranking.h"
+#include "report/feature_ranking.h"
 
 #include "report/test_tables.h"
 
@@ -21,7 +21,7 @@ static void add_gain(Table *table, int decimals, const Gain *gain)
     table_p(table, TONE_PLAIN, gain->p_holm);
 }
 
-Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity)
+Table *feature_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity)
 {
     const AblationEffects effects = ablation_effects(ablation, run, quantity);
     Table *table = table_new("What each body measurement adds to %s: the change in %s, %s",
@@ -53,17 +53,17 @@ static json_t *gain_as_json(const Gain *gain)
                      json_figure(gain->p_holm));
 }
 
-void measure_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
+void feature_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
                              json_t *ranking)
 {
     const AblationEffects effects = ablation_effects(ablation, run, quantity);
     for (size_t i = 0; i < effects.count; i++) {
         const AblationEffect *effect = &effects.ranked[i];
-        const Choice *measure = &effect->input;
+        const Choice *feature = &effect->input;
         json_array_append_new(
             ranking,
             json_pack("{ss ss ss ss so so}", "method", ablation->method->choice.name, "metric",
-                      quantity->key, "measure", measure->name, "name", measure->label, "alone",
+                      quantity->key, "measure", feature->name, "name", feature->label, "alone",
                       gain_as_json(&effect->alone), "last", gain_as_json(&effect->last)));
     }
 }

@@ -1,9 +1,9 @@
 /* Both forms of table are read alike: a value is what its column's heading and the words in its row
  * say between them. One of the two names the measurement, and either may give a side or a unit. */
-#include "datasets/csv/measure_table.h"
+#include "datasets/csv/anthropometry_table.h"
 
 #include "base/intern.h"
-#include "datasets/csv/measure_form.h"
+#include "datasets/csv/anthropometry_form.h"
 #include "datasets/csv/summary_rows.h"
 #include "hrtf/other_columns.h"
 
@@ -11,7 +11,7 @@
 
 typedef struct TableReader {
     Sheet *sheet;
-    const MeasureForm *form;
+    const AnthropometryForm *form;
     bool is_checked; /* there must be one listener, with values within their ranges */
     bool *is_unused; /* [column] */
     size_t row;
@@ -86,14 +86,14 @@ static bool take_words(const TableReader *reading, size_t column, Heading *said,
         return add_qualifier(reading, said, &heading, error);
     /* In a database's table, d9 and d10 are expected: they show its convention. */
     const bool is_expected =
-        !reading->is_checked && reading->form->headings[column].measure == NAMES_HUTUBS_EXTRA;
+        !reading->is_checked && reading->form->headings[column].feature == NAMES_HUTUBS_EXTRA;
     reading->is_unused[column] |= role == ROLE_OTHER && !is_expected;
     return true;
 }
 
 static bool put_in_slot(const TableReader *reading, size_t slot, double value, GError **error)
 {
-    double *held = &reading->subject->measures.slots[slot];
+    double *held = &reading->subject->anthropometry.slots[slot];
     g_autoptr(GError) cause = NULL;
     if (reading->is_checked && !slot_check(slot, value, &cause))
         return sheet_fail(reading->sheet, reading->row, error, "%s", cause->message);
@@ -112,22 +112,22 @@ static bool is_for_ear(const Heading *heading, Ear ear)
 }
 
 /* A unit beside the measurement's own name must be of its kind. `shared` is also said of others. */
-static bool take_value(const TableReader *reading, size_t column, MeasureName name,
+static bool take_value(const TableReader *reading, size_t column, FeatureName name,
                        const Heading *shared, GError **error)
 {
     const Sheet *sheet = reading->sheet;
-    const UnitKind kind = name.measure >= PINNA_ROTATION ? KIND_ANGLE : KIND_LENGTH;
+    const UnitKind kind = name.feature >= PINNA_ROTATION ? KIND_ANGLE : KIND_LENGTH;
     if (heading_has_unit(&name.heading) && name.heading.units.size[kind] == 0)
         return sheet_fail(sheet, reading->row, error,
                           "%s has a unit of the wrong kind; give it in %s",
-                          MEASURES[name.measure].choice.name, slot_unit(name.measure));
+                          FEATURES[name.feature].choice.name, slot_unit(name.feature));
     double value = NAN;
     if (!add_qualifier(reading, &name.heading, shared, error) ||
         !sheet_quantity(sheet, reading->row, column, kind, name.heading.units, &value, error))
         return false;
     for (Ear ear = 0; ear < EAR_COUNT; ear++) {
         if (is_for_ear(&name.heading, ear) &&
-            !put_in_slot(reading, measure_slot(name.measure, ear), value, error))
+            !put_in_slot(reading, feature_slot(name.feature, ear), value, error))
             return false;
     }
     return true;
@@ -136,10 +136,10 @@ static bool take_value(const TableReader *reading, size_t column, MeasureName na
 static bool take_row(const TableReader *reading, GError **error)
 {
     Sheet *sheet = reading->sheet;
-    const MeasureForm *form = reading->form;
+    const AnthropometryForm *form = reading->form;
     const bool is_named = form->names != SIZE_MAX;
     const char *name = is_named ? sheet_cell(sheet, reading->row, form->names) : "";
-    MeasureName said = measure_name_of(name);
+    FeatureName said = feature_name_of(name);
     for (size_t column = 0; column < sheet->columns; column++) {
         if (!take_words(reading, column, &said.heading, error))
             return false;
@@ -148,22 +148,22 @@ static bool take_row(const TableReader *reading, GError **error)
         if (form->roles[column] != ROLE_VALUES ||
             cell_is_blank(sheet_cell(sheet, reading->row, column)))
             continue;
-        const MeasureName *own = is_named ? &said : &form->headings[column],
+        const FeatureName *own = is_named ? &said : &form->headings[column],
                           *shared = is_named ? &form->headings[column] : &said;
-        if (own->measure == NAMES_NOTHING)
+        if (own->feature == NAMES_NOTHING)
             return sheet_fail(
                 sheet, reading->row, error,
                 "'%.40s' is not a body measurement; remove the line, or use a name from "
                 "personalize --template",
                 name);
-        if (own->measure == NAMES_SUBJECT)
+        if (own->feature == NAMES_SUBJECT)
             take_name(reading, column);
-        else if (own->measure == NAMES_HUTUBS_EXTRA)
+        else if (own->feature == NAMES_HUTUBS_EXTRA)
             sheet_remark(sheet, "line %zu is not used", sheet_line(sheet, reading->row));
         else if (!take_value(reading, column, *own, &shared->heading, error))
             return false;
     }
-    if (is_named && said.measure == NAMES_NOTHING)
+    if (is_named && said.feature == NAMES_NOTHING)
         sheet_remark(sheet, "line %zu is not used", sheet_line(sheet, reading->row));
     return true;
 }
@@ -183,8 +183,8 @@ static bool is_numeric(const Sheet *sheet, size_t column, size_t end)
 
 /* A column is known by its whole heading, which serves both ears, and also by its name without
  * the side and the unit. Its numbers stay as they are written. */
-static const char *other_columns_in_row(const Sheet *sheet, const MeasureForm *form, size_t row,
-                                        const bool *is_other)
+static const char *other_columns_in_row(const Sheet *sheet, const AnthropometryForm *form,
+                                        size_t row, const bool *is_other)
 {
     g_autoptr(GString) whole = g_string_new(NULL), by_name = g_string_new(NULL);
     for (size_t column = 0; column < sheet->columns; column++) {
@@ -201,7 +201,7 @@ static const char *other_columns_in_row(const Sheet *sheet, const MeasureForm *f
 }
 
 /* For a table with a row for each listener. Takes them out of `is_unused`. */
-static void take_other_columns(Sheet *sheet, const MeasureForm *form, GArray *table,
+static void take_other_columns(Sheet *sheet, const AnthropometryForm *form, GArray *table,
                                bool *is_unused)
 {
     g_autofree bool *is_other = g_new0(bool, sheet->columns),
@@ -213,7 +213,7 @@ static void take_other_columns(Sheet *sheet, const MeasureForm *form, GArray *ta
         is_unused[column] &= !is_other[column];
     }
     for (size_t i = 0; i < table->len; i++)
-        g_array_index(table, MeasuredSubject, i).measures.others =
+        g_array_index(table, MeasuredSubject, i).anthropometry.others =
             other_columns_in_row(sheet, form, i + 1, is_other);
     sheet_remark_on_columns(sheet, "not used unless named as inputs", is_said, true);
 }
@@ -222,10 +222,10 @@ typedef enum { TABLE_OF_LISTENER, TABLE_OF_DATABASE, TABLE_OF_ANY_COLUMNS } Tabl
 
 static GArray *read_table(Sheet *sheet, TableKind kind, GError **error)
 {
-    g_auto(MeasureForm) form = {0};
-    if (!measure_form_find(sheet, &form, error))
+    g_auto(AnthropometryForm) form = {0};
+    if (!anthropometry_form_find(sheet, &form, error))
         return NULL;
-    if (!form.has_measures && kind != TABLE_OF_ANY_COLUMNS) {
+    if (!form.has_anthropometry && kind != TABLE_OF_ANY_COLUMNS) {
         sheet_fail(sheet, 0, error,
                    "no column or row is named for a body measurement, such as x1 or "
                    "L_d5; personalize --template shows the form");
@@ -241,7 +241,7 @@ static GArray *read_table(Sheet *sheet, TableKind kind, GError **error)
                          "%s has %zu rows of body measurements; give one listener's", sheet->path,
                          count);
     g_autoptr(GArray) table = g_array_new(false, true, sizeof(MeasuredSubject));
-    const MeasuredSubject blank = {.id = -1, .measures = anthropometry_unknown()};
+    const MeasuredSubject blank = {.id = -1, .anthropometry = anthropometry_unknown()};
     while (table->len < count)
         g_array_append_val(table, blank);
     g_autofree bool *is_unused = g_new0(bool, sheet->columns);
@@ -258,7 +258,7 @@ static GArray *read_table(Sheet *sheet, TableKind kind, GError **error)
     return g_steal_pointer(&table);
 }
 
-GArray *measure_table_of(Sheet *sheet, GError **error)
+GArray *anthropometry_table_of(Sheet *sheet, GError **error)
 {
     return read_table(sheet, TABLE_OF_DATABASE, error);
 }
@@ -270,11 +270,11 @@ GArray *other_columns_table_of(Sheet *sheet, GError **error)
 
 bool sheet_is_from_hutubs(const Sheet *sheet)
 {
-    const size_t names = measure_names_column(sheet);
+    const size_t names = feature_names_column(sheet);
     for (size_t i = 0; i < (names == SIZE_MAX ? sheet->columns : sheet->rows); i++) {
         const char *name =
             names == SIZE_MAX ? sheet_cell(sheet, 0, i) : sheet_cell(sheet, i, names);
-        if (measure_name_of(name).measure == NAMES_HUTUBS_EXTRA)
+        if (feature_name_of(name).feature == NAMES_HUTUBS_EXTRA)
             return true;
     }
     return false;
@@ -285,17 +285,17 @@ static Convention convention_of(bool is_hutubs)
     return is_hutubs ? CONVENTION_HUTUBS : CONVENTION_CIPIC;
 }
 
-bool measures_read(const char *path, bool is_for_hutubs, Anthropometry *measures, char **remark,
-                   GError **error)
+bool anthropometry_read(const char *path, bool is_for_hutubs, Anthropometry *anthropometry,
+                        char **remark, GError **error)
 {
     g_autoptr(Sheet) sheet = sheet_read(path, error);
     g_autoptr(GArray) table = sheet ? read_table(sheet, TABLE_OF_LISTENER, error) : NULL;
     if (!table)
         return false;
-    *measures = g_array_index(table, MeasuredSubject, 0).measures;
+    *anthropometry = g_array_index(table, MeasuredSubject, 0).anthropometry;
     g_autofree char *set_aside = anthropometry_set_aside(
-        measures, convention_of(sheet_is_from_hutubs(sheet)), convention_of(is_for_hutubs));
-    const bool is_empty = anthropometry_gaps(measures) == MEASURE_SLOTS;
+        anthropometry, convention_of(sheet_is_from_hutubs(sheet)), convention_of(is_for_hutubs));
+    const bool is_empty = anthropometry_gaps(anthropometry) == FEATURE_SLOTS;
     if (is_empty && set_aside)
         return fail(error, ERROR_DATA, "%s: %s; give at least one other body measurement",
                     sheet->path, set_aside);

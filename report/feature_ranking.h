@@ -6,8 +6,8 @@
 #include "report/table.h"
 
 /* From what a run of the ablation's requests has so far. It fits 80 columns. */
-Table *measure_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity);
+Table *feature_ranking_table(const Ablation *ablation, const Run *run, const Quantity *quantity);
 
 /* Appends an object for each measurement to a JSON array. */
-void measure_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
+void feature_ranking_as_json(const Ablation *ablation, const Run *run, const Quantity *quantity,
                              json_t *ranking);
