@@ -83,6 +83,23 @@ TEST(a_table_of_distances_is_embedded_as_one)
                  "assert np.allclose(pdist(out), pdist(x[:, :2]), atol=1e-3)\n");
 }
 
+TEST(the_rows_and_columns_of_distances_are_matched_by_name)
+{
+    write_tables("numpy, scipy",
+                 "from scipy.spatial.distance import cdist\n"
+                 "d, names = cdist(x[:, :2], x[:, :2]), np.array([f't{i}' for i in range(60)])\n"
+                 "order = r.permutation(60)\n"
+                 "rows = [[n, *row] for n, row in zip(names, d[:, order])]\n"
+                 "save('sorted.csv', ['', *np.char.upper(names[order])], rows)\n"
+                 "save('part.csv', ['', *names[order]], rows[:30])\n");
+    check_remark("part.csv", "30 points with 60 coordinates");
+    shell_do("earmap embed sorted.csv --method mds >out");
+    write_tables("numpy, scipy",
+                 "from scipy.spatial.distance import pdist\n"
+                 "out = np.loadtxt('out', delimiter=',', skiprows=1, usecols=(1, 2))\n"
+                 "assert np.allclose(pdist(out), pdist(x[:, :2]), atol=1e-3)\n");
+}
+
 /* Cosine distances depend on the origin, and gamma on the units, which the reader changes. */
 TEST(metrics_and_kernels_see_the_numbers_of_the_file)
 {
@@ -174,6 +191,7 @@ RUN_TESTS(CASE(incomplete_rows_keep_their_lines_and_change_no_other),
           CASE(a_column_that_is_unfit_is_remarked_on_and_still_used),
           CASE(a_setting_that_is_too_large_is_refused_or_its_real_value_is_told),
           CASE(a_table_of_distances_is_embedded_as_one),
+          CASE(the_rows_and_columns_of_distances_are_matched_by_name),
           CASE(metrics_and_kernels_see_the_numbers_of_the_file),
           CASE(new_points_are_placed_by_what_was_fitted_alone),
           CASE(only_the_points_with_a_label_are_embedded),

@@ -55,6 +55,30 @@ static bool mark_listed(const PointColumns *columns, const char *option, const c
     return true;
 }
 
+/* Adds to the coordinates a column with this heading that is not taken, if there is one. The search
+ * starts after the last one, since two lists of names are often in one order. */
+static bool take_headed(const PointColumns *columns, const char *heading, bool *is_taken)
+{
+    const Sheet *sheet = columns->sheet;
+    GArray *listed = columns->coordinates;
+    const size_t start = listed->len ? g_array_index(listed, uint32_t, listed->len - 1) : 0;
+    for (size_t i = 0; i < sheet->columns; i++) {
+        const uint32_t column = (uint32_t)((start + i) % sheet->columns);
+        if (!is_taken[column] && g_ascii_strcasecmp(sheet_cell(sheet, 0, column), heading) == 0) {
+            is_taken[column] = true;
+            g_array_append_val(listed, column);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_zero_or_blank(const Sheet *sheet, size_t row, size_t column)
+{
+    return cell_is_blank(sheet_cell(sheet, row, column)) ||
+           fabs(sheet_number(sheet, row, column)) < 1e-6;
+}
+
 /* Whether the last columns are as many as the rows from `first`, with no value down the diagonal.
  */
 static bool ends_in_square(const Sheet *sheet, size_t first, const ColumnSurvey *survey)
@@ -67,13 +91,47 @@ static bool ends_in_square(const Sheet *sheet, size_t first, const ColumnSurvey 
     if (first == 0 && !*sheet_cell(sheet, 0, start))
         return false;
     for (size_t i = 0; i < count; i++) {
-        const char *cell = sheet_cell(sheet, first + i, start + i);
-        if (survey[start + i].words > 0 ||
-            !(cell_is_blank(cell) || fabs(sheet_number(sheet, first + i, start + i)) < 1e-6))
+        if (survey[start + i].words > 0 || !is_zero_or_blank(sheet, first + i, start + i))
             return false;
     }
     return start == 0 || (start == 1 && heads_labels(sheet, 0)) ||
            !column_is_numeric(&survey[start - 1]);
+}
+
+/* Lists, for each row, the column that is headed by the row's name in the column `names`. False
+ * unless the two meet with no value, and no other column has numbers. */
+static bool list_by_row_names(const PointColumns *columns, size_t names, const ColumnSurvey *survey,
+                              const bool *is_label)
+{
+    const Sheet *sheet = columns->sheet;
+    g_autofree bool *is_taken = g_memdup2(is_label, sheet->columns * sizeof(bool));
+    is_taken[names] = true;
+    for (size_t row = 1; row < sheet->rows; row++) {
+        if (!take_headed(columns, sheet_cell(sheet, row, names), is_taken) ||
+            !is_zero_or_blank(sheet, row, g_array_index(columns->coordinates, uint32_t, row - 1)))
+            return false;
+    }
+    for (size_t column = 0; column < sheet->columns; column++) {
+        if (!is_taken[column] && column_is_numeric(&survey[column]))
+            return false;
+    }
+    return true;
+}
+
+/* The rows of a table of distances may have been sorted, while its columns stayed. */
+static bool list_sorted_square(const PointColumns *columns, const ColumnSurvey *survey,
+                               const bool *is_label)
+{
+    const Sheet *sheet = columns->sheet;
+    if (!columns->header_rows || sheet->rows > sheet->columns)
+        return false;
+    for (size_t names = 0; names < sheet->columns; names++) {
+        if (!column_is_numeric(&survey[names]) &&
+            list_by_row_names(columns, names, survey, is_label))
+            return true;
+        g_array_set_size(columns->coordinates, 0);
+    }
+    return false;
 }
 
 /* Whether it has each number from 0 or 1 once, in any order, as a shuffled index does. */
@@ -152,6 +210,8 @@ static bool choose_coordinates(PointColumns *columns, const PointOptions *option
                          !memchr(is_label + sheet->columns - count, true, count);
     if (columns->is_square)
         memset(is_coordinate + sheet->columns - count, true, count);
+    else if (is_open && list_sorted_square(columns, survey, is_label))
+        columns->is_square = true;
     else if (is_open)
         guess_coordinates(columns, survey, is_coordinate);
     for (uint32_t column = 0; column < sheet->columns; column++) {
@@ -165,20 +225,10 @@ static bool choose_coordinates(PointColumns *columns, const PointOptions *option
  * heading that none has, or NULL. */
 static const char *match_headings(const PointColumns *columns, const PointTable *fitted)
 {
-    const Sheet *sheet = columns->sheet;
-    g_autofree bool *is_taken = g_new0(bool, sheet->columns);
-    for (size_t i = fitted->label_count, next = 0; i < fitted->column_count; i++) {
-        size_t tries = 0;
-        for (; tries < sheet->columns; tries++, next = (next + 1) % sheet->columns) {
-            if (!is_taken[next] &&
-                g_ascii_strcasecmp(sheet_cell(sheet, 0, next), fitted->headings[i]) == 0)
-                break;
-        }
-        if (tries == sheet->columns)
+    g_autofree bool *is_taken = g_new0(bool, columns->sheet->columns);
+    for (size_t i = fitted->label_count; i < fitted->column_count; i++) {
+        if (!take_headed(columns, fitted->headings[i], is_taken))
             return fitted->headings[i];
-        is_taken[next] = true;
-        const uint32_t column = (uint32_t)next;
-        g_array_append_val(columns->coordinates, column);
     }
     return NULL;
 }
