@@ -99,5 +99,50 @@ TEST(every_view_draws_whenever_its_results_come)
     }
 }
 
+/* Lets the results in a few at a time, and draws after each update. */
+static void fill_in(App *app, Pace *pace)
+{
+    enum { SLOW_UPDATES = 20, LAST_UPDATES = 3 };
+    for (int i = 0; i < SLOW_UPDATES + LAST_UPDATES; i++) {
+        pace->held_share = i < SLOW_UPDATES ? 0.8 : 0;
+        await_workers(app);
+        app_update(app);
+        g_free(screen_text(app));
+    }
+    pace->held_share = 1;
+}
+
+static void check_enter_opens(App *app, const char *title)
+{
+    app_press(app, PRESS_ENTER);
+    g_autofree char *screen = screen_text(app);
+    check_contains(screen, title);
+    app_press(app, PRESS_ESCAPE);
+}
+
+TEST(the_cursor_stays_where_it_was_put_whichever_figure_comes_first)
+{
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        g_autoptr(gsl_rng) random = random_new(seed);
+        Pace pace = {random, 1};
+        g_autoptr(App) app = small_app(&pace);
+        for (const char *key = "g5\n"; *key; key++)
+            app_press(app, *key);
+        fill_in(app, &pace);
+        check_enter_opens(app, "Intra-PCA: Error budget, representation");
+        app_press(app, PRESS_RIGHT);
+        for (const char *key = ":dims 2\n"; *key; key++)
+            app_press(app, *key);
+        fill_in(app, &pace);
+        check_enter_opens(app, "Intra-PCA: Error budget, own");
+        /* The mean has a figure in the last column only. */
+        app_press(app, PRESS_DOWN);
+        check_enter_opens(app, "Mean: SD");
+        app_press(app, PRESS_UP);
+        check_enter_opens(app, "Intra-PCA: Error budget, own");
+    }
+}
+
 RUN_TESTS(CASE(a_run_that_finishes_after_an_update_is_still_awaited_by_the_drawing),
+          CASE(the_cursor_stays_where_it_was_put_whichever_figure_comes_first),
           CASE(every_view_draws_whenever_its_results_come))

@@ -152,8 +152,9 @@ TEST(conditions_are_picked_as_spectra_by_embedding)
     tmux_type(":regressor ridge");
     tmux_expect("Hidden units +\\(4\\)");
     tmux_keys("g 5 Enter");
-    tmux_expect("\\[Budget\\][\\s\\S]*DTF-PCA( +\\d+\\.\\d\\d){4}");
-    tmux_keys("h h h Enter");
+    tmux_expect(
+        "\\[Budget\\][\\s\\S]*Intra-PCA( +\\d+\\.\\d\\d){4}\\s+DTF-PCA( +\\d+\\.\\d\\d){4}");
+    tmux_keys("Enter");
     tmux_expect("Study > Intra-PCA: Error budget, representation[\\s\\S]*^>simulated_");
 }
 

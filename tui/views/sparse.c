@@ -48,7 +48,7 @@ static Table *summary_table(App *app, G_GNUC_UNUSED const StudyView *view, const
         return table;
     line_up_with_boxes(table, report->result, &pane->beside);
     if (slot->focus == FOCUS_SETTINGS && pane->setting == report->result->study->methods) {
-        int *row = &((StudyView *)slot->state)->scrolls[0].selected;
+        int *row = &((StudyView *)slot->state)->scrolls[0].wanted_row;
         *row = 1;
         for (size_t i = 0; i < pane->row; i++)
             *row += 1 + pane->beside.further_rows[i];

@@ -39,29 +39,44 @@ static int linked_row(const Table *table, int row, int step)
     return 0;
 }
 
-const FigureLink *table_cursor_move(Scroll *scroll, const Table *table, int key)
+/* On the nearest row with a link, looking first in the direction `step`. */
+static void place_cursor(Scroll *scroll, const Table *table, int row, int step)
 {
-    Scroll step = {0};
-    scroll_by_key(&step, key);
-    const int way = step.row < 0 ? -1 : 1, last = (int)table->rows->len - 1,
-              wanted = MAX(MIN(MAX(scroll->selected, 1) + step.row, last), 1);
-    int row = linked_row(table, wanted, way);
-    if (!row)
-        row = linked_row(table, wanted, -way);
-    scroll->selected = row;
-    scroll->cell = row ? linked_column(table, row, scroll->cell) : 0;
-    if (!row) {
-        scroll_by_key(scroll, key);
-        return NULL;
-    }
-    for (int column = scroll->cell + step.column;
-         step.column && column > 0 && column < (int)table_columns(table); column += step.column) {
-        if (is_linked(table, row, column)) {
+    row = MAX(MIN(row, (int)table->rows->len - 1), 1);
+    const int ahead = linked_row(table, row, step);
+    scroll->selected = ahead ? ahead : linked_row(table, row, -step);
+    scroll->cell =
+        scroll->selected ? linked_column(table, scroll->selected, scroll->wanted_cell) : 0;
+}
+
+static void move_sideways(Scroll *scroll, const Table *table, int step)
+{
+    for (int column = scroll->cell + step; column > 0 && column < (int)table_columns(table);
+         column += step) {
+        if (is_linked(table, scroll->selected, column)) {
             scroll->cell = column;
             break;
         }
     }
-    return &table_cell(table, (size_t)row, (size_t)scroll->cell)->link;
+    scroll->wanted_cell = scroll->cell;
+}
+
+const FigureLink *table_cursor_move(Scroll *scroll, const Table *table, int key)
+{
+    place_cursor(scroll, table, scroll->wanted_row, 1);
+    if (!scroll->selected) {
+        scroll_by_key(scroll, key);
+        return NULL;
+    }
+    Scroll step = {0};
+    scroll_by_key(&step, key);
+    if (step.row)
+        place_cursor(scroll, table, scroll->selected + step.row, step.row < 0 ? -1 : 1);
+    if (step.column)
+        move_sideways(scroll, table, step.column);
+    if (step.row || step.column)
+        scroll->wanted_row = scroll->selected;
+    return &table_cell(table, (size_t)scroll->selected, (size_t)scroll->cell)->link;
 }
 
 int table_widget_width(const Table *table)
